@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Borough VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BOROUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BOROUGH_WERROR "Treat warnings as errors" OFF)
+set(BOROUGH_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+find_package(PkgConfig REQUIRED)
+
+# Each layer may include only the ones before it.
+foreach(layer sim protocol server client-sdk tools)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(BOROUGH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+# Compiler settings for every target.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_program(BOROUGH_CCACHE ccache)
+if(BOROUGH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Relative paths let checkouts in different folders share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${BOROUGH_CCACHE})
+endif()
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # -O3 made the build longer and the tick no shorter: the hot loops are vectorised by hand.
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  # Fused multiply-add would make baked maps differ between processors.
+  add_compile_options(-ffp-contract=off -fno-math-errno)
+  set(BOROUGH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                       -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 reports std::string's own operator+ under this warning (GCC bug 105329).
+    list(APPEND BOROUGH_WARNINGS -Wno-restrict)
+  endif()
+  if(BOROUGH_WERROR)
+    list(APPEND BOROUGH_WARNINGS -Werror)
+  endif()
+  if(BOROUGH_SANITIZE)
+    add_compile_options(-fsanitize=${BOROUGH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${BOROUGH_SANITIZE})
+  endif()
+endif()

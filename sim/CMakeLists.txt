@@ -1,0 +1,16 @@
+borough_library(core FOLDERS core)
+borough_library(state FOLDERS state PUBLIC borough_core)
+borough_library(map FOLDERS map PUBLIC borough_state)
+
+# Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
+find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_library(BOROUGH_XXHASH_LIBRARY xxhash)
+target_include_directories(borough_state SYSTEM PRIVATE ${BOROUGH_XXHASH_INCLUDE})
+if(BOROUGH_XXHASH_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLibraryExists)
+  check_library_exists(${BOROUGH_XXHASH_LIBRARY} XXH3_64bits_dispatch "" BOROUGH_XXHASH_DISPATCH)
+endif()
+if(BOROUGH_XXHASH_DISPATCH)
+  target_compile_definitions(borough_state PRIVATE BOROUGH_XXHASH_DISPATCH)
+  target_link_libraries(borough_state PRIVATE ${BOROUGH_XXHASH_LIBRARY})
+endif()

@@ -1,0 +1,46 @@
+#include "sim/core/angle.hpp"
+
+#include <array>
+#include <cstdlib>
+
+namespace borough {
+namespace {
+
+constexpr int polynomial_bits = 30;
+constexpr int32_t quarter_turn = steps_per_turn / 4;
+
+// Q2.30, highest power first. Taylor's series for sin(x pi/2).
+constexpr std::array<int64_t, 6> sine_terms{-3864, 172272, -5026995, 85569306, -693598668, 1686629713};
+// atan(x) in turns for x in 0..1: Abramowitz and Stegun, 4.4.47.
+constexpr std::array<int64_t, 5> arctangent_terms{3560538, -14548491, 30784533, -56445317, 170868419};
+
+template <size_t N>
+int64_t odd_polynomial(const std::array<int64_t, N>& terms, int64_t x) {
+    const int64_t x_squared = (x * x) >> polynomial_bits;
+    int64_t sum = 0;
+    for (const int64_t term : terms) sum = term + ((sum * x_squared) >> polynomial_bits);
+    return (sum * x) >> polynomial_bits;
+}
+
+}  // namespace
+
+Ratio sin(Angle angle) {
+    const int32_t steps = std::abs(angle.signed_steps());
+    const int64_t folded = steps > quarter_turn ? 2 * quarter_turn - steps : steps;
+    const int64_t sine = odd_polynomial(sine_terms, folded * ((1 << polynomial_bits) / quarter_turn));
+    const auto size = static_cast<int32_t>(shift_rounded(sine, polynomial_bits - fraction_bits));
+    return {angle.signed_steps() < 0 ? -size : size};
+}
+
+Angle angle_of(int32_t x, int32_t y) {
+    const int64_t across = std::abs(int64_t{x});
+    const int64_t up = std::abs(int64_t{y});
+    if (across == 0 && up == 0) return {};
+    const int64_t slope = (std::min(across, up) << polynomial_bits) / std::max(across, up);
+    int64_t steps = shift_rounded(odd_polynomial(arctangent_terms, slope), polynomial_bits - 16);
+    if (up > across) steps = quarter_turn - steps;
+    if (x < 0) steps = 2 * int64_t{quarter_turn} - steps;
+    return Angle::from_steps(y < 0 ? -steps : steps);
+}
+
+}  // namespace borough

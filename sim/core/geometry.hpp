@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sim/core/vector.hpp"
+
+namespace borough {
+
+struct Box {
+    Point low;
+    Point high;
+
+    static constexpr Box around(Point centre, Metres reach) {
+        return {centre - Offset{reach, reach}, centre + Offset{reach, reach}};
+    }
+    static constexpr Box spanning(Point a, Point b, Metres margin = {}) {
+        return {{std::min(a.x, b.x) - margin, std::min(a.y, b.y) - margin},
+                {std::max(a.x, b.x) + margin, std::max(a.y, b.y) + margin}};
+    }
+    constexpr bool contains(Point p) const { return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y; }
+    constexpr Point nearest(Point p) const {
+        return {std::min(std::max(p.x, low.x), high.x), std::min(std::max(p.y, low.y), high.y)};
+    }
+};
+
+inline constexpr Box world_box = Box::around({}, world_limit);
+
+// The point that is `part` / `whole` of the way from a to b, for 0 <= part <= whole. Good to 1 part in 2^30.
+Point between(Point a, Point b, int64_t part, int64_t whole);
+
+Point nearest_on_segment(Point p, Point a, Point b);
+
+// Exact. Touching counts, and segments that lie on one line never cross.
+bool segments_cross(Point a, Point b, Point c, Point d);
+
+}  // namespace borough

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/core/geometry.hpp"
+
+namespace borough {
+
+// Finds the things of a map that are near a place. Cells are hashed into buckets, so its memory follows the number
+// of things and not the area.
+class BoxIndex {
+public:
+    BoxIndex() = default;
+    // Cells are 2^cell_bits metres wide.
+    BoxIndex(std::vector<Box> boxes, int cell_bits);
+
+    // How many cells the boxes cover, which is what building costs.
+    static uint64_t cells_covered(std::span<const Box> boxes, int cell_bits);
+
+    // Calls visit(i) once for each box that overlaps `area`, in an order that depends on the boxes and `area` only.
+    template <class F>
+    void for_each(const Box& area, F visit) const {
+        for (int32_t y = cell(area.low.y); y <= cell(area.high.y); ++y) {
+            for (int32_t x = cell(area.low.x); x <= cell(area.high.x); ++x) {
+                const uint32_t b = bucket(x, y);
+                for (uint32_t i = starts_[b]; i < starts_[b + 1]; ++i) {
+                    const Box& box = boxes_[items_[i]];
+                    const Point corner{std::max(box.low.x, area.low.x), std::max(box.low.y, area.low.y)};
+                    const bool overlaps = box.contains(corner) && area.contains(corner);
+                    // Only the cell that holds the overlap's corner reports it.
+                    if (overlaps && cell(corner.x) == x && cell(corner.y) == y) visit(items_[i]);
+                }
+            }
+        }
+    }
+
+private:
+    int32_t cell(Metres m) const { return m.raw >> shift_; }
+    uint32_t bucket(int32_t x, int32_t y) const {
+        return (static_cast<uint32_t>(y) * 0x9e3779b1U + static_cast<uint32_t>(x)) & mask_;
+    }
+
+    std::vector<Box> boxes_;
+    std::vector<uint32_t> starts_{0, 0};
+    std::vector<uint32_t> items_;
+    uint32_t mask_ = 0;
+    int shift_ = 30;
+};
+
+}  // namespace borough

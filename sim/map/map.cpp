@@ -1,0 +1,62 @@
+#include "sim/map/map.hpp"
+
+#include "sim/state/archive.hpp"
+#include "sim/state/digest.hpp"
+
+namespace borough {
+
+Bytes Map::encode(const MapData& data) {
+    size_t tables = 1;
+    for_each_table(data, [&](const auto&) { ++tables; });
+    Bytes bytes;
+    ArchiveWriter writer(bytes, tables);
+    write_structs(writer, schema_of<MapFacts>(), &data.facts, 1);
+    for_each_table(
+        data, [&]<class T>(const Rows<T>& rows) { write_structs(writer, schema_of<T>(), rows.data(), rows.size()); });
+    return bytes;
+}
+
+Result<std::shared_ptr<const Map>> Map::decode(Bytes bytes) {
+    const Result<Archive> archive = Archive::parse(bytes);
+    if (!archive) return archive.error();
+    auto map = std::make_shared<Map>();
+    const auto stored_rows = [&](std::string_view name) {
+        return archive->find(name) ? archive->find(name)->rows : 0U;
+    };
+    if (stored_rows(MapFacts::label) != 1) return Error{"the map has no facts"};
+    Status read = read_structs(*archive->find(MapFacts::label), schema_of<MapFacts>(), &map->facts, stored_rows);
+    for_each_table(*map, [&]<class T>(Rows<T>& rows) {
+        rows.resize(stored_rows(T::label));
+        if (read && !rows.empty())
+            read = read_structs(*archive->find(T::label), schema_of<T>(), rows.data(), stored_rows);
+    });
+    if (!read) return read.error();
+    map->hash_ = digest(bytes);
+    map->bytes_ = std::move(bytes);
+    map->build_indexes();
+    return std::shared_ptr<const Map>(std::move(map));
+}
+
+uint32_t Map::row_count(std::string_view table) const {
+    size_t count = 0;
+    for_each_table(*this, [&]<class T>(const Rows<T>& rows) { count = T::label == table ? rows.size() : count; });
+    return static_cast<uint32_t>(count);
+}
+
+void Map::build_indexes() {
+    const auto index = [](const auto& rows, int cell_bits, auto box_of) {
+        std::vector<Box> boxes;
+        boxes.reserve(rows.size());
+        for (const auto& row : rows) boxes.push_back(box_of(row));
+        return BoxIndex(std::move(boxes), cell_bits);
+    };
+    wall_index_ = index(walls, 3, [](const Wall& wall) { return Box::spanning(wall.from, wall.to, wall.radius); });
+    ramp_index_ = index(ramps, 4, [](const Ramp& ramp) { return Box::spanning(ramp.from, ramp.to); });
+    prop_index_ = index(props, 4, [](const Prop& prop) { return Box{prop.at, prop.at}; });
+    door_index_ = index(doors, 5, [](const Door& door) { return Box{door.at, door.at}; });
+    walkway_index_ = index(walkways, 4, [this](const Walkway& way) {
+        return Box::spanning(walk_nodes[way.from].at, walk_nodes[way.to].at, way.half_width);
+    });
+}
+
+}  // namespace borough

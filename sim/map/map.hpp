@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/core/result.hpp"
+#include "sim/map/box_index.hpp"
+#include "sim/map/obstacles.hpp"
+#include "sim/map/walkways.hpp"
+
+namespace borough {
+
+// A table of the map, read by typed index.
+template <class T>
+struct Rows : std::vector<T> {
+    using std::vector<T>::operator[];
+    const T& operator[](Index<T> index) const { return this->data()[index.value]; }
+    std::span<const T> operator[](Slice<T> slice) const { return {this->data() + slice.first, slice.count}; }
+    bool has(Index<T> index) const { return index.value < this->size(); }
+};
+
+enum class Side : uint8_t { right, left };
+constexpr auto choices(Side) { return names("right", "left"); }
+
+struct MapFacts {
+    Point low = {-200_m, -200_m};  // the world's edge, which is a wall
+    Point high = {200_m, 200_m};
+    Side drive_on = Side::right;
+    Text<128> credit;
+
+    static constexpr std::string_view label = "facts";
+    static constexpr auto fields() {
+        using T = MapFacts;
+        return std::tuple{field("low", &T::low), field("high", &T::high), field("drive_on", &T::drive_on),
+                          field("credit", &T::credit)};
+    }
+};
+
+// All that a baked map stores.
+struct MapData {
+    MapFacts facts;
+    Rows<Signal> signals;
+    Rows<LanePoint> lane_points;
+    Rows<LaneLink> lane_links;
+    Rows<Conflict> conflicts;
+    Rows<Lane> lanes;
+    Rows<Junction> junctions;
+    Rows<Crossing> crossings;
+    Rows<WalkNode> walk_nodes;
+    Rows<Walkway> walkways;
+    Rows<Door> doors;
+    Rows<Wall> walls;
+    Rows<Ramp> ramps;
+    Rows<PropKind> prop_kinds;
+    Rows<Prop> props;
+    Rows<Gateway> gateways;
+
+    template <class Self, class F>
+    static void for_each_table(Self& data, F visit) {
+        std::apply([&](auto&... table) { (visit(table), ...); },
+                   std::tie(data.signals, data.lane_points, data.lane_links, data.conflicts, data.lanes, data.junctions,
+                            data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
+                            data.prop_kinds, data.props, data.gateways));
+    }
+};
+
+// The baked, read-only map with its search indexes. Worlds and threads share one.
+class Map : public MapData {
+public:
+    // The bytes of a baked map, which hold everything and are the same for the same data.
+    static Bytes encode(const MapData& data);
+    // Checks all that the sim relies on, so any bytes are safe to pass.
+    static Result<std::shared_ptr<const Map>> decode(Bytes bytes);
+
+    const Bytes& bytes() const { return bytes_; }
+    uint64_t hash() const { return hash_; }
+    Box bounds() const { return {facts.low, facts.high}; }
+    // Zero if the map has no such table.
+    uint32_t row_count(std::string_view table) const;
+
+    // Each of these finds rows of the table that it is named for, on any level.
+    const BoxIndex& wall_index() const { return wall_index_; }
+    const BoxIndex& ramp_index() const { return ramp_index_; }
+    const BoxIndex& prop_index() const { return prop_index_; }
+    const BoxIndex& walkway_index() const { return walkway_index_; }
+    const BoxIndex& door_index() const { return door_index_; }
+
+private:
+    void build_indexes();
+
+    Bytes bytes_;
+    uint64_t hash_ = 0;
+    BoxIndex wall_index_;
+    BoxIndex ramp_index_;
+    BoxIndex prop_index_;
+    BoxIndex walkway_index_;
+    BoxIndex door_index_;
+};
+
+}  // namespace borough

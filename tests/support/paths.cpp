@@ -1,0 +1,38 @@
+#include "tests/support/paths.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+
+namespace borough::test {
+
+std::filesystem::path source_dir() { return BOROUGH_SOURCE_DIR; }
+
+std::filesystem::path program(std::string_view name) { return std::filesystem::path(BOROUGH_BIN_DIR) / name; }
+
+std::optional<std::filesystem::path> shared_file(std::string_view relative) {
+    std::filesystem::path path = source_dir().parent_path() / "shared" / relative;
+    if (std::filesystem::exists(path)) return path;
+    MESSAGE("skipped: there is no ", path.string());
+    return std::nullopt;
+}
+
+ScratchDir::ScratchDir() {
+    std::string pattern = (std::filesystem::temp_directory_path() / "borough-test-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
+    path_ = pattern;
+}
+
+ScratchDir::~ScratchDir() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path ScratchDir::write(std::string_view name, std::string_view contents) const {
+    std::ofstream(path_ / name, std::ios::binary) << contents;
+    return path_ / name;
+}
+
+}  // namespace borough::test
