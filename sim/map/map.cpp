@@ -57,6 +57,22 @@ void Map::build_indexes() {
     walkway_index_ = index(walkways, 4, [this](const Walkway& way) {
         return Box::spanning(walk_nodes[way.from].at, walk_nodes[way.to].at, way.half_width);
     });
+    const auto grow = [](Box& box, Point p) {
+        box = {{std::min(box.low.x, p.x), std::min(box.low.y, p.y)},
+               {std::max(box.high.x, p.x), std::max(box.high.y, p.y)}};
+    };
+    outline_index_ = index(outlines, 5, [&](const Outline& outline) {
+        Box box{world_box.high, world_box.low};
+        for (const Ring& ring : rings[outline.rings]) {
+            for (const RingPoint& point : ring_points[ring.points]) grow(box, point.at);
+        }
+        return box;
+    });
+    cell_index_ = index(nav_cells, 3, [&](const NavCell& cell) {
+        Box box{world_box.high, world_box.low};
+        for (const NavEdge& edge : nav_edges[cell.edges]) grow(box, edge.from);
+        return box;
+    });
 }
 
 }  // namespace borough

@@ -5,7 +5,9 @@
 
 #include "sim/core/result.hpp"
 #include "sim/map/box_index.hpp"
+#include "sim/map/mesh.hpp"
 #include "sim/map/obstacles.hpp"
+#include "sim/map/outlines.hpp"
 #include "sim/map/walkways.hpp"
 
 namespace borough {
@@ -27,12 +29,31 @@ struct MapFacts {
     Point high = {200_m, 200_m};
     Side drive_on = Side::right;
     Text<128> credit;
+    bool on_earth = false;  // whether the next two mean anything
+    int32_t latitude = 0;   // of the origin, in ten-millionths of a degree
+    int32_t longitude = 0;
 
     static constexpr std::string_view label = "facts";
     static constexpr auto fields() {
         using T = MapFacts;
-        return std::tuple{field("low", &T::low), field("high", &T::high), field("drive_on", &T::drive_on),
-                          field("credit", &T::credit)};
+        return std::tuple{field("low", &T::low),
+                          field("high", &T::high),
+                          field("drive_on", &T::drive_on),
+                          field("credit", &T::credit),
+                          field("on_earth", &T::on_earth),
+                          field("latitude", &T::latitude).range(-900000000, 900000000),
+                          field("longitude", &T::longitude).range(-1800000000, 1800000000)};
+    }
+};
+
+// How many things of the source were left out for one reason.
+struct Skipped {
+    Name reason;
+    uint32_t count = 0;
+
+    static constexpr std::string_view label = "skipped";
+    static constexpr auto fields() {
+        return std::tuple{field("reason", &Skipped::reason), field("count", &Skipped::count)};
     }
 };
 
@@ -54,13 +75,20 @@ struct MapData {
     Rows<PropKind> prop_kinds;
     Rows<Prop> props;
     Rows<Gateway> gateways;
+    Rows<RingPoint> ring_points;
+    Rows<Ring> rings;
+    Rows<Outline> outlines;
+    Rows<NavEdge> nav_edges;
+    Rows<NavCell> nav_cells;
+    Rows<Skipped> skipped;
 
     template <class Self, class F>
     static void for_each_table(Self& data, F visit) {
         std::apply([&](auto&... table) { (visit(table), ...); },
                    std::tie(data.signals, data.lane_points, data.lane_links, data.conflicts, data.lanes, data.junctions,
                             data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
-                            data.prop_kinds, data.props, data.gateways));
+                            data.prop_kinds, data.props, data.gateways, data.ring_points, data.rings, data.outlines,
+                            data.nav_edges, data.nav_cells, data.skipped));
     }
 };
 
@@ -84,6 +112,8 @@ public:
     const BoxIndex& prop_index() const { return prop_index_; }
     const BoxIndex& walkway_index() const { return walkway_index_; }
     const BoxIndex& door_index() const { return door_index_; }
+    const BoxIndex& outline_index() const { return outline_index_; }
+    const BoxIndex& cell_index() const { return cell_index_; }
 
 private:
     void build_indexes();
@@ -95,6 +125,8 @@ private:
     BoxIndex prop_index_;
     BoxIndex walkway_index_;
     BoxIndex door_index_;
+    BoxIndex outline_index_;
+    BoxIndex cell_index_;
 };
 
 }  // namespace borough

@@ -1,0 +1,74 @@
+#include "sim/map/queries.hpp"
+
+namespace borough {
+namespace {
+
+bool cell_holds(std::span<const NavEdge> edges, Point at) {
+    Point from = edges.back().from;
+    for (const NavEdge& edge : edges) {
+        if (cross_wide(edge.from - from, at - from) < 0) return false;
+        from = edge.from;
+    }
+    return true;
+}
+
+}  // namespace
+
+Index<NavCell> cell_at(const Map& map, Point at, Level level) {
+    Index<NavCell> found;
+    map.cell_index().for_each({at, at}, [&](uint32_t i) {
+        const NavCell& cell = map.nav_cells[i];
+        if (!found && cell.level == level && cell_holds(map.nav_edges[cell.edges], at)) found = {i};
+    });
+    return found;
+}
+
+std::optional<MeshPoint> nearest_on_mesh(const Map& map, Point at, Level level, Metres reach) {
+    if (const Index<NavCell> cell = cell_at(map, at, level)) return MeshPoint{at, cell};
+    std::optional<MeshPoint> nearest;
+    int64_t least = squared(reach) + 1;
+    map.cell_index().for_each(Box::around(at, reach), [&](uint32_t i) {
+        const NavCell& cell = map.nav_cells[i];
+        if (cell.level != level) return;
+        const std::span<const NavEdge> edges = map.nav_edges[cell.edges];
+        Point from = edges.back().from;
+        for (const NavEdge& edge : edges) {
+            const Point candidate = nearest_on_segment(at, from, edge.from);
+            if (length_squared(candidate - at) < least) {
+                least = length_squared(candidate - at);
+                nearest = MeshPoint{candidate, {i}};
+            }
+            from = edge.from;
+        }
+    });
+    return nearest;
+}
+
+bool contains(const Map& map, const Outline& outline, Point at) {
+    bool inside = false;
+    for (const Ring& ring : map.rings[outline.rings]) {
+        const std::span<const RingPoint> points = map.ring_points[ring.points];
+        Point from = points.back().at;
+        for (const auto& [to] : points) {
+            if ((from.y > at.y) != (to.y > at.y) && (cross_wide(to - from, at - from) > 0) == (to.y > from.y))
+                inside = !inside;
+            from = to;
+        }
+    }
+    return inside;
+}
+
+Surface surface_at(const Map& map, Point at, Level level) {
+    if (const Index<NavCell> cell = cell_at(map, at, level)) return map.nav_cells[cell].surface;
+    bool indoors = false;
+    map.outline_index().for_each({at, at}, [&](uint32_t i) {
+        const Outline& outline = map.outlines[i];
+        indoors = indoors || (outline.cover == Cover::building && outline.level == level && contains(map, outline, at));
+    });
+    if (indoors) return Surface::indoors;
+    // The margin that the mesh leaves round walls and props is of the surface beside it.
+    const std::optional<MeshPoint> beside = nearest_on_mesh(map, at, level, 1_m);
+    return beside ? map.nav_cells[beside->cell].surface : Surface::ground;
+}
+
+}  // namespace borough

@@ -1,0 +1,1 @@
+borough_library(bake FOLDERS . PUBLIC borough_map)
