@@ -1,6 +1,18 @@
 borough_library(core FOLDERS core)
 borough_library(state FOLDERS state PUBLIC borough_core)
 borough_library(map FOLDERS map PUBLIC borough_state)
+# All that the SDK links of the sim: no world, no threads and no vector library.
+borough_library(movement FOLDERS mechanics/movement PUBLIC borough_map)
+borough_library(world FOLDERS world PUBLIC borough_map)
+
+find_package(hwy CONFIG REQUIRED)
+borough_library(vector FOLDERS mechanics/vector PUBLIC borough_movement PRIVATE hwy::hwy)
+# The scalar target is kept so that tests and benchmarks can compare with it. SSSE3 only lengthens the build.
+target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
+
+borough_library(mechanics FOLDERS mechanics PUBLIC borough_world borough_vector)
+borough_library(city FOLDERS city city/pedestrians city/dogs city/traffic city/patrol PUBLIC borough_mechanics)
 
 # Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
 find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)

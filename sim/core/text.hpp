@@ -16,10 +16,12 @@ struct Text {
 
     static constexpr size_t capacity = N;
 
-    // Cuts what does not fit: check the size of outside text first.
+    // Cuts what does not fit, between characters: check the size of outside text first.
     static constexpr Text of(std::string_view text) {
+        size_t size = text.size() < N ? text.size() : N;
+        while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
         Text made;
-        for (size_t i = 0; i < N && i < text.size(); ++i) made.bytes[i] = text[i];
+        for (size_t i = 0; i < size; ++i) made.bytes[i] = text[i];
         return made;
     }
     constexpr std::string_view view() const {

@@ -1,0 +1,118 @@
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+// Rounding may leave a body this far inside a wall, and that is no reason to push it again.
+constexpr Metres wall_skin = 0.001_m;
+
+// Pushes a circle out of each wall that it overlaps. False if there was none.
+bool push_out(Motion& motion, Metres radius, const Map& map) {
+    bool touched = false;
+    map.wall_index().for_each(Box::around(motion.position, radius), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level != motion.level) return;
+        const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
+        const Metres reach = radius + wall.radius;
+        if (length_squared(motion.position - nearest) >= squared(reach - wall_skin)) return;
+        const Direction away = direction_of(motion.position - nearest);
+        motion.position = nearest + away * reach;
+        motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
+        touched = true;
+    });
+    return touched;
+}
+
+void keep_inside(Motion& motion, Metres radius, const Map& map) {
+    const Box room{map.facts.low + Offset{radius, radius}, map.facts.high - Offset{radius, radius}};
+    const Point inside = world_box.nearest(room.nearest(motion.position));
+    if (inside.x != motion.position.x) motion.velocity.x = {};
+    if (inside.y != motion.position.y) motion.velocity.y = {};
+    motion.position = inside;
+}
+
+void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& map) {
+    constexpr int corner_passes = 3;
+    const Point start = motion.position;
+    motion.position += travel;
+    bool touched = false;
+    for (int pass = 0; pass < corner_passes && push_out(motion, radius, map); ++pass) touched = true;
+    keep_inside(motion, radius, map);
+    // In a wedge, one wall can push a body through the other.
+    if (touched && wall_between(map, start, motion.position, motion.level)) {
+        motion.position = start;
+        motion.velocity = {};
+    }
+    motion.level = level_after(map, start, motion.position, motion.level);
+}
+
+bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
+
+}  // namespace
+
+void slide(Motion& motion, Offset travel, Metres radius, const Map& map) {
+    // A step that is shorter than the radius cannot carry the centre over a wall.
+    const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
+    const int32_t steps = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw;
+    for (int32_t left = steps; left > 0; --left) {
+        const Offset part = left == 1 ? travel : travel / left;
+        take_short_step(motion, part, std::max(radius, 0.05_m), map);
+        travel -= part;
+    }
+    const Speed top = 100_mps;
+    motion.velocity = {std::clamp(motion.velocity.x, -top, top), std::clamp(motion.velocity.y, -top, top)};
+}
+
+Metres clearance(const Map& map, Point at, Level level, Metres limit) {
+    Metres least = std::min(
+        {limit, at.x - map.facts.low.x, at.y - map.facts.low.y, map.facts.high.x - at.x, map.facts.high.y - at.y});
+    const auto approach = [&](Point from, Point to, Metres radius) {
+        const Offset gap = at - nearest_on_segment(at, from, to);
+        if (length_squared(gap) < squared(least + radius)) least = std::min(least, length(gap) - radius);
+    };
+    map.wall_index().for_each(Box::around(at, limit), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level == level) approach(wall.from, wall.to, wall.radius);
+    });
+    map.ramp_index().for_each(Box::around(at, limit),
+                              [&](uint32_t index) { approach(map.ramps[index].from, map.ramps[index].to, 0_m); });
+    return least - wall_skin;
+}
+
+bool wall_between(const Map& map, Point from, Point to, Level level) {
+    bool found = false;
+    map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        // A body that stands exactly on a wall's line may step off it.
+        const bool starts_on_it = cross_wide(wall.to - wall.from, from - wall.from) == 0;
+        found = found || (wall.level == level && !starts_on_it && segments_cross(from, to, wall.from, wall.to));
+    });
+    return found;
+}
+
+bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radius) {
+    bool clear = true;
+    map.wall_index().for_each(Box::spanning(from, to, radius), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (!clear || wall.level != level) return;
+        const auto near = [&](Point p, Point a, Point b) {
+            return within(p, nearest_on_segment(p, a, b), radius + wall.radius);
+        };
+        clear = !segments_cross(from, to, wall.from, wall.to) && !near(to, wall.from, wall.to) &&
+                !near(wall.from, from, to) && !near(wall.to, from, to);
+    });
+    return clear;
+}
+
+Level level_after(const Map& map, Point from, Point to, Level level) {
+    map.ramp_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
+        const Ramp& ramp = map.ramps[index];
+        const bool was_left = is_left(ramp.from, ramp.to, from);
+        if (was_left == is_left(ramp.from, ramp.to, to) || !segments_cross(from, to, ramp.from, ramp.to)) return;
+        if (level == (was_left ? ramp.left_level : ramp.right_level))
+            level = was_left ? ramp.right_level : ramp.left_level;
+    });
+    return level;
+}
+
+}  // namespace borough

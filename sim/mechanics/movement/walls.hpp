@@ -1,0 +1,25 @@
+#pragma once
+
+// Round bodies among the map's walls.
+
+#include "sim/mechanics/movement/character_motion.hpp"
+
+namespace borough {
+
+// Moves by `travel`, sliding along walls and the world's edge and changing level at ramps. The velocity loses what
+// pointed into a wall. The centre never crosses a wall, whatever the speed or the squeeze.
+void slide(Motion& motion, Offset travel, Metres radius, const Map& map);
+
+// The distance to the nearest wall, ramp or edge of the world, up to `limit`. It may be a little short, never long.
+Metres clearance(const Map& map, Point at, Level level, Metres limit);
+
+// Whether the straight line crosses a wall. Props do not count.
+bool wall_between(const Map& map, Point from, Point to, Level level);
+
+// Whether a body of that radius can go straight there, touching no wall or prop.
+bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radius);
+
+// The level after going straight from one place to another.
+Level level_after(const Map& map, Point from, Point to, Level level);
+
+}  // namespace borough

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/vector/grid_search.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+// A body as it was at the start of the tick.
+struct Neighbour {
+    Point position;
+    Velocity velocity;
+    Slot slot;
+    Metres radius;
+    Level level;
+    BodyKind kind;
+    Shape shape;
+    bool is_character;
+};
+
+// The bodies that are outdoors, sorted into a grid by the `neighbours` system at the start of each tick.
+// Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
+class Neighbours {
+public:
+    void rebuild(const World& world);
+
+    // Calls visit(neighbour) for each body on the level whose centre is in the box, in the same order on any
+    // processor. The asker is among them. It may be called from any thread.
+    template <class F>
+    void for_each(const Box& area, Level level, F visit) const {
+        GridSearch search = begin_search(area);
+        std::array<uint32_t, search_batch + row_padding> found;
+        do {
+            const uint32_t count = continue_search(grid_, search, found.data());
+            for (uint32_t i = 0; i < count; ++i) {
+                if (sorted_[found[i]].level == level) visit(sorted_[found[i]]);
+            }
+        } while (search.row <= search.last_row);
+    }
+
+    // In grid order.
+    std::span<const Neighbour> all() const { return sorted_; }
+
+    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`
+    // on both axes, on any level. A quick way to skip those who are alone.
+    void find_crowded(uint32_t begin, uint32_t end, Metres reach, std::vector<uint32_t>& found) const {
+        const size_t before = found.size();
+        found.resize(before + end - begin);
+        found.resize(before + select_crowded(grid_, begin, end, reach, found.data() + before));
+    }
+
+private:
+    Grid grid_;
+    std::vector<Neighbour> sorted_;
+    std::vector<uint32_t> cell_of_slot_;
+    std::vector<Slot> slot_of_entry_;
+};
+
+// Good from the `neighbours` system until the end of the tick. Fetch it outside parallel code.
+inline const Neighbours& neighbours_of(const World& world) { return world.cache<Neighbours>(); }
+
+}  // namespace borough

@@ -1,0 +1,110 @@
+#include "sim/mechanics/players.hpp"
+
+#include "sim/mechanics/body.hpp"
+#include "sim/world/blueprint.hpp"
+#include "sim/world/prefabs.hpp"
+
+namespace borough {
+namespace {
+
+struct Join {
+    uint32_t player = 0;
+    Name name;
+
+    static constexpr std::string_view label = "join";
+    static constexpr auto fields() {
+        return std::tuple{field("player", &Join::player).required(), field("name", &Join::name)};
+    }
+};
+
+struct Leave {
+    uint32_t player = 0;
+
+    static constexpr std::string_view label = "leave";
+    static constexpr auto fields() { return std::tuple{field("player", &Leave::player).required()}; }
+};
+
+// Where the player's row is or would be.
+uint32_t player_position(Columns<const Player> players, uint32_t player) {
+    const uint32_t* ids = players[&Player::id];
+    uint32_t low = 0;
+    for (uint32_t high = players.size(); low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (ids[middle] < player) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Status join_player(World& world, const Join& join) {
+    const Columns<Player> players = world.table<Player>();
+    if (player_row(world, join.player) != no_row) return Error{"that player has already joined"};
+    if (players.size() >= max_players)
+        return Error{"the world has " + std::to_string(max_players) + " players, which is its limit"};
+    const Result<Index<Prefab>> prefab = find_prefab(world, "player");
+    if (!prefab) return prefab.error();
+    const Result<EntityId> entity = Blueprint(world, *prefab).spawn(world, false);
+    if (!entity) return entity.error();
+    const uint32_t row = player_position(players, join.player);
+    players.untyped().insert(row);
+    players.set(row, {join.player, join.name, *entity});
+    return {};
+}
+
+Status remove_player(World& world, const Leave& leave) {
+    const uint32_t row = player_row(world, leave.player);
+    if (row == no_row) return Error{"that player has not joined"};
+    world.destroy(world.table<Player>()[&Player::entity][row]);
+    world.table<Player>().untyped().erase(row);
+    return {};
+}
+
+void apply_player_inputs(World& world) {
+    const Columns<Player> players = world.table<Player>();
+    const Columns<Character> characters = world.table<Character>();
+    const Paces paces = world.single<PersonTuning>().paces();
+    for (const PlayerInput& input : world.inputs().players) {
+        const uint32_t row = player_row(world, input.player);
+        if (row == no_row || players[&Player::applied_at][row] == world.tick()) continue;
+        players[&Player::sequence][row] = input.sequence;
+        players[&Player::applied_at][row] = world.tick();
+        players[&Player::seen_tick][row] = input.seen_tick;
+        const uint32_t slot = world.row_of<Character>(players[&Player::entity][row]);
+        if (slot == no_row) continue;
+        const Intent intent =
+            intent_of(input.direction, input.pace, input.aim, (input.buttons & button_jump) != 0, paces);
+        characters[&Character::wish][slot] = intent.velocity;
+        characters[&Character::look][slot] = intent.facing;
+        characters[&Character::jump][slot] = intent.jump;
+    }
+    for (uint32_t row = 0; row < players.size(); ++row) {
+        if (world.tick() - players[&Player::applied_at][row] != world.ticks(input_hold)) continue;
+        const uint32_t slot = world.row_of<Character>(players[&Player::entity][row]);
+        if (slot != no_row) characters[&Character::wish][slot] = {};
+    }
+}
+
+}  // namespace
+
+Command join_command(uint32_t player, std::string_view name) { return {"join", {{"player", player}, {"name", name}}}; }
+
+Command leave_command(uint32_t player) { return {"leave", {{"player", player}}}; }
+
+uint32_t player_row(const World& world, uint32_t player) {
+    const Columns<const Player> players = world.table<Player>();
+    const uint32_t row = player_position(players, player);
+    return row < players.size() && players[&Player::id][row] == player ? row : no_row;
+}
+
+void register_players(Registry& registry) {
+    registry.table<Player>(max_players);
+    registry.command<Join>(join_player, CommandUse::host);
+    registry.command<Leave>(remove_player, CommandUse::host);
+    registry.system(Stage::decide, "players", apply_player_inputs);
+    registry.prefab("player", {{"kind", "player"}, {"body", {}}, {"character.agility", 10}});
+}
+
+}  // namespace borough

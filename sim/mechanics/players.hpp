@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sim/world/registry.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+inline constexpr uint32_t max_players = 4096;
+
+// Which player has which entity, and the last input that was applied. Rows are in order of `id`.
+struct Player {
+    uint32_t id = 0;
+    Name name;
+    EntityId entity;
+    uint32_t sequence = 0;
+    Tick applied_at = 0;
+    Tick seen_tick = 0;
+
+    static constexpr std::string_view label = "players";
+    static constexpr auto fields() {
+        using T = Player;
+        return std::tuple{field("id", &T::id),
+                          field("name", &T::name),
+                          field("entity", &T::entity),
+                          field("sequence", &T::sequence),
+                          field("applied_at", &T::applied_at),
+                          field("seen_tick", &T::seen_tick)};
+    }
+};
+
+// With no new input, a player's character keeps its last intent for this long and then stands.
+inline constexpr Seconds input_hold = 0.25_s;
+
+// The server chooses ids. A join gives the player an entity of the `player` prefab, and a leave removes it.
+Command join_command(uint32_t player, std::string_view name);
+Command leave_command(uint32_t player);
+
+// The player's row in the table of Player, or no_row.
+uint32_t player_row(const World& world, uint32_t player);
+
+void register_players(Registry& registry);
+
+}  // namespace borough

@@ -1,0 +1,47 @@
+#pragma once
+
+// The vector half of Neighbours.
+
+#include <vector>
+
+#include "sim/core/geometry.hpp"
+
+namespace borough {
+
+// Positions in order of cell. Rows of cells are laid end to end and wrap round, so far places may share a cell.
+struct Grid {
+    static constexpr int cell_shift = fraction_bits + 2;  // 4 m
+
+    std::vector<int32_t> x;  // both are padded past `count`
+    std::vector<int32_t> y;
+    std::vector<uint32_t> starts{0, 0};  // of each cell in x and y
+    uint32_t count = 0;
+    uint32_t row_cells = 1;
+    uint32_t cell_mask = 0;
+
+    static int32_t line_of(Metres m) { return m.raw >> cell_shift; }
+    uint32_t cell_at(int32_t column, int32_t row) const {
+        return (static_cast<uint32_t>(row) * row_cells + static_cast<uint32_t>(column)) & cell_mask;
+    }
+};
+
+struct GridSearch {
+    Box area;
+    int32_t row;
+    int32_t last_row;
+    uint32_t done;  // entries of this row
+};
+
+inline constexpr uint32_t search_batch = 64;
+
+inline GridSearch begin_search(const Box& area) {
+    return {area, Grid::line_of(area.low.y), Grid::line_of(area.high.y), 0};
+}
+
+// Writes the next entries that lie in the area: at most search_batch, plus one vector's worth.
+uint32_t continue_search(const Grid& grid, GridSearch& search, uint32_t* found);
+
+// Writes those entries from `begin` to `end` that have another within `reach` on both axes.
+uint32_t select_crowded(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found);
+
+}  // namespace borough

@@ -1,0 +1,148 @@
+#include "sim/world/blueprint.hpp"
+
+namespace borough {
+namespace {
+
+std::vector<std::string_view> with_component_names(const Registry& registry, std::vector<std::string_view> known) {
+    for (const TableInfo& table : registry.tables()) {
+        if (table.storage != Storage::rows && table.schema->name != Named::label) known.push_back(table.schema->name);
+    }
+    return known;
+}
+
+std::string_view expanded(const Registry& registry, std::string_view key) {
+    for (const Shorthand& shorthand : registry.shorthands()) {
+        if (same_keyword(shorthand.key, key)) return shorthand.field;
+    }
+    return key;
+}
+
+}  // namespace
+
+Result<FieldPath> find_editable(const Registry& registry, std::string_view path,
+                                std::vector<std::string_view> other_keys) {
+    const size_t dot = path.find('.');
+    const TableInfo* component = registry.find_component(path.substr(0, dot));
+    if (component == nullptr) {
+        const std::string_view what = other_keys.empty() ? "component" : "key";
+        return Error{unknown_name(what, path.substr(0, dot), with_component_names(registry, std::move(other_keys)))};
+    }
+    if (dot == std::string_view::npos) return FieldPath{component};
+    const FieldInfo* field = component->schema->find(path.substr(dot + 1));
+    if (field == nullptr) {
+        const std::string what = std::string(component->schema->name) + " key";
+        return Error{unknown_name(what, path.substr(dot + 1), editable_fields(*component->schema))};
+    }
+    if (field->working) return Error{in_quotes(path) + " is working state, which cannot be set"};
+    return FieldPath{component, field};
+}
+
+Blueprint::Blueprint(const World& world, Index<Prefab> prefab) : Blueprint(world.registry()) {
+    if (prefab.value >= world.table<Prefab>().size()) return;
+    prefab_ = prefab;
+    const Columns<const PrefabPart> all_parts = world.table<PrefabPart>();
+    const Slice<PrefabPart> parts = world.table<Prefab>()[&Prefab::parts][prefab.value];
+    for (uint32_t row = parts.first; row < std::min(parts.first + parts.count, all_parts.size()); ++row) {
+        // Parts that this build does not know are dropped, as they are from entities.
+        const PrefabPart part = all_parts.get(row);
+        const TableInfo* component = registry_->find_component(part.component.view());
+        if (component == nullptr) continue;
+        uint8_t* object = add(*component);
+        for (const std::string_view needed : component->needs) add(*registry_->find_table(needed));
+        for (const FieldInfo& field : component->schema->fields) {
+            const std::string_view name = part.field_name.view();
+            const bool named = name == field.name || (!name.empty() && name == field.former_name);
+            if (!named || part.element >= field.count || field.working || !field.target.empty()) continue;
+            write_scalar(field.scalar, object + field.offset, part.element,
+                         std::clamp(part.value, field.lowest, field.highest));
+        }
+    }
+}
+
+uint8_t* Blueprint::add(const TableInfo& component) {
+    Bytes& held = components_[registry_->index_of(component)];
+    if (held.empty()) held = component.schema->defaults;
+    return held.data();
+}
+
+void Blueprint::remove(CommandCall& call, const Argument& without) {
+    if (without.value.kind == Value::Kind::flag || without.value.kind == Value::Kind::table ||
+        !without.value.numbers.empty()) {
+        call.report(without.key, "\"without\" must be a list of components");
+    }
+    for (const std::string& name : without.value.texts) {
+        if (const TableInfo* component = registry_->find_component(name)) {
+            components_[registry_->index_of(*component)].clear();
+        } else {
+            call.report(without.key, unknown_name("component", name, with_component_names(*registry_, {})));
+        }
+    }
+}
+
+void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
+                      std::span<const std::string_view> other_keys) {
+    std::vector<std::string_view> offered(other_keys.begin(), other_keys.end());
+    offered.emplace_back("without");
+    for (const Shorthand& shorthand : registry_->shorthands()) offered.emplace_back(shorthand.key);
+
+    for (const Argument& argument : arguments) {
+        if (same_keyword(argument.key, "without")) continue;
+        const Result<FieldPath> path = find_editable(*registry_, expanded(*registry_, argument.key), offered);
+        if (!path) {
+            call.report(argument.key, path.error().message);
+        } else if (uint8_t* object = add(*path->component); path->field != nullptr) {
+            call.assign_argument(argument, *path->field, object + path->field->offset);
+        } else if (argument.value.kind != Value::Kind::table) {
+            call.report(argument.key, in_quotes(argument.key) + " is a component, so it must be a table such as {}");
+        }
+    }
+    for (const Argument& argument : arguments) {
+        if (same_keyword(argument.key, "without")) remove(call, argument);
+    }
+    for (const TableInfo& table : registry_->tables()) {
+        for (const std::string_view needed : table.needs) {
+            const bool lacking = components_[registry_->index_of(*registry_->find_table(needed))].empty();
+            if (!lacking || components_[registry_->index_of(table)].empty()) continue;
+            call.report("", in_quotes(table.schema->name) + " needs the component " + in_quotes(needed));
+        }
+    }
+}
+
+std::vector<PrefabPart> Blueprint::parts() const {
+    std::vector<PrefabPart> found;
+    for (const TableInfo& table : registry_->tables()) {
+        const Bytes& held = components_[registry_->index_of(table)];
+        if (held.empty()) continue;
+        const auto component = Text<32>::of(table.schema->name);
+        found.push_back({component});
+        for (const FieldInfo& field : table.schema->fields) {
+            for (uint16_t i = 0; i < field.count; ++i) {
+                const int64_t value = read_scalar(field.scalar, held.data() + field.offset, i);
+                if (value == read_scalar(field.scalar, table.schema->defaults.data() + field.offset, i)) continue;
+                found.push_back({component, Text<32>::of(field.name), i, value});
+            }
+        }
+    }
+    return found;
+}
+
+Result<EntityId> Blueprint::spawn(World& world, bool placed) const {
+    const EntityId entity = world.create(prefab_);
+    if (!entity)
+        return Error{"the world already has " + std::to_string(max_entities) + " entities, which is its limit"};
+    for (size_t i = 0; i < components_.size(); ++i) {
+        Table& table = world.tables()[i];
+        if (!components_[i].empty()) table.write_row(table.attach(entity.slot), components_[i].data());
+    }
+    Spawning spawning{world, entity, placed};
+    for (const SpawnHook& hook : registry_->spawn_hooks()) {
+        if (components_[registry_->index_of(*registry_->find_table(hook.component))].empty()) continue;
+        if (const Status done = hook.run(spawning); !done) {
+            world.undo_create(entity);
+            return done.error();
+        }
+    }
+    return entity;
+}
+
+}  // namespace borough

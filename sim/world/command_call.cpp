@@ -1,0 +1,52 @@
+#include "sim/world/command_call.hpp"
+
+#include "sim/state/value_text.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+bool CommandCall::bind(const Schema& schema, void* object, std::vector<Argument>* others) {
+    for (const Argument& argument : command.arguments) {
+        if (const FieldInfo* field = schema.find(argument.key); field != nullptr && !field->working) {
+            assign_argument(argument, *field, static_cast<uint8_t*>(object) + field->offset);
+        } else if (others != nullptr) {
+            others->push_back(argument);
+        } else {
+            report(argument.key, unknown_name("key", argument.key, editable_fields(schema)));
+        }
+    }
+    for (const FieldInfo& field : schema.fields) {
+        if (field.required && command.find(field.name) == nullptr) {
+            report("", std::string(schema.name) + " needs " + in_quotes(field.name));
+        }
+    }
+    return problems.empty();
+}
+
+void CommandCall::assign_argument(const Argument& argument, const FieldInfo& field, uint8_t* cell) {
+    const auto find_entity = [this](std::string_view name) -> Result<EntityId> {
+        Result<EntityId> found = world.find(name);
+        if (found || !checking()) return found;
+        if (parse_entity(name) || std::count(expected_names->begin(), expected_names->end(), name) > 0)
+            return EntityId{};
+        const std::vector<std::string_view> expected(expected_names->begin(), expected_names->end());
+        return expected.empty() ? found : Error{unknown_name("entity", name, expected)};
+    };
+    if (const Status assigned = assign(field, argument.value, cell, find_entity); !assigned) {
+        report(argument.key, in_quotes(argument.key) + " " + assigned.error().message);
+    }
+}
+
+void CommandCall::report(const Status& status, std::string key) {
+    if (!status) report(std::move(key), status.error().message);
+}
+
+std::vector<std::string_view> editable_fields(const Schema& schema) {
+    std::vector<std::string_view> offered;
+    for (const FieldInfo& field : schema.fields) {
+        if (!field.working) offered.push_back(field.name);
+    }
+    return offered;
+}
+
+}  // namespace borough

@@ -1,0 +1,164 @@
+#include "sim/world/entity_commands.hpp"
+
+#include "sim/state/value_text.hpp"
+#include "sim/world/blueprint.hpp"
+#include "sim/world/prefabs.hpp"
+
+namespace borough {
+namespace {
+
+struct SpawnHeading {
+    Name prefab;
+    Name name;
+
+    static constexpr std::string_view label = "spawn";
+    static constexpr auto fields() {
+        return std::tuple{field("prefab", &SpawnHeading::prefab).required(), field("name", &SpawnHeading::name)};
+    }
+};
+
+struct Despawn {
+    EntityId entity;
+
+    static constexpr std::string_view label = "despawn";
+    static constexpr auto fields() { return std::tuple{field("entity", &Despawn::entity).required()}; }
+};
+
+struct SetHeading {
+    EntityId entity;
+    Text<80> path;
+
+    static constexpr std::string_view label = "set";
+    static constexpr auto fields() {
+        return std::tuple{field("entity", &SetHeading::entity).required(),
+                          field("field", &SetHeading::path).required()};
+    }
+};
+
+struct Detach {
+    EntityId entity;
+    Name component;
+
+    static constexpr std::string_view label = "detach";
+    static constexpr auto fields() {
+        return std::tuple{field("entity", &Detach::entity).required(),
+                          field("component", &Detach::component).required()};
+    }
+};
+
+void spawn_entity(CommandCall& call) {
+    SpawnHeading heading;
+    std::vector<Argument> components;
+    call.bind(schema_of<SpawnHeading>(), &heading, &components);
+    if (heading.prefab.empty() && !call.problems.empty()) return;
+    const Result<Index<Prefab>> prefab = find_prefab(call.world, heading.prefab.view());
+    if (!prefab) return call.report("prefab", prefab.error().message);
+
+    Blueprint blueprint(call.world, *prefab);
+    blueprint.alter(call, components, names("prefab", "name"));
+    if (const std::string_view name = heading.name.view(); !name.empty()) {
+        if (parse_entity(name)) call.report("name", "the name " + in_quotes(name) + " would be read as an id");
+        const Columns<Named> named = call.world.table<Named>();
+        const Name* taken = named[&Named::name];
+        if (!call.checking() && std::count(taken, taken + named.size(), heading.name) > 0) {
+            call.report("name", "another entity is named " + in_quotes(name));
+        }
+        blueprint.put(Named{heading.name});
+    }
+    if (!call.should_apply()) return;
+    const bool placed = call.command.find("at") != nullptr || call.command.find("body.position") != nullptr;
+    if (const Result<EntityId> made = blueprint.spawn(call.world, placed); !made) call.report("", made.error().message);
+}
+
+Status despawn_entity(World& world, const Despawn& command) {
+    world.destroy(command.entity);
+    return {};
+}
+
+// The entity's table of that component, or null after reporting that it has none.
+Table* table_with(CommandCall& call, EntityId entity, const TableInfo& component) {
+    Table& table = call.world.tables()[call.world.registry().index_of(component)];
+    if (table.row_of(entity.slot) != no_row) return &table;
+    call.report("entity", "the entity has no " + in_quotes(component.schema->name));
+    return nullptr;
+}
+
+void set_field(CommandCall& call) {
+    SetHeading heading;
+    std::vector<Argument> others;
+    call.bind(schema_of<SetHeading>(), &heading, &others);
+    for (const Argument& other : others) {
+        if (!same_keyword(other.key, "value"))
+            call.report(other.key, unknown_name("key", other.key, names("entity", "field", "value")));
+    }
+    const Value* value = call.command.find("value");
+    if (value == nullptr) call.report("", "set needs \"value\"");
+    if (value == nullptr || call.command.find("field") == nullptr) return;
+
+    const Result<FieldPath> path = find_editable(call.world.registry(), heading.path.view());
+    if (!path) return call.report("field", path.error().message);
+    if (path->field == nullptr) return call.report("field", "\"field\" must be like \"line_patrol.speed\"");
+    Bytes cell(path->field->size());
+    call.assign_argument({"value", *value}, *path->field, cell.data());
+    if (Table* table = call.should_apply() ? table_with(call, heading.entity, *path->component) : nullptr) {
+        std::copy(cell.begin(), cell.end(), table->cell(*path->field, table->row_of(heading.entity.slot)));
+    }
+}
+
+void detach_component(CommandCall& call) {
+    Detach command;
+    if (!call.bind(schema_of<Detach>(), &command)) return;
+    const Registry& registry = call.world.registry();
+    const Result<FieldPath> path = find_editable(registry, command.component.view());
+    if (!path) return call.report("component", path.error().message);
+    if (path->field != nullptr)
+        return call.report("component", in_quotes(command.component.view()) + " is a field, not a component");
+    Table* table = call.should_apply() ? table_with(call, command.entity, *path->component) : nullptr;
+    if (table == nullptr) return;
+    for (const TableInfo& other : registry.tables()) {
+        const bool needs_it = std::count(other.needs.begin(), other.needs.end(), table->schema().name) > 0;
+        if (needs_it && call.world.tables()[registry.index_of(other)].row_of(command.entity.slot) != no_row) {
+            return call.report("component",
+                               in_quotes(other.schema->name) + " needs " + in_quotes(table->schema().name));
+        }
+    }
+    table->detach(command.entity.slot);
+}
+
+void tune_singles(CommandCall& call) {
+    const Registry& registry = call.world.registry();
+    std::vector<std::string_view> singles;
+    for (const TableInfo& table : registry.tables()) {
+        if (table.is_single() && !editable_fields(*table.schema).empty()) singles.push_back(table.schema->name);
+    }
+    for (const Argument& argument : call.command.arguments) {
+        const std::string_view key = argument.key;
+        const size_t dot =
+            argument.value.kind == Value::Kind::table ? key.size() : std::min(key.rfind('.'), key.size());
+        const TableInfo* table = registry.find_table(key.substr(0, dot));
+        if (table == nullptr || std::count(singles.begin(), singles.end(), table->schema->name) == 0) {
+            call.report(argument.key, unknown_name("table", key.substr(0, dot), singles));
+            continue;
+        }
+        if (argument.value.kind == Value::Kind::table) continue;
+        const std::string_view name = key.substr(std::min(dot + 1, key.size()));
+        if (const FieldInfo* field = table->schema->find(name); field != nullptr && !field->working) {
+            call.assign_argument(argument, *field, call.world.tables()[registry.index_of(*table)].cell(*field, 0));
+        } else {
+            call.report(argument.key,
+                        unknown_name(std::string(table->schema->name) + " key", name, editable_fields(*table->schema)));
+        }
+    }
+}
+
+}  // namespace
+
+void register_entity_commands(Registry& registry) {
+    registry.command("spawn", CommandUse::any, spawn_entity);
+    registry.command<Despawn>(despawn_entity);
+    registry.command("set", CommandUse::any, set_field);
+    registry.command("detach", CommandUse::any, detach_component);
+    registry.command("tune", CommandUse::set_up, tune_singles);
+}
+
+}  // namespace borough

@@ -1,0 +1,68 @@
+#include "sim/world/registry.hpp"
+
+#include "sim/world/entity_commands.hpp"
+#include "sim/world/prefabs.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough {
+
+Registry::Registry() {
+    // World finds these two by position.
+    single<Clock>();
+    table<SlotState>(max_entities);
+    table<Prefab>(max_prefabs);
+    table<PrefabPart>(max_prefab_parts);
+    component<Named>();
+    act<Refused>();
+    command("prefab", CommandUse::set_up, define_prefab);
+    register_entity_commands(*this);
+    system(Stage::sense, std::string(inputs_system), apply_commands);
+}
+
+void Registry::add_table(TableInfo table) {
+    BOROUGH_ASSERT(find_table(table.schema->name) == nullptr);
+    BOROUGH_ASSERT(table.schema->name.size() <= decltype(PrefabPart::component)::capacity);
+    for (const FieldInfo& field : table.schema->fields) {
+        BOROUGH_ASSERT(field.name.size() <= decltype(PrefabPart::field_name)::capacity);
+    }
+    for (const std::string_view needed : table.needs) BOROUGH_ASSERT(find_component(needed) != nullptr);
+    tables_.push_back(std::move(table));
+}
+
+void Registry::command(std::string name, CommandUse use, std::function<void(CommandCall&)> run) {
+    BOROUGH_ASSERT(find_command(name) == nullptr);
+    commands_.push_back({std::move(name), use, std::move(run)});
+}
+
+void Registry::system(Stage stage, std::string name, std::function<void(World&)> run) {
+    for (const SystemInfo& other : systems_) BOROUGH_ASSERT(other.name != name);
+    const auto later =
+        std::find_if(systems_.begin(), systems_.end(), [stage](const SystemInfo& s) { return s.stage > stage; });
+    systems_.insert(later, {stage, std::move(name), std::move(run)});
+}
+
+void Registry::prefab(std::string_view name, std::vector<Argument> arguments) {
+    arguments.push_back({"name", name});
+    prefabs_.push_back({"prefab", std::move(arguments)});
+}
+
+const TableInfo* Registry::find_table(std::string_view name) const {
+    for (const TableInfo& table : tables_) {
+        if (same_keyword(table.schema->name, name)) return &table;
+    }
+    return nullptr;
+}
+
+const TableInfo* Registry::find_component(std::string_view name) const {
+    const TableInfo* table = find_table(name);
+    return table != nullptr && table->storage != Storage::rows ? table : nullptr;
+}
+
+const CommandInfo* Registry::find_command(std::string_view name) const {
+    for (const CommandInfo& command : commands_) {
+        if (same_keyword(command.name, name)) return &command;
+    }
+    return nullptr;
+}
+
+}  // namespace borough

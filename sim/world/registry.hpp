@@ -1,0 +1,152 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/world/command_call.hpp"
+
+namespace borough {
+
+// Systems run by stage, and within a stage in the order of registration.
+enum class Stage : uint8_t {
+    sense,   // indexes where everybody is
+    decide,  // writes intents and controls, never positions
+    move,    // the only stage that moves things
+    react,   // sees the new positions
+    upkeep,  // adds and removes entities
+};
+
+struct SystemInfo {
+    Stage stage;
+    std::string name;
+    std::function<void(World&)> run;
+};
+
+struct TableInfo {
+    const Schema* schema;
+    Storage storage;
+    uint32_t min_rows;
+    uint32_t max_rows;
+    std::vector<std::string_view> needs;  // other components that its entity always has
+
+    bool is_single() const { return min_rows == 1 && max_rows == 1; }
+};
+
+enum class CommandUse : uint8_t {
+    any,     // events, operators and game code
+    set_up,  // only in Setup::commands
+    host,    // only from the server itself, such as a join
+};
+
+struct CommandInfo {
+    std::string name;
+    CommandUse use;
+    std::function<void(CommandCall&)> run;
+};
+
+// The rules of Borough, or of a game on top of it. The version goes up whenever the same inputs give other hashes.
+struct Rules {
+    std::string name;
+    uint32_t version = 0;
+
+    friend bool operator==(const Rules&, const Rules&) = default;
+};
+
+// A key of `spawn` that stands for a component's field, as `at` does for `body.position`.
+struct Shorthand {
+    std::string key;
+    std::string field;
+};
+
+struct Spawning {
+    World& world;
+    EntityId entity;
+    bool placed;  // false until the spawner or a hook has chosen a position
+};
+
+struct SpawnHook {
+    std::string_view component;
+    std::function<Status(Spawning&)> run;  // an error undoes the spawn
+};
+
+// What a world is made of. The built-in city fills it through the same calls as a game does.
+// It must outlive its worlds and not change while they live.
+class Registry {
+public:
+    // Starts with the tables and commands that every world has.
+    Registry();
+
+    template <class T, class... Needs>
+    void component(Storage storage = Storage::packed) {
+        add_table({&schema_of<T>(), storage, 0, max_entities, {Needs::label...}});
+    }
+    // A table that belongs to the world.
+    template <class T>
+    void table(uint32_t max_rows) {
+        add_table({&schema_of<T>(), Storage::rows, 0, max_rows, {}});
+    }
+    // A table of exactly one row. Scenarios set its fields under its label, such as "tuning.dog".
+    template <class T>
+    void single() {
+        add_table({&schema_of<T>(), Storage::rows, 1, 1, {}});
+    }
+    template <class T>
+    void act() {
+        acts_.push_back(&schema_of<T>());
+    }
+    // T lists the arguments. `apply` changes nothing when it returns an error.
+    template <class T>
+    void command(Status (*apply)(World&, const T&), CommandUse use = CommandUse::any) {
+        command(std::string(T::label), use, [apply](CommandCall& call) {
+            T arguments;
+            if (call.bind(schema_of<T>(), &arguments) && call.should_apply()) call.report(apply(call.world, arguments));
+        });
+    }
+    // For a command whose keys are not a fixed list.
+    void command(std::string name, CommandUse use, std::function<void(CommandCall&)> run);
+
+    void system(Stage stage, std::string name, std::function<void(World&)> run);
+    // The arguments are those of a scenario's [prefab.NAME].
+    void prefab(std::string_view name, std::vector<Argument> arguments);
+    void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
+    void rules(std::string name, uint32_t version) { rules_.push_back({std::move(name), version}); }
+
+    // Runs when an entity with the component has been made. Hooks that were registered later run first, so that the
+    // most particular component chooses the place.
+    template <class T>
+    void on_spawn(std::function<Status(Spawning&)> run) {
+        spawn_hooks_.insert(spawn_hooks_.begin(), {T::label, std::move(run)});
+    }
+    // Runs once, after the set-up's commands: the place to add a first crowd.
+    void on_set_up(std::function<Status(World&)> run) { set_up_hooks_.push_back(std::move(run)); }
+
+    const std::vector<TableInfo>& tables() const { return tables_; }
+    const std::vector<SystemInfo>& systems() const { return systems_; }
+    const std::vector<CommandInfo>& commands() const { return commands_; }
+    const std::vector<const Schema*>& acts() const { return acts_; }
+    const std::vector<Command>& prefabs() const { return prefabs_; }
+    const std::vector<Shorthand>& shorthands() const { return shorthands_; }
+    const std::vector<Rules>& rules() const { return rules_; }
+    const std::vector<SpawnHook>& spawn_hooks() const { return spawn_hooks_; }
+    const std::vector<std::function<Status(World&)>>& set_up_hooks() const { return set_up_hooks_; }
+
+    // By keyword. Null if there is none.
+    const TableInfo* find_table(std::string_view name) const;
+    const TableInfo* find_component(std::string_view name) const;
+    const CommandInfo* find_command(std::string_view name) const;
+    size_t index_of(const TableInfo& table) const { return static_cast<size_t>(&table - tables_.data()); }
+
+private:
+    void add_table(TableInfo table);
+
+    std::vector<TableInfo> tables_;
+    std::vector<SystemInfo> systems_;
+    std::vector<CommandInfo> commands_;
+    std::vector<const Schema*> acts_;
+    std::vector<Command> prefabs_;
+    std::vector<Shorthand> shorthands_;
+    std::vector<Rules> rules_;
+    std::vector<SpawnHook> spawn_hooks_;
+    std::vector<std::function<Status(World&)>> set_up_hooks_;
+};
+
+}  // namespace borough

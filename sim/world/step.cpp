@@ -1,0 +1,106 @@
+#include "sim/world/step.hpp"
+
+#include <numeric>
+
+namespace borough {
+namespace {
+
+void run_command(CommandCall& call, std::initializer_list<CommandUse> allowed) {
+    const auto is_allowed = [allowed](const CommandInfo& info) {
+        return std::count(allowed.begin(), allowed.end(), info.use) > 0;
+    };
+    const CommandInfo* found = call.world.registry().find_command(call.command.name);
+    if (found != nullptr && is_allowed(*found)) return found->run(call);
+    std::vector<std::string_view> known;
+    for (const CommandInfo& info : call.world.registry().commands()) {
+        if (is_allowed(info)) known.push_back(info.name);
+    }
+    call.report("do", unknown_name("command", call.command.name, known));
+}
+
+// Commands that fail are tried again for as long as others succeed, which lets them name what comes later.
+void apply_set_up_commands(World& world, const std::vector<Command>& commands, std::vector<SetupProblem>& problems) {
+    std::vector<size_t> waiting(commands.size());
+    std::iota(waiting.begin(), waiting.end(), size_t{0});
+    for (size_t tried = SIZE_MAX; !waiting.empty() && waiting.size() < tried;) {
+        tried = waiting.size();
+        problems.clear();
+        std::vector<size_t> failed;
+        for (const size_t index : waiting) {
+            CommandCall call{world, commands[index]};
+            run_command(call, {CommandUse::any, CommandUse::set_up});
+            if (!call.problems.empty()) failed.push_back(index);
+            for (Problem& problem : call.problems)
+                problems.push_back({SetupProblem::In::command, index, std::move(problem)});
+        }
+        waiting = std::move(failed);
+    }
+}
+
+void check_events(World& world, const Setup& setup, std::vector<SetupProblem>& problems) {
+    std::vector<std::string> expected_names;
+    const auto expect_spawned = [&](const Command& command) {
+        const Value* name = same_keyword(command.name, "spawn") ? command.find("name") : nullptr;
+        if (name != nullptr) expected_names.insert(expected_names.end(), name->texts.begin(), name->texts.end());
+    };
+    for (const Command& command : setup.commands) expect_spawned(command);
+    for (size_t index = 0; index < setup.events.size(); ++index) {
+        for (Problem& problem : check_command(world, setup.events[index].command, expected_names)) {
+            problems.push_back({SetupProblem::In::event, index, std::move(problem)});
+        }
+        expect_spawned(setup.events[index].command);
+    }
+}
+
+}  // namespace
+
+std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
+    const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
+    Clock clock{.seed = setup.seed};
+    if (const Status set = assign(rate, setup.tick_rate, reinterpret_cast<uint8_t*>(&clock.tick_rate)); !set) {
+        return {{.problem = {"tick_rate", "tick_rate " + set.error().message}}};
+    }
+    world.table<Clock>().set(0, clock);
+
+    std::vector<SetupProblem> problems;
+    apply_set_up_commands(world, world.registry().prefabs(), problems);
+    for (SetupProblem& problem : problems) problem.in = SetupProblem::In::world;
+    if (!problems.empty()) return problems;
+
+    apply_set_up_commands(world, setup.commands, problems);
+    for (const auto& hook : world.registry().set_up_hooks()) {
+        if (const Status done = hook(world); !done)
+            problems.push_back({.problem = {"population", done.error().message}});
+    }
+    check_events(world, setup, problems);
+    return problems;
+}
+
+void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> after_system) {
+    world.begin_tick(inputs);
+    const std::vector<SystemInfo>& systems = world.registry().systems();
+    for (size_t i = 0; i < systems.size(); ++i) {
+        systems[i].run(world);
+        if (after_system) after_system(i);
+    }
+}
+
+std::vector<Problem> check_command(World& world, const Command& command,
+                                   const std::vector<std::string>& expected_names) {
+    CommandCall call{world, command, &expected_names};
+    run_command(call, {CommandUse::any});
+    return std::move(call.problems);
+}
+
+void apply_commands(World& world) {
+    for (const Command& command : world.inputs().commands) {
+        CommandCall call{world, command};
+        run_command(call, {CommandUse::any, CommandUse::host});
+        if (call.problems.empty()) continue;
+        const Value* named = command.find("entity");
+        const Result<EntityId> by = world.find(named != nullptr && !named->texts.empty() ? named->texts[0] : "");
+        world.emit(Act::of(Refused{Text<128>::of(call.problems[0].message)}, by ? *by : EntityId{}, {}));
+    }
+}
+
+}  // namespace borough
