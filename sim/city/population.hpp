@@ -16,10 +16,10 @@ struct Population {
     static constexpr auto fields() {
         using T = Population;
         constexpr int most = 500'000;
-        return std::tuple{field("pedestrians", &T::pedestrians).range(0, most),
+        return field_list(field("pedestrians", &T::pedestrians).range(0, most),
                           field("dog_walkers", &T::dog_walkers).range(0, most),
                           field("strays", &T::strays).range(0, most), field("cars", &T::cars).range(0, most),
-                          field("patrollers", &T::patrollers).range(0, most)};
+                          field("patrollers", &T::patrollers).range(0, most));
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "sim/core/result.hpp"
 #include "sim/map/box_index.hpp"
@@ -36,13 +37,10 @@ struct MapFacts {
     static constexpr std::string_view label = "facts";
     static constexpr auto fields() {
         using T = MapFacts;
-        return std::tuple{field("low", &T::low),
-                          field("high", &T::high),
-                          field("drive_on", &T::drive_on),
-                          field("credit", &T::credit),
-                          field("on_earth", &T::on_earth),
+        return field_list(field("low", &T::low), field("high", &T::high), field("drive_on", &T::drive_on),
+                          field("credit", &T::credit), field("on_earth", &T::on_earth),
                           field("latitude", &T::latitude).range(-900000000, 900000000),
-                          field("longitude", &T::longitude).range(-1800000000, 1800000000)};
+                          field("longitude", &T::longitude).range(-1800000000, 1800000000));
     }
 };
 
@@ -53,7 +51,7 @@ struct Skipped {
 
     static constexpr std::string_view label = "skipped";
     static constexpr auto fields() {
-        return std::tuple{field("reason", &Skipped::reason), field("count", &Skipped::count)};
+        return field_list(field("reason", &Skipped::reason), field("count", &Skipped::count));
     }
 };
 

@@ -32,14 +32,14 @@ struct NavCell {
     static constexpr std::string_view label = "nav_cells";
     static constexpr auto fields() {
         using T = NavCell;
-        return std::tuple{field("edges", &T::edges), field("region", &T::region), field("level", &T::level),
-                          field("surface", &T::surface)};
+        return field_list(field("edges", &T::edges), field("region", &T::region), field("level", &T::level),
+                          field("surface", &T::surface));
     }
 };
 
 constexpr auto NavEdge::fields() {
-    return std::tuple{field("from", &NavEdge::from), field("across", &NavEdge::across),
-                      field("at_kerb", &NavEdge::at_kerb)};
+    return field_list(field("from", &NavEdge::from), field("across", &NavEdge::across),
+                      field("at_kerb", &NavEdge::at_kerb));
 }
 
 }  // namespace borough

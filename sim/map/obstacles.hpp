@@ -18,8 +18,8 @@ struct Wall {
     static constexpr std::string_view label = "walls";
     static constexpr auto fields() {
         using T = Wall;
-        return std::tuple{field("from", &T::from), field("to", &T::to), field("radius", &T::radius).range(0_m, 2_m),
-                          field("height", &T::height).not_negative(), field("level", &T::level)};
+        return field_list(field("from", &T::from), field("to", &T::to), field("radius", &T::radius).range(0_m, 2_m),
+                          field("height", &T::height).not_negative(), field("level", &T::level));
     }
 };
 
@@ -34,8 +34,8 @@ struct Ramp {
     static constexpr std::string_view label = "ramps";
     static constexpr auto fields() {
         using T = Ramp;
-        return std::tuple{field("from", &T::from), field("to", &T::to), field("left_level", &T::left_level),
-                          field("right_level", &T::right_level)};
+        return field_list(field("from", &T::from), field("to", &T::to), field("left_level", &T::left_level),
+                          field("right_level", &T::right_level));
     }
 };
 
@@ -47,8 +47,8 @@ struct PropKind {
     static constexpr std::string_view label = "prop_kinds";
     static constexpr auto fields() {
         using T = PropKind;
-        return std::tuple{field("name", &T::name), field("radius", &T::radius).range(0_m, 2_m),
-                          field("scented", &T::scented)};
+        return field_list(field("name", &T::name), field("radius", &T::radius).range(0_m, 2_m),
+                          field("scented", &T::scented));
     }
 };
 
@@ -59,7 +59,7 @@ struct Prop {
 
     static constexpr std::string_view label = "props";
     static constexpr auto fields() {
-        return std::tuple{field("at", &Prop::at), field("level", &Prop::level), field("kind", &Prop::kind).required()};
+        return field_list(field("at", &Prop::at), field("level", &Prop::level), field("kind", &Prop::kind).required());
     }
 };
 
@@ -73,8 +73,8 @@ struct Gateway {
     static constexpr std::string_view label = "gateways";
     static constexpr auto fields() {
         using T = Gateway;
-        return std::tuple{field("name", &T::name), field("from", &T::from), field("to", &T::to),
-                          field("level", &T::level)};
+        return field_list(field("name", &T::name), field("from", &T::from), field("to", &T::to),
+                          field("level", &T::level));
     }
 };
 

@@ -13,7 +13,7 @@ struct RingPoint {
     Point at;
 
     static constexpr std::string_view label = "ring_points";
-    static constexpr auto fields() { return std::tuple{field("at", &RingPoint::at)}; }
+    static constexpr auto fields() { return field_list(field("at", &RingPoint::at)); }
 };
 
 // Anticlockwise round an outside, and clockwise round a hole.
@@ -21,7 +21,7 @@ struct Ring {
     Slice<RingPoint> points;  // at least three
 
     static constexpr std::string_view label = "rings";
-    static constexpr auto fields() { return std::tuple{field("points", &Ring::points)}; }
+    static constexpr auto fields() { return field_list(field("points", &Ring::points)); }
 };
 
 struct Outline {
@@ -33,8 +33,8 @@ struct Outline {
     static constexpr std::string_view label = "outlines";
     static constexpr auto fields() {
         using T = Outline;
-        return std::tuple{field("rings", &T::rings), field("cover", &T::cover),
-                          field("height", &T::height).not_negative(), field("level", &T::level)};
+        return field_list(field("rings", &T::rings), field("cover", &T::cover),
+                          field("height", &T::height).not_negative(), field("level", &T::level));
     }
 };
 

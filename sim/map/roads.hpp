@@ -21,12 +21,9 @@ struct Signal {
     static constexpr std::string_view label = "signals";
     static constexpr auto fields() {
         using T = Signal;
-        return std::tuple{field("at", &T::at),
-                          field("level", &T::level),
-                          field("cycle", &T::cycle).range(1_s, 600_s),
+        return field_list(field("at", &T::at), field("level", &T::level), field("cycle", &T::cycle).range(1_s, 600_s),
                           field("green_from", &T::green_from).range(0_s, 600_s),
-                          field("green", &T::green).range(0_s, 600_s),
-                          field("amber", &T::amber).range(0_s, 600_s)};
+                          field("green", &T::green).range(0_s, 600_s), field("amber", &T::amber).range(0_s, 600_s));
     }
 };
 
@@ -38,7 +35,7 @@ struct LanePoint {
     static constexpr std::string_view label = "lane_points";
     static constexpr auto fields() {
         using T = LanePoint;
-        return std::tuple{field("at", &T::at), field("along", &T::along).not_negative(), field("level", &T::level)};
+        return field_list(field("at", &T::at), field("along", &T::along).not_negative(), field("level", &T::level));
     }
 };
 
@@ -89,33 +86,27 @@ struct Junction {
 
     static constexpr std::string_view label = "junctions";
     static constexpr auto fields() {
-        return std::tuple{field("at", &Junction::at), field("level", &Junction::level),
-                          field("turns", &Junction::turns)};
+        return field_list(field("at", &Junction::at), field("level", &Junction::level),
+                          field("turns", &Junction::turns));
     }
 };
 
-constexpr auto LaneLink::fields() { return std::tuple{field("lane", &LaneLink::lane).required()}; }
+constexpr auto LaneLink::fields() { return field_list(field("lane", &LaneLink::lane).required()); }
 
 constexpr auto Conflict::fields() {
     using T = Conflict;
-    return std::tuple{field("other", &T::other).required(), field("along", &T::along).not_negative(),
-                      field("other_along", &T::other_along).not_negative(), field("gives_way", &T::gives_way)};
+    return field_list(field("other", &T::other).required(), field("along", &T::along).not_negative(),
+                      field("other_along", &T::other_along).not_negative(), field("gives_way", &T::gives_way));
 }
 
 constexpr auto Lane::fields() {
     using T = Lane;
-    return std::tuple{field("points", &T::points),
-                      field("length", &T::length).not_negative(),
+    return field_list(field("points", &T::points), field("length", &T::length).not_negative(),
                       field("width", &T::width).range(1_m, 10_m),
-                      field("speed_limit", &T::speed_limit).range(1_mps, 45_mps),
-                      field("next", &T::next),
-                      field("network", &T::network),
-                      field("left", &T::left),
-                      field("right", &T::right),
-                      field("turn", &T::turn),
-                      field("junction", &T::junction),
-                      field("signal", &T::signal),
-                      field("conflicts", &T::conflicts)};
+                      field("speed_limit", &T::speed_limit).range(1_mps, 45_mps), field("next", &T::next),
+                      field("network", &T::network), field("left", &T::left), field("right", &T::right),
+                      field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
+                      field("conflicts", &T::conflicts));
 }
 
 enum class Light : uint8_t { red, green, amber };

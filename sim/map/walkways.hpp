@@ -20,9 +20,9 @@ struct Crossing {
     static constexpr std::string_view label = "crossings";
     static constexpr auto fields() {
         using T = Crossing;
-        return std::tuple{field("from", &T::from), field("to", &T::to),
+        return field_list(field("from", &T::from), field("to", &T::to),
                           field("half_width", &T::half_width).range(0_m, 20_m), field("level", &T::level),
-                          field("signal", &T::signal)};
+                          field("signal", &T::signal));
     }
 };
 
@@ -50,22 +50,18 @@ struct WalkNode {
 
     static constexpr std::string_view label = "walk_nodes";
     static constexpr auto fields() {
-        return std::tuple{field("at", &WalkNode::at), field("out", &WalkNode::out),
-                          field("network", &WalkNode::network)};
+        return field_list(field("at", &WalkNode::at), field("out", &WalkNode::out),
+                          field("network", &WalkNode::network));
     }
 };
 
 constexpr auto Walkway::fields() {
     using T = Walkway;
-    return std::tuple{field("from", &T::from).required(),
-                      field("to", &T::to).required(),
-                      field("back", &T::back).required(),
-                      field("direction", &T::direction).range(-1_x, 1_x),
+    return field_list(field("from", &T::from).required(), field("to", &T::to).required(),
+                      field("back", &T::back).required(), field("direction", &T::direction).range(-1_x, 1_x),
                       field("length", &T::length).range(0_m, 1000_m),
-                      field("half_width", &T::half_width).range(0_m, 20_m),
-                      field("level", &T::level),
-                      field("surface", &T::surface),
-                      field("crossing", &T::crossing)};
+                      field("half_width", &T::half_width).range(0_m, 20_m), field("level", &T::level),
+                      field("surface", &T::surface), field("crossing", &T::crossing));
 }
 
 // A way into a building. `at` is half a metre outside the wall, and a person can walk straight to it from the
@@ -76,7 +72,7 @@ struct Door {
 
     static constexpr std::string_view label = "doors";
     static constexpr auto fields() {
-        return std::tuple{field("at", &Door::at), field("walkway", &Door::walkway).required()};
+        return field_list(field("at", &Door::at), field("walkway", &Door::walkway).required());
     }
 };
 

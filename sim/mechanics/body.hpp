@@ -36,20 +36,15 @@ struct Body {
     static constexpr auto fields() {
         using T = Body;
         constexpr Audience all = Audience::everyone;
-        return std::tuple{field("position", &T::position).seen_by(all),
-                          field("velocity", &T::velocity).seen_by(all),
+        return field_list(field("position", &T::position).seen_by(all), field("velocity", &T::velocity).seen_by(all),
                           field("height", &T::height).not_negative().seen_by(all),
                           field("climb", &T::climb).working().seen_by(Audience::owner),
-                          field("facing", &T::facing).seen_by(all),
-                          field("level", &T::level).seen_by(all),
-                          field("indoors", &T::indoors).working(),
-                          field("kind", &T::kind),
-                          field("shape", &T::shape),
+                          field("facing", &T::facing).seen_by(all), field("level", &T::level).seen_by(all),
+                          field("indoors", &T::indoors).working(), field("kind", &T::kind), field("shape", &T::shape),
                           field("radius", &T::radius).range(0.05_m, max_body_radius),
                           field("half_length", &T::half_length).range(0.05_m, max_body_radius),
-                          field("mass", &T::mass).range(0.01_x, 16000_x),
-                          field("damping", &T::damping).not_negative(),
-                          field("force", &T::force)};
+                          field("mass", &T::mass).range(0.01_x, 16000_x), field("damping", &T::damping).not_negative(),
+                          field("force", &T::force));
     }
 };
 
@@ -64,10 +59,10 @@ struct Character {
     static constexpr std::string_view label = "character";
     static constexpr auto fields() {
         using T = Character;
-        return std::tuple{field("wish", &T::wish).working(), field("look", &T::look).working(),
+        return field_list(field("wish", &T::wish).working(), field("look", &T::look).working(),
                           field("jump", &T::jump).working(),
                           field("agility", &T::agility).range(0.5_hz, 120_hz).seen_by(Audience::owner),
-                          field("jump_speed", &T::jump_speed).range(0_mps, 20_mps).seen_by(Audience::owner)};
+                          field("jump_speed", &T::jump_speed).range(0_mps, 20_mps).seen_by(Audience::owner));
     }
 };
 
@@ -81,8 +76,8 @@ struct PersonTuning {
     static constexpr std::string_view label = "tuning.person";
     static constexpr auto fields() {
         using T = PersonTuning;
-        return std::tuple{field("walk", &T::walk).range(0.1_mps, 20_mps), field("run", &T::run).range(0.1_mps, 20_mps),
-                          field("sprint", &T::sprint).range(0.1_mps, 20_mps)};
+        return field_list(field("walk", &T::walk).range(0.1_mps, 20_mps), field("run", &T::run).range(0.1_mps, 20_mps),
+                          field("sprint", &T::sprint).range(0.1_mps, 20_mps));
     }
 };
 

@@ -13,7 +13,7 @@ struct Join {
 
     static constexpr std::string_view label = "join";
     static constexpr auto fields() {
-        return std::tuple{field("player", &Join::player).required(), field("name", &Join::name)};
+        return field_list(field("player", &Join::player).required(), field("name", &Join::name));
     }
 };
 
@@ -21,7 +21,7 @@ struct Leave {
     uint32_t player = 0;
 
     static constexpr std::string_view label = "leave";
-    static constexpr auto fields() { return std::tuple{field("player", &Leave::player).required()}; }
+    static constexpr auto fields() { return field_list(field("player", &Leave::player).required()); }
 };
 
 // Where the player's row is or would be.

@@ -19,12 +19,9 @@ struct Player {
     static constexpr std::string_view label = "players";
     static constexpr auto fields() {
         using T = Player;
-        return std::tuple{field("id", &T::id),
-                          field("name", &T::name),
-                          field("entity", &T::entity),
-                          field("sequence", &T::sequence),
-                          field("applied_at", &T::applied_at),
-                          field("seen_tick", &T::seen_tick)};
+        return field_list(field("id", &T::id), field("name", &T::name), field("entity", &T::entity),
+                          field("sequence", &T::sequence), field("applied_at", &T::applied_at),
+                          field("seen_tick", &T::seen_tick));
     }
 };
 

@@ -31,14 +31,9 @@ public:
 
     // Always inlined, so that the fields which the caller ignores are never read.
     [[gnu::always_inline]] T get(uint32_t row) const {
-        T value;
-        each_member([&](auto member) { value.*member = (*this)[member][row]; });
-        return value;
+        return gather(row, std::make_index_sequence<member_count<T>>{});
     }
-
-    void set(uint32_t row, const T& value) const {
-        each_member([&](auto member) { (*this)[member][row] = value.*member; });
-    }
+    void set(uint32_t row, const T& value) const { scatter(row, value, std::make_index_sequence<member_count<T>>{}); }
 
     uint32_t append(const T& value) const {
         table_->resize(size() + 1);
@@ -47,13 +42,16 @@ public:
     }
 
 private:
-    template <size_t I = 0, class F>
-    [[gnu::always_inline]] static void each_member(const F& visit) {
-        if constexpr (I < std::tuple_size_v<decltype(members_of<T>)>) {
-            constexpr auto member = std::get<I>(members_of<T>);
-            visit(member);
-            each_member<I + 1>(visit);
-        }
+    template <size_t... I>
+    [[gnu::always_inline]] T gather(uint32_t row, std::index_sequence<I...>) const {
+        T value;
+        ((value.*member_at<T, I> = (*this)[member_at<T, I>][row]), ...);
+        return value;
+    }
+
+    template <size_t... I>
+    void scatter(uint32_t row, const T& value, std::index_sequence<I...>) const {
+        (((*this)[member_at<T, I>][row] = value.*member_at<T, I>), ...);
     }
 
     Like<Table>* table_;

@@ -6,13 +6,14 @@
 //         Ratio level = 0.5_x;
 //
 //         static constexpr std::string_view label = "hunger";
-//         static constexpr auto fields() { return std::tuple{field("level", &Hunger::level).range(0_x, 1_x)}; }
+//         static constexpr auto fields() { return field_list(field("level", &Hunger::level).range(0_x, 1_x)); }
 //     };
 //
 // The member's type gives the unit, and its initialiser the default. Commands, acts and the map use the same lists.
 
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #include "sim/state/field_types.hpp"
 
@@ -57,6 +58,12 @@ constexpr Field<T, V> field(std::string_view name, V T::*member) {
     return Field<T, V>{member, info}.with(&FieldInfo::name, name);
 }
 
+// Hands its items to a function. std::tuple would do, but it doubles the time that a file takes to compile.
+template <class... Items>
+constexpr auto field_list(Items... items) {
+    return [items...](auto&& take) { return take(items...); };
+}
+
 namespace detail {
 
 struct AnyMember {
@@ -72,17 +79,42 @@ constexpr bool takes_members(std::index_sequence<I...>) {
 template <class T>
 inline constexpr T probe{};
 
+template <size_t>
+using Skipped = const void*;
+
+template <size_t... Before>
+constexpr auto picker(std::index_sequence<Before...>) {
+    return [](Skipped<Before>..., const auto* picked, const auto*...) { return *picked; };
+}
+
+template <class List>
+constexpr auto as_list(List list) {
+    return list;
+}
+template <class... F>
+constexpr auto as_list(std::tuple<F...> list) {
+    return std::apply([](auto... f) { return field_list(f...); }, list);
+}
+
 }  // namespace detail
 
 // The members of T, in the order of its field list.
 template <class T>
-inline constexpr auto members_of = std::apply([](auto... f) { return std::tuple{f.member...}; }, T::fields());
+inline constexpr auto members_of =
+    detail::as_list(T::fields())([](const auto&... f) { return field_list(f.member...); });
+
+template <class T>
+inline constexpr size_t member_count = members_of<T>([](auto... member) { return sizeof...(member); });
+
+template <class T, size_t I>
+inline constexpr auto member_at =
+    members_of<T>([](auto... member) { return detail::picker(std::make_index_sequence<I>{})(&member...); });
 
 template <class T>
 constexpr bool lists_every_member_once() {
-    constexpr size_t listed = std::tuple_size_v<decltype(T::fields())>;
-    const auto places = std::apply(
-        [](auto... member) { return std::array<const void*, listed>{&(detail::probe<T>.*member)...}; }, members_of<T>);
+    constexpr size_t listed = member_count<T>;
+    const auto places =
+        members_of<T>([](auto... member) { return std::array<const void*, listed>{&(detail::probe<T>.*member)...}; });
     for (size_t i = 0; i < listed; ++i) {
         if (std::count(places.begin(), places.end(), places[i]) != 1) return false;
     }
@@ -102,12 +134,12 @@ const Schema& schema_of() {
     static_assert(std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>, "state is plain data");
     static_assert(lists_every_member_once<T>(), "fields() must list each member of the struct once");
     static const Schema schema = [] {
-        static constexpr auto infos =
-            std::apply([](auto... f) { return std::array<FieldInfo, sizeof...(f)>{f.info...}; }, T::fields());
+        static constexpr auto infos = detail::as_list(T::fields())(
+            [](const auto&... f) { return std::array<FieldInfo, sizeof...(f)>{f.info...}; });
         Schema made{T::label, {infos.begin(), infos.end()}, Bytes(sizeof(T))};
         std::memcpy(made.defaults.data(), &detail::probe<T>, sizeof(T));
         size_t i = 0;
-        std::apply([&](auto... member) { ((made.fields[i++].offset = offset_of(member)), ...); }, members_of<T>);
+        members_of<T>([&](auto... member) { ((made.fields[i++].offset = offset_of(member)), ...); });
         return made;
     }();
     return schema;

@@ -13,7 +13,7 @@ struct SpawnHeading {
 
     static constexpr std::string_view label = "spawn";
     static constexpr auto fields() {
-        return std::tuple{field("prefab", &SpawnHeading::prefab).required(), field("name", &SpawnHeading::name)};
+        return field_list(field("prefab", &SpawnHeading::prefab).required(), field("name", &SpawnHeading::name));
     }
 };
 
@@ -21,7 +21,7 @@ struct Despawn {
     EntityId entity;
 
     static constexpr std::string_view label = "despawn";
-    static constexpr auto fields() { return std::tuple{field("entity", &Despawn::entity).required()}; }
+    static constexpr auto fields() { return field_list(field("entity", &Despawn::entity).required()); }
 };
 
 struct SetHeading {
@@ -30,8 +30,8 @@ struct SetHeading {
 
     static constexpr std::string_view label = "set";
     static constexpr auto fields() {
-        return std::tuple{field("entity", &SetHeading::entity).required(),
-                          field("field", &SetHeading::path).required()};
+        return field_list(field("entity", &SetHeading::entity).required(),
+                          field("field", &SetHeading::path).required());
     }
 };
 
@@ -41,8 +41,8 @@ struct Detach {
 
     static constexpr std::string_view label = "detach";
     static constexpr auto fields() {
-        return std::tuple{field("entity", &Detach::entity).required(),
-                          field("component", &Detach::component).required()};
+        return field_list(field("entity", &Detach::entity).required(),
+                          field("component", &Detach::component).required());
     }
 };
 

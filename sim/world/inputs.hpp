@@ -46,10 +46,9 @@ struct PlayerInput {
     static constexpr std::string_view label = "player_inputs";
     static constexpr auto fields() {
         using T = PlayerInput;
-        return std::tuple{field("player", &T::player),       field("sequence", &T::sequence),
-                          field("seen_tick", &T::seen_tick), field("direction", &T::direction),
-                          field("pace", &T::pace),           field("aim", &T::aim),
-                          field("buttons", &T::buttons)};
+        return field_list(field("player", &T::player), field("sequence", &T::sequence),
+                          field("seen_tick", &T::seen_tick), field("direction", &T::direction), field("pace", &T::pace),
+                          field("aim", &T::aim), field("buttons", &T::buttons));
     }
 };
 

@@ -13,7 +13,7 @@ struct PrefabHeading {
     static constexpr std::string_view label = "prefab";
     static constexpr auto fields() {
         using T = PrefabHeading;
-        return std::tuple{field("name", &T::name).required(), field("extends", &T::extends), field("kind", &T::kind)};
+        return field_list(field("name", &T::name).required(), field("extends", &T::extends), field("kind", &T::kind));
     }
 };
 

@@ -13,8 +13,8 @@ struct Clock {
 
     static constexpr std::string_view label = "clock";
     static constexpr auto fields() {
-        return std::tuple{field("tick", &Clock::tick).working(), field("seed", &Clock::seed).working(),
-                          field("tick_rate", &Clock::tick_rate).range(10, 120).working()};
+        return field_list(field("tick", &Clock::tick).working(), field("seed", &Clock::seed).working(),
+                          field("tick_rate", &Clock::tick_rate).range(10, 120).working());
     }
 };
 
@@ -28,8 +28,8 @@ struct PrefabPart {
     static constexpr std::string_view label = "prefab_parts";
     static constexpr auto fields() {
         using T = PrefabPart;
-        return std::tuple{field("component", &T::component), field("field", &T::field_name),
-                          field("element", &T::element), field("value", &T::value)};
+        return field_list(field("component", &T::component), field("field", &T::field_name),
+                          field("element", &T::element), field("value", &T::value));
     }
 };
 
@@ -40,7 +40,7 @@ struct Prefab {
 
     static constexpr std::string_view label = "prefabs";
     static constexpr auto fields() {
-        return std::tuple{field("name", &Prefab::name), field("kind", &Prefab::kind), field("parts", &Prefab::parts)};
+        return field_list(field("name", &Prefab::name), field("kind", &Prefab::kind), field("parts", &Prefab::parts));
     }
 };
 
@@ -53,7 +53,7 @@ struct SlotState {
     static constexpr std::string_view label = "slots";
     static constexpr auto fields() {
         using T = SlotState;
-        return std::tuple{field("generation", &T::generation), field("alive", &T::alive), field("prefab", &T::prefab)};
+        return field_list(field("generation", &T::generation), field("alive", &T::alive), field("prefab", &T::prefab));
     }
 };
 
@@ -61,7 +61,7 @@ struct Named {
     Name name;
 
     static constexpr std::string_view label = "named";
-    static constexpr auto fields() { return std::tuple{field("name", &Named::name).working().traced_as("name")}; }
+    static constexpr auto fields() { return field_list(field("name", &Named::name).working().traced_as("name")); }
 };
 
 // The act of a command that made no sense, and so changed nothing.
@@ -69,7 +69,7 @@ struct Refused {
     Text<128> reason;
 
     static constexpr std::string_view label = "refused";
-    static constexpr auto fields() { return std::tuple{field("reason", &Refused::reason)}; }
+    static constexpr auto fields() { return field_list(field("reason", &Refused::reason)); }
 };
 
 }  // namespace borough
