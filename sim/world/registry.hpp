@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/core/rules.hpp"
 #include "sim/world/command_call.hpp"
 
 namespace borough {
@@ -41,14 +42,6 @@ struct CommandInfo {
     std::string name;
     CommandUse use;
     std::function<void(CommandCall&)> run;
-};
-
-// The rules of Borough, or of a game on top of it. The version goes up whenever the same inputs give other hashes.
-struct Rules {
-    std::string name;
-    uint32_t version = 0;
-
-    friend bool operator==(const Rules&, const Rules&) = default;
 };
 
 // A key of `spawn` that stands for a component's field, as `at` does for `body.position`.
