@@ -1,2 +1,6 @@
-find_package(spdlog CONFIG REQUIRED)
-borough_library(ops FOLDERS ops PUBLIC borough_core PRIVATE spdlog::spdlog)
+# Each folder with a CMakeLists.txt is a library.
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part ${parts})
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

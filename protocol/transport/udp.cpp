@@ -1,0 +1,300 @@
+#include "protocol/transport/udp.hpp"
+
+#include <enet/enet.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "protocol/transport/udp_relay.hpp"
+
+namespace borough {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr int socket_buffer_bytes = 4 << 20;
+// ENet cuts a longer message into fragments, and then sends it reliably unless told not to.
+constexpr size_t enet_fragment_overhead = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment);
+constexpr uint32_t datagrams_per_service = 256;
+// A flood cannot keep receive() from returning.
+constexpr int most_services = 64;
+// A half-open connection keeps its slot for this long, whoever else wants it.
+constexpr Time half_open_grace = milliseconds(500);
+constexpr int peer_slot_bits = 12;
+
+uint32_t whole_ms(Time time) {
+    return static_cast<uint32_t>(std::clamp<int64_t>(std::chrono::ceil<milliseconds>(time).count(), 0, 3'600'000));
+}
+
+struct HostDeleter {
+    void operator()(ENetHost* host) const { enet_host_destroy(host); }
+};
+using HostPointer = std::unique_ptr<ENetHost, HostDeleter>;
+
+// Ours of each of ENet's peer slots.
+struct UdpSlot {
+    PeerId id = 0;
+    size_t queued_bytes = 0;
+    bool closing = false;
+};
+
+class UdpTransport final : public Transport {
+public:
+    UdpTransport(HostPointer host, const TransportLimits& limits, std::unique_ptr<UdpRelay> relay = {})
+        : slots_(host->peerCount), host_(std::move(host)), relay_(std::move(relay)), limits_(limits) {
+        host_->mtu = largest_mtu;
+        host_->maximumPacketSize = limits.max_message_bytes;
+        host_->maximumWaitingData = limits.max_received_bytes;
+        host_->intercept = [](ENetHost*, ENetEvent*) { return servicing->should_ignore_datagram() ? 1 : 0; };
+    }
+
+    void dial(Address server, uint32_t mtu) {
+        const ENetAddress address{server.host, server.port};
+        host_->peers[0].mtu = mtu;
+        adopt(*enet_host_connect(host_.get(), &address, channel_count, 0));
+        listening_ = false;
+    }
+
+    void receive(Time now, FunctionRef<void(const TransportEvent&)> handle) override {
+        if (relay_) relay_->pump(now);
+        connect_allowance_ += std::chrono::duration<double>(now - now_).count() * max_connects_per_second;
+        connect_allowance_ = std::min<double>(connect_allowance_, max_connects_per_second);
+        now_ = now;
+        for (int pass = 0; pass < most_services; ++pass) {
+            // With no event to fill, a service reads many datagrams and scans the slots once.
+            const uint32_t before = host_->totalReceivedPackets;
+            servicing = this;
+            // An oversized datagram fails one call, and the next works.
+            const bool failed = enet_host_service(host_.get(), nullptr, 0) < 0;
+            const bool more = host_->totalReceivedPackets - before >= datagrams_per_service;
+            for (ENetEvent event; enet_host_check_events(host_.get(), &event) > 0;) report(event, handle);
+            if (!failed && !more) break;
+        }
+        end_overdue(handle);
+        count_traffic();
+        if (relay_) relay_->pump(now);
+    }
+
+    bool send(PeerId id, Channel channel, ByteView bytes) override {
+        ENetPeer* peer = find(id);
+        if (peer == nullptr || slot_of(*peer).closing) return false;
+        UdpSlot& slot = slot_of(*peer);
+        const bool reliable = channel != Channel::datagram;
+        if (bytes.size() > (reliable ? limits_.max_message_bytes : max_datagram_bytes(id))) return false;
+        if (reliable && slot.queued_bytes + bytes.size() > limits_.max_queued_bytes) {
+            close_by(id, now_);
+            return false;
+        }
+        const uint32_t flags =
+            reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
+        ENetPacket* packet = enet_packet_create(bytes.data(), bytes.size(), flags);
+        if (packet == nullptr) return false;
+        if (reliable) {
+            slot.queued_bytes += bytes.size();
+            packet->userData = &slot;
+            packet->freeCallback = [](ENetPacket* p) {
+                static_cast<UdpSlot*>(p->userData)->queued_bytes -= p->dataLength;
+            };
+        }
+        open_throttle(*peer);
+        if (enet_peer_send(peer, static_cast<uint8_t>(channel), packet) == 0) return true;
+        enet_packet_destroy(packet);
+        return false;
+    }
+
+    void flush(Time now) override {
+        enet_host_flush(host_.get());
+        count_traffic();
+        if (relay_) relay_->pump(now);
+    }
+
+    void wait(Time longest) override {
+        uint32_t condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
+        enet_socket_wait(host_->socket, &condition,
+                         whole_ms(relay_ ? std::min<Time>(longest, milliseconds(1)) : longest));
+    }
+
+    void disconnect(PeerId id) override {
+        ENetPeer* peer = find(id);
+        if (peer == nullptr || slot_of(*peer).closing) return;
+        const bool was_connected = peer->state == ENET_PEER_STATE_CONNECTED;
+        close_by(id, was_connected ? now_ + linger : now_);
+        // ENet discards what a peer has not yet read when it is told to disconnect, so the order is held back until
+        // all is acknowledged; see end_overdue().
+        if (was_connected && slot_of(*peer).queued_bytes == 0) enet_peer_disconnect_later(peer, 0);
+    }
+
+    void set_timeout(PeerId id, Time silence) override {
+        if (ENetPeer* peer = find(id)) enet_peer_timeout(peer, 0, whole_ms(silence), whole_ms(silence));
+    }
+    size_t max_datagram_bytes(PeerId id) const override {
+        return find(id) ? find(id)->mtu - enet_fragment_overhead : 0;
+    }
+    size_t queued_bytes(PeerId id) const override {
+        return find(id) ? slots_[find(id)->incomingPeerID].queued_bytes : 0;
+    }
+    Time round_trip(PeerId id) const override { return milliseconds(find(id) ? find(id)->roundTripTime : 0); }
+    std::string address_of(PeerId id) const override {
+        return find(id) ? Address{find(id)->address.host, find(id)->address.port}.text() : "";
+    }
+    Traffic traffic() const override {
+        return {traffic_.sent_bytes, relay_ ? relay_->downstream_bytes() : traffic_.received_bytes};
+    }
+
+private:
+    // ENet's intercept callback has no argument of ours.
+    static inline thread_local UdpTransport* servicing = nullptr;
+
+    ENetPeer* find(PeerId id) const {
+        const size_t index = id & ((1U << peer_slot_bits) - 1);
+        return id != 0 && index < slots_.size() && slots_[index].id == id ? &host_->peers[index] : nullptr;
+    }
+    UdpSlot& slot_of(const ENetPeer& peer) { return slots_[peer.incomingPeerID]; }
+
+    // ENet drops datagrams at the sender when the round trip rises, and the other side can tell it to again.
+    static void open_throttle(ENetPeer& peer) {
+        peer.packetThrottle = peer.packetThrottleLimit = ENET_PEER_PACKET_THROTTLE_SCALE;
+        peer.packetThrottleDeceleration = 0;
+    }
+
+    void adopt(ENetPeer& peer) {
+        UdpSlot& slot = slot_of(peer);
+        slot.id = ++connections_ << peer_slot_bits | peer.incomingPeerID;
+        slot.closing = false;
+        set_timeout(slot.id, limits_.timeout);
+    }
+
+    void close_by(PeerId id, Time deadline) {
+        slot_of(*find(id)).closing = true;
+        closing_.emplace_back(id, deadline);
+    }
+
+    void report(const ENetEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
+        UdpSlot& slot = slot_of(*event.peer);
+        if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            // ENet frees a slot with no event when it was closing.
+            if (listening_ && slot.id != 0) handle({TransportEvent::Kind::disconnected, std::exchange(slot.id, 0)});
+            if (listening_) adopt(*event.peer);
+            // The client chooses it, up to 4,096.
+            event.peer->mtu = std::min(event.peer->mtu, largest_mtu);
+            handle({TransportEvent::Kind::connected, slot.id});
+        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            const std::unique_ptr<ENetPacket, decltype(&enet_packet_destroy)> packet(event.packet, enet_packet_destroy);
+            if (slot.id == 0 || slot.closing || event.channelID >= channel_count) return;
+            handle(
+                {TransportEvent::Kind::message, slot.id, Channel{event.channelID}, {packet->data, packet->dataLength}});
+        } else if (slot.id != 0) {
+            handle({TransportEvent::Kind::disconnected, std::exchange(slot.id, 0)});
+        }
+    }
+
+    void end_overdue(FunctionRef<void(const TransportEvent&)> handle) {
+        for (size_t i = 0; i < closing_.size(); ++i) {
+            const auto [id, deadline] = closing_[i];
+            ENetPeer* peer = find(id);
+            if (peer == nullptr) continue;
+            if (deadline <= now_ || peer->state == ENET_PEER_STATE_DISCONNECTED) {
+                if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) enet_peer_disconnect_now(peer, 0);
+                slot_of(*peer).id = 0;
+                handle({TransportEvent::Kind::disconnected, id});
+            } else if (peer->state == ENET_PEER_STATE_CONNECTED && slot_of(*peer).queued_bytes == 0) {
+                enet_peer_disconnect_later(peer, 0);
+            }
+        }
+        std::erase_if(closing_, [this](const auto& entry) { return find(entry.first) == nullptr; });
+    }
+
+    // A bare CONNECT takes a slot and raises no event, so they are limited here, before ENet sees them.
+    bool should_ignore_datagram() {
+        if (host_->receivedDataLength < 2) return true;
+        const int addressed_to = (host_->receivedData[0] << 8 | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+        if (addressed_to != ENET_PROTOCOL_MAXIMUM_PEER_ID) return false;
+        if (!listening_ || connect_allowance_ < 1) return true;
+        connect_allowance_ -= 1;
+
+        uint32_t half_open = 0;
+        ENetPeer* oldest = nullptr;
+        Time oldest_age{};
+        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+            if (peer.state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
+            const Time age = milliseconds(peer.lastSendTime == 0 ? 0 : host_->serviceTime - first_sent(peer));
+            if (age > half_open_timeout) {
+                enet_peer_reset(&peer);
+                continue;
+            }
+            ++half_open;
+            if (age >= oldest_age) std::tie(oldest, oldest_age) = std::pair(&peer, age);
+        }
+        if (host_->connectedPeers >= limits_.max_peers) return true;
+        if (half_open < max_half_open) return false;
+        if (oldest == nullptr || oldest_age < half_open_grace) return true;
+        enet_peer_reset(oldest);
+        return false;
+    }
+
+    // When the answer to a CONNECT first went out.
+    static uint32_t first_sent(const ENetPeer& peer) {
+        return peer.earliestTimeout != 0 ? peer.earliestTimeout : peer.lastSendTime;
+    }
+
+    // ENet's counters are 32 bits wide.
+    void count_traffic() {
+        const auto take = [](uint32_t& bytes, uint32_t& datagrams) {
+            return std::exchange(bytes, 0) + uint64_t{std::exchange(datagrams, 0)} * udp_header_bytes;
+        };
+        traffic_.sent_bytes += take(host_->totalSentData, host_->totalSentPackets);
+        traffic_.received_bytes += take(host_->totalReceivedData, host_->totalReceivedPackets);
+    }
+
+    std::vector<UdpSlot> slots_;  // outlives the host, whose packets point into it
+    HostPointer host_;
+    std::unique_ptr<UdpRelay> relay_;
+    TransportLimits limits_;
+    std::vector<std::pair<PeerId, Time>> closing_;
+    Traffic traffic_;
+    Time now_{};
+    double connect_allowance_ = max_connects_per_second;
+    uint64_t connections_ = 0;
+    bool listening_ = true;
+};
+
+Result<HostPointer> open_host(Address address, size_t slots) {
+    if (const Status started = start_sockets(); !started) return started.error();
+    const ENetAddress own{address.host, address.port};
+    errno = 0;
+    HostPointer host(enet_host_create(&own, slots, channel_count, 0, 0));
+    if (host) return host;
+    if (errno == EADDRINUSE) return Error{"UDP port " + address.text() + " is in use; is another server running?"};
+    return Error{"cannot open UDP port " + address.text() + ": " + std::generic_category().message(errno)};
+}
+
+}  // namespace
+
+Result<UdpListener> listen_udp(Address address, const TransportLimits& limits) {
+    Result<HostPointer> host = open_host(address, std::min(limits.max_peers, max_udp_peers) + max_half_open);
+    if (!host) return host.error();
+    // ENet's 256 KiB loses half of one tick's inputs from a thousand clients.
+    enet_socket_set_option((*host)->socket, ENET_SOCKOPT_RCVBUF, socket_buffer_bytes);
+    enet_socket_set_option((*host)->socket, ENET_SOCKOPT_SNDBUF, socket_buffer_bytes);
+    address.port = (*host)->address.port;
+    return UdpListener{std::make_unique<UdpTransport>(std::move(*host), limits), address};
+}
+
+Result<std::unique_ptr<Transport>> connect_udp(Address server, const UdpDialling& dialling) {
+    if (server.port == 0) return Error{"cannot connect to port 0; give the port that the server picked"};
+    std::unique_ptr<UdpRelay> relay;
+    if (dialling.faults.any()) {
+        Result<std::unique_ptr<UdpRelay>> opened = UdpRelay::open(server, dialling.faults, dialling.fault_seed);
+        if (!opened) return opened.error();
+        relay = std::move(*opened);
+        server = relay->address();
+    }
+    Result<HostPointer> host = open_host(server.is_loopback() ? Address::loopback() : Address{}, 1);
+    if (!host) return host.error();
+    auto transport = std::make_unique<UdpTransport>(std::move(*host), dialling.limits, std::move(relay));
+    transport->dial(server, dialling.mtu);
+    return std::unique_ptr<Transport>(std::move(transport));
+}
+
+}  // namespace borough
