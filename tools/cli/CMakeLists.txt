@@ -1,0 +1,20 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+borough_library(cli FOLDERS .
+  PUBLIC borough_world
+  PRIVATE
+    CLI11::CLI11 borough_executors borough_mechanics borough_ops borough_output
+    # run, check
+    borough_bake
+    # serve, bots
+
+    # replica, replay, bisect
+
+)
+target_compile_definitions(borough_cli PRIVATE BOROUGH_VERSION="${PROJECT_VERSION}")
+# Parsing arguments takes no time, and optimising CLI11 takes plenty.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(borough main/main.cpp)
+target_compile_options(borough PRIVATE ${BOROUGH_WARNINGS})
+target_link_libraries(borough PRIVATE borough_cli borough_city)

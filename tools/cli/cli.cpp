@@ -1,0 +1,91 @@
+#include "tools/cli/cli.hpp"
+
+#include <csignal>
+
+#include "server/ops/log.hpp"
+#include "sim/mechanics/vector/targets.hpp"
+#include "sim/world/registry.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/output/output_file.hpp"
+
+namespace borough::cli {
+namespace {
+
+// What a shell reports for any other program whose reader has gone.
+constexpr int reader_gone_status = 128 + SIGPIPE;
+
+Options global_options(Context& context) {
+    Options options;
+    options.flag("--json", context.json, "End standard output with one JSON object, whatever the verdict");
+    options.add("--log-level LEVEL", "debug, info (the default), warning, error or off", [](const std::string& typed) {
+        constexpr auto levels = names("debug", "info", "warning", "error", "off");
+        for (size_t i = 0; i < levels.size(); ++i) {
+            if (!same_keyword(levels[i], typed)) continue;
+            set_log_level(static_cast<LogLevel>(i));
+            return Status{};
+        }
+        return Status{Error{"has the " + unknown_name("level", typed, levels)}};
+    });
+    std::string targets;
+    for (const std::string_view target : vector_targets()) targets += joined(targets.empty() ? "" : ", ", target);
+    options.add("--vector-target NAME", "Instruction set, best first: " + targets + ". All give the same hashes",
+                [targets](const std::string& typed) -> Status {
+                    if (use_vector_target(typed)) return {};
+                    return Error{"must be one of " + targets + " on this processor, not " + in_quotes(typed)};
+                });
+    return options;
+}
+
+std::string version_text(const Registry& registry) {
+    std::string text = "Borough " BOROUGH_VERSION;
+    for (const Rules& rules : registry.rules()) text += joined("\nrules: ", rules.name, " ", rules.version);
+    return text;
+}
+
+ExitStatus parse_and_run(Context& context, int argc, const char* const* argv) {
+    Subcommands commands = all_subcommands();
+    const Options global = global_options(context);
+    const Result<Parsed> parsed = parse_arguments(global, version_text(context.registry), commands, argc, argv);
+    if (!parsed) {
+        // The parser may have stopped short of it.
+        context.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
+        throw BadInput(parsed.error().message);
+    }
+    if (parsed->command != nullptr) return parsed->command->run(context);
+    write_whole_file("-", parsed->text);
+    return ExitStatus::fine;
+}
+
+// Anything but BadInput is trouble with the machine, such as too little memory, and is reported in the same way.
+int run_guarded(Context& context, FunctionRef<int()> work) {
+    try {
+        return work();
+    } catch (const ReaderGone&) {
+        context.json = false;
+        return reader_gone_status;
+    } catch (const std::exception& error) {
+        const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+        const char* message = memory ? "there is not enough memory" : error.what();
+        drain_log();
+        std::fprintf(stderr, "error: %s\n", message);
+        context.report.set("error", message);
+        return static_cast<int>(ExitStatus::bad_input);
+    }
+}
+
+}  // namespace
+
+int run_program(const Registry& registry, int argc, const char* const* argv) {
+    // As errors from write() these let files be closed properly.
+    for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+    Context context{registry};
+    const int status = run_guarded(context, [&] { return static_cast<int>(parse_and_run(context, argc, argv)); });
+    drain_log();
+    return run_guarded(context, [&] {
+        if (context.json) write_whole_file("-", context.report.text() + '\n');
+        return status;
+    });
+}
+
+}  // namespace borough::cli

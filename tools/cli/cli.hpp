@@ -1,0 +1,12 @@
+#pragma once
+
+namespace borough {
+class Registry;
+}
+
+namespace borough::cli {
+
+// The whole command line, for the worlds of this registry. A game's main() returns its result.
+int run_program(const Registry& registry, int argc, const char* const* argv);
+
+}  // namespace borough::cli

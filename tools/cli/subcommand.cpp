@@ -1,0 +1,47 @@
+#include "tools/cli/subcommand.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include "server/ops/log.hpp"
+#include "sim/world/step.hpp"
+#include "tools/output/output_file.hpp"
+
+namespace borough::cli {
+namespace {
+
+std::atomic<bool> stop_signalled = false;
+
+void note_stop_signal(int signal) {
+    if (stop_signalled.exchange(true) && signal == SIGINT) {
+        std::signal(SIGINT, SIG_DFL);
+        std::raise(SIGINT);
+    }
+}
+
+}  // namespace
+
+void Context::step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> then) const {
+    borough::step(world, inputs, [&](size_t system) {
+        if (after_system) after_system(world, system);
+        if (then) then(system);
+    });
+}
+
+void Context::say(std::string_view line) const {
+    if (json) return;
+    // On a terminal the result then comes after the progress that led to it.
+    drain_log();
+    write_whole_file("-", std::string(line) + '\n');
+}
+
+void catch_stop_signals() {
+    struct sigaction action {};
+    action.sa_handler = note_stop_signal;
+    action.sa_flags = SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool stop_requested() { return stop_signalled; }
+
+}  // namespace borough::cli

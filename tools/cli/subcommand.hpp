@@ -1,0 +1,73 @@
+#pragma once
+
+// A command is a class in a file of its own, and a line in subcommands.cpp. check_command.cpp is a short example.
+
+#include <memory>
+
+#include "sim/core/function_ref.hpp"
+#include "tools/cli/options.hpp"
+#include "tools/output/json.hpp"
+
+namespace borough {
+class Registry;
+class World;
+struct TickInputs;
+}  // namespace borough
+
+namespace borough::cli {
+
+enum class ExitStatus : uint8_t {
+    fine = 0,
+    failed = 1,       // a check failed, or two runs differ
+    bad_input = 2,    // or bad usage. Throw BadInput to get it
+    other_rules = 3,  // the recording is sound, but was made under other simulation rules
+};
+
+// What the program hands to every command.
+struct Context {
+    const Registry& registry;
+    // Every command takes --json. `report` is then printed last, also after an error, which is added as "error".
+    bool json = false;
+    JsonObject report;
+    // What options such as --perturb do to every world that this process steps. It may be empty.
+    // Hand it to any library that steps a world itself.
+    std::function<void(World&, size_t system)> after_system;
+
+    // Makes the next tick. Commands step worlds through this and never through the sim's own step().
+    void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> then = {}) const;
+
+    // A line of the result for a person, on standard output. --json replaces it. Progress goes to the log.
+    void say(std::string_view line) const;
+};
+
+class Subcommand {
+public:
+    virtual ~Subcommand() = default;
+    virtual void declare(Options& options) = 0;
+    virtual ExitStatus run(Context& context) = 0;
+};
+
+struct SubcommandEntry {
+    std::string name;  // such as "serve", or "map bake" under an earlier "map"
+    std::string summary;
+    std::unique_ptr<Subcommand> command;  // null for a group such as "map"
+    Options options;
+};
+
+// In the order of --help.
+class Subcommands {
+public:
+    template <class T>
+    void add(std::string name, std::string summary) {
+        entries.push_back({std::move(name), std::move(summary), std::make_unique<T>()});
+    }
+    void group(std::string name, std::string summary) { entries.push_back({std::move(name), std::move(summary)}); }
+
+    std::deque<SubcommandEntry> entries;
+};
+
+// From now on Ctrl-C and SIGTERM make stop_requested() true, and a second Ctrl-C ends the process at once.
+void catch_stop_signals();
+bool stop_requested();
+
+}  // namespace borough::cli

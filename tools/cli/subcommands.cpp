@@ -1,0 +1,18 @@
+#include "tools/cli/subcommands.hpp"
+
+namespace borough::cli {
+
+Subcommands all_subcommands() {
+    Subcommands commands;
+    // Over the network.
+
+    // With no network.
+    add_check(commands);
+    // Maps.
+
+    // Finding desyncs.
+
+    return commands;
+}
+
+}  // namespace borough::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tools/cli/subcommand.hpp"
+
+namespace borough::cli {
+
+// Each is defined in the file of its command.
+void add_serve(Subcommands& commands);
+void add_bots(Subcommands& commands);
+void add_run(Subcommands& commands);
+void add_check(Subcommands& commands);
+void add_map(Subcommands& commands);
+void add_replica(Subcommands& commands);
+void add_replay(Subcommands& commands);
+void add_bisect(Subcommands& commands);
+
+Subcommands all_subcommands();
+
+}  // namespace borough::cli

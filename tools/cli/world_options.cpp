@@ -1,0 +1,71 @@
+#include "tools/cli/world_options.hpp"
+
+#include "sim/mechanics/body.hpp"
+#include "sim/state/digest.hpp"
+#include "sim/world/checkpoint.hpp"
+#include "sim/world/step.hpp"
+#include "tools/bake/bake.hpp"
+#include "tools/executors/executors.hpp"
+
+namespace borough::cli {
+
+void WorldOptions::declare(Options& options, bool needs_scenario) {
+    const char* help = needs_scenario ? "A TOML file" : "A TOML file; without one, the built-in city and its crowd";
+    options.text("SCENARIO", scenario, help).is_required = needs_scenario;
+    options.text("--map MAP", map, "city, open, an OpenStreetMap file or a baked map, in place of the scenario's");
+    options.whole("--seed N", seed, 0, UINT64_MAX, "In place of the scenario's seed");
+    options.texts("--set KEY=VALUE", settings, "Set any scenario key, as in population.cars=200; may be repeated");
+    declare_threads(options, threads);
+}
+
+void declare_threads(Options& options, uint32_t& threads) {
+    options.whole("--threads N", threads, 1, max_threads,
+                  "One for each core by default; any number gives the same hashes");
+}
+
+OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>&) {
+    if (!options.scenario.empty()) throw BadInput("scenario files cannot be read yet");
+    std::unique_ptr<Executor> executor = make_executor(options.threads);
+    World world(context.registry, bake::load_map({bake::MapSource::Kind::open}).or_throw(), *executor);
+    const Setup setup{.seed = options.seed.value_or(1)};
+    for (const SetupProblem& found : set_up(world, setup)) throw BadInput(found.problem.message);
+    return {std::move(executor), setup, {}, std::move(world)};
+}
+
+EntityCounts count_entities(const World& world) {
+    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    const Columns<const Body> bodies = world.table<Body>();
+    const Columns<const SlotState> slots = world.table<SlotState>();
+    EntityCounts counts;
+    std::vector<uint32_t> by_prefab(prefabs.size());
+    for (Slot slot = 0; slot < slots.size(); ++slot) {
+        if (!slots[&SlotState::alive][slot]) continue;
+        const bool indoors = bodies.has(slot) && bodies[&Body::indoors][slot];
+        ++(indoors ? counts.indoors : counts.total);
+        const uint32_t prefab = slots[&SlotState::prefab][slot].value;
+        if (!indoors && prefab < by_prefab.size()) ++by_prefab[prefab];
+    }
+    for (uint32_t row = 0; row < prefabs.size(); ++row) {
+        const std::string_view kind = prefabs[&Prefab::kind][row].view();
+        if (kind == "pedestrian") counts.pedestrians += by_prefab[row];
+        if (kind == "dog") counts.dogs += by_prefab[row];
+        if (kind == "car") counts.cars += by_prefab[row];
+        if (kind == "patroller") counts.patrollers += by_prefab[row];
+        if (kind == "player") counts.players += by_prefab[row];
+    }
+    return counts;
+}
+
+void report_world(const World& world, JsonObject& report) {
+    const EntityCounts counts = count_entities(world);
+    JsonObject entities;
+    entities.set("total", counts.total).set("pedestrians", counts.pedestrians).set("dogs", counts.dogs);
+    entities.set("cars", counts.cars).set("patrollers", counts.patrollers).set("players", counts.players);
+    entities.set("indoors", counts.indoors);
+    std::vector<std::string> systems;
+    for (const SystemInfo& system : world.registry().systems()) systems.push_back(system.name);
+    report.set("ticks", world.tick()).set("hash", hash_text(hash_of(world)));
+    report.set("entities", entities).set("systems", systems);
+}
+
+}  // namespace borough::cli

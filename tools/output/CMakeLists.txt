@@ -1,0 +1,1 @@
+borough_library(output FOLDERS . PUBLIC borough_state)
