@@ -36,7 +36,9 @@ Angle angle_of(int32_t x, int32_t y) {
     const int64_t across = std::abs(int64_t{x});
     const int64_t up = std::abs(int64_t{y});
     if (across == 0 && up == 0) return {};
-    const int64_t slope = (std::min(across, up) << polynomial_bits) / std::max(across, up);
+    constexpr int slope_bits = 20;
+    const int64_t slope = divide_truncated(std::min(across, up) << slope_bits, std::max(across, up))
+                          << (polynomial_bits - slope_bits);
     int64_t steps = shift_rounded(odd_polynomial(arctangent_terms, slope), polynomial_bits - 16);
     if (up > across) steps = quarter_turn - steps;
     if (x < 0) steps = 2 * int64_t{quarter_turn} - steps;

@@ -14,9 +14,17 @@ constexpr int64_t shift_rounded(int64_t value, int bits) {
     return (value + (int64_t{1} << (bits - 1)) - (value < 0 ? 1 : 0)) >> bits;
 }
 
+// value / divisor. Below 2^52 a double's quotient cannot round up to the next integer, so truncating it is exact,
+// and on many processors it is several times faster than a 64-bit division.
+constexpr int64_t divide_truncated(int64_t value, int64_t divisor) {
+    constexpr int64_t exact_below = int64_t{1} << 52;
+    if (value <= -exact_below || value >= exact_below) return value / divisor;
+    return static_cast<int64_t>(static_cast<double>(value) / static_cast<double>(divisor));
+}
+
 constexpr int64_t divide_rounded(int64_t value, int64_t divisor) {
     const int64_t half = (divisor < 0 ? -divisor : divisor) / 2;
-    return (value < 0 ? value - half : value + half) / divisor;
+    return divide_truncated(value < 0 ? value - half : value + half, divisor);
 }
 
 constexpr int32_t saturate(int64_t value) {

@@ -13,11 +13,11 @@ int side_of(Point a, Point b, Point p) {
 }  // namespace
 
 Point between(Point a, Point b, int64_t part, int64_t whole) {
-    constexpr int share_bits = 30;
+    constexpr int share_bits = 26;
     if (part <= 0) return a;
     if (part >= whole) return b;
-    const int excess = std::max(0, 32 - std::countl_zero(static_cast<uint64_t>(whole)));
-    const int64_t share = ((part >> excess) << share_bits) / (whole >> excess);
+    const int excess = std::max(0, 64 - share_bits - std::countl_zero(static_cast<uint64_t>(whole)));
+    const int64_t share = divide_truncated((part >> excess) << share_bits, whole >> excess);
     const auto scaled = [share](Metres d) { return Metres{saturate(shift_rounded(d.raw * share, share_bits))}; };
     return a + Offset{scaled(b.x - a.x), scaled(b.y - a.y)};
 }

@@ -23,7 +23,7 @@ struct Box {
 
 inline constexpr Box world_box = Box::around({}, world_limit);
 
-// The point that is `part` / `whole` of the way from a to b, for 0 <= part <= whole. Good to 1 part in 2^30.
+// The point that is `part` / `whole` of the way from a to b, for 0 <= part <= whole. Good to 1 part in 2^24.
 Point between(Point a, Point b, int64_t part, int64_t whole);
 
 Point nearest_on_segment(Point p, Point a, Point b);
