@@ -5,7 +5,7 @@ borough_library(cli FOLDERS .
   PRIVATE
     CLI11::CLI11 borough_executors borough_mechanics borough_ops borough_output
     # run, check
-    borough_bake
+    borough_bake borough_restore borough_scenario borough_trace
     # serve, bots
 
     # replica, replay, bisect

@@ -18,9 +18,10 @@ namespace borough::cli {
 
 enum class ExitStatus : uint8_t {
     fine = 0,
-    failed = 1,       // a check failed, or two runs differ
-    bad_input = 2,    // or bad usage. Throw BadInput to get it
-    other_rules = 3,  // the recording is sound, but was made under other simulation rules
+    failed = 1,         // a check failed, or two runs differ
+    bad_input = 2,      // or bad usage. Throw BadInput to get it
+    other_rules = 3,    // the recording is sound, but was made under other simulation rules
+    interrupted = 130,  // Ctrl-C cut short work that was to have an end
 };
 
 // What the program hands to every command.

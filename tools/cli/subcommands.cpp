@@ -7,6 +7,7 @@ Subcommands all_subcommands() {
     // Over the network.
 
     // With no network.
+    add_run(commands);
     add_check(commands);
     // Maps.
 

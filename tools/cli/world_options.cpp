@@ -1,13 +1,35 @@
 #include "tools/cli/world_options.hpp"
 
+#include "server/ops/log.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
-#include "sim/world/step.hpp"
+#include "sim/world/registry.hpp"
 #include "tools/bake/bake.hpp"
 #include "tools/executors/executors.hpp"
+#include "tools/output/output_file.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace borough::cli {
+namespace {
+
+constexpr size_t max_mistakes_shown = 200;
+
+[[noreturn]] void refuse_scenario(const std::vector<scenario::Remark>& mistakes, JsonObject& report) {
+    drain_log();
+    std::vector<JsonObject> listed;
+    for (const scenario::Remark& mistake : std::span(mistakes).first(std::min(mistakes.size(), max_mistakes_shown))) {
+        std::fprintf(stderr, "%s: %s\n", mistake.where().c_str(), mistake.message.c_str());
+        const auto counted = [](uint32_t number) { return number != 0 ? Json(number) : Json(); };
+        JsonObject& entry = listed.emplace_back().set("file", mistake.source);
+        entry.set("line", counted(mistake.line)).set("column", counted(mistake.column)).set("message", mistake.message);
+    }
+    report.set("mistakes", listed);
+    throw BadInput(joined("the scenario has ", mistakes.size(), mistakes.size() == 1 ? " mistake" : " mistakes",
+                          listed.size() < mistakes.size() ? joined(", of which ", listed.size(), " are shown") : ""));
+}
+
+}  // namespace
 
 void WorldOptions::declare(Options& options, bool needs_scenario) {
     const char* help = needs_scenario ? "A TOML file" : "A TOML file; without one, the built-in city and its crowd";
@@ -23,13 +45,27 @@ void declare_threads(Options& options, uint32_t& threads) {
                   "One for each core by default; any number gives the same hashes");
 }
 
-OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>&) {
-    if (!options.scenario.empty()) throw BadInput("scenario files cannot be read yet");
+OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs) {
     std::unique_ptr<Executor> executor = make_executor(options.threads);
-    World world(context.registry, bake::load_map({bake::MapSource::Kind::open}).or_throw(), *executor);
-    const Setup setup{.seed = options.seed.value_or(1)};
-    for (const SetupProblem& found : set_up(world, setup)) throw BadInput(found.problem.message);
-    return {std::move(executor), setup, {}, std::move(world)};
+    const scenario::Request request{.path = options.scenario,
+                                    .settings = options.settings,
+                                    .map = options.map,
+                                    .seed = options.seed,
+                                    .cache_folder = bake::default_cache_folder(),
+                                    .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+    scenario::Loaded loaded = scenario::load_scenario(context.registry, request, *executor);
+    for (const scenario::Remark& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
+    if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
+
+    std::vector<std::string> used{options.scenario, loaded.map_file};
+    for (const std::string& output : outputs) {
+        for (const std::string& other : used) {
+            if (same_file(output, other))
+                throw BadInput("writing " + in_quotes(output) + " would overwrite another file of this command");
+        }
+        used.push_back(output);
+    }
+    return {std::move(executor), std::move(loaded.setup), loaded.net, std::move(*loaded.world)};
 }
 
 EntityCounts count_entities(const World& world) {

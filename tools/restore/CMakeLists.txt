@@ -1,0 +1,1 @@
+borough_library(restore FOLDERS . PUBLIC borough_world)

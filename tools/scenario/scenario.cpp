@@ -1,0 +1,187 @@
+#include "tools/scenario/scenario.hpp"
+
+#include <unistd.h>
+
+#include "tools/bake/bake.hpp"
+#include "tools/scenario/geometry.hpp"
+#include "tools/scenario/problems.hpp"
+#include "tools/scenario/source_text.hpp"
+
+namespace borough::scenario {
+namespace {
+
+constexpr std::string_view built_in_scenario = R"(
+[population]
+pedestrians = 1200
+dog_walkers = 120
+strays = 40
+cars = 80
+patrollers = 20
+)";
+
+constexpr int max_net_clients = 4000;
+
+std::string trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
+}
+
+bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+// Plain unless it holds something that a terminal would act on.
+std::string shown_path(const std::string& path) {
+    const bool plain =
+        is_utf8(path) && std::none_of(path.begin(), path.end(), [](uint8_t c) { return c < ' ' || c == 0x7f; });
+    return plain ? path : in_quotes(path);
+}
+
+class Loader {
+public:
+    Loader(const Registry& registry, const Request& request) : registry_(registry), request_(request) {
+        sources_.push_back(request.path.empty() ? "the built-in scenario" : shown_path(request.path));
+    }
+
+    Loaded load(const Executor& executor) {
+        if (std::optional<Node> document = read_document()) {
+            apply_overrides(*document);
+            make_world(*document, executor);
+        }
+        for (const auto& [from, to] : {std::pair(&mistakes_, &loaded_.mistakes), {&warnings_, &loaded_.warnings}}) {
+            for (const auto& [place, message] : *from) {
+                const Place in_file = place.override_number == 0 && !request_.path.empty() ? place : Place{};
+                to->push_back({sources_[place.override_number], in_file.line, in_file.column, message});
+            }
+        }
+        return std::move(loaded_);
+    }
+
+private:
+    std::optional<Node> read_document() {
+        if (request_.text) return parse_document(*request_.text, mistakes_);
+        if (request_.path.empty()) return parse_document(std::string(built_in_scenario), mistakes_);
+        Result<std::string> bytes = read_source(request_.path);
+        if (bytes) return parse_document(std::move(*bytes), mistakes_);
+        mistakes_.emplace(Place{}, bytes.error().message);
+        return std::nullopt;
+    }
+
+    Place add_source(std::string name) {
+        sources_.push_back(std::move(name));
+        return {static_cast<uint32_t>(sources_.size() - 1)};
+    }
+
+    void apply_overrides(Node& document) {
+        for (const std::string& setting : request_.settings) {
+            const Place place = add_source("--set " + in_quotes(setting));
+            const size_t equals = setting.find('=');
+            const Result<Node> value = equals == std::string::npos
+                                           ? Error{"this must be KEY=VALUE, as in population.cars=200"}
+                                           : parse_value(trimmed(setting.substr(equals + 1)), place);
+            const Status set = value ? set_key(document, trimmed(setting.substr(0, equals)), *value) : value.error();
+            if (!set) mistakes_.emplace(place, set.error().message);
+        }
+        if (request_.map.empty()) return;
+        set_key(document, "map", {.kind = Node::Kind::text, .place = add_source("--map"), .text = request_.map})
+            .or_throw();
+    }
+
+    void read_map_name(TableReader& root, bake::MapSource& source) {
+        std::string name = "city";
+        root.text("map", name);
+        if (same_keyword(name, "open")) source.kind = bake::MapSource::Kind::open;
+        if (same_keyword(name, "open") || same_keyword(name, "city")) return;
+
+        const Node& node = *root.table().find("map");
+        const bool beside_file = node.place.override_number == 0 && !name.starts_with('/');
+        const std::string folder = beside_file ? request_.path.substr(0, request_.path.rfind('/') + 1) : "";
+        // A path that was written on Windows.
+        std::string forward = name;
+        std::replace(forward.begin(), forward.end(), '\\', '/');
+        source.kind = bake::MapSource::Kind::file;
+        loaded_.map_file = source.path = folder + (file_exists(folder + name) ? name : forward);
+        if (file_exists(source.path)) return;
+        const bool like_a_word = name.find_first_of("./") == std::string::npos;
+        root.report(node, (like_a_word ? unknown_name("map", name, names("city", "open")) + ", and " : "") +
+                              "there is no map file " + in_quotes(source.path));
+    }
+
+    void read_city(TableReader& root, bake::MapSource& source) {
+        const Node* table = root.subtable("city");
+        if (table == nullptr) return;
+        TableReader city(*table, "city", mistakes_);
+        const Node* blocks = city.take("blocks");
+        city.finish();
+        if (blocks == nullptr) return;
+        if (!city.expect(blocks->kind == Node::Kind::list && blocks->items.size() == 2, *blocks, "blocks", "[x, y]"))
+            return;
+        for (const auto& [node, count] :
+             {std::pair(&blocks->items[0], &source.blocks_x), {&blocks->items[1], &source.blocks_y}}) {
+            if (city.is_whole(*node, "blocks", 1, bake::max_city_blocks)) *count = static_cast<int>(*node->whole);
+        }
+    }
+
+    // Null if the map is described wrongly or cannot be made.
+    std::shared_ptr<const Map> make_map(TableReader& root, uint64_t seed) {
+        const size_t earlier = mistakes_.size();
+        bake::MapSource source{.seed = seed};
+        read_map_name(root, source);
+        read_city(root, source);
+        bake::BakeOptions options{.cache_folder = request_.cache_folder, .progress = request_.progress};
+        if (const std::optional<size_t> side = root.choice("drive_on", {"left", "right"}))
+            options.drive_on = *side == 0 ? Side::left : Side::right;
+        const bake::Layout layout = read_geometry(root, mistakes_, warnings_);
+        if (mistakes_.size() > earlier) return nullptr;
+
+        const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);
+        if (map) return *map;
+        const Node* named = root.table().find("map");
+        root.report(named != nullptr ? *named : root.table(), map.error().message);
+        return nullptr;
+    }
+
+    void read_net(TableReader& root) {
+        const Node* table = root.subtable("net");
+        if (table == nullptr) return;
+        TableReader net(*table, "net", mistakes_);
+        net.whole("max_clients", loaded_.net.max_clients, 1, max_net_clients);
+        net.number("view_radius", loaded_.net.view_radius, 1, 1000);
+        net.whole("kbit_per_client", loaded_.net.kbit_per_client, 8, 100'000);
+        net.finish();
+    }
+
+    void make_world(const Node& document, const Executor& executor) {
+        TableReader root(document, "", mistakes_);
+        WrittenSetup written = read_commands(registry_, root, mistakes_);
+        const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
+        root.whole("tick_rate", written.setup.tick_rate, rate.lowest, rate.highest);
+        root.whole("seed", written.setup.seed, 0, INT64_MAX);
+        written.setup.seed = request_.seed.value_or(written.setup.seed);
+        read_net(root);
+        const std::shared_ptr<const Map> map = make_map(root, written.setup.seed);
+        root.finish();
+
+        World world(registry_, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
+        report_problems(world, written, set_up(world, written.setup), map == nullptr, mistakes_);
+        loaded_.setup = std::move(written.setup);
+        if (mistakes_.empty()) loaded_.world = std::move(world);
+    }
+
+    const Registry& registry_;
+    const Request& request_;
+    std::vector<std::string> sources_;  // by Place::override_number
+    Remarks mistakes_;
+    Remarks warnings_;
+    Loaded loaded_;
+};
+
+}  // namespace
+
+std::string Remark::where() const {
+    return line == 0 ? source : source + ":" + std::to_string(line) + ":" + std::to_string(column);
+}
+
+Loaded load_scenario(const Registry& registry, const Request& request, const Executor& executor) {
+    return Loader(registry, request).load(executor);
+}
+
+}  // namespace borough::scenario

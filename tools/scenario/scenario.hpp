@@ -1,0 +1,48 @@
+#pragma once
+
+// From a scenario file to a world at tick 0, or to every mistake in the file.
+
+#include <functional>
+
+#include "sim/world/inputs.hpp"
+#include "sim/world/world.hpp"
+#include "tools/scenario/net_settings.hpp"
+
+namespace borough::scenario {
+
+struct Request {
+    std::string path;                 // the built-in city and its crowd if empty
+    std::optional<std::string> text;  // stands in for the file's contents
+
+    // These override the file. Their paths are relative to the current folder.
+    std::vector<std::string> settings;  // KEY=VALUE
+    std::string map;
+    std::optional<uint64_t> seed;
+
+    std::string cache_folder;  // for baked maps; none if empty
+    std::function<void(std::string_view stage)> progress;
+};
+
+struct Remark {
+    std::string source;  // the file, or the option that overrode it
+    uint32_t line = 0;   // 0 if it is about the source as a whole
+    uint32_t column = 0;
+    std::string message;
+
+    // "FILE:LINE:COLUMN", which editors can jump to.
+    std::string where() const;
+};
+
+struct Loaded {
+    std::optional<World> world;  // there is one unless there are mistakes
+    Setup setup;
+    NetSettings net;
+    std::string map_file;  // empty unless the map is a file
+    std::vector<Remark> mistakes;
+    std::vector<Remark> warnings;
+};
+
+// The registry and the executor must outlive the world.
+Loaded load_scenario(const Registry& registry, const Request& request, const Executor& executor = World::serial());
+
+}  // namespace borough::scenario

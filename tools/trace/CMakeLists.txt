@@ -1,0 +1,1 @@
+borough_library(trace FOLDERS . PUBLIC borough_world PRIVATE borough_mechanics)
