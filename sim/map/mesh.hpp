@@ -10,7 +10,7 @@ struct NavCell;
 
 // The mesh keeps this far from walls and props. Gateways are open.
 inline constexpr Metres mesh_clearance = 0.3_m;
-inline constexpr uint32_t max_cell_edges = 64;
+inline constexpr uint32_t max_cell_edges = 1024;
 inline constexpr Metres max_cell_size = 256_m;
 
 // A side of a cell, which ends where the next one starts.

@@ -46,12 +46,14 @@ struct LaneLink {
     static constexpr auto fields();
 };
 
-// Where a turn crosses or merges with another turn of the same junction.
+// Where a turn crosses or merges with another turn of the same junction. Turns that leave one lane have none.
 struct Conflict {
     Index<Lane> other;
     Metres along;
     Metres other_along;
     bool gives_way = false;  // to the other
+    Metres enter;  // between these two, the centre of a car on this turn is near enough to touch one on the other
+    Metres leave;
 
     static constexpr std::string_view label = "conflicts";
     static constexpr auto fields();
@@ -96,7 +98,8 @@ constexpr auto LaneLink::fields() { return field_list(field("lane", &LaneLink::l
 constexpr auto Conflict::fields() {
     using T = Conflict;
     return field_list(field("other", &T::other).required(), field("along", &T::along).not_negative(),
-                      field("other_along", &T::other_along).not_negative(), field("gives_way", &T::gives_way));
+                      field("other_along", &T::other_along).not_negative(), field("gives_way", &T::gives_way),
+                      field("enter", &T::enter).not_negative(), field("leave", &T::leave).not_negative());
 }
 
 constexpr auto Lane::fields() {

@@ -1,0 +1,24 @@
+#pragma once
+
+// Curves that a car can follow.
+
+#include "tools/bake/geometry/course.hpp"
+
+namespace borough::bake {
+
+// One smooth bend, or an S. It may be tighter than a car can turn.
+Line bend_between(Pose from, Pose to);
+
+// The shortest way that is nowhere tighter than `radius` (Dubins's path). It swings out to turn round.
+Line swing_between(Pose from, Pose to, double radius);
+
+// Rounds each corner to `radius`, as far as the sides allow.
+Line rounded(Line line, double radius);
+
+// Evens out a line of closely spaced points, keeping two at each end.
+Line relaxed(Line line, int passes);
+
+// Of the tightest stretch that is about as long as a car's wheelbase.
+double tightest_radius(const Line& line);
+
+}  // namespace borough::bake

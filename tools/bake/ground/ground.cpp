@@ -1,0 +1,29 @@
+#include "tools/bake/ground/ground.hpp"
+
+namespace borough::bake {
+
+void Ground::add_ramp(const RampPlan& ramp) {
+    for (const Level level : {ramp.before, ramp.after})
+        ramp_lines.add(ramp.beside(ramp.left), ramp.beside(-ramp.right), level, count_of(ramps));
+    ramps.push_back(ramp);
+}
+
+void count_skipped(MapData& map, std::string_view reason, uint32_t count) {
+    if (count == 0) return;
+    auto row = std::find_if(map.skipped.begin(), map.skipped.end(),
+                            [&](const Skipped& s) { return s.reason.view() >= reason; });
+    if (row == map.skipped.end() || row->reason.view() != reason) row = map.skipped.insert(row, {Name::of(reason)});
+    row->count += count;
+}
+
+Segments index_walkways(const MapData& map) {
+    Segments segments;
+    for (uint32_t i = 0; i < map.walkways.size(); ++i) {
+        const Walkway& way = map.walkways[i];
+        if (way.back.value > i)
+            segments.add(to_vec(map.walk_nodes[way.from].at), to_vec(map.walk_nodes[way.to].at), way.level, i);
+    }
+    return segments;
+}
+
+}  // namespace borough::bake

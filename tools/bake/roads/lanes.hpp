@@ -1,0 +1,27 @@
+#pragma once
+
+// From the plan of the roads to the map's lanes, junctions, conflicts and signals.
+
+#include "tools/bake/roads/road_plan.hpp"
+
+namespace borough::bake {
+
+// A turn of the map, with what it was made from.
+struct LaidTurn {
+    Index<Lane> lane;
+    const TurnPlan* plan = nullptr;
+    Course course;  // from stop line to stop line
+};
+
+struct LaidJunction {
+    const JunctionPlan* plan = nullptr;
+    std::vector<LaidTurn> turns;
+};
+
+// Leaves out every lane from which a car could not come back.
+std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map);
+void find_conflicts(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
+// Needs the map's conflicts and crossings.
+void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
+
+}  // namespace borough::bake

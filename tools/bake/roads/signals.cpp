@@ -1,0 +1,163 @@
+// Fixed-time plans. Arms that face each other share a phase, and people cross while only turning cars pass them.
+
+#include "tools/bake/roads/lanes.hpp"
+
+namespace borough::bake {
+namespace {
+
+constexpr double amber_time = 3;
+constexpr double shortest_walk = 6;  // seconds of green for people
+constexpr double crossing_pace = 1.3;
+
+struct Phase {
+    std::vector<const LaidTurn*> turns;
+    std::vector<uint32_t> crossings;
+    double green = 0;
+    double clearing = 0;  // all red, after the amber
+};
+
+class SignalPlanner {
+public:
+    SignalPlanner(const RoadPlan& plan, const LaidJunction& junction, MapData& map)
+        : plan_(plan), junction_(junction), map_(map) {}
+
+    void plan(const Segments& crossings) {
+        for (const Arm arm : junction_.plan->arms) add_arm(arm);
+        std::set<uint32_t> crossed;
+        for (const LaidTurn& turn : junction_.turns) {
+            for (const Segment& crossing : crossings.near(Bounds::of(turn.course.points()), junction_.plan->level)) {
+                if (passes(turn, crossing.owner) && !map_.crossings[crossing.owner].signal)
+                    crossed.insert(crossing.owner);
+            }
+        }
+        for (const uint32_t crossing : crossed) add_crossing(crossing);
+        if (phases_.size() < 2) return;  // nobody would wait for anybody
+        double cycle = 0;
+        for (Phase& phase : phases_) cycle += time(phase);
+        // Junctions are out of step with each other, by a rule of their place.
+        double start =
+            std::floor(std::fmod(std::abs(junction_.plan->at.x * 0.37 + junction_.plan->at.y * 0.61), cycle));
+        for (const Phase& phase : phases_) {
+            write(phase, std::fmod(start, cycle), cycle);
+            start += phase.green + amber_time + phase.clearing;
+        }
+    }
+
+private:
+    // How far along the turn it passes over the crossing.
+    std::optional<double> passes(const LaidTurn& turn, uint32_t index) const {
+        const Vec a = to_vec(map_.crossings[index].from);
+        const Vec b = to_vec(map_.crossings[index].to);
+        const Line& line = turn.course.points();
+        for (size_t i = 1; i < line.size(); ++i) {
+            if (const auto share = crossing_share(a, b, line[i - 1], line[i]))
+                return turn.course.project(mix(a, b, *share)).along;
+        }
+        return std::nullopt;
+    }
+
+    bool compatible(const LaidTurn& a, const LaidTurn& b) const {
+        const std::span<const Conflict> conflicts =
+            std::as_const(map_).conflicts[std::as_const(map_).lanes[a.lane].conflicts];
+        if (std::none_of(conflicts.begin(), conflicts.end(), [&](const Conflict& c) { return c.other == b.lane; }))
+            return true;
+        const bool opposed = dot(a.course.direction(0), b.course.direction(0)) < -0.7;
+        return opposed && (a.plan->kind != Turn::straight || b.plan->kind != Turn::straight);
+    }
+
+    void add_arm(Arm arm) {
+        std::vector<const LaidTurn*> turns;
+        for (const LaidTurn& turn : junction_.turns) {
+            if (turn.plan->from == arm) turns.push_back(&turn);
+        }
+        if (turns.empty()) return;
+        auto phase = std::find_if(phases_.begin(), phases_.end(), [&](const Phase& other) {
+            return std::all_of(other.turns.begin(), other.turns.end(), [&](const LaidTurn* theirs) {
+                return std::all_of(turns.begin(), turns.end(),
+                                   [&](const LaidTurn* mine) { return compatible(*mine, *theirs); });
+            });
+        });
+        if (phase == phases_.end()) phase = phases_.insert(phase, Phase{});
+        phase->turns.insert(phase->turns.end(), turns.begin(), turns.end());
+    }
+
+    // In the phase where fewest cars turn over it, and none goes straight over it or sets off over it.
+    void add_crossing(uint32_t crossing) {
+        size_t best = phases_.size();
+        int fewest = INT32_MAX;
+        for (size_t i = 0; i < phases_.size(); ++i) {
+            int turning = 0;
+            bool barred = false;
+            for (const LaidTurn* turn : phases_[i].turns) {
+                const std::optional<double> along = passes(*turn, crossing);
+                if (!along) continue;
+                ++turning;
+                barred |= turn->plan->kind == Turn::straight || *along < turn->course.length() / 2 ||
+                          junction_.plan->arms.size() == 2;
+            }
+            if (!barred && turning < fewest) std::tie(fewest, best) = std::pair(turning, i);
+        }
+        if (best == phases_.size()) phases_.emplace_back();
+        phases_[best].crossings.push_back(crossing);
+    }
+
+    double time_to_cross(uint32_t crossing) const {
+        return std::ceil(to_double(distance(map_.crossings[crossing].from, map_.crossings[crossing].to)) /
+                         crossing_pace) +
+               1;
+    }
+
+    // Sets its times, and returns their sum.
+    double time(Phase& phase) const {
+        const bool alone =
+            std::count_if(phases_.begin(), phases_.end(), [](const Phase& p) { return !p.turns.empty(); }) == 1;
+        for (const LaidTurn* turn : phase.turns) {
+            const Rank rank = plan_.roads[turn->plan->from.road].street.rank;
+            phase.green =
+                std::max(phase.green, alone ? 35.0 : (phases_.size() > 2 ? 8.0 : 12.0) + 2.5 * static_cast<int>(rank));
+            phase.clearing = std::clamp(std::round(turn->course.length() / 14), std::max(phase.clearing, 1.0), 5.0);
+        }
+        for (const uint32_t crossing : phase.crossings)
+            phase.green = std::max(phase.green, shortest_walk + time_to_cross(crossing) - amber_time - phase.clearing);
+        phase.green =
+            std::min(std::ceil(phase.green), std::floor(590.0 / count_of(phases_)) - amber_time - phase.clearing);
+        return phase.green + amber_time + phase.clearing;
+    }
+
+    void write(const Phase& phase, double start, double cycle) {
+        const auto add = [&](Vec at, double green, double amber) {
+            map_.signals.push_back({to_point(at), junction_.plan->level, to_fixed<Seconds>(cycle),
+                                    to_fixed<Seconds>(start), to_fixed<Seconds>(std::max(green, 1.0)),
+                                    to_fixed<Seconds>(amber)});
+            return Index<Signal>::at(map_.signals.size() - 1);
+        };
+        std::map<Arm, Index<Signal>> lights;
+        for (const LaidTurn* turn : phase.turns) {
+            Index<Signal>& light = lights[turn->plan->from];
+            if (!light) light = add(turn->course.at(0), phase.green, amber_time);
+            map_.lanes[turn->lane.value].signal = light;
+        }
+        for (const uint32_t index : phase.crossings) {
+            const double walk = phase.green + amber_time + phase.clearing - time_to_cross(index);
+            map_.crossings[index].signal = add(to_vec(map_.crossings[index].from), walk, 0);
+        }
+    }
+
+    const RoadPlan& plan_;
+    const LaidJunction& junction_;
+    MapData& map_;
+    std::vector<Phase> phases_;
+};
+
+}  // namespace
+
+void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map) {
+    Segments crossings;
+    for (uint32_t i = 0; i < map.crossings.size(); ++i)
+        crossings.add(to_vec(map.crossings[i].from), to_vec(map.crossings[i].to), map.crossings[i].level, i);
+    for (const LaidJunction& junction : junctions) {
+        if (junction.plan->signalled) SignalPlanner(plan, junction, map).plan(crossings);
+    }
+}
+
+}  // namespace borough::bake
