@@ -135,7 +135,7 @@ private:
                 refuse(*chain.back()->find("extends"),
                        "prefabs extend each other in a cycle: " + path + in_quotes(next->key));
             }
-            for (auto link = chain.rbegin(); link != chain.rend(); ++link) add_prefab(**link);
+            for (; !chain.empty(); chain.pop_back()) add_prefab(*chain.back());
         }
     }
 

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Sourced by the scripts that build. It prints to standard error only, and never changes folder.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+# packages_of GROUP... lists those groups of packages.txt.
+packages_of() {
+  local line group=
+  while IFS=$' \t\r' read -r line _; do
+    case $line in
+      '' | '#'*) ;;
+      '['*) group=${line//[][]/} ;;
+      *) if [[ " $* " == *" $group "* ]]; then echo "$line"; fi ;;
+    esac
+  done <"$root/tools/packages.txt"
+}
+
+install_packages() {
+  local package missing=() as_root=()
+  if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    echo "This system has no apt: the equivalents of $root/tools/packages.txt must be installed already." >&2
+    return
+  fi
+  for package in $(packages_of "$@"); do
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing missing packages: ${missing[*]}" >&2
+  if [[ $(id -u) != 0 ]]; then
+    if ! command -v sudo >/dev/null; then
+      echo "error: that needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One broken source fails the update, though the others may have all that is needed.
+  "${apt[@]}" update >&2 </dev/null || true
+  if ! "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null; then
+    echo "error: apt-get could not install: ${missing[*]}" >&2
+    exit 2
+  fi
+}
+
+# Whether CMake has finished configuring that folder for this checkout, and not for one that was copied or moved.
+is_configured() {
+  [[ -f $1/build.ninja && $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$1/CMakeCache.txt") -ef $root ]]
+}
+
+# configure PRESET FOLDER [CMAKE_ARGUMENT...] keeps the other settings of a folder that is configured already.
+configure() {
+  local preset=$1 folder=$2
+  shift 2
+  is_configured "$folder" || set -- --fresh -DCMAKE_UNITY_BUILD=ON "$@"
+  cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >&2
+}
+
+# Two scripts that start together take turns in build/.
+lock_build() {
+  mkdir -p "$root/build"
+  exec 9>"$root/build/.lock"
+  if command -v flock >/dev/null; then flock 9; fi
+}
+
+unlock_build() { exec 9>&-; }
