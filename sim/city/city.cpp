@@ -1,6 +1,7 @@
 #include "sim/city/city.hpp"
 
 #include "sim/city/population.hpp"
+#include "sim/city/traffic/traffic.hpp"
 #include "sim/mechanics/mechanics.hpp"
 
 namespace borough {
@@ -10,6 +11,7 @@ Registry city_registry() {
     registry.rules("borough", city_rules_version);
     register_mechanics(registry);
     registry.single<Population>();
+    register_traffic(registry);
     return registry;
 }
 

@@ -4,6 +4,7 @@
 #include "sim/mechanics/moving.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
 
@@ -19,6 +20,7 @@ void register_mechanics(Registry& registry) {
     registry.system(Stage::sense, "neighbours", [](World& world) { world.cache<Neighbours>().rebuild(world); });
     registry.system(Stage::move, "contacts", find_shoves);
     registry.system(Stage::move, "bodies", move_bodies);
+    register_vehicles(registry);
     register_players(registry);
 }
 

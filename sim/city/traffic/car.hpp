@@ -1,0 +1,75 @@
+#pragma once
+
+// What every rule of driving is given: one car, and the streets round it.
+
+#include "sim/city/traffic/occupancy.hpp"
+#include "sim/city/traffic/road_guide.hpp"
+#include "sim/mechanics/neighbours.hpp"
+#include "sim/mechanics/vehicles.hpp"
+
+namespace borough {
+
+// Made by serial code, after which any thread may read it.
+struct Streets {
+    explicit Streets(const World& of)
+        : world(of),
+          map(of.map()),
+          guide(of.cache<RoadGuide>()),
+          occupancy(of.cache<Occupancy>()),
+          neighbours(neighbours_of(of)),
+          bodies(of.table<Body>()),
+          vehicles(of.table<Vehicle>()),
+          drivers(of.table<Driver>()),
+          tuning(of.single<CarTuning>()),
+          period(std::max(of.tick_rate() / decisions_per_second, 1U)),
+          interval(of.dt() * static_cast<int32_t>(period)) {}
+
+    static constexpr uint32_t decisions_per_second = 10;
+
+    EntityId driver_of(uint32_t row) const { return world.id_of(drivers.slot_of(row)); }
+    Light light(Index<Signal> signal) const {
+        return signal ? signal_state(map.signals[signal], world.tick(), world.tick_rate()).light : Light::green;
+    }
+
+    const World& world;
+    const Map& map;
+    const RoadGuide& guide;
+    const Occupancy& occupancy;
+    const Neighbours& neighbours;
+    Columns<const Body> bodies;
+    Columns<const Vehicle> vehicles;
+    Columns<const Driver> drivers;
+    CarTuning tuning;
+    uint32_t period;   // the ticks from one of a driver's decisions to the next
+    Seconds interval;  // the same in seconds
+};
+
+// A working copy. Whoever changes `driver` stores it again.
+struct Car {
+    uint32_t row;
+    EntityId id;
+    Driver driver;
+    Place place;
+    Speed speed;
+    Chassis chassis;
+
+    Metres length() const { return chassis.half_length * 2; }
+};
+
+// The driver of that row must have a vehicle and a body.
+inline Car car_at(const Streets& streets, uint32_t row) {
+    const Slot slot = streets.drivers.slot_of(row);
+    const Body body = streets.bodies.get(slot);
+    const Vehicle vehicle = streets.vehicles.get(streets.vehicles.row_of(slot));
+    return {row,
+            streets.world.id_of(slot),
+            streets.drivers.get(row),
+            {body.position, body.level, body.facing},
+            std::max(vehicle.speed, 0_mps),
+            chassis_of(body, vehicle)};
+}
+
+// Below this a car counts as standing.
+inline constexpr Speed standing_speed = 0.6_mps;
+
+}  // namespace borough

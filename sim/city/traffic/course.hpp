@@ -1,0 +1,68 @@
+#pragma once
+
+// Where a car is on its route, and the line that it is about to drive.
+
+#include "sim/city/traffic/car.hpp"
+
+namespace borough {
+
+// Puts the driver on a lane with no route, or off the road if the spot has no lane.
+void join_lane(Driver& driver, const Map& map, LaneSpot spot);
+
+// Fills the window with lanes that follow, so that a car with no plan has somewhere to go.
+void extend_route(Car& car, const Streets& streets);
+
+// Drops the route from that entry on, puts `lane` there, and asks for a new plan.
+void divert(Car& car, uint32_t entry, Index<Lane> lane, const Streets& streets);
+
+// Measures the car's place on its lane, going on to the next lanes as it passes their starts. Gives how far it is to
+// the left of the lane, or nothing if it is no longer near it.
+std::optional<Metres> track_lane(Car& car, const Streets& streets);
+
+// The lanes ahead as straight legs. Distances are along them, from the car's centre.
+class Course {
+public:
+    // `side` is from track_lane().
+    Course(const Car& car, Metres side, Metres horizon, const Streets& streets);
+
+    struct Leg {
+        Point from;
+        Direction direction;
+        Metres start;
+        Metres length;
+        Level level;
+    };
+    struct Bearing {
+        Metres ahead;
+        Metres side;  // to the left of the lanes
+        Direction direction;
+    };
+
+    // The most that the bends and speed limits ahead allow.
+    Acceleration allowed() const { return allowed_; }
+    Ratio steering(const Car& car) const;
+    Metres side_now() const { return side_; }
+    // How far to the left of the lanes the car will be by then.
+    Metres side_at(Metres ahead) const;
+    Point point_at(Metres ahead, Metres side) const;
+    Level level_at(Metres ahead) const { return leg_at(ahead).level; }
+    Box box_up_to(Metres ahead, Metres margin) const;
+    // By the nearest leg. Nothing if the point is further than `reach` from all of them.
+    std::optional<Bearing> bearing_of(Point point, Metres reach) const;
+
+private:
+    static constexpr uint32_t most_legs = 40;
+
+    void add_lane(const Car& car, const Lane& lane, Metres start, Metres horizon, const Streets& streets);
+    const Leg& leg_at(Metres ahead) const;
+
+    std::array<Leg, most_legs> legs_;
+    uint32_t count_ = 0;
+    Acceleration allowed_;
+    Metres side_;
+    Metres wanted_side_;
+    Metres look_ahead_;
+    Metres side_step_;
+};
+
+}  // namespace borough

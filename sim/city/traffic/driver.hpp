@@ -1,0 +1,97 @@
+#pragma once
+
+// The state of traffic.
+
+#include "sim/map/roads.hpp"
+
+namespace borough {
+
+// What a driver is slowing or waiting for.
+enum class Hold : uint8_t { none, leader, signal, priority, full_exit, person, car, obstacle };
+constexpr auto choices(Hold) {
+    return names("none", "leader", "signal", "priority", "full_exit", "person", "car", "obstacle");
+}
+
+inline constexpr uint32_t route_window = 24;
+using LaneWindow = std::array<Index<Lane>, route_window>;
+
+// The mind of a car in traffic.
+struct Driver {
+    Ratio pace = 1_x;  // the share of the speed limit that it aims for
+    bool parked = false;
+    bool in_crowd = false;  // counted in population.cars, and so may be cleared away
+
+    Index<Lane> lane;  // none while it is off the road
+    Metres along;      // of its centre
+    Index<Lane> previous;
+    bool has_searched = false;  // for a lane and found none, when it was at `left_at`
+    Point left_at;
+
+    // The lanes after this one. Where one does not lead to the next, a change of lane comes between them.
+    LaneWindow route{};
+    uint8_t planned = 0;  // how many of them lead to the goal; the rest are only somewhere to go
+    uint8_t cleared = 0;  // how many of them it has leave to enter
+    Index<Lane> goal;
+    Tick replan_at = 0;
+
+    Metres aside;      // to the left of the lane, while it passes something
+    Metres pass_left;  // until it steers back
+
+    Hold hold = Hold::none;
+    EntityId held_by;
+    Seconds stalled;  // since it last moved at a walking pace
+    Seconds yielded;  // at this junction, red lights aside
+    Seconds blocked;  // by something in its path
+    Seconds edging;   // left of its turn to break a ring of waiting cars
+
+    static constexpr std::string_view label = "driver";
+    static constexpr auto fields() {
+        using T = Driver;
+        return field_list(field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
+                          field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
+                          field("along", &T::along).working(), field("previous", &T::previous).working(),
+                          field("has_searched", &T::has_searched).working(), field("left_at", &T::left_at).working(),
+                          field("route", &T::route).working(), field("planned", &T::planned).working(),
+                          field("cleared", &T::cleared).working(), field("goal", &T::goal).working(),
+                          field("replan_at", &T::replan_at).working(),
+                          field("aside", &T::aside).range(-25_m, 25_m).working(),
+                          field("pass_left", &T::pass_left).range(0_m, 250_m).working(),
+                          field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
+                          field("stalled", &T::stalled).working(), field("yielded", &T::yielded).working(),
+                          field("blocked", &T::blocked).working(), field("edging", &T::edging).working());
+    }
+};
+
+struct CarTuning {
+    Metres trip = 1500_m;
+    Acceleration acceleration = 2_mps2;  // this and the next three are the Intelligent Driver Model's
+    Acceleration braking = 2.5_mps2;
+    Seconds headway = 1.2_s;
+    Metres gap = 2_m;
+    Acceleration cornering = 3_mps2;
+    Seconds patience = 12_s;  // then others let it in, and it noses through a crowd
+    Seconds reroute = 45_s;
+    Seconds give_up = 170_s;  // then a car of the crowd is removed
+
+    static constexpr std::string_view label = "tuning.car";
+    static constexpr auto fields() {
+        using T = CarTuning;
+        return field_list(
+            field("trip", &T::trip).range(50_m, 10000_m),
+            field("acceleration", &T::acceleration).range(0.3_mps2, 10_mps2),
+            field("braking", &T::braking).range(0.5_mps2, 8_mps2), field("headway", &T::headway).range(0.3_s, 5_s),
+            field("gap", &T::gap).range(0.5_m, 10_m), field("cornering", &T::cornering).range(0.5_mps2, 8_mps2),
+            field("patience", &T::patience).range(1_s, 600_s), field("reroute", &T::reroute).range(5_s, 3600_s),
+            field("give_up", &T::give_up).range(10_s, 16000_s).highest_means("forever"));
+    }
+};
+
+// The act of a car that is taken out of a jam which nothing else would end.
+struct GridlockRemoved {
+    Seconds waited;
+
+    static constexpr std::string_view label = "gridlock_removed";
+    static constexpr auto fields() { return field_list(field("waited", &GridlockRemoved::waited)); }
+};
+
+}  // namespace borough

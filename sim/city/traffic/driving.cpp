@@ -1,0 +1,206 @@
+#include "sim/city/traffic/driving.hpp"
+
+#include "sim/city/traffic/junctions.hpp"
+#include "sim/city/traffic/lane_changes.hpp"
+#include "sim/city/traffic/routing.hpp"
+
+namespace borough {
+namespace {
+
+constexpr uint32_t drivers_per_job = 256;
+constexpr Metres short_of_line = 0.4_m;
+
+// What a driver wants of the serial pass.
+struct Errand {
+    uint32_t row = 0;
+    bool lane = false;
+    bool plan = false;
+    bool change = false;
+    bool leave = false;
+};
+
+struct Leader {
+    uint32_t row = no_row;
+    Metres gap = 1000_m;
+    Speed speed;
+    bool merging = false;  // it is not yet on the car's own route
+};
+
+// The nearest car ahead on the route, counting those that are about to merge into it.
+Leader find_leader(const Car& car, Metres range, const Streets& streets) {
+    const Driver& driver = car.driver;
+    Leader leader;
+    Index<Lane> lane = driver.lane;
+    Metres start = -driver.along;
+    for (uint32_t i = 0;; ++i) {
+        streets.occupancy.for_each(lane, [&](const Occupant& other, const SeenCar& seen) {
+            const bool merging = other.presence == Presence::cleared;
+            if (other.row == car.row || other.presence == Presence::waiting || (merging && i > driver.cleared)) return;
+            const Metres ahead = start + other.along;
+            const Metres gap = ahead - car.chassis.half_length - seen.half_length;
+            if (std::pair(ahead, other.row) > std::pair(0_m, car.row) && gap < leader.gap)
+                leader = {other.row, gap, seen.speed, merging};
+        });
+        start += streets.map.lanes[lane].length;
+        if (start > std::min(range, leader.gap + 20_m) || i == route_window) return leader;
+        lane = driver.route[i];
+    }
+}
+
+// The least of the accelerations that the rules allow, and which rule that was.
+struct Restraint {
+    Acceleration allowed;
+    Hold hold = Hold::none;
+    EntityId by;
+
+    void apply(Acceleration most, Hold reason, EntityId cause = {}) {
+        if (most < allowed) *this = {most, reason, cause};
+    }
+};
+
+void keep_time(Car& car, Seconds interval) {
+    const auto longer = [interval](Seconds time) { return std::clamp(time + interval, 0_s, 15000_s); };
+    Driver& driver = car.driver;
+    const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
+    driver.stalled = car.speed < 1_mps ? longer(driver.stalled) : 0_s;
+    if (car.speed > 2_mps) {
+        driver.blocked = {};
+    } else if (in_the_way) {
+        driver.blocked = longer(driver.blocked);
+    }
+    driver.edging = std::max(driver.edging - interval, 0_s);
+    driver.pass_left = std::max(driver.pass_left - car.speed * interval, 0_m);
+    if (driver.pass_left == 0_m) driver.aside = {};
+}
+
+Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {
+    // The model never quite stops, and a car should.
+    if (car.speed < 0.15_mps && wanted < 0.2_mps2) return {0_x, 1_x, steering};
+    if (wanted < 0_mps2) return {0_x, std::min(-wanted / car.chassis.brakes, 1_x), steering};
+    return {std::clamp(wanted / car.chassis.engine, 0.001_x, 1_x), 0_x, steering};
+}
+
+Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
+    const Map& map = streets.map;
+    const CarTuning& tuning = streets.tuning;
+    Driver& driver = car.driver;
+    extend_route(car, streets);
+    driver.cleared = std::min<uint8_t>(driver.cleared, route_window);
+    reconsider_leave(car, streets);
+
+    const Metres nose = car.chassis.half_length;
+    const Metres horizon =
+        std::min(braking_distance(car.speed + 1_mps, tuning.braking) + car.speed * 0.4_s, 200_m) + nose + 5_m;
+    const Speed desired = map.lanes[driver.lane].speed_limit * driver.pace;
+    const Acceleration free =
+        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
+    Restraint restraint{free};
+
+    const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
+    const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);
+    if (leader_id) {
+        // One that edges out of a ring of waiting cars squeezes up to the car in front.
+        const Metres gap = leader.gap + (driver.edging > 0_s ? tuning.gap * 0.8_x : 0_m);
+        restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, leader_id);
+    }
+    const Metres to_line = distance_to_entry(car, driver.cleared, map) - nose - short_of_line;
+    restraint.apply(approach(car.speed, 0_mps, to_line, tuning), Hold::none);
+
+    Ratio steering;
+    // A car that stands and will go on standing has nothing to look out for.
+    if (car.speed > 0_mps || restraint.allowed >= 0.2_mps2) {
+        const Course course(car, side, horizon, streets);
+        restraint.apply(std::max(course.allowed(), -tuning.braking * 2), Hold::none);
+        const Metres range = std::min(horizon, to_line + nose + 3_m);
+        const Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
+        if (hazard.allowed < restraint.allowed) {
+            restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
+            consider_passing(car, course, hazard, streets);
+        }
+        prolong_passing(car, course, streets);
+        steering = course.steering(car);
+    }
+    const bool is_held = restraint.allowed < tuning.acceleration / 2;
+    driver.hold = is_held ? restraint.hold : Hold::none;
+    driver.held_by = is_held ? restraint.by : EntityId{};
+
+    errand.plan = needs_plan(driver, streets.world.tick());
+    errand.change = !leads_to(map, driver.lane, driver.route[0]);
+    const bool is_held_up = driver.blocked > 2_s && driver.blocked < tuning.patience / 2 && driver.hold != Hold::none;
+    errand.leave = to_line < horizon - nose && !is_held_up && !is_queuing(car, streets);
+    return controls_for(restraint.allowed, steering, car);
+}
+
+// Nothing if the car is parked or off the road.
+std::optional<Controls> decide(Car& car, const Streets& streets, Errand& errand) {
+    Driver& driver = car.driver;
+    keep_time(car, streets.interval);
+    if (driver.parked) {
+        join_lane(driver, streets.map, {});
+        driver.stalled = {};
+        return std::nullopt;
+    }
+    if (streets.map.lanes.has(driver.lane)) {
+        if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, errand);
+        join_lane(driver, streets.map, {});
+    }
+    errand.lane = !driver.has_searched || driver.left_at != car.place.at;
+    return std::nullopt;
+}
+
+void find_lane(Car& car, const Streets& streets) {
+    join_lane(car.driver, streets.map, streets.guide.nearest(streets.map, car.place, lane_reach));
+    car.driver.has_searched = !car.driver.lane;
+    car.driver.left_at = car.place.at;
+}
+
+void run_errands(World& world, const Streets& streets, const Effects<Errand>& errands) {
+    // In lanes searched. Those who find it spent ask again at their next decision.
+    constexpr int64_t budget_per_car_and_second = 60;
+    constexpr int64_t cost_of_finding_a_lane = 200;
+    const Columns<Driver> drivers = world.table<Driver>();
+    Occupancy& occupancy = world.cache<Occupancy>();
+    Router& router = world.cache<Router>();
+    int64_t budget = (int64_t{drivers.size()} + 200) * budget_per_car_and_second / world.tick_rate();
+    errands.for_each([&](const Errand& errand) {
+        if (budget <= 0 && !errand.change && !errand.leave) return;
+        Car car = car_at(streets, errand.row);
+        if (errand.lane) {
+            find_lane(car, streets);
+            budget -= cost_of_finding_a_lane;
+        }
+        if (errand.plan && budget > 0) budget -= router.plan(car, streets);
+        if (errand.change) change_lane(car, streets, occupancy);
+        if (errand.leave && !errand.change) ask_leave(car, streets, occupancy);
+        drivers.set(errand.row, car.driver);
+    });
+}
+
+}  // namespace
+
+void drive_cars(World& world) {
+    const Columns<Driver> drivers = world.table<Driver>();
+    if (drivers.size() == 0) return;
+    const Columns<Vehicle> vehicles = world.table<Vehicle>();
+    const Streets streets(world);
+    const uint32_t due = world.tick() % streets.period;
+    Effects<Errand>& errands = world.cache<Effects<Errand>>();
+    errands.reset(chunk_count(drivers.size(), drivers_per_job));
+    const auto decide_chunk = [&](Chunk chunk) {
+        errands.of(chunk).reserve(drivers_per_job);
+        for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
+            const Slot slot = drivers.slot_of(row);
+            if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
+            Car car = car_at(streets, row);
+            Errand errand{row};
+            if (const std::optional<Controls> controls = decide(car, streets, errand))
+                set_controls(vehicles, vehicles.row_of(slot), *controls);
+            drivers.set(row, car.driver);
+            if (errand.lane || errand.plan || errand.change || errand.leave) errands.of(chunk).push_back(errand);
+        }
+    };
+    for_chunks(world.executor(), drivers.size(), decide_chunk, drivers_per_job);
+    run_errands(world, streets, errands);
+}
+
+}  // namespace borough

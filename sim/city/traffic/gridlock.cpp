@@ -1,0 +1,80 @@
+#include "sim/city/traffic/gridlock.hpp"
+
+#include <tuple>
+
+#include "sim/city/traffic/driver.hpp"
+#include "sim/city/traffic/fleet.hpp"
+#include "sim/mechanics/body.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Seconds suspect_after = 3_s;
+constexpr Seconds edging_time = 5_s;
+
+// Who is best placed to break a ring. Zero for one who can do nothing about it.
+int freedom_of(Hold hold, Seconds stalled, const CarTuning& tuning) {
+    if (hold == Hold::car) return 4;
+    // The rest get the time to find another way first.
+    if (stalled < tuning.patience + suspect_after) return 0;
+    return hold == Hold::full_exit ? 3 : (hold == Hold::priority ? 2 : 1);
+}
+
+struct RingScratch {
+    std::vector<uint32_t> walk_of_row;
+};
+
+// Each car waits for one other at most, so following the waits from every car in turn finds all rings in one pass.
+void break_rings(World& world, const CarTuning& tuning) {
+    const Columns<Driver> drivers = world.table<Driver>();
+    const auto awaited = [&](uint32_t row) {
+        const bool waits = drivers[&Driver::stalled][row] >= suspect_after && drivers[&Driver::edging][row] <= 0_s;
+        return waits ? world.row_of<Driver>(drivers[&Driver::held_by][row]) : no_row;
+    };
+    const auto rank = [&](uint32_t row) {
+        const Seconds stalled = drivers[&Driver::stalled][row];
+        return std::tuple(freedom_of(drivers[&Driver::hold][row], stalled, tuning), stalled, row);
+    };
+    std::vector<uint32_t>& walk_of_row = world.cache<RingScratch>().walk_of_row;
+    walk_of_row.assign(drivers.size(), no_row);
+    for (uint32_t first = 0; first < drivers.size(); ++first) {
+        uint32_t row = first;
+        for (; row != no_row && walk_of_row[row] == no_row; row = awaited(row)) walk_of_row[row] = first;
+        if (row == no_row || walk_of_row[row] != first) continue;
+        uint32_t chosen = row;
+        for (uint32_t other = awaited(row); other != row; other = awaited(other)) {
+            if (rank(other) > rank(chosen)) chosen = other;
+        }
+        if (std::get<0>(rank(chosen)) > 0) drivers[&Driver::edging][chosen] = edging_time;
+    }
+}
+
+// One at a time, since that may free the rest.
+void remove_longest_stalled(World& world, const CarTuning& tuning) {
+    const Columns<const Driver> drivers = world.table<Driver>();
+    const Columns<const Body> bodies = world.table<Body>();
+    Seconds longest = tuning.give_up;
+    EntityId chosen;
+    for (uint32_t row = 0; row < drivers.size(); ++row) {
+        const Slot slot = drivers.slot_of(row);
+        if (drivers[&Driver::stalled][row] <= longest || !drivers[&Driver::in_crowd][row] || !bodies.has(slot))
+            continue;
+        if (player_could_see_car(world, bodies[&Body::position][slot], bodies[&Body::level][slot])) continue;
+        longest = drivers[&Driver::stalled][row];
+        chosen = world.id_of(slot);
+    }
+    if (!chosen) return;
+    world.emit(Act::of(GridlockRemoved{longest}, chosen, bodies[&Body::position][chosen.slot]));
+    world.destroy(chosen);
+}
+
+}  // namespace
+
+void break_gridlock(World& world) {
+    if (world.tick() % world.ticks(0.5_s) != 0) return;
+    const CarTuning tuning = world.single<CarTuning>();
+    break_rings(world, tuning);
+    remove_longest_stalled(world, tuning);
+}
+
+}  // namespace borough

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+// The `gridlock` system. It finds rings of cars that wait for each other and lets one of each bend the rules.
+// A car of the crowd that still cannot move is removed at last, where no player sees it.
+void break_gridlock(World& world);
+
+}  // namespace borough

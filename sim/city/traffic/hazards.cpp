@@ -1,0 +1,142 @@
+#include "sim/city/traffic/hazards.hpp"
+
+#include "sim/map/queries.hpp"
+
+namespace borough {
+namespace {
+
+// From the side of the car. Somebody further off than this has time to be seen later.
+constexpr Metres watched_width = 2.8_m;
+// Below the speed at which a car hurts.
+constexpr Speed nudging_speed = 0.4_mps;
+constexpr Speed edging_speed = 2_mps;
+
+class Lookout {
+public:
+    Lookout(const Car& car, const Course& course, Metres range, const Streets& streets)
+        : car_(car), course_(course), streets_(streets), range_(range) {}
+
+    Metres reach() const {
+        return car_.chassis.half_width + watched_width + std::max(abs(course_.side_now()), abs(car_.driver.aside));
+    }
+    const Hazard& worst() const { return worst_; }
+
+    void see(const Neighbour& other) {
+        if (other.is_character) return see_character(other);
+        const uint32_t row = streets_.drivers.row_of(other.slot);
+        const SeenCar* traffic =
+            row != no_row && streets_.occupancy.car(row).in_traffic ? &streets_.occupancy.car(row) : nullptr;
+        if (other.shape == Shape::circle) return see_circle(other, other.position, traffic);
+        // A box is taken as a row of three circles.
+        const Metres half_spine = std::max(streets_.bodies[&Body::half_length][other.slot] - other.radius, 0_m);
+        const Offset spine = direction_of(streets_.bodies[&Body::facing][other.slot]) * half_spine;
+        for (const Point centre : {other.position - spine, other.position, other.position + spine})
+            see_circle(other, centre, traffic);
+    }
+
+private:
+    struct Sighting {
+        Course::Bearing bearing;
+        Metres gap;        // ahead of the bumper
+        Metres clearance;  // beside the car, as it will pass
+        Speed onward;
+        Speed inward;
+    };
+
+    std::optional<Sighting> sight(const Neighbour& other, Point centre, Metres within_reach) const {
+        const std::optional<Course::Bearing> bearing = course_.bearing_of(centre, within_reach);
+        if (!bearing || bearing->ahead < car_.chassis.half_length / 2 || bearing->ahead > range_) return std::nullopt;
+        const Metres off = bearing->side - course_.side_at(bearing->ahead);
+        const Speed leftward = cross(bearing->direction, other.velocity);
+        return Sighting{*bearing, bearing->ahead - car_.chassis.half_length - other.radius,
+                        abs(off) - car_.chassis.half_width - other.radius, dot(bearing->direction, other.velocity),
+                        off > 0_m ? -leftward : leftward};
+    }
+
+    // Whether it will be out of the way a second before the car can be there.
+    bool will_have_gone(const Sighting& seen, const Neighbour& other) const {
+        if (abs(seen.inward) < 0.5_mps) return false;
+        const Metres whole_width = (car_.chassis.half_width + other.radius) * 2;
+        const Metres to_go = 0.5_m + (seen.inward > 0_mps ? seen.clearance + whole_width : -seen.clearance);
+        return (to_go / abs(seen.inward) + 1_s) * (car_.speed + 2_mps) < seen.gap;
+    }
+
+    void slow_to(Speed target, Metres room, Hold kind, const Neighbour& other, const Sighting& seen) {
+        const Acceleration allowed = approach(car_.speed, target, room, streets_.tuning);
+        if (allowed < worst_.allowed) worst_ = {allowed, kind, other.slot, seen.gap, seen.bearing};
+    }
+
+    void see_circle(const Neighbour& other, Point centre, const SeenCar* traffic) {
+        const std::optional<Sighting> seen = sight(other, centre, reach() - watched_width + other.radius + 0.2_m);
+        if (!seen || seen->clearance >= (traffic != nullptr ? 0_m : 0.1_m)) return;
+        // The rest of a long body follows its front across.
+        if (other.shape == Shape::circle && will_have_gone(*seen, other)) return;
+        const Speed onward = seen->onward > standing_speed ? seen->onward : 0_mps;
+        if (traffic == nullptr) {
+            // There must be room to steer round it.
+            return slow_to(onward, seen->gap - 4_m - onward * streets_.tuning.headway, Hold::obstacle, other, *seen);
+        }
+        if (car_.driver.edging > 0_s && traffic->speed < edging_speed + 1_mps && onward == 0_mps)
+            return slow_to(edging_speed, seen->gap, Hold::none, other, *seen);
+        Metres room = seen->gap - 1_m - onward * 0.5_s;
+        // One that is passing something needs this lane until it is back in its own.
+        if (traffic->pass_left > 0_m && car_.driver.pass_left == 0_m && seen->onward < 0_mps)
+            room -= traffic->pass_left + 8_m;
+        slow_to(onward, room, Hold::car, other, *seen);
+    }
+
+    void see_character(const Neighbour& other) {
+        const std::optional<Sighting> seen = sight(other, other.position, reach());
+        if (!seen || seen->gap < -other.radius * 2) return;
+        const bool insists = car_.driver.blocked > streets_.tuning.patience / 2;
+        if (seen->clearance < 0.1_m) {
+            if (will_have_gone(*seen, other)) return;
+            // Only those who are walking anyway, or whom it would merely brush, are ever nudged.
+            const bool yields = length_squared(other.velocity) > squared(0.2_mps) || seen->clearance > -0.15_m;
+            const bool nudges = yields && car_.driver.blocked > streets_.tuning.patience;
+            const Speed onward = seen->onward > 0.8_mps ? seen->onward * 0.8_x : 0_mps;
+            return slow_to(nudges ? std::max(onward, nudging_speed) : onward, seen->gap - (insists ? 0.4_m : 1.5_m),
+                           Hold::person, other, *seen);
+        }
+        if (!insists && is_stepping_out(*seen, other))
+            return slow_to(0_mps, seen->gap - 1.5_m, Hold::person, other, *seen);
+        if (seen->clearance < 0.45_m) slow_to(2_mps + seen->clearance * 15_hz, seen->gap, Hold::none, other, *seen);
+    }
+
+    // Those who walk up to the kerb will stop there, so only those who are already on the road count.
+    bool is_stepping_out(const Sighting& seen, const Neighbour& other) const {
+        if (seen.inward < 0.4_mps || seen.inward * 2 < abs(seen.onward) || will_have_gone(seen, other)) return false;
+        const Metres run_meanwhile = seen.clearance / seen.inward * car_.speed;
+        if (run_meanwhile > seen.gap + car_.length()) return false;
+        const bool can_stop = braking_distance(car_.speed, car_.chassis.brakes) < seen.gap;
+        if (!can_stop && run_meanwhile > seen.gap) return false;
+        const Surface surface = surface_at(streets_.map, other.position, other.level);
+        return surface == Surface::carriageway || surface == Surface::crossing || surface == Surface::shared;
+    }
+
+    const Car& car_;
+    const Course& course_;
+    const Streets& streets_;
+    Metres range_;
+    Hazard worst_;
+};
+
+}  // namespace
+
+Hazard worst_hazard(const Car& car, const Course& course, Metres range, EntityId leader, const Streets& streets) {
+    Lookout lookout(car, course, range, streets);
+    const Box area = course.box_up_to(range, lookout.reach());
+    const auto see = [&](const Neighbour& other) {
+        if (other.slot != car.id.slot && (!leader || other.slot != leader.slot)) lookout.see(other);
+    };
+    streets.neighbours.for_each(area, car.place.level, see);
+    if (const Level later = course.level_at(range); later != car.place.level) {
+        streets.neighbours.for_each(area, later, [&](const Neighbour& other) {
+            const std::optional<Course::Bearing> bearing = course.bearing_of(other.position, lookout.reach());
+            if (bearing && course.level_at(bearing->ahead) == later) see(other);
+        });
+    }
+    return lookout.worst();
+}
+
+}  // namespace borough

@@ -1,0 +1,237 @@
+#include "sim/city/traffic/junctions.hpp"
+
+#include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/following.hpp"
+
+namespace borough {
+namespace {
+
+// A driver runs an amber light rather than brake harder than this.
+constexpr Acceleration firm_braking = 4_mps2;
+
+struct Verdict {
+    Hold hold = Hold::none;
+    uint32_t by = no_row;
+};
+
+bool can_wait_on(const Lane& lane, const Car& car) { return !is_turn(lane) && lane.length > car.length() + 1_m; }
+
+// If it speeds up at `rate`.
+Seconds time_to_cover(Metres way, Speed speed, Speed top, Acceleration rate) {
+    way = std::clamp(way, 0_m, 500_m);
+    const Speed last = std::min(sqrt(speed * speed + rate * way * 2), std::max(top, speed));
+    return std::min(way * 2 / std::max(speed + last, 0.1_mps), 1000_s);
+}
+
+bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const Streets& streets) {
+    bool found = false;
+    streets.occupancy.for_each(lane, [&](const Occupant& other, const SeenCar&) {
+        found = found || (other.row != car.row && other.along > along && !other.goes_on);
+    });
+    return found;
+}
+
+// Cars that are moving and have leave to go on will make room. All others may come to stand on the lane.
+Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
+    const Metres spacing = streets.tuning.gap;
+    Metres needed = car.length() + 0.5_m;
+    Metres needed_behind = needed;
+    Metres standing_tail = Metres::max();
+    Metres last_along = Metres::max();
+    uint32_t last = no_row;
+    streets.occupancy.for_each(exit, [&](const Occupant& other, const SeenCar& seen) {
+        if (other.row == car.row || other.presence == Presence::waiting) return;
+        const bool stands = seen.speed < standing_speed;
+        if (other.presence != Presence::tail && (stands || !other.goes_on))
+            needed = std::min(needed + seen.half_length * 2 + spacing, world_limit);
+        if (other.presence == Presence::cleared) {
+            needed_behind = std::min(needed_behind + seen.half_length * 2 + spacing, world_limit);
+        } else if (stands) {
+            standing_tail = std::min(standing_tail, other.along - seen.half_length);
+        }
+        if (std::pair(other.along, other.row) < std::pair(last_along, last)) {
+            last_along = other.along;
+            last = other.row;
+        }
+    });
+    const bool fits = needed <= streets.map.lanes[exit].length && needed_behind <= standing_tail;
+    return fits || last == no_row ? Verdict{} : Verdict{Hold::full_exit, last};
+}
+
+// One place where the car's path meets another, and the rules for whoever is on that other path.
+class Meeting {
+public:
+    Meeting(const Car& car, Index<Lane> turn, Metres to_turn, const Conflict& conflict, const Streets& streets)
+        : car_(car),
+          turn_(streets.map.lanes[turn]),
+          other_turn_(streets.map.lanes[conflict.other]),
+          conflict_(conflict),
+          streets_(streets),
+          to_turn_(to_turn),
+          theirs_(&conflict) {
+        for (const Conflict& mirror : streets.map.conflicts[other_turn_.conflicts]) {
+            if (mirror.other == turn) theirs_ = &mirror;
+        }
+    }
+
+    bool must_wait_for(const Occupant& other, const SeenCar& seen) const {
+        if (other.row == car_.row) return false;
+        return other.presence == Presence::waiting ? gives_way_to(other, seen) : is_in_the_way(other, seen);
+    }
+
+private:
+    bool merges() const {
+        return streets_.map.lane_links[turn_.next][0].lane == streets_.map.lane_links[other_turn_.next][0].lane;
+    }
+    Seconds own_time(Metres way) const {
+        return time_to_cover(way, car_.speed, turn_.speed_limit, streets_.tuning.acceleration * 0.8_x);
+    }
+
+    bool is_in_the_way(const Occupant& other, const SeenCar& seen) const {
+        const Metres to_clear = theirs_->leave + seen.half_length - other.along;
+        if (to_clear <= 0_m) return false;
+        if (merges()) {
+            // From here on it follows the other as if they were on one lane.
+            const Metres lead = to_turn_ + turn_.length - (other_turn_.length - other.along);
+            return lead < car_.chassis.half_length + seen.half_length + 1_m || seen.speed < standing_speed;
+        }
+        if (seen.speed < 2_mps || other.presence == Presence::cleared) return true;
+        const Metres to_reach = to_turn_ + conflict_.enter - car_.chassis.half_length;
+        return to_clear / seen.speed + 0.5_s > own_time(to_reach);
+    }
+
+    bool gives_way_to(const Occupant& other, const SeenCar& seen) const {
+        const Seconds patience = streets_.tuning.patience;
+        // The longest wait wins, which orders any set of cars and so leaves no ring of them.
+        const bool waited_longer = std::pair(seen.yielded, other.row) > std::pair(car_.driver.yielded, car_.row);
+        if (streets_.light(other_turn_.signal) != Light::green) return false;
+        if (seen.hold == Hold::priority && seen.yielded > patience && waited_longer) return true;
+        if (!conflict_.gives_way || car_.driver.yielded > patience) return false;
+        if (seen.speed < standing_speed) {
+            const bool is_ready = seen.hold == Hold::priority || seen.hold == Hold::none ||
+                                  (seen.hold == Hold::signal && other_turn_.signal);
+            return is_ready && (waited_longer || car_.driver.yielded < 2_s);
+        }
+        if (seen.hold == Hold::full_exit) return false;
+        const Metres to_clear = to_turn_ + conflict_.leave + car_.chassis.half_length;
+        const Metres other_way = theirs_->enter - seen.half_length - other.along;
+        return other_way < (own_time(to_clear) + 1_s) * seen.speed;
+    }
+
+    const Car& car_;
+    const Lane& turn_;
+    const Lane& other_turn_;
+    const Conflict& conflict_;
+    const Streets& streets_;
+    Metres to_turn_;
+    const Conflict* theirs_;  // the same place, as the other turn has it
+};
+
+Verdict check_passage(const Car& car, const Passage& passage, const Streets& streets) {
+    const Map& map = streets.map;
+    if (streets.light(passage.signal) != Light::green) return {Hold::signal};
+    if (car.driver.edging <= 0_s) {
+        if (const Verdict room = check_room(car, car.driver.route[passage.end - 1], streets); room.by != no_row)
+            return room;
+    }
+    Verdict verdict;
+    Metres to_turn = distance_to_entry(car, passage.first, map);
+    for (uint32_t i = passage.first; i < passage.end && verdict.by == no_row && to_turn < 1000_m; ++i) {
+        const Lane& turn = map.lanes[car.driver.route[i]];
+        for (const Conflict& conflict : map.conflicts[turn.conflicts]) {
+            streets.occupancy.for_each(conflict.other, [&](const Occupant& other, const SeenCar& seen) {
+                if (verdict.by != no_row || (car.driver.edging > 0_s && seen.stalled > 5_s)) return;
+                if (Meeting(car, car.driver.route[i], to_turn, conflict, streets).must_wait_for(other, seen))
+                    verdict = {Hold::priority, other.row};
+            });
+        }
+        to_turn += turn.length;
+    }
+    return verdict;
+}
+
+// A driver who has faced a full street for long enough takes any other that has room.
+void try_another_exit(Car& car, const Streets& streets) {
+    const uint32_t first = car.driver.cleared;
+    const Lane& from = streets.map.lanes[first == 0 ? car.driver.lane : car.driver.route[first - 1]];
+    const std::span<const LaneLink> links = streets.map.lane_links[from.next];
+    Car trial = car;
+    divert(trial, first, links[streets.world.random(car.id, "car.divert").below(links.size())].lane, streets);
+    const Index<Lane> exit = trial.driver.route[passage_from(trial, first, streets.map).end - 1];
+    if (check_room(trial, exit, streets).by == no_row) car = trial;
+}
+
+}  // namespace
+
+Passage passage_from(const Car& car, uint32_t first, const Map& map) {
+    Passage passage{first, first, {}};
+    while (passage.end < route_window) {
+        const Lane& lane = map.lanes[car.driver.route[passage.end++]];
+        if (!passage.signal) passage.signal = lane.signal;
+        if (can_wait_on(lane, car)) break;
+    }
+    return passage;
+}
+
+Metres distance_to_entry(const Car& car, uint32_t entry, const Map& map) {
+    Metres way = std::min(map.lanes[car.driver.lane].length - car.driver.along, 1000_m);
+    for (uint32_t i = 0; i < entry; ++i) way = std::min(way + map.lanes[car.driver.route[i]].length, 1000_m);
+    return way;
+}
+
+void reconsider_leave(Car& car, const Streets& streets) {
+    const Map& map = streets.map;
+    Driver& driver = car.driver;
+    const Metres needed = braking_distance(car.speed, firm_braking) + car.chassis.half_length;
+    Index<Lane> lane = driver.lane;
+    Metres start = -driver.along;
+    for (uint32_t i = 0; i < driver.cleared && start < 1000_m; ++i) {
+        const Metres to_line = start + map.lanes[lane].length;
+        if (to_line >= needed && can_wait_on(map.lanes[lane], car)) {
+            // One that cannot use its leave gives it up, so that others may cross meanwhile.
+            const bool is_held_up = driver.blocked > 2_s && driver.blocked < streets.tuning.patience / 2;
+            if (is_held_up || streets.light(passage_from(car, i, map).signal) != Light::green ||
+                is_behind_waiting_car(car, lane, -start, streets)) {
+                driver.cleared = static_cast<uint8_t>(i);
+                return;
+            }
+        }
+        start = to_line;
+        lane = driver.route[i];
+    }
+}
+
+bool is_queuing(const Car& car, const Streets& streets) {
+    const uint32_t cleared = car.driver.cleared;
+    if (cleared == 0) return is_behind_waiting_car(car, car.driver.lane, car.driver.along, streets);
+    const Metres along = -distance_to_entry(car, cleared - 1, streets.map);
+    return is_behind_waiting_car(car, car.driver.route[cleared - 1], along, streets);
+}
+
+void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
+    const Map& map = streets.map;
+    Driver& driver = car.driver;
+    if (driver.cleared >= route_window) return;
+    const Passage passage = passage_from(car, driver.cleared, map);
+    if (!leads_to(map, passage.first == 0 ? driver.lane : driver.route[passage.first - 1], driver.route[passage.first]))
+        return;
+    const Verdict verdict = check_passage(car, passage, streets);
+    if (verdict.hold == Hold::none) {
+        for (uint32_t i = passage.first; i < passage.end; ++i) {
+            occupancy.add(driver.route[i], car.row, -distance_to_entry(car, i, map), Presence::cleared,
+                          i + 1 < passage.end);
+        }
+        driver.cleared = static_cast<uint8_t>(passage.end);
+        driver.yielded = {};
+        return;
+    }
+    // Something nearer than the line may be what really holds it.
+    if (driver.hold != Hold::none && car.speed < standing_speed) return;
+    driver.hold = verdict.hold;
+    driver.held_by = verdict.by == no_row ? EntityId{} : streets.driver_of(verdict.by);
+    if (verdict.hold == Hold::signal || car.speed >= standing_speed) return;
+    driver.yielded = std::min(driver.yielded + streets.interval, 10000_s);
+    if (verdict.hold == Hold::full_exit && driver.yielded > streets.tuning.patience) try_another_exit(car, streets);
+}
+
+}  // namespace borough

@@ -1,0 +1,64 @@
+#pragma once
+
+// Who is on each lane and who is about to be, as it stood at the start of the tick.
+
+#include "sim/city/traffic/driver.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+enum class Presence : uint8_t {
+    on,
+    tail,     // its centre has gone on to the next lane
+    cleared,  // it is on its way, with leave to enter
+    waiting,  // it is on its way, with no leave yet
+};
+
+struct Occupant {
+    Metres along;  // of its centre, and negative before the lane's start
+    uint32_t row;  // of its driver
+    uint32_t next;
+    Presence presence;
+    bool goes_on;  // it has leave to go beyond this lane
+};
+
+// What other drivers can tell of a car.
+struct SeenCar {
+    Speed speed;
+    Metres half_length;
+    Metres pass_left;
+    Seconds stalled;
+    Seconds yielded;
+    Hold hold = Hold::none;
+    bool in_traffic = false;
+};
+
+class Occupancy {
+public:
+    explicit Occupancy(const World& world) : first_(world.map().lanes.size(), no_row) {}
+
+    // The `lanes` system. It also brings each driver's place on its lane up to date.
+    void rebuild(World& world);
+    void add(Index<Lane> lane, uint32_t row, Metres along, Presence presence, bool goes_on) {
+        if (first_[lane.value] == no_row) used_.push_back(lane.value);
+        occupants_.push_back({along, row, first_[lane.value], presence, goes_on});
+        first_[lane.value] = static_cast<uint32_t>(occupants_.size() - 1);
+    }
+
+    template <class F>
+    void for_each(Index<Lane> lane, F visit) const {
+        for (uint32_t i = first_[lane.value]; i != no_row; i = occupants_[i].next)
+            visit(occupants_[i], cars_[occupants_[i].row]);
+    }
+    const SeenCar& car(uint32_t row) const { return cars_[row]; }
+
+private:
+    void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);
+
+    std::vector<uint32_t> first_;  // of each lane's list
+    std::vector<uint32_t> used_;   // the lanes whose list is not empty
+    std::vector<Occupant> occupants_;
+    std::vector<SeenCar> cars_;
+};
+
+}  // namespace borough

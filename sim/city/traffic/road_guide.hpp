@@ -1,0 +1,64 @@
+#pragma once
+
+// What drivers need to know of the lanes, worked out from the map alone.
+
+#include "sim/mechanics/placing.hpp"
+
+namespace borough {
+
+// The straight piece of lane that starts at a lane point.
+struct Stretch {
+    Direction direction;
+    Quantity<-1, 0> bend;  // the curvature at that point
+};
+
+struct LaneSpot {
+    Index<Lane> lane;
+    Metres along;
+};
+
+// A car that is left further than this from any lane stays parked.
+inline constexpr Metres lane_reach = 3_m;
+
+inline bool is_turn(const Lane& lane) { return lane.turn != Turn::none; }
+
+inline bool leads_to(const Map& map, Index<Lane> from, Index<Lane> to) {
+    for (const LaneLink& link : map.lane_links[map.lanes[from].next]) {
+        if (link.lane == to) return true;
+    }
+    return false;
+}
+
+// The row of lane_points that starts the stretch which holds that place.
+uint32_t stretch_at(const Map& map, const Lane& lane, Metres along);
+
+class RoadGuide {
+public:
+    explicit RoadGuide(const World& world);
+
+    const Stretch& stretch(uint32_t lane_point) const { return stretches_[lane_point]; }
+    // With no other traffic, and the mean wait at its signal.
+    uint32_t travel_ms(Index<Lane> lane) const { return travel_ms_[lane.value]; }
+    Point end_of(Index<Lane> lane) const { return ends_[lane.value]; }
+    Place place_at(const Map& map, LaneSpot spot) const;
+
+    // The lanes of streets that are worth driving on, which leaves out scraps that join nothing.
+    std::span<const Index<Lane>> streets() const { return streets_; }
+    // One of them, by length and with a liking for faster ones. None if there are none.
+    Index<Lane> draw_street(Random& random) const;
+
+    // The nearest within reach, with a liking for lanes that run the way the car faces. It scans every lane.
+    LaneSpot nearest(const Map& map, const Place& place, Metres reach) const;
+
+private:
+    void measure_bends(const Map& map);
+    void list_streets(const Map& map);
+
+    std::vector<Stretch> stretches_;
+    std::vector<uint32_t> travel_ms_;
+    std::vector<Point> ends_;
+    std::vector<Index<Lane>> streets_;
+    std::vector<int64_t> weight_up_to_;
+};
+
+}  // namespace borough

@@ -1,0 +1,139 @@
+#include "sim/city/traffic/routing.hpp"
+
+#include <utility>
+
+#include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/lane_changes.hpp"
+
+namespace borough {
+namespace {
+
+constexpr uint32_t most_lanes_per_search = 1500;
+constexpr uint32_t lane_change_ms = 3000;
+// Of straight line. Nearer to what towns really allow than to their speed limits, which keeps a search narrow.
+constexpr uint32_t guessed_ms_per_metre = 140;
+
+uint32_t queue_ms(Index<Lane> lane, const Occupancy& occupancy) {
+    uint32_t total = 0;
+    occupancy.for_each(lane, [&](const Occupant& car, const SeenCar& seen) {
+        if (car.presence != Presence::on) return;
+        // A wait that outlasts any red light is a jam.
+        const Seconds jammed = std::clamp(seen.stalled - 40_s, 0_s, 300_s);
+        total += (seen.speed < 2_mps ? 3000 : 700) + 1000 * static_cast<uint32_t>(jammed.raw >> fraction_bits);
+    });
+    return total;
+}
+
+// Of a few streets, the one whose distance best suits a trip of a random length.
+Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets) {
+    constexpr int candidates = 12;
+    constexpr Ratio straight_share = 0.75_x;
+    Random random = streets.world.random(car.id, "car.goal");
+    const Metres wanted = streets.tuning.trip * straight_share * random.between(0.5_x, 1.5_x);
+    Index<Lane> best;
+    Metres least = Metres::max();
+    for (int i = 0; i < candidates; ++i) {
+        const Index<Lane> lane = streets.guide.draw_street(random);
+        if (!lane || lane == start || streets.map.lanes[lane].network != streets.map.lanes[start].network) continue;
+        const Metres miss = abs(distance(streets.guide.end_of(lane), streets.guide.end_of(start)) - wanted);
+        if (miss >= least) continue;
+        least = miss;
+        best = lane;
+    }
+    return best;
+}
+
+}  // namespace
+
+void Router::reach(Index<Lane> lane, Index<Lane> from, uint32_t cost_ms, Point target, const Streets& streets) {
+    // A turn has one way on, so it needs no place in the heap.
+    for (;;) {
+        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets.occupancy);
+        Node& node = nodes_[lane.value];
+        if (node.settled || cost_ms >= node.cost_ms) return;
+        if (node.cost_ms == unreached) reached_.push_back(lane);
+        node = {cost_ms, from};
+        const Lane& here = streets.map.lanes[lane];
+        if (!is_turn(here) || here.next.count != 1) break;
+        from = lane;
+        lane = streets.map.lane_links[here.next.first].lane;
+    }
+    const auto metres = static_cast<uint32_t>(distance(streets.guide.end_of(lane), target).raw >> fraction_bits);
+    open_.push_back(uint64_t{cost_ms + metres * guessed_ms_per_metre} << 32 | lane.value);
+    std::push_heap(open_.begin(), open_.end(), std::greater<>());
+}
+
+void Router::leave(Index<Lane> lane, Metres room_to_change, Point target, const Streets& streets) {
+    constexpr int32_t most_changes = 7;
+    const Map& map = streets.map;
+    const auto take_turns = [&](Index<Lane> by, int32_t changes) {
+        const uint32_t cost_ms = nodes_[lane.value].cost_ms + lane_change_ms * static_cast<uint32_t>(changes) +
+                                 (changes > 0 ? queue_ms(by, streets.occupancy) : 0);
+        for (const LaneLink& link : map.lane_links[map.lanes[by].next])
+            reach(link.lane, lane, cost_ms, target, streets);
+    };
+    take_turns(lane, 0);
+    for (const auto side : {&Lane::left, &Lane::right}) {
+        Index<Lane> beside = map.lanes[lane].*side;
+        for (int32_t n = 1; beside && n <= most_changes && lane_change_run * n <= room_to_change; ++n) {
+            take_turns(beside, n);
+            beside = map.lanes[beside].*side;
+        }
+    }
+}
+
+Index<Lane> Router::search(Index<Lane> start, Metres room_to_change, Index<Lane> goal, const Streets& streets) {
+    for (const Index<Lane> lane : reached_) nodes_[lane.value] = {};
+    reached_.assign(1, start);
+    open_.assign(1, start.value);
+    nodes_[start.value].cost_ms = 0;
+    const Point target = streets.guide.end_of(goal);
+    const Lane& wanted = streets.map.lanes[goal];
+    Index<Lane> nearest = start;
+    for (uint32_t count = 0; !open_.empty() && count < most_lanes_per_search; ++count, ++searched_) {
+        std::pop_heap(open_.begin(), open_.end(), std::greater<>());
+        const Index<Lane> lane{static_cast<uint32_t>(open_.back())};
+        open_.pop_back();
+        if (std::exchange(nodes_[lane.value].settled, true)) continue;
+        if (lane == goal || lane == wanted.left || lane == wanted.right) return lane;
+        if (length_squared(streets.guide.end_of(lane) - target) <
+            length_squared(streets.guide.end_of(nearest) - target))
+            nearest = lane;
+        leave(lane, lane == start ? room_to_change : streets.map.lanes[lane].length - 5_m, target, streets);
+    }
+    return nearest;
+}
+
+uint32_t Router::plan(Car& car, const Streets& streets) {
+    // The last lanes of the window are left for the next plan, so that no run of junctions is cut in two.
+    constexpr uint32_t most_planned = route_window - 6;
+    const Map& map = streets.map;
+    Driver& driver = car.driver;
+    reached_.reserve(std::min<size_t>(nodes_.size(), most_lanes_per_search * 8));
+    open_.reserve(most_lanes_per_search * 4);
+    path_.reserve(most_lanes_per_search);
+    searched_ = 1;
+
+    const uint32_t kept = driver.cleared;
+    const Index<Lane> start = kept == 0 ? driver.lane : driver.route[kept - 1];
+    const Metres room = map.lanes[start].length - (kept == 0 ? driver.along + car.speed * 1_s : 5_m);
+    Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
+    if (last == start) {
+        driver.goal = draw_goal(car, start, streets);
+        if (driver.goal) last = search(start, room, driver.goal, streets);
+    }
+
+    path_.clear();
+    for (; last != start; last = nodes_[last.value].from) path_.push_back(last);
+    const size_t taken = std::min<size_t>(path_.size(), route_window - kept);
+    if (taken > 0) {
+        const auto rest = std::copy_n(path_.rbegin(), taken, driver.route.begin() + kept);
+        std::fill(rest, driver.route.end(), Index<Lane>{});
+        extend_route(car, streets);
+    }
+    driver.planned = static_cast<uint8_t>(std::clamp<size_t>(kept + path_.size(), kept + 1, most_planned));
+    driver.replan_at = streets.world.after(streets.tuning.reroute);
+    return searched_;
+}
+
+}  // namespace borough

@@ -1,0 +1,126 @@
+#include "sim/mechanics/movement/vehicle_motion.hpp"
+
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Acceleration coasting_drag = 0.5_mps2;
+
+constexpr Angle angle_from(Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); }
+
+Speed speed_after(Speed speed, const Controls& controls, const Chassis& chassis, Seconds dt) {
+    const Ratio throttle = std::clamp(controls.throttle, -1_x, 1_x);
+    const Ratio brake = std::clamp(controls.brake, 0_x, 1_x);
+    // The engine cannot pass the top speed, but a push can.
+    speed = std::clamp(speed + chassis.engine * throttle * dt, std::min(speed, -top_reverse_speed),
+                       std::max(speed, chassis.top_speed));
+    const Speed lost = (throttle == 0_x && brake == 0_x ? coasting_drag : chassis.brakes * brake) * dt;
+    return std::clamp(speed - std::clamp(speed, -lost, lost), -100_mps, 100_mps);
+}
+
+Quantity<-1, 0> curvature_of(Ratio steering, Speed speed, const Chassis& chassis) {
+    const auto wanted = std::clamp(steering, -1_x, 1_x) / chassis.turning_radius;
+    if (abs(wanted) * (speed * speed) <= chassis.grip) return wanted;
+    const auto most = chassis.grip / (speed * speed);
+    return std::clamp(wanted, -most, most);
+}
+
+// Walls meet a car as the capsule that fits in its box. This is from its centre to that of its front circle.
+Offset spine_of(Direction ahead, const Chassis& chassis) {
+    return ahead * std::max(chassis.half_length - chassis.half_width, 0_m);
+}
+
+// The move that takes the capsule out of the wall that it is deepest in.
+Offset way_out_of_walls(const Motion& motion, Offset spine, Metres radius, const Map& map) {
+    const Point nose = motion.position + spine;
+    const Point tail = motion.position - spine;
+    Offset deepest;
+    map.wall_index().for_each(Box::spanning(nose, tail, radius), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level != motion.level) return;
+        const Metres reach = radius + wall.radius;
+        const auto part = [&](Offset apart) {
+            if (length_squared(apart) >= squared(reach)) return;
+            const Metres gap = length(apart);
+            if (squared(reach - gap) > length_squared(deepest)) deepest = direction_of(apart, gap) * (reach - gap);
+        };
+        for (const Point end : {nose, tail}) part(end - nearest_on_segment(end, wall.from, wall.to));
+        for (const Point end : {wall.from, wall.to}) part(nearest_on_segment(end, tail, nose) - end);
+    });
+    return deepest;
+}
+
+// Nearly always true on a street, and far cheaper than moving among walls.
+bool road_is_open(const Motion& motion, Offset travel, Offset spine, Metres radius, const Map& map) {
+    const Offset half{abs(spine.x) + radius, abs(spine.y) + radius};
+    const Box centres = Box::spanning(motion.position, motion.position + travel);
+    const Box swept{centres.low - half, centres.high + half};
+    bool open = map.bounds().contains(swept.low) && map.bounds().contains(swept.high);
+    map.wall_index().for_each(swept, [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level != motion.level) return;
+        // The box of a slanting wall is mostly empty, so try the wall's own line too. The sum overrates its length.
+        const Offset run = wall.to - wall.from;
+        const int64_t spread = std::abs(cross_wide(run, spine)) + std::abs(cross_wide(run, travel)) +
+                               (int64_t{abs(run.x).raw} + abs(run.y).raw) * (radius + wall.radius).raw;
+        open = open && std::abs(cross_wide(run, motion.position - wall.from)) > spread;
+    });
+    return open;
+}
+
+void drive_among_walls(Motion& motion, Offset travel, Offset spine, Metres radius, const Map& map) {
+    constexpr int corner_passes = 2;
+    // A step that is shorter than the radius cannot carry the nose over a wall.
+    const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
+    for (int32_t left = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw; left > 0; --left) {
+        const Offset part = travel / left;
+        travel -= part;
+        slide(motion, part, radius, map);
+        for (int pass = 0; pass < corner_passes; ++pass) {
+            const Offset out = way_out_of_walls(motion, spine, radius, map);
+            if (out == Offset{}) break;
+            slide(motion, out, radius, map);
+            const Direction away = direction_of(out);
+            motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
+        }
+    }
+}
+
+}  // namespace
+
+Speed forward_speed(const Motion& motion) {
+    if (motion.velocity == Velocity{}) return {};
+    // A turning car moves a little aslant and keeps all of its speed. One that is pushed from the side keeps none.
+    const Speed whole = length(motion.velocity);
+    return std::clamp(dot(motion.velocity, direction_of(motion.facing)) * 2, -whole, whole);
+}
+
+Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt) {
+    if (motion.height != 0_m) follow_gravity(motion, 0_mps, false, dt);
+    const Speed before = forward_speed(motion);
+    const Speed speed = speed_after(before, controls, chassis, dt);
+    motion.velocity = {};
+    if (before == 0_mps && speed == 0_mps) return motion;
+
+    // The mean speed and the mean heading make the path the same at any tick rate.
+    const Metres run = (before + speed) / 2 * dt;
+    const auto curvature = curvature_of(controls.steering, speed, chassis);
+    const Ratio slip = std::clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
+    const Ratio turn = curvature * run;
+    const Direction heading = direction_of(motion.facing + angle_from(slip + turn / 2));
+    motion.facing = motion.facing + angle_from(turn);
+    motion.velocity = heading * speed;
+
+    const Offset travel = heading * run;
+    const Offset spine = spine_of(direction_of(motion.facing), chassis);
+    if (road_is_open(motion, travel, spine, chassis.half_width, map)) {
+        motion.level = level_after(map, motion.position, motion.position + travel, motion.level);
+        motion.position += travel;
+    } else {
+        drive_among_walls(motion, travel, spine, chassis.half_width, map);
+    }
+    return motion;
+}
+
+}  // namespace borough

@@ -1,0 +1,39 @@
+#pragma once
+
+// Moving one car: a pure function of its state, its controls and the map, so that a client can predict with it.
+
+#include "sim/mechanics/movement/character_motion.hpp"
+
+namespace borough {
+
+// The input that players and drivers write.
+struct Controls {
+    Ratio throttle;  // -1 to 1, and negative in reverse
+    Ratio brake;     // 0 to 1
+    Ratio steering;  // -1 to 1, and positive to the left
+};
+
+struct Chassis {
+    Metres half_length = 2.2_m;
+    Metres half_width = 0.9_m;
+    Acceleration engine = 4_mps2;
+    Acceleration brakes = 9_mps2;
+    Acceleration grip = 10_mps2;  // sideways, which widens the turning circle at speed
+    Speed top_speed = 44_mps;
+    Metres turning_radius = 1.5_m;  // of the centre, at full lock
+
+    // How far behind the centre the point lies that never slips sideways.
+    constexpr Metres pivot() const { return half_length / 3; }
+};
+
+inline constexpr Speed top_reverse_speed = 6_mps;
+
+constexpr Ratio radians_of(Angle angle) { return Ratio{angle.signed_steps()} * 6.283185_x; }
+
+// Negative in reverse.
+Speed forward_speed(const Motion& motion);
+
+// Walls stop the car, or deflect it if it only grazes them. Other bodies do not.
+Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt);
+
+}  // namespace borough
