@@ -41,6 +41,14 @@ void Registry::system(Stage stage, std::string name, std::function<void(World&)>
     systems_.insert(later, {stage, std::move(name), std::move(run)});
 }
 
+void Registry::extend_system(size_t system, std::function<void(World&)> run) {
+    BOROUGH_ASSERT(system < systems_.size());
+    systems_[system].run = [first = std::move(systems_[system].run), then = std::move(run)](World& world) {
+        first(world);
+        then(world);
+    };
+}
+
 void Registry::prefab(std::string_view name, std::vector<Argument> arguments) {
     arguments.push_back({"name", name});
     prefabs_.push_back({"prefab", std::move(arguments)});

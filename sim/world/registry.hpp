@@ -98,6 +98,8 @@ public:
     void command(std::string name, CommandUse use, std::function<void(CommandCall&)> run);
 
     void system(Stage stage, std::string name, std::function<void(World&)> run);
+    // Makes `run` the last part of a system that is already registered.
+    void extend_system(size_t system, std::function<void(World&)> run);
     // The arguments are those of a scenario's [prefab.NAME].
     void prefab(std::string_view name, std::vector<Argument> arguments);
     void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
