@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "sim/core/result.hpp"
+#include "sim/state/schema.hpp"
+
+namespace borough {
+
+// An open file, unbuffered: what write() has accepted survives the death of the process.
+class OpenFile {
+public:
+    static Result<OpenFile> read(const std::string& path);
+    // "-" is standard output. A file that exists needs `force`, and one that is being recorded is never replaced.
+    static Result<OpenFile> create(const std::string& path, bool force);
+
+    OpenFile() = default;
+    OpenFile(OpenFile&& other) noexcept { *this = std::move(other); }
+    OpenFile& operator=(OpenFile&& other) noexcept;
+    ~OpenFile();
+
+    explicit operator bool() const { return descriptor_ >= 0; }
+    uint64_t size() const;
+    // Whether some process has it open from create().
+    bool being_written() const;
+    // Fills all of `out`, or is false.
+    bool read_at(uint64_t offset, std::span<uint8_t> out) const;
+    Status write(ByteView bytes);
+    // Waits until the disk has it.
+    Status sync();
+
+private:
+    OpenFile(int descriptor, std::string path) : descriptor_(descriptor), path_(std::move(path)) {}
+
+    int descriptor_ = -1;
+    std::string path_;
+};
+
+bool file_exists(const std::string& path);
+
+}  // namespace borough

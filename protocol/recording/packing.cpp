@@ -1,0 +1,77 @@
+#include "protocol/recording/packing.hpp"
+
+namespace borough {
+
+void Packer::fixed(uint64_t value, size_t size) {
+    for (size_t i = 0; i < size; ++i) out_.push_back(static_cast<uint8_t>(value >> (8 * i)));
+}
+
+void Packer::number(uint64_t value) {
+    for (; value >= 0x80; value >>= 7) out_.push_back(static_cast<uint8_t>(value | 0x80));
+    out_.push_back(static_cast<uint8_t>(value));
+}
+
+void Packer::signed_number(int64_t value) {
+    number((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63));
+}
+
+void Packer::bytes(ByteView value) {
+    number(value.size());
+    out_.insert(out_.end(), value.begin(), value.end());
+}
+
+void Packer::text(std::string_view value) { bytes({reinterpret_cast<const uint8_t*>(value.data()), value.size()}); }
+
+ByteView Unpacker::take(uint64_t size) {
+    require(size <= rest_.size());
+    if (failed_) return {};
+    const ByteView taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+}
+
+uint64_t Unpacker::fixed(size_t size) {
+    const ByteView taken = take(size);
+    uint64_t value = 0;
+    for (size_t i = 0; i < taken.size(); ++i) value |= uint64_t{taken[i]} << (8 * i);
+    return value;
+}
+
+uint64_t Unpacker::number() {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+        const uint64_t byte = fixed(1);
+        value |= (byte & 0x7f) << shift;
+        if (byte < 0x80) return failed_ ? 0 : value;
+    }
+    failed_ = true;
+    return 0;
+}
+
+uint32_t Unpacker::number32() {
+    const uint64_t value = number();
+    require(value <= UINT32_MAX);
+    return failed_ ? 0 : static_cast<uint32_t>(value);
+}
+
+int64_t Unpacker::signed_number() {
+    const uint64_t zigzag = number();
+    return static_cast<int64_t>((zigzag >> 1) ^ (0 - (zigzag & 1)));
+}
+
+Bytes Unpacker::copied_bytes() {
+    const ByteView taken = bytes();
+    return {taken.begin(), taken.end()};
+}
+
+std::string Unpacker::text() {
+    const ByteView taken = bytes();
+    return {taken.begin(), taken.end()};
+}
+
+void Unpacker::spend(uint64_t items) {
+    require(items <= items_left_);
+    if (!failed_) items_left_ -= items;
+}
+
+}  // namespace borough

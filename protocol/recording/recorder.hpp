@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+
+#include "protocol/recording/background.hpp"
+#include "protocol/recording/contents.hpp"
+#include "protocol/recording/file.hpp"
+
+namespace borough {
+
+struct RecordOptions {
+    std::string path;
+    bool force = false;
+    uint32_t checkpoint_seconds = 60;  // of the world's time
+    uint32_t rotate_seconds = 0;       // 0 keeps to one file
+    // A real-time loop never waits for the disk: it puts checkpoints off, and gives up when too far behind.
+    bool real_time = false;
+    // Told once for each file that could not be completed, on the writing thread.
+    std::function<void(const std::string&)> on_failure;
+};
+
+// Writes a recording. The tick's thread only copies; another encodes, compresses and writes.
+class Recorder {
+public:
+    // The file holds the world as it is now when this returns. An error means that it cannot be created.
+    static Result<std::unique_ptr<Recorder>> start(RecordOptions options, const World& world, const Setup& setup);
+    // Without finish() the file keeps every tick, and reads as truncated.
+    ~Recorder();
+
+    // After each tick.
+    void add(const World& world, const TickInputs& inputs, uint64_t hash);
+    // Ends the file with the world's last state, and waits for the disk. An error is the first failure of any file.
+    Status finish(const World& world);
+    // After finish(), for a world that was loaded afresh: goes on in the next file, named as by rotation.
+    void start_again(const World& world);
+
+private:
+    Recorder(RecordOptions options, const World& world, const Setup& setup, OpenFile file);
+
+    void hand_over_ticks();
+    void hand_over_checkpoint(const World& world, uint64_t hash, bool ends_file, bool begins_file);
+    // These run on the writing thread.
+    void begin_file(const Origin& origin, ByteView first_checkpoint);
+    void write(ByteView bytes);
+    void fail(const std::string& why);
+
+    RecordOptions options_;
+    std::vector<TickRecord> ticks_;  // not yet handed over
+    uint64_t items_ = 0;             // in them
+    Tick last_tick_;
+    uint64_t last_hash_;
+    Tick checkpoint_tick_;
+    Tick file_tick_;
+
+    Checkpoint checkpoint_;  // one buffer, reused, which the writing thread has while it is lent
+    std::atomic<bool> checkpoint_lent_ = false;
+    std::atomic<uint64_t> items_waiting_ = 0;
+    bool gave_up_ = false;  // on this file, as the disk is too slow
+
+    // The writing thread's own.
+    Premise premise_;
+    OpenFile file_;
+    uint32_t files_ = 0;
+    std::string failure_;
+
+    Background writer_;  // last, so that it stops first
+};
+
+// The second file of "day.replay" is "day.0002.replay".
+std::string rotated_path(const std::string& path, uint32_t number);
+
+}  // namespace borough

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "protocol/recording/blocks.hpp"
+#include "protocol/recording/file.hpp"
+
+namespace borough {
+
+// Why a recording cannot be read or replayed past some tick.
+struct Fault {
+    enum class Kind : uint8_t {
+        unusable,     // not a recording, or not what was asked of it
+        damaged,      // its bytes are not those that were written
+        differs,      // this build does not make the hashes that it holds
+        other_rules,  // so this build cannot be expected to
+    };
+
+    Kind kind = Kind::unusable;
+    Tick tick = 0;
+    std::string message;
+};
+
+template <class T>
+using Replayed = Result<T, Fault>;
+
+// A recording, open for reading. Only an index is held in memory, and any bytes are safe.
+// A file that is still being written is read as far as it had got when it was opened.
+class Recording {
+public:
+    static Replayed<Recording> open(const std::string& path);
+    static Replayed<Recording> from_bytes(Bytes bytes);
+
+    const Premise& premise() const { return premise_; }
+    uint32_t format() const { return format_; }
+    uint64_t size() const { return size_; }
+    // Of all the blocks of one kind, headers included.
+    uint64_t size(BlockKind kind) const;
+
+    // It holds the state of its first tick, and the inputs and hash of each later one.
+    Tick first_tick() const { return checkpoints_.front().header.tick; }
+    Tick last_tick() const { return last_tick_; }
+    std::vector<Tick> checkpoint_ticks() const;
+    bool has_checkpoint(Tick tick) const;
+    // It stops without its end block, but nothing in it need be wrong.
+    bool truncated() const { return !ended_ && !broken_; }
+    bool being_written() const { return being_written_; }
+
+    // Damage that hides where the next block starts. The recording then ends there, as far as it can be read.
+    const std::optional<Fault>& broken() const { return broken_; }
+    // Reads every block, and gives the first damage of any kind.
+    std::optional<Fault> find_damage() const;
+
+    // The latest at or before the tick.
+    Replayed<Checkpoint> checkpoint(Tick tick) const;
+    // From this tick to the end of its block, so at least one. The span lasts until the next call.
+    Replayed<std::span<const TickRecord>> ticks_from(Tick tick);
+    Replayed<uint64_t> hash_at(Tick tick);
+
+    // Evidence has these; other recordings do not.
+    std::optional<Probe> probe(Tick tick) const;
+    std::string note(std::string_view key) const;
+
+private:
+    struct Block {
+        BlockHeader header;
+        uint64_t offset = 0;  // of the header
+    };
+
+    static Replayed<Recording> indexed(Recording recording);
+    void scan();
+    bool admit(const Block& block);
+    Replayed<void> read_premise();
+    bool read_at(uint64_t offset, std::span<uint8_t> out) const;
+    Replayed<Bytes> payload(const Block& block) const;
+    // Calls `unpack` on the payload, and reports one that makes no sense as damage.
+    Replayed<void> read(const Block& block, FunctionRef<void(Unpacker&)> unpack) const;
+    static Fault damage_in(const Block& block, const std::string& what);
+
+    OpenFile file_;
+    Bytes memory_;  // in place of a file
+    uint64_t size_ = 0;
+    uint32_t format_ = 0;
+    Premise premise_;
+    std::vector<Block> checkpoints_;
+    std::vector<Block> tick_blocks_;
+    std::vector<Block> others_;
+    Tick last_tick_ = 0;
+    bool ended_ = false;
+    bool being_written_ = false;
+    std::optional<Fault> broken_;
+
+    Tick held_from_ = 0;
+    std::vector<TickRecord> held_;  // the block of ticks that was read last
+};
+
+}  // namespace borough
