@@ -9,7 +9,7 @@ borough_library(cli FOLDERS .
     # serve, bots
 
     # replica, replay, bisect
-
+    borough_bisect borough_replicas
 )
 target_compile_definitions(borough_cli PRIVATE BOROUGH_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time, and optimising CLI11 takes plenty.

@@ -1,5 +1,6 @@
 #include "tools/cli/cli.hpp"
 
+#include <atomic>
 #include <csignal>
 
 #include "server/ops/log.hpp"
@@ -8,6 +9,7 @@
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/output/output_file.hpp"
+#include "tools/replay/perturb.hpp"
 
 namespace borough::cli {
 namespace {
@@ -15,7 +17,10 @@ namespace {
 // What a shell reports for any other program whose reader has gone.
 constexpr int reader_gone_status = 128 + SIGPIPE;
 
-Options global_options(Context& context) {
+// A flip that never happened must not pass for one that no detector noticed.
+std::atomic<bool> perturb_missed = false;
+
+Options global_options(Context& context, Registry& registry) {
     Options options;
     options.flag("--json", context.json, "End standard output with one JSON object, whatever the verdict");
     options.add("--log-level LEVEL", "debug, info (the default), warning, error or off", [](const std::string& typed) {
@@ -34,6 +39,14 @@ Options global_options(Context& context) {
                     if (use_vector_target(typed)) return {};
                     return Error{"must be one of " + targets + " on this processor, not " + in_quotes(typed)};
                 });
+    const auto on_miss = [](const std::string& why) {
+        if (!perturb_missed.exchange(true)) log_error("--perturb ", why);
+    };
+    options
+        .add("--perturb TICK:ENTITY:COMPONENT.FIELD[:SYSTEM]",
+             "Prove the detectors: flip the field's lowest bit in that tick, after that system or else the last",
+             [&registry, on_miss](const std::string& typed) { return perturb(registry, typed, on_miss); })
+        .repeats = true;
     return options;
 }
 
@@ -43,18 +56,22 @@ std::string version_text(const Registry& registry) {
     return text;
 }
 
-ExitStatus parse_and_run(Context& context, int argc, const char* const* argv) {
+ExitStatus parse_and_run(Context& context, Registry& registry, int argc, const char* const* argv) {
     Subcommands commands = all_subcommands();
-    const Options global = global_options(context);
+    const Options global = global_options(context, registry);
     const Result<Parsed> parsed = parse_arguments(global, version_text(context.registry), commands, argc, argv);
     if (!parsed) {
         // The parser may have stopped short of it.
         context.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
         throw BadInput(parsed.error().message);
     }
-    if (parsed->command != nullptr) return parsed->command->run(context);
-    write_whole_file("-", parsed->text);
-    return ExitStatus::fine;
+    if (parsed->command == nullptr) {
+        write_whole_file("-", parsed->text);
+        return ExitStatus::fine;
+    }
+    const ExitStatus status = parsed->command->run(context);
+    if (perturb_missed) throw BadInput("--perturb found nothing to flip");
+    return status;
 }
 
 // Anything but BadInput is trouble with the machine, such as too little memory, and is reported in the same way.
@@ -70,7 +87,8 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
         drain_log();
         std::fprintf(stderr, "error: %s\n", message);
         context.report.set("error", message);
-        return static_cast<int>(ExitStatus::bad_input);
+        const auto* verdict = dynamic_cast<const Verdict*>(&error);
+        return static_cast<int>(verdict != nullptr ? verdict->status : ExitStatus::bad_input);
     }
 }
 
@@ -79,8 +97,11 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
 int run_program(const Registry& registry, int argc, const char* const* argv) {
     // As errors from write() these let files be closed properly.
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-    Context context{registry};
-    const int status = run_guarded(context, [&] { return static_cast<int>(parse_and_run(context, argc, argv)); });
+    // Options may add to this copy, before any world exists.
+    Registry in_use = registry;
+    Context context{in_use};
+    const int status =
+        run_guarded(context, [&] { return static_cast<int>(parse_and_run(context, in_use, argc, argv)); });
     drain_log();
     return run_guarded(context, [&] {
         if (context.json) write_whole_file("-", context.report.text() + '\n');

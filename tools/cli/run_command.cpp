@@ -2,6 +2,7 @@
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/tick_profile.hpp"
 #include "tools/cli/world_options.hpp"
@@ -43,6 +44,7 @@ public:
     void declare(Options& options) override {
         world_.declare(options);
         options.whole("--ticks N", ticks_, 0, INT32_MAX, "How many ticks to make").required();
+        declare_recording(options, recording_);
         options.text("--hashes FILE", hashes_path_, "Write a TICK HASH line for every tick");
         options.text("--trace FILE", trace_path_, "Write every entity and act, as a line of JSON for each tick");
         options.whole("--trace-every N", trace_every_, 1, INT32_MAX,
@@ -55,8 +57,9 @@ public:
     ExitStatus run(Context& context) override {
         if (trace_every_ && trace_path_.empty()) throw BadInput("--trace-every needs --trace");
         if (profile_ && check_restore_) throw BadInput("--profile would time the work of --check-restore too: use one");
-        const std::vector<std::string> outputs{hashes_path_, trace_path_};
+        const std::vector<std::string> outputs{hashes_path_, trace_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
+        recorder_ = start_recording(recording_, opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
         tracer_.emplace(context.registry);
@@ -66,6 +69,7 @@ public:
         const auto start = std::chrono::steady_clock::now();
         const ExitStatus status = make_ticks(context, opened, profile);
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        const bool recorded = finish_recording(context, recorder_.get(), opened.world);
         if (hashes_) hashes_->close();
         if (trace_) trace_->close();
 
@@ -84,6 +88,7 @@ public:
         } else {
             context.say(summary);
         }
+        if (!recorded && status == ExitStatus::fine) throw BadInput("the recording is incomplete");
         return status;
     }
 
@@ -105,6 +110,7 @@ private:
             const uint64_t hash = hash_of(world);
             profile.after_hash();
             write_tick(world, hash);
+            if (recorder_) recorder_->add(world, inputs_, hash);
             if (failure) {
                 report_restore_failure(world, *failure, context.report);
                 return ExitStatus::failed;
@@ -142,12 +148,14 @@ private:
 
     WorldOptions world_;
     Tick ticks_ = 0;
+    RecordOptions recording_;
     std::string hashes_path_;
     std::string trace_path_;
     std::optional<Tick> trace_every_;
     bool check_restore_ = false;
     bool profile_ = false;
 
+    std::unique_ptr<Recorder> recorder_;
     std::optional<OutputFile> hashes_;
     std::optional<OutputFile> trace_;
     std::optional<Tracer> tracer_;

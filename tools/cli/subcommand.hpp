@@ -24,6 +24,14 @@ enum class ExitStatus : uint8_t {
     interrupted = 130,  // Ctrl-C cut short work that was to have an end
 };
 
+// Ends a command as BadInput does, but with another status.
+class Verdict : public BadInput {
+public:
+    Verdict(ExitStatus its_status, const std::string& message) : BadInput(message), status(its_status) {}
+
+    ExitStatus status;
+};
+
 // What the program hands to every command.
 struct Context {
     const Registry& registry;

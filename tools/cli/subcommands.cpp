@@ -12,7 +12,9 @@ Subcommands all_subcommands() {
     // Maps.
 
     // Finding desyncs.
-
+    add_replica(commands);
+    add_replay(commands);
+    add_bisect(commands);
     return commands;
 }
 

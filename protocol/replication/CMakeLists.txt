@@ -1,0 +1,1 @@
+borough_library(replication FOLDERS . PUBLIC borough_messages borough_recording)

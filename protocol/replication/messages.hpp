@@ -1,0 +1,79 @@
+#pragma once
+
+// What a server and a replica say after the handshake. Each message is a blob, so all of them keep their order.
+// Either side ignores kinds that it does not know, and whatever follows the part of a message that it knows.
+//
+//     server                                replica
+//     origin                           ->   compares the registries
+//                                      <-   follow, or unlike
+//     premise, checkpoint (if needed)  ->
+//     ticks, ticks, ...                ->
+//                                      <-   agreed, agreed, ...
+//                                      <-   dispute
+//     testimony, ruling                ->
+//     end                              ->
+
+#include "protocol/recording/probe.hpp"
+
+namespace borough::replication {
+
+// The server's.
+inline constexpr std::string_view origin_kind = "origin";          // an Origin
+inline constexpr std::string_view premise_kind = "premise";        // the start of a recording
+inline constexpr std::string_view checkpoint_kind = "checkpoint";  // a block that may follow it
+inline constexpr std::string_view ticks_kind = "ticks";            // the first one's number, then the ticks
+inline constexpr std::string_view testimony_kind = "testimony";    // blocks about the tick in dispute
+inline constexpr std::string_view ruling_kind = "ruling";
+inline constexpr std::string_view end_kind = "end";  // no more ticks will be made
+
+// The replica's.
+inline constexpr std::string_view unlike_kind = "unlike";  // text: how the registries differ
+inline constexpr std::string_view follow_kind = "follow";
+inline constexpr std::string_view agreed_kind = "agreed";  // a Position
+inline constexpr std::string_view dispute_kind = "dispute";
+
+inline constexpr size_t max_replica_message_bytes = size_t{256} << 10;
+inline constexpr size_t max_server_message_bytes = size_t{1} << 31;
+
+// Keys of the notes in evidence.
+inline constexpr std::string_view unknown_note = "unknown";  // why a side's state or systems could not be had
+inline constexpr std::string_view ruling_note = "ruling";
+
+struct Position {
+    Tick tick = 0;
+    uint64_t hash = 0;
+};
+
+struct Follow {
+    uint64_t replica = 0;          // the same on each of its connections, so that it votes once
+    std::optional<Position> from;  // nothing asks for a checkpoint
+};
+
+struct Dispute {
+    Position made;
+    std::vector<SystemHash> systems;  // empty if the replica cannot repeat the tick
+};
+
+// How the server and all the replicas that made a tick divide over its hash.
+struct Ruling {
+    uint32_t with_server = 1;   // itself included
+    uint32_t with_replica = 1;  // likewise
+    uint32_t most_other = 0;    // the largest group with a third hash
+    uint32_t voters = 2;
+
+    // "server", "replica" or "both", or nothing if no hash has a majority.
+    std::optional<std::string_view> wrong() const;
+    std::string text() const;
+};
+
+void pack(Packer& out, const Position& position);
+void pack(Packer& out, const Follow& follow);
+void pack(Packer& out, const Dispute& dispute);
+void pack(Packer& out, const Ruling& ruling);
+
+Position unpack_position(Unpacker& in);
+Follow unpack_follow(Unpacker& in);
+Dispute unpack_dispute(Unpacker& in);
+Ruling unpack_ruling(Unpacker& in);
+
+}  // namespace borough::replication

@@ -1,0 +1,261 @@
+#include "server/replicas/replica_hub.hpp"
+
+#include <utility>
+
+#include "protocol/recording/blocks.hpp"
+#include "server/ops/log.hpp"
+#include "sim/state/digest.hpp"
+#include "sim/world/checkpoint.hpp"
+
+namespace borough {
+namespace {
+
+constexpr uint32_t join_checkpoints_per_second = 4;
+constexpr uint64_t items_per_ticks_message = 2048;
+constexpr size_t max_testimonies = 16;
+
+void send_blob(BlobSender& out, std::string_view kind, Bytes bytes) {
+    out.add(std::string(kind), std::make_shared<const Bytes>(std::move(bytes)));
+}
+
+}  // namespace
+
+ReplicaHub::ReplicaHub(Transport& transport, const World& world, const Setup& setup, const HubOptions& options)
+    : transport_(transport),
+      registry_(world.registry()),
+      options_(options),
+      premise_{this_origin(world.registry(), world.tick()), setup, world.shared_map()},
+      history_(world, options.checkpoint_seconds),
+      joining_(checkpoint_of(world)) {}
+
+ReplicaHub::~ReplicaHub() { closing_ = true; }
+
+void ReplicaHub::post(Background& thread, std::function<void()> job) const {
+    thread.post(std::move(job));
+    if (options_.wait_for_threads) thread.wait();
+}
+
+void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64_t hash) {
+    history_.add(world, inputs, hash);
+    ballots_.erase(ballots_.begin(), ballots_.lower_bound(history_.oldest()));
+    const bool wanted = std::any_of(followers_.begin(), followers_.end(), [](const auto& each) {
+        return each.second.state == Follower::State::needs_checkpoint;
+    });
+    if (!wanted || packing_) return;
+    // A block that has just been packed is handed out by pump() before another is made.
+    if (joining_block_ != nullptr) return;
+    if (premise_blocks_ != nullptr && world.tick() - joining_.tick < world.tick_rate() / join_checkpoints_per_second)
+        return;
+    joining_.tick = world.tick();
+    joining_.hash = hash;
+    save(world, joining_.state);
+    packing_ = true;
+    post(packer_, [this] {
+        Bytes blocks;
+        if (premise_blocks_ == nullptr) {
+            append_premise(blocks, premise_, premise_.origin.started_tick);
+            premise_blocks_ = std::make_shared<const Bytes>(std::exchange(blocks, {}));
+        }
+        append_checkpoint(blocks, joining_);
+        joining_block_ = std::make_shared<const Bytes>(std::move(blocks));
+        packing_ = false;
+    });
+}
+
+std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello&, Time) {
+    if (ending_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
+    Follower& follower = followers_[peer];
+    follower.name = "replica " + transport_.address_of(peer);
+    send_blob(follower.out, replication::origin_kind, packed_bytes(premise_.origin));
+    return std::nullopt;
+}
+
+void ReplicaHub::disconnected(PeerId peer) {
+    const auto found = followers_.find(peer);
+    if (found == followers_.end()) return;
+    const Follower& follower = found->second;
+    if (follower.agreed > follower.start) {
+        log_info(follower.name, " left, having agreed on ticks ", follower.start + 1, " to ", follower.agreed);
+    }
+    followers_.erase(found);
+}
+
+void ReplicaHub::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {
+    const auto found = followers_.find(peer);
+    if (found == followers_.end() || channel != Channel::bulk) return;
+    Follower& follower = found->second;
+    const Result<std::optional<Blob>> message = follower.in.accept(bytes);
+    if (message && (!*message || handle(peer, follower, **message, now))) return;
+    log_warning(follower.name, " sent a message that makes no sense, and is dropped");
+    transport_.send(peer, Channel::control, encode(Goodbye{Goodbye::Reason::misbehaviour, "a message made no sense"}));
+    transport_.disconnect(peer);
+    followers_.erase(found);
+}
+
+bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Time now) {
+    Unpacker in(message.bytes);
+    if (message.kind == replication::unlike_kind) {
+        log_warning(follower.name, " is refused, as it has another registry: ", printable(in.text().substr(0, 256)));
+        transport_.disconnect(peer);
+    } else if (message.kind == replication::follow_kind) {
+        const replication::Follow request = replication::unpack_follow(in);
+        in.require(follower.state == Follower::State::idle);
+        if (!in.failed()) follow(follower, request);
+    } else if (message.kind == replication::agreed_kind) {
+        const replication::Position position = replication::unpack_position(in);
+        in.require(position.tick <= history_.newest() &&
+                   history_.hash_at(position.tick).value_or(position.hash) == position.hash);
+        if (!in.failed()) note_agreement(follower, position.tick);
+    } else if (message.kind == replication::dispute_kind) {
+        const replication::Dispute dispute = replication::unpack_dispute(in);
+        in.require(follower.state != Follower::State::disputing && dispute.made.tick > 0 &&
+                   history_.hash_at(dispute.made.tick) != dispute.made.hash);
+        if (!in.failed()) open_dispute(follower, dispute, now);
+    }
+    return !in.failed();
+}
+
+void ReplicaHub::follow(Follower& follower, const replication::Follow& request) {
+    follower.id = request.replica;
+    if (!request.from || history_.hash_at(request.from->tick) != request.from->hash) return restart(follower);
+    follower.state = Follower::State::following;
+    follower.start = follower.sent = follower.agreed = request.from->tick;
+    log_info(follower.name, " is back, at tick ", follower.start);
+}
+
+void ReplicaHub::restart(Follower& follower) {
+    follower.state = Follower::State::needs_checkpoint;
+    follower.start = follower.sent = follower.agreed = history_.newest();
+}
+
+void ReplicaHub::note_agreement(Follower& follower, Tick tick) {
+    if (follower.state != Follower::State::following || tick <= follower.agreed) return;
+    const auto end = ballots_.upper_bound(tick);
+    for (auto open = ballots_.upper_bound(follower.agreed); open != end; ++open) {
+        open->second.hash_by_replica.emplace(follower.id, open->second.server_hash);
+    }
+    follower.agreed = tick;
+    totals_.agreed_tick = std::max(totals_.agreed_tick, tick);
+}
+
+void ReplicaHub::open_dispute(Follower& follower, const replication::Dispute& dispute, Time now) {
+    const Tick tick = dispute.made.tick;
+    const std::optional<uint64_t> ours = history_.hash_at(tick);
+    if (ours) {
+        note_agreement(follower, tick - 1);
+        Ballot& ballot = ballots_.try_emplace(tick, Ballot{*ours, now}).first->second;
+        ballot.hash_by_replica[follower.id] = dispute.made.hash;
+        for (const auto& [peer, other] : followers_) {
+            if (other.start < tick && other.agreed >= tick) ballot.hash_by_replica.emplace(other.id, *ours);
+        }
+    }
+    log_error(follower.name, " disagrees at tick ", tick, ": it has ", hash_text(dispute.made.hash),
+              ours ? " and the server " + hash_text(*ours) : "");
+    follower.state = Follower::State::disputing;
+
+    const auto same = std::find_if(testimonies_.begin(), testimonies_.end(), [&](const Testimony& earlier) {
+        return earlier.dispute.made.tick == tick && earlier.dispute.made.hash == dispute.made.hash &&
+               earlier.dispute.systems == dispute.systems;
+    });
+    if (same != testimonies_.end()) {
+        follower.testimony = &*same;
+        return;
+    }
+    const bool busy = testimonies_.size() >= max_testimonies;
+    Testimony* testimony = follower.testimony = &testimonies_.emplace_back();
+    testimony->dispute = dispute;
+    if (!busy) testimony->rerun = history_.rerun_of(tick);
+    if (!testimony->rerun) {
+        Bytes note;
+        append_note(note, tick, replication::unknown_note,
+                    busy ? "the server was answering too many other disputes" : "the server no longer holds the tick");
+        testimony->blocks = std::make_shared<const Bytes>(std::move(note));
+        testimony->done = true;
+        return;
+    }
+    post(rerunner_, [this, testimony] {
+        testimony->blocks = std::make_shared<const Bytes>(
+            testimony->rerun->testify(registry_, premise_.map, testimony->dispute.systems, closing_));
+        testimony->done = true;
+    });
+}
+
+void ReplicaHub::pump(Time now) {
+    const bool packed = !packing_ && joining_block_ != nullptr;
+    for (auto& [peer, follower] : followers_) {
+        using State = Follower::State;
+        if (follower.state == State::following && follower.agreed < history_.oldest() && follower.out.idle()) {
+            log_warning(follower.name, " has fallen behind all that the server keeps, and must join again");
+            restart(follower);
+        }
+        if (follower.state == State::needs_checkpoint && packed) offer_checkpoint(follower);
+        if (follower.state == State::following) send_ticks(peer, follower);
+        if (follower.state == State::disputing) answer_dispute(follower, now);
+        const bool has_all = follower.state == State::following
+                                 ? follower.sent == history_.newest()
+                                 : follower.state == State::needs_checkpoint && !packing_;
+        if (ending_ && has_all && !std::exchange(follower.told_of_end, true))
+            send_blob(follower.out, replication::end_kind, {});
+        follower.out.pump(transport_, peer);
+    }
+    if (packed) joining_block_ = nullptr;
+    testimonies_.remove_if([this](const Testimony& testimony) {
+        const auto waits = [&](const auto& each) { return each.second.testimony == &testimony; };
+        return testimony.done && std::none_of(followers_.begin(), followers_.end(), waits);
+    });
+}
+
+void ReplicaHub::offer_checkpoint(Follower& follower) {
+    if (joining_.tick < follower.start) return;
+    if (!std::exchange(follower.has_premise, true))
+        follower.out.add(std::string(replication::premise_kind), premise_blocks_);
+    follower.out.add(std::string(replication::checkpoint_kind), joining_block_);
+    follower.state = Follower::State::following;
+    follower.start = follower.sent = follower.agreed = joining_.tick;
+    ++totals_.joins;
+    log_info(follower.name, " joins at tick ", joining_.tick);
+}
+
+// Nothing is packed until the link has taken what came before, so a slow replica costs no memory.
+void ReplicaHub::send_ticks(PeerId peer, Follower& follower) {
+    while (follower.out.idle() && follower.sent >= history_.oldest() && follower.sent < history_.newest()) {
+        Bytes message;
+        Packer out(message);
+        out.number(follower.sent + 1);
+        std::vector<TickRecord> ticks;
+        for (uint64_t items = 0; items < items_per_ticks_message && follower.sent < history_.newest();) {
+            ticks.push_back(history_.at(++follower.sent));
+            items += packed_items(ticks.back().inputs);
+        }
+        pack(out, ticks);
+        send_blob(follower.out, replication::ticks_kind, std::move(message));
+        follower.out.pump(transport_, peer);
+    }
+}
+
+void ReplicaHub::answer_dispute(Follower& follower, Time now) {
+    if (!follower.testimony->done) return;
+    const auto [tick, hash] = follower.testimony->dispute.made;
+    replication::Ruling ruling;
+    if (const auto ballot = ballots_.find(tick); ballot != ballots_.end()) {
+        const bool votes_to_come = std::any_of(followers_.begin(), followers_.end(), [tick = tick](const auto& each) {
+            return each.second.state == Follower::State::following && each.second.agreed < tick;
+        });
+        if (votes_to_come && now < ballot->second.opened + options_.vote_wait) return;
+        ruling = ballot->second.ruling_for(hash);
+    }
+    follower.out.add(std::string(replication::testimony_kind), follower.testimony->blocks);
+    send_blob(follower.out, replication::ruling_kind, packed_bytes(ruling));
+    follower.testimony = nullptr;
+    follower.state = Follower::State::idle;
+    log_error("mismatch with ", follower.name, " at tick ", tick, ": ", ruling.text());
+    ++totals_.mismatches;
+    if (totals_.first_mismatches.size() < HubTotals::max_listed) totals_.first_mismatches.push_back({tick, ruling});
+}
+
+bool ReplicaHub::answering_dispute() const {
+    return std::any_of(followers_.begin(), followers_.end(),
+                       [](const auto& each) { return each.second.state == Follower::State::disputing; });
+}
+
+}  // namespace borough

@@ -1,0 +1,188 @@
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "protocol/recording/blocks.hpp"
+#include "server/ops/log.hpp"
+#include "tools/bisect/conversation.hpp"
+
+namespace borough {
+namespace {
+
+// The command may be a script that builds first, and prints as it goes.
+constexpr int banner_silence_seconds = 120;
+constexpr size_t max_bytes_before_banner = size_t{16} << 20;
+
+// A shell command with a socket for its standard input and output.
+class ChildProcess {
+public:
+    explicit ChildProcess(std::string command) {
+        int ends[2];
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw BadInput("cannot make a socket");
+        socket_ = ends[0];
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+        std::string shell = "sh";
+        std::string flag = "-c";
+        char* const arguments[] = {shell.data(), flag.data(), command.data(), nullptr};
+        if (posix_spawn(&id_, "/bin/sh", &actions, nullptr, arguments, environ) != 0) id_ = 0;
+        posix_spawn_file_actions_destroy(&actions);
+        close(ends[1]);
+    }
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    ~ChildProcess() { finish(); }
+
+    int socket() const { return socket_; }
+
+    // A worker ends when its input does. Says how it ended.
+    std::string finish() {
+        if (socket_ >= 0) close(socket_);
+        socket_ = -1;
+        if (id_ == 0) return "could not be started";
+        int status = 0;
+        constexpr int patience_ms = 2000;
+        for (int waited_ms = 0; waitpid(id_, &status, WNOHANG) == 0; waited_ms += 2) {
+            if (waited_ms == patience_ms) kill(id_, SIGKILL);
+            poll(nullptr, 0, 2);
+        }
+        id_ = 0;
+        return WIFSIGNALED(status) ? joined("was ended by signal ", WTERMSIG(status))
+                                   : joined("ended with status ", WEXITSTATUS(status));
+    }
+
+private:
+    int socket_ = -1;
+    pid_t id_ = 0;
+};
+
+class RemoteSimulator : public Simulator {
+public:
+    explicit RemoteSimulator(const std::string& command)
+        : name_(in_quotes(command)), child_(command + " bisect --worker"), pipe_(child_.socket(), child_.socket()) {
+        const std::optional<Bytes> greeting = find_banner() ? pipe_.read() : std::nullopt;
+        if (!greeting) {
+            throw BadInput(joined(name_, " ", child_.finish(),
+                                  " without answering; it must start a build of this "
+                                  "program, and \"bisect --worker\" is added to it"));
+        }
+        Unpacker in(*greeting);
+        const uint32_t newest = in.number32();
+        const uint32_t oldest = in.number32();
+        version_ = std::min(newest, newest_conversation);
+        if (version_ < std::max(oldest, oldest_conversation)) {
+            throw BadInput(joined(name_, " can be driven in versions ", oldest, " to ", newest,
+                                  ", and this build drives in ", oldest_conversation, " to ", newest_conversation));
+        }
+        origin_ = unpack_origin(in);
+        require_sense(in);
+    }
+
+    const Origin& origin() const override { return origin_; }
+
+    Result<uint64_t> start(const Premise& premise, const Checkpoint* from) override {
+        if (premise_sent_ != &premise) {
+            // The shortest recording that opens.
+            Bytes recording;
+            append_premise(recording, premise, 0);
+            append_checkpoint(recording, {});
+            ask(
+                Request::premise, [&](Packer& out) { out.bytes(recording); }, [](Unpacker&) {})
+                .or_throw();
+            premise_sent_ = &premise;
+        }
+        uint64_t hash = 0;
+        const auto write = [&](Packer& out) {
+            out.number(from != nullptr ? 1 : 0);
+            if (from != nullptr) pack(out, *from);
+        };
+        const Status done = ask(Request::start, write, [&](Unpacker& in) { hash = in.fixed(); });
+        return done ? Result<uint64_t>(hash) : done.error();
+    }
+
+    std::vector<uint64_t> run(std::span<const TickRecord> ticks) override {
+        std::vector<uint64_t> hashes;
+        const auto read = [&](Unpacker& in) {
+            in.list(hashes, [&] { return in.fixed(); });
+            in.require(hashes.size() == ticks.size());
+        };
+        ask(
+            Request::run, [&](Packer& out) { pack(out, ticks); }, read)
+            .or_throw();
+        return hashes;
+    }
+
+    Probe probe(const TickRecord& tick, std::span<const SystemHash> other_side) override {
+        Probe found;
+        const auto write = [&](Packer& out) {
+            pack(out, Probe{{other_side.begin(), other_side.end()}});
+            pack(out, std::span(&tick, 1));
+        };
+        ask(Request::probe, write, [&](Unpacker& in) { found = unpack_probe(in); }).or_throw();
+        return found;
+    }
+
+    Checkpoint state() override {
+        Checkpoint found;
+        ask(
+            Request::state, [](Packer&) {}, [&](Unpacker& in) { found = unpack_checkpoint(in); })
+            .or_throw();
+        return found;
+    }
+
+private:
+    bool find_banner() const {
+        std::string tail;
+        for (size_t seen = 0; tail != worker_banner; ++seen) {
+            pollfd waiting{child_.socket(), POLLIN, 0};
+            char next = 0;
+            if (seen > max_bytes_before_banner || poll(&waiting, 1, banner_silence_seconds * 1000) != 1 ||
+                read(child_.socket(), &next, 1) != 1) {
+                return false;
+            }
+            if (tail.size() == worker_banner.size()) tail.erase(0, 1);
+            tail += next;
+        }
+        return true;
+    }
+
+    Status ask(Request request, FunctionRef<void(Packer&)> write, FunctionRef<void(Unpacker&)> read) {
+        Bytes frame;
+        Packer out(frame);
+        out.number(version_);
+        out.number(static_cast<uint8_t>(request));
+        write(out);
+        const std::optional<Bytes> answer = pipe_.write(frame) ? pipe_.read() : std::nullopt;
+        if (!answer) throw BadInput(joined(name_, " ", child_.finish(), " in the middle of its work"));
+        Unpacker in(*answer);
+        if (const std::string error = in.text(); !error.empty()) return Error{name_ + " says: " + printable(error)};
+        read(in);
+        require_sense(in);
+        return {};
+    }
+
+    void require_sense(const Unpacker& in) const {
+        if (in.failed()) throw BadInput(name_ + " gave an answer that makes no sense");
+    }
+
+    std::string name_;
+    ChildProcess child_;
+    FramePipe pipe_;
+    uint32_t version_ = 0;
+    Origin origin_;
+    const Premise* premise_sent_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulator> remote_simulator(const std::string& command) {
+    return std::make_unique<RemoteSimulator>(command);
+}
+
+}  // namespace borough

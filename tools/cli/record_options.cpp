@@ -1,0 +1,37 @@
+#include "tools/cli/record_options.hpp"
+
+#include "server/ops/log.hpp"
+
+namespace borough::cli {
+
+void declare_recording(Options& options, RecordOptions& recording) {
+    constexpr uint64_t year_seconds = uint64_t{366} * 24 * 3600;
+    options.text("--record FILE", recording.path,
+                 "Write a recording, which holds all that is needed to replay the run");
+    options.flag("--force", recording.force, "Let --record overwrite a file");
+    options.whole("--checkpoint-every SECONDS", recording.checkpoint_seconds, 1, year_seconds,
+                  "The world's time between checkpoints (60)");
+    options.whole("--rotate-every SECONDS", recording.rotate_seconds, 1, year_seconds,
+                  "Go on in a new recording this often: FILE, then NAME.0002.EXT and so on");
+}
+
+std::unique_ptr<Recorder> start_recording(RecordOptions options, const World& world, const Setup& setup) {
+    if (options.path.empty() && options.rotate_seconds != 0) throw BadInput("--rotate-every needs --record");
+    if (options.path.empty()) return nullptr;
+    options.on_failure = [](const std::string& message) { log_error(message, "; the world goes on"); };
+    return Recorder::start(std::move(options), world, setup).or_throw();
+}
+
+bool finish_recording(Context& context, Recorder* recorder, const World& world) {
+    if (recorder == nullptr) return true;
+    const bool whole = static_cast<bool>(recorder->finish(world));
+    context.report.set("recorded", whole);
+    return whole;
+}
+
+void fail_with(const Fault& fault) {
+    if (fault.kind == Fault::Kind::unusable) throw BadInput(fault.message);
+    throw Verdict(fault.kind == Fault::Kind::other_rules ? ExitStatus::other_rules : ExitStatus::failed, fault.message);
+}
+
+}  // namespace borough::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+// What `run`, `serve` and `replica` share to write recordings, and `replay`, `bisect` and `serve` to read them.
+
+#include "protocol/recording/playback.hpp"
+#include "protocol/recording/recorder.hpp"
+#include "tools/cli/subcommand.hpp"
+
+namespace borough::cli {
+
+// --record, --force, --checkpoint-every and --rotate-every.
+void declare_recording(Options& options, RecordOptions& recording);
+
+// Null if there is no --record. Failures that come later are logged.
+std::unique_ptr<Recorder> start_recording(RecordOptions options, const World& world, const Setup& setup);
+
+// Ends the recording, if there is one, and sets `recorded` in the report. False if it could not be completed.
+bool finish_recording(Context& context, Recorder* recorder, const World& world);
+
+// Ends the command with the status that the fault stands for.
+[[noreturn]] void fail_with(const Fault& fault);
+
+template <class T>
+T or_fail(Replayed<T> result) {
+    if (!result) fail_with(result.error());
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+}  // namespace borough::cli

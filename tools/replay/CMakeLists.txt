@@ -1,0 +1,1 @@
+borough_library(replay FOLDERS . PUBLIC borough_recording borough_output PRIVATE borough_ops)
