@@ -1,0 +1,1 @@
+borough_test(recording LINK borough_city borough_recording)
