@@ -5,12 +5,21 @@
 namespace borough {
 namespace {
 
+// By row. Any strip is true of the map, so one that is left from another vehicle does no harm.
+struct KnownStrips {
+    std::vector<OpenStrip> by_row;
+};
+
 void move_vehicles(World& world) {
     constexpr uint32_t vehicles_per_job = 256;
+    constexpr uint32_t ticks_between_surveys = 8;
     const Columns<Body> bodies = world.table<Body>();
     const Columns<Vehicle> vehicles = world.table<Vehicle>();
     const Map& map = world.map();
     const Seconds dt = world.dt();
+    std::vector<OpenStrip>& strips = world.cache<KnownStrips>().by_row;
+    strips.resize(vehicles.size());
+    const Tick tick = world.tick();
     const auto move_chunk = [&](Chunk chunk) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = vehicles.slot_of(row);
@@ -23,8 +32,11 @@ void move_vehicles(World& world) {
             } else {
                 vehicles[&Vehicle::unattended][row] += dt;
             }
-            const Motion motion =
-                move_vehicle(motion_of(bodies, slot), controls, chassis_of(bodies.get(slot), vehicle), map, dt);
+            const Chassis chassis = chassis_of(bodies.get(slot), vehicle);
+            const Motion motion = move_vehicle(motion_of(bodies, slot), controls, chassis, map, dt, strips[row]);
+            const bool goes_straight = vehicle.speed > 1_mps && abs(controls.steering) < 0.02_x;
+            if ((tick + row) % ticks_between_surveys == 0 && goes_straight && !holds(strips[row], motion, chassis))
+                strips[row] = survey_strip(motion, chassis, map);
             set_motion(bodies, slot, motion);
             vehicles[&Vehicle::speed][row] = std::min(length(motion.velocity), 100_mps);
         }

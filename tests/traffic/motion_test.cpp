@@ -57,5 +57,33 @@ TEST_CASE("no controls take a car out of a walled yard") {
     }
 }
 
+TEST_CASE("a surveyed strip never changes where a car goes") {
+    Random random(2, 0, {}, "test.strips");
+    bake::Layout layout;
+    for (int i = 0; i < 150; ++i) {
+        const Point at{random.between(-190_m, 190_m), random.between(-190_m, 190_m)};
+        layout.walls.push_back({.points = {bake::to_vec(at), bake::to_vec(at + direction_of(random.angle()) * 8_m)}});
+    }
+    const auto map = baked(layout);
+    int short_cuts = 0;
+    int bumps = 0;
+    for (int round = 0; round < 2000; ++round) {
+        Motion motion{.position = {random.between(-190_m, 190_m), random.between(-190_m, 190_m)},
+                      .facing = random.angle()};
+        motion.velocity = direction_of(motion.facing) * 15_mps;
+        const OpenStrip strip = survey_strip(motion, {}, *map);
+        const Controls controls{.throttle = 0.1_x, .steering = random.between(-0.02_x, 0.02_x)};
+        for (int tick = 0; tick < 30; ++tick) {
+            short_cuts += holds(strip, motion, {}) ? 1 : 0;
+            const Motion plain = move_vehicle(motion, controls, {}, *map, 0.1_s);
+            REQUIRE((move_vehicle(motion, controls, {}, *map, 0.1_s, strip) == plain));
+            motion = plain;
+        }
+        bumps += forward_speed(motion) < 14_mps ? 1 : 0;
+    }
+    CHECK(short_cuts > 5000);
+    CHECK(bumps > 100);
+}
+
 }  // namespace
 }  // namespace borough::test

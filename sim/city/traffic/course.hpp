@@ -41,6 +41,8 @@ public:
     // The most that the bends and speed limits ahead allow.
     Acceleration allowed() const { return allowed_; }
     Ratio steering(const Car& car) const;
+    // For as far as the car steers by.
+    bool is_straight() const { return dot(legs_[0].direction, leg_at(look_ahead_ * 2).direction) > 0.99_x; }
     Metres side_now() const { return side_; }
     // How far to the left of the lanes the car will be by then.
     Metres side_at(Metres ahead) const;

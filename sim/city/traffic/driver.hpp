@@ -37,6 +37,7 @@ struct Driver {
     Metres aside;      // to the left of the lane, while it passes something
     Metres pass_left;  // until it steers back
 
+    bool at_ease = false;  // nothing presses, so it skips its next decision
     Hold hold = Hold::none;
     EntityId held_by;
     Seconds stalled;  // since it last moved at a walking pace
@@ -47,18 +48,18 @@ struct Driver {
     static constexpr std::string_view label = "driver";
     static constexpr auto fields() {
         using T = Driver;
-        return field_list(field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
-                          field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
-                          field("along", &T::along).working(), field("previous", &T::previous).working(),
-                          field("has_searched", &T::has_searched).working(), field("left_at", &T::left_at).working(),
-                          field("route", &T::route).working(), field("planned", &T::planned).working(),
-                          field("cleared", &T::cleared).working(), field("goal", &T::goal).working(),
-                          field("replan_at", &T::replan_at).working(),
-                          field("aside", &T::aside).range(-25_m, 25_m).working(),
-                          field("pass_left", &T::pass_left).range(0_m, 250_m).working(),
-                          field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
-                          field("stalled", &T::stalled).working(), field("yielded", &T::yielded).working(),
-                          field("blocked", &T::blocked).working(), field("edging", &T::edging).working());
+        return field_list(
+            field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
+            field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
+            field("along", &T::along).working(), field("previous", &T::previous).working(),
+            field("has_searched", &T::has_searched).working(), field("left_at", &T::left_at).working(),
+            field("route", &T::route).working(), field("planned", &T::planned).working(),
+            field("cleared", &T::cleared).working(), field("goal", &T::goal).working(),
+            field("replan_at", &T::replan_at).working(), field("aside", &T::aside).range(-25_m, 25_m).working(),
+            field("pass_left", &T::pass_left).range(0_m, 250_m).working(), field("at_ease", &T::at_ease).working(),
+            field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
+            field("stalled", &T::stalled).working(), field("yielded", &T::yielded).working(),
+            field("blocked", &T::blocked).working(), field("edging", &T::edging).working());
     }
 };
 

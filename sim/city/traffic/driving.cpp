@@ -1,5 +1,7 @@
 #include "sim/city/traffic/driving.hpp"
 
+#include <utility>
+
 #include "sim/city/traffic/junctions.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
 #include "sim/city/traffic/routing.hpp"
@@ -107,6 +109,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     restraint.apply(approach(car.speed, 0_mps, to_line, tuning), Hold::none);
 
     Ratio steering;
+    bool is_calm = driver.pass_left == 0_m && abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
     if (car.speed > 0_mps || restraint.allowed >= 0.2_mps2) {
         const Course course(car, side, horizon, streets);
@@ -119,6 +122,8 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
         }
         prolong_passing(car, course, streets);
         steering = course.steering(car);
+        is_calm =
+            is_calm && hazard.allowed == unhindered && restraint.allowed > -tuning.braking / 2 && course.is_straight();
     }
     const bool is_held = restraint.allowed < tuning.acceleration / 2;
     driver.hold = is_held ? restraint.hold : Hold::none;
@@ -128,6 +133,8 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     errand.change = !leads_to(map, driver.lane, driver.route[0]);
     const bool is_held_up = driver.blocked > 2_s && driver.blocked < tuning.patience / 2 && driver.hold != Hold::none;
     errand.leave = to_line < horizon - nose && !is_held_up && !is_queuing(car, streets);
+    driver.at_ease = is_calm && !errand.leave;
+    if (driver.at_ease) keep_time(car, streets.interval);
     return controls_for(restraint.allowed, steering, car);
 }
 
@@ -191,6 +198,7 @@ void drive_cars(World& world) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = drivers.slot_of(row);
             if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
+            if (std::exchange(drivers[&Driver::at_ease][row], false)) continue;
             Car car = car_at(streets, row);
             Errand errand{row};
             if (const std::optional<Controls> controls = decide(car, streets, errand))

@@ -9,6 +9,12 @@ constexpr Acceleration coasting_drag = 0.5_mps2;
 
 constexpr Angle angle_from(Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); }
 
+// Within 7% of the true one, for a fraction of the cost of a sine and a cosine.
+Direction rough_direction(Angle angle) {
+    const auto parabola = [](int32_t steps) { return Ratio{steps * (steps_per_turn / 2 - std::abs(steps)) / 4096}; };
+    return {parabola((angle + 90_deg).signed_steps()), parabola(angle.signed_steps())};
+}
+
 Speed speed_after(Speed speed, const Controls& controls, const Chassis& chassis, Seconds dt) {
     const Ratio throttle = std::clamp(controls.throttle, -1_x, 1_x);
     const Ratio brake = std::clamp(controls.brake, 0_x, 1_x);
@@ -69,6 +75,19 @@ bool road_is_open(const Motion& motion, Offset travel, Offset spine, Metres radi
     return open;
 }
 
+// The rough direction may misplace the ends of the spine by this much.
+Metres widened(const Chassis& chassis) { return chassis.half_width + chassis.half_length / 8; }
+
+bool strip_covers(const OpenStrip& strip, const Motion& motion, Offset travel, Offset spine, Metres radius) {
+    const Offset offset = motion.position - strip.centre;
+    const auto fits = [&](Direction axis, Metres half) {
+        return std::abs(dot_wide(axis, offset)) + std::abs(dot_wide(axis, spine)) + std::abs(dot_wide(axis, travel)) <
+               int64_t{(half - radius).raw} * fixed_one;
+    };
+    return motion.level == strip.level && fits(strip.direction, strip.half_size.x) &&
+           fits(left_of(strip.direction), strip.half_size.y);
+}
+
 void drive_among_walls(Motion& motion, Offset travel, Offset spine, Metres radius, const Map& map) {
     constexpr int corner_passes = 2;
     // A step that is shorter than the radius cannot carry the nose over a wall.
@@ -93,10 +112,34 @@ Speed forward_speed(const Motion& motion) {
     if (motion.velocity == Velocity{}) return {};
     // A turning car moves a little aslant and keeps all of its speed. One that is pushed from the side keeps none.
     const Speed whole = length(motion.velocity);
-    return std::clamp(dot(motion.velocity, direction_of(motion.facing)) * 2, -whole, whole);
+    return std::clamp(dot(motion.velocity, rough_direction(motion.facing)) * 2, -whole, whole);
 }
 
-Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt) {
+OpenStrip survey_strip(const Motion& motion, const Chassis& chassis, const Map& map) {
+    constexpr Metres half_run = 14_m;
+    const Direction ahead = direction_of(motion.facing);
+    const Offset half{half_run + chassis.half_length + 1_m, widened(chassis) + 0.5_m};
+    const OpenStrip strip{motion.position + ahead * half_run, ahead, half, motion.level};
+    const Box area = Box::spanning(strip.centre - ahead * half.x, strip.centre + ahead * half.x, half.y + 0.1_m);
+    bool open = map.bounds().contains(area.low) && map.bounds().contains(area.high);
+    map.ramp_index().for_each(area, [&](uint32_t) { open = false; });
+    map.wall_index().for_each(area, [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        const auto [right, left] =
+            std::minmax({cross(ahead, wall.from - strip.centre), cross(ahead, wall.to - strip.centre)});
+        const Metres reach = half.y + wall.radius + 0.1_m;
+        open = open && (wall.level != motion.level || right > reach || left < -reach);
+    });
+    return open ? strip : OpenStrip{};
+}
+
+bool holds(const OpenStrip& strip, const Motion& motion, const Chassis& chassis) {
+    return strip_covers(strip, motion, motion.velocity * 0.1_s, spine_of(rough_direction(motion.facing), chassis),
+                        widened(chassis));
+}
+
+Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,
+                    const OpenStrip& known) {
     if (motion.height != 0_m) follow_gravity(motion, 0_mps, false, dt);
     const Speed before = forward_speed(motion);
     const Speed speed = speed_after(before, controls, chassis, dt);
@@ -113,12 +156,14 @@ Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chas
     motion.velocity = heading * speed;
 
     const Offset travel = heading * run;
-    const Offset spine = spine_of(direction_of(motion.facing), chassis);
-    if (road_is_open(motion, travel, spine, chassis.half_width, map)) {
+    const Offset spine = spine_of(rough_direction(motion.facing), chassis);
+    if (strip_covers(known, motion, travel, spine, widened(chassis))) {
+        motion.position += travel;
+    } else if (road_is_open(motion, travel, spine, widened(chassis), map)) {
         motion.level = level_after(map, motion.position, motion.position + travel, motion.level);
         motion.position += travel;
     } else {
-        drive_among_walls(motion, travel, spine, chassis.half_width, map);
+        drive_among_walls(motion, travel, spine_of(direction_of(motion.facing), chassis), chassis.half_width, map);
     }
     return motion;
 }

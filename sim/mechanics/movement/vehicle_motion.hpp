@@ -33,7 +33,23 @@ constexpr Ratio radians_of(Angle angle) { return Ratio{angle.signed_steps()} * 6
 // Negative in reverse.
 Speed forward_speed(const Motion& motion);
 
+// A rectangle of ground that has no wall, ramp or edge of the world in it.
+struct OpenStrip {
+    Point centre;
+    Direction direction;
+    Offset half_size;  // along and across
+    Level level = 0;
+};
+
+// The ground that the car is about to drive over, or an empty strip if anything is near it.
+OpenStrip survey_strip(const Motion& motion, const Chassis& chassis, const Map& map);
+
 // Walls stop the car, or deflect it if it only grazes them. Other bodies do not.
-Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt);
+// `known` is only a short cut: the result is the same with any strip of this map, or none.
+Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,
+                    const OpenStrip& known = {});
+
+// Whether the car is well inside the strip.
+bool holds(const OpenStrip& strip, const Motion& motion, const Chassis& chassis);
 
 }  // namespace borough
