@@ -32,7 +32,7 @@ Result<std::optional<Blob>> BlobReceiver::accept(ByteView message) {
                      std::to_string(max_bytes_)};
     }
     if (blob_.bytes.empty()) {
-        blob_.kind = name_of(chunk->kind());
+        blob_.kind = short_text(chunk->kind());
         size_ = static_cast<size_t>(chunk->size());
     }
     const ByteView bytes = view_of(chunk->bytes());

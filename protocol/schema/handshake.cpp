@@ -6,20 +6,26 @@
 namespace borough {
 
 const wire::Message* open_envelope(ByteView bytes) {
-    constexpr size_t smallest = 12;
-    if (bytes.size() < smallest || bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return nullptr;
-    flatbuffers::Verifier verifier(bytes.data(), bytes.size());
-    return wire::VerifyMessageBuffer(verifier) ? wire::GetMessage(bytes.data()) : nullptr;
+    return verified_root<wire::Message>(bytes, wire::MessageIdentifier());
+}
+
+flatbuffers::Offset<WireRules> write_rules(flatbuffers::FlatBufferBuilder& builder, const std::vector<Rules>& rules) {
+    std::vector<flatbuffers::Offset<wire::Rules>> all;
+    all.reserve(rules.size());
+    for (const Rules& one : rules) all.push_back(wire::CreateRulesDirect(builder, one.name.c_str(), one.version));
+    return builder.CreateVector(all);
+}
+
+std::vector<Rules> read_rules(const WireRules* rules) {
+    return list_of(rules, max_list_entries, [](const wire::Rules* one) {
+        return Rules{short_text(one->name()), one->version()};
+    });
 }
 
 Bytes encode(const Hello& hello) {
     flatbuffers::FlatBufferBuilder builder;
-    std::vector<flatbuffers::Offset<wire::Rules>> rules;
-    rules.reserve(hello.rules.size());
-    for (const Rules& one : hello.rules)
-        rules.push_back(wire::CreateRulesDirect(builder, one.name.c_str(), one.version));
     const auto role = builder.CreateString(hello.role);
-    const auto all_rules = builder.CreateVector(rules);
+    const auto all_rules = write_rules(builder, hello.rules);
     const auto capabilities = builder.CreateVectorOfStrings(hello.capabilities);
     const auto name = builder.CreateString(hello.name);
     const auto payload = builder.CreateVector(hello.payload);
@@ -34,17 +40,15 @@ Bytes encode(const Goodbye& goodbye) {
 }
 
 std::optional<Hello> read_hello(ByteView bytes) {
-    constexpr size_t most_entries = 256;
     const auto* hello = bytes.size() <= max_hello_bytes ? body_of<wire::Hello>(bytes) : nullptr;
     if (hello == nullptr) return std::nullopt;
-    const auto rules_of = [](const wire::Rules* rules) { return Rules{name_of(rules->name()), rules->version()}; };
     const ByteView payload = view_of(hello->payload());
     return Hello{hello->newest_protocol(),
                  hello->oldest_protocol(),
-                 name_of(hello->role()),
-                 list_of(hello->rules(), most_entries, rules_of),
-                 list_of(hello->capabilities(), most_entries, name_of),
-                 name_of(hello->name()),
+                 short_text(hello->role()),
+                 read_rules(hello->rules()),
+                 list_of(hello->capabilities(), max_list_entries, short_text),
+                 short_text(hello->name()),
                  {payload.begin(), payload.end()}};
 }
 
@@ -52,7 +56,7 @@ std::optional<Goodbye> read_goodbye(ByteView bytes) {
     constexpr size_t longest_text = 2048;
     const auto* goodbye = body_of<wire::Goodbye>(bytes);
     if (goodbye == nullptr) return std::nullopt;
-    std::string text = text_of(goodbye->text(), longest_text);
+    std::string text = limited_text(goodbye->text(), longest_text);
     const bool has_controls =
         std::any_of(text.begin(), text.end(), [](uint8_t c) { return c < ' ' || c == 0x7f || c == 0xc2; });
     if (has_controls || !is_utf8(text)) text = in_quotes(text);

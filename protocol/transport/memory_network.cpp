@@ -66,7 +66,7 @@ public:
         MemoryLink* link = find(peer);
         if (link == nullptr || !link->open || link->closing) return false;
         const bool reliable = channel != Channel::datagram;
-        if (bytes.size() > (reliable ? limits_.max_message_bytes : link->max_datagram_bytes)) return false;
+        if (!reliable && bytes.size() > link->max_datagram_bytes) return false;
         if (reliable && queued_bytes(peer) + bytes.size() > limits_.max_queued_bytes) {
             link->closing = true;
             return false;

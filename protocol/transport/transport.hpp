@@ -31,7 +31,7 @@ inline constexpr size_t channel_count = 3;
 
 struct TransportLimits {
     uint32_t max_peers = 1;
-    size_t max_message_bytes = size_t{1} << 20;   // sent or received
+    size_t max_message_bytes = size_t{1} << 20;   // a longer one is not received
     size_t max_received_bytes = size_t{1} << 20;  // of one peer's messages that are incomplete or not yet read
     size_t max_queued_bytes = size_t{8} << 20;    // a peer that falls further behind is dropped
     Time timeout = std::chrono::seconds(10);      // of silence

@@ -21,6 +21,7 @@ constexpr uint32_t datagrams_per_service = 256;
 constexpr int most_services = 64;
 // A half-open connection keeps its slot for this long, whoever else wants it.
 constexpr Time half_open_grace = milliseconds(500);
+constexpr Time sweep_interval = milliseconds(100);
 constexpr int peer_slot_bits = 12;
 
 uint32_t whole_ms(Time time) {
@@ -49,6 +50,12 @@ public:
         host_->intercept = [](ENetHost*, ENetEvent*) { return servicing->should_ignore_datagram() ? 1 : 0; };
     }
 
+    ~UdpTransport() override {
+        for (const UdpSlot& slot : slots_) {
+            if (slot.id != 0) enet_peer_disconnect_now(find(slot.id), 0);
+        }
+    }
+
     void dial(Address server, uint32_t mtu) {
         const ENetAddress address{server.host, server.port};
         host_->peers[0].mtu = mtu;
@@ -61,6 +68,7 @@ public:
         connect_allowance_ += std::chrono::duration<double>(now - now_).count() * max_connects_per_second;
         connect_allowance_ = std::min<double>(connect_allowance_, max_connects_per_second);
         now_ = now;
+        if (now >= next_sweep_) sweep();
         for (int pass = 0; pass < most_services; ++pass) {
             // With no event to fill, a service reads many datagrams and scans the slots once.
             const uint32_t before = host_->totalReceivedPackets;
@@ -81,7 +89,7 @@ public:
         if (peer == nullptr || slot_of(*peer).closing) return false;
         UdpSlot& slot = slot_of(*peer);
         const bool reliable = channel != Channel::datagram;
-        if (bytes.size() > (reliable ? limits_.max_message_bytes : max_datagram_bytes(id))) return false;
+        if (!reliable && bytes.size() > max_datagram_bytes(id)) return false;
         if (reliable && slot.queued_bytes + bytes.size() > limits_.max_queued_bytes) {
             close_by(id, now_);
             return false;
@@ -98,9 +106,12 @@ public:
             };
         }
         open_throttle(*peer);
-        if (enet_peer_send(peer, static_cast<uint8_t>(channel), packet) == 0) return true;
-        enet_packet_destroy(packet);
-        return false;
+        // ENet has one limit for both directions, and ours is on what comes in.
+        host_->maximumPacketSize = bytes.size();
+        const bool queued = enet_peer_send(peer, static_cast<uint8_t>(channel), packet) == 0;
+        host_->maximumPacketSize = limits_.max_message_bytes;
+        if (!queued) enet_packet_destroy(packet);
+        return queued;
     }
 
     void flush(Time now) override {
@@ -218,11 +229,7 @@ private:
         Time oldest_age{};
         for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
             if (peer.state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
-            const Time age = milliseconds(peer.lastSendTime == 0 ? 0 : host_->serviceTime - first_sent(peer));
-            if (age > half_open_timeout) {
-                enet_peer_reset(&peer);
-                continue;
-            }
+            const Time age = half_open_age(peer);
             ++half_open;
             if (age >= oldest_age) std::tie(oldest, oldest_age) = std::pair(&peer, age);
         }
@@ -233,9 +240,32 @@ private:
         return false;
     }
 
-    // When the answer to a CONNECT first went out.
-    static uint32_t first_sent(const ENetPeer& peer) {
-        return peer.earliestTimeout != 0 ? peer.earliestTimeout : peer.lastSendTime;
+    // Since the answer to its CONNECT first went out.
+    Time half_open_age(const ENetPeer& peer) const {
+        const uint32_t answered = peer.earliestTimeout != 0 ? peer.earliestTimeout : peer.lastSendTime;
+        return milliseconds(answered == 0 ? 0 : host_->serviceTime - answered);
+    }
+
+    void sweep() {
+        next_sweep_ = now_ + sweep_interval;
+        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+            const bool half_open = peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+            if (half_open && half_open_age(peer) > half_open_timeout) enet_peer_reset(&peer);
+            if (peer.state != ENET_PEER_STATE_DISCONNECTED) limit_back_off(peer);
+        }
+    }
+
+    // ENet doubles its wait after each loss, so a few in a row would stall a channel for seconds or end a connection.
+    static void limit_back_off(ENetPeer& peer) {
+        const bool measured = peer.lastReceiveTime != 0;
+        const uint32_t longest = std::max(250U, measured ? 2 * peer.roundTripTime + 8 * peer.roundTripTimeVariance : 0);
+        ENetList* sent = &peer.sentReliableCommands;
+        for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent); node = enet_list_next(node)) {
+            auto* command = reinterpret_cast<ENetOutgoingCommand*>(node);
+            if (command->roundTripTimeout <= longest) continue;
+            command->roundTripTimeout = longest;
+            peer.nextTimeout = command->sentTime;
+        }
     }
 
     // ENet's counters are 32 bits wide.
@@ -254,6 +284,7 @@ private:
     std::vector<std::pair<PeerId, Time>> closing_;
     Traffic traffic_;
     Time now_{};
+    Time next_sweep_{};
     double connect_allowance_ = max_connects_per_second;
     uint64_t connections_ = 0;
     bool listening_ = true;

@@ -5,6 +5,8 @@ namespace borough::cli {
 Subcommands all_subcommands() {
     Subcommands commands;
     // Over the network.
+    add_serve(commands);
+    add_bots(commands);
 
     // With no network.
     add_run(commands);

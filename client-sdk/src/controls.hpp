@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "borough/client.hpp"
+#include "client-sdk/src/lag.hpp"
+#include "client-sdk/src/prediction.hpp"
+
+namespace borough::sdk {
+
+// Turns the game's input into one frame for each of the server's ticks, made early enough to arrive before it.
+// Times are this machine's, in ticks.
+class Controls {
+public:
+    explicit Controls(uint32_t tick_rate) : lead_(tick_rate) {}
+
+    // From the first snapshot.
+    void start(double now, Tick tick, double round_trip, Angle facing);
+    // When it made `tick`, the server had the inputs up to `newest`.
+    void hear(double now, Tick tick, uint32_t newest);
+    // Makes the frames that are due and predicts with them. True if there were any, and so `input` was used.
+    bool advance(double now, const Input& input, Tick seen_tick, Prediction& prediction);
+
+    // The frames that the server may still lack.
+    InputsDatagram unconfirmed() const;
+    // How far the clock is through the newest frame's tick, from 0 to 1.
+    double progress() const { return progress_; }
+
+private:
+    struct Made {
+        uint32_t number = 0;
+        double due = 0;
+        InputFrame frame;
+    };
+
+    const Made* find(uint32_t number) const;
+
+    WorstLag lead_;
+    std::array<Made, 2 * max_input_lead> made_{};
+    InputFrame held_;
+    uint32_t newest_ = 0;
+    uint32_t confirmed_ = 0;
+    Tick server_tick_ = 0;
+    double progress_ = 0;
+};
+
+}  // namespace borough::sdk

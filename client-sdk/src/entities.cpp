@@ -1,0 +1,76 @@
+#include "client-sdk/src/entities.hpp"
+
+#include "client-sdk/src/units.hpp"
+
+namespace borough::sdk {
+namespace {
+
+constexpr double longest_extrapolation_seconds = 0.25;
+
+Motion motion_at(const Record& record, Tick tick, Seconds dt) {
+    return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
+}
+
+Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const Welcome& welcome) {
+    const Record& record = sighting.record;
+    Entity entity{.id = {seen.id.slot, seen.id.generation},
+                  .kind = "object",
+                  .on_lead = record.flag,
+                  .tick = seen.sightings.back().last};
+    if (record.prefab < welcome.prefabs.size()) {
+        entity.prefab = welcome.prefabs[record.prefab].name;
+        entity.kind = welcome.prefabs[record.prefab].kind;
+    }
+    if (record.activity < welcome.activities.size()) entity.activity = welcome.activities[record.activity];
+    // The owner may have left in a datagram that arrived while this entity's own did not.
+    if (sighting.link && view.find(sighting.link) != nullptr)
+        entity.owner = {sighting.link.slot, sighting.link.generation};
+    return entity;
+}
+
+}  // namespace
+
+void place_between(Entity& entity, const Motion& from, const Motion& to, double share) {
+    const auto blend = [share](auto a, auto b) {
+        return static_cast<float>(std::lerp(double{to_float(a)}, double{to_float(b)}, share));
+    };
+    entity.x = blend(from.position.x, to.position.x);
+    entity.y = blend(from.position.y, to.position.y);
+    entity.z = blend(from.height, to.height);
+    entity.vx = blend(from.velocity.x, to.velocity.x);
+    entity.vy = blend(from.velocity.y, to.velocity.y);
+    entity.facing =
+        to_radians(from.facing + Angle::from_steps(std::llround((to.facing - from.facing).signed_steps() * share)));
+    entity.level = int32_t{share < 0.5 ? from.level : to.level};
+}
+
+Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const Welcome& welcome) {
+    const Sighting& newest = seen.sightings.back();
+    Entity entity = describe(seen, newest, view, welcome);
+    const Motion motion = motion_at(newest.record, newest.last, view.dt());
+    place_between(entity, motion, motion, 0);
+    return entity;
+}
+
+Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const Welcome& welcome) {
+    const std::vector<Sighting>& all = seen.sightings;
+    const double furthest =
+        std::min<double>(all.back().last + longest_extrapolation_seconds * welcome.tick_rate, UINT32_MAX - 1);
+    tick = std::min(std::max<double>(tick, all.front().first), furthest);
+    size_t index = all.size() - 1;
+    while (index > 0 && all[index].first > tick) --index;
+    const Sighting& sighting = all[index];
+    Entity entity = describe(seen, sighting, view, welcome);
+
+    const bool between_records = tick > sighting.last && index + 1 < all.size();
+    const Tick before = between_records ? sighting.last : static_cast<Tick>(tick);
+    const Tick after = between_records ? all[index + 1].first : before + 1;
+    const Motion from = motion_at(sighting.record, before, view.dt());
+    const Motion to = motion_at(all[between_records ? index + 1 : index].record, after, view.dt());
+    const bool jumped = between_records && to_float(distance(sighting.record.position_at(after, view.dt()),
+                                                             to.position)) > longest_smooth_metres;
+    place_between(entity, from, to, jumped ? 0 : (tick - before) / (after - before));
+    return entity;
+}
+
+}  // namespace borough::sdk

@@ -1,0 +1,1 @@
+borough_library(snapshot FOLDERS . PUBLIC borough_messages)

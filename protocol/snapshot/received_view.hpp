@@ -1,0 +1,70 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "protocol/schema/session.hpp"
+#include "protocol/snapshot/format.hpp"
+
+namespace borough {
+
+// A record, and the snapshots that gave it.
+struct Sighting {
+    Tick first = 0;
+    Tick last = 0;
+    Record record;
+    uint32_t hash = 0;
+    EntityId link;
+};
+
+struct SeenEntity {
+    EntityId id;                      // nobody if the handle is free
+    std::vector<Sighting> sightings;  // oldest first, and never empty for somebody
+};
+
+// A client's side of the snapshots: the entities in its view, with the baselines that the server may still use.
+class ReceivedView {
+public:
+    // Sightings are also kept for `history` ticks, to interpolate between.
+    ReceivedView(uint32_t tick_rate, Tick history) : dt_(1_s / static_cast<int32_t>(tick_rate)), history_(history) {}
+
+    enum class Outcome : uint8_t {
+        applied,
+        stale,     // a repeat, or overtaken by a later tick
+        mismatch,  // it does not decode to what the server meant
+    };
+    // Any bits are safe to pass. Only a datagram that is applied changes anything.
+    Outcome accept(const SnapshotDatagram& datagram);
+
+    Tick tick() const { return tick_; }
+    Seconds dt() const { return dt_; }
+    const Acks& acks() const { return acks_; }
+    // From the last datagram that was applied, if it had it.
+    const std::optional<OwnState>& own() const { return own_; }
+    // By handle.
+    const std::vector<SeenEntity>& entities() const { return entities_; }
+    const SeenEntity* find(EntityId id) const;
+
+private:
+    struct Update {
+        Handle handle;
+        EntityId id;  // nobody for one that leaves
+        Tick baseline = 0;
+        Sighting sighting;
+    };
+
+    bool decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own);
+    bool read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const;
+    void apply(const Update& update);
+    void remove(Handle handle);
+
+    Seconds dt_;
+    Tick history_;
+    Tick tick_ = 0;
+    Acks acks_;
+    std::optional<OwnState> own_;
+    std::vector<SeenEntity> entities_;
+    std::unordered_map<Slot, Handle> handle_of_slot_;
+    std::vector<Update> updates_;
+};
+
+}  // namespace borough

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "protocol/snapshot/format.hpp"
+
+namespace borough {
+
+// Consecutive handles that a datagram speaks of.
+struct HandleRun {
+    Handle first = 0;
+    uint16_t count = 0;
+};
+
+// One entity as it is at the snapshot's tick.
+struct ViewEntry {
+    Handle handle;
+    const Record& record;
+    uint32_t hash;  // record_hash()
+    EntityId link;
+    std::optional<uint32_t> link_code;  // if the client must be told of the link: its handle plus one, or 0
+};
+
+// Writes one datagram's bits. Handles must come in rising order.
+class SnapshotWriter {
+public:
+    // The most that one handle can take, with the end of the datagram.
+    static constexpr size_t longest_entry_bytes = 56;
+
+    // Keeps its memory.
+    void begin(Tick tick, Seconds dt, const OwnState* own);
+
+    void enter(const ViewEntry& entry, EntityId id);
+    // `base` is the record at the baseline, or null if that is the record of now.
+    void update(const ViewEntry& entry, Tick baseline, const Record* base) {
+        move_to(entry.handle);
+        if (baseline != baseline_) {
+            put(ViewOp::baseline);
+            bits_.put_unsigned(tick_ - baseline - 1, baseline_order);
+            baseline_ = baseline;
+        }
+        put_link(entry);
+        put(base == nullptr ? ViewOp::same : ViewOp::changed);
+        if (base != nullptr) write_change(bits_, *base, entry.record, tick_, dt_);
+    }
+    void leave(Handle handle);
+
+    ByteView finish();
+    size_t size_bits() const { return bits_.size_bits(); }
+    uint32_t checksum() const { return checksum_; }
+    const std::vector<HandleRun>& runs() const { return runs_; }
+
+private:
+    void put(ViewOp op) { bits_.put_unary(static_cast<int>(op)); }
+    void move_to(Handle handle) {
+        if (handle != next_ || runs_.empty()) start_run(handle);
+        ++runs_.back().count;
+        next_ = handle + 1U;
+    }
+    void start_run(Handle handle);
+    void put_link(const ViewEntry& entry) {
+        checksum_ += entry_checksum(entry.handle, entry.hash, entry.link);
+        if (!entry.link_code) return;
+        put(ViewOp::link);
+        bits_.put_unsigned(*entry.link_code, link_order);
+    }
+
+    BitWriter bits_;
+    std::vector<HandleRun> runs_;
+    Tick tick_ = 0;
+    Seconds dt_;
+    Tick baseline_ = 0;
+    uint32_t next_ = 0;
+    uint32_t checksum_ = 0;
+};
+
+}  // namespace borough

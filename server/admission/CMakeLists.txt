@@ -1,0 +1,1 @@
+borough_library(admission FOLDERS . PUBLIC borough_messages borough_world)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "protocol/schema/session.hpp"
+#include "sim/world/inputs.hpp"
+
+namespace borough {
+
+// One player's inputs, each waiting for the tick whose number it has. At most one applies in a tick, so sending more
+// or sooner gains nothing.
+class InputQueue {
+public:
+    // `tick` is the last one that was made. Any values are safe to pass.
+    void add(const InputsDatagram& datagram, Tick tick);
+
+    // The input for this tick, or else the newest that came too late for its own. A jump in one that was passed over
+    // is kept.
+    std::optional<PlayerInput> take(uint32_t player, Tick tick);
+
+    uint32_t newest() const { return newest_; }
+
+private:
+    struct Numbered {
+        uint32_t number = 0;
+        InputFrame frame;
+    };
+
+    std::array<Numbered, max_input_lead> early_{};
+    Numbered late_;
+    uint32_t applied_ = 0;
+    uint32_t newest_ = 0;
+};
+
+}  // namespace borough

@@ -1,0 +1,44 @@
+#pragma once
+
+// Runs a server at its tick rate.
+
+#include "server/host/server.hpp"
+
+namespace borough {
+
+// The machine's own, unless a test replaces it.
+class WallClock {
+public:
+    virtual ~WallClock() = default;
+    virtual Time now() { return steady_time(); }
+    virtual void sleep(Time duration);
+};
+
+// Durations, to within 1%, in constant memory.
+class DurationHistogram {
+public:
+    void add(Time duration);
+    // The duration that this share of all did not exceed. 0 if there are none.
+    double milliseconds(double share) const;
+
+private:
+    std::array<uint64_t, 2048> buckets_{};
+    uint64_t count_ = 0;
+    Time longest_{};
+};
+
+struct RealTimeReport {
+    uint64_t late_ticks = 0;  // those that ended after the next was due
+    Time lost_time{};         // how far the world has fallen behind the clock for good
+    DurationHistogram tick_times;
+};
+
+// A server that is behind makes its ticks back to back, with fewer snapshots. It gives up any debt beyond this, so
+// that a long stall is not followed by a long rush.
+inline constexpr Time max_tick_debt = std::chrono::milliseconds(250);
+
+// Makes ticks until `should_stop`, which is asked before each and while waiting. Logs a status line now and then.
+// At the end it tells the peers and waits for them to hear it, for Transport::linger at most.
+RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop);
+
+}  // namespace borough

@@ -1,0 +1,130 @@
+#include "server/host/server.hpp"
+
+#include <map>
+
+#include "server/admission/checks.hpp"
+#include "server/host/players.hpp"
+#include "server/ops/log.hpp"
+#include "sim/world/checkpoint.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough {
+namespace {
+
+Goodbye shutdown_goodbye() { return {Goodbye::Reason::shutdown, "the server is shutting down"}; }
+
+}  // namespace
+
+struct Server::Connections {
+    std::map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
+    std::map<PeerId, Time> hello_due;
+};
+
+TransportLimits transport_limits(const ServerSettings& settings) {
+    return {.max_peers = settings.max_clients + spare_connections,
+            .max_message_bytes = max_hello_bytes,
+            .max_received_bytes = 4 * max_hello_bytes};
+}
+
+Server::Server(World& world, const Setup& setup, Transport& transport, ServerSettings settings)
+    : world_(world),
+      setup_(setup),
+      transport_(transport),
+      settings_(std::move(settings)),
+      players_(std::make_unique<Players>(world, transport, settings_)),
+      connections_(std::make_unique<Connections>()) {
+    add_role(player_role, *players_);
+}
+
+Server::~Server() = default;
+
+void Server::poll(Time now) {
+    transport_.receive(now, [&](const TransportEvent& event) { handle(event, now); });
+    std::erase_if(connections_->hello_due, [&](const auto& waiting) {
+        if (now < waiting.second) return false;
+        refuse(waiting.first, {Goodbye::Reason::misbehaviour, "no Hello arrived in time"});
+        return true;
+    });
+    pump_and_flush(now);
+}
+
+void Server::tick(Time now, bool with_snapshots) {
+    inputs_.commands.clear();
+    inputs_.players.clear();
+    add_events(setup_, world_.tick() + 1, inputs_);
+    players_->add_inputs(inputs_);
+    step(world_, inputs_, [this](size_t system) {
+        if (settings_.after_system) settings_.after_system(world_, system);
+    });
+    const uint64_t hash = hash_of(world_);
+    for (TickObserver* observer : observers_) observer->after_tick(world_, inputs_, hash);
+    players_->after_tick(with_snapshots);
+    pump_and_flush(now);
+}
+
+void Server::stop(Time now) {
+    stopping_ = true;
+    pump_and_flush(now);
+    for (const auto& [peer, handler] : connections_->handlers) say_goodbye(transport_, peer, shutdown_goodbye());
+    connections_->hello_due.clear();
+    transport_.flush(now);
+}
+
+size_t Server::connections() const { return connections_->handlers.size(); }
+
+ServerCounts Server::counts() const {
+    ServerCounts counts = players_->counts();
+    counts.refusals = refusals_;
+    return counts;
+}
+
+void Server::handle(const TransportEvent& event, Time now) {
+    auto& [handlers, hello_due] = *connections_;
+    if (event.kind == TransportEvent::Kind::connected) {
+        handlers[event.peer] = nullptr;
+        if (stopping_) return say_goodbye(transport_, event.peer, shutdown_goodbye());
+        hello_due[event.peer] = now + hello_timeout;
+        return;
+    }
+    const auto found = handlers.find(event.peer);
+    if (found == handlers.end()) return;
+    RoleHandler* handler = found->second;
+    if (event.kind == TransportEvent::Kind::disconnected) {
+        handlers.erase(found);
+        hello_due.erase(event.peer);
+        if (handler != nullptr) handler->disconnected(event.peer);
+    } else if (handler != nullptr) {
+        handler->receive(event.peer, event.channel, event.bytes, now);
+    } else if (event.channel == Channel::control && hello_due.erase(event.peer) != 0) {
+        if (const std::optional<Goodbye> refusal = greet(event.peer, event.bytes, now)) refuse(event.peer, *refusal);
+    }
+}
+
+std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
+    const std::optional<Hello> hello = read_hello(bytes);
+    if (!hello) return Goodbye{Goodbye::Reason::protocol, "the first message is not a Hello of Borough's protocol"};
+    if (std::optional<Goodbye> refusal = check_protocol(*hello)) return refusal;
+    const auto role =
+        std::find_if(roles_.begin(), roles_.end(), [&](const auto& known) { return known.first == hello->role; });
+    if (role == roles_.end())
+        return Goodbye{Goodbye::Reason::role, "this server has no role " + in_quotes(hello->role)};
+    if (hello->role != player_role) {
+        if (std::optional<Goodbye> refusal = check_rules(world_.registry().rules(), hello->rules)) return refusal;
+    }
+    if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;
+    connections_->handlers[peer] = role->second;
+    return std::nullopt;
+}
+
+void Server::refuse(PeerId peer, const Goodbye& goodbye) {
+    ++refusals_;
+    log_info("refused ", transport_.address_of(peer), ": ", goodbye.text);
+    say_goodbye(transport_, peer, goodbye);
+}
+
+void Server::pump_and_flush(Time now) {
+    for (const auto& [role, handler] : roles_) handler->pump(now);
+    transport_.flush(now);
+}
+
+}  // namespace borough

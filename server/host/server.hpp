@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+
+#include "server/host/extensions.hpp"
+
+namespace borough {
+
+struct ServerSettings {
+    uint32_t max_clients = 1024;  // players
+    Metres view_radius = 100_m;
+    uint32_t kbit_per_client = 256;
+    // Passed to step(). It may be empty.
+    std::function<void(World&, size_t system)> after_system;
+};
+
+// Connections beside the players: replicas, those that have not said who they are, and those being told of a refusal.
+inline constexpr uint32_t spare_connections = 64;
+inline constexpr Time hello_timeout = std::chrono::seconds(10);
+
+// What a server's transport should be opened with.
+TransportLimits transport_limits(const ServerSettings& settings);
+
+struct ServerCounts {
+    uint32_t players = 0;  // now
+    uint64_t joins = 0;
+    uint64_t refusals = 0;
+    uint64_t bad_messages = 0;  // damaged, or over the rate limit
+    uint64_t snapshots = 0;
+    uint64_t records = 0;
+    uint64_t deferred_records = 0;  // put off to a later snapshot by the budget
+};
+
+class Players;
+
+// Serves one world. It has no clock and no thread: its owner calls poll() often and tick() at the tick rate.
+class Server {
+public:
+    // The world may be at any tick; players that it has from an earlier server leave with the next. It, the set-up
+    // (for its events) and the transport must outlive the server, as must observers and role handlers.
+    Server(World& world, const Setup& setup, Transport& transport, ServerSettings settings = {});
+    ~Server();
+    Server(const Server&) = delete;
+    Server& operator=(const Server&) = delete;
+
+    void add_observer(TickObserver& observer) { observers_.push_back(&observer); }
+    void add_role(std::string_view role, RoleHandler& handler) { roles_.emplace_back(role, &handler); }
+
+    // Reads the network and answers what needs no tick.
+    void poll(Time now);
+    // Makes the next tick. A server that is behind can save time by leaving its snapshots out.
+    void tick(Time now, bool with_snapshots = true);
+    // Tells every peer that the server is going, and refuses new ones. Keep polling until connections() is 0.
+    void stop(Time now);
+
+    const World& world() const { return world_; }
+    Transport& transport() const { return transport_; }
+    size_t connections() const;
+    ServerCounts counts() const;
+
+private:
+    struct Connections;
+
+    void handle(const TransportEvent& event, Time now);
+    std::optional<Goodbye> greet(PeerId peer, ByteView bytes, Time now);
+    void refuse(PeerId peer, const Goodbye& goodbye);
+    void pump_and_flush(Time now);
+
+    World& world_;
+    const Setup& setup_;
+    Transport& transport_;
+    ServerSettings settings_;
+    std::unique_ptr<Players> players_;
+    std::unique_ptr<Connections> connections_;
+    std::vector<TickObserver*> observers_;
+    std::vector<std::pair<std::string, RoleHandler*>> roles_;
+    TickInputs inputs_;
+    uint64_t refusals_ = 0;
+    bool stopping_ = false;
+};
+
+}  // namespace borough

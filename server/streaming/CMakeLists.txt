@@ -1,0 +1,1 @@
+borough_library(streaming FOLDERS . PUBLIC borough_snapshot borough_mechanics)

@@ -1,0 +1,93 @@
+#include "server/streaming/interest.hpp"
+
+namespace borough {
+namespace {
+
+// Looking for newcomers costs more than following those in view.
+constexpr Seconds search_interval = 0.1_s;
+
+}  // namespace
+
+void Interest::update(Scene& scene, Point centre) {
+    const Metres limit = leaving_distance(reach_);
+    for (Watched& watched : handles_) {
+        if (watched.state != Watched::State::present) continue;
+        const Track& track = scene.track(watched.id.slot);
+        if (track.id == watched.id && within(centre, track.position, limit)) continue;
+        watched = {.since = scene.tick(), .sent_at = watched.sent_at, .state = Watched::State::leaving};
+    }
+    drop_void_links(scene);
+    if (scene.tick() < next_search_) return;
+    const auto interval = static_cast<Tick>(std::max<int64_t>(divide_rounded(search_interval.raw, scene.dt().raw), 1));
+    next_search_ = scene.tick() + interval - (scene.tick() + phase_) % interval;
+    search(scene, centre);
+}
+
+void Interest::search(Scene& scene, Point centre) {
+    std::vector<Scene::Nearby>& near = scene.find_near(centre, radius_);
+    reach_ = radius_;
+    if (near.size() > max_view_entities) {
+        const auto cut = near.begin() + max_view_entities;
+        std::nth_element(near.begin(), cut, near.end(),
+                         [](const auto& a, const auto& b) { return a.distance_squared < b.distance_squared; });
+        reach_ = {static_cast<int32_t>(integer_sqrt(static_cast<uint64_t>(cut->distance_squared)))};
+        near.erase(cut, near.end());
+    }
+
+    // While they are set, marks give a slot's handle plus one.
+    std::vector<uint16_t>& marks = scene.marks();
+    for (size_t handle = 0; handle < handles_.size(); ++handle) {
+        if (handles_[handle].id) marks[handles_[handle].id.slot] = static_cast<uint16_t>(handle + 1);
+    }
+    size_t unused = 0;
+    for (const Scene::Nearby& found : near) {
+        if (marks[found.slot] != 0) continue;
+        while (unused < handles_.size() && handles_[unused].state != Watched::State::free) ++unused;
+        if (unused == max_handles) break;
+        if (unused == handles_.size()) handles_.emplace_back();
+        handles_[unused] = {.id = scene.track(found.slot).id,
+                            .since = scene.tick(),
+                            .sent_at = scene.tick() - 1,
+                            .state = Watched::State::present};
+    }
+    make_links(scene);
+    for (const Watched& watched : handles_) marks[watched.id.slot] = 0;
+}
+
+void Interest::drop_void_links(Scene& scene) {
+    for (Watched& watched : handles_) {
+        if (!watched.link) continue;
+        if (scene.track(watched.id.slot).link == watched.link && handles_[watched.link_handle].id == watched.link)
+            continue;
+        watched.link = {};
+        watched.link_since = scene.tick();
+    }
+}
+
+// A client hears of a link only once it has acknowledged the entity at the other end.
+void Interest::make_links(Scene& scene) {
+    for (Watched& watched : handles_) {
+        if (!watched.id || watched.link) continue;
+        const EntityId wanted = scene.track(watched.id.slot).link;
+        const uint16_t mark = wanted ? scene.marks()[wanted.slot] : 0;
+        if (mark == 0 || handles_[mark - 1].id != wanted || handles_[mark - 1].baseline == 0) continue;
+        watched.link = wanted;
+        watched.link_handle = static_cast<Handle>(mark - 1);
+        watched.link_since = scene.tick();
+    }
+}
+
+void Interest::acknowledge(Tick tick, std::span<const HandleRun> runs) {
+    for (const HandleRun run : runs) {
+        for (Watched& watched : std::span(handles_).subspan(run.first, run.count)) {
+            if (tick < watched.since) continue;
+            if (watched.state == Watched::State::present) {
+                watched.baseline = std::max(watched.baseline, tick);
+            } else {
+                watched.state = Watched::State::free;
+            }
+        }
+    }
+}
+
+}  // namespace borough

@@ -1,0 +1,117 @@
+#include "server/streaming/scene.hpp"
+
+#include <numeric>
+
+namespace borough {
+namespace {
+
+// Cells of 32 m wrap round a square table, so an empty 32 km costs nothing.
+constexpr int view_cell_shift = fraction_bits + 5;
+constexpr int32_t view_cells_across = 128;
+
+uint32_t view_cell(int64_t column, int64_t row) {
+    return static_cast<uint32_t>((row & (view_cells_across - 1)) * view_cells_across +
+                                 (column & (view_cells_across - 1)));
+}
+
+uint32_t view_cell(Point at) { return view_cell(at.x.raw >> view_cell_shift, at.y.raw >> view_cell_shift); }
+
+}  // namespace
+
+void Scene::begin_snapshot() {
+    tick_ = world_.tick();
+    dt_ = world_.dt();
+    appearances_.collect(world_, shown_);
+    const size_t slots = std::max<size_t>(tracks_.size(), world_.slot_count());
+    tracks_.resize(slots);
+    histories_.resize(slots);
+    marks_.resize(slots);
+}
+
+void Scene::refresh(Slot slot) {
+    Track& track = tracks_[slot];
+    track.refreshed_at = tick_;
+    const Columns<const Body> bodies = world_.table<Body>();
+    const EntityId id = world_.id_of(slot);
+    if (!id || !bodies.has(slot) || bodies[&Body::indoors][slot]) {
+        track.id = {};
+        return;
+    }
+    const Motion motion = motion_of(bodies, slot);
+    const bool is_new = track.id != id;
+    Record record = track.record;
+    if (is_new) anchor_record(record, motion, tick_);
+    correct_record(record, motion, tick_, dt_);
+    const uint32_t prefab = world_.table<SlotState>()[&SlotState::prefab][slot].value;
+    record.prefab = static_cast<uint16_t>(std::min<uint32_t>(prefab, no_prefab));
+    record.activity = shown_[slot].activity;
+    record.flag = shown_[slot].flag;
+    track.position = motion.position;
+    track.link = shown_[slot].link;
+    if (!is_new && record == track.record) return;
+
+    std::unique_ptr<History>& history = histories_[slot];
+    if (!is_new) {
+        if (!history) history = std::make_unique<History>();
+        history->records[history->count % history_depth] = track.record;
+        history->since[history->count++ % history_depth] = track.since;
+    } else if (history) {
+        history->count = 0;
+    }
+    track.id = id;
+    track.record = record;
+    track.since = tick_;
+    track.hash = record_hash(id, record);
+}
+
+const Record* Scene::earlier_record(Slot slot, Tick tick) const {
+    const History* history = histories_[slot].get();
+    for (uint32_t back = 1; history != nullptr && back <= std::min(history->count, history_depth); ++back) {
+        const uint32_t index = (history->count - back) % history_depth;
+        if (history->since[index] <= tick) return &history->records[index];
+    }
+    return nullptr;
+}
+
+// A counting sort. Counts sit two places up, so that placing leaves the starts.
+void Scene::sort_into_cells() {
+    sorted_at_ = tick_;
+    const Columns<const Body> bodies = world_.table<Body>();
+    const Point* positions = bodies[&Body::position];
+    const bool* indoors = bodies[&Body::indoors];
+    const uint8_t* has_body = bodies.untyped().present();
+    const auto for_each_outdoors = [&, slots = bodies.size()](auto visit) {
+        for (Slot slot = 0; slot < slots; ++slot) {
+            if (has_body[slot] != 0 && !indoors[slot]) visit(slot, view_cell(positions[slot]));
+        }
+    };
+    cell_starts_.assign(view_cells_across * view_cells_across + 2, 0);
+    for_each_outdoors([&](Slot, uint32_t cell) { ++cell_starts_[cell + 2]; });
+    std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+    placed_.resize(cell_starts_.back());
+    for_each_outdoors([&](Slot slot, uint32_t cell) { placed_[cell_starts_[cell + 1]++] = {positions[slot], slot}; });
+}
+
+std::vector<Scene::Nearby>& Scene::find_near(Point centre, Metres radius) {
+    if (sorted_at_ != tick_) sort_into_cells();
+    const auto lines = [radius](Metres middle) {
+        const int64_t first = (int64_t{middle.raw} - radius.raw) >> view_cell_shift;
+        return std::pair(
+            first, std::min((int64_t{middle.raw} + radius.raw) >> view_cell_shift, first + view_cells_across - 1));
+    };
+    const auto [first_column, last_column] = lines(centre.x);
+    const auto [first_row, last_row] = lines(centre.y);
+    nearby_.clear();
+    for (int64_t row = first_row; row <= last_row; ++row) {
+        for (int64_t column = first_column; column <= last_column; ++column) {
+            const uint32_t cell = view_cell(column, row);
+            for (uint32_t i = cell_starts_[cell]; i < cell_starts_[cell + 1]; ++i) {
+                const int64_t distance_squared = length_squared(placed_[i].position - centre);
+                if (distance_squared <= squared(radius)) nearby_.push_back({placed_[i].slot, distance_squared});
+            }
+        }
+    }
+    return nearby_;
+}
+
+}  // namespace borough

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "protocol/snapshot/record.hpp"
+#include "sim/mechanics/body.hpp"
+#include "sim/world/appearance.hpp"
+
+namespace borough {
+
+// How many different records of an entity are kept as baselines. One that changes in every snapshot is sent whole to
+// a client whose acknowledgement is older than that.
+inline constexpr uint32_t history_depth = 16;
+
+// An entity as all clients are told of it.
+struct Track {
+    EntityId id;  // nobody if the slot has nothing to be seen
+    Point position;
+    EntityId link;
+    Tick refreshed_at = 0;
+    Tick since = 0;  // when the record last changed
+    uint32_t hash = 0;
+    Record record;
+};
+
+// The world as records, with a short history that all clients share. Only entities that somebody looks at cost time
+// or memory.
+class Scene {
+public:
+    explicit Scene(const World& world) : world_(world), appearances_(world.registry()) {}
+
+    const std::vector<std::string_view>& activities() const { return appearances_.activities(); }
+
+    // Once for each snapshot, before the calls below.
+    void begin_snapshot();
+    Tick tick() const { return tick_; }
+    Seconds dt() const { return dt_; }
+
+    const Track& track(Slot slot) {
+        if (tracks_[slot].refreshed_at != tick_) refresh(slot);
+        return tracks_[slot];
+    }
+    // The record that track() gave at a tick before its last change. Null if that is too long ago.
+    const Record* earlier_record(Slot slot, Tick tick) const;
+
+    struct Nearby {
+        Slot slot;
+        int64_t distance_squared;
+    };
+    // The bodies that are outdoors, on any level. The list lasts until the next call.
+    std::vector<Nearby>& find_near(Point centre, Metres radius);
+
+    // Scratch with a zero for each slot, to be left as it was found.
+    std::vector<uint16_t>& marks() { return marks_; }
+
+private:
+    struct History {
+        std::array<Record, history_depth> records;
+        std::array<Tick, history_depth> since{};
+        uint32_t count = 0;
+    };
+    struct Placed {
+        Point position;
+        Slot slot;
+    };
+
+    void refresh(Slot slot);
+    void sort_into_cells();
+
+    const World& world_;
+    Appearances appearances_;
+    Tick tick_ = 0;
+    Seconds dt_;
+    std::vector<Appearance> shown_;
+    std::vector<Track> tracks_;
+    std::vector<std::unique_ptr<History>> histories_;
+    std::vector<uint16_t> marks_;
+
+    Tick sorted_at_ = 0;
+    std::vector<uint32_t> cell_starts_;
+    std::vector<Placed> placed_;
+    std::vector<Nearby> nearby_;
+};
+
+}  // namespace borough

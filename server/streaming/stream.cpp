@@ -1,0 +1,141 @@
+#include "server/streaming/stream.hpp"
+
+namespace borough {
+namespace {
+
+constexpr int64_t wire_overhead_bytes = snapshot_envelope_bytes + datagram_overhead_bytes;
+constexpr int64_t own_state_bytes = 28;
+// With less allowance than this a snapshot would be all headers, so it is saved for a later tick.
+constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_bytes);
+// Unused budget is kept for this many ticks.
+constexpr int64_t burst_ticks = 3;
+// What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
+constexpr int64_t scattered_bits = 10;
+
+}  // namespace
+
+Stream::Stream(const StreamSettings& settings, uint32_t phase)
+    : interest_(settings.view_radius, phase),
+      bytes_per_tick_(std::max<int64_t>(int64_t{settings.kbit_per_second} * 125 / settings.tick_rate, 1)) {}
+
+void Stream::send(Scene& scene, const OwnState& own, size_t datagram_bytes, StreamScratch& scratch,
+                  StreamCounts& counts, FunctionRef<void(ByteView)> emit) {
+    const int64_t ticks = allowance_at_ == 0 ? 1 : scene.tick() - allowance_at_;
+    allowance_at_ = scene.tick();
+    allowance_bytes_ =
+        std::min(allowance_bytes_ + ticks * bytes_per_tick_, burst_ticks * bytes_per_tick_ + least_worthwhile_bytes);
+    if (allowance_bytes_ < least_worthwhile_bytes) return;
+
+    if (own.motion) centre_ = own.motion->position;
+    interest_.update(scene, centre_);
+
+    const size_t capacity_bits = 8 * (datagram_bytes - snapshot_envelope_bytes - SnapshotWriter::longest_entry_bytes);
+    scratch.left_out.assign(interest_.handles().size(), 0);
+    scratch.cost_bits.resize(interest_.handles().size());
+    Written written = write(scene, own, capacity_bits, scratch);
+    const auto room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
+    if (written.wire_bytes > room) {
+        leave_out_least_urgent(scene, capacity_bits, room, scratch);
+        written = write(scene, own, capacity_bits, scratch);
+    }
+
+    for (SnapshotWriter& writer : std::span(scratch.writers).first(written.datagrams)) {
+        Sent& sent = sent_[++sequence_ % sent_.size()];
+        sent.sequence = sequence_;
+        sent.tick = scene.tick();
+        sent.runs = writer.runs();
+        for (const HandleRun run : sent.runs) {
+            for (Watched& watched : interest_.handles().subspan(run.first, run.count)) watched.sent_at = sent.tick;
+        }
+        const Bytes datagram = encode(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish()});
+        allowance_bytes_ -= static_cast<int64_t>(datagram.size() + datagram_overhead_bytes);
+        emit(datagram);
+    }
+    ++counts.snapshots;
+    counts.records += written.records;
+    counts.deferred += written.left_out;
+}
+
+Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity_bits, StreamScratch& scratch) {
+    Written written;
+    const auto next_writer = [&] {
+        if (scratch.writers.size() == written.datagrams) scratch.writers.emplace_back();
+        SnapshotWriter& fresh = scratch.writers[written.datagrams];
+        fresh.begin(scene.tick(), scene.dt(), written.datagrams++ == 0 ? &own : nullptr);
+        return &fresh;
+    };
+    SnapshotWriter* writer = next_writer();
+    const std::span<const Watched> handles = interest_.handles();
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        if (handles[handle].state == Watched::State::free) continue;
+        if (scratch.left_out[handle] != 0) {
+            ++written.left_out;
+            continue;
+        }
+        if (writer->size_bits() > capacity_bits) writer = next_writer();
+        const size_t before = writer->size_bits();
+        write_handle(scene, static_cast<Handle>(handle), handles[handle], *writer);
+        scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
+        ++written.records;
+    }
+    for (const SnapshotWriter& full : std::span(scratch.writers).first(written.datagrams)) {
+        written.wire_bytes += static_cast<int64_t>(full.size_bits() / 8) + wire_overhead_bytes;
+    }
+    return written;
+}
+
+void Stream::write_handle(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer) {
+    if (watched.state == Watched::State::leaving) return writer.leave(handle);
+    const Track& track = scene.track(watched.id.slot);
+    const bool changed = track.since > watched.baseline;
+    const Record* base =
+        changed && watched.baseline != 0 ? scene.earlier_record(watched.id.slot, watched.baseline) : nullptr;
+    // A client keeps a limited number of baselines, and each change of link makes one too.
+    const bool may_be_forgotten =
+        watched.link_since > watched.baseline && scene.tick() - watched.baseline >= max_baseline_depth;
+    const bool whole = (changed && base == nullptr) || may_be_forgotten;
+
+    ViewEntry entry{handle, track.record, track.hash, watched.link};
+    if (whole ? static_cast<bool>(watched.link) : watched.link_since > watched.baseline) {
+        entry.link_code = watched.link ? watched.link_handle + 1U : 0U;
+    }
+    if (whole) {
+        writer.enter(entry, watched.id);
+    } else {
+        writer.update(entry, watched.baseline, base);
+    }
+}
+
+// Urgency is the time since an entity was last sent over its distance, so near things go first and none starves.
+void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch) {
+    const std::span<const Watched> handles = interest_.handles();
+    scratch.ranked.clear();
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const Watched& watched = handles[handle];
+        if (watched.state == Watched::State::free) continue;
+        const Metres away = watched.id ? distance(centre_, scene.track(watched.id.slot).position) : 0_m;
+        const int64_t waited = scene.tick() - watched.sent_at;
+        scratch.ranked.push_back({(waited << 30) / (int64_t{away.raw} + (10_m).raw), static_cast<Handle>(handle)});
+    }
+    std::sort(scratch.ranked.begin(), scratch.ranked.end(), [](const auto& a, const auto& b) {
+        return a.urgency != b.urgency ? a.urgency > b.urgency : a.handle < b.handle;
+    });
+    const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
+    int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
+    for (const StreamScratch::Ranked& ranked : scratch.ranked) {
+        scratch.left_out[ranked.handle] = bits <= 0 ? 1 : 0;
+        bits -= scratch.cost_bits[ranked.handle] + scattered_bits;
+    }
+}
+
+void Stream::acknowledge(const Acks& acks) {
+    for (uint64_t mask = acks.mask; mask != 0; mask &= mask - 1) {
+        const uint32_t sequence = acks.newest - std::countr_zero(mask);
+        Sent& sent = sent_[sequence % sent_.size()];
+        if (sent.sequence != sequence || sent.tick == 0) continue;
+        interest_.acknowledge(sent.tick, sent.runs);
+        sent.tick = 0;
+    }
+}
+
+}  // namespace borough

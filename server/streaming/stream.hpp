@@ -1,0 +1,73 @@
+#pragma once
+
+#include "protocol/schema/session.hpp"
+#include "protocol/transport/transport.hpp"
+#include "server/streaming/interest.hpp"
+
+namespace borough {
+
+inline constexpr uint32_t max_datagrams_per_snapshot = 32;
+
+struct StreamSettings {
+    Metres view_radius = 100_m;
+    uint32_t kbit_per_second = 256;
+    uint32_t tick_rate = 30;
+};
+
+struct StreamCounts {
+    uint64_t snapshots = 0;
+    uint64_t records = 0;
+    uint64_t deferred = 0;  // records that the budget put off to a later snapshot
+};
+
+// Working memory that all streams of a thread share.
+struct StreamScratch {
+    struct Ranked {
+        int64_t urgency;
+        Handle handle;
+    };
+    std::vector<SnapshotWriter> writers;
+    std::vector<uint16_t> cost_bits;  // by handle
+    std::vector<uint8_t> left_out;
+    std::vector<Ranked> ranked;
+};
+
+// The snapshots of one client.
+class Stream {
+public:
+    Stream(const StreamSettings& settings, uint32_t phase);
+
+    // Sends the scene's tick as datagrams of at most `datagram_bytes`, within the budget. With no motion of its own,
+    // the client keeps looking from where it last was.
+    void send(Scene& scene, const OwnState& own, size_t datagram_bytes, StreamScratch& scratch, StreamCounts& counts,
+              FunctionRef<void(ByteView)> emit);
+    // Any values are safe to pass.
+    void acknowledge(const Acks& acks);
+
+private:
+    struct Sent {
+        uint32_t sequence = 0;
+        Tick tick = 0;  // 0 once it is acknowledged
+        std::vector<HandleRun> runs;
+    };
+    struct Written {
+        size_t datagrams = 0;
+        int64_t wire_bytes = 0;
+        uint32_t records = 0;
+        uint32_t left_out = 0;
+    };
+
+    Written write(Scene& scene, const OwnState& own, size_t capacity_bits, StreamScratch& scratch);
+    void write_handle(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer);
+    void leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch);
+
+    Interest interest_;
+    Point centre_;
+    int64_t bytes_per_tick_;
+    int64_t allowance_bytes_ = 0;
+    Tick allowance_at_ = 0;
+    uint32_t sequence_ = 0;
+    std::array<Sent, 256> sent_;
+};
+
+}  // namespace borough

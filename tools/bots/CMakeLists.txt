@@ -1,0 +1,1 @@
+borough_library(bots FOLDERS . PRIVATE borough_client)

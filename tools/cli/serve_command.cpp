@@ -1,0 +1,95 @@
+#include <cmath>
+
+#include "protocol/transport/udp.hpp"
+#include "server/host/real_time.hpp"
+#include "server/ops/log.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/cli/world_options.hpp"
+#include "tools/output/output_file.hpp"
+
+namespace borough::cli {
+namespace {
+
+Address loopback_address(const std::string& typed) {
+    const Result<Address> address = Address::resolve(typed);
+    if (!address) throw BadInput("--listen: " + address.error().message);
+    if (!address->is_loopback()) {
+        throw BadInput(
+            joined("--listen: ", in_quotes(typed), " is not a loopback address. Clients are neither authenticated ",
+                   "nor encrypted, so the server listens only on this machine, as on 127.0.0.1:", address->port));
+    }
+    return *address;
+}
+
+ServerSettings server_settings(const scenario::NetSettings& net, const Context& context) {
+    if (const uint32_t most = max_udp_peers - spare_connections; net.max_clients > most) {
+        throw BadInput(joined("net.max_clients is ", net.max_clients, ", and one server takes at most ", most));
+    }
+    return {net.max_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))}, net.kbit_per_client,
+            context.after_system};
+}
+
+void report_serving(const Server& server, const RealTimeReport& timing, JsonObject& report) {
+    report_world(server.world(), report);
+    JsonObject tick_ms;
+    tick_ms.set("p50", timing.tick_times.milliseconds(0.5)).set("p99", timing.tick_times.milliseconds(0.99));
+    tick_ms.set("max", timing.tick_times.milliseconds(1));
+    const ServerCounts counts = server.counts();
+    report.set("late_ticks", timing.late_ticks).set("tick_ms", tick_ms);
+    report.set("joins", counts.joins).set("refusals", counts.refusals).set("bad_messages", counts.bad_messages);
+    report.set("snapshots", counts.snapshots)
+        .set("records", counts.records)
+        .set("deferred_records", counts.deferred_records);
+}
+
+class ServeCommand : public Subcommand {
+public:
+    void declare(Options& options) override {
+        world_.declare(options);
+        options.text("--listen HOST:PORT", listen_,
+                     "A loopback address; 127.0.0.1:7777 by default. Port 0 picks a free one");
+        options.whole("--ticks N", ticks_, 0, UINT32_MAX, "Stop after this many ticks; by default, at Ctrl-C");
+        options.text("--ready-file FILE", ready_file_, "Write the address here, as JSON, once clients can connect");
+    }
+
+    ExitStatus run(Context& context) override {
+        const Address address = loopback_address(listen_);
+        // Tried first, so that a port in use does not wait for a map to bake.
+        listen_udp(address, {}).or_throw();
+        OpenedWorld opened = open_world(context, world_, {ready_file_});
+        World& world = opened.world;
+        const ServerSettings settings = server_settings(opened.net, context);
+        const UdpListener listener = listen_udp(address, transport_limits(settings)).or_throw();
+        Server server(world, opened.setup, *listener.transport, settings);
+
+        catch_stop_signals();
+        if (!ready_file_.empty())
+            write_whole_file(ready_file_, JsonObject().set("udp", listener.address.text()).text() + "\n");
+        log_info("listening on ", listener.address.text(), " (UDP) at ", world.tick_rate(),
+                 " ticks a second; Ctrl-C stops");
+        const uint64_t last_tick = std::min<uint64_t>(uint64_t{world.tick()} + ticks_, UINT32_MAX);
+        WallClock clock;
+        const RealTimeReport timing =
+            run_in_real_time(server, clock, [&] { return world.tick() >= last_tick || stop_requested(); });
+
+        report_serving(server, timing, context.report);
+        context.say(joined("stopped at tick ", world.tick(), " with ", timing.late_ticks, " late; a tick took ",
+                           timing.tick_times.milliseconds(0.5), " ms as a rule and ", timing.tick_times.milliseconds(1),
+                           " at most"));
+        return ExitStatus::fine;
+    }
+
+private:
+    WorldOptions world_;
+    std::string listen_ = "127.0.0.1:7777";
+    uint32_t ticks_ = UINT32_MAX;
+    std::string ready_file_;
+};
+
+}  // namespace
+
+void add_serve(Subcommands& commands) {
+    commands.add<ServeCommand>("serve", "Run a world in real time for UDP clients");
+}
+
+}  // namespace borough::cli
