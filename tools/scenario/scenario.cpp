@@ -19,7 +19,7 @@ cars = 80
 patrollers = 20
 )";
 
-constexpr int max_net_clients = 4000;
+constexpr int max_net_clients = 3900;
 
 std::string trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
