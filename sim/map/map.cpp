@@ -8,22 +8,29 @@ namespace borough {
 Bytes Map::encode(const MapData& data) {
     size_t tables = 1;
     for_each_table(data, [&](const auto&) { ++tables; });
-    Bytes bytes;
+    Bytes bytes(map_header_size);
     ArchiveWriter writer(bytes, tables);
     write_structs(writer, schema_of<MapFacts>(), &data.facts, 1);
     for_each_table(
         data, [&]<class T>(const Rows<T>& rows) { write_structs(writer, schema_of<T>(), rows.data(), rows.size()); });
+    seal_map(bytes);
     return bytes;
 }
 
 Result<std::shared_ptr<const Map>> Map::decode(Bytes bytes) {
-    const Result<Archive> archive = Archive::parse(bytes);
+    const Result<ByteView> tables = unseal_map(bytes);
+    if (!tables) return tables.error();
+    const Result<Archive> archive = Archive::parse(*tables);
     if (!archive) return archive.error();
     auto map = std::make_shared<Map>();
     const auto stored_rows = [&](std::string_view name) {
         return archive->find(name) ? archive->find(name)->rows : 0U;
     };
     if (stored_rows(MapFacts::label) != 1) return Error{"the map has no facts"};
+    // A table with most of its columns left out would take far more memory than it does bytes.
+    uint64_t memory = 0;
+    for_each_table(*map, [&]<class T>(const Rows<T>&) { memory += uint64_t{stored_rows(T::label)} * sizeof(T); });
+    if (memory > 8 * uint64_t{bytes.size()}) return Error{"the map's tables lack most of their columns"};
     Status read = read_structs(*archive->find(MapFacts::label), schema_of<MapFacts>(), &map->facts, stored_rows);
     for_each_table(*map, [&]<class T>(Rows<T>& rows) {
         rows.resize(stored_rows(T::label));
@@ -31,6 +38,7 @@ Result<std::shared_ptr<const Map>> Map::decode(Bytes bytes) {
             read = read_structs(*archive->find(T::label), schema_of<T>(), rows.data(), stored_rows);
     });
     if (!read) return read.error();
+    if (const Status sound = check_map(*map); !sound) return sound.error();
     map->hash_ = digest(bytes);
     map->bytes_ = std::move(bytes);
     map->build_indexes();

@@ -6,6 +6,7 @@
 
 #include "sim/core/result.hpp"
 #include "sim/map/box_index.hpp"
+#include "sim/map/map_file.hpp"
 #include "sim/map/mesh.hpp"
 #include "sim/map/obstacles.hpp"
 #include "sim/map/outlines.hpp"

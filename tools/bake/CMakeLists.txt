@@ -1,6 +1,24 @@
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(EXPAT REQUIRED)
 find_library(BOROUGH_CLIPPER_LIBRARY polyclipping REQUIRED)
+find_library(BOROUGH_LZ4_LIBRARY lz4 REQUIRED)
+find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
-borough_library(bake FOLDERS . geometry roads ground walks mesh
+borough_library(bake FOLDERS . geometry ground mesh osm roads walks
   PUBLIC borough_map
-  PRIVATE TBB::tbb ${BOROUGH_CLIPPER_LIBRARY})
+  PRIVATE TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY})
+target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE})
+set_source_files_properties(osm/osmium.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Cached maps are keyed by a hash of the baker's source, so that no change to it leaves a stale one in use.
+file(GLOB_RECURSE baker_files *.cpp *.hpp ${PROJECT_SOURCE_DIR}/sim/map/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${baker_files})
+set(baker_version "")
+foreach(file ${baker_files})
+  file(SHA1 ${file} hash)
+  string(SHA1 baker_version "${baker_version}${hash}")
+endforeach()
+set_source_files_properties(cache.cpp PROPERTIES COMPILE_DEFINITIONS BOROUGH_BAKER_VERSION="${baker_version}")

@@ -98,7 +98,7 @@ private:
         add_building({{east, south + (gated ? 4 : 0)}, {block.high.x, north}});
         if (!gated) return;
         city_.gates.push_back({"", {block.high.x - 4, south}, {block.high.x - 4, south + 4}});
-        city_.footpaths.push_back({{{block.high.x + 1, south + 2}, {west + 4, south + 2}}, 3});
+        city_.footpaths.push_back({{{block.high.x + 2, south + 2}, {west + 4, south + 2}}, 3});
         city_.props.push_back({"tree", {(west + east) / 2, (south + north) / 2}, 0, true});
     }
 

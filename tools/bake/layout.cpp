@@ -5,14 +5,6 @@
 namespace borough::bake {
 namespace {
 
-template <class F>
-void for_each_layout_list(F visit) {
-    std::apply([&](auto... list) { (visit(list), ...); },
-               std::tuple{&Layout::streets, &Layout::turn_rules, &Layout::footpaths, &Layout::buildings, &Layout::walls,
-                          &Layout::gates, &Layout::prop_kinds, &Layout::props, &Layout::doors, &Layout::crossings,
-                          &Layout::signals, &Layout::areas});
-}
-
 // Keeps the first mistake.
 class LayoutChecker {
 public:
@@ -92,14 +84,14 @@ void check_layout_props(const Layout& layout, LayoutChecker& checker) {
 
 bool Layout::empty() const {
     size_t count = 0;
-    for_each_layout_list([&](auto list) { count += (this->*list).size(); });
+    for_each_list([&](auto list) { count += (this->*list).size(); });
     return count == 0;
 }
 
 void Layout::add(const Layout& other) {
     const auto first_street = static_cast<uint32_t>(streets.size());
     const size_t first_rule = turn_rules.size();
-    for_each_layout_list(
+    for_each_list(
         [&](auto list) { (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end()); });
     for (size_t i = first_rule; i < turn_rules.size(); ++i) {
         turn_rules[i].from += first_street;

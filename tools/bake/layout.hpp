@@ -91,6 +91,7 @@ struct PropPlace {
 struct DoorPlace {
     Vec at;
     Level level = 0;
+    bool yields = false;  // is left out unless it is on a building
 };
 
 // A point on a street. Junctions get crossings of their own accord.
@@ -137,6 +138,15 @@ struct Layout {
     // Whether it has no geometry and no kinds of prop.
     bool empty() const;
     void add(const Layout& other);
+
+    // Gives a pointer to each member that is a list of geometry.
+    template <class F>
+    static void for_each_list(F visit) {
+        [&](auto... list) {
+            (visit(list), ...);
+        }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths, &Layout::buildings, &Layout::walls, &Layout::gates,
+          &Layout::prop_kinds, &Layout::props, &Layout::doors, &Layout::crossings, &Layout::signals, &Layout::areas);
+    }
 };
 
 // tree, lamp_post, hydrant and bin.

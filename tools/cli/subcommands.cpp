@@ -12,6 +12,7 @@ Subcommands all_subcommands() {
     add_run(commands);
     add_check(commands);
     // Maps.
+    add_map(commands);
 
     // Finding desyncs.
     add_replica(commands);

@@ -24,7 +24,7 @@ public:
 
     bool place_mapped(const DoorPlace& door) {
         const std::optional<SegmentHit> wall = fronts_.nearest(door.at, door.level, 3);
-        if (!wall) return place(door.at, door.level, longest_approach);
+        if (!wall) return !door.yields && place(door.at, door.level, longest_approach);
         const bool placed = place(wall->at - left_of(unit(wall->segment.to - wall->segment.from)) * doorstep,
                                   door.level, longest_approach);
         if (placed) entered_.insert(wall->segment.owner);

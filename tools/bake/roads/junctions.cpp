@@ -9,7 +9,7 @@ namespace {
 constexpr double joining_distance = 20;
 constexpr double widest_joined = 45;  // unless a road is too short to hold a car
 constexpr double corner_room = 3.2;   // lets a car round the corner
-constexpr double loop_room = 14.5;    // lets a car turn round within a dead end
+constexpr double loop_room = 13.5;    // lets a car turn round within a dead end
 constexpr double ramp_room = 5.5;     // keeps a change of level clear of a junction's crossing
 
 void join_near_nodes(const RoadPlan& plan, Groups& groups) {

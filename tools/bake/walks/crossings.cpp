@@ -119,7 +119,7 @@ private:
         if (room < 0.5 || !stops) return false;
         for (const auto& [stopped, stop] : *stops) plan_[stopped].stop = stop;
         placed_.add(first, last, level);
-        net_.spans.push_back(
+        net_.add_span(
             {from, to, room, Crossing{to_point(first), to_point(last), to_fixed(crossing_half_width), level}});
         return true;
     }

@@ -141,6 +141,7 @@ void trace_paths(WalkNet& net) {
     const std::vector<Footpath>& paths = net.ground.paths;
     const std::vector<Trace> traces =
         made_in_parallel(paths.size(), [&](size_t i) { return trace_path(net, paths[i]); });
+    net.first_path_point = count_of(net.points);
     uint32_t line = net.points.empty() ? 0 : net.points.back().line;
     for (size_t i = 0; i < paths.size(); ++i) merge_trace(net, traces[i], ++line, paths[i].beside_street ? 3.5 : 2);
 }
@@ -166,8 +167,7 @@ void stitch_ramps(WalkNet& net) {
                         room = std::min(room, segment_distance(a, b, other.from, other.to));
                 }
             }
-            if (room >= narrowest_half_width && crossing_share(a, b, left, right))
-                net.spans.push_back({from, to, room});
+            if (room >= narrowest_half_width && crossing_share(a, b, left, right)) net.add_span({from, to, room});
         }
     }
 }

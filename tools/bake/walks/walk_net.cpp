@@ -28,8 +28,7 @@ void WalkNet::link(uint32_t a, uint32_t b) {
     points[b].links.push_back(a);
 }
 
-std::vector<uint32_t> WalkNet::neighbourhood(uint32_t point) const {
-    constexpr int hops = 12;
+std::vector<uint32_t> WalkNet::neighbourhood(uint32_t point, int hops) const {
     std::vector<uint32_t> found{point};
     size_t next = 0;
     for (int hop = 0; hop < hops; ++hop) {
@@ -61,11 +60,26 @@ uint32_t WalkNet::nearest(Vec at, Level level, double reach, FunctionRef<bool(ui
     return nothing;
 }
 
+void WalkNet::add_span(const WalkSpan& span) {
+    points[span.from].pinned = points[span.to].pinned = true;
+    spans.push_back(span);
+}
+
 uint32_t WalkNet::attach(Vec at, Level level, double reach, double least_clearance) {
     const auto roomy = [&](Vec p) { return clearance(p, p, level, least_clearance) >= least_clearance; };
     if (!standable(at, level)) return nothing;
     const uint32_t near = nearest(at, level, reach, [](uint32_t) { return true; });
-    if (near == nothing || (distance(points[near].at, at) < 0.75 && roomy(points[near].at))) return near;
+    if (near == nothing) return nothing;
+    if (distance(points[near].at, at) < 0.75 && roomy(points[near].at)) {
+        // It slides along its line until it is abreast of the place, which keeps crossings square to their streets.
+        WalkPoint& point = points[near];
+        if (point.links.size() != 2 || point.pinned) return near;
+        const Vec slid = nearest_on_segment(at, mix(points[point.links[0]].at, point.at, 0.3),
+                                            mix(points[point.links[1]].at, point.at, 0.3));
+        const auto in_sight = [&](uint32_t other) { return passable(slid, points[other].at, level); };
+        if (roomy(slid) && in_sight(point.links[0]) && in_sight(point.links[1])) point.at = slid;
+        return near;
+    }
     if (!roomy(at)) return nothing;
     const uint32_t added = add({at, clearance(at, at, level, 1.5), level, false, points[near].line});
     link(near, added);

@@ -39,18 +39,20 @@ public:
 
     uint32_t add(WalkPoint point);
     void link(uint32_t a, uint32_t b);
+    void add_span(const WalkSpan& span);
     // Does nothing if they are already a few links apart, or if something is in the way.
     void link_if_useful(uint32_t a, uint32_t b);
     // The nearest that is accepted and can be walked to, or `nothing`.
     uint32_t nearest(Vec at, Level level, double reach, FunctionRef<bool(uint32_t)> accept) const;
     // A point at or very near the place, linked to the net within `reach`, or `nothing`.
     uint32_t attach(Vec at, Level level, double reach, double least_clearance);
-    std::vector<uint32_t> neighbourhood(uint32_t point) const;
+    std::vector<uint32_t> neighbourhood(uint32_t point, int hops = 12) const;
 
     const Ground& ground;
     const Obstacles& obstacles;
     std::vector<WalkPoint> points;
     std::vector<WalkSpan> spans;
+    uint32_t first_path_point = 0;  // those before it are on pavements
 
 private:
     Grid grid_{6};

@@ -26,6 +26,25 @@ void close_gaps(WalkNet& net) {
     }
 }
 
+// Strips that lie side by side, such as a square's edge and the pavement round it, are linked now and then.
+void join_neighbours(WalkNet& net) {
+    constexpr uint32_t spacing = 7;
+    for (uint32_t i = net.first_path_point; i < net.points.size(); ++i) {
+        const WalkPoint& point = net.points[i];
+        if (point.links.empty() || (point.links.size() == 2 && i % spacing != 0)) continue;
+        std::vector<uint32_t> near;
+        const uint32_t other = net.nearest(point.at, point.level, point.half_width + 7, [&](uint32_t k) {
+            const WalkPoint& candidate = net.points[k];
+            if (candidate.line == point.line || candidate.links.empty() ||
+                distance(candidate.at, point.at) > point.half_width + candidate.half_width + 0.6)
+                return false;
+            if (near.empty()) near = net.neighbourhood(i, 24);
+            return std::find(near.begin(), near.end(), k) == near.end();
+        });
+        if (other != nothing) net.link(i, other);
+    }
+}
+
 bool is_corner(const WalkPoint& point) { return point.pinned || point.links.size() != 2; }
 
 // From a corner to the next.
@@ -155,8 +174,8 @@ void write_walkways(const WalkNet& net, const std::vector<WalkSpan>& spans, cons
 }  // namespace
 
 void finish_walkways(WalkNet& net, MapData& map) {
-    for (const WalkSpan& span : net.spans) net.points[span.from].pinned = net.points[span.to].pinned = true;
     close_gaps(net);
+    join_neighbours(net);
     prune_spurs(net);
     const std::vector<Chain> chains = list_chains(net);
     std::vector<WalkSpan> spans = net.spans;

@@ -1,0 +1,172 @@
+#include "server/ops/log.hpp"
+#include "sim/state/digest.hpp"
+#include "tools/bake/bake.hpp"
+#include "tools/bake/drawing.hpp"
+#include "tools/bake/summary.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/output/output_file.hpp"
+
+namespace borough::cli {
+namespace {
+
+// What every map command takes.
+class MapInput {
+public:
+    void declare(Options& options, const std::string& name) {
+        options.text(name, source_.path, "An OpenStreetMap file, a baked map, \"city\" or \"open\"").required();
+        options.add("--bbox W,S,E,N", "Keep only this part of an OpenStreetMap file, in degrees",
+                    [this](const std::string& typed) -> Status {
+                        const Result<std::vector<double>> sides = parse_numbers(typed, 4);
+                        if (!sides) return sides.error();
+                        box_ = {(*sides)[0], (*sides)[1], (*sides)[2], (*sides)[3]};
+                        return {};
+                    });
+        options.choice("--drive-on SIDE", side_, {"right", "left"}, "left or right (default: from where the map is)");
+    }
+
+    std::shared_ptr<const Map> load(bool cached) {
+        if (same_keyword(source_.path, "city")) source_.kind = bake::MapSource::Kind::city;
+        if (same_keyword(source_.path, "open")) source_.kind = bake::MapSource::Kind::open;
+        bake::BakeOptions options{.bbox = box_, .cache_folder = cached ? bake::default_cache_folder() : ""};
+        if (side_) options.drive_on = static_cast<Side>(*side_);
+        if (source_.kind == bake::MapSource::Kind::file)
+            options.progress = [](std::string_view stage) { log_info("baking: ", stage); };
+        return bake::load_map(source_, {}, options).or_throw();
+    }
+
+    void refuse_to_overwrite(const std::string& output) const {
+        if (same_file(output, source_.path))
+            throw BadInput(joined("-o would overwrite the map ", in_quotes(source_.path)));
+    }
+
+private:
+    bake::MapSource source_{.kind = bake::MapSource::Kind::file};
+    std::optional<bake::GeoBox> box_;
+    std::optional<size_t> side_;
+};
+
+void describe_map(const Map& map, Context& context, bool aloud) {
+    const auto tell = [&](std::string_view key, const Json& value) {
+        context.report.set(key, value);
+        if (aloud) context.say(joined(key, std::string(16 - key.size(), ' '), value.text()));
+    };
+    const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
+    const bake::MapSummary summary = bake::summarise(map);
+    const bake::Vec size = bake::to_vec(map.facts.high) - bake::to_vec(map.facts.low);
+    tell("size", std::vector{size.x, size.y});
+    tell("origin",
+         map.facts.on_earth
+             ? Json(JsonObject().set("latitude", map.facts.latitude / 1e7).set("longitude", map.facts.longitude / 1e7))
+             : Json());
+    tell("drive_on", name_of(map.facts.drive_on));
+    tell("lane_km", rounded(summary.lane_km));
+    tell("pavement_km", rounded(summary.pavement_km));
+    tell("junctions", map.junctions.size());
+    tell("signals", summary.signalled_junctions);
+    tell("crossings", map.crossings.size());
+    tell("buildings", summary.buildings);
+    tell("doors", map.doors.size());
+    tell("gates", map.gateways.size());
+    tell("props", map.props.size());
+    tell("levels", summary.levels);
+    tell("mesh_cells", map.nav_cells.size());
+    tell("bytes", map.bytes().size());
+    tell("hash", hash_text(map.hash()));
+    tell("credit", map.facts.credit.empty() ? Json() : Json(map.facts.credit.view()));
+    JsonObject skipped;
+    for (const Skipped& row : map.skipped) {
+        skipped.set(row.reason.view(), row.count);
+        if (aloud)
+            context.say(joined("skipped         ", std::to_string(row.count), " ", in_quotes(row.reason.view())));
+    }
+    context.report.set("skipped", skipped);
+}
+
+class MapBakeCommand : public Subcommand {
+public:
+    void declare(Options& options) override {
+        input_.declare(options, "IN");
+        options.text("-o,--output OUT", output_, "The baked map to write").required();
+    }
+
+    ExitStatus run(Context& context) override {
+        input_.refuse_to_overwrite(output_);
+        const std::shared_ptr<const Map> map = input_.load(false);
+        write_whole_file(output_, map->bytes());
+        describe_map(*map, context, output_ != "-");
+        return ExitStatus::fine;
+    }
+
+private:
+    MapInput input_;
+    std::string output_;
+};
+
+class MapInfoCommand : public Subcommand {
+public:
+    void declare(Options& options) override { input_.declare(options, "MAP"); }
+
+    ExitStatus run(Context& context) override {
+        describe_map(*input_.load(true), context, true);
+        return ExitStatus::fine;
+    }
+
+private:
+    MapInput input_;
+};
+
+class MapDrawCommand : public Subcommand {
+public:
+    void declare(Options& options) override {
+        input_.declare(options, "MAP");
+        options.text("-o,--output OUT.svg", output_, "The picture to write").required();
+        options.add("--crop X0,Y0,X1,Y1", "Draw only this box, in the map's metres",
+                    [this](const std::string& typed) { return take_crop(typed); });
+        options.add("--level N", "Draw only this level (default: all, with tunnels faint)",
+                    [this](const std::string& typed) -> Status {
+                        const Result<double> level = parse_number(typed, -bake::max_level, bake::max_level);
+                        if (!level) return level.error();
+                        if (*level != std::floor(*level)) return Error{"must be a whole number"};
+                        drawing_.level = static_cast<Level>(*level);
+                        return {};
+                    });
+        options.whole("--width N", drawing_.width, 16, 30000, "In pixels (default 1600)");
+        options.flag("--networks", drawing_.networks, "Also draw lanes, walkways, doors and ramps");
+        options.flag("--mesh", drawing_.mesh, "Also draw the navigation mesh");
+    }
+
+    ExitStatus run(Context& context) override {
+        input_.refuse_to_overwrite(output_);
+        const std::shared_ptr<const Map> map = input_.load(true);
+        write_whole_file(output_, bake::draw_svg(*map, drawing_));
+        describe_map(*map, context, false);
+        return ExitStatus::fine;
+    }
+
+private:
+    Status take_crop(const std::string& typed) {
+        const Result<std::vector<double>> numbers = parse_numbers(typed, 4);
+        if (!numbers) return numbers.error();
+        const bake::Bounds box = bake::Bounds::of({(*numbers)[0], (*numbers)[1]}, {(*numbers)[2], (*numbers)[3]});
+        const bake::Bounds world = bake::Bounds::around({}, bake::to_double(world_limit));
+        if (box.grown(-0.5).empty() || !world.contains(box.low) || !world.contains(box.high))
+            return Error{"must be at least 1 m each way, and within 16,000 m of the origin"};
+        drawing_.crop = {bake::to_point(box.low), bake::to_point(box.high)};
+        return {};
+    }
+
+    MapInput input_;
+    std::string output_;
+    bake::DrawOptions drawing_;
+};
+
+}  // namespace
+
+void add_map(Subcommands& commands) {
+    commands.group("map", "Bake, describe or draw a map");
+    commands.add<MapBakeCommand>("map bake", "Turn an OpenStreetMap file into a baked map");
+    commands.add<MapInfoCommand>("map info", "Say what a map holds, and what was left out of it");
+    commands.add<MapDrawCommand>("map draw", "Draw a map as SVG");
+}
+
+}  // namespace borough::cli
