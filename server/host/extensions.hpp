@@ -32,6 +32,8 @@ public:
     virtual void disconnected(PeerId peer) = 0;
     // After each pass over the network and each tick, before the transport is flushed: the place to feed blobs.
     virtual void pump(Time now) = 0;
+    // Asked again and again after the last tick. The server keeps polling, and says goodbye, only once it is true.
+    virtual bool wind_down(Time /*now*/) { return true; }
 };
 
 }  // namespace borough

@@ -121,6 +121,10 @@ RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bo
         status.add_tick(end - start, late);
         status.log_when_due(server, end);
     }
+    while (!server.wind_down(clock.now())) {
+        server.poll(clock.now());
+        clock.sleep(gathering_time);
+    }
     server.stop(clock.now());
     const Time give_up = clock.now() + Transport::linger;
     serve_until(server, clock, give_up, [&] { return server.connections() == 0; });

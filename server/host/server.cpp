@@ -53,13 +53,17 @@ void Server::tick(Time now, bool with_snapshots) {
     inputs_.players.clear();
     add_events(setup_, world_.tick() + 1, inputs_);
     players_->add_inputs(inputs_);
-    step(world_, inputs_, [this](size_t system) {
-        if (settings_.after_system) settings_.after_system(world_, system);
-    });
+    step(world_, inputs_);
     const uint64_t hash = hash_of(world_);
     for (TickObserver* observer : observers_) observer->after_tick(world_, inputs_, hash);
     players_->after_tick(with_snapshots);
     pump_and_flush(now);
+}
+
+bool Server::wind_down(Time now) {
+    bool done = true;
+    for (const auto& [role, handler] : roles_) done = handler->wind_down(now) && done;
+    return done;
 }
 
 void Server::stop(Time now) {

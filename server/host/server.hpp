@@ -10,8 +10,6 @@ struct ServerSettings {
     uint32_t max_clients = 1024;  // players
     Metres view_radius = 100_m;
     uint32_t kbit_per_client = 256;
-    // Passed to step(). It may be empty.
-    std::function<void(World&, size_t system)> after_system;
 };
 
 // Connections beside the players: replicas, those that have not said who they are, and those being told of a refusal.
@@ -50,6 +48,8 @@ public:
     void poll(Time now);
     // Makes the next tick. A server that is behind can save time by leaving its snapshots out.
     void tick(Time now, bool with_snapshots = true);
+    // After the last tick: whether every role has finished what it was doing. Keep polling until it is true.
+    bool wind_down(Time now);
     // Tells every peer that the server is going, and refuses new ones. Keep polling until connections() is 0.
     void stop(Time now);
 

@@ -13,6 +13,10 @@ namespace {
 constexpr uint32_t join_checkpoints_per_second = 4;
 constexpr uint64_t items_per_ticks_message = 2048;
 constexpr size_t max_testimonies = 16;
+// Nothing waits for a replica that has said nothing for this long.
+constexpr Time replica_silence = std::chrono::seconds(2);
+constexpr Time last_check_wait = std::chrono::seconds(3);
+constexpr Time last_dispute_wait = std::chrono::seconds(60);
 
 void send_blob(BlobSender& out, std::string_view kind, Bytes bytes) {
     out.add(std::string(kind), std::make_shared<const Bytes>(std::move(bytes)));
@@ -62,9 +66,10 @@ void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64
     });
 }
 
-std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello&, Time) {
-    if (ending_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
+std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello&, Time now) {
+    if (ended_at_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
     Follower& follower = followers_[peer];
+    follower.heard_at = now;
     follower.name = "replica " + transport_.address_of(peer);
     send_blob(follower.out, replication::origin_kind, packed_bytes(premise_.origin));
     return std::nullopt;
@@ -84,6 +89,7 @@ void ReplicaHub::receive(PeerId peer, Channel channel, ByteView bytes, Time now)
     const auto found = followers_.find(peer);
     if (found == followers_.end() || channel != Channel::bulk) return;
     Follower& follower = found->second;
+    follower.heard_at = now;
     const Result<std::optional<Blob>> message = follower.in.accept(bytes);
     if (message && (!*message || handle(peer, follower, **message, now))) return;
     log_warning(follower.name, " sent a message that makes no sense, and is dropped");
@@ -194,7 +200,7 @@ void ReplicaHub::pump(Time now) {
         const bool has_all = follower.state == State::following
                                  ? follower.sent == history_.newest()
                                  : follower.state == State::needs_checkpoint && !packing_;
-        if (ending_ && has_all && !std::exchange(follower.told_of_end, true))
+        if (ended_at_ && has_all && !std::exchange(follower.told_of_end, true))
             send_blob(follower.out, replication::end_kind, {});
         follower.out.pump(transport_, peer);
     }
@@ -238,9 +244,12 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
     const auto [tick, hash] = follower.testimony->dispute.made;
     replication::Ruling ruling;
     if (const auto ballot = ballots_.find(tick); ballot != ballots_.end()) {
-        const bool votes_to_come = std::any_of(followers_.begin(), followers_.end(), [tick = tick](const auto& each) {
-            return each.second.state == Follower::State::following && each.second.agreed < tick;
-        });
+        const bool votes_to_come =
+            std::any_of(followers_.begin(), followers_.end(), [now, tick = tick](const auto& each) {
+                const Follower& other = each.second;
+                return other.state == Follower::State::following && other.agreed < tick &&
+                       now < other.heard_at + replica_silence;
+            });
         if (votes_to_come && now < ballot->second.opened + options_.vote_wait) return;
         ruling = ballot->second.ruling_for(hash);
     }
@@ -253,9 +262,15 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
     if (totals_.first_mismatches.size() < HubTotals::max_listed) totals_.first_mismatches.push_back({tick, ruling});
 }
 
-bool ReplicaHub::answering_dispute() const {
-    return std::any_of(followers_.begin(), followers_.end(),
-                       [](const auto& each) { return each.second.state == Follower::State::disputing; });
+bool ReplicaHub::wind_down(Time now) {
+    if (!ended_at_) ended_at_ = now;
+    return std::none_of(followers_.begin(), followers_.end(), [&](const auto& each) {
+        const Follower& follower = each.second;
+        const bool answer_on_its_way = follower.state == Follower::State::idle && !follower.out.idle();
+        if (follower.state == Follower::State::disputing || answer_on_its_way)
+            return now < *ended_at_ + last_dispute_wait;
+        return now < std::min(follower.heard_at + replica_silence, *ended_at_ + last_check_wait);
+    });
 }
 
 }  // namespace borough

@@ -40,11 +40,10 @@ public:
     void receive(PeerId peer, Channel channel, ByteView bytes, Time now) override;
     void disconnected(PeerId peer) override;
     void pump(Time now) override;
+    // Gives replicas that are awake a moment to check the last tick, and longer to have a dispute answered.
+    bool wind_down(Time now) override;
 
-    // No more ticks will come. Replicas leave once they have checked the last, and had any dispute answered.
-    void announce_end() { ending_ = true; }
     size_t replicas() const { return followers_.size(); }
-    bool answering_dispute() const;
     const HubTotals& totals() const { return totals_; }
 
 private:
@@ -68,6 +67,7 @@ private:
         Tick start = 0;  // it makes the ticks after this one; while it needs a checkpoint, the oldest that will do
         Tick sent = 0;
         Tick agreed = 0;
+        Time heard_at{};
         Testimony* testimony = nullptr;
     };
 
@@ -90,7 +90,7 @@ private:
     std::map<Tick, Ballot> ballots_;
     std::list<Testimony> testimonies_;
     HubTotals totals_;
-    bool ending_ = false;
+    std::optional<Time> ended_at_;
 
     // The packing thread has these three while `packing_` is set.
     Checkpoint joining_;

@@ -15,9 +15,12 @@ void declare_recording(Options& options, RecordOptions& recording) {
                   "Go on in a new recording this often: FILE, then NAME.0002.EXT and so on");
 }
 
-std::unique_ptr<Recorder> start_recording(RecordOptions options, const World& world, const Setup& setup) {
+std::unique_ptr<Recorder> start_recording(Context& context, RecordOptions options, const World& world,
+                                          const Setup& setup) {
     if (options.path.empty() && options.rotate_seconds != 0) throw BadInput("--rotate-every needs --record");
     if (options.path.empty()) return nullptr;
+    if (options.path == "-" && context.json) throw BadInput("--record - and --json cannot share standard output");
+    if (options.path == "-") context.output_taken = true;
     options.on_failure = [](const std::string& message) { log_error(message, "; the world goes on"); };
     return Recorder::start(std::move(options), world, setup).or_throw();
 }

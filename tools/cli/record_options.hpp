@@ -12,7 +12,8 @@ namespace borough::cli {
 void declare_recording(Options& options, RecordOptions& recording);
 
 // Null if there is no --record. Failures that come later are logged.
-std::unique_ptr<Recorder> start_recording(RecordOptions options, const World& world, const Setup& setup);
+std::unique_ptr<Recorder> start_recording(Context& context, RecordOptions options, const World& world,
+                                          const Setup& setup);
 
 // Ends the recording, if there is one, and sets `recorded` in the report. False if it could not be completed.
 bool finish_recording(Context& context, Recorder* recorder, const World& world);

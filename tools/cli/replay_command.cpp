@@ -21,7 +21,7 @@ public:
     ExitStatus run(Context& context) override {
         const Recording recording = or_fail(Recording::open(path_));
         context.say(describe(recording, context.report));
-        if (recording.broken()) fail_with(*recording.broken());
+        if (const std::optional<Fault> damage = recording.find_damage()) fail_with(*damage);
         return ExitStatus::fine;
     }
 

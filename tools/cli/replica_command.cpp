@@ -64,7 +64,7 @@ private:
         options.on_join = [this, &context](const World& world, const Setup& setup) {
             if (recorder_ != nullptr) return recorder_->start_again(world);
             context.report.set("first_tick", world.tick());
-            recorder_ = start_recording(recording_, world, setup);
+            recorder_ = start_recording(context, recording_, world, setup);
         };
         options.on_tick = [this, &context](const World& world, const TickInputs& inputs, uint64_t hash) {
             context.report.set("last_tick", world.tick()).set("hash", hash_text(hash));

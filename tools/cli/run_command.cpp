@@ -2,6 +2,7 @@
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/step.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/tick_profile.hpp"
@@ -59,7 +60,7 @@ public:
         if (profile_ && check_restore_) throw BadInput("--profile would time the work of --check-restore too: use one");
         const std::vector<std::string> outputs{hashes_path_, trace_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
-        recorder_ = start_recording(recording_, opened.world, opened.setup);
+        recorder_ = start_recording(context, recording_, opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
         tracer_.emplace(context.registry);
@@ -106,7 +107,7 @@ private:
             inputs_.commands.clear();
             add_events(opened.setup, world.tick() + 1, inputs_);
             profile.begin_tick();
-            const std::optional<RestoreFailure> failure = make_tick(context, world, profile);
+            const std::optional<RestoreFailure> failure = make_tick(world, profile);
             const uint64_t hash = hash_of(world);
             profile.after_hash();
             write_tick(world, hash);
@@ -123,13 +124,9 @@ private:
         return ExitStatus::fine;
     }
 
-    std::optional<RestoreFailure> make_tick(const Context& context, World& world, TickProfile& profile) {
-        if (check_restore_) {
-            return step_checking_restore(world, inputs_, saved_, [&context](World& either, size_t system) {
-                if (context.after_system) context.after_system(either, system);
-            });
-        }
-        context.step(world, inputs_, [&profile](size_t system) { profile.after_system(system); });
+    std::optional<RestoreFailure> make_tick(World& world, TickProfile& profile) {
+        if (check_restore_) return step_checking_restore(world, inputs_, saved_);
+        step(world, inputs_, [&profile](size_t system) { profile.after_system(system); });
         return std::nullopt;
     }
 

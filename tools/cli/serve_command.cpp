@@ -3,6 +3,7 @@
 #include "protocol/transport/udp.hpp"
 #include "server/host/real_time.hpp"
 #include "server/ops/log.hpp"
+#include "tools/cli/serve_history.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/output/output_file.hpp"
@@ -21,12 +22,11 @@ Address loopback_address(const std::string& typed) {
     return *address;
 }
 
-ServerSettings server_settings(const scenario::NetSettings& net, const Context& context) {
+ServerSettings server_settings(const scenario::NetSettings& net) {
     if (const uint32_t most = max_udp_peers - spare_connections; net.max_clients > most) {
         throw BadInput(joined("net.max_clients is ", net.max_clients, ", and one server takes at most ", most));
     }
-    return {net.max_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))}, net.kbit_per_client,
-            context.after_system};
+    return {net.max_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))}, net.kbit_per_client};
 }
 
 void report_serving(const Server& server, const RealTimeReport& timing, JsonObject& report) {
@@ -50,17 +50,22 @@ public:
                      "A loopback address; 127.0.0.1:7777 by default. Port 0 picks a free one");
         options.whole("--ticks N", ticks_, 0, UINT32_MAX, "Stop after this many ticks; by default, at Ctrl-C");
         options.text("--ready-file FILE", ready_file_, "Write the address here, as JSON, once clients can connect");
+        options.text("--resume RECORDING", resume_, "Go on from a recording's last tick");
+        declare_recording(options, recording_);
     }
 
     ExitStatus run(Context& context) override {
         const Address address = loopback_address(listen_);
         // Tried first, so that a port in use does not wait for a map to bake.
         listen_udp(address, {}).or_throw();
-        OpenedWorld opened = open_world(context, world_, {ready_file_});
+        const std::vector<std::string> outputs{ready_file_, recording_.path};
+        OpenedWorld opened =
+            resume_.empty() ? open_world(context, world_, outputs) : resume_world(context, resume_, world_, outputs);
         World& world = opened.world;
-        const ServerSettings settings = server_settings(opened.net, context);
+        const ServerSettings settings = server_settings(opened.net);
         const UdpListener listener = listen_udp(address, transport_limits(settings)).or_throw();
         Server server(world, opened.setup, *listener.transport, settings);
+        ServeHistory history(context, server, opened.setup, recording_);
 
         catch_stop_signals();
         if (!ready_file_.empty())
@@ -73,6 +78,7 @@ public:
             run_in_real_time(server, clock, [&] { return world.tick() >= last_tick || stop_requested(); });
 
         report_serving(server, timing, context.report);
+        history.finish(context);
         context.say(joined("stopped at tick ", world.tick(), " with ", timing.late_ticks, " late; a tick took ",
                            timing.tick_times.milliseconds(0.5), " ms as a rule and ", timing.tick_times.milliseconds(1),
                            " at most"));
@@ -84,6 +90,8 @@ private:
     std::string listen_ = "127.0.0.1:7777";
     uint32_t ticks_ = UINT32_MAX;
     std::string ready_file_;
+    std::string resume_;
+    RecordOptions recording_;
 };
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <csignal>
 
 #include "server/ops/log.hpp"
-#include "sim/world/step.hpp"
 #include "tools/output/output_file.hpp"
 
 namespace borough::cli {
@@ -21,15 +20,9 @@ void note_stop_signal(int signal) {
 
 }  // namespace
 
-void Context::step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> then) const {
-    borough::step(world, inputs, [&](size_t system) {
-        if (after_system) after_system(world, system);
-        if (then) then(system);
-    });
-}
-
 void Context::say(std::string_view line) const {
     if (json) return;
+    if (output_taken) return log_info(line);
     // On a terminal the result then comes after the progress that led to it.
     drain_log();
     write_whole_file("-", std::string(line) + '\n');

@@ -10,8 +10,6 @@
 
 namespace borough {
 class Registry;
-class World;
-struct TickInputs;
 }  // namespace borough
 
 namespace borough::cli {
@@ -38,12 +36,8 @@ struct Context {
     // Every command takes --json. `report` is then printed last, also after an error, which is added as "error".
     bool json = false;
     JsonObject report;
-    // What options such as --perturb do to every world that this process steps. It may be empty.
-    // Hand it to any library that steps a world itself.
-    std::function<void(World&, size_t system)> after_system;
-
-    // Makes the next tick. Commands step worlds through this and never through the sim's own step().
-    void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> then = {}) const;
+    // Standard output carries a file, so what say() would print there is logged.
+    bool output_taken = false;
 
     // A line of the result for a person, on standard output. --json replaces it. Progress goes to the log.
     void say(std::string_view line) const;
