@@ -23,4 +23,15 @@ struct Population {
     }
 };
 
+enum class CrowdRole : uint8_t { pedestrian, dog_walker, stray, walked_dog };
+constexpr auto choices(CrowdRole) { return names("pedestrian", "dog_walker", "stray", "walked_dog"); }
+
+// One of the population, who may be cleared away when there are too many.
+struct CrowdMember {
+    CrowdRole role = CrowdRole::pedestrian;
+
+    static constexpr std::string_view label = "crowd_member";
+    static constexpr auto fields() { return field_list(field("role", &CrowdMember::role).working()); }
+};
+
 }  // namespace borough

@@ -53,6 +53,8 @@ struct Character {
     Velocity wish;
     Angle look;
     bool jump = false;
+    bool flying = false;  // walls and gravity do not hold it, and it climbs at `rise`
+    Speed rise;
     Ratio restraint = 1_x;  // the share of its pace that it may use, as when a dog holds it up
     Rate agility = Build{}.agility;
     Speed jump_speed = Build{}.jump_speed;
@@ -61,7 +63,8 @@ struct Character {
     static constexpr auto fields() {
         using T = Character;
         return field_list(field("wish", &T::wish).working(), field("look", &T::look).working(),
-                          field("jump", &T::jump).working(),
+                          field("jump", &T::jump).working(), field("flying", &T::flying).working(),
+                          field("rise", &T::rise).working(),
                           field("restraint", &T::restraint).range(0_x, 1_x).working(),
                           field("agility", &T::agility).range(0.5_hz, 120_hz).seen_by(Audience::owner),
                           field("jump_speed", &T::jump_speed).range(0_mps, 20_mps).seen_by(Audience::owner));

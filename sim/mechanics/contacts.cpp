@@ -8,9 +8,13 @@ constexpr Metres small_radius = 0.35_m;
 // An overlap is undone no faster than this, so that a squeeze never looks like a jump.
 constexpr Speed fastest_parting = 3_mps;
 
+// One that is higher than this above another passes over it.
+constexpr Metres body_height = 1.8_m;
+
 struct Push {
     Slot slot;
     Offset by;
+    bool irresistible;
 };
 
 struct ContactScratch {
@@ -28,43 +32,76 @@ Offset way_out_of_circle(Offset apart, Metres reach, bool goes_east) {
     return direction_of(apart, gap) * (reach - gap);
 }
 
-// The share of an overlap that the first of two bodies gives up.
-Ratio yielded_share(const Neighbour& self, const Neighbour& other, const Ratio* masses) {
-    if (self.kind != BodyKind::dynamic) return 0_x;
-    if (other.kind != BodyKind::dynamic) return 1_x;
-    const Ratio own = masses[self.slot];
-    return own == masses[other.slot] ? 0.5_x : masses[other.slot] / (own + masses[other.slot]);
-}
+class Contacts {
+public:
+    explicit Contacts(const World& world)
+        : neighbours_(neighbours_of(world)),
+          bodies_(world.table<Body>()),
+          platforms_(world.table<Platform>()),
+          dt_(world.dt()) {}
 
-Offset shove_from_small(const Neighbours& neighbours, const Neighbour& self, const Ratio* masses) {
-    Offset shove;
-    neighbours.for_each(
-        Box::around(self.position, self.radius + small_radius), self.level, [&](const Neighbour& other) {
-            if (other.slot == self.slot || !is_small(other)) return;
-            const Offset out =
-                way_out_of_circle(self.position - other.position, self.radius + other.radius, self.slot > other.slot);
-            if (out != Offset{}) shove = clamp_length(shove + out * yielded_share(self, other, masses), 1_m);
-        });
-    return shove;
-}
+    Offset shove_from_small(const Neighbour& self) const {
+        Offset shove;
+        neighbours_.for_each(
+            Box::around(self.position, self.radius + small_radius), self.level, [&](const Neighbour& other) {
+                if (other.slot == self.slot || !is_small(other)) return;
+                const auto way_out_from = [&](Point at) {
+                    return way_out_of_circle(at - other.position, self.radius + other.radius, self.slot > other.slot);
+                };
+                shove = clamp_length(shove + shove_on(self, other, way_out_from), 1_m);
+            });
+        return shove;
+    }
 
-// Two large bodies meet as a shape and a circle, judged by the one with the longer reach.
-void push_around_large(const Neighbours& neighbours, const Neighbour& self, Columns<const Body> bodies,
-                       std::vector<Push>& pushes) {
-    const Body body = bodies.get(self.slot);
-    const Ratio* masses = bodies[&Body::mass];
-    const Metres reach = body.shape == Shape::box ? length(Offset{body.radius, body.half_length}) : body.radius;
-    neighbours.for_each(
-        Box::around(self.position, reach + std::max(self.radius, small_radius)), self.level,
-        [&](const Neighbour& other) {
-            if (other.slot == self.slot || (self.kind != BodyKind::dynamic && other.kind != BodyKind::dynamic)) return;
-            if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
-            const Offset out = way_out(body, other.position, other.radius);
-            if (out == Offset{}) return;
-            pushes.push_back({other.slot, out * yielded_share(other, self, masses)});
-            pushes.push_back({self.slot, -out * yielded_share(self, other, masses)});
-        });
-}
+    // Two large bodies meet as a shape and a circle: the narrower one is the circle.
+    void push_around_large(const Neighbour& self, std::vector<Push>& pushes) const {
+        const Body body = bodies_.get(self.slot);
+        const Metres reach = body.shape == Shape::box ? length(Offset{body.radius, body.half_length}) : body.radius;
+        neighbours_.for_each(
+            Box::around(self.position, reach + std::max(self.radius, small_radius)), self.level,
+            [&](const Neighbour& other) {
+                if (other.slot == self.slot || (self.kind != BodyKind::dynamic && other.kind != BodyKind::dynamic))
+                    return;
+                if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
+                if (other.is_character && platforms_.has(self.slot)) {
+                    if (way_out(body, other.position, 0.01_m) != Offset{})
+                        pushes.push_back({other.slot, self.velocity * dt_, true});
+                    return;
+                }
+                const Offset on_other =
+                    shove_on(other, self, [&](Point at) { return way_out(body, at, other.radius); });
+                const Offset on_self = shove_on(self, other, [&](Point at) {
+                    return -way_out(body, other.position + self.position - at, other.radius);
+                });
+                if (on_other != Offset{}) pushes.push_back({other.slot, on_other, self.kind != BodyKind::dynamic});
+                if (on_self != Offset{}) pushes.push_back({self.slot, on_self, false});
+            });
+    }
+
+private:
+    // The lighter of two bodies gives way, and equals share. way_out_from(place) is how `self` would get clear.
+    template <class F>
+    Offset shove_on(const Neighbour& self, const Neighbour& other, F way_out_from) const {
+        const Offset out = way_out_from(self.position);
+        if (self.kind != BodyKind::dynamic || (self.is_character && out == Offset{})) return {};
+        const Ratio* masses = bodies_[&Body::mass];
+        const Metres* heights = bodies_[&Body::height];
+        const bool yields_all = other.kind != BodyKind::dynamic || masses[self.slot] < masses[other.slot];
+        if (abs(heights[self.slot] - heights[other.slot]) > body_height ||
+            (!yields_all && masses[self.slot] > masses[other.slot]))
+            return {};
+        const Offset share = yields_all ? out : out / 2;
+        if (self.is_character) return share;
+        // An object has no mind to stop it, so it is stopped short of what it cannot shove.
+        const Offset added = way_out_from(self.position + self.velocity * dt_) - out;
+        return dot_wide(added, self.velocity) < 0 ? share + added : share;
+    }
+
+    const Neighbours& neighbours_;
+    Columns<const Body> bodies_;
+    Columns<const Platform> platforms_;
+    Seconds dt_;
+};
 
 }  // namespace
 
@@ -87,7 +124,7 @@ void find_shoves(World& world) {
     const Neighbours& neighbours = neighbours_of(world);
     const std::span<const Neighbour> all = neighbours.all();
     const auto count = static_cast<uint32_t>(all.size());
-    const Columns<const Body> bodies = world.table<Body>();
+    const Contacts contacts(world);
     const Metres longest = fastest_parting * world.dt();
     std::vector<Offset>& shoves = world.cache<Shoves>().by_slot;
     shoves.assign(world.slot_count() + row_padding, {});
@@ -100,14 +137,17 @@ void find_shoves(World& world) {
         neighbours.find_crowded(chunk.begin, chunk.end, small_radius * 2, crowded);
         for (const uint32_t i : crowded) {
             if (!is_small(all[i])) continue;
-            shoves[all[i].slot] = clamp_length(shove_from_small(neighbours, all[i], bodies[&Body::mass]), longest);
+            const Offset shove = contacts.shove_from_small(all[i]);
+            shoves[all[i].slot] = all[i].is_character ? clamp_length(shove, longest) : shove;
         }
         for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            if (!is_small(all[i])) push_around_large(neighbours, all[i], bodies, scratch.pushes.of(chunk));
+            if (!is_small(all[i])) contacts.push_around_large(all[i], scratch.pushes.of(chunk));
         }
     });
-    scratch.pushes.for_each(
-        [&](const Push& push) { shoves[push.slot] = clamp_length(shoves[push.slot] + push.by, longest * 2); });
+    scratch.pushes.for_each([&](const Push& push) {
+        shoves[push.slot] = clamp_length(
+            shoves[push.slot] + (push.irresistible ? push.by : clamp_length(push.by, longest)), max_body_radius);
+    });
 }
 
 }  // namespace borough

@@ -9,6 +9,12 @@ struct Shoves {
     std::vector<Offset> by_slot;
 };
 
+// Characters step onto its body and ride along with it.
+struct Platform {
+    static constexpr std::string_view label = "platform";
+    static constexpr auto fields() { return field_list(); }
+};
+
 // The `contacts` system.
 void find_shoves(World& world);
 

@@ -1,27 +1,49 @@
 #include "sim/mechanics/mechanics.hpp"
 
+#include "sim/mechanics/body_commands.hpp"
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/moving.hpp"
+#include "sim/mechanics/navigator.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/vehicles.hpp"
+#include "sim/mechanics/weapons.hpp"
 
 namespace borough {
 
-void register_mechanics(Registry& registry) {
+void register_mechanics(Registry& registry, void (*register_minds)(Registry&)) {
     registry.component<Body>(Storage::by_slot);
     registry.component<Character, Body>(Storage::by_slot);
+    registry.component<Navigator, Character>();
+    registry.component<Platform, Body>();
+    registry.component<Knockback, Body>();
     registry.single<PersonTuning>();
     registry.shorthand("at", "body.position");
     registry.shorthand("facing", "body.facing");
     registry.shorthand("level", "body.level");
     registry.on_spawn<Body>(place_body);
 
-    registry.system(Stage::sense, "neighbours", [](World& world) { world.cache<Neighbours>().rebuild(world); });
+    registry.system(Stage::sense, "neighbours", [](World& world) {
+        world.cache<Neighbours>().rebuild(world);
+        world.cache<Claims>().clear(world.slot_count());
+    });
     registry.system(Stage::move, "contacts", find_shoves);
-    registry.system(Stage::move, "bodies", move_bodies);
+    registry.system(Stage::move, "bodies", [](World& world) {
+        set_knockback_aside(world);
+        move_bodies(world);
+        put_knockback_back(world);
+    });
     register_vehicles(registry);
+    register_body_commands(registry);
+    register_health(registry);
+    register_weapons(registry);
     register_players(registry);
+    if (register_minds != nullptr) register_minds(registry);
+    register_navigation(registry);
+    register_health_components(registry);
 }
 
 }  // namespace borough

@@ -14,7 +14,19 @@ Motion move_object(Motion motion, const Body& body, const Map& map, Seconds dt, 
         return motion;
     }
     follow_gravity(motion, 0_mps, false, dt);
-    slide(motion, motion.velocity * dt + shove, body.radius, map);
+    const Offset travel = motion.velocity * dt + shove;
+    // What a body runs into takes away the speed that it stopped.
+    const Direction away = direction_of(shove);
+    motion.velocity += away * std::clamp(-dot(motion.velocity, away), 0_mps, length(shove) / dt);
+    slide(motion, travel, body.radius, map);
+    return motion;
+}
+
+Motion fly(Motion motion, const Character& character, const Map& map, Seconds dt) {
+    follow_intent(motion, {character.wish, character.look}, character.agility, dt);
+    motion.position = map.bounds().nearest(motion.position + motion.velocity * dt);
+    motion.climb = character.rise;
+    motion.height = std::clamp(motion.height + motion.climb * dt, 0_m, world_limit);
     return motion;
 }
 
@@ -52,7 +64,9 @@ void move_bodies(World& world) {
             const Body body = bodies.get(slot);
             if (body.kind == BodyKind::driven) continue;
             Motion motion = motion_of(bodies, slot);
-            if (characters.has(slot)) {
+            if (characters[&Character::flying][slot]) {
+                motion = fly(motion, characters.get(slot), map, dt);
+            } else if (characters.has(slot)) {
                 const Character character = characters.get(slot);
                 const Intent intent{character.wish, character.look, character.jump};
                 motion = move_character(motion, intent, build_of(body, character), map, dt, shoves[slot]);

@@ -18,7 +18,7 @@ struct Neighbour {
     bool is_character;
 };
 
-// The bodies that are outdoors, sorted into a grid by the `neighbours` system at the start of each tick.
+// The bodies that are outdoors and not dead, sorted into a grid by the `neighbours` system at the start of each tick.
 // Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
 class Neighbours {
 public:
@@ -28,18 +28,23 @@ public:
     // processor. The asker is among them. It may be called from any thread.
     template <class F>
     void for_each(const Box& area, Level level, F visit) const {
-        GridSearch search = begin_search(area);
-        std::array<uint32_t, search_batch + row_padding> found;
-        do {
-            const uint32_t count = continue_search(grid_, search, found.data());
-            for (uint32_t i = 0; i < count; ++i) {
-                if (sorted_[found[i]].level == level) visit(sorted_[found[i]]);
-            }
-        } while (search.row <= search.last_row);
+        search(grid_, area, [&](uint32_t entry) {
+            if (sorted_[entry].level == level) visit(sorted_[entry]);
+        });
+    }
+
+    // The same for driven bodies alone. They have a coarser grid, so a wide area costs little.
+    template <class F>
+    void for_each_vehicle(const Box& area, Level level, F visit) const {
+        search(vehicle_grid_, {coarse(area.low), coarse(area.high)}, [&](uint32_t entry) {
+            const Neighbour& vehicle = vehicles_[entry];
+            if (vehicle.level == level && area.contains(vehicle.position)) visit(vehicle);
+        });
     }
 
     // In grid order.
     std::span<const Neighbour> all() const { return sorted_; }
+    std::span<const Neighbour> vehicles() const { return vehicles_; }
 
     // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`
     // on both axes, on any level. A quick way to skip those who are alone.
@@ -50,10 +55,30 @@ public:
     }
 
 private:
+    static Point coarse(Point at) { return {{at.x.raw >> 4}, {at.y.raw >> 4}}; }
+
+    template <class F>
+    static void search(const Grid& grid, const Box& area, F visit) {
+        GridSearch state = begin_search(area);
+        std::array<uint32_t, search_batch + row_padding> found;
+        do {
+            const uint32_t count = continue_search(grid, state, found.data());
+            for (uint32_t i = 0; i < count; ++i) visit(found[i]);
+        } while (state.row <= state.last_row);
+    }
+
+    template <class Locate>
+    void sort_into(const World& world, const std::vector<Slot>& slots, Locate locate, Grid& grid,
+                   std::vector<Neighbour>& sorted);
+
     Grid grid_;
     std::vector<Neighbour> sorted_;
-    std::vector<uint32_t> cell_of_slot_;
-    std::vector<Slot> slot_of_entry_;
+    Grid vehicle_grid_;
+    std::vector<Neighbour> vehicles_;
+    std::vector<Slot> outdoors_;
+    std::vector<Slot> driven_;
+    std::vector<uint32_t> cells_;
+    std::vector<Slot> order_;
 };
 
 // Good from the `neighbours` system until the end of the tick. Fetch it outside parallel code.

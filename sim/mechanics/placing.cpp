@@ -56,6 +56,12 @@ Pavements::Spot Pavements::draw(const Map& map, Random& random, uint32_t part, u
     return random.chance(0.5_x) ? Spot{ways_[i], along, aside} : Spot{way.back, way.length - along, aside};
 }
 
+Status check_place(const Map& map, Point at, Level level) {
+    if (!map.bounds().contains(at)) return Error{"that place is beyond the edge of the map"};
+    if (surface_at(map, at, level) == Surface::indoors) return Error{"that place is inside a building"};
+    return {};
+}
+
 void put_at(World& world, EntityId entity, const Place& place) {
     set_motion(world.table<Body>(), entity.slot, {.position = place.at, .facing = place.facing, .level = place.level});
     if (world.has<Character>(entity)) world.table<Character>()[&Character::look][entity.slot] = place.facing;
@@ -66,7 +72,7 @@ Status place_body(Spawning& spawning) {
     World& world = spawning.world;
     const Body body = world.get<Body>(spawning.entity);
     if (spawning.placed) {
-        if (!world.map().bounds().contains(body.position)) return Error{"\"at\" is beyond the edge of the map"};
+        if (Status open = check_place(world.map(), body.position, body.level); !open) return open;
         if (world.has<Character>(spawning.entity))
             world.table<Character>()[&Character::look][spawning.entity.slot] = body.facing;
         return {};
@@ -75,7 +81,7 @@ Status place_body(Spawning& spawning) {
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const Place place = draw_place(world, random);
         const bool clear = clearance(world.map(), place.at, place.level, body.radius * 2) >= body.radius;
-        if (!clear || surface_at(world.map(), place.at, place.level) == Surface::indoors) continue;
+        if (!clear || !check_place(world.map(), place.at, place.level)) continue;
         put_at(world, spawning.entity, place);
         spawning.placed = true;
         return {};

@@ -37,6 +37,9 @@ private:
     std::vector<int64_t> ends_;  // the area up to the end of each, in Q16.16
 };
 
+// An error if no body can be there.
+Status check_place(const Map& map, Point at, Level level);
+
 void put_at(World& world, EntityId entity, const Place& place);
 
 // The spawn hook of Body: a pavement, or open ground where the map has none.

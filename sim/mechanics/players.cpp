@@ -1,6 +1,7 @@
 #include "sim/mechanics/players.hpp"
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/deciding.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
 
@@ -65,6 +66,7 @@ Status remove_player(World& world, const Leave& leave) {
 void apply_player_inputs(World& world) {
     const Columns<Player> players = world.table<Player>();
     const Columns<Character> characters = world.table<Character>();
+    const Claims& claims = world.cache<Claims>();
     const Paces paces = world.single<PersonTuning>().paces();
     for (const PlayerInput& input : world.inputs().players) {
         const uint32_t row = player_row(world, input.player);
@@ -73,7 +75,7 @@ void apply_player_inputs(World& world) {
         players[&Player::applied_at][row] = world.tick();
         players[&Player::seen_tick][row] = input.seen_tick;
         const uint32_t slot = world.row_of<Character>(players[&Player::entity][row]);
-        if (slot == no_row) continue;
+        if (slot == no_row || claims.taken(slot)) continue;
         const Intent intent =
             intent_of(input.direction, input.pace, input.aim, (input.buttons & button_jump) != 0, paces);
         characters[&Character::wish][slot] = intent.velocity;
@@ -101,10 +103,16 @@ uint32_t player_row(const World& world, uint32_t player) {
 
 void register_players(Registry& registry) {
     registry.table<Player>(max_players);
+    registry.component<Playable, Body>();
     registry.command<Join>(join_player, CommandUse::host);
     registry.command<Leave>(remove_player, CommandUse::host);
     registry.system(Stage::decide, "players", apply_player_inputs);
-    registry.prefab("player", {{"kind", "player"}, {"body", {}}, {"character.agility", 10}});
+    registry.prefab("player", {{"kind", "player"},
+                               {"body", {}},
+                               {"character.agility", 10},
+                               {"health", {}},
+                               {"respawn", {}},
+                               {"playable", {}}});
 }
 
 }  // namespace borough

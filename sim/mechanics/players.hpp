@@ -25,6 +25,13 @@ struct Player {
     }
 };
 
+// Marks a player's character, whether or not a client controls it. Enemies track these, and the crowd comes and goes
+// out of their sight.
+struct Playable {
+    static constexpr std::string_view label = "playable";
+    static constexpr auto fields() { return field_list(); }
+};
+
 // With no new input, a player's character keeps its last intent for this long and then stands.
 inline constexpr Seconds input_hold = 0.25_s;
 

@@ -99,11 +99,16 @@ void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
     for (const Argument& argument : arguments) {
         if (same_keyword(argument.key, "without")) remove(call, argument);
     }
-    for (const TableInfo& table : registry_->tables()) {
-        for (const std::string_view needed : table.needs) {
-            const bool lacking = components_[registry_->index_of(*registry_->find_table(needed))].empty();
-            if (!lacking || components_[registry_->index_of(table)].empty()) continue;
-            call.report("", in_quotes(table.schema->name) + " needs the component " + in_quotes(needed));
+    // Backward, as a component needs only earlier ones.
+    for (auto table = registry_->tables().rbegin(); table != registry_->tables().rend(); ++table) {
+        if (components_[registry_->index_of(*table)].empty()) continue;
+        for (const std::string_view name : table->needs) {
+            const TableInfo& needed = *registry_->find_table(name);
+            // One with nothing to set is plumbing, which nobody should have to list.
+            if (editable_fields(*needed.schema).empty()) add(needed);
+            if (!components_[registry_->index_of(needed)].empty()) continue;
+            call.report(std::string(table->schema->name),
+                        in_quotes(table->schema->name) + " needs the component " + in_quotes(name));
         }
     }
 }

@@ -22,6 +22,10 @@ public:
     Blueprint(const World& world, Index<Prefab> prefab);
 
     template <class T>
+    bool has() const {
+        return !components_[registry_->index_of(*registry_->find_table(T::label))].empty();
+    }
+    template <class T>
     T get() const {
         T value;
         const Bytes& held = components_[registry_->index_of(*registry_->find_table(T::label))];

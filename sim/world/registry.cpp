@@ -51,7 +51,7 @@ void Registry::extend_system(size_t system, std::function<void(World&)> run) {
 
 void Registry::prefab(std::string_view name, std::vector<Argument> arguments) {
     arguments.push_back({"name", name});
-    prefabs_.push_back({"prefab", std::move(arguments)});
+    set_up_command({"prefab", std::move(arguments)});
 }
 
 const TableInfo* Registry::find_table(std::string_view name) const {

@@ -102,6 +102,8 @@ public:
     void extend_system(size_t system, std::function<void(World&)> run);
     // The arguments are those of a scenario's [prefab.NAME].
     void prefab(std::string_view name, std::vector<Argument> arguments);
+    // Applies ahead of every scenario's own set-up: the place for built-in data, such as weapons.
+    void set_up_command(Command command) { set_up_commands_.push_back(std::move(command)); }
     void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
     void rules(std::string name, uint32_t version) { rules_.push_back({std::move(name), version}); }
 
@@ -118,7 +120,7 @@ public:
     const std::vector<SystemInfo>& systems() const { return systems_; }
     const std::vector<CommandInfo>& commands() const { return commands_; }
     const std::vector<const Schema*>& acts() const { return acts_; }
-    const std::vector<Command>& prefabs() const { return prefabs_; }
+    const std::vector<Command>& set_up_commands() const { return set_up_commands_; }
     const std::vector<Shorthand>& shorthands() const { return shorthands_; }
     const std::vector<Rules>& rules() const { return rules_; }
     const std::vector<SpawnHook>& spawn_hooks() const { return spawn_hooks_; }
@@ -137,7 +139,7 @@ private:
     std::vector<SystemInfo> systems_;
     std::vector<CommandInfo> commands_;
     std::vector<const Schema*> acts_;
-    std::vector<Command> prefabs_;
+    std::vector<Command> set_up_commands_;
     std::vector<Shorthand> shorthands_;
     std::vector<Rules> rules_;
     std::vector<SpawnHook> spawn_hooks_;

@@ -63,7 +63,7 @@ std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
     world.table<Clock>().set(0, clock);
 
     std::vector<SetupProblem> problems;
-    apply_set_up_commands(world, world.registry().prefabs(), problems);
+    apply_set_up_commands(world, world.registry().set_up_commands(), problems);
     for (SetupProblem& problem : problems) problem.in = SetupProblem::In::world;
     if (!problems.empty()) return problems;
 

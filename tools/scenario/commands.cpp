@@ -19,6 +19,7 @@ public:
     WrittenSetup read() {
         written_.root = &root_.table();
         read_singles();
+        read_weapons();
         read_prefabs();
         read_routes();
         for (const Node* entity : root_.tables("entity", max_placed_entities))
@@ -106,10 +107,18 @@ private:
         }
     }
 
+    void read_weapons() {
+        const Node* weapons = root_.subtable("weapon");
+        if (weapons == nullptr) return;
+        for (const Node& weapon : weapons->items) add_named("weapon", "rifle", weapon);
+    }
+
     // A prefab that extends itself alters the built-in one of that name, if there is one.
     bool is_built_in(std::string_view name) const {
-        return std::any_of(registry_.prefabs().begin(), registry_.prefabs().end(),
-                           [name](const Command& prefab) { return same_keyword(prefab.find("name")->texts[0], name); });
+        return std::any_of(registry_.set_up_commands().begin(), registry_.set_up_commands().end(),
+                           [name](const Command& command) {
+                               return command.name == "prefab" && same_keyword(command.find("name")->texts[0], name);
+                           });
     }
 
     // Bases come first, so that a change to a built-in prefab reaches those that extend it.
@@ -135,15 +144,15 @@ private:
                 refuse(*chain.back()->find("extends"),
                        "prefabs extend each other in a cycle: " + path + in_quotes(next->key));
             }
-            for (; !chain.empty(); chain.pop_back()) add_prefab(*chain.back());
+            for (; !chain.empty(); chain.pop_back()) add_named("prefab", "cat", *chain.back());
         }
     }
 
-    void add_prefab(const Node& prefab) {
-        if (prefab.kind == Node::Kind::table && !prefab.key.empty())
-            return add({"prefab", arguments_with({"name", prefab.key}, prefab)}, prefab);
-        root_.report(prefab, "a prefab is a table with a name, as in [prefab.cat]; " + in_quotes(prefab.key) + " is " +
-                                 prefab.shown());
+    void add_named(const std::string& what, const std::string& example, const Node& table) {
+        if (table.kind == Node::Kind::table && !table.key.empty())
+            return add({what, arguments_with({"name", table.key}, table)}, table);
+        root_.report(table, "a " + what + " is a table with a name, as in [" + what + "." + example + "]; " +
+                                in_quotes(table.key) + " is " + table.shown());
     }
 
     void read_routes() {
@@ -156,8 +165,13 @@ private:
             const Argument name{"route",
                                 route->find("name") != nullptr ? route->text_of("name") : std::string_view(own_name)};
             add(std::move(command), *route);
-            for (const Node* point : TableReader(*route, "route", mistakes_).tables("points"))
-                add({"route_add", arguments_with(name, *point)}, *point);
+            uint32_t index = 0;
+            for (const Node* point : TableReader(*route, "route", mistakes_).tables("points")) {
+                Command addition{"route_add", arguments_with(name, *point)};
+                // A point on an entity waits for that entity, and must still take its own place in the order.
+                addition.arguments.push_back({"index", index++});
+                add(std::move(addition), *point);
+            }
         }
     }
 

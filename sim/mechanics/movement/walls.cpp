@@ -1,5 +1,7 @@
 #include "sim/mechanics/movement/walls.hpp"
 
+#include <cstdlib>
+
 namespace borough {
 namespace {
 
@@ -88,6 +90,21 @@ bool wall_between(const Map& map, Point from, Point to, Level level) {
         found = found || (wall.level == level && !starts_on_it && segments_cross(from, to, wall.from, wall.to));
     });
     return found;
+}
+
+bool can_see(const Map& map, Point from, Point to, Level level) { return ray_end(map, from, to, level) == to; }
+
+Point ray_end(const Map& map, Point from, Point to, Level level) {
+    Point end = to;
+    map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level != level || wall.height == 0_m || !segments_cross(from, to, wall.from, wall.to)) return;
+        const int64_t before = std::abs(cross_wide(wall.to - wall.from, from - wall.from)) / 2;
+        const int64_t beyond = std::abs(cross_wide(wall.to - wall.from, to - wall.from)) / 2;
+        const Point met = between(from, to, before, before + beyond);
+        if (length_squared(met - from) < length_squared(end - from)) end = met;
+    });
+    return end;
 }
 
 bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radius) {

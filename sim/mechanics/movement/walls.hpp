@@ -16,6 +16,12 @@ Metres clearance(const Map& map, Point at, Level level, Metres limit);
 // Whether the straight line crosses a wall. Props do not count.
 bool wall_between(const Map& map, Point from, Point to, Level level);
 
+// Whether nothing with a height stands between. Props are too thin to hide anyone.
+bool can_see(const Map& map, Point from, Point to, Level level);
+
+// How far a shot gets along the line: `to`, or the first wall with a height.
+Point ray_end(const Map& map, Point from, Point to, Level level);
+
 // Whether a body of that radius can go straight there, touching no wall or prop.
 bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radius);
 

@@ -103,7 +103,8 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
         // Zero for a dynamic character that stands on the ground of the circle's level.
         const Ints unusual = hn::Or(
             hn::Or(hn::Or(widened<int32_t>(bodies[&Body::height] + at), widened<int32_t>(bodies[&Body::climb] + at)),
-                   hn::Or(widened<uint8_t>(characters[&Character::jump] + at),
+                   hn::Or(hn::Or(widened<uint8_t>(characters[&Character::jump] + at),
+                                 widened<uint8_t>(characters[&Character::flying] + at)),
                           widened<uint8_t>(bodies[&Body::kind] + at))),
             hn::Or(
                 hn::Xor(widened<uint8_t>(bodies[&Body::level] + at), widened<uint8_t>(motion.open.level.data() + at)),

@@ -1,0 +1,138 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Ratio pace_during_sniff = 0.5_x;
+constexpr Seconds longest_halt = 0.8_s;
+
+struct DogActs : Effects<Act> {};
+
+void decide_one_dog(DogMoment& moment) {
+    Dog& dog = moment.dog;
+    if (!is_owned(moment.world(), moment.id, dog.owner)) {
+        dog.owner = {};
+        dog.on_lead = false;
+    }
+    if (dog.activity != DogActivity::dodge) watch_for_cars(moment);
+    switch (dog.activity) {
+        case DogActivity::sniff: return sniff(moment);
+        case DogActivity::bolt: return bolt(moment);
+        case DogActivity::come_back: return come_back(moment);
+        case DogActivity::dodge: return dodge(moment);
+        default: return dog.on_lead ? walk_to_heel(moment) : live_as_stray(moment);
+    }
+}
+
+void decide_dogs(World& world) {
+    const Columns<Dog> dogs = world.table<Dog>();
+    const DogTuning tuning = world.single<DogTuning>();
+    const Walking walking(world, chunk_count(dogs.size(), 256));
+    DogActs& acts = world.cache<DogActs>();
+    acts.reset(chunk_count(dogs.size(), 256));
+    const auto decide_chunk = [&](Chunk chunk) {
+        for_due_rows(world, chunk, [&](uint32_t row) {
+            const EntityId id = world.id_of(dogs.slot_of(row));
+            const Body body = walking.legs.bodies.get(id.slot);
+            if (body.indoors || walking.legs.claims.taken(id.slot)) return;
+            DogMoment moment{walking,       tuning,        chunk,      acts.of(chunk),         id,
+                             dogs.get(row), body.position, body.level, world.random(id, "dog")};
+            decide_one_dog(moment);
+            dogs.set(row, moment.dog);
+        });
+    };
+    for_chunks(world.executor(), dogs.size(), decide_chunk, 256);
+    walking.finish();
+    acts.for_each([&](const Act& act) { world.emit(act); });
+}
+
+// A walker eases during a sniff, halts briefly when the lead tightens, and waits while the dog is loose.
+void mind_pets(World& world) {
+    const Columns<DogWalker> walkers = world.table<DogWalker>();
+    const Columns<Dog> dogs = world.table<Dog>();
+    const Legs legs(world);
+    const Tick halt_ticks = world.ticks(longest_halt);
+    for (uint32_t row = 0; row < walkers.size(); ++row) {
+        const Slot slot = walkers.slot_of(row);
+        Ratio& restraint = legs.characters[&Character::restraint][slot];
+        restraint = 1_x;
+        const uint32_t pet = world.row_of<Dog>(walkers[&DogWalker::pet][row]);
+        if (pet == no_row) continue;
+        const Dog dog = dogs.get(pet);
+        if (dog.activity == DogActivity::sniff) restraint = pace_during_sniff;
+        if (dog.taut_ticks > 0 && dog.taut_ticks <= halt_ticks) restraint = 0_x;
+        // Only someone with a mind of their own waits: a player does as they please.
+        if (dog.on_lead || !world.table<Walker>().has(slot) || !legs.claims.take(slot)) continue;
+        legs.stand(slot);
+        legs.face(slot, legs.bodies[&Body::position][dogs.slot_of(pet)]);
+    }
+}
+
+// Sets both ends of the link, and puts a dog with no place of its own beside its walker.
+Status meet_owner(Spawning& spawning) {
+    World& world = spawning.world;
+    Dog dog = world.get<Dog>(spawning.entity);
+    if (!dog.owner) return {};
+    if (!world.has<Character>(dog.owner) || world.has<Animal>(dog.owner) || !is_living(world, dog.owner)) {
+        return Error{"a dog's owner must be a living person"};
+    }
+    if (world.has<DogWalker>(dog.owner) && world.alive(world.get<DogWalker>(dog.owner).pet))
+        return Error{"that owner already has a dog"};
+    const Body walker = world.get<Body>(dog.owner);
+    if (!std::exchange(spawning.placed, true)) {
+        Motion beside{.position = walker.position, .level = walker.level};
+        slide(beside, direction_of(walker.facing) * -0.8_m, world.get<Body>(spawning.entity).radius, world.map());
+        put_at(world, spawning.entity, {beside.position, beside.level, walker.facing});
+    }
+    if (Status placed = place_body(spawning); !placed) return placed;
+    const DogTuning tuning = world.single<DogTuning>();
+    dog.on_lead = within(world.get<Body>(spawning.entity).position, walker.position, tuning.lead);
+    dog.activity = dog.on_lead ? DogActivity::heel : DogActivity::come_back;
+    dog.until = dog.on_lead ? 0 : world.after(tuning.return_time);
+    dog.walker_moved_at = world.tick();
+    dog.trail = walker.position;
+    world.put(spawning.entity, dog);
+    world.put(dog.owner, DogWalker{spawning.entity});
+    return {};
+}
+
+}  // namespace
+
+void DogMoment::calm_down() {
+    dog.followed = {};
+    walking.forget_way(id.slot);
+    legs().end_journey(id.slot);
+    if (dog.owner && !dog.on_lead) return begin(DogActivity::come_back, tuning.return_time, tuning.return_time);
+    begin(dog.on_lead ? DogActivity::heel : DogActivity::wander);
+}
+
+void register_dog_walkers(Registry& registry) {
+    registry.component<DogWalker, Character>();
+    registry.system(Stage::decide, "dog_walkers", mind_pets);
+    registry.prefab("dog_walker", {{"extends", "pedestrian"}, {"dog_walker", {}}});
+}
+
+void register_dogs(Registry& registry) {
+    registry.component<Dog, Walker, Navigator>();
+    registry.single<DogTuning>();
+    registry.act<Bark>();
+    registry.shorthand("owner", "dog.owner");
+    registry.on_spawn<Dog>(meet_owner);
+    registry.prefab("dog", {{"kind", "dog"},
+                            {"body.radius", 0.2_m},
+                            {"body.mass", 20},
+                            {"character.agility", 9},
+                            {"character.jump_speed", 2},
+                            {"health.points", 30},
+                            {"walker", {}},
+                            {"navigator", {}},
+                            {"animal", {}},
+                            {"dog", {}}});
+    registry.system(Stage::decide, "dogs", decide_dogs);
+    registry.system(Stage::react, "dog_frights", frighten_dogs);
+    registry.system(Stage::react, "leads", hold_leads);
+}
+
+}  // namespace borough

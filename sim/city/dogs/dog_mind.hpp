@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/city/dogs/dog.hpp"
+#include "sim/city/pedestrians/walker.hpp"
+
+namespace borough {
+
+// One dog at the moment of a decision, with all that the rules look at.
+struct DogMoment {
+    const Walking& walking;
+    const DogTuning& tuning;
+    Chunk chunk;
+    std::vector<Act>& acts;
+    EntityId id;
+    Dog dog;
+    Point at;
+    Level level;
+    Random random;
+
+    const World& world() const { return walking.world; }
+    const Map& map() const { return walking.map; }
+    const Legs& legs() const { return walking.legs; }
+    Tick now() const { return walking.legs.now; }
+    bool time_is_up() const { return now() >= dog.until; }
+    bool is_curious() const { return now() >= dog.curious_from; }
+
+    void begin(DogActivity activity, Seconds shortest = {}, Seconds longest = {}) {
+        dog.activity = activity;
+        dog.until = world().after(random.between(shortest, longest));
+        dog.lured = false;
+    }
+    void maybe_bark(BarkCause cause) {
+        if (random.chance(tuning.bark_chance)) acts.push_back(Act::of(Bark{cause}, id, at));
+    }
+    // Heel for a dog on the lead, and else wandering.
+    void calm_down();
+};
+
+// Where cars do not go.
+inline bool is_off_the_road(Surface surface) { return surface == Surface::pavement || surface == Surface::ground; }
+
+// The rules of each activity.
+void walk_to_heel(DogMoment& moment);   // heel, and a walked dog's sit
+void live_as_stray(DogMoment& moment);  // wander, stand, follow, and a stray's sit
+void sniff(DogMoment& moment);
+void bolt(DogMoment& moment);
+void come_back(DogMoment& moment);
+void dodge(DogMoment& moment);
+
+// Looks for a scent, makes for it and starts to sniff. True if that has taken the decision.
+bool follow_nose(DogMoment& moment, Speed speed);
+
+// Starts a dodge once it has had time to react to a car.
+void watch_for_cars(DogMoment& moment);
+
+// The `dog_frights` system: shots, blasts and wounds start a bolt.
+void frighten_dogs(World& world);
+
+// The `leads` system: keeps links mutual, dogs within their leads, and takes dogs in and out of doors.
+void hold_leads(World& world);
+
+}  // namespace borough

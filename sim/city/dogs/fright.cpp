@@ -1,0 +1,119 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/mechanics/health.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres back_on_the_lead = 1_m;
+constexpr Seconds car_foresight = 1_s;
+constexpr Metres car_view = 40_m;
+
+void start_bolt(World& world, uint32_t row, Point from) {
+    const Columns<Dog> dogs = world.table<Dog>();
+    const EntityId id = world.id_of(dogs.slot_of(row));
+    const Body body = world.get<Body>(id);
+    Dog dog = dogs.get(row);
+    if (body.indoors || !is_living(world, id)) return;
+    const DogTuning tuning = world.single<DogTuning>();
+    if (dog.activity != DogActivity::bolt) world.emit(Act::of(Bark{BarkCause::yelp}, id, body.position));
+    dog.activity = DogActivity::bolt;
+    dog.until = world.after(world.random(id, "dog.bolt").between(tuning.bolt_min, tuning.bolt_max));
+    dog.focus = from;
+    dog.on_lead = false;
+    dogs.set(row, dog);
+    Legs(world).go(id.slot, direction_of(body.position - from) * tuning.bolt);
+}
+
+// The way out of the path of a car that is about to come too close, if there is one.
+std::optional<Direction> way_from_cars(const DogMoment& moment) {
+    std::optional<Direction> away;
+    const Columns<const Body> bodies = moment.legs().bodies;
+    moment.legs().neighbours.for_each_vehicle(
+        Box::around(moment.at, car_view), moment.level, [&](const Neighbour& car) {
+            if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
+            const Speed speed = length(car.velocity);
+            const Direction travel = direction_of(car.velocity, speed);
+            const Metres ahead = dot(moment.at - car.position, travel);
+            const Metres aside = cross(travel, moment.at - car.position);
+            const Metres margin = moment.tuning.dodge_margin;
+            const Metres nose = bodies[&Body::half_length][car.slot];
+            if (abs(aside) >= car.radius + margin || ahead < -nose || ahead > nose + margin + speed * car_foresight)
+                return;
+            away = aside < 0_m ? -left_of(travel) : left_of(travel);
+        });
+    return away;
+}
+
+}  // namespace
+
+void frighten_dogs(World& world) {
+    const Columns<Dog> dogs = world.table<Dog>();
+    const Metres fright = world.single<DogTuning>().fright;
+    // By index, as a yelp adds to the acts.
+    for (size_t i = 0, count = world.acts().size(); i < count; ++i) {
+        const Act act = world.acts()[i];
+        if (const std::optional<Hit> hit = act.as<Hit>(); hit && hit->damage > 0_x && world.has<Dog>(hit->target)) {
+            start_bolt(world, dogs.row_of(hit->target.slot), hit->from);
+        }
+        if (const std::optional<Shot> shot = act.as<Shot>(); !shot || !shot->loud) continue;
+        // Sound carries between levels.
+        for (uint32_t row = 0; row < dogs.size(); ++row) {
+            if (within(world.table<Body>()[&Body::position][dogs.slot_of(row)], act.at, fright))
+                start_bolt(world, row, act.at);
+        }
+    }
+}
+
+void bolt(DogMoment& moment) {
+    if (moment.time_is_up()) {
+        moment.begin(DogActivity::come_back, moment.tuning.return_time, moment.tuning.return_time);
+        moment.legs().stand(moment.id.slot);
+        return come_back(moment);
+    }
+    const Angle facing = moment.legs().bodies[&Body::facing][moment.id.slot];
+    moment.legs().go(moment.id.slot,
+                     escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus) * moment.tuning.bolt);
+}
+
+void come_back(DogMoment& moment) {
+    Dog& dog = moment.dog;
+    const Body walker = moment.legs().bodies.get(dog.owner ? dog.owner.slot : moment.id.slot);
+    if (!dog.owner || moment.time_is_up() || !within(moment.at, walker.position, moment.tuning.return_range)) {
+        dog.owner = {};
+        return moment.calm_down();
+    }
+    const Goal goal{walker.position, walker.level, back_on_the_lead, moment.tuning.return_speed, true};
+    const Journey journey = moment.legs().travel(moment.id.slot, goal);
+    if (journey == Journey::arrived) {
+        dog.on_lead = true;
+        moment.calm_down();
+    } else if (journey == Journey::failed) {
+        // The way may open again.
+        moment.legs().stand(moment.id.slot);
+    }
+}
+
+void watch_for_cars(DogMoment& moment) {
+    Dog& dog = moment.dog;
+    const std::optional<Direction> away = way_from_cars(moment);
+    if (!away) {
+        dog.alarm_at = 0;
+        return;
+    }
+    if (dog.alarm_at == 0) dog.alarm_at = moment.world().after(moment.tuning.reaction);
+    if (moment.now() < dog.alarm_at) return;
+    dog.alarm_at = 0;
+    dog.focus = world_box.nearest(moment.at + *away * 10_m);
+    moment.begin(DogActivity::dodge, 1_s, 1_s);
+    moment.legs().characters[&Character::jump][moment.id.slot] = true;
+}
+
+void dodge(DogMoment& moment) {
+    if (moment.time_is_up() || !way_from_cars(moment)) {
+        moment.legs().stand(moment.id.slot);
+        return moment.calm_down();
+    }
+    moment.legs().go(moment.id.slot, direction_of(moment.dog.focus - moment.at) * moment.tuning.dodge);
+}
+
+}  // namespace borough

@@ -1,0 +1,87 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Speed walker_is_still = 0.2_mps;
+constexpr Rate closing_rate = 1.6_hz;
+// A dog aims no further round its walker than this, so it circles to the far side and never cuts through.
+constexpr Angle circling_step = 55_deg;
+constexpr Angle behind = 180_deg;
+
+// Ahead and behind, a dog keeps a longer lead than at the side.
+Metres spot_distance(const DogTuning& tuning, Angle from_facing) {
+    return std::min(0.75_m + 0.6_m * abs(cos(from_facing)), tuning.lead * 0.7_x);
+}
+
+bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Point spot) {
+    const Surface surface = surface_at(moment.map(), spot, walker.level);
+    const bool is_allowed = is_off_the_road(surface) || surface == under_walker;
+    return is_allowed && way_is_clear(moment.map(), walker.position, spot, walker.level, 0.22_m);
+}
+
+// The spot as it will be in a moment, so that the dog stops at a kerb and not after it.
+std::optional<Offset> heel_offset(const DogMoment& moment, const Body& walker) {
+    const Surface under_walker = surface_at(moment.map(), walker.position, walker.level);
+    const Angle wanted = walker.facing + (under_walker == Surface::shared ? behind : moment.dog.spot);
+    const Angle bearing = turned_toward(angle_of(moment.at - walker.position), wanted, circling_step.raw);
+    for (const Ratio closeness : {1_x, 0.7_x}) {
+        const Offset offset =
+            direction_of(bearing) * (spot_distance(moment.tuning, bearing - walker.facing) * closeness);
+        const Point ahead = walker.position + offset * 1.15_x + walker.velocity * 0.25_s;
+        if (suits(moment, walker, under_walker, ahead)) return offset;
+    }
+    return std::nullopt;
+}
+
+void go_to_spot(DogMoment& moment, const Body& walker) {
+    Dog& dog = moment.dog;
+    const Speed fastest = std::max(moment.tuning.trot, std::min(length(walker.velocity), 30_mps) + 1_mps);
+    Velocity wanted;
+    if (wall_between(moment.map(), moment.at, walker.position, moment.level)) {
+        wanted = direction_of(dog.trail - moment.at) * fastest;
+    } else {
+        dog.trail = walker.position;
+        const std::optional<Offset> offset = heel_offset(moment, walker);
+        if (!offset) dog.spot = behind;
+        // With no spot, it keeps to the line between the two, where one of them has just been.
+        const Offset aim = offset ? *offset : direction_of(moment.at - walker.position) * 0.7_m;
+        wanted = walker.velocity + (walker.position + aim - moment.at) * closing_rate;
+    }
+    const Speed speed = length(wanted);
+    if (speed < 0.25_mps) return moment.legs().stand(moment.id.slot);
+    Heading course{direction_of(wanted, speed), std::min(speed, fastest)};
+    course.companion = dog.owner.slot;
+    // Left behind, it squeezes past people sooner than drag on the lead.
+    course.pushing = !within(moment.at, walker.position, moment.tuning.lead * 0.7_x);
+    course.room_left = course.room_right = 0.25_m;
+    moment.legs().walk(moment.id.slot, course);
+}
+
+}  // namespace
+
+void walk_to_heel(DogMoment& moment) {
+    Dog& dog = moment.dog;
+    const Body walker = moment.legs().bodies.get(dog.owner.slot);
+    if (length_squared(walker.velocity) > squared(walker_is_still)) dog.walker_moved_at = moment.now();
+    if (moment.now() - dog.walker_moved_at >= moment.world().ticks(moment.tuning.sit_after) && dog.taut_ticks == 0) {
+        dog.activity = DogActivity::sit;
+        return moment.legs().stand(moment.id.slot);
+    }
+    if (dog.activity != DogActivity::heel) {
+        if (dog.activity == DogActivity::sit) moment.maybe_bark(BarkCause::setting_off);
+        moment.begin(DogActivity::heel);
+    }
+    const bool scent_is_in_reach = !dog.lured || within(dog.focus, walker.position, moment.tuning.lead);
+    dog.lured = dog.lured && scent_is_in_reach;
+    if (follow_nose(moment, moment.tuning.trot * 0.8_x)) return;
+    if (moment.time_is_up()) {
+        moment.begin(DogActivity::heel, moment.tuning.spot_min, moment.tuning.spot_max);
+        dog.spot = dog.spot + Angle::from_steps((90_deg).raw * (1 + moment.random.below(3)));
+    }
+    go_to_spot(moment, walker);
+}
+
+}  // namespace borough

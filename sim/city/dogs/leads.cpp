@@ -1,0 +1,98 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/city/population.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres taut_slack = 0.15_m;
+constexpr Metres pulled_from = 0.1_m;
+constexpr Metres longest_stretch = 0.245_m;
+// Further than a tick's running, the walker has been carried off and the dog is not dragged after.
+constexpr Metres longest_drag = 1_m;
+
+void set_role(World& world, EntityId entity, CrowdRole role) {
+    if (world.has<CrowdMember>(entity)) world.put(entity, CrowdMember{role});
+}
+
+void make_stray(World& world, EntityId id) {
+    const Columns<Dog> dogs = world.table<Dog>();
+    const uint32_t row = dogs.row_of(id.slot);
+    dogs[&Dog::owner][row] = {};
+    dogs[&Dog::on_lead][row] = false;
+    dogs[&Dog::taut_ticks][row] = 0;
+    if (DogActivity& activity = dogs[&Dog::activity][row];
+        activity == DogActivity::heel || activity == DogActivity::come_back) {
+        activity = DogActivity::wander;
+    }
+    world.table<Body>()[&Body::indoors][id.slot] = false;
+    set_role(world, id, CrowdRole::stray);
+}
+
+// False if the walker has gone in without the dog.
+bool share_doors(World& world, EntityId id, const Dog& dog) {
+    bool* indoors = world.table<Body>()[&Body::indoors];
+    if (indoors[dog.owner.slot] && !indoors[id.slot]) {
+        const bool is_extra = !world.has<CrowdMember>(dog.owner);
+        const bool is_taken = is_extra || world.random(id, "dog.taken_in").chance(world.single<DogTuning>().taken_in);
+        if (!dog.on_lead || !is_taken || world.cache<Claims>().taken(dog.owner.slot)) return false;
+        world.table<Body>()[&Body::velocity][id.slot] = {};
+    }
+    indoors[id.slot] = indoors[dog.owner.slot];
+    return true;
+}
+
+// Draws the dog in along the ground, so never through a wall. False if that leaves the lead overstretched.
+bool draw_in(const Map& map, Columns<Body> bodies, Slot dog, Point walker, Metres lead) {
+    Motion motion = motion_of(bodies, dog);
+    const Metres gap = distance(motion.position, walker);
+    if (gap <= lead + pulled_from) return true;
+    if (gap > lead + longest_drag) return false;
+    const Direction toward = direction_of(walker - motion.position, gap);
+    motion.velocity -= toward * std::min(dot(motion.velocity, toward), 0_mps);
+    slide(motion, toward * (gap - lead - pulled_from), bodies[&Body::radius][dog], map);
+    set_motion(bodies, dog, motion);
+    return within(motion.position, walker, lead + longest_stretch);
+}
+
+}  // namespace
+
+bool is_owned(const World& world, EntityId dog, EntityId owner) {
+    const uint32_t row = world.row_of<DogWalker>(owner);
+    return row != no_row && world.table<DogWalker>()[&DogWalker::pet][row] == dog && is_living(world, owner);
+}
+
+void hold_leads(World& world) {
+    const Columns<Dog> dogs = world.table<Dog>();
+    const Columns<Body> bodies = world.table<Body>();
+    const DogTuning tuning = world.single<DogTuning>();
+    for (uint32_t row = 0; row < dogs.size(); ++row) {
+        const Dog dog = dogs.get(row);
+        if (!dog.owner && !dog.on_lead) continue;
+        const EntityId id = world.id_of(dogs.slot_of(row));
+        if (!is_owned(world, id, dog.owner) || !is_living(world, id) || !share_doors(world, id, dog)) {
+            make_stray(world, id);
+            continue;
+        }
+        const Point walker = bodies[&Body::position][dog.owner.slot];
+        const bool is_taut = dog.on_lead && !within(bodies[&Body::position][id.slot], walker, tuning.lead - taut_slack);
+        dogs[&Dog::taut_ticks][row] = is_taut ? dog.taut_ticks + 1 : 0;
+        if (!is_taut || draw_in(world.map(), bodies, id.slot, walker, tuning.lead)) continue;
+        dogs[&Dog::on_lead][row] = false;
+        dogs[&Dog::activity][row] = DogActivity::come_back;
+        dogs[&Dog::until][row] = world.after(tuning.return_time);
+    }
+
+    const Columns<DogWalker> walkers = world.table<DogWalker>();
+    for (uint32_t row = 0; row < walkers.size(); ++row) {
+        EntityId& pet = walkers[&DogWalker::pet][row];
+        const EntityId walker = world.id_of(walkers.slot_of(row));
+        if (!pet || (world.has<Dog>(pet) && dogs[&Dog::owner][dogs.row_of(pet.slot)] == walker)) continue;
+        if (world.alive(pet)) set_role(world, pet, CrowdRole::stray);
+        pet = {};
+        set_role(world, walker, CrowdRole::pedestrian);
+    }
+}
+
+}  // namespace borough

@@ -1,0 +1,82 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres nose_reach = 1.8_m;
+constexpr Metres sniffing_distance = 0.4_m;
+constexpr Seconds longest_lure = 2_s;
+// It tests the air this often, and not at every decision.
+constexpr Seconds scenting_interval = 0.5_s;
+constexpr Ratio ground_scent_chance = 0.1_x;
+
+// Where to stand to sniff the nearest scented prop.
+std::optional<Point> prop_scent(const DogMoment& moment) {
+    const Map& map = moment.map();
+    std::optional<Point> best;
+    map.prop_index().for_each(Box::around(moment.at, nose_reach), [&](uint32_t index) {
+        const Prop& prop = map.props[index];
+        const PropKind& kind = map.prop_kinds[prop.kind];
+        if (prop.level != moment.level || !kind.scented) return;
+        const Point beside = prop.at + direction_of(moment.at - prop.at) * (kind.radius + 0.25_m);
+        if (!best || length_squared(beside - moment.at) < length_squared(*best - moment.at)) best = beside;
+    });
+    return best;
+}
+
+std::optional<Point> dog_scent(const DogMoment& moment) {
+    const Columns<const Dog> dogs = moment.world().table<Dog>();
+    std::optional<Point> found;
+    moment.legs().neighbours.for_each(Box::around(moment.at, nose_reach), moment.level, [&](const Neighbour& other) {
+        if (other.slot != moment.id.slot && dogs.has(other.slot)) found = (other.position + moment.at) / 2;
+    });
+    return found;
+}
+
+void test_the_air(DogMoment& moment) {
+    Dog& dog = moment.dog;
+    dog.curious_from = moment.world().after(scenting_interval);
+    const Surface underfoot = surface_at(moment.map(), moment.at, moment.level);
+    if (!is_off_the_road(underfoot)) return;
+    const std::optional<Point> met = dog_scent(moment);
+    std::optional<Point> scent = met ? met : prop_scent(moment);
+    if (!scent && underfoot == Surface::ground && moment.random.chance(ground_scent_chance)) scent = moment.at;
+    if (!scent || !is_off_the_road(surface_at(moment.map(), *scent, moment.level)) ||
+        wall_between(moment.map(), moment.at, *scent, moment.level)) {
+        return;
+    }
+    if (met) moment.maybe_bark(BarkCause::dog);
+    dog.focus = world_box.nearest(*scent);
+    dog.lured = true;
+    dog.curious_from = moment.world().after(longest_lure);
+}
+
+}  // namespace
+
+bool follow_nose(DogMoment& moment, Speed speed) {
+    Dog& dog = moment.dog;
+    const auto lose_interest = [&] {
+        dog.lured = false;
+        dog.curious_from = moment.world().after(moment.tuning.sniff_every * moment.random.between(0.5_x, 1.5_x));
+    };
+    if (moment.is_curious()) dog.lured ? lose_interest() : test_the_air(moment);
+    if (!dog.lured) return false;
+    if (within(moment.at, dog.focus, sniffing_distance)) {
+        lose_interest();
+        moment.begin(DogActivity::sniff, moment.tuning.sniff_min, moment.tuning.sniff_max);
+        moment.legs().stand(moment.id.slot);
+    } else {
+        moment.legs().go(moment.id.slot, clamp_length((dog.focus - moment.at) * 2.5_hz, speed));
+    }
+    return true;
+}
+
+// A taut lead ends a sniff early, so that the walker is held up for a moment at most.
+void sniff(DogMoment& moment) {
+    moment.legs().stand(moment.id.slot);
+    if (moment.time_is_up() || moment.dog.taut_ticks >= moment.world().ticks(moment.tuning.taut)) moment.calm_down();
+}
+
+}  // namespace borough

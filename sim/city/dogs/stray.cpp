@@ -1,0 +1,88 @@
+#include "sim/city/dogs/dog_mind.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres passing_distance = 1.5_m;
+constexpr Metres a_pace = 1_m;
+constexpr Metres lost_them = 6_m;
+
+EntityId passer_by(const DogMoment& moment) {
+    const Columns<const Animal> animals = moment.world().table<Animal>();
+    EntityId found;
+    moment.legs().neighbours.for_each(Box::around(moment.at, passing_distance), moment.level,
+                                      [&](const Neighbour& other) {
+                                          const bool is_walking = length_squared(other.velocity) > squared(0.5_mps);
+                                          if (other.is_character && is_walking && !animals.has(other.slot))
+                                              found = moment.world().id_of(other.slot);
+                                      });
+    return found;
+}
+
+void follow_someone(DogMoment& moment) {
+    const uint32_t slot = moment.world().row_of<Body>(moment.dog.followed);
+    const Body leader = moment.legs().bodies.get(slot == no_row ? moment.id.slot : slot);
+    const bool is_gone = slot == no_row || leader.indoors || leader.level != moment.level ||
+                         !within(moment.at, leader.position, lost_them) ||
+                         wall_between(moment.map(), moment.at, leader.position, moment.level);
+    if (is_gone || moment.time_is_up() || !is_off_the_road(surface_at(moment.map(), leader.position, leader.level))) {
+        return moment.calm_down();
+    }
+    // Straight after them, once they are past: a dog that aimed behind an oncoming walker would run into them.
+    const Offset to_leader = leader.position - moment.at;
+    const Metres gap = length(to_leader);
+    const Direction toward = direction_of(to_leader, gap);
+    const Speed speed = std::min(dot(leader.velocity, toward) + (gap - a_pace) * 1.2_hz, moment.tuning.trot);
+    if (speed < 0.2_mps) return moment.legs().stand(moment.id.slot);
+    moment.legs().walk(moment.id.slot,
+                       {.ahead = toward, .speed = speed, .room_left = 0.25_m, .room_right = 0.25_m, .companion = slot});
+}
+
+void indulge_whims(DogMoment& moment) {
+    const Seconds interval = decision_interval(moment.world());
+    const bool rests = moment.random.chance(moment.tuning.whim * interval);
+    // A passer-by is near for about a second.
+    const bool would_follow = moment.random.chance(moment.tuning.follow_chance * 1_hz * interval);
+    if ((!rests && !would_follow) || !is_off_the_road(surface_at(moment.map(), moment.at, moment.level))) return;
+    if (rests) {
+        moment.random.chance(0.5_x) ? moment.begin(DogActivity::stand, 2_s, 5_s)
+                                    : moment.begin(DogActivity::sit, 4_s, 10_s);
+    } else if (const EntityId someone = passer_by(moment)) {
+        moment.dog.followed = someone;
+        moment.begin(DogActivity::follow, 6_s, 15_s);
+    }
+}
+
+void wander(DogMoment& moment) {
+    const bool was_lured = moment.dog.lured;
+    if (follow_nose(moment, moment.tuning.wander)) return;
+    if (was_lured) moment.walking.forget_way(moment.id.slot);
+    if (moment.walking.advance(moment.chunk, moment.id.slot, moment.tuning.wander) == Stride::nowhere) {
+        // With no pavement anywhere, it ambles where it is.
+        const Angle turn = Angle::from_steps(int64_t{moment.random.below((20_deg).raw)} - (10_deg).raw);
+        const Direction ahead = direction_of(moment.legs().bodies[&Body::facing][moment.id.slot] + turn);
+        const bool is_open =
+            clearance(moment.map(), world_box.nearest(moment.at + ahead * 0.6_m), moment.level, 1_m) > 0.3_m;
+        moment.legs().walk(moment.id.slot, {is_open ? ahead : left_of(ahead), moment.tuning.wander});
+    }
+    indulge_whims(moment);
+}
+
+}  // namespace
+
+void live_as_stray(DogMoment& moment) {
+    switch (moment.dog.activity) {
+        case DogActivity::wander: return wander(moment);
+        case DogActivity::follow: return follow_someone(moment);
+        default:
+            moment.legs().stand(moment.id.slot);
+            if (!moment.time_is_up()) return;
+            if (moment.dog.activity == DogActivity::sit) moment.maybe_bark(BarkCause::setting_off);
+            moment.calm_down();
+    }
+}
+
+}  // namespace borough

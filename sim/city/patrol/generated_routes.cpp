@@ -1,0 +1,114 @@
+#include "sim/city/patrol/generated_routes.hpp"
+
+#include "sim/city/patrol/route_patrol.hpp"
+#include "sim/city/population.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/placing.hpp"
+#include "sim/world/blueprint.hpp"
+#include "sim/world/prefabs.hpp"
+
+namespace borough {
+namespace {
+
+constexpr size_t beat_points = 4;
+constexpr Metres beat_spacing = 20_m;
+constexpr int beat_attempts = 20;
+
+void add_if_walkable(const Map& map, const Place& place, std::vector<RoutePoint>& points) {
+    const std::optional<MeshPoint> on_mesh = nearest_on_mesh(map, place.at, place.level, 1_m);
+    if (!on_mesh) return;
+    if (!points.empty()) {
+        const std::optional<MeshPoint> first = nearest_on_mesh(map, points[0].at, points[0].level, 1_m);
+        if (!first || !connected(map, *first, *on_mesh) || within(points.back().at, on_mesh->at, beat_spacing / 4))
+            return;
+    }
+    // Wide, so that a passer-by on the point does not keep the guard from it.
+    points.push_back({.at = on_mesh->at, .level = place.level, .wait = 2_s, .radius = 0.8_m});
+}
+
+// As straight on as the pavement goes, and never over a crossing.
+Index<Walkway> straight_on(const Map& map, const Walkway& way) {
+    const Slice<Walkway> out = map.walk_nodes[way.to].out;
+    std::pair<Ratio, Index<Walkway>> best{-2_x, {}};
+    for (uint32_t i = 0; i < out.count; ++i) {
+        const Walkway& next = map.walkways[out[i]];
+        if (out[i] != way.back && !next.crossing) best = std::max(best, {dot(way.direction, next.direction), out[i]});
+    }
+    return best.second;
+}
+
+std::vector<RoutePoint> beat_along_pavement(const Map& map, Pavements::Spot spot) {
+    constexpr int most_steps = 200;
+    std::vector<RoutePoint> points;
+    for (int steps = 0; steps < most_steps && spot.walkway && points.size() < beat_points; ++steps) {
+        const Walkway& way = map.walkways[spot.walkway];
+        if (spot.along > way.length) {
+            spot = {straight_on(map, way), spot.along - way.length};
+            continue;
+        }
+        const Metres aside = way.surface == Surface::shared ? std::max(way.half_width - 0.4_m, 0_m) : 0_m;
+        add_if_walkable(map, place_on(map, spot.walkway, spot.along, aside), points);
+        spot.along += beat_spacing;
+    }
+    return points;
+}
+
+std::vector<RoutePoint> beat_on_open_ground(const Map& map, Random& random) {
+    const Point centre{random.between(map.facts.low.x, map.facts.high.x),
+                       random.between(map.facts.low.y, map.facts.high.y)};
+    std::vector<RoutePoint> points;
+    Offset corner = direction_of(random.angle()) * (beat_spacing * 0.7_x);
+    for (size_t i = 0; i < beat_points; ++i, corner = left_of(corner))
+        add_if_walkable(map, {world_box.nearest(centre + corner)}, points);
+    return points;
+}
+
+}  // namespace
+
+Status add_generated_patrols(World& world) {
+    const uint32_t count = world.single<Population>().patrollers;
+    if (count == 0) return {};
+    const Result<Index<Prefab>> prefab = find_prefab(world, "guard");
+    if (!prefab) return prefab.error();
+    Blueprint guard(world, *prefab);
+    if (!guard.has<RoutePatrol>())
+        return Error{"population.patrollers needs the prefab \"guard\" to have \"route_patrol\""};
+    RoutePatrol patrol = guard.get<RoutePatrol>();
+    patrol.route = {};
+    guard.put(patrol);
+
+    const Map& map = world.map();
+    const Pavements& pavements = world.cache<Pavements>();
+    Random random = world.random({}, "patrol.generated");
+    if (!pavements.empty() && count > pavements.area_m2() / 2) {
+        return Error{std::to_string(count) + " patrollers do not fit on the map's " +
+                     std::to_string(pavements.area_m2()) + " m2 of pavement"};
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        std::vector<RoutePoint> points;
+        for (int attempt = 0;
+             attempt < beat_attempts && points.size() < (attempt < beat_attempts / 2 ? beat_points : 2); ++attempt) {
+            points = pavements.empty() ? beat_on_open_ground(map, random)
+                                       : beat_along_pavement(map, attempt == 0 ? pavements.draw(map, random, i, count)
+                                                                               : pavements.draw(map, random));
+        }
+        if (points.size() < 2) return Error{"the map has no room for a patroller's route"};
+
+        Body body = guard.get<Body>();
+        body.position = points[0].at;
+        body.level = points[0].level;
+        guard.put(body);
+        const Result<EntityId> made = guard.spawn(world, true);
+        if (!made) return made.error();
+        if (world.table<Route>().size() >= max_routes) return Error{"there are too many routes"};
+        const Slice<RoutePoint> slice{world.table<RoutePoint>().size(), static_cast<uint32_t>(points.size())};
+        for (const RoutePoint& point : points) world.table<RoutePoint>().append(point);
+        const uint32_t route =
+            world.table<Route>().append({.name = Name::of("generated " + std::to_string(i + 1)), .points = slice});
+        assign_route(world, *made, RouteStop{{route}, 1});
+    }
+    return {};
+}
+
+}  // namespace borough

@@ -1,0 +1,263 @@
+#include "sim/city/patrol/route_patrol.hpp"
+
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/legs.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres queueing_distance = 1.5_m;
+// After a whole lap of points that it cannot reach, it rests before trying again.
+constexpr Seconds rest_after_failures = 30_s;
+constexpr Metres spline_lead = 1_m;
+
+// The Hermite curve from `from` to `to` with those tangents.
+Point on_curve(Point from, Offset leaving, Point to, Offset arriving, Ratio t) {
+    const Ratio rest = 1_x - t;
+    const Point along = between(from, to, (t * t * (3_x - t * 2)).raw, fixed_one);
+    return world_box.nearest(along + (leaving * rest - arriving * t) * (t * rest));
+}
+
+// One patroller's decision. Occupying a point affects others, so these run one after another.
+class Round {
+public:
+    Round(World& world, const Legs& legs, EntityId id, RoutePatrol& patrol)
+        : world_(world),
+          legs_(legs),
+          id_(id),
+          patrol_(patrol),
+          route_(route_at(world, patrol.linked)),
+          body_(legs.bodies.get(id.slot)) {}
+
+    void decide() {
+        if (patrol_.point >= route_.points.count) patrol_.point = 0;
+        if (patrol_.duty == Duty::away) set_out();
+        point_ = point_of(world_, route_, patrol_.point);
+        if (point_.anchor) world_.table<RoutePoint>()[&RoutePoint::at][route_.points[patrol_.point].value] = point_.at;
+        legs_.characters[&Character::rise][id_.slot] =
+            std::clamp((point_.height - body_.height) * 2_hz, -patrol_.speed, patrol_.speed);
+        if (patrol_.is_at_point()) return stay();
+        if (patrol_.failures >= route_.points.count && elapsed() < world_.ticks(rest_after_failures))
+            return legs_.stand(id_.slot);
+
+        const EntityId occupant = occupant_of(world_, patrol_.linked, patrol_.point);
+        const bool is_near = within(body_.position, point_.at, point_.radius + queueing_distance);
+        if (occupant && occupant != id_ && (is_near || patrol_.when_occupied == WhenOccupied::skip))
+            return wait_for_point();
+        patrol_.duty = Duty::patrol;
+        const bool reached =
+            within(body_.position, point_.at, point_.radius) &&
+            (patrol_.flying ? abs(body_.height - point_.height) <= point_.radius : body_.level == point_.level);
+        const Journey journey = reached ? Journey::arrived : approach();
+        if (journey == Journey::arrived) arrive();
+        if (journey == Journey::failed) give_up_point();
+    }
+
+private:
+    Tick elapsed() const { return world_.tick() - patrol_.since; }
+
+    void begin(Duty duty) {
+        patrol_.duty = duty;
+        patrol_.since = world_.tick();
+    }
+
+    void set_out(Offset tangent = {}) {
+        begin(Duty::patrol);
+        patrol_.leg_from = body_.position;
+        patrol_.leg_tangent = tangent;
+        patrol_.leg_share = 0_x;
+        legs_.end_journey(id_.slot);
+    }
+
+    // Catmull-Rom: half the way from the point before to the point after.
+    Offset tangent_at_point() const {
+        const std::optional<RouteCursor> next = next_after(route_, patrol_.cursor());
+        return next && route_.spline ? (point_of(world_, route_, next->point).at - patrol_.leg_from) / 2 : Offset{};
+    }
+
+    // A place a little further along the curve, leaving out stretches that nobody can walk.
+    Point lead_on_spline() {
+        const Offset arriving = tangent_at_point();
+        const Metres span = distance(patrol_.leg_from, point_.at);
+        const Ratio stride = std::clamp(0.1_m / span, 0.001_x, 1_x);
+        for (; patrol_.leg_share < 1_x; patrol_.leg_share = std::min(patrol_.leg_share + stride, 1_x)) {
+            const Point lead = on_curve(patrol_.leg_from, patrol_.leg_tangent, point_.at, arriving, patrol_.leg_share);
+            const bool is_open = patrol_.flying || cell_at(world_.map(), lead, body_.level);
+            if (is_open && !within(body_.position, lead, spline_lead)) return lead;
+        }
+        return point_.at;
+    }
+
+    Journey approach() {
+        const Point mark = route_.spline && body_.level == point_.level ? lead_on_spline() : point_.at;
+        if (patrol_.flying) {
+            legs_.go(id_.slot, clamp_length(clamp_length(mark - body_.position, 100_m) * 3_hz, patrol_.speed));
+            return Journey::under_way;
+        }
+        const Journey journey = legs_.travel(id_.slot, {mark, point_.level, 0.05_m, patrol_.speed});
+        if (mark == point_.at || journey == Journey::under_way) return journey;
+        patrol_.leg_share = 1_x;
+        return Journey::under_way;
+    }
+
+    void wait_for_point() {
+        if (patrol_.duty != Duty::queue) begin(Duty::queue);
+        legs_.stand(id_.slot);
+        const bool has_waited = elapsed() >= world_.ticks(world_.single<PatrolTuning>().give_up);
+        if (!has_waited && patrol_.when_occupied == WhenOccupied::wait) return;
+        if (!move_on()) finish();
+    }
+
+    void arrive() {
+        patrol_.failures = 0;
+        if (!patrol_.finished) world_.emit(Act::of(Arrive{route_.name, patrol_.point}, id_, body_.position));
+        const bool is_due = !point_.stop_if || is_set(world_, point_.stop_if);
+        const bool stops = point_.wait > 0_s && is_due && world_.random(id_, "route.stop").chance(point_.stop_chance);
+        if (!stops && route_.points.count > 1 && move_on()) return;
+        begin(Duty::wait);
+        world_.table<RoutePoint>()[&RoutePoint::occupant][route_.points[patrol_.point].value] = id_;
+        legs_.stand(id_.slot);
+        if (!stops && !next_after(route_, patrol_.cursor())) finish();
+    }
+
+    void stay() {
+        legs_.stand(id_.slot);
+        if (point_.has_facing) legs_.face(id_.slot, point_.facing);
+        const bool is_released = point_.stop_if && !is_set(world_, point_.stop_if);
+        const bool has_waited = point_.wait < forever && elapsed() >= world_.ticks(point_.wait);
+        if (patrol_.duty == Duty::wait && (is_released || has_waited)) {
+            const bool has_nowhere_else = route_.points.count == 1 && next_after(route_, patrol_.cursor());
+            if (!has_nowhere_else && !move_on()) finish();
+        }
+        // Its point has moved off, or it has been shoved from it.
+        if (patrol_.is_at_point() && patrol_.failures == 0 &&
+            !within(body_.position, point_.at, point_.radius + queueing_distance) && !occupied_by_another()) {
+            set_out();
+        }
+    }
+
+    bool occupied_by_another() const {
+        const EntityId occupant = occupant_of(world_, patrol_.linked, patrol_.point);
+        return occupant && occupant != id_;
+    }
+
+    void give_up_point() {
+        const std::string reason =
+            "cannot reach point " + std::to_string(patrol_.point) + " of route " + in_quotes(route_.name.view());
+        world_.emit(Act::of(Refused{Text<128>::of(reason)}, id_, body_.position));
+        patrol_.failures = patrol_.failures >= route_.points.count ? 1 : patrol_.failures + 1;
+        legs_.stand(id_.slot);
+        if (!move_on()) finish();
+    }
+
+    // False if there is no next point.
+    bool move_on() {
+        const std::optional<RouteCursor> next = patrol_.finished ? std::nullopt : next_after(route_, patrol_.cursor());
+        if (!next) return false;
+        const Offset tangent = patrol_.duty == Duty::queue ? Offset{} : tangent_at_point();
+        patrol_.set_cursor(*next);
+        set_out(tangent);
+        // At once, so that it does not falter at a point where it has no stop.
+        point_ = point_of(world_, route_, patrol_.point);
+        approach();
+        return true;
+    }
+
+    void finish() {
+        patrol_.duty = Duty::complete;
+        if (!std::exchange(patrol_.finished, true)) world_.emit(Act::of(Complete{route_.name}, id_, body_.position));
+    }
+
+    World& world_;
+    const Legs& legs_;
+    EntityId id_;
+    RoutePatrol& patrol_;
+    Route route_;
+    Body body_;
+    RoutePoint point_;
+};
+
+void decide_patroller(World& world, const Legs& legs, uint32_t row, bool is_free) {
+    const Columns<RoutePatrol> patrols = world.table<RoutePatrol>();
+    const EntityId id = world.id_of(patrols.slot_of(row));
+    // `set` may have given it another route's name.
+    const Name name = patrols[&RoutePatrol::route][row];
+    if (name != route_at(world, patrols[&RoutePatrol::linked][row]).name && !assign_route(world, id, name.view())) {
+        world.emit(Act::of(Refused{Text<128>::of("there is no route " + in_quotes(name.view()))}, id,
+                           legs.bodies[&Body::position][id.slot]));
+        assign_route(world, id, RouteStop{});
+    }
+    RoutePatrol patrol = patrols.get(row);
+    const bool is_awake = condition_of(world.table<Health>(), id.slot) == Condition::awake;
+    legs.characters[&Character::flying][id.slot] = patrol.flying && is_awake;
+    if (is_free && route_at(world, patrol.linked).points.count > 0) {
+        Round(world, legs, id, patrol).decide();
+    } else {
+        if (is_free && patrol.duty != Duty::away) legs.stand(id.slot);
+        legs.characters[&Character::rise][id.slot] = {};
+        patrol.duty = Duty::away;
+    }
+    patrols.set(row, patrol);
+}
+
+}  // namespace
+
+void patrol_routes(World& world) {
+    const Columns<RoutePatrol> patrols = world.table<RoutePatrol>();
+    const Legs legs(world);
+    for_due_rows(world, {0, 0, patrols.size()},
+                 [&](uint32_t row) { decide_patroller(world, legs, row, !legs.claims.taken(patrols.slot_of(row))); });
+    for (uint32_t row = 0; row < patrols.size(); ++row) {
+        if (route_at(world, patrols[&RoutePatrol::linked][row]).points.count > 0)
+            legs.claims.take(patrols.slot_of(row));
+    }
+}
+
+void assign_route(World& world, EntityId patroller, RouteStop start) {
+    const RoutePatrol before = world.get<RoutePatrol>(patroller);
+    RoutePatrol patrol{route_at(world, start.route).name, before.when_occupied, before.speed, before.flying};
+    patrol.linked = start.route;
+    patrol.set_cursor({start.point, false, start.point, world.random(patroller, "route.seed").next()});
+    world.put(patroller, patrol);
+    if (before.duty != Duty::away) Legs(world).stand(patroller.slot);
+}
+
+Status assign_route(World& world, EntityId patroller, std::string_view name) {
+    if (!world.has<RoutePatrol>(patroller)) return Error{"the entity has no \"route_patrol\""};
+    RouteStop start;
+    if (same_keyword(name, "nearest")) {
+        start = nearest_route_point(world, world.get<Body>(patroller).position);
+    } else if (!name.empty() && !same_keyword(name, "none")) {
+        const Result<Index<Route>> route = find_route(world, name);
+        if (!route) return route.error();
+        start = {*route, start_of(route_at(world, *route), world.random(patroller, "route.start").next()).point};
+    }
+    assign_route(world, patroller, start);
+    return {};
+}
+
+EntityId occupant_of(const World& world, Index<Route> route, uint32_t point) {
+    const Slice<RoutePoint> points = route_at(world, route).points;
+    if (point >= points.count) return {};
+    const EntityId occupant = world.table<RoutePoint>()[&RoutePoint::occupant][points[point].value];
+    if (!world.has<RoutePatrol>(occupant) || !is_living(world, occupant)) return {};
+    const RoutePatrol patrol = world.get<RoutePatrol>(occupant);
+    return patrol.linked == route && patrol.point == point && patrol.is_at_point() ? occupant : EntityId{};
+}
+
+std::vector<EntityId> users_of(const World& world, Index<Route> route) {
+    const Columns<const RoutePatrol> patrols = world.table<RoutePatrol>();
+    std::vector<EntityId> users;
+    for (uint32_t row = 0; row < patrols.size(); ++row) {
+        if (patrols[&RoutePatrol::linked][row] == route) users.push_back(world.id_of(patrols.slot_of(row)));
+    }
+    return users;
+}
+
+Tick ticks_at_point(const World& world, EntityId patroller) {
+    const RoutePatrol patrol = world.get<RoutePatrol>(patroller);
+    return patrol.is_at_point() ? world.tick() - patrol.since : 0;
+}
+
+}  // namespace borough

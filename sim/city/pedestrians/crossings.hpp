@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/mechanics/neighbours.hpp"
+
+namespace borough {
+
+// On green where there is a signal, and in any case only ahead of cars that have time to stop.
+// Someone who has waited long takes a smaller gap, so that a busy road holds nobody for ever.
+bool may_cross(const World& world, const Neighbours& neighbours, const Crossing& crossing, Tick waited_ticks);
+
+}  // namespace borough

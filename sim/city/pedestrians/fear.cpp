@@ -1,0 +1,67 @@
+#include "sim/city/pedestrians/fear.hpp"
+
+#include "sim/city/pedestrians/pedestrian.hpp"
+#include "sim/mechanics/health.hpp"
+
+namespace borough {
+namespace {
+
+struct Fear {
+    Point of;
+    Tick until = 0;
+
+    static constexpr std::string_view label = "fear";
+    static constexpr auto fields() {
+        return field_list(field("of", &Fear::of).working(), field("until", &Fear::until).working());
+    }
+};
+
+void take_fright(World& world, EntityId person, Point of) {
+    const PedestrianTuning tuning = world.single<PedestrianTuning>();
+    if (!is_living(world, person) || world.get<Body>(person).indoors) return;
+    world.put(person,
+              Fear{of, world.after(world.random(person, "fear").between(tuning.flight_min, tuning.flight_max))});
+}
+
+void notice_danger(World& world) {
+    const Columns<Pedestrian> people = world.table<Pedestrian>();
+    const Metres earshot = world.single<PedestrianTuning>().fright;
+    for (const Act& act : world.acts()) {
+        if (const std::optional<Hit> hit = act.as<Hit>(); hit && world.has<Pedestrian>(hit->target))
+            take_fright(world, hit->target, hit->from);
+        if (const std::optional<Shot> shot = act.as<Shot>(); !shot || !shot->loud) continue;
+        for (uint32_t row = 0; row < people.size(); ++row) {
+            const Slot slot = people.slot_of(row);
+            const bool hears = within(world.table<Body>()[&Body::position][slot], act.at, earshot);
+            if (hears && world.id_of(slot) != act.by) take_fright(world, world.id_of(slot), act.at);
+        }
+    }
+}
+
+void flee(World& world) {
+    const Columns<Fear> fears = world.table<Fear>();
+    const Legs legs(world);
+    const Speed run = world.single<PersonTuning>().run;
+    // Backward, as removing a row moves the last one.
+    for (uint32_t row = fears.size(); row-- > 0;) {
+        const Slot slot = fears.slot_of(row);
+        const Fear fear = fears.get(row);
+        if (world.tick() >= fear.until) {
+            fears.untyped().detach(slot);
+        } else if (legs.claims.take(slot) && (slot + world.tick()) % decision_ticks(world) == 0) {
+            const Body body = legs.bodies.get(slot);
+            const Direction away = escape_from(world.map(), body.position, body.level, body.facing, fear.of);
+            away == Direction{} ? legs.stand(slot) : legs.walk(slot, {away, run});
+        }
+    }
+}
+
+}  // namespace
+
+void register_fear(Registry& registry) {
+    registry.component<Fear, Character>();
+    registry.system(Stage::decide, "fear", flee);
+    registry.system(Stage::react, "pedestrian_frights", notice_danger);
+}
+
+}  // namespace borough

@@ -1,0 +1,220 @@
+#include "sim/city/pedestrians/walker.hpp"
+
+#include "sim/city/pedestrians/crossings.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres edge_margin = 0.32_m;
+constexpr Metres kerb_approach = 2_m;
+constexpr Metres straying = 3_m;
+constexpr Metres longest_way_in = 30_m;  // from a door
+constexpr Seconds walker_patience = 2_s;
+constexpr int patiences_until_blocked = 6;
+
+struct NavigatorRequests : Effects<Slot> {};
+
+// How far from the centre line a walker's centre may be.
+Metres room_on(const Walkway& way) { return std::max(way.half_width - edge_margin, 0_m); }
+
+// With no route, a crossing is a last resort and turning back is after that.
+Index<Walkway> stroll_on(const Map& map, const Walkway& way, Random random) {
+    const Slice<Walkway> out = map.walk_nodes[way.to].out;
+    Index<Walkway> chosen = way.back;
+    uint32_t best = 0;
+    for (uint32_t i = 0; i < out.count; ++i) {
+        const uint32_t merit = (map.walkways[out[i]].crossing ? 1U : 0x10000U) + random.below(0xffff);
+        if (out[i] != way.back && merit > best) {
+            best = merit;
+            chosen = out[i];
+        }
+    }
+    return chosen;
+}
+
+// The nearest prop ahead that is about in line with the walker.
+Index<Prop> prop_ahead(const Map& map, const Walkway& way, Point at) {
+    Index<Prop> nearest;
+    Metres least = 4.5_m;
+    map.prop_index().for_each(Box::spanning(at, at + way.direction * least, 1.2_m), [&](uint32_t index) {
+        const Prop& prop = map.props[index];
+        const Metres ahead = dot(prop.at - at, way.direction);
+        const bool in_line = abs(cross(way.direction, prop.at - at)) < map.prop_kinds[prop.kind].radius + 0.9_m;
+        if (prop.level != way.level || !in_line || ahead <= 0_m || ahead >= least) return;
+        least = ahead;
+        nearest = {index};
+    });
+    return nearest;
+}
+
+// Past the end, or past the line that halves a corner.
+bool has_rounded(const Map& map, const Walkway& way, const Walkway& next, Point at, Metres remaining) {
+    if (remaining < 0.25_m) return true;
+    if (remaining > std::min(way.half_width, next.half_width) || next.to == way.from) return false;
+    return dot(at - map.walk_nodes[way.to].at, way.direction + next.direction) > 0_m;
+}
+
+Heading course_along(const Walkway& way, const Walkway& next, Offset on_way, Ratio side, Speed pace) {
+    // The room narrows toward a narrower walkway like a funnel.
+    const Metres remaining = std::max(way.length - on_way.x - 0.5_m, 0_m);
+    const Metres room = std::min(room_on(way), room_on(next) + remaining / 3);
+    const bool is_shared = way.surface == Surface::shared;
+    const Metres wanted = is_shared ? (side > 0_x ? room : -room) : room * side;
+    Heading course{way.direction, pace, std::clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
+                   room + on_way.y};
+    course.among_cars = is_shared || way.crossing;
+    const Metres outside = abs(on_way.y) - room - 0.1_m;
+    if (outside > 0_m) course.speed = pace * std::max(1_x - outside / 0.6_m, 0.1_x);
+    return course;
+}
+
+}  // namespace
+
+Walking::Walking(World& of_world, uint32_t chunks)
+    : world(of_world),
+      map(world.map()),
+      legs(world),
+      walkers(world.table<Walker>()),
+      need_navigator_(world.cache<NavigatorRequests>()),
+      patience_ticks_(world.ticks(walker_patience)) {
+    need_navigator_.reset(chunks);
+}
+
+void Walking::finish() const {
+    need_navigator_.for_each([this](Slot slot) { legs.navigators.untyped().attach(slot); });
+}
+
+void Walking::set_out(Slot slot, Index<Walkway> way) const {
+    const uint32_t row = walkers.row_of(slot);
+    Random random = world.random(world.id_of(slot), "walker.set_out");
+    // Most keep right, which lets two streams pass.
+    const Ratio side = random.chance(0.7_x) ? random.between(-1_x, 0_x) : random.between(-1_x, 1_x);
+    const Metres along = position_on(map, map.walkways[way], legs.bodies[&Body::position][slot]).x;
+    walkers.set(row, {.way = way,
+                      .next = stroll_on(map, map.walkways[way], random),
+                      .side = side,
+                      .look_again = -1_m,
+                      .furthest = std::clamp(along, -1_m, 1000_m),
+                      .moved_at = legs.now});
+}
+
+// Says whether it had to choose for itself.
+bool Walking::take_next(uint32_t row, Slot slot) const {
+    const Index<Walkway> entered = walkers[&Walker::way][row] = walkers[&Walker::next][row];
+    walkers[&Walker::cleared_to_cross][row] = false;
+    walkers[&Walker::look_again][row] = walkers[&Walker::furthest][row] = -straying;
+    const Walkway& way = map.walkways[entered];
+    const Slice<Walkway> out = map.walk_nodes[way.to].out;
+    uint8_t& fork = walkers[&Walker::next_fork][row];
+    const std::array<uint8_t, 24>& forks = walkers[&Walker::forks][row];
+    const bool is_fork = out.count > 2;
+    const bool has_route = is_fork && fork < std::min<size_t>(walkers[&Walker::fork_count][row], forks.size());
+    walkers[&Walker::next][row] = has_route ? out[forks[fork++] % out.count]
+                                            : stroll_on(map, way, world.random(world.id_of(slot), "walker.stroll"));
+    return (is_fork && !has_route) || out.count == 1;
+}
+
+Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
+    const Body body = legs.bodies.get(slot);
+    Index<Walkway> nearest;
+    for (const Metres reach : {4_m, 40_m, 400_m}) {
+        if (!nearest) nearest = nearest_walkway(map, body.position, body.level, reach);
+    }
+    if (!nearest) return Stride::nowhere;
+    const Walkway& way = map.walkways[nearest];
+    const Point entry = nearest_on_segment(body.position, map.walk_nodes[way.from].at, map.walk_nodes[way.to].at);
+    if (within(body.position, entry, way.half_width + 1_m) && !wall_between(map, body.position, entry, body.level)) {
+        set_out(slot, dot(direction_of(body.facing), way.direction) >= 0_x ? nearest : way.back);
+        return Stride::strolling;
+    }
+    if (!legs.navigators.has(slot)) {
+        need_navigator_.of(chunk).push_back(slot);
+        return Stride::returning;
+    }
+    return legs.travel(slot, {entry, way.level, 0.5_m, pace}) == Journey::failed ? Stride::nowhere : Stride::returning;
+}
+
+Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
+    const uint32_t row = walkers.row_of(slot);
+    const Index<Walkway>& on = walkers[&Walker::way][row];
+    const Index<Walkway>& onto = walkers[&Walker::next][row];
+    if (!map.walkways.has(on) || !map.walkways.has(onto)) return return_to_walkways(chunk, slot, pace);
+    const Point at = legs.bodies[&Body::position][slot];
+    Tick& moved_at = walkers[&Walker::moved_at][row];
+    bool& cleared = walkers[&Walker::cleared_to_cross][row];
+
+    Stride stride = Stride::walking;
+    Offset on_way = position_on(map, map.walkways[on], at);
+    const auto must_wait = [&] {
+        const Walkway& way = map.walkways[on];
+        const Index<Crossing> crossing = map.walkways[onto].crossing;
+        if (!crossing || crossing == way.crossing || cleared || way.length - on_way.x > kerb_approach) return false;
+        const bool clear = may_cross(world, legs.neighbours, map.crossings[crossing], legs.now - moved_at);
+        cleared = clear && way.length - on_way.x < 0.8_m;
+        return !clear;
+    };
+    bool waits = must_wait();
+    for (int hops = 0; hops < 3 && !waits &&
+                       has_rounded(map, map.walkways[on], map.walkways[onto], at, map.walkways[on].length - on_way.x);
+         ++hops) {
+        if (take_next(row, slot)) stride = Stride::strolling;
+        on_way = position_on(map, map.walkways[on], at);
+        waits = must_wait();
+    }
+    const Walkway& way = map.walkways[on];
+    const bool wrong_level =
+        legs.bodies[&Body::level][slot] != way.level && on_way.x > straying && way.length - on_way.x > straying;
+    if (wrong_level || abs(on_way.y) > way.half_width + longest_way_in || on_way.x < -way.half_width - straying) {
+        forget_way(slot);
+        return Stride::returning;
+    }
+
+    Metres& furthest = walkers[&Walker::furthest][row];
+    const bool at_kerb = waits && way.length - on_way.x < kerb_approach;
+    if (on_way.x > furthest + 0.3_m || legs.restraint(slot) < 1_x) {
+        furthest = std::min(on_way.x, way.length);
+        moved_at = legs.now;
+    } else if (!at_kerb && !way.crossing && !map.walkways[onto].crossing &&
+               legs.now - moved_at > patience_ticks_ * patiences_until_blocked) {
+        if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, legs.bodies[&Body::level][slot])) {
+            forget_way(slot);
+        } else {
+            set_out(slot, way.back);
+        }
+        return Stride::blocked;
+    }
+
+    Heading course = course_along(way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
+    course.pushing = !waits && legs.now - moved_at > patience_ticks_;
+    if (waits) {
+        course.speed = std::clamp((way.length - on_way.x - 0.4_m) * 1.5_hz, -0.5_mps, course.speed);
+        course.drift = {};
+    }
+    Index<Prop>& prop = walkers[&Walker::prop][row];
+    if (Metres& look_again = walkers[&Walker::look_again][row]; on_way.x >= look_again) {
+        prop = prop_ahead(map, way, at);
+        look_again =
+            std::min(on_way.x, way.length) + (prop ? std::min(dot(map.props[prop].at - at, way.direction), 2_m) : 2_m);
+    }
+    if (map.props.has(prop)) {
+        course.post = map.props[prop].at;
+        course.post_radius = map.prop_kinds[map.props[prop].kind].radius;
+    }
+    legs.walk(slot, course);
+    if (waits && course.speed < 0.3_mps) legs.face(slot, angle_of(map.walkways[onto].direction));
+    return waits && stride == Stride::walking ? Stride::waiting : stride;
+}
+
+Index<Walkway> nearest_walkway(const Map& map, Point at, Level level, Metres reach) {
+    std::pair<int64_t, Index<Walkway>> best{squared(reach), {}};
+    map.walkway_index().for_each(Box::around(at, reach), [&](uint32_t index) {
+        const Walkway& way = map.walkways[index];
+        if (way.level != level || way.crossing || way.back.value < index) return;
+        const Point nearest = nearest_on_segment(at, map.walk_nodes[way.from].at, map.walk_nodes[way.to].at);
+        best = std::min(best, {length_squared(nearest - at), {index}});
+    });
+    return best.second;
+}
+
+}  // namespace borough

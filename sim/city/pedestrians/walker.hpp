@@ -1,0 +1,83 @@
+#pragma once
+
+// Following the map's walkways, which pedestrians and stray dogs have in common.
+
+#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/placing.hpp"
+
+namespace borough {
+
+struct Walker {
+    Index<Walkway> way;  // none until it has found one
+    Index<Walkway> next;
+    Ratio side;  // where it likes to walk, from -1 at the right edge to 1 at the left
+    bool cleared_to_cross = false;
+
+    // The route: which way out to take at each of the next forks. With none left it strolls.
+    std::array<uint8_t, 24> forks{};
+    uint8_t fork_count = 0;
+    uint8_t next_fork = 0;
+
+    Index<Prop> prop;   // the next one in its way
+    Metres look_again;  // how far along it next looks for one
+    Metres furthest;    // along this walkway
+    Tick moved_at = 0;  // when that last grew
+
+    static constexpr std::string_view label = "walker";
+    static constexpr auto fields() {
+        using T = Walker;
+        return field_list(field("way", &T::way).working(), field("next", &T::next).working(),
+                          field("side", &T::side).range(-1_x, 1_x).working(),
+                          field("cleared_to_cross", &T::cleared_to_cross).working(),
+                          field("forks", &T::forks).working(), field("fork_count", &T::fork_count).working(),
+                          field("next_fork", &T::next_fork).working(), field("prop", &T::prop).working(),
+                          field("look_again", &T::look_again).working(), field("furthest", &T::furthest).working(),
+                          field("moved_at", &T::moved_at).working());
+    }
+};
+
+enum class Stride : uint8_t {
+    walking,
+    strolling,  // it has just taken a fork with no route to say which
+    waiting,    // at a kerb
+    returning,  // to the walkways, from elsewhere
+    blocked,    // for so long that it has turned round
+    nowhere,    // there is no walkway that it can reach
+};
+
+// One decision for each walker of a parallel pass. Make it outside that pass, and call finish() after it.
+class Walking {
+public:
+    Walking(World& world, uint32_t chunks);
+
+    Stride advance(Chunk chunk, Slot slot, Speed pace) const;
+    void finish() const;
+
+    // Puts it on a walkway, with no route.
+    void set_out(Slot slot, Index<Walkway> way) const;
+    // After it was elsewhere by another's will.
+    void forget_way(Slot slot) const { walkers[&Walker::way][walkers.row_of(slot)] = {}; }
+
+    World& world;
+    const Map& map;
+    Legs legs;
+    Columns<Walker> walkers;
+
+private:
+    Stride return_to_walkways(Chunk chunk, Slot slot, Speed pace) const;
+    bool take_next(uint32_t row, Slot slot) const;
+
+    Effects<Slot>& need_navigator_;
+    Tick patience_ticks_;
+};
+
+// How far along a walkway a point is, and how far to its left.
+inline Offset position_on(const Map& map, const Walkway& way, Point at) {
+    const Offset from_start = at - map.walk_nodes[way.from].at;
+    return {dot(from_start, way.direction), cross(way.direction, from_start)};
+}
+
+// Never a crossing. None if there is none within reach on that level.
+Index<Walkway> nearest_walkway(const Map& map, Point at, Level level, Metres reach);
+
+}  // namespace borough

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace borough {
+
+class Registry;
+
+// `place` and `push`.
+void register_body_commands(Registry& registry);
+
+}  // namespace borough

@@ -1,0 +1,113 @@
+#pragma once
+
+// Being hurt, put to sleep and killed.
+
+#include "sim/world/registry.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+using WeaponName = Text<32>;
+
+enum class Condition : uint8_t { awake, asleep, dead };
+// "idle" leaves the activity to the entity's mind.
+constexpr auto choices(Condition) { return names("idle", "asleep", "dead"); }
+
+struct Health {
+    Ratio points = 100_x;
+    Condition condition = Condition::awake;
+    Tick until = 0;  // when it wakes, comes back or may be cleared
+
+    static constexpr std::string_view label = "health";
+    static constexpr auto fields() {
+        return field_list(field("points", &Health::points).not_negative().seen_by(Audience::owner).traced_as("health"),
+                          field("condition", &Health::condition).working().in_spare(Spare::activity),
+                          field("until", &Health::until).working());
+    }
+};
+
+// Comes back from the dead where it was first put, as players and guards do.
+struct Respawn {
+    Point post;
+    Level level = 0;
+    Ratio points;
+
+    static constexpr std::string_view label = "respawn";
+    static constexpr auto fields() {
+        return field_list(field("post", &Respawn::post).working(), field("level", &Respawn::level).working(),
+                          field("points", &Respawn::points).not_negative().working());
+    }
+};
+
+// What is meant for people does not apply to it: it cannot be put to sleep or talked to, and gates ignore it.
+struct Animal {
+    static constexpr std::string_view label = "animal";
+    static constexpr auto fields() { return field_list(); }
+};
+
+struct HarmTuning {
+    Seconds respawn = 10_s;
+    Seconds body_lies = 20_s;  // at least
+    Metres sight = 60_m;       // nothing appears or is cleared where a player this near could see it
+
+    static constexpr std::string_view label = "tuning.harm";
+    static constexpr auto fields() {
+        using T = HarmTuning;
+        return field_list(field("respawn", &T::respawn).not_negative(),
+                          field("body_lies", &T::body_lies).not_negative(),
+                          field("sight", &T::sight).range(0_m, 500_m));
+    }
+};
+
+struct Hit {
+    EntityId target;
+    WeaponName weapon;
+    Ratio damage;
+    Point from;
+
+    static constexpr std::string_view label = "hit";
+    static constexpr auto fields() {
+        return field_list(field("target", &Hit::target), field("weapon", &Hit::weapon), field("damage", &Hit::damage),
+                          field("from", &Hit::from));
+    }
+};
+
+struct Death {
+    EntityId target;
+    WeaponName weapon;
+    Ratio damage;
+
+    static constexpr std::string_view label = "death";
+    static constexpr auto fields() {
+        return field_list(field("target", &Death::target), field("weapon", &Death::weapon),
+                          field("damage", &Death::damage));
+    }
+};
+
+// A shot or a blast. Those that are loud frighten.
+struct Shot {
+    WeaponName weapon;
+    bool loud = true;
+
+    static constexpr std::string_view label = "shot";
+    static constexpr auto fields() { return field_list(field("weapon", &Shot::weapon), field("loud", &Shot::loud)); }
+};
+
+// Awake for an entity that has no Health.
+inline Condition condition_of(Columns<const Health> healths, Slot slot) { return healths[&Health::condition][slot]; }
+inline bool is_living(const World& world, EntityId entity) {
+    return world.alive(entity) && condition_of(world.table<Health>(), entity.slot) != Condition::dead;
+}
+
+// These are for serial code. They do nothing to the dead, or to an entity with no Health.
+void hurt(World& world, EntityId by, const Hit& hit);
+void put_to_sleep(World& world, EntityId entity, Seconds duration);
+
+bool in_sight_of_a_player(const World& world, Point at, Level level);
+
+// Comes before every mind, so that the dead and the sleeping decide nothing.
+void register_health(Registry& registry);
+// Comes after every component with an activity, so that "dead" and "asleep" are the ones that show.
+void register_health_components(Registry& registry);
+
+}  // namespace borough

@@ -1,0 +1,77 @@
+#include "sim/mechanics/impacts.hpp"
+
+#include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/knockback.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+// Enough for a body's size, and for how far it has moved since the grid was made.
+constexpr Metres search_margin = 4_m;
+
+// How far along the line it first touches the body.
+std::optional<Metres> meeting_distance(const Body& body, Point from, Direction along, Metres reach, Metres thickness) {
+    const Metres ahead = dot(body.position - from, along);
+    const Metres aside = abs(cross(along, body.position - from));
+    const Metres bound = thickness + (body.shape == Shape::box ? body.radius + body.half_length : body.radius);
+    if (aside >= bound || ahead < -bound || ahead - bound > reach) return std::nullopt;
+    if (body.shape == Shape::circle) {
+        const Metres entry = ahead - sqrt(bound * bound - aside * aside);
+        return ahead >= 0_m && entry <= reach ? std::optional(std::max(entry, 0_m)) : std::nullopt;
+    }
+    for (Metres at = std::max(ahead - bound, 0_m); at <= std::min(ahead + bound, reach); at += 0.1_m) {
+        if (way_out(body, from + along * at, thickness + 0.05_m) != Offset{}) return at;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Impact trace_line(const World& world, Point from, Point to, Level level, Metres thickness, EntityId skipped,
+                  EntityId also_skipped) {
+    Impact impact{ray_end(world.map(), from, to, level)};
+    impact.stopped = impact.at != to;
+    const Direction along = direction_of(to - from);
+    std::pair<Metres, EntityId> first{distance(from, impact.at), {}};
+    const Metres reach = first.first;
+    neighbours_of(world).for_each(Box::spanning(from, impact.at, search_margin), level, [&](const Neighbour& other) {
+        const EntityId id = world.id_of(other.slot);
+        // A platform is a floor.
+        if (id == skipped || id == also_skipped || !world.has<Body>(id) || !is_living(world, id) ||
+            world.has<Platform>(id))
+            return;
+        if (const std::optional<Metres> met = meeting_distance(world.get<Body>(id), from, along, reach, thickness))
+            first = std::min(first, {*met, id});
+    });
+    return first.second ? Impact{from + along * first.first, true, first.second} : impact;
+}
+
+void strike(World& world, EntityId by, const Weapon& weapon, EntityId target, Point from) {
+    const bool is_only_a_drug = weapon.sleep > 0_s && weapon.damage == 0_x;
+    if (!world.has<Body>(target) || (is_only_a_drug && world.has<Animal>(target))) return;
+    hurt(world, by, {target, weapon.name, weapon.damage, from});
+    if (weapon.sleep > 0_s) put_to_sleep(world, target, weapon.sleep);
+    const Body body = world.get<Body>(target);
+    if (is_living(world, target) && body.kind == BodyKind::dynamic)
+        shove(world, target, direction_of(body.position - from) * weapon.strength);
+}
+
+void burst(World& world, EntityId by, const Weapon& weapon, Point at, Level level) {
+    world.emit(Act::of(Shot{weapon.name}, by, at));
+    // By slot and not by the grid, as a command may burst before this tick's grid is made.
+    const Columns<const Body> bodies = world.table<Body>();
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+        const Body body = bodies.get(slot);
+        if (!bodies.has(slot) || body.indoors || body.level != level || !within(body.position, at, weapon.blast))
+            continue;
+        const Ratio share = 1_x - distance(body.position, at) / weapon.blast;
+        if (share <= 0_x || !can_see(world.map(), at, body.position, level)) continue;
+        Weapon felt = weapon;
+        felt.damage = weapon.damage * share;
+        felt.strength = weapon.strength * share;
+        strike(world, by, felt, world.id_of(slot), at);
+    }
+}
+
+}  // namespace borough

@@ -1,0 +1,37 @@
+#include "sim/mechanics/legs.hpp"
+
+namespace borough {
+
+Legs::Legs(World& world)
+    : neighbours(neighbours_of(world)),
+      claims(world.cache<Claims>()),
+      bodies(world.table<Body>()),
+      characters(world.table<Character>()),
+      navigators(world.table<Navigator>()),
+      now(world.tick()) {}
+
+Journey Legs::travel(Slot slot, const Goal& goal) const {
+    const uint32_t row = navigators.row_of(slot);
+    if (row == no_row) return Journey::failed;
+    Navigator nav = navigators.get(row);
+    const bool has_moved = goal.at != nav.goal || goal.level != nav.goal_level;
+    const bool is_another = !within(goal.at, nav.goal, 2_m) || goal.level != nav.goal_level;
+    if (nav.journey == Journey::none || is_another) {
+        nav = {.journey = Journey::under_way, .stalled_at = bodies[&Body::position][slot], .stalled_since = now};
+    } else if (nav.journey == Journey::failed) {
+        // The goal stays where it failed, so one that creeps away is tried again only once it is elsewhere.
+        return Journey::failed;
+    } else if (has_moved && nav.journey == Journey::arrived &&
+               !within(bodies[&Body::position][slot], goal.at, goal.near_enough)) {
+        nav.journey = Journey::under_way;
+    }
+    nav.near_enough = has_moved ? goal.near_enough : std::max(nav.near_enough, goal.near_enough);
+    nav.goal = world_box.nearest(goal.at);
+    nav.goal_level = goal.level;
+    nav.speed = goal.speed;
+    nav.hurrying = goal.hurrying;
+    navigators.set(row, nav);
+    return nav.journey;
+}
+
+}  // namespace borough

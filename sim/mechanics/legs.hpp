@@ -1,0 +1,58 @@
+#pragma once
+
+#include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/navigator.hpp"
+#include "sim/mechanics/steering.hpp"
+
+namespace borough {
+
+struct Goal {
+    Point at;
+    Level level = 0;
+    Metres near_enough = 0.3_m;
+    Speed speed;
+    bool hurrying = false;
+};
+
+// How a mind moves its character. Each call writes that character's rows only, so minds may run in parallel.
+// Make it outside parallel code.
+struct Legs {
+    explicit Legs(World& world);
+
+    // Each of these three ends any journey.
+    void walk(Slot slot, const Heading& course) const { go(slot, steered(slot, course)); }
+    void go(Slot slot, Velocity velocity) const {
+        end_journey(slot);
+        wish(slot, velocity);
+    }
+    void stand(Slot slot) const { go(slot, {}); }
+
+    void face(Slot slot, Angle facing) const { characters[&Character::look][slot] = facing; }
+    void face(Slot slot, Point toward) const { face(slot, angle_of(toward - bodies[&Body::position][slot])); }
+
+    // Call it again and again with a goal that may move. It fails at once without a Navigator.
+    Journey travel(Slot slot, const Goal& goal) const;
+    void end_journey(Slot slot) const {
+        if (navigators.has(slot)) navigators[&Navigator::journey][navigators.row_of(slot)] = Journey::none;
+    }
+
+    Ratio restraint(Slot slot) const { return characters[&Character::restraint][slot]; }
+    Velocity steered(Slot slot, Heading course) const {
+        course.speed = course.speed * restraint(slot);
+        return steer(neighbours, bodies, slot, course);
+    }
+    // A character that is under way looks where it is going.
+    void wish(Slot slot, Velocity velocity) const {
+        characters[&Character::wish][slot] = velocity;
+        if (length_squared(velocity) > squared(0.3_mps)) face(slot, angle_of(velocity));
+    }
+
+    const Neighbours& neighbours;
+    Claims& claims;
+    Columns<const Body> bodies;
+    Columns<Character> characters;
+    Columns<Navigator> navigators;
+    Tick now;
+};
+
+}  // namespace borough

@@ -1,0 +1,143 @@
+#include "sim/mechanics/navigator.hpp"
+
+#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/searches.hpp"
+#include "sim/world/registry.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres mesh_reach = 2_m;
+constexpr uint32_t first_search_cells = 1500;
+constexpr uint32_t search_cells_per_second = 240'000;
+constexpr uint8_t most_setbacks = 6;
+constexpr Metres longest_beeline = 12_m;
+constexpr Seconds stall_time = 4_s;
+
+uint32_t find_path(const Map& map, PathFinder& finder, Navigator& nav, const Motion& body) {
+    nav.wants_path = false;
+    nav.path_goal = nav.goal;
+    nav.corner_count = nav.next_corner = 0;
+    const std::optional<MeshPoint> from = nearest_on_mesh(map, body.position, body.level, mesh_reach);
+    const std::optional<MeshPoint> to = nearest_on_mesh(map, nav.goal, nav.goal_level, mesh_reach);
+    // Each setback doubles the search, so a large trap is got round and an endless one is given up.
+    const uint32_t cells = first_search_cells << std::min(nav.setbacks, most_setbacks);
+    const PathStyle style = nav.hurrying ? PathStyle::direct : PathStyle::civil;
+    const PathResult path = from && to ? finder.find(map, *from, *to, cells, style) : PathResult{};
+    if (path.outcome == PathOutcome::partial) ++nav.setbacks;
+    if (path.outcome == PathOutcome::unreachable || nav.setbacks > most_setbacks) {
+        nav.journey = Journey::failed;
+        return path.cells_spent;
+    }
+    for (const PathCorner& corner : path.corners.first(std::min(path.corners.size(), nav.corners.size()))) {
+        nav.corners[nav.corner_count++] = corner.at;
+    }
+    // A goal beside the mesh is reached by coming as near as a body can.
+    nav.near_enough = std::max(nav.near_enough, distance(to->at, nav.goal) + 0.1_m);
+    return path.cells_spent;
+}
+
+void serve_paths(World& world) {
+    const Columns<Navigator> navigators = world.table<Navigator>();
+    const Columns<const Body> bodies = world.table<Body>();
+    Searches<PathFinder>& searches = world.cache<Searches<PathFinder>>();
+    searches.clear();
+    for (uint32_t row = 0; row < navigators.size(); ++row) {
+        const bool waiting =
+            navigators[&Navigator::wants_path][row] && navigators[&Navigator::journey][row] == Journey::under_way;
+        if (waiting) searches.ask(row, navigators[&Navigator::asked_at][row]);
+    }
+    searches.serve(world, search_cells_per_second, [&](PathFinder& finder, uint32_t row) {
+        Navigator nav = navigators.get(row);
+        const uint32_t spent = find_path(world.map(), finder, nav, motion_of(bodies, navigators.slot_of(row)));
+        navigators.set(row, nav);
+        return spent;
+    });
+}
+
+void ask_for_path(Navigator& nav, Tick now) {
+    if (!std::exchange(nav.wants_path, true)) nav.asked_at = now;
+}
+
+void notice_stall(const World& world, Navigator& nav, Point at) {
+    if (!within(at, nav.stalled_at, 0.75_m) || nav.wants_path) {
+        nav.stalled_at = at;
+        nav.stalled_since = world.tick();
+    } else if (world.tick() - nav.stalled_since > world.ticks(stall_time)) {
+        ++nav.setbacks;
+        ask_for_path(nav, world.tick());
+    }
+}
+
+// The place to head for now. Until a path comes, that is the goal itself.
+Point next_mark(const World& world, Navigator& nav, const Body& body) {
+    const Map& map = world.map();
+    const auto in_plain_reach = [&](Point to) { return way_is_clear(map, body.position, to, body.level, body.radius); };
+    const bool close =
+        body.level == nav.goal_level && within(body.position, nav.goal, nav.hurrying ? longest_beeline : 2_m);
+    if (close && nav.setbacks <= most_setbacks && in_plain_reach(nav.goal)) {
+        nav.wants_path = false;
+        nav.corner_count = 0;
+        return nav.goal;
+    }
+    const auto count = static_cast<uint8_t>(std::min<size_t>(nav.corner_count, nav.corners.size()));
+    const Metres stride = nav.speed * 0.15_s;
+    for (; nav.next_corner < count; ++nav.next_corner) {
+        const Point corner = nav.corners[nav.next_corner];
+        const bool has_later = nav.next_corner + 1 < count;
+        const bool passed = within(body.position, corner, std::max(stride, 0.15_m)) ||
+                            (has_later && within(body.position, corner, stride + 0.6_m) &&
+                             in_plain_reach(nav.corners[nav.next_corner + 1]));
+        if (!passed) break;
+    }
+    const bool goal_has_moved = !within(nav.goal, nav.path_goal, 0.5_m + distance(body.position, nav.goal) / 5);
+    const bool runs_out = nav.next_corner >= count || (count == nav.corners.size() && nav.next_corner + 1 == count);
+    if (goal_has_moved || runs_out) ask_for_path(nav, world.tick());
+    return nav.next_corner < count ? nav.corners[nav.next_corner] : nav.goal;
+}
+
+void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
+    const Body body = legs.bodies.get(slot);
+    const Metres to_goal = distance(body.position, nav.goal);
+    if (to_goal <= nav.near_enough && body.level == nav.goal_level &&
+        !wall_between(world.map(), body.position, nav.goal, body.level)) {
+        nav.journey = Journey::arrived;
+        legs.wish(slot, {});
+        return;
+    }
+    nav.journey = Journey::under_way;
+    const Point mark = next_mark(world, nav, body);
+    if (legs.restraint(slot) < 1_x) nav.stalled_since = world.tick();
+    notice_stall(world, nav, body.position);
+    Heading course{direction_of(mark - body.position),
+                   std::min(nav.speed, (to_goal - nav.near_enough) * 2.5_hz + 0.4_mps)};
+    course.pushing = world.tick() - nav.stalled_since > world.ticks(1.5_s);
+    course.among_cars = course.pushing;
+    // Whoever stands at the goal is why we came, and no hindrance.
+    if (to_goal < nav.near_enough + 1_m) course.room_left = course.room_right = 0_m;
+    legs.wish(slot, legs.steered(slot, course));
+}
+
+void follow_paths(World& world) {
+    const Legs legs(world);
+    for_chunks(world.executor(), legs.navigators.size(), [&](Chunk chunk) {
+        for_due_rows(world, chunk, [&](uint32_t row) {
+            const Journey journey = legs.navigators[&Navigator::journey][row];
+            if (journey == Journey::failed) legs.wish(legs.navigators.slot_of(row), {});
+            if (journey == Journey::none || journey == Journey::failed) return;
+            Navigator nav = legs.navigators.get(row);
+            navigate(world, legs, nav, legs.navigators.slot_of(row));
+            legs.navigators.set(row, nav);
+        });
+    });
+}
+
+}  // namespace
+
+void register_navigation(Registry& registry) {
+    registry.system(Stage::decide, "navigation", follow_paths);
+    registry.system(Stage::decide, "paths", serve_paths);
+}
+
+}  // namespace borough

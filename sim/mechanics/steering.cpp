@@ -1,0 +1,130 @@
+#include "sim/mechanics/steering.hpp"
+
+#include "sim/mechanics/movement/walls.hpp"
+
+namespace borough {
+namespace {
+
+// A character looks at a square that is mostly ahead of it.
+constexpr Metres view_ahead = 1.25_m;
+constexpr Metres view_reach = 1.75_m;
+constexpr Metres view_reach_among_cars = 4.5_m;
+constexpr Ratio density_of_one = 0.0816_x;  // one body in that square
+constexpr Seconds foresight = 2_s;
+constexpr Metres elbow_room = 0.12_m;
+constexpr Speed fastest_sidestep = 0.9_mps;
+
+// Something in the way, in the frame of the course: x is ahead and y is to the left.
+struct Hindrance {
+    Offset at;
+    Velocity velocity;
+    Offset half_size;
+    bool yields;
+};
+
+class Avoidance {
+public:
+    Avoidance(const Heading& course, Metres radius) : course_(course), radius_(radius), speed_(course.speed) {}
+
+    template <class Q>
+    Vector<Q> in_frame(Vector<Q> v) const {
+        return {dot(v, course_.ahead), cross(course_.ahead, v)};
+    }
+
+    void consider(const Hindrance& other) {
+        if (other.at.x < 0_m) return;
+        const Metres gap = std::max(other.at.x - radius_ - other.half_size.x, 0_m);
+        const Metres touching = radius_ + other.half_size.y;
+        if (abs(other.at.y) < touching - 0.08_m && !(course_.pushing && other.yields)) {
+            speed_ = std::min(speed_, std::max(other.velocity.x, 0_mps) + gap * 1.5_hz);
+        }
+        const Speed closing = course_.speed - other.velocity.x;
+        if (closing <= 0_mps || gap > closing * foresight) return;
+        const Seconds until = gap / closing;
+        const Metres aside = other.at.y + other.velocity.y * std::min(until, 1_s);
+        if (abs(aside) < touching + elbow_room) sidestep(other, aside, touching + elbow_room, until);
+    }
+
+    Velocity velocity(Ratio pace) const {
+        const bool dodging = left_ != 0_mps || right_ != 0_mps;
+        const Speed wanted = std::clamp(dodging ? left_ - right_ : course_.drift, -fastest_sidestep, fastest_sidestep);
+        const Speed aside =
+            std::clamp(std::max(std::min(wanted, course_.room_left * 2_hz), -course_.room_right * 2_hz), -1_mps, 1_mps);
+        return course_.ahead * std::min(speed_, course_.speed * pace) + left_of(course_.ahead) * aside;
+    }
+
+private:
+    void sidestep(const Hindrance& other, Metres aside, Metres berth, Seconds until) {
+        const Metres to_left = berth + aside;
+        const Metres to_right = berth - aside;
+        // Two who meet squarely both keep right.
+        bool goes_left = aside < -0.05_m;
+        const bool fits_left = to_left - elbow_room <= course_.room_left;
+        const bool fits_right = to_right - elbow_room <= course_.room_right;
+        // One who is coming the other way takes the side that we lack, so changing sides would start a dance.
+        if (fits_left != fits_right && other.velocity.x > -0.3_mps) goes_left = fits_left;
+        Speed& urge = goes_left ? left_ : right_;
+        urge = std::max(urge, (goes_left ? to_left : to_right) / (until * 0.7_x + 0.2_s));
+    }
+
+    const Heading& course_;
+    Metres radius_;
+    Speed speed_;
+    Speed left_;
+    Speed right_;
+};
+
+Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const Neighbour& box) {
+    const Direction along = frame.in_frame(direction_of(bodies[&Body::facing][box.slot]));
+    const Metres half_length = bodies[&Body::half_length][box.slot];
+    return {abs(along.x) * half_length + abs(along.y) * box.radius,
+            abs(along.y) * half_length + abs(along.x) * box.radius};
+}
+
+}  // namespace
+
+Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course) {
+    const Point at = bodies[&Body::position][self];
+    const Point view_centre = at + course.ahead * view_ahead;
+    const Box view = Box::around(view_centre, view_reach);
+    Avoidance avoidance(course, bodies[&Body::radius][self]);
+    int32_t crowd = 0;
+    const Box searched = course.among_cars ? Box::around(view_centre, view_reach_among_cars) : view;
+    neighbours.for_each(searched, bodies[&Body::level][self], [&](const Neighbour& other) {
+        if (other.slot == self || other.slot == course.companion) return;
+        const bool is_box = other.shape == Shape::box;
+        if (!is_box && !view.contains(other.position)) return;
+        crowd += other.is_character ? 1 : 0;
+        const Offset half_size = is_box ? box_half_size(avoidance, bodies, other) : Offset{other.radius, other.radius};
+        avoidance.consider({avoidance.in_frame(other.position - at), avoidance.in_frame(other.velocity), half_size,
+                            other.kind == BodyKind::dynamic});
+    });
+    if (course.post_radius > 0_m) {
+        avoidance.consider({avoidance.in_frame(course.post - at), {}, {course.post_radius, course.post_radius}, true});
+    }
+    return avoidance.velocity(crowd < 4 ? 1_x : pace_in_crowd(density_of_one * std::min(crowd + 1, 100)));
+}
+
+Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger) {
+    const Angle away = angle_of(at - danger);
+    // It keeps veering the way that it already is, or it would dither in front of a wall.
+    const bool veers_left = (facing - away).signed_steps() >= 0;
+    for (const Angle veer : {0_deg, 25_deg, 50_deg, 75_deg, 100_deg}) {
+        for (const bool left : {veers_left, !veers_left}) {
+            const Direction way = direction_of(left ? away + veer : away - veer);
+            const Point ahead = at + way * 2.5_m;
+            if (map.bounds().contains(ahead) && way_is_clear(map, at, ahead, level, 0.18_m)) return way;
+        }
+    }
+    return {};
+}
+
+Ratio pace_in_crowd(Ratio density) {
+    // 1 - exp(-1.913 (1/d - 1/5.4)) at each half person per square metre, with a floor so that no crowd freezes.
+    constexpr std::array curve{1_x, 0.969_x, 0.790_x, 0.602_x, 0.452_x, 0.337_x, 0.247_x, 0.175_x, 0.15_x, 0.15_x};
+    const Ratio steps = std::clamp(density * 2, 0_x, 8_x);
+    const auto below = static_cast<size_t>(steps.raw >> fraction_bits);
+    return curve[below] + (curve[below + 1] - curve[below]) * Ratio{steps.raw % fixed_one};
+}
+
+}  // namespace borough

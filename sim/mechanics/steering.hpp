@@ -1,0 +1,32 @@
+#pragma once
+
+// Getting past other bodies.
+
+#include "sim/mechanics/neighbours.hpp"
+
+namespace borough {
+
+// Where a character would go if it were alone.
+struct Heading {
+    Direction ahead;
+    Speed speed;
+    Speed drift;  // to the left
+    Metres room_left = 2_m;
+    Metres room_right = 2_m;
+    bool among_cars = false;      // look further, as a car's centre is far from its bumper
+    bool pushing = false;         // it has been held up for long enough, and no longer brakes for people
+    Slot companion = UINT32_MAX;  // keeps out of the way by itself
+    Point post;                   // a prop ahead, if it has a radius
+    Metres post_radius;
+};
+
+// The velocity that follows the course, sidesteps what is coming, and slows behind others and in a crowd.
+Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course);
+
+// Directly away from a danger, or as near to that as the walls allow. Zero when cornered.
+Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger);
+
+// The share of their free pace that people keep at a density, in people per square metre: Weidmann's curve.
+Ratio pace_in_crowd(Ratio density);
+
+}  // namespace borough
