@@ -155,25 +155,29 @@ private:
         finish("none", "#c2185b", 0.3, 1.5);
     }
 
-    void trace_lanes(Level level, bool turns) {
+    template <class F>
+    void trace_lanes(Level level, F wanted) {
         each(map_.lanes, [&](const Lane& lane) {
-            if ((lane.turn != Turn::none) != turns) return;
+            if (!wanted(lane)) return;
             const std::span<const LanePoint> points = map_.lane_points[lane.points];
             for (size_t i = 1; i < points.size(); ++i) {
                 if (points[i - 1].level == level) trace(points[i - 1].at, points[i].at);
             }
             const Vec tip = to_vec(points.back().at);
             const Vec back = unit(to_vec(points[points.size() - 2].at) - tip);
-            if (!turns && points.back().level == level)
+            if (lane.turn == Turn::none && points.back().level == level)
                 trace({tip + back + left_of(back) * 0.6, tip, tip + back - left_of(back) * 0.6});
         });
     }
 
     void paint_networks(Level level) {
         for (const bool turns : {true, false}) {
-            trace_lanes(level, turns);
+            trace_lanes(level,
+                        [&](const Lane& lane) { return lane.network == 0 && (lane.turn != Turn::none) == turns; });
             finish("none", turns ? "#ffd166" : "#ffffff", 0.1, 0.7);
         }
+        trace_lanes(level, [](const Lane& lane) { return lane.network != 0; });
+        finish("none", "#ff5cf0", 0.1, 1);
         for (const bool main : {true, false}) {
             each(map_.walkways, [&](const Walkway& way) {
                 const WalkNode& from = map_.walk_nodes[way.from];

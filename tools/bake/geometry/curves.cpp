@@ -124,15 +124,18 @@ Line relaxed(Line line, int passes) {
     return line;
 }
 
-double tightest_radius(const Line& line) {
-    const Line points = Course(line).samples(0.75);
-    double radius = HUGE_VAL;
+Bend tightest_bend(const Line& line) {
+    const Course course(line);
+    const Line points = course.samples(0.75);
+    const double step = course.length() / static_cast<double>(points.size() - 1);
+    Bend bend;
     for (size_t i = 2; i + 2 < points.size(); ++i) {
         const Vec before = points[i] - points[i - 2];
         const double turn = std::abs(angle_between(before, points[i + 2] - points[i]));
-        if (turn > 1e-6) radius = std::min(radius, length(before) / turn);
+        if (turn > 1e-6 && length(before) / turn < bend.radius)
+            bend = {length(before) / turn, step * static_cast<double>(i)};
     }
-    return radius;
+    return bend;
 }
 
 }  // namespace borough::bake

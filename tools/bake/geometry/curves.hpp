@@ -18,7 +18,13 @@ Line rounded(Line line, double radius);
 // Evens out a line of closely spaced points, keeping two at each end.
 Line relaxed(Line line, int passes);
 
-// Of the tightest stretch that is about as long as a car's wheelbase.
-double tightest_radius(const Line& line);
+struct Bend {
+    double radius = HUGE_VAL;
+    double along = 0;
+};
+
+// The tightest stretch that is about as long as a car's wheelbase.
+Bend tightest_bend(const Line& line);
+inline double tightest_radius(const Line& line) { return tightest_bend(line).radius; }
 
 }  // namespace borough::bake

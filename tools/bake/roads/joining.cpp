@@ -8,6 +8,7 @@ namespace borough::bake {
 namespace {
 
 constexpr double touch_reach = 0.5;  // an end this near a street meets it
+constexpr double longest_link = 130;
 constexpr double longest_road = 800;
 
 // Gives each street a point wherever another crosses or touches it.
@@ -94,36 +95,52 @@ RoadPlan cut_into_pieces(const std::vector<Street>& streets) {
     return plan;
 }
 
-// A dual carriageway that the map's edge cuts off gets a loop from one side to the other.
+// Whether a new line, away from its ends, keeps off the roads that are there.
+bool has_room(const Line& line, double half_width, Level level, const Segments& roads) {
+    const Course course(line);
+    const double margin = 2 * half_width + 2;
+    if (course.length() < 2 * margin) return true;
+    const Line middle = course.part(margin, course.length() - margin);
+    for (size_t i = 1; i < middle.size(); ++i) {
+        if (roads.clearance(middle[i - 1], middle[i], level, half_width + 2) < half_width + 2) return false;
+    }
+    return true;
+}
+
+// A one-way street that the map's edge cuts off is led round into a near one that starts there.
 void link_one_way_ends(RoadPlan& plan) {
-    const auto loose_one_way = [&](Arm arm) {
+    const auto loose = [&](Arm arm) {
         return plan.roads[arm.road].street.lanes_backward == 0 && plan.nodes[plan[arm].node].arms.size() == 1;
     };
-    const uint32_t count = count_of(plan.roads);
+    Segments roads;
     Grid starts(64);
-    for (uint32_t i = 0; i < count; ++i) {
-        if (loose_one_way({i, 0}))
-            starts.add(i, Bounds::around(plan.leaving({i, 0}, 0).at, 0), plan.roads[i].street.level);
+    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
+        roads.add(plan.roads[i].course.points(), plan.roads[i].street.level);
+        if (loose({i, 0})) starts.add(i, Bounds::around(plan.leaving({i, 0}, 0).at, 0), plan.roads[i].street.level);
     }
-    std::set<uint32_t> taken;
-    for (uint32_t i = 0; i < count; ++i) {
-        if (!loose_one_way({i, 1})) continue;
+    std::multimap<double, std::pair<Arm, Arm>> pairs;
+    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
+        if (!loose({i, 1})) continue;
         const Pose back = plan.leaving({i, 1}, 0);
-        double least = 45;
-        uint32_t partner = nothing;
-        for (const uint32_t k : starts.near(Bounds::around(back.at, least), plan.roads[i].street.level)) {
+        for (const uint32_t k : starts.near(Bounds::around(back.at, longest_link), plan.roads[i].street.level)) {
             const Pose start = plan.leaving({k, 0}, 0);
-            if (taken.contains(k) || dot(start.direction, back.direction) < 0.5 || distance(start.at, back.at) >= least)
-                continue;
-            least = distance(start.at, back.at);
-            partner = k;
+            if (dot(start.direction, back.direction) > 0.3 && distance(start.at, back.at) < longest_link)
+                pairs.emplace(distance(start.at, back.at), std::pair(Arm{i, 1}, Arm{k, 0}));
         }
-        if (partner == nothing) continue;
-        taken.insert(partner);
-        Road link = plan.roads[i];
-        link.course =
-            Course(swing_between({back.at, -back.direction}, plan.leaving({partner, 0}, 0), link.half_width() + 5));
-        link.ends = {plan[{i, 1}], plan[{partner, 0}]};
+    }
+    std::set<Arm> taken;
+    for (const auto& [gap, ends] : pairs) {
+        const auto [from, to] = ends;
+        if (taken.contains(from) || taken.contains(to)) continue;
+        Road link = plan.roads[from.road];
+        const Pose back = plan.leaving(from, 0);
+        const Line line =
+            swing_between({back.at, -back.direction}, plan.leaving(to, 0), link.half_width() + turning_radius);
+        if (!has_room(line, link.half_width(), link.street.level, roads)) continue;
+        taken.insert({from, to});
+        roads.add(line, link.street.level);
+        link.course = Course(line);
+        link.ends = {plan[from], plan[to]};
         plan.roads.push_back(link);
     }
     plan.list_arms();

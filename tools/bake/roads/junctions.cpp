@@ -111,7 +111,7 @@ double mouth_distance(const RoadPlan& plan, const JunctionPlan& junction, Arm ar
 bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
     bool absorbed = false;
     for (Road& road : plan.roads) {
-        if (road.inner || road.lane_room() >= shortest_lane) continue;
+        if (road.inner || road.holds_a_car(road.ends[0].stop, road.ends[1].stop)) continue;
         const auto dead = [&](const RoadEnd& end) { return plan.nodes[end.node].arms.size() == 1; };
         if (dead(road.ends[0]) || dead(road.ends[1])) {
             road.closed = true;

@@ -7,6 +7,14 @@ double Road::walk_width(int side) const {
     return side > 0 ? street.pavement_left : street.pavement_right;
 }
 
+bool Road::holds_a_car(double first_stop, double last_stop) const {
+    const double outermost = half_width() - street.lane_width / 2;
+    const auto long_enough = [&](double left) {
+        return bake::length(course.part(first_stop, length() - last_stop, left)) >= shortest_lane - 0.2;
+    };
+    return length() - first_stop - last_stop >= shortest_lane && long_enough(outermost) && long_enough(-outermost);
+}
+
 double Road::lane_offset(uint32_t end, int lane, Side drive_on) const {
     const double from_centre = half_width() - (lane + 0.5) * street.lane_width;
     return (end == 0) == (drive_on == Side::left) ? from_centre : -from_centre;
@@ -46,6 +54,7 @@ Segments index_roads(const RoadPlan& plan) {
 RoadPlan plan_roads(const Layout& layout, Side drive_on) {
     RoadPlan plan = join_streets(layout);
     plan.drive_on = drive_on;
+    ease_bends(plan);
     narrow_roads(plan);
     fit_pavements(layout, plan);
     form_junctions(plan);

@@ -11,8 +11,9 @@
 
 namespace borough::bake {
 
-inline constexpr double shortest_lane = 6;    // holds a car and its gap
-inline constexpr double turning_radius = 5;   // of a car's centre, when it turns round
+inline constexpr double shortest_lane = 6;   // holds a car and its gap
+inline constexpr double turning_radius = 5;  // of a car's centre, when it turns round
+inline constexpr double tightest_allowed_turn = 3;
 inline constexpr double touching_gap = 2.45;  // between two lines, below which cars on them may touch
 inline constexpr double verge_width = 1.6;    // where people walk on a street that they share
 
@@ -60,6 +61,8 @@ struct Road {
     double from_end(uint32_t end, double distance) const { return end == 0 ? distance : length() - distance; }
     // What is left for lanes between its stop lines.
     double lane_room() const { return length() - ends[0].stop - ends[1].stop; }
+    // Whether its lanes would each hold a car, on the inside of a bend too.
+    bool holds_a_car(double first_stop, double last_stop) const;
     // How far left of the course a lane that leaves `end` is. Lane 0 is at the kerb.
     double lane_offset(uint32_t end, int lane, Side drive_on) const;
     Level level_at(double along) const;
@@ -119,6 +122,8 @@ Segments index_roads(const RoadPlan& plan);
 RoadPlan join_streets(const Layout& layout);
 // Widens pavements to take in the footpaths that are mapped as pavements.
 void fit_pavements(const Layout& layout, RoadPlan& plan);
+// Takes lanes from roads that bend too tightly for them, or puts a junction in the bend.
+void ease_bends(RoadPlan& plan);
 // Takes lanes from roads that are mapped too close together.
 void narrow_roads(RoadPlan& plan);
 // Groups nodes into junctions, and finds their mouths and levels. It can be run again after any change.

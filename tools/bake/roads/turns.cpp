@@ -7,7 +7,7 @@
 namespace borough::bake {
 namespace {
 
-constexpr double tightest_turn = 3.8;
+constexpr double tightest_turn = 3.8;  // unless there is no other way
 
 // A way from one arm to another, before lanes are chosen.
 struct Movement {
@@ -36,6 +36,14 @@ Pose lane_pose(const RoadPlan& plan, Arm arm, int lane, bool arriving) {
             plan.leaving(arm, plan[arm].mouth).direction * (arriving ? -1 : 1)};
 }
 
+// Whether it has no kink at either end.
+bool meets_squarely(const Line& curve, Pose from, Pose to) {
+    const Course course(curve);
+    const double least = std::cos(18 * degree);
+    return dot(unit(course.at(1) - from.at), from.direction) > least &&
+           dot(unit(to.at - course.at(course.length() - 1)), to.direction) > least;
+}
+
 // Follows the roads inside a joined junction, where one bend would cut across its islands.
 std::optional<Line> curve_along_roads(const RoadPlan& plan, const Movement& movement, const Line& bend, Pose from,
                                       Pose to) {
@@ -56,9 +64,10 @@ std::optional<Line> curve_along_roads(const RoadPlan& plan, const Movement& move
     line.insert(line.end(), {to.at - to.direction * 2, to.at});
     for (int round = 0; round < 12; ++round) {
         line = relaxed(Course(line).samples(1), 8);
-        if (tightest_radius(line) >= turning_radius) return line;
+        if (tightest_radius(line) >= turning_radius) break;
     }
-    return tightest_radius(line) >= tightest_turn ? std::optional(line) : std::nullopt;
+    return tightest_radius(line) >= tightest_turn && meets_squarely(line, from, to) ? std::optional(line)
+                                                                                    : std::nullopt;
 }
 
 // Nothing if it would have to swing out and may not.
@@ -68,7 +77,9 @@ std::optional<Line> turn_curve(const RoadPlan& plan, const Movement& movement, i
     const Pose to = lane_pose(plan, movement.to, to_lane, false);
     const Line bend = bend_between(from, to);
     if (auto curve = curve_along_roads(plan, movement, bend, from, to)) return curve;
-    if (tightest_radius(bend) >= tightest_turn && length(bend) > 1) return bend;
+    if (tightest_radius(bend) >= (may_swing ? tightest_allowed_turn : tightest_turn) && length(bend) > 1 &&
+        meets_squarely(bend, from, to))
+        return bend;
     const Line swing = swing_between(from, to, movement.from == movement.to ? turning_radius : tightest_turn + 0.4);
     return may_swing || length(swing) < length(bend) + 4 ? std::optional(swing) : std::nullopt;
 }

@@ -1,5 +1,6 @@
 // Maps give a street's centre line and rarely its width. These stages fit the widths to what lies beside it.
 
+#include "tools/bake/geometry/curves.hpp"
 #include "tools/bake/geometry/parallel.hpp"
 #include "tools/bake/roads/road_plan.hpp"
 
@@ -57,6 +58,12 @@ bool comes_near(const Line& line, const Segment& segment) {
     return false;
 }
 
+// A turn joins its own two lanes, so its ends are near them by rights.
+bool strays_onto(const TurnPlan& turn, const Line& middle, const Segment& other) {
+    const bool own = other.owner == turn.from.road || other.owner == turn.to.road;
+    return comes_near(own ? middle : turn.curve, other);
+}
+
 // The turns of a junction that run into a lane, or into the turn of an earlier junction.
 std::vector<std::pair<Arm, Arm>> straying_turns(const RoadPlan& plan, uint32_t index, const Segments& lanes,
                                                 const std::vector<Bounds>& extents, const Grid& junctions) {
@@ -71,9 +78,9 @@ std::vector<std::pair<Arm, Arm>> straying_turns(const RoadPlan& plan, uint32_t i
     }
     std::vector<std::pair<Arm, Arm>> straying;
     for (const TurnPlan& turn : junction.turns) {
-        const auto in_the_way = [&](const Segment& other) {
-            return other.owner != turn.from.road && other.owner != turn.to.road && comes_near(turn.curve, other);
-        };
+        const Course curve(turn.curve);
+        const Line middle = curve.length() > 6 ? curve.part(3, curve.length() - 3) : Line{};
+        const auto in_the_way = [&](const Segment& other) { return strays_onto(turn, middle, other); };
         if (std::any_of(others.begin(), others.end(), in_the_way)) straying.emplace_back(turn.from, turn.to);
     }
     return straying;
@@ -100,6 +107,21 @@ bool bar_straying_turns(RoadPlan& plan, const Segments& lanes) {
 }
 
 }  // namespace
+
+void ease_bends(RoadPlan& plan) {
+    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
+        Road& road = plan.roads[i];
+        const Bend bend = tightest_bend(road.course.points());
+        const auto too_tight = [&](double least) {
+            return bend.radius - road.half_width() + road.street.lane_width / 2 < least;
+        };
+        while (too_tight(road.street.roundabout ? 14 : turning_radius) && make_narrower(road.street)) continue;
+        // A junction has room for cars to swing out.
+        if (too_tight(tightest_allowed_turn) && bend.along > 1 && bend.along < road.length() - 1)
+            split_road(plan, i--, bend.along);
+    }
+    plan.list_arms();
+}
 
 void narrow_roads(RoadPlan& plan) {
     const Segments roads = index_roads(plan);

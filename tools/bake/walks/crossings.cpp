@@ -66,34 +66,44 @@ private:
     // Where the stop lines must be for a crossing from a to b. Nothing if it would lie over a lane.
     std::optional<std::map<Arm, double>> stop_lines(uint32_t junction, Vec a, Vec b, Level level) const {
         std::map<Arm, double> stops;
-        std::set<uint32_t> near;
-        for (const Segment& segment : roads_.near(Bounds::of(a, b).grown(16), level)) near.insert(segment.owner);
-        for (const uint32_t index : near) {
-            const Road& road = plan_.roads[index];
+        const Bounds box = Bounds::of(a, b).grown(16);
+        for (const Segment& segment : roads_.near(box, level)) {
+            const Road& road = plan_.roads[segment.owner];
             if (road.inner || road.closed) continue;
-            std::array<double, 2> stop{road.ends[0].stop, road.ends[1].stop};
-            const double middle = road.course.project(mix(a, b, 0.5)).along;
-            const int steps = static_cast<int>(distance(a, b)) + 16;
-            for (int i = -steps; i <= steps; ++i) {
-                const double along = middle + i * 0.5;
-                if (along < road.ends[0].stop - 0.5 || along > road.length() - road.ends[1].stop + 0.5 ||
-                    road.level_at(along) != level)
-                    continue;
-                const double reach = road.half_width() - 0.7;
-                if (segment_distance(road.course.beside(along, reach), road.course.beside(along, -reach), a, b) >=
-                    crossing_half_width + stop_line_gap)
-                    continue;
+            for (const double along : places_too_near(road, clipped({segment.from, segment.to}, box), a, b)) {
                 const bool loop = road.ends[0].junction == road.ends[1].junction;
-                const uint32_t end = (loop ? along < road.length() / 2 : road.ends[0].junction == junction) ? 0 : 1;
-                stop[end] = std::max(stop[end], road.from_end(end, along) + 0.5);
-                if (road.ends[end].junction != junction || stop[end] > road.ends[end].mouth + 14 ||
-                    road.level_at(road.from_end(end, stop[end] + 0.5)) != level)
+                const Arm arm{segment.owner,
+                              (loop ? along < road.length() / 2 : road.ends[0].junction == junction) ? 0U : 1U};
+                double& stop = stops.emplace(arm, plan_[arm].stop).first->second;
+                stop = std::max(stop, road.from_end(arm.end, along) + 0.5);
+                if (plan_[arm].junction != junction || stop > plan_[arm].mouth + 14 ||
+                    road.level_at(road.from_end(arm.end, stop + 0.5)) != level)
                     return std::nullopt;
             }
-            if (road.length() - stop[0] - stop[1] < shortest_lane) return std::nullopt;
-            for (const uint32_t end : {0U, 1U}) stops[{index, end}] = stop[end];
+        }
+        const auto stop_at = [&](Arm arm) { return stops.contains(arm) ? stops.at(arm) : plan_[arm].stop; };
+        for (const auto& [arm, stop] : stops) {
+            if (!plan_.roads[arm.road].holds_a_car(stop_at({arm.road, 0}), stop_at({arm.road, 1}))) return std::nullopt;
         }
         return stops;
+    }
+
+    // How far along some stretches of a road its lanes are within reach of a crossing from a to b.
+    static std::vector<double> places_too_near(const Road& road, const std::vector<Line>& stretches, Vec a, Vec b) {
+        std::vector<double> places;
+        for (const Line& stretch : stretches) {
+            const double first = std::max(road.course.project(stretch.front()).along, road.ends[0].stop - 0.5);
+            const double last =
+                std::min(road.course.project(stretch.back()).along, road.length() - road.ends[1].stop + 0.5);
+            const double reach = road.half_width() - 0.7;
+            for (int i = 0; first + i * 0.5 <= last; ++i) {
+                const double along = first + i * 0.5;
+                if (segment_distance(road.course.beside(along, reach), road.course.beside(along, -reach), a, b) <
+                    crossing_half_width + stop_line_gap)
+                    places.push_back(along);
+            }
+        }
+        return places;
     }
 
     bool place(uint32_t junction, Arm arm, double distance) {
