@@ -3,10 +3,20 @@ project(Borough VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BOROUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BOROUGH_WERROR "Treat warnings as errors" OFF)
+option(BOROUGH_SIM_ONLY "Build only the sim and its pinned hashes, as for another processor" OFF)
 set(BOROUGH_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
+
+if(BOROUGH_SIM_ONLY)
+  enable_testing()
+  foreach(part sim tools/executors tests/determinism)
+    add_subdirectory(${part})
+  endforeach()
+  return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 
 # Each layer may include only the ones before it.

@@ -5,10 +5,16 @@ borough_library(map FOLDERS map PUBLIC borough_state)
 borough_library(movement FOLDERS mechanics/movement PUBLIC borough_map)
 borough_library(world FOLDERS world PUBLIC borough_map)
 
-find_package(hwy CONFIG REQUIRED)
-borough_library(vector FOLDERS mechanics/vector PUBLIC borough_movement PRIVATE hwy::hwy)
-# The scalar target is kept so that tests and benchmarks can compare with it. SSSE3 only lengthens the build.
-target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+borough_library(vector FOLDERS mechanics/vector PUBLIC borough_movement)
+if(CMAKE_CROSSCOMPILING)
+  # With the processor's baseline target alone, Highway is only headers.
+  target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ONLY_STATIC)
+else()
+  find_package(hwy CONFIG REQUIRED)
+  target_link_libraries(borough_vector PRIVATE hwy::hwy)
+  # The scalar target is kept so that tests and benchmarks can compare with it. SSSE3 only lengthens the build.
+  target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+endif()
 set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
 
 borough_library(mechanics FOLDERS mechanics PUBLIC borough_world borough_vector)

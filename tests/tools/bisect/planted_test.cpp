@@ -86,3 +86,22 @@ TEST_CASE_FIXTURE(PlantedGame, "the replay commands and their statuses") {
     expect("'" + program("borough").string() + "' replay verify run.replay", 3, {"other rules", "planted 1"});
     expect("'" + program("borough").string() + "' replay verify run.replay --any-rules", 1, {"set-up fails"});
 }
+
+TEST_CASE_FIXTURE(PlantedGame, "over UDP, a replica's evidence leads to the field, and a killed server resumes") {
+    record_with("kite");
+    // With --ticks, the server ends by itself even if this script does not get as far as killing it.
+    expect(
+        "$GAME serve game.toml --listen 127.0.0.1:0 --ready-file ready --ticks 1800 --record day.replay 2>log & "
+        "server=$!; for i in $(seq 600); do [ -f ready ] || sleep 0.05; done; "
+        "PLANTED_GUSTS=1 $GAME replica --connect $(cut -d'\"' -f4 ready) --record own.replay --json; status=$?; "
+        "$GAME replica --connect $(cut -d'\"' -f4 ready) --ticks 30; kill -9 $server; wait; exit $status",
+        1, {R"("evidence": "evidence/tick-)", "ticks: all agree with the server"});
+    expect("$GAME bisect evidence --json", 1, {R"("system": "kites")", R"("name": "ann", "field": "kite.altitude")"});
+    expect("$GAME bisect day.replay own.replay", 1, {"kite.altitude", "but not the system"});
+    expect("$GAME replay verify day.replay --json", 0, {R"("verified": true)", R"("truncated": true)"});
+    expect("$GAME serve --resume day.replay --listen 127.0.0.1:0 --ticks 3 --record day.replay --force", 2,
+           {"overwrite"});
+    expect("$GAME serve --resume day.replay --listen 127.0.0.1:0 --ticks 3 --record next.replay", 0);
+    expect("$GAME replay verify next.replay --json", 0, {R"("verified": true, "ticks": 3,)"});
+    expect("$GAME bisect day.replay next.replay", 0, {"agree"});
+}

@@ -1,0 +1,147 @@
+#include "tests/determinism/runs.hpp"
+
+#include <fstream>
+
+#include "sim/mechanics/players.hpp"
+
+namespace borough::test {
+namespace {
+
+std::shared_ptr<const Map> stored_map(std::string_view name) {
+    std::ifstream file(pins_path(name), std::ios::binary);
+    return Map::decode({std::istreambuf_iterator<char>(file), {}}).or_throw();
+}
+
+std::shared_ptr<const Map> ground_to_the_edge() {
+    MapData data;
+    data.facts.low = world_box.low;
+    data.facts.high = world_box.high;
+    return Map::decode(Map::encode(data)).or_throw();
+}
+
+// A 2 by 2 generated city, with its crowd and one of each prefab, named after it.
+PinnedRun town(const Registry& registry) {
+    PinnedRun run{"town", stored_map("town.map"), {.seed = 7}, 1800};
+    run.setup.commands.push_back({"tune",
+                                  {{"population.pedestrians", 120},
+                                   {"population.dog_walkers", 25},
+                                   {"population.strays", 10},
+                                   {"population.cars", 45},
+                                   {"population.patrollers", 4},
+                                   {"tuning.car.give_up", 10}}});
+    for (const Command& prefab : registry.set_up_commands()) {
+        const Value& name = *prefab.find("name");
+        if (prefab.name == "prefab" && name != Value("missile"))
+            run.setup.commands.push_back({"spawn", {{"prefab", name}, {"name", name}}});
+    }
+    run.setup.events = {
+        {30, {"follow", {{"entity", "player"}, {"target", "dog_walker"}}}},
+        {200, {"gunshot", {{"at", Point{}}}}},
+        {300, {"go_indoors", {{"entity", "pedestrian"}}}},
+        {700, {"blast", {{"at", Point{}}, {"radius", 20}, {"damage", 150}}}},
+        {1200, {"despawn", {{"entity", "dog_walker"}}}},
+    };
+    return run;
+}
+
+// Guards, enemies and players within reach of each other on bare ground.
+PinnedRun yard() {
+    PinnedRun run{"yard", stored_map("open.map"), {.seed = 3, .tick_rate = 20}, 900};
+    const auto spawn = [&run](const char* prefab, const char* name, Point at, std::vector<Argument> more = {}) {
+        more.insert(more.end(), {{"prefab", prefab}, {"name", name}, {"at", at}});
+        run.setup.commands.push_back({"spawn", std::move(more)});
+    };
+    run.setup.commands.push_back({"route", {{"name", "round"}, {"mode", "random"}, {"wait", 1}}});
+    for (const Point at : {Point{0_m, 0_m}, Point{12_m, 0_m}, Point{12_m, 12_m}, Point{0_m, 12_m}}) {
+        run.setup.commands.push_back({"route_add", {{"route", "round"}, {"at", at}, {"stop_if", "alarm"}}});
+    }
+    spawn("guard", "first", {-2_m, 0_m}, {{"route_patrol.route", "round"}});
+    spawn("guard", "second", {14_m, 12_m}, {{"route_patrol.route", "round"}});
+    spawn("player", "ann", {5_m, 5_m});
+    spawn("player", "bob", {36_m, 0_m});
+    spawn("player", "cat", {-36_m, 0_m});
+    spawn("mage", "mage", {43_m, 0_m});
+    spawn("fire_elemental", "elemental", {-43_m, 0_m});
+    spawn("dog", "rex", {6_m, 6_m}, {{"owner", "ann"}});
+    spawn("sentry", "sentry", {0_m, -20_m});
+    spawn("crate", "crate", {2_m, -20_m});
+    spawn("platform", "platform", {10_m, -20_m});
+    run.setup.events = {
+        {20, {"move_to", {{"entity", "ann"}, {"to", Point{5_m, -8_m}}, {"urgent", true}}}},
+        {100, {"push", {{"entity", "crate"}, {"velocity", Velocity{4_mps, 0_mps}}}}},
+        {150, {"fire", {{"entity", "ann"}, {"weapon", "pistol"}, {"target", "first"}}}},
+        {250, {"hit", {{"entity", "second"}, {"damage", 500}, {"from", Point{}}}}},
+        {300, {"flag", {{"name", "alarm"}, {"value", true}}}},
+        {400, {"route_mode", {{"route", "round"}, {"mode", "ping_pong"}}}},
+        {500, {"route_remove", {{"route", "round"}, {"index", 1}}}},
+    };
+    return run;
+}
+
+// Enough of each kind that their systems run in several pieces at once.
+PinnedRun rush_hour() {
+    PinnedRun run{"rush_hour", stored_map("town.map"), {.seed = 5}, 90};
+    run.setup.commands.push_back({"tune",
+                                  {{"population.pedestrians", 1200},
+                                   {"population.dog_walkers", 600},
+                                   {"population.strays", 600},
+                                   {"population.cars", 60}}});
+    run.setup.events = {{30, {"gunshot", {{"at", Point{}}}}}};
+    return run;
+}
+
+// More rows than a thread takes at once, pressed together in the corner where coordinates are largest.
+PinnedRun crush() {
+    PinnedRun run{"crush", ground_to_the_edge(), {.seed = 11, .tick_rate = 60}, 120};
+    Random random(run.setup.seed, 0, {}, "test.crush");
+    for (int i = 0; i < 3100; ++i) {
+        const Point at{world_box.high.x - random.between(1_m, 50_m), world_box.low.y + random.between(1_m, 50_m)};
+        const Velocity velocity{random.between(-6_mps, 9_mps), random.between(-9_mps, 6_mps)};
+        Command spawn{"spawn", {{"prefab", "player"}, {"at", at}, {"body.velocity", velocity}}};
+        spawn.arguments.push_back({"body.mass", random.between(5_x, 200_x)});
+        if (i % 2 == 0) spawn.arguments.push_back({"without", "character"});
+        if (i % 3 == 0) spawn.arguments.push_back({"body.damping", random.between(0_hz, 2_hz)});
+        if (i % 50 == 0)
+            spawn.arguments.insert(spawn.arguments.end(), {{"body.shape", "box"}, {"body.kind", "kinematic"}});
+        run.setup.commands.push_back(std::move(spawn));
+    }
+    return run;
+}
+
+}  // namespace
+
+std::string pins_path(std::string_view name) { return BOROUGH_PINS_DIR "/" + std::string(name); }
+
+World PinnedRun::first_world(const Registry& registry, const Executor& executor) const {
+    World world(registry, map, executor);
+    const std::vector<SetupProblem> problems = set_up(world, setup);
+    if (!problems.empty()) throw BadInput("the set-up of " + name + " fails: " + problems[0].problem.message);
+    return world;
+}
+
+TickInputs PinnedRun::inputs(Tick tick) const {
+    constexpr uint32_t players = 6;
+    constexpr Tick stay_ticks = 400;
+    TickInputs made;
+    add_events(setup, tick, made);
+    for (uint32_t player = 1; player <= players; ++player) {
+        if (tick % (stay_ticks + 50) == player) made.commands.push_back(join_command(player, "visitor"));
+        if (tick % (stay_ticks + 50) == player + stay_ticks) made.commands.push_back(leave_command(player));
+        Random course(setup.seed, tick / 40, {player, 1}, "test.course");
+        Random link(setup.seed, tick, {player, 1}, "test.link");
+        const PlayerInput input{player,
+                                tick,
+                                tick - 1,
+                                course.angle(),
+                                static_cast<uint8_t>(course.next()),
+                                link.angle(),
+                                link.chance(0.05_x) ? button_jump : 0};
+        // Lost, delivered or repeated.
+        made.players.insert(made.players.end(), link.below(3), input);
+    }
+    return made;
+}
+
+std::vector<PinnedRun> pinned_runs(const Registry& registry) { return {town(registry), yard(), rush_hour(), crush()}; }
+
+}  // namespace borough::test

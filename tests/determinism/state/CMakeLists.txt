@@ -1,0 +1,1 @@
+borough_test(determinism LINK borough_pinned_runs borough_recording)
