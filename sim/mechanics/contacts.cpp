@@ -65,7 +65,7 @@ public:
                 if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
                 if (other.is_character && platforms_.has(self.slot)) {
                     if (way_out(body, other.position, 0.01_m) != Offset{})
-                        pushes.push_back({other.slot, self.velocity * dt_, true});
+                        pushes.push_back({other.slot, body.velocity * dt_, true});
                     return;
                 }
                 const Offset on_other =

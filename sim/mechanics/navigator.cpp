@@ -86,8 +86,9 @@ Point next_mark(const World& world, Navigator& nav, const Body& body) {
     for (; nav.next_corner < count; ++nav.next_corner) {
         const Point corner = nav.corners[nav.next_corner];
         const bool has_later = nav.next_corner + 1 < count;
-        const bool passed = within(body.position, corner, std::max(stride, 0.15_m)) ||
-                            (has_later && within(body.position, corner, stride + 0.6_m) &&
+        // Turning early is smoother, but only if the next corner is not round the wall.
+        const bool passed = within(body.position, corner, has_later ? 0.15_m : std::max(stride, 0.15_m)) ||
+                            (has_later && within(body.position, corner, stride * 2 + 0.6_m) &&
                              in_plain_reach(nav.corners[nav.next_corner + 1]));
         if (!passed) break;
     }
@@ -103,6 +104,7 @@ void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
     if (to_goal <= nav.near_enough && body.level == nav.goal_level &&
         !wall_between(world.map(), body.position, nav.goal, body.level)) {
         nav.journey = Journey::arrived;
+        nav.setbacks = 0;
         legs.wish(slot, {});
         return;
     }
@@ -112,6 +114,8 @@ void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
     notice_stall(world, nav, body.position);
     Heading course{direction_of(mark - body.position),
                    std::min(nav.speed, (to_goal - nav.near_enough) * 2.5_hz + 0.4_mps)};
+    // Slow enough not to overshoot a corner.
+    course.speed = std::min(course.speed, distance(body.position, mark) * 3_hz + 1.5_mps);
     course.pushing = world.tick() - nav.stalled_since > world.ticks(1.5_s);
     course.among_cars = course.pushing;
     // Whoever stands at the goal is why we came, and no hindrance.

@@ -23,6 +23,7 @@ struct RoutePoint {
     Index<Flag> stop_if;
     Ratio stop_chance = 1_x;
     EntityId occupant;  // ask occupant_of(), which knows whether it is still there
+    EntityId next_in_line;
 
     static constexpr std::string_view label = "route_points";
     static constexpr auto fields() {
@@ -31,7 +32,7 @@ struct RoutePoint {
                           field("anchor", &T::anchor), field("has_facing", &T::has_facing), field("facing", &T::facing),
                           field("wait", &T::wait).not_negative(), field("radius", &T::radius).range(0_m, 1000_m),
                           field("stop_if", &T::stop_if), field("stop_chance", &T::stop_chance),
-                          field("occupant", &T::occupant));
+                          field("occupant", &T::occupant), field("next_in_line", &T::next_in_line));
     }
 };
 

@@ -41,11 +41,9 @@ public:
         if (patrol_.failures >= route_.points.count && elapsed() < world_.ticks(rest_after_failures))
             return legs_.stand(id_.slot);
 
-        const EntityId occupant = occupant_of(world_, patrol_.linked, patrol_.point);
         const bool is_near = within(body_.position, point_.at, point_.radius + queueing_distance);
-        if (occupant && occupant != id_ && (is_near || patrol_.when_occupied == WhenOccupied::skip))
+        if ((is_near || patrol_.duty == Duty::queue) && (occupied_by_another() || is_anothers_turn()))
             return wait_for_point();
-        patrol_.duty = Duty::patrol;
         const bool reached =
             within(body_.position, point_.at, point_.radius) &&
             (patrol_.flying ? abs(body_.height - point_.height) <= point_.radius : body_.level == point_.level);
@@ -103,6 +101,8 @@ private:
 
     void wait_for_point() {
         if (patrol_.duty != Duty::queue) begin(Duty::queue);
+        if (!is_anothers_turn())
+            world_.table<RoutePoint>()[&RoutePoint::next_in_line][route_.points[patrol_.point].value] = id_;
         legs_.stand(id_.slot);
         const bool has_waited = elapsed() >= world_.ticks(world_.single<PatrolTuning>().give_up);
         if (!has_waited && patrol_.when_occupied == WhenOccupied::wait) return;
@@ -140,6 +140,15 @@ private:
     bool occupied_by_another() const {
         const EntityId occupant = occupant_of(world_, patrol_.linked, patrol_.point);
         return occupant && occupant != id_;
+    }
+
+    // Whoever has queued longest goes first, so that nobody is always beaten to a point.
+    bool is_anothers_turn() const {
+        if (point_.next_in_line == id_ || !world_.has<RoutePatrol>(point_.next_in_line)) return false;
+        const RoutePatrol other = world_.get<RoutePatrol>(point_.next_in_line);
+        const bool is_in_line =
+            other.duty == Duty::queue && other.linked == patrol_.linked && other.point == patrol_.point;
+        return is_in_line && (patrol_.duty != Duty::queue || other.since <= patrol_.since);
     }
 
     void give_up_point() {
