@@ -1,0 +1,158 @@
+#include <map>
+#include <set>
+
+#include "sim/city/dogs/dog.hpp"
+#include "sim/city/pedestrians/pedestrian.hpp"
+#include "sim/city/population.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
+#include "tests/city/town.hpp"
+#include "tools/restore/restore_check.hpp"
+
+namespace borough::test {
+namespace {
+
+const std::string small_city =
+    "map = \"city\"\n[city]\nblocks = [3, 3]\n[population]\npedestrians = 300\ndog_walkers = 40\nstrays = 15\n";
+
+template <class F>
+void for_each_outdoors(World& world, F visit) {
+    const Columns<Walker> walkers = world.table<Walker>();
+    for (uint32_t row = 0; row < walkers.size(); ++row) {
+        const Body body = world.table<Body>().get(walkers.slot_of(row));
+        if (!body.indoors) visit(walkers.slot_of(row), body, walkers.get(row));
+    }
+}
+
+Command random_command(World& world, Random& random) {
+    const auto anyone = [&] { return EntityId{random.below(world.slot_count()), 1 + random.below(2)}; };
+    const EntityId one = anyone();
+    const EntityId other = anyone();
+    const Point place = world.table<Body>()[&Body::position][other.slot];
+    const Velocity velocity = direction_of(random.angle()) * 30_mps;
+    const std::vector<Command> commands{{"despawn", {{"entity", one}}},
+                                        {"spawn", {{"prefab", "dog"}, {"owner", one}}},
+                                        {"push", {{"entity", one}, {"velocity", velocity}}},
+                                        {"place", {{"entity", one}, {"at", place}}},
+                                        {"move_to", {{"entity", one}, {"to", place}, {"urgent", true}}},
+                                        {"go_indoors", {{"entity", one}}},
+                                        {"resume", {{"entity", one}}},
+                                        {"hit", {{"entity", one}, {"damage", 40}}},
+                                        {"fire", {{"entity", one}, {"weapon", "grenade"}, {"target", other}}},
+                                        {"detach", {{"entity", one}, {"component", "dog_walker"}}}};
+    return commands[random.below(commands.size())];
+}
+
+}  // namespace
+
+TEST_CASE("the crowd walks the pavements, crosses on green, uses doors and keeps its numbers") {
+    Town town(small_city + "cars = 20\n");
+    World& world = town.world();
+    const Map& map = world.map();
+    std::map<Slot, Index<Crossing>> crossing_of;
+    std::map<Surface, int> underfoot;
+    std::set<Slot> went_in;
+    std::set<Slot> came_out;
+    int crossings_at_signals = 0;
+    town.run(240, [&] {
+        if (world.tick() % 3 != 0) return;
+        std::array<int, 4> out{};
+        for (Slot slot = 0; slot < world.slot_count(); ++slot) {
+            if (world.table<Body>()[&Body::indoors][slot]) went_in.insert(slot);
+        }
+        for_each_outdoors(world, [&](Slot slot, const Body& body, const Walker& walker) {
+            ++out.at(static_cast<size_t>(world.get<CrowdMember>(world.id_of(slot)).role));
+            if (went_in.contains(slot)) came_out.insert(slot);
+            if (world.tick() % 30 == 0) ++underfoot[surface_at(map, body.position, body.level)];
+            const Index<Crossing> crossing = walker.way ? map.walkways[walker.way].crossing : Index<Crossing>{};
+            if (std::exchange(crossing_of[slot], crossing) == crossing || !crossing || !map.crossings[crossing].signal)
+                return;
+            // It made up its mind a step before the kerb.
+            const auto is_green = [&](Tick tick) {
+                return signal_state(map.signals[map.crossings[crossing].signal], tick, 30).light == Light::green;
+            };
+            CHECK((is_green(world.tick()) || is_green(world.tick() - 15) || is_green(world.tick() - 60)));
+            ++crossings_at_signals;
+        });
+        REQUIRE(std::abs(out[0] - 300) <= 8);
+        REQUIRE(std::abs(out[1] - 40) <= 4);
+        REQUIRE(std::abs(out[2] - 15) <= 2);
+    });
+    CHECK(crossings_at_signals > 50);
+    CHECK(underfoot[Surface::carriageway] < underfoot[Surface::pavement] / 200);
+    CHECK(underfoot[Surface::indoors] == 0);
+    CHECK(came_out.size() > 50);
+}
+
+TEST_CASE("two streams get past each other on a 2 m pavement") {
+    std::string scenario = "[[street]]\npoints = [[-150, 0], [150, 0]]\npavement = 2\n";
+    const auto name = [](int i) { return "p" + std::to_string(i); };
+    for (int i = 0; i < 40; ++i) {
+        const double away = 5 + i / 2 * 0.8;
+        scenario += entity("pedestrian", name(i), i % 2 == 0 ? -away : away, 3.9 + i % 3 * 0.35,
+                           i % 2 == 0 ? "facing = 0" : "facing = 180");
+    }
+    Town town(scenario);
+    for (int i = 0; i < 40; ++i)
+        town.order("move_to", {{"entity", name(i)}, {"to", at((i % 2 == 0 ? 1 : -1) * (60 - i), 4.25)}});
+    town.run(45);
+    for (int i = 0; i < 40; ++i) CHECK(town.x(name(i)) * (i % 2 == 0 ? 1 : -1) > 10);
+}
+
+TEST_CASE("one walker covers 40 m in 26 to 34 s") {
+    Town town(entity("pedestrian", "p", 0, 0));
+    town.order("move_to", {{"entity", "p"}, {"to", at(45, 0)}});
+    REQUIRE(town.run_until(34, [&] { return town.x("p") >= 40; }));
+    CHECK(town.time() >= 26);
+}
+
+TEST_CASE("people run from gunfire, and later go on with their day") {
+    Town town(long_street + entity("pedestrian", "near", 10, 4.75) + entity("pedestrian", "far", 100, 4.75));
+    town.order("gunshot", {{"at", at(0, 4.75)}});
+    town.run(3);
+    CHECK(real(town.get<Body>("near").velocity.x) > 4.5);
+    CHECK(town.speed("far") < 2);
+    town.run(12);
+    CHECK(town.speed("near") < 2);
+    CHECK(town.surface("near") == Surface::pavement);
+}
+
+TEST_CASE("a population that has no pavement, or too little, is an error") {
+    CHECK(mistakes_in("[population]\npedestrians = 5\n").find("needs streets") != std::string::npos);
+    CHECK(mistakes_in(long_street + "[population]\npedestrians = 50000\n").find("does not fit") != std::string::npos);
+}
+
+TEST_CASE("under random commands links are mutual, leads hold, nobody enters a building and a restored world agrees") {
+    for (uint64_t seed = 1; seed <= 2; ++seed) {
+        INFO("seed ", seed);
+        Town town(
+            "map = \"city\"\n[city]\nblocks = [1, 1]\n[population]\npedestrians = 20\ndog_walkers = 40\nstrays = "
+            "5\npatrollers = 3\n",
+            seed);
+        World& world = town.world();
+        Random random(seed, 0, {}, "test");
+        std::set<EntityId> dead;
+        Bytes saved;
+        for (int tick = 0; tick < 2400; ++tick) {
+            TickInputs inputs;
+            if (tick % 8 == 0) inputs.commands.push_back(random_command(world, random));
+            if (tick % 8 < 2) {
+                REQUIRE(!step_checking_restore(world, inputs, saved));
+            } else {
+                step(world, inputs);
+            }
+            for_each_outdoors(world, [&](Slot slot, const Body& body, const Walker&) {
+                const EntityId id = world.id_of(slot);
+                REQUIRE(surface_at(world.map(), body.position, body.level) != Surface::indoors);
+                REQUIRE((!dead.contains(id) || !is_living(world, id)));
+                if (!is_living(world, id)) dead.insert(id);
+                const Dog dog = world.has<Dog>(id) ? world.get<Dog>(id) : Dog{};
+                REQUIRE((dog.owner ? is_owned(world, id, dog.owner) : !dog.on_lead));
+                if (dog.on_lead) REQUIRE(within(body.position, world.get<Body>(dog.owner).position, 2.75_m));
+            });
+        }
+        CHECK(!dead.empty());
+    }
+}
+
+}  // namespace borough::test

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "sim/mechanics/body.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough::test {
+
+template <int L, int T>
+double real(Quantity<L, T> q) {
+    return q.raw / 65536.0;
+}
+
+inline Point at(double x, double y) {
+    return {{static_cast<int32_t>(std::lround(x * 65536))}, {static_cast<int32_t>(std::lround(y * 65536))}};
+}
+
+template <class T>
+struct Happening {
+    double time;
+    EntityId by;
+    T what;
+};
+
+// The built-in rules on a scenario, which is on open ground unless it names a map.
+class Town {
+public:
+    explicit Town(const std::string& scenario, uint64_t seed = 1, uint32_t tick_rate = 30,
+                  const Executor& executor = World::serial());
+
+    World& world() { return *world_; }
+    double time() const { return static_cast<double>(world_->tick()) / world_->tick_rate(); }
+
+    // It applies in the next tick.
+    void order(std::string name, std::vector<Argument> arguments);
+    void tick();
+    void run(double seconds, FunctionRef<void()> after_each_tick = {});
+    // False if the time ran out first.
+    bool run_until(double seconds, FunctionRef<bool()> done);
+
+    EntityId id(std::string_view name) const;
+    template <class T>
+    T get(std::string_view name) const {
+        return world_->get<T>(id(name));
+    }
+    Point position(std::string_view name) const { return get<Body>(name).position; }
+    double x(std::string_view name) const { return real(position(name).x); }
+    double y(std::string_view name) const { return real(position(name).y); }
+    double speed(std::string_view name) const { return real(length(get<Body>(name).velocity)); }
+    double gap(std::string_view a, std::string_view b) const { return gap(a, position(b)); }
+    double gap(std::string_view name, Point to) const { return real(distance(position(name), to)); }
+    // As a trace shows it.
+    std::string activity(std::string_view name) const;
+    Surface surface(std::string_view name) const;
+
+    // All so far, or those by one entity.
+    template <class T>
+    std::vector<Happening<T>> acts(std::string_view by = {}) const {
+        std::vector<Happening<T>> found;
+        for (const auto& [when, act] : acts_) {
+            const std::optional<T> details = act.template as<T>();
+            if (details && (by.empty() || act.by == id(by))) found.push_back({when, act.by, *details});
+        }
+        return found;
+    }
+
+private:
+    std::optional<World> world_;
+    Setup setup_;
+    TickInputs inputs_;
+    std::vector<std::pair<double, Act>> acts_;
+};
+
+// What `check` would say, one mistake to a line.
+std::string mistakes_in(const std::string& scenario);
+
+// Pieces of scenarios. `keys` are separated by semicolons.
+std::string entity(const std::string& prefab, const std::string& name, double x, double y, std::string keys = "");
+std::string wall(double x1, double y1, double x2, double y2);
+// Open to the west, with its back from x = 10 to 12.
+extern const std::string u_shaped_building;
+// Carriageway to 3.25 m either side of the x axis, then 3 m of pavement.
+extern const std::string long_street;
+
+}  // namespace borough::test

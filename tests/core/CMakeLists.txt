@@ -1,0 +1,1 @@
+borough_test(core LINK borough_world)

@@ -1,0 +1,1 @@
+borough_test(mechanics LINK borough_mechanics)

@@ -1,0 +1,198 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "sim/mechanics/mechanics.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/neighbours.hpp"
+#include "sim/mechanics/players.hpp"
+#include "sim/mechanics/vector/targets.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough {
+namespace {
+
+// A yard of 40 m with a wall along x = 5, a sharp wedge, a post and a ramp.
+std::shared_ptr<const Map> walled_yard(Point centre = {}) {
+    MapData data;
+    data.facts.low = centre - Offset{20_m, 20_m};
+    data.facts.high = centre + Offset{20_m, 20_m};
+    const auto add_wall = [&](Offset from, Offset to, Metres radius = {}) {
+        data.walls.push_back({centre + from, centre + to, radius});
+    };
+    add_wall({5_m, -20_m}, {5_m, 20_m});
+    add_wall({-15_m, 10_m}, {-5_m, 11_m});
+    add_wall({-15_m, 10_m}, {-5_m, 9.5_m});
+    add_wall({-3_m, -3_m}, {-3_m, -3_m}, 0.4_m);
+    data.ramps.push_back({centre + Offset{-12_m, -10_m}, centre + Offset{-8_m, -10_m}, 0, 1});
+    return Map::decode(Map::encode(data)).or_throw();
+}
+
+Motion walked(const Map& map, Point from, Velocity velocity, int ticks) {
+    Motion motion{from};
+    for (int i = 0; i < ticks; ++i) motion = move_character(motion, {velocity}, {}, map, 1_s / 30);
+    return motion;
+}
+
+struct Yard {
+    explicit Yard(std::shared_ptr<const Map> map = walled_yard()) : world(registry, std::move(map)) {
+        REQUIRE(set_up(world, {}).empty());
+    }
+
+    Registry registry = [] {
+        Registry made;
+        register_mechanics(made);
+        return made;
+    }();
+    World world;
+};
+
+}  // namespace
+
+TEST_CASE("a character stops at a wall, slides along it and is held by the world's edge") {
+    const auto map = walled_yard();
+    const Motion slid = walked(*map, {}, {3_mps, 1_mps}, 150);
+    CHECK(slid.position.x == 4.75_m);
+    CHECK(slid.position.y > 4.7_m);
+    CHECK(walked(*map, {}, {0_mps, -5_mps}, 200).position.y == -19.75_m);
+}
+
+TEST_CASE("no speed takes a body through a wall or out of a wedge") {
+    const auto map = walled_yard();
+    Random random(1, 0, {}, "test");
+    for (int trial = 0; trial < 60; ++trial) {
+        Motion motion{trial % 2 == 0 ? Point{} : Point{-7_m, 10.2_m}};
+        for (int tick = 0; tick < 30; ++tick) {
+            const Angle heading = trial % 2 == 0 ? random.angle() : 178_deg + Angle::from_steps(random.below(1000));
+            slide(motion, direction_of(heading) * random.between(0_m, 10_m), 0.25_m, *map);
+            if (motion.level != 0) break;
+            REQUIRE(motion.position.x < 5_m);
+            if (trial % 2 == 1) REQUIRE(!wall_between(*map, {-7_m, 10.2_m}, motion.position, 0));
+        }
+    }
+}
+
+TEST_CASE("a ramp changes the level, and walls hold their own level only") {
+    const auto map = walled_yard();
+    Motion motion = walked(*map, {-10_m, -8_m}, {0_mps, -2_mps}, 60);
+    REQUIRE(motion.level == 1);
+    slide(motion, {20_m, 0_m}, 0.25_m, *map);
+    CHECK(motion.position.x == 10_m);
+}
+
+TEST_CASE("movement is the same in every direction and at the world's edge") {
+    const auto map = walled_yard();
+    const Velocity velocity{0.7_mps, 0.3_mps};
+    const Point reached = walked(*map, {}, velocity, 60).position;
+    CHECK(walked(*map, {}, -velocity, 60).position == -reached);
+    const Point corner{20_m - world_limit, world_limit - 20_m};
+    CHECK(walked(*walled_yard(corner), corner, {3_mps, 1_mps}, 150).position - corner ==
+          walked(*map, {}, {3_mps, 1_mps}, 150).position);
+}
+
+TEST_CASE("a jump is as high at any tick rate") {
+    for (const int32_t rate : {20, 30, 60}) {
+        Motion motion;
+        Metres highest;
+        for (int tick = 0; tick < rate; ++tick) {
+            follow_gravity(motion, 3.5_mps, tick == 0, 1_s / rate);
+            highest = std::max(highest, motion.height);
+        }
+        CHECK(abs(highest - 0.624_m) < 0.005_m);
+        CHECK(motion.height == 0_m);
+    }
+}
+
+TEST_CASE("on every vector target the world moves characters exactly as move_character does") {
+    for (const std::string_view target : vector_targets()) {
+        INFO(target);
+        REQUIRE(use_vector_target(target));
+        Yard yard;
+        World& world = yard.world;
+        Random random(2, 0, {}, "test");
+        // Each has a level of its own, or else is the one on level 0, so that none shoves another.
+        constexpr Slot count = 43;
+        for (Slot slot = 0; slot < count; ++slot) {
+            const EntityId entity = world.create();
+            world.put(entity, Body{.level = static_cast<Level>(slot == 17 ? 0 : slot + 2)});
+            world.put(entity, Character{.agility = random.between(0.5_hz, 60_hz)});
+        }
+        for (int tick = 0; tick < 1500; ++tick) {
+            std::vector<Motion> expected;
+            for (Slot slot = 0; slot < count; ++slot) {
+                Character character = world.table<Character>().get(slot);
+                if (random.chance(0.05_x))
+                    character.wish = direction_of(character.look = random.angle()) * random.between(0_mps, 9_mps);
+                character.jump = random.chance(0.005_x);
+                world.table<Character>().set(slot, character);
+                expected.push_back(move_character(
+                    motion_of(world.table<Body>(), slot), {character.wish, character.look, character.jump},
+                    build_of(world.table<Body>().get(slot), character), world.map(), world.dt()));
+            }
+            step(world, {});
+            for (Slot slot = 0; slot < count; ++slot) REQUIRE(motion_of(world.table<Body>(), slot) == expected[slot]);
+        }
+    }
+    use_vector_target("");
+}
+
+TEST_CASE("on every vector target the grid finds just the bodies that a plain search does, in one order") {
+    Yard yard;
+    World& world = yard.world;
+    Random random(3, 0, {}, "test");
+    const auto anywhere = [&](Metres reach) {
+        return Point{random.between(-reach, reach), random.between(-reach, reach)};
+    };
+    for (int i = 0; i < 900; ++i) {
+        world.put(world.create(), Body{.position = anywhere(i % 3 == 0   ? 2_m
+                                                            : i % 3 == 1 ? 200_m
+                                                                         : world_limit),
+                                       .level = static_cast<Level>(i % 7 == 0),
+                                       .indoors = i % 11 == 0,
+                                       .kind = i % 5 == 0 ? BodyKind::driven : BodyKind::dynamic});
+    }
+    Neighbours neighbours;
+    neighbours.rebuild(world);
+    for (int trial = 0; trial < 200; ++trial) {
+        const Box area =
+            Box::around(anywhere(trial % 2 == 0 ? 5_m : 200_m), random.between(0_m, trial % 10 == 0 ? 600_m : 12_m));
+        std::multiset<Slot> bodies;
+        std::multiset<Slot> vehicles;
+        for (Slot slot = 0; slot < world.slot_count(); ++slot) {
+            const Body body = world.table<Body>().get(slot);
+            if (!area.contains(body.position) || body.level != 0 || body.indoors) continue;
+            bodies.insert(slot);
+            if (body.kind == BodyKind::driven) vehicles.insert(slot);
+        }
+        std::set<std::vector<Slot>> orders;
+        for (const std::string_view target : vector_targets()) {
+            use_vector_target(target);
+            std::vector<Slot> found;
+            neighbours.for_each(area, 0, [&](const Neighbour& body) { found.push_back(body.slot); });
+            REQUIRE(std::multiset(found.begin(), found.end()) == bodies);
+            orders.insert(std::exchange(found, {}));
+            neighbours.for_each_vehicle(area, 0, [&](const Neighbour& body) { found.push_back(body.slot); });
+            REQUIRE(std::multiset(found.begin(), found.end()) == vehicles);
+        }
+        REQUIRE(orders.size() == 1);
+    }
+    use_vector_target("");
+}
+
+TEST_CASE_FIXTURE(Yard, "a player gets a character, one input a tick, and stands when inputs stop") {
+    const PlayerInput north{.player = 7, .sequence = 1, .direction = 90_deg, .pace = pace_sprint};
+    const PlayerInput south{.player = 7, .sequence = 2, .direction = 270_deg, .pace = pace_sprint};
+    step(world, {{join_command(7, "seven")}});
+    const EntityId entity = world.table<Player>().get(player_row(world, 7)).entity;
+    step(world, {{{"place", {{"entity", entity}, {"at", Point{}}}}}});
+    for (int tick = 0; tick < 30; ++tick) step(world, {{}, {north, south, north}});
+    CHECK(world.get<Body>(entity).velocity == Velocity{0_mps, 6.5_mps});
+    CHECK(world.table<Player>().get(0).sequence == 1);
+    for (int tick = 0; tick < 30; ++tick) step(world, {});
+    CHECK(world.get<Body>(entity).velocity == Velocity{});
+    step(world, {{leave_command(7)}});
+    CHECK(!world.alive(entity));
+    CHECK(player_row(world, 7) == no_row);
+}
+
+}  // namespace borough
