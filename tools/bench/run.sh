@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO...]
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "$(readlink -f "$0")")/../setup.sh"
+
+install_packages program tests
+lock_build
+configure release "$root/build"
+cmake --build "$root/build" --target borough_bench >&2
+unlock_build
+(($# > 0)) || set -- "$root/tools/bench/crowd-10k.toml"
+exec "$root/build/bin/borough_bench" "$@"
