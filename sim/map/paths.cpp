@@ -5,12 +5,10 @@
 namespace borough {
 namespace {
 
-constexpr int64_t least_step_weight = 4;
+constexpr int64_t least_step_weight = 1;
 
 int64_t step_weight(Surface surface, PathStyle style) {
-    if (style == PathStyle::direct) return least_step_weight;
-    if (surface == Surface::carriageway) return 10 * least_step_weight;
-    return surface == Surface::ground ? least_step_weight + 1 : least_step_weight;
+    return style == PathStyle::civil && surface == Surface::carriageway ? 10 : least_step_weight;
 }
 
 int64_t weighted_distance(Point a, Point b, int64_t weight) {
@@ -77,7 +75,7 @@ void PathFinder::expand(const Map& map, uint32_t visit, const MeshPoint& goal, P
         const Point a = edges[i].from;
         const Point b = edges[(i + 1) % edges.size()].from;
         // Dear ground is left by the shortest way.
-        const bool dear = weight > 2 * least_step_weight;
+        const bool dear = weight > least_step_weight;
         const Point entry = dear ? nearest_on_segment(here.entry, a, b) : best_passage(here.entry, goal.at, a, b);
         const int64_t cost = here.cost + weighted_distance(here.entry, entry, weight);
         const int64_t onward =

@@ -26,7 +26,7 @@ struct PathResult {
 };
 
 enum class PathStyle : uint8_t {
-    civil,   // prefers pavements and crossings to bare ground, and keeps off the carriageway where it can
+    civil,   // a metre of carriageway costs as much as ten of pavement, crossing or bare ground
     direct,  // the shortest way, for a chase
 };
 

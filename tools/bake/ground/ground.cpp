@@ -3,8 +3,11 @@
 namespace borough::bake {
 
 void Ground::add_ramp(const RampPlan& ramp) {
-    for (const Level level : {ramp.before, ramp.after})
-        ramp_lines.add(ramp.beside(ramp.left), ramp.beside(-ramp.right), level, count_of(ramps));
+    const Course line({ramp.beside(ramp.left), ramp.beside(-ramp.right)});
+    for (const Level level : {ramp.before, ramp.after}) {
+        ramp_lines.add(line.points(), level, count_of(ramps));
+        room.add({line.ribbon(0, line.length(), stitch_reach + 1.5, stitch_reach + 1.5)}, level);
+    }
     ramps.push_back(ramp);
 }
 

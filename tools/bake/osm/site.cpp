@@ -8,6 +8,8 @@ namespace {
 constexpr double longest_step = 8000;  // between two nodes of a way; a longer one leads to a stray
 constexpr double district_size = 1000;
 constexpr double stray_share = 0.05;  // of all streets
+constexpr double stray_length = 500;  // or this much, on a small map
+constexpr double weighing_step = 25;
 constexpr double site_margin = 60;
 
 std::vector<std::vector<OsmId>> street_nodes(const Extract& extract) {
@@ -37,7 +39,7 @@ Bounds town_bounds(const Site& site, const std::vector<std::vector<OsmId>>& stre
     std::vector<double> weights;
     for (const std::vector<OsmId>& street : streets) {
         for (const Line& line : site.lines(street)) {
-            for (const Vec p : Course(line).samples(25)) {
+            for (const Vec p : Course(line).samples(weighing_step)) {
                 const std::pair key{static_cast<int>(std::floor(p.x / district_size)),
                                     static_cast<int>(std::floor(p.y / district_size))};
                 const uint32_t district = districts.emplace(key, count_of(districts)).first->second;
@@ -58,9 +60,9 @@ Bounds town_bounds(const Site& site, const std::vector<std::vector<OsmId>>& stre
     const Ranking ranking = rank_groups(towns.all(), weights);
     // The smallest towns are strays, as long as all of them together are few.
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    const double spare = std::max(stray_share * total, std::min(stray_length / weighing_step, total / 4));
     size_t kept = ranking.weight.size();
-    for (double dropped = 0; kept > 1 && dropped + ranking.weight[kept - 1] < stray_share * total;)
-        dropped += ranking.weight[--kept];
+    for (double dropped = 0; kept > 1 && dropped + ranking.weight[kept - 1] < spare;) dropped += ranking.weight[--kept];
     Bounds bounds;
     for (size_t i = 0; i < extents.size(); ++i) {
         if (ranking.rank[i] < kept) bounds.add(extents[i].low).add(extents[i].high);

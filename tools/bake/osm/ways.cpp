@@ -121,12 +121,12 @@ bool add_turn_rule(const Site& site, const OsmObject& relation, const StreetsOfW
         }
         return ends;
     };
-    const size_t before = layout.turn_rules.size();
-    for (const auto& [from, at] : ends_of(member("from")->id)) {
-        for (const auto& to : ends_of(member("to")->id))
-            layout.turn_rules.push_back({from, to.first, at, kind.starts_with("only_")});
-    }
-    return layout.turn_rules.size() > before;
+    const auto from = ends_of(member("from")->id);
+    const auto to = ends_of(member("to")->id);
+    // A way that runs on through the junction does not say which of its halves is meant.
+    if (from.size() != 1 || to.size() != 1) return false;
+    layout.turn_rules.push_back({from[0].first, to[0].first, from[0].second, kind.starts_with("only_")});
+    return true;
 }
 
 }  // namespace
@@ -152,7 +152,7 @@ std::map<OsmId, Level> import_ways(const Site& site, Layout& layout) {
     }
     for (const OsmObject& relation : site.extract.relations) {
         if (relation.tags["type"] == "restriction" && !add_turn_rule(site, relation, streets, layout))
-            ++layout.skipped["turn restriction that is not for cars on these streets"];
+            ++layout.skipped["turn restriction that is unclear or not for these cars"];
     }
     return levels;
 }

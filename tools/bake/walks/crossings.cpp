@@ -92,9 +92,9 @@ private:
     static std::vector<double> places_too_near(const Road& road, const std::vector<Line>& stretches, Vec a, Vec b) {
         std::vector<double> places;
         for (const Line& stretch : stretches) {
-            const double first = std::max(road.course.project(stretch.front()).along, road.ends[0].stop - 0.5);
-            const double last =
-                std::min(road.course.project(stretch.back()).along, road.length() - road.ends[1].stop + 0.5);
+            const double middle = road.course.project(mix(stretch.front(), stretch.back(), 0.5)).along;
+            const double first = std::max(middle - length(stretch) / 2, road.ends[0].stop - 0.5);
+            const double last = std::min(middle + length(stretch) / 2, road.length() - road.ends[1].stop + 0.5);
             const double reach = road.half_width() - 0.7;
             for (int i = 0; first + i * 0.5 <= last; ++i) {
                 const double along = first + i * 0.5;

@@ -1,0 +1,1 @@
+borough_test(bake LINK borough_bake)

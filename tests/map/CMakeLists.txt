@@ -1,0 +1,1 @@
+borough_test(map LINK borough_map)
