@@ -223,19 +223,15 @@ private:
         if (addressed_to != ENET_PROTOCOL_MAXIMUM_PEER_ID) return false;
         if (!listening_ || connect_allowance_ < 1) return true;
         connect_allowance_ -= 1;
-
-        uint32_t half_open = 0;
-        ENetPeer* oldest = nullptr;
-        Time oldest_age{};
-        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
-            if (peer.state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
-            const Time age = half_open_age(peer);
-            ++half_open;
-            if (age >= oldest_age) std::tie(oldest, oldest_age) = std::pair(&peer, age);
-        }
         if (host_->connectedPeers >= limits_.max_peers) return true;
-        if (half_open < max_half_open) return false;
-        if (oldest == nullptr || oldest_age < half_open_grace) return true;
+
+        ENetPeer* oldest = nullptr;
+        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
+            if (peer.state == ENET_PEER_STATE_DISCONNECTED) return false;
+            if (peer.state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
+            if (oldest == nullptr || half_open_age(peer) > half_open_age(*oldest)) oldest = &peer;
+        }
+        if (oldest == nullptr || half_open_age(*oldest) < half_open_grace) return true;
         enet_peer_reset(oldest);
         return false;
     }
@@ -303,7 +299,7 @@ Result<HostPointer> open_host(Address address, size_t slots) {
 }  // namespace
 
 Result<UdpListener> listen_udp(Address address, const TransportLimits& limits) {
-    Result<HostPointer> host = open_host(address, std::min(limits.max_peers, max_udp_peers) + max_half_open);
+    Result<HostPointer> host = open_host(address, std::min(limits.max_peers, max_udp_peers) + half_open_slots);
     if (!host) return host.error();
     // ENet's 256 KiB loses half of one tick's inputs from a thousand clients.
     enet_socket_set_option((*host)->socket, ENET_SOCKOPT_RCVBUF, socket_buffer_bytes);

@@ -12,11 +12,12 @@ namespace borough {
 // The longest UDP payload that is sent: with IPv4's headers it fits the 1,280 bytes that tunnels leave.
 inline constexpr uint32_t largest_mtu = 1252;
 
-// Connections that were asked for and not yet confirmed. They have slots of their own, beside `max_peers`.
-inline constexpr uint32_t max_half_open = 128;
+// A connection that was asked for and not yet confirmed takes a free slot, or that of the oldest like it. There are
+// this many slots beside `max_peers`.
+inline constexpr uint32_t half_open_slots = 128;
 inline constexpr Time half_open_timeout = std::chrono::seconds(5);
 inline constexpr uint32_t max_connects_per_second = 2000;
-inline constexpr uint32_t max_udp_peers = 4095 - max_half_open;
+inline constexpr uint32_t max_udp_peers = 4095 - half_open_slots;
 
 struct UdpListener {
     std::unique_ptr<Transport> transport;

@@ -1,0 +1,1 @@
+borough_test(transport LINK borough_transport PkgConfig::ENET)

@@ -1,0 +1,258 @@
+// Real sockets on loopback. Most cases are things that ENet does by default and a server must not.
+
+#include "protocol/transport/udp.hpp"
+
+#include <doctest/doctest.h>
+#include <enet/enet.h>
+
+#include <fstream>
+#include <thread>
+
+#include "protocol/transport/udp_relay.hpp"
+#include "tests/protocol/transport/inbox.hpp"
+
+namespace borough::test {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+// A client that uses ENet directly, and so can do what our own never does.
+struct RawClient {
+    RawClient(Address server, size_t peers = 1, uint32_t mtu = ENET_HOST_DEFAULT_MTU) {
+        const ENetAddress own{Address::loopback().host, 0};
+        host = enet_host_create(&own, peers, channel_count, 0, 0);
+        const ENetAddress to{server.host, server.port};
+        for (size_t i = 0; i < peers; ++i) {
+            host->peers[i].mtu = mtu;
+            enet_host_connect(host, &to, channel_count, 0);
+        }
+        enet_host_flush(host);
+    }
+    ~RawClient() { enet_host_destroy(host); }
+    RawClient(const RawClient&) = delete;
+    RawClient& operator=(const RawClient&) = delete;
+
+    void service() {
+        for (ENetEvent event; enet_host_service(host, &event, 0) > 0;) {
+            if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
+            ++(((event.packet->flags & ENET_PACKET_FLAG_RELIABLE) != 0) ? reliable : unreliable);
+            enet_packet_destroy(event.packet);
+        }
+    }
+    void send(Channel channel, const Bytes& bytes, size_t peer = 0) const {
+        const uint32_t flags = channel == Channel::datagram ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE;
+        REQUIRE(enet_peer_send(&host->peers[peer], static_cast<uint8_t>(channel),
+                               enet_packet_create(bytes.data(), bytes.size(), flags)) == 0);
+        enet_host_flush(host);
+    }
+    void send_bare(Bytes bytes) const {
+        const ENetBuffer buffer{bytes.data(), bytes.size()};
+        REQUIRE(enet_socket_send(host->socket, &host->peers[0].address, &buffer, 1) > 0);
+    }
+
+    ENetHost* host;
+    size_t reliable = 0;
+    size_t unreliable = 0;
+};
+
+struct Loopback {
+    explicit Loopback(const TransportLimits& limits = {.max_peers = 4})
+        : listener(listen_udp(Address::loopback(), limits).or_throw()), server(*listener.transport) {}
+
+    void pump() {
+        if (relay) relay->pump(steady_time());
+        at_server.read(server, steady_time());
+        if (relay) relay->pump(steady_time());
+        if (client) at_client.read(*client, steady_time());
+        if (raw) raw->service();
+    }
+    // The limit only ends a test that has failed.
+    bool until(FunctionRef<bool()> done) {
+        for (const Time limit = steady_time() + seconds(30); !done() && steady_time() < limit;) {
+            pump();
+            std::this_thread::sleep_for(milliseconds(1));
+        }
+        return done();
+    }
+    void pump_for(Time duration) {
+        const Time end = steady_time() + duration;
+        until([end] { return steady_time() >= end; });
+    }
+    PeerId connect(const UdpDialling& dialling = {}) {
+        const size_t before = at_server.connected.size();
+        client = connect_udp(relay ? relay->address() : listener.address, dialling).or_throw();
+        REQUIRE(until([&] { return at_server.connected.size() > before && !at_client.connected.empty(); }));
+        return at_server.connected.back();
+    }
+    PeerId connect_raw(size_t peers = 1, uint32_t mtu = ENET_HOST_DEFAULT_MTU) {
+        raw = std::make_unique<RawClient>(relay ? relay->address() : listener.address, peers, mtu);
+        REQUIRE(until([&] { return at_server.connected.size() == peers; }));
+        return at_server.connected[0];
+    }
+
+    UdpListener listener;
+    Transport& server;
+    std::unique_ptr<UdpRelay> relay;
+    std::unique_ptr<Transport> client;
+    std::unique_ptr<RawClient> raw;
+    Heard at_server;
+    Heard at_client;
+};
+
+TEST_CASE("an address is HOST:PORT, and a mistake says what is wrong") {
+    CHECK(Address::resolve(" 127.0.0.1:7777\r\n")->text() == "127.0.0.1:7777");
+    CHECK(Address::resolve("localhost:0")->is_loopback());
+    CHECK(Address::resolve("127.1.2.3:1")->is_loopback());
+    CHECK_FALSE(Address::resolve("0.0.0.0:1")->is_loopback());
+    const auto error_has = [](const char* typed, const char* part) {
+        return Address::resolve(typed).error().message.find(part) != std::string::npos;
+    };
+    CHECK(error_has("7777", "HOST:PORT"));
+    CHECK(error_has(":7777", "HOST:PORT"));
+    CHECK(error_has("[::1]:7777", "IPv4"));
+    CHECK(error_has("127.0.0.1:65536", "port"));
+    CHECK(error_has("127.0.0.1:", "port"));
+    CHECK(error_has("127.0.0.1:-1", "port"));
+}
+
+TEST_CASE("a port in use is an error that names it") {
+    const Loopback first;
+    CHECK(listen_udp(first.listener.address, {}).error().message.find(first.listener.address.text() + " is in use") !=
+          std::string::npos);
+}
+
+TEST_CASE("reliable messages and the last word survive a bad link") {
+    Loopback net;
+    const PeerId peer = net.connect(
+        {.faults = {.loss = 0.2, .duplication = 0.1, .delay = milliseconds(5), .jitter = milliseconds(10)}});
+    const std::vector<Bytes> sent = numbered_messages(20, 3000);
+    for (const Bytes& message : sent) REQUIRE(net.server.send(peer, Channel::control, message));
+    CHECK(net.server.queued_bytes(peer) == 60'000);
+    REQUIRE(net.until([&] { return net.server.queued_bytes(peer) == 0; }));
+    CHECK(net.at_client.on(Channel::control) == sent);
+
+    net.server.send(peer, Channel::control, Bytes{9});
+    net.server.disconnect(peer);
+    CHECK_FALSE(net.server.send(peer, Channel::control, Bytes{10}));
+    REQUIRE(net.until([&] { return !net.at_server.disconnected.empty(); }));
+    CHECK(net.at_client.on(Channel::control).back() == Bytes{9});
+    CHECK(net.at_server.disconnected == std::vector{peer});
+}
+
+TEST_CASE("a datagram fits the MTU that the client chose, within ours, and never turns reliable") {
+    for (const uint32_t mtu : {576U, 1400U, 4096U}) {
+        Loopback net;
+        const PeerId peer = net.connect_raw(1, mtu);
+        const size_t longest = net.server.max_datagram_bytes(peer);
+        CHECK(longest == std::min(mtu, largest_mtu) - 28);
+        CHECK_FALSE(net.server.send(peer, Channel::datagram, Bytes(longest + 1)));
+        CHECK(net.server.send(peer, Channel::datagram, Bytes(longest)));
+        CHECK(net.until([&] { return net.raw->unreliable == 1; }));
+        CHECK(net.raw->reliable == 0);
+    }
+}
+
+TEST_CASE("no datagram is throttled when the round trip rises, even if the client asks for it") {
+    Loopback net;
+    net.relay = UdpRelay::open(net.listener.address, {}, 1).or_throw();
+    const PeerId peer = net.connect_raw();
+    enet_peer_throttle_configure(&net.raw->host->peers[0], 10, 0, ENET_PEER_PACKET_THROTTLE_SCALE);
+    net.pump_for(milliseconds(50));
+    for (int i = 0; i < 60; ++i) {
+        net.relay->set_faults({.delay = milliseconds(i < 20 ? 0 : i)});
+        net.server.send(peer, Channel::control, Bytes{1});
+        net.server.send(peer, Channel::datagram, Bytes{2});
+        net.pump_for(milliseconds(10));
+    }
+    CHECK(net.until([&] { return net.raw->unreliable == 60; }));
+}
+
+TEST_CASE("datagrams do not wait behind a reliable message that was lost") {
+    Loopback net;
+    net.relay = UdpRelay::open(net.listener.address, {}, 1).or_throw();
+    const PeerId peer = net.connect();
+    net.server.send(peer, Channel::control, Bytes{1});
+    net.server.flush(steady_time());
+    net.relay->set_faults({.loss = 1});
+    net.relay->pump(steady_time());
+    net.relay->set_faults({});
+    net.server.send(peer, Channel::datagram, Bytes{2});
+    net.server.flush(steady_time());
+    net.relay->pump(steady_time());
+    net.client->wait(seconds(1));
+    net.at_client.read(*net.client, steady_time());
+    CHECK(net.at_client.on(Channel::datagram).size() == 1);
+    CHECK(net.until([&] { return net.at_client.on(Channel::control).size() == 1; }));
+}
+
+TEST_CASE("oversized and meaningless datagrams hold nothing up") {
+    Loopback net;
+    net.connect_raw();
+    Random random(1, 0, {}, "test.garbage");
+    for (int i = 0; i < 20; ++i) {
+        Bytes garbage(i % 2 == 0 ? 9000 : 1 + random.below(40));
+        for (uint8_t& byte : garbage) byte = static_cast<uint8_t>(random.next());
+        net.raw->send_bare(garbage);
+    }
+    net.raw->send(Channel::datagram, {5});
+    net.at_server.read(net.server, steady_time());
+    CHECK(net.at_server.on(Channel::datagram) == std::vector<Bytes>{Bytes{5}});
+    CHECK(net.at_server.disconnected.empty());
+}
+
+TEST_CASE("a message over the size limit is not taken in, and the limit does not bind what is sent") {
+    Loopback net({.max_peers = 1, .max_message_bytes = 5000});
+    const PeerId peer = net.connect_raw();
+    net.raw->send(Channel::bulk, Bytes(5001));
+    net.raw->send(Channel::control, Bytes(5000));
+    CHECK(net.server.send(peer, Channel::control, Bytes(20'000)));
+    CHECK(net.until([&] { return net.at_server.on(Channel::control).size() == 1 && net.raw->reliable == 1; }));
+    CHECK(net.at_server.on(Channel::bulk).empty());
+}
+
+TEST_CASE("a peer that reads nothing is dropped at the limit on queued bytes") {
+    Loopback net({.max_peers = 1, .max_queued_bytes = 100'000});
+    const PeerId peer = net.connect_raw();
+    int taken = 0;
+    while (taken < 1000 && net.server.send(peer, Channel::bulk, Bytes(10'000))) ++taken;
+    CHECK(taken == 10);
+    net.at_server.read(net.server, steady_time());
+    CHECK(net.at_server.disconnected == std::vector{peer});
+}
+
+TEST_CASE("a silent peer times out, and its id is not used again") {
+    Loopback net({.max_peers = 1});
+    const PeerId peer = net.connect_raw();
+    net.server.set_timeout(peer, milliseconds(200));
+    const std::unique_ptr<RawClient> silent = std::move(net.raw);
+    REQUIRE(net.until([&] { return !net.at_server.disconnected.empty(); }));
+    CHECK(net.connect() != peer);
+    CHECK_FALSE(net.server.send(peer, Channel::control, Bytes{1}));
+}
+
+TEST_CASE("connections that are never confirmed do not shut a real client out") {
+    Loopback net({.max_peers = 1});
+    const RawClient never_serviced(net.listener.address, 3 * half_open_slots);
+    net.pump_for(milliseconds(20));
+    const Time began = steady_time();
+    net.connect();
+    CHECK(net.at_server.connected.size() == 1);
+    // ENet alone would hold their slots for 30 s.
+    CHECK(steady_time() - began < seconds(20));
+}
+
+TEST_CASE("one pass reads a burst from hundreds of peers at one address") {
+    size_t allowed = 0;
+    std::ifstream("/proc/sys/net/core/rmem_max") >> allowed;
+    // Each small datagram takes up to about 1 KiB of a buffer that is twice what was asked for and allowed.
+    const size_t peers = allowed >= (4 << 20) ? 1000 : 300;
+    Loopback net({.max_peers = 1000});
+    net.connect_raw(peers);
+    for (size_t peer = 0; peer < peers; ++peer) net.raw->send(Channel::datagram, Bytes(40), peer);
+    net.at_server.read(net.server, steady_time());
+    CHECK(net.at_server.on(Channel::datagram).size() == peers);
+}
+
+}  // namespace
+}  // namespace borough::test

@@ -1,0 +1,1 @@
+borough_test(wire LINK borough_snapshot)
