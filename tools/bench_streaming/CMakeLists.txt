@@ -1,0 +1,3 @@
+add_executable(bench_streaming main.cpp)
+target_compile_options(bench_streaming PRIVATE ${BOROUGH_WARNINGS})
+target_link_libraries(bench_streaming PRIVATE borough_city borough_client borough_host borough_ops borough_scenario)
