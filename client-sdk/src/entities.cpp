@@ -5,8 +5,6 @@
 namespace borough::sdk {
 namespace {
 
-constexpr double longest_extrapolation_seconds = 0.25;
-
 Motion motion_at(const Record& record, Tick tick, Seconds dt) {
     return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
 }

@@ -16,6 +16,7 @@ Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, 
 // Sets the entity's motion to `share` of the way from one to the other.
 void place_between(Entity& entity, const Motion& from, const Motion& to, double share);
 
+inline constexpr double longest_extrapolation_seconds = 0.25;
 // A step longer than this is a jump from one place to another, and is not smoothed.
 inline constexpr float longest_smooth_metres = 3;
 

@@ -61,7 +61,9 @@ std::optional<InputsDatagram> Play::advance(Time now, const Input& input, bool& 
     error_x_ *= fading;
     error_y_ *= fading;
     advanced_at_ = time;
-    drawn_tick_ = std::max(time - snapshot_lag_.follow(time), drawn_tick_);
+    // It never goes back, so it must not run away from a server that has stalled.
+    drawn_tick_ = std::min(std::max(time - snapshot_lag_.follow(time), drawn_tick_),
+                           view_.tick() + longest_extrapolation_seconds * welcome_.tick_rate);
 
     Input sampled = input;
     sampled.jump = input.jump || jump_waiting;

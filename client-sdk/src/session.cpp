@@ -6,6 +6,8 @@
 namespace borough::sdk {
 namespace {
 
+constexpr Time welcome_timeout = std::chrono::seconds(20);
+
 CloseReason close_reason_of(Goodbye::Reason reason) {
     switch (reason) {
         case Goodbye::Reason::shutdown: return CloseReason::server_shutdown;
@@ -31,6 +33,7 @@ void Session::update(Time now) {
     now_ = now;
     drawn_.is_current = latest_.is_current = false;
     transport_->receive(now, [this](const TransportEvent& event) { handle(event); });
+    if (peer_ != 0 && !welcome_ && now >= welcome_due_) end(CloseReason::failed, server_ + " did not answer as a Borough server does");
     if (play_ && state() != State::closed) {
         if (const auto inputs = play_->advance(now, input_, jump_waiting_))
             transport_->send(peer_, Channel::datagram, encode(*inputs));
@@ -65,6 +68,7 @@ void Session::handle(const TransportEvent& event) {
     if (state() == State::closed) return transport_->disconnect(event.peer);
     if (event.kind == TransportEvent::Kind::connected) {
         peer_ = event.peer;
+        welcome_due_ = now_ + welcome_timeout;
         transport_->send(peer_, Channel::control, encode(Hello{.name = name_}));
     } else if (event.kind == TransportEvent::Kind::disconnected) {
         if (peer_ == 0)

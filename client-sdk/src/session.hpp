@@ -49,6 +49,7 @@ private:
     std::string server_;
     PeerId peer_ = 0;
     Time now_{};
+    Time welcome_due_{};
     CloseReason close_reason_ = CloseReason::none;
     std::string close_message_;
     std::optional<Welcome> welcome_;

@@ -1,5 +1,5 @@
 // What snapshots cost in bytes and in the server's time: bench_streaming SCENARIO [KEY=VALUE]...
-// Walking players on a simulated link, so the bytes are the same on any machine.
+// net.max_clients players (32 unless it is given) walk on a simulated link, so the bytes are the same on any machine.
 
 #include <cmath>
 #include <cstdio>
@@ -16,7 +16,6 @@
 namespace borough {
 namespace {
 
-constexpr uint32_t bench_clients = 32;
 constexpr uint32_t crowd_settling_seconds = 30;
 constexpr uint32_t joining_seconds = 10;
 constexpr uint32_t measured_seconds = 30;
@@ -49,7 +48,7 @@ struct Walkers {
 
 int measure_streaming(World& world, const Setup& setup, const scenario::NetSettings& net) {
     const uint32_t rate = world.tick_rate();
-    const ServerSettings settings{bench_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))},
+    const ServerSettings settings{net.max_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))},
                                   net.kbit_per_client};
     MemoryNetwork network(1, bench_link);
     const std::unique_ptr<Transport> transport = network.listen(transport_limits(settings));
@@ -74,7 +73,7 @@ int measure_streaming(World& world, const Setup& setup, const scenario::NetSetti
         return spent;
     };
     run(crowd_settling_seconds);
-    for (uint32_t i = 0; i < bench_clients; ++i)
+    for (uint32_t i = 0; i < net.max_clients; ++i)
         walkers.all.push_back(std::make_unique<sdk::Session>(network.connect()));
     run(joining_seconds);
 
@@ -88,12 +87,12 @@ int measure_streaming(World& world, const Setup& setup, const scenario::NetSetti
     const double mismatches = walkers.total(&sdk::Stats::snapshot_mismatches);
     std::printf("%u players, 100 ms round trip, 2%% loss, %u s\n", after.players, measured_seconds);
     std::printf("entities in a snapshot        %8.1f\n", records / snapshots);
-    std::printf("kbit/s a player, all headers  %8.1f\n", bytes / 125 / measured_seconds / bench_clients);
+    std::printf("kbit/s a player, all headers  %8.1f\n", bytes / 125 / measured_seconds / net.max_clients);
     std::printf("updates put off by the budget %8.0f\n",
                 static_cast<double>(after.deferred_records - before.deferred_records));
     std::printf("server us a player and tick   %8.1f (no sockets)\n", spent * 1e6 / snapshots);
     std::printf("mismatches                    %8.0f\n", mismatches);
-    return mismatches == 0 && after.players == bench_clients ? 0 : 1;
+    return mismatches == 0 && after.players == net.max_clients ? 0 : 1;
 }
 
 }  // namespace
@@ -106,9 +105,11 @@ int main(int argc, char** argv) {
         return 2;
     }
     set_log_level(LogLevel::warning);
+    std::vector<std::string> settings(argv + 2, argv + argc);
+    settings.insert(settings.begin(), "net.max_clients=32");
     const Registry registry = city_registry();
     scenario::Loaded loaded = scenario::load_scenario(
-        registry, {.path = argv[1], .settings = {argv + 2, argv + argc}, .cache_folder = bake::default_cache_folder()});
+        registry, {.path = argv[1], .settings = settings, .cache_folder = bake::default_cache_folder()});
     for (const scenario::Remark& mistake : loaded.mistakes)
         std::fprintf(stderr, "%s: %s\n", mistake.where().c_str(), mistake.message.c_str());
     return loaded.world ? measure_streaming(*loaded.world, loaded.setup, loaded.net) : 2;

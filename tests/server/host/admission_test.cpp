@@ -122,6 +122,14 @@ TEST_CASE("a client tells a server that is not there from one that went silent")
     CHECK(unanswered.close_reason() == sdk::CloseReason::unreachable);
 }
 
+TEST_CASE("a client gives up on a listener that never welcomes it") {
+    Rig rig;
+    const std::unique_ptr<Transport> mute = rig.network.listen({});
+    const sdk::Session& client = rig.add_client();
+    rig.run(seconds(21), [&] { mute->receive(rig.now, [](const TransportEvent&) {}); });
+    CHECK(client.close_reason() == sdk::CloseReason::failed);
+}
+
 TEST_CASE("a new server on the same world removes the players of the old one") {
     Rig rig;
     const sdk::Session& earlier = rig.add_client();

@@ -121,6 +121,10 @@ TEST_CASE("the client's clock recovers from a longer round trip and from a serve
     rig.server_runs = false;
     play_wildly(rig, client, seconds(6));
     rig.server_runs = true;
+    play_wildly(rig, client, seconds(4));
+    float delay_ms = 0;
+    rig.run(milliseconds(100), [&] { delay_ms = std::max(delay_ms, client.stats().interpolation_delay_ms); });
+    CHECK(delay_ms > 0);
     CHECK(settles() < 7);
 }
 

@@ -156,18 +156,6 @@ TEST_CASE("the smallest budget still gives snapshots, only fewer") {
     CHECK(client.latest_entities().size() == 11);
 }
 
-TEST_CASE("200 strollers, each in every snapshot, fit 100 kbit/s at 100 ms round trip") {
-    Rig rig({.faults = {.loss = 0.02, .delay = milliseconds(50)},
-             .settings = {.view_radius = 300_m},
-             .crowd = 200,
-             .spread = 100_m});
-    const sdk::Session& client = rig.add_client();
-    run_checked(rig, seconds(2));
-    const uint64_t deferred = rig.server->counts().deferred_records;
-    CHECK(kbit_over(rig, client, 5) < 100);
-    CHECK(rig.server->counts().deferred_records == deferred);
-}
-
 TEST_CASE("in a crowd beyond the limit, a client sees the nearest") {
     Rig rig({.settings = {.view_radius = 500_m, .kbit_per_client = 20'000}, .crowd = 5500, .spread = 150_m});
     const sdk::Session& client = rig.add_client();

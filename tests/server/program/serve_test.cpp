@@ -163,6 +163,21 @@ TEST_CASE("serve stops after --ticks with the hash that run gives") {
     CHECK(served.report().at("hash").get<std::string>() == ran.report().at("hash").get<std::string>());
 }
 
+TEST_CASE("200 of the city's crowd, each in every snapshot, fit 100 kbit/s") {
+    const ScratchDir scratch;
+    // As dense as the benchmark's, and small enough that a player sees about 200.
+    const std::string scenario = scratch.write("crowd.toml", R"(city.blocks = [2, 2]
+population = { pedestrians = 170, dog_walkers = 16, strays = 7, cars = 7, patrollers = 7 }
+net.view_radius = 1000
+)");
+    Started bench("bench_streaming", {scenario, "net.max_clients=1"});
+    REQUIRE(bench.status() == 0);
+    const auto figure = [text = bench.out()](std::string_view label) { return std::stod(text.substr(text.find(label) + label.size())); };
+    CHECK(figure("entities in a snapshot") >= 200);
+    CHECK(figure("put off by the budget") == 0);
+    CHECK(figure("all headers") < 100);
+}
+
 TEST_CASE("an address that cannot be used is refused before anything starts") {
     // The scenario is missing, so no server could start even if the address passed.
     Started beyond("borough", {"serve", "missing.toml", "--listen", "0.0.0.0:0"});
