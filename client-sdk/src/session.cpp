@@ -33,7 +33,8 @@ void Session::update(Time now) {
     now_ = now;
     drawn_.is_current = latest_.is_current = false;
     transport_->receive(now, [this](const TransportEvent& event) { handle(event); });
-    if (peer_ != 0 && !welcome_ && now >= welcome_due_) end(CloseReason::failed, server_ + " did not answer as a Borough server does");
+    if (peer_ != 0 && !welcome_ && now >= welcome_due_)
+        end(CloseReason::failed, server_ + " did not answer as a Borough server does");
     if (play_ && state() != State::closed) {
         if (const auto inputs = play_->advance(now, input_, jump_waiting_))
             transport_->send(peer_, Channel::datagram, encode(*inputs));

@@ -5,6 +5,7 @@
 #include "protocol/schema/map_blob.hpp"
 #include "server/admission/checks.hpp"
 #include "server/ops/log.hpp"
+#include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -15,6 +16,8 @@ Avatar avatar_of(const World& world, EntityId entity) {
     const Body body = world.get<Body>(entity);
     if (!world.has<Character>(entity) || body.kind == BodyKind::driven || body.indoors) return {entity};
     const Character character = world.get<Character>(entity);
+    // Inputs do not move one who is dead, asleep or on a task, so there is nothing to predict.
+    if (character.flying || world.cache<Claims>().taken(entity.slot)) return {entity};
     const PersonTuning tuning = world.single<PersonTuning>();
     return {entity, Gait{body.radius, character.agility, character.jump_speed, tuning.walk, tuning.run, tuning.sprint}};
 }

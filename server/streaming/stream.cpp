@@ -115,7 +115,9 @@ void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t 
         if (watched.state == Watched::State::free) continue;
         const Metres away = watched.id ? distance(centre_, scene.track(watched.id.slot).position) : 0_m;
         const int64_t waited = scene.tick() - watched.sent_at;
-        scratch.ranked.push_back({(waited << 30) / (int64_t{away.raw} + (10_m).raw), static_cast<Handle>(handle)});
+        const bool is_own = watched.id && away == 0_m;
+        const int64_t urgency = is_own ? INT64_MAX : (waited << 30) / (int64_t{away.raw} + (10_m).raw);
+        scratch.ranked.push_back({urgency, static_cast<Handle>(handle)});
     }
     std::sort(scratch.ranked.begin(), scratch.ranked.end(), [](const auto& a, const auto& b) {
         return a.urgency != b.urgency ? a.urgency > b.urgency : a.handle < b.handle;

@@ -6,6 +6,7 @@
 #include "client-sdk/src/units.hpp"
 #include "server/admission/input_queue.hpp"
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/health.hpp"
 #include "tests/server/host/rig.hpp"
 
 namespace borough::test {
@@ -86,6 +87,24 @@ TEST_CASE("prediction follows a change of build, and stops while there is no cha
     play_wildly(rig, client, seconds(1));
     CHECK(client.state() == sdk::State::playing);
     CHECK(client.self() == nullptr);
+}
+
+TEST_CASE("a dead player is not predicted, and is again on coming back") {
+    Rig rig({.faults = {.delay = milliseconds(50)}});
+    sdk::Session& client = rig.add_client();
+    rig.run(seconds(1));
+    rig.world.put(id_of(client.self()->id), Health{0_x, Condition::dead, rig.world.after(3_s)});
+    rig.run(milliseconds(500));
+    const float x = client.self()->x;
+    client.set_input({.pace = sdk::sprint});
+    rig.run(seconds(2));
+    CHECK(client.self()->activity == "dead");
+    CHECK(client.self()->x == x);
+    CHECK(client.stats().corrections == 0);
+    rig.run(seconds(2));
+    client.set_input({});
+    rig.run(milliseconds(150));
+    CHECK(client.self()->vx < sdk::to_float(rig.world.get<Body>(id_of(client.self()->id)).velocity.x) - 1);
 }
 
 TEST_CASE("over a dreadful link nearly every input is still in time") {

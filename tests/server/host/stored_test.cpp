@@ -27,7 +27,8 @@ std::vector<StoredMessage> stored_from(std::string_view sender) {
     for (int channel = 0; file >> from >> channel >> hex;) {
         if (from != sender) continue;
         Bytes& bytes = all.emplace_back(StoredMessage{static_cast<Channel>(channel)}).bytes;
-        for (size_t i = 0; i < hex.size(); i += 2) bytes.push_back(static_cast<uint8_t>(std::stoi(hex.substr(i, 2), nullptr, 16)));
+        for (size_t i = 0; i < hex.size(); i += 2)
+            bytes.push_back(static_cast<uint8_t>(std::stoi(hex.substr(i, 2), nullptr, 16)));
     }
     REQUIRE(all.size() > 20);
     return all;

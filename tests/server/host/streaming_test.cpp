@@ -145,7 +145,7 @@ TEST_CASE("over budget, near things go first, none starves and the shortfall is 
         ++count[is_far ? 1 : 0];
     }
     CHECK(age[0] / count[0] < age[1] / count[1] / 2);
-    CHECK(client.self()->tick == client.tick());
+    rig.run(seconds(1), [&] { REQUIRE(client.self()->tick == client.tick()); });
 }
 
 TEST_CASE("the smallest budget still gives snapshots, only fewer") {

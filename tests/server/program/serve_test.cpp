@@ -172,7 +172,9 @@ net.view_radius = 1000
 )");
     Started bench("bench_streaming", {scenario, "net.max_clients=1"});
     REQUIRE(bench.status() == 0);
-    const auto figure = [text = bench.out()](std::string_view label) { return std::stod(text.substr(text.find(label) + label.size())); };
+    const auto figure = [text = bench.out()](std::string_view label) {
+        return std::stod(text.substr(text.find(label) + label.size()));
+    };
     CHECK(figure("entities in a snapshot") >= 200);
     CHECK(figure("put off by the budget") == 0);
     CHECK(figure("all headers") < 100);
