@@ -50,12 +50,19 @@ void spawn_entity(CommandCall& call) {
     SpawnHeading heading;
     std::vector<Argument> components;
     call.bind(schema_of<SpawnHeading>(), &heading, &components);
-    if (heading.prefab.empty() && !call.problems.empty()) return;
     const Result<Index<Prefab>> prefab = find_prefab(call.world, heading.prefab.view());
-    if (!prefab) return call.report("prefab", prefab.error().message);
+    const bool reported = heading.prefab.empty() && !call.problems.empty();
+    if (!prefab && !reported) call.report("prefab", prefab.error().message);
 
-    Blueprint blueprint(call.world, *prefab);
+    Blueprint blueprint(call.world, prefab ? *prefab : Index<Prefab>{});
+    const auto earlier = static_cast<ptrdiff_t>(call.problems.size());
     blueprint.alter(call, components, names("prefab", "name"));
+    if (!prefab) {
+        // The other keys are still worth checking, but not which components are lacking.
+        const auto is_of_whole = [](const Problem& problem) { return problem.key.empty(); };
+        call.problems.erase(std::remove_if(call.problems.begin() + earlier, call.problems.end(), is_of_whole),
+                            call.problems.end());
+    }
     if (const std::string_view name = heading.name.view(); !name.empty()) {
         if (parse_entity(name)) call.report("name", "the name " + in_quotes(name) + " would be read as an id");
         const Columns<Named> named = call.world.table<Named>();
