@@ -27,6 +27,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 reports std::string's own operator+ under this warning (GCC bug 105329).
     list(APPEND BOROUGH_WARNINGS -Wno-restrict)
+  else()
+    list(APPEND BOROUGH_WARNINGS -Wreserved-identifier)
   endif()
   if(BOROUGH_WERROR)
     list(APPEND BOROUGH_WARNINGS -Werror)
