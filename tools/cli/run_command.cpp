@@ -3,6 +3,8 @@
 #include "sim/state/value_text.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
+#include "tools/bake/plane.hpp"
+#include "tools/cli/crowd_picture.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/tick_profile.hpp"
@@ -40,6 +42,18 @@ void report_restore_failure(const World& world, const RestoreFailure& failure, J
     report.set("restore_mismatch", details.set("differences", listed));
 }
 
+Status read_crop(const std::string& typed, std::optional<Box>& crop) {
+    const Result<std::vector<double>> numbers = parse_numbers(typed, 3);
+    if (!numbers) return numbers.error();
+    const double x = (*numbers)[0];
+    const double y = (*numbers)[1];
+    const double reach = (*numbers)[2];
+    if (reach < 1 || std::max(std::abs(x), std::abs(y)) + reach > 16000)
+        return Error{"needs a radius of at least 1 m, and must stay within 16000 m of the origin"};
+    crop = Box::around(bake::to_point({x, y}), bake::to_fixed(reach));
+    return {};
+}
+
 class RunCommand : public Subcommand {
 public:
     void declare(Options& options) override {
@@ -53,16 +67,22 @@ public:
         options.flag("--check-restore", check_restore_,
                      "At every tick, check that a saved and loaded copy steps the same");
         options.flag("--profile", profile_, "Report the time that each system takes");
+        options.text("--draw FILE", picture_path_, "Picture the last tick over the map, as SVG");
+        options.add("--around X,Y,R", "Picture only R metres about that point",
+                    [this](const std::string& typed) { return read_crop(typed, crop_); });
     }
 
     ExitStatus run(Context& context) override {
         if (trace_every_ && trace_path_.empty()) throw BadInput("--trace-every needs --trace");
+        if (crop_ && picture_path_.empty()) throw BadInput("--around needs --draw");
         if (profile_ && check_restore_) throw BadInput("--profile would time the work of --check-restore too: use one");
-        const std::vector<std::string> outputs{hashes_path_, trace_path_, recording_.path};
+        const std::vector<std::string> outputs{hashes_path_, trace_path_, picture_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
         recorder_ = start_recording(context, recording_, opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
+        std::optional<OutputFile> picture;
+        if (!picture_path_.empty()) picture.emplace(picture_path_);
         tracer_.emplace(context.registry);
         if (check_restore_) context.report.set("restore_mismatch", nullptr);
 
@@ -73,6 +93,10 @@ public:
         const bool recorded = finish_recording(context, recorder_.get(), opened.world);
         if (hashes_) hashes_->close();
         if (trace_) trace_->close();
+        if (picture) {
+            picture->write(draw_crowd(opened.world, crop_));
+            picture->close();
+        }
 
         const World& world = opened.world;
         report_world(world, context.report);
@@ -149,6 +173,8 @@ private:
     std::string hashes_path_;
     std::string trace_path_;
     std::optional<Tick> trace_every_;
+    std::string picture_path_;
+    std::optional<Box> crop_;
     bool check_restore_ = false;
     bool profile_ = false;
 

@@ -81,17 +81,20 @@ Node to_node(const toml::node& from, Place place, size_t depth, Remarks& mistake
     return node;
 }
 
-std::string syntax_message(const toml::parse_error& error, std::string_view statement) {
-    std::string cause(error.description());
-    if (const std::string_view lead = "Error while parsing "; cause.starts_with(lead))
-        cause.replace(0, lead.size(), "in a ");
-    std::replace_if(
-        cause.begin(), cause.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+std::string_view syntax_hint(std::string_view cause, std::string_view statement) {
+    if (cause.find("escape sequence") != std::string::npos) return " (write a path with /, or in single quotes)";
+    if (cause.find("control characters") != std::string::npos) return " (is a closing quote missing?)";
+    if (cause.find("redefine") != std::string::npos) return "";
     const size_t value = statement.find_first_not_of(" \t=", statement.find('='));
-    const bool bare_word = value < statement.size() &&
-                           std::isalpha(static_cast<unsigned char>(statement[value])) != 0 &&
-                           cause.find("redefine") == std::string::npos;
-    return "not valid TOML: " + cause + (bare_word ? " (text goes in quotes, and true and false in lower case)" : "");
+    const bool bare_word = value < statement.size() && std::isalpha(static_cast<unsigned char>(statement[value])) != 0;
+    return bare_word ? " (text goes in quotes, and true and false in lower case)" : "";
+}
+
+std::string syntax_message(const toml::parse_error& error, std::string_view statement) {
+    constexpr std::string_view lead = "Error while parsing ";
+    std::string cause(error.description().substr(error.description().starts_with(lead) ? lead.size() : 0));
+    for (char& c : cause) c = c < ' ' || c > '~' ? '?' : c;
+    return "not a valid TOML " + cause + std::string(syntax_hint(cause, statement));
 }
 
 // The parser stops at its first error, so each later statement is then parsed alone.

@@ -29,16 +29,27 @@ std::string thing_made_by(const Command& command) {
     return as_keyword((command.name == "spawn" ? "entity" : command.name) + " " + in_quotes(name->texts[0]));
 }
 
+const Node* node_with_text(const Node& node, std::string_view ending_in_quotes) {
+    if (node.kind == Node::Kind::text && ending_in_quotes.ends_with(" " + in_quotes(node.text))) return &node;
+    for (const Node& item : node.items) {
+        const Node* found = same_keyword(item.key, "name") ? nullptr : node_with_text(item, ending_in_quotes);
+        if (found != nullptr) return found;
+    }
+    return nullptr;
+}
+
 // The key that the problem is about, or the table round it if it is that table's name which is unknown.
 const Node& node_of(const Node& table, const Problem& problem) {
     const std::string_view key = problem.key;
+    const std::string_view unknown = unknown_thing(problem.message);
+    if (const Node* naming = key.empty() && !unknown.empty() ? node_with_text(table, unknown) : nullptr) return *naming;
     const Node* node = &table;
     for (size_t begin = 0; begin < key.size();) {
         const size_t end = std::min(key.find('.', begin), key.size());
         const Node* inner = node->find(key.substr(begin, end - begin));
         if (inner == nullptr) break;
         node = inner;
-        if (unknown_thing(problem.message).ends_with(in_quotes(key.substr(0, end)))) break;
+        if (unknown.ends_with(in_quotes(key.substr(0, end)))) break;
         begin = end + 1;
     }
     return *node;
@@ -85,7 +96,15 @@ public:
                 found.problem.key.empty() &&
                 (mended_earlier.contains(subject) || misspelt.contains({subject, last_word(found.problem.message)}));
             if (!echo && (!map_is_stand_in_ || is_about_wording(found))) report(found);
-            progress = mend(found) || progress;
+            // Until everything of that kind is made, the nearest name may not be among those offered.
+            const std::string_view unknown = unknown_thing(found.problem.message);
+            const std::string kind = as_keyword(unknown.substr(0, unknown.find('"')));
+            const auto sibling = unmade.lower_bound(kind);
+            const bool ask_again = !kind.empty() && sibling != unmade.end() && sibling->first.starts_with(kind);
+            // The sim stops reading a prefab whose base is unknown.
+            const bool cut_short = same_keyword(found.problem.key, "extends");
+            some_wait = some_wait || ask_again || cut_short;
+            if (cut_short || !ask_again) progress = mend(found) || progress;
         }
         return some_wait && progress;
     }
@@ -93,7 +112,12 @@ public:
     void report(const SetupProblem& found) {
         const Node& node = node_of(table_of(found), found.problem);
         if (written_.unsound.contains(&node)) return;
-        const bool unknown_key = unknown_thing(found.problem.message).ends_with("key " + in_quotes(node.key));
+        // A later round knows more names to offer.
+        const std::string_view unknown = unknown_thing(found.problem.message);
+        auto earlier = mistakes_.lower_bound({node.place, ""});
+        while (!unknown.empty() && earlier != mistakes_.end() && earlier->first == node.place)
+            earlier = unknown_thing(earlier->second) == unknown ? mistakes_.erase(earlier) : std::next(earlier);
+        const bool unknown_key = unknown.ends_with("key " + in_quotes(node.key));
         mistakes_.emplace(node.place, found.problem.message + (unknown_key ? misplaced_key_hint(node.key) : ""));
     }
 

@@ -3,21 +3,13 @@
 #include <unistd.h>
 
 #include "tools/bake/bake.hpp"
+#include "tools/bake/summary.hpp"
 #include "tools/scenario/geometry.hpp"
 #include "tools/scenario/problems.hpp"
 #include "tools/scenario/source_text.hpp"
 
 namespace borough::scenario {
 namespace {
-
-constexpr std::string_view built_in_scenario = R"(
-[population]
-pedestrians = 1200
-dog_walkers = 120
-strays = 40
-cars = 80
-patrollers = 20
-)";
 
 constexpr int max_net_clients = 3900;
 
@@ -35,6 +27,21 @@ std::string shown_path(const std::string& path) {
     return plain ? path : in_quotes(path);
 }
 
+// For when there is no scenario. A map with less room than the default city gets a smaller share.
+void add_built_in_crowd(Node& document, const Map& map) {
+    constexpr double whole_crowd_km = 15;
+    const bake::MapSummary room = bake::summarise(map);
+    for (const auto& [key, most] :
+         {std::pair("pedestrians", 1200), {"dog_walkers", 120}, {"strays", 40}, {"cars", 80}, {"patrollers", 20}}) {
+        const Node* population = document.find("population");
+        if (population != nullptr && (population->kind != Node::Kind::table || population->find(key) != nullptr))
+            continue;
+        const double km = std::string_view(key) == "cars" ? room.lane_km : room.pavement_km;
+        const double count = std::floor(most * std::min(km / whole_crowd_km, 1.0));
+        set_key(document, std::string("population.") + key, {.kind = Node::Kind::number, .number = count}).or_throw();
+    }
+}
+
 class Loader {
 public:
     Loader(const Registry& registry, const Request& request) : registry_(registry), request_(request) {
@@ -48,7 +55,7 @@ public:
         }
         for (const auto& [from, to] : {std::pair(&mistakes_, &loaded_.mistakes), {&warnings_, &loaded_.warnings}}) {
             for (const auto& [place, message] : *from) {
-                const Place in_file = place.override_number == 0 && !request_.path.empty() ? place : Place{};
+                const Place in_file = place.override_number == 0 ? place : Place{};
                 to->push_back({sources_[place.override_number], in_file.line, in_file.column, message});
             }
         }
@@ -58,7 +65,7 @@ public:
 private:
     std::optional<Node> read_document() {
         if (request_.text) return parse_document(*request_.text, mistakes_);
-        if (request_.path.empty()) return parse_document(std::string(built_in_scenario), mistakes_);
+        if (request_.path.empty()) return Node{};
         Result<std::string> bytes = read_source(request_.path);
         if (bytes) return parse_document(std::move(*bytes), mistakes_);
         mistakes_.emplace(Place{}, bytes.error().message);
@@ -126,7 +133,10 @@ private:
         bake::MapSource source{.seed = seed};
         read_map_name(root, source);
         read_city(root, source);
-        bake::BakeOptions options{.cache_folder = request_.cache_folder, .progress = request_.progress};
+        bake::BakeOptions options{.cache_folder = request_.cache_folder};
+        // A small map is baked in a moment.
+        if (source.kind == bake::MapSource::Kind::file || source.blocks_x * source.blocks_y > 100)
+            options.progress = request_.progress;
         if (const std::optional<size_t> side = root.choice("drive_on", {"left", "right"}))
             options.drive_on = *side == 0 ? Side::left : Side::right;
         const bake::Layout layout = read_geometry(root, mistakes_, warnings_);
@@ -149,15 +159,19 @@ private:
         net.finish();
     }
 
-    void make_world(const Node& document, const Executor& executor) {
+    void make_world(Node& document, const Executor& executor) {
         TableReader root(document, "", mistakes_);
+        uint64_t seed = Setup{}.seed;
+        root.whole("seed", seed, 0, INT64_MAX);
+        seed = request_.seed.value_or(seed);
+        const std::shared_ptr<const Map> map = make_map(root, seed);
+        if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
+
         WrittenSetup written = read_commands(registry_, root, mistakes_);
+        written.setup.seed = seed;
         const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
         root.whole("tick_rate", written.setup.tick_rate, rate.lowest, rate.highest);
-        root.whole("seed", written.setup.seed, 0, INT64_MAX);
-        written.setup.seed = request_.seed.value_or(written.setup.seed);
         read_net(root);
-        const std::shared_ptr<const Map> map = make_map(root, written.setup.seed);
         root.finish();
 
         World world(registry_, map ? map : Map::decode(Map::encode({})).or_throw(), executor);

@@ -1,0 +1,2 @@
+borough_test(cli)
+add_dependencies(test_cli borough)
