@@ -100,8 +100,9 @@ void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
         if (same_keyword(argument.key, "without")) remove(call, argument);
     }
     // Backward, as a component needs only earlier ones.
-    for (auto table = registry_->tables().rbegin(); table != registry_->tables().rend(); ++table) {
-        if (components_[registry_->index_of(*table)].empty()) continue;
+    for (size_t i = components_.size(); i-- > 0;) {
+        const TableInfo* table = &registry_->tables()[i];
+        if (components_[i].empty()) continue;
         for (const std::string_view name : table->needs) {
             const TableInfo& needed = *registry_->find_table(name);
             // One with nothing to set is plumbing, which nobody should have to list.

@@ -1,7 +1,9 @@
+#include "sim/city/city.hpp"
 #include "sim/city/enemies/approach.hpp"
 #include "sim/city/enemies/attacks.hpp"
 #include "sim/city/enemies/perception.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
+#include "sim/world/checkpoint.hpp"
 #include "tests/city/town.hpp"
 
 namespace borough::test {
@@ -235,8 +237,8 @@ TEST_CASE("a thousand guards alerted in one tick are all moving within a second"
     std::string scenario = u_shaped_building + entity("player", "p", 8, 0);
     const auto name = [](int i) { return "g" + std::to_string(i); };
     for (int i = 0; i < 1000; ++i)
-        scenario +=
-            entity("guard", name(i), 30 + i % 40 * 3, (i / 40 - 12) * 3, "perception = { lose = 500, memory = 100 }");
+        scenario += entity("guard", name(i), 30 + i % 40 * 3, (std::floor(i / 40.0) - 12) * 3,
+                           "perception = { lose = 500, memory = 100 }");
     Town town(scenario);
     for (int i = 0; i < 1000; ++i)
         town.order("set", {{"entity", name(i)}, {"field", "perception.target"}, {"value", "p"}});
@@ -261,6 +263,16 @@ TEST_CASE("prefabs extend, override and leave out, and their mistakes are named"
     CHECK(says("[prefab.a]\nextends = \"mage\"\nwithout = [\"perception\"]\n",
                "\"keep_distance\" needs the component \"perception\""));
     CHECK(says(entity("mage", "e", 0, 0, "ranged.weapon = \"pistle\""), "the nearest is \"pistol\""));
+}
+
+TEST_CASE("a prefab from C++ is the same as that prefab from a scenario") {
+    Town town("[prefab.wary]\nextends = \"mage\"\nwithout = [\"roam\"]\nkeep_distance = { range = 6 }\n" +
+              entity("wary", "e", 0, 0));
+    Registry registry = city_registry();
+    registry.prefab("wary", {{"extends", "mage"}, {"without", "roam"}, {"keep_distance.range", 6_m}});
+    World world(registry, town.world().shared_map());
+    REQUIRE(set_up(world, {.commands = {{"spawn", {{"prefab", "wary"}, {"name", "e"}, {"at", Point{}}}}}}).empty());
+    CHECK(hash_of(world) == hash_of(town.world()));
 }
 
 }  // namespace borough::test

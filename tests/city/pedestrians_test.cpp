@@ -88,7 +88,7 @@ TEST_CASE("two streams get past each other on a 2 m pavement") {
     std::string scenario = "[[street]]\npoints = [[-150, 0], [150, 0]]\npavement = 2\n";
     const auto name = [](int i) { return "p" + std::to_string(i); };
     for (int i = 0; i < 40; ++i) {
-        const double away = 5 + i / 2 * 0.8;
+        const double away = 5 + std::floor(i / 2.0) * 0.8;
         scenario += entity("pedestrian", name(i), i % 2 == 0 ? -away : away, 3.9 + i % 3 * 0.35,
                            i % 2 == 0 ? "facing = 0" : "facing = 180");
     }

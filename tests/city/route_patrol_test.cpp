@@ -1,6 +1,7 @@
 #include "sim/city/patrol/route_patrol.hpp"
 
 #include "sim/map/queries.hpp"
+#include "sim/mechanics/players.hpp"
 #include "tests/city/town.hpp"
 
 namespace borough::test {
@@ -232,6 +233,18 @@ TEST_CASE("a guard takes its route up again after a chase, a sleep or a respawn"
         town.run(65);
         CHECK(arrivals(town, "g").starts_with("012301"));
     }
+}
+
+TEST_CASE("a guard goes back to its route when its quarry disconnects") {
+    Town town(route(square_points) + guard("g", 0, 0, "perception = { hostile = true, detect = 60, lose = 60 }"));
+    const Command join = join_command(1, "quarry");
+    town.order(join.name, join.arguments);
+    town.run(1);
+    REQUIRE(town.activity("g") == "chase");
+    const Command leave = leave_command(1);
+    town.order(leave.name, leave.arguments);
+    town.run(30);
+    CHECK(arrivals(town, "g").starts_with("0123"));
 }
 
 TEST_CASE("points can be added, removed and cleared under a guard") {

@@ -111,7 +111,6 @@ void DogMoment::calm_down() {
 void register_dog_walkers(Registry& registry) {
     registry.component<DogWalker, Character>();
     registry.system(Stage::decide, "dog_walkers", mind_pets);
-    registry.prefab("dog_walker", {{"extends", "pedestrian"}, {"dog_walker", {}}});
 }
 
 void register_dogs(Registry& registry) {
@@ -120,6 +119,7 @@ void register_dogs(Registry& registry) {
     registry.act<Bark>();
     registry.shorthand("owner", "dog.owner");
     registry.on_spawn<Dog>(meet_owner);
+    registry.prefab("dog_walker", {{"extends", "pedestrian"}, {"dog_walker", {}}});
     registry.prefab("dog", {{"kind", "dog"},
                             {"body.radius", 0.2_m},
                             {"body.mass", 20},
