@@ -22,6 +22,11 @@ struct Background::Queue {
         sigaddset(&signals, SIGPIPE);
         sigaddset(&signals, SIGXFSZ);
         pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+#ifdef SCHED_BATCH
+        // Being handed a job must not take the core from the tick that handed it over.
+        const sched_param no_priority{};
+        pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
 
         std::unique_lock lock(mutex);
         for (;;) {

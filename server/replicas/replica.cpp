@@ -92,6 +92,12 @@ void Replica::greet(const Origin& servers) {
         return end(Outcome::refused, "the server has another registry: " + unlike);
     }
     link_.greeted = true;
+    // A server that has been started again knows nothing of the ticks so far.
+    if (joins_ > 0 && servers.started_unix_ms != premise_.origin.started_unix_ms) {
+        log_warning("the server is not the one that was being followed; starting afresh");
+        if (disagreement_) return settle(std::nullopt);
+        drop_world();
+    }
     replication::Follow request{options_.id};
     if (world_) request.from = replication::Position{agreed_.tick, agreed_.hash};
     if (disagreement_) request.from = disagreement_->last_agreed();

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "sim/core/random.hpp"
-#include "tests/fuzz/readers.hpp"
+#include "tests/fuzz/readers/readers.hpp"
 
 using namespace borough;
 

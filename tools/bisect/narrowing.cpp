@@ -27,8 +27,7 @@ public:
         };
         if ((before && from(*before)) || from(nearest)) return;
         if (nearest.tick == recording.first_tick() && nearest.tick != 0) return;
-        needs_whole_run =
-            start_as_recorded(party_.simulator, recording) && repeat(recording.first_tick(), other_side, before);
+        if (start_as_recorded(party_.simulator, recording)) repeat(recording.first_tick(), other_side, before);
     }
 
     std::optional<Checkpoint> state_at_later(Tick later) {
@@ -61,7 +60,6 @@ public:
     std::optional<Probe> probe;
     std::optional<Checkpoint> end;
     Tick repeated_from = UINT32_MAX;
-    bool needs_whole_run = false;
 
 private:
     void run(Tick from, Tick to) {
@@ -145,10 +143,10 @@ void narrow(const Party& a, const Party& b, Tick tick, const Progress& progress,
     // Each keeps its state where its hashes leave the other's, so the first must go again once the second's are known.
     first.examine({}, before);
     second.examine(first.probe.value_or(Probe{}).hashes, before);
-    if (first.probe && second.probe) {
-        first.examine(second.probe->hashes, before);
-        name_system(*first.probe, *second.probe, findings);
-    }
+    // Going again also shows whether `before` is enough for the one that found it.
+    if (first.probe) first.examine(second.probe.value_or(Probe{}).hashes, before);
+    if (second.probe && !first.probe) second.examine({}, before);
+    if (first.probe && second.probe) name_system(*first.probe, *second.probe, findings);
     for (const Witness* witness : {&first, &second}) {
         if (!witness->probe) findings.notes.push_back(witness->what_is_unknown());
     }
@@ -162,11 +160,10 @@ void narrow(const Party& a, const Party& b, Tick tick, const Progress& progress,
     const bool from_before = before && needed == tick - 1;
     findings.repeats_from =
         from_before ? std::move(*before) : sound(a.recording.checkpoint(std::max(needed, a.recording.first_tick())));
-    if (first.needs_whole_run || second.needs_whole_run) {
-        findings.notes.push_back((first.needs_whole_run ? a : b).name +
-                                 " makes this tick only when it is never loaded on the way, so something that is not "
-                                 "saved, such as a cache, changes the result");
-    }
+    if (needed == tick - 1) return;
+    findings.notes.push_back((first.repeated_from == needed ? a : b).name +
+                             " makes the tick otherwise if it is loaded just before, so something that is not saved, "
+                             "such as a cache, changes the result");
 }
 
 }  // namespace borough

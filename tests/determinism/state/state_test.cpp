@@ -21,15 +21,16 @@ std::set<uint32_t> sample_rows(const Table& table) {
     return used.empty() ? std::set<uint32_t>{} : std::set{used.front(), used[used.size() / 2], used.back()};
 }
 
+void advance(const test::PinnedRun& run, World& world, Tick ticks) {
+    for (Tick i = 0; i < ticks; ++i) step(world, run.inputs(world.tick() + 1));
+}
+
 struct BusyTown {
     Registry registry = city_registry();
     test::PinnedRun run = test::pinned_runs(registry).front();
     World world = run.first_world(registry);
 
-    BusyTown() { advance(world, 330); }
-    void advance(World& any, Tick ticks) const {
-        for (Tick i = 0; i < ticks; ++i) step(any, run.inputs(any.tick() + 1));
-    }
+    BusyTown() { advance(run, world, 330); }
 };
 
 }  // namespace
@@ -62,18 +63,24 @@ TEST_CASE_FIXTURE(BusyTown, "a flip in any field changes the hash, and the diff 
 }
 
 // As --perturb does, which may leave a field out of its range. The sanitizers judge this one.
-TEST_CASE_FIXTURE(BusyTown, "the world steps on after a flip in any field of any component") {
-    const Checkpoint before = checkpoint_of(world);
-    for (size_t index = 0; index < world.tables().size(); ++index) {
-        const Table& table = world.tables()[index];
-        if (table.storage() == Storage::rows) continue;
-        for (const FieldInfo& field : table.schema().fields) {
-            INFO(std::string(table.schema().name), ".", std::string(field.name));
-            World copy = load(registry, run.map, before.state).or_throw();
-            for (uint32_t row = 0; row < table.size(); row += 1 + table.size() / 40)
-                *copy.tables()[index].cell(field, row) ^= 1;
-            advance(copy, 10);
-            CHECK(copy.tick() == world.tick() + 10);
+TEST_CASE("the world steps on after a flip in any field of any component") {
+    const Registry registry = city_registry();
+    const std::vector<test::PinnedRun> runs = test::pinned_runs(registry);
+    // Soon after a gunshot in the town, and during the fights in the yard.
+    for (const auto& [run, tick] : {std::pair(&runs[0], 205U), {&runs[1], 30U}, {&runs[1], 252U}}) {
+        World world = run->first_world(registry);
+        advance(*run, world, tick);
+        const Checkpoint before = checkpoint_of(world);
+        for (size_t index = 0; index < world.tables().size(); ++index) {
+            const Table& table = world.tables()[index];
+            if (table.storage() == Storage::rows || table.size() == 0) continue;
+            for (const FieldInfo& field : table.schema().fields) {
+                INFO(run->name, ": ", std::string(table.schema().name), ".", std::string(field.name));
+                World copy = load(registry, run->map, before.state).or_throw();
+                for (uint32_t row = 0; row < table.size(); ++row) *copy.tables()[index].cell(field, row) ^= 1;
+                advance(*run, copy, 16);
+                CHECK(copy.tick() == tick + 16);
+            }
         }
     }
 }
@@ -81,7 +88,7 @@ TEST_CASE_FIXTURE(BusyTown, "the world steps on after a flip in any field of any
 TEST_CASE_FIXTURE(BusyTown, "saving, hashing and dumping between systems change nothing") {
     World watched = load(registry, run.map, checkpoint_of(world).state).or_throw();
     for (int i = 0; i < 5; ++i) {
-        advance(world, 1);
+        advance(run, world, 1);
         step(watched, run.inputs(watched.tick() + 1),
              [&](size_t) { dump(*Archive::parse(checkpoint_of(watched).state)); });
         CHECK(hash_of(watched) == hash_of(world));

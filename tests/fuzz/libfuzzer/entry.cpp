@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "protocol/recording/file.hpp"
-#include "tests/fuzz/readers.hpp"
+#include "tests/fuzz/readers/readers.hpp"
 
 namespace {
 

@@ -105,3 +105,11 @@ TEST_CASE_FIXTURE(PlantedGame, "over UDP, a replica's evidence leads to the fiel
     expect("$GAME replay verify next.replay --json", 0, {R"("verified": true, "ticks": 3,)"});
     expect("$GAME bisect day.replay next.replay", 0, {"agree"});
 }
+
+TEST_CASE_FIXTURE(PlantedGame, "tracing, logging, recording and serving change no hash") {
+    const std::string world = " --set 'city.blocks=[2,2]' --set population.cars=20 --ticks 30 --json";
+    const std::string hash = R"( | grep -o '"hash": "[0-9a-f]*"' | tail -1)";
+    expect("$GAME run --log-level off --threads 1" + world + hash + " | tee plain", 0, {"hash"});
+    expect("$GAME run --log-level debug --trace trace --record watched --profile" + world + hash + " | cmp - plain", 0);
+    expect("$GAME serve --listen 127.0.0.1:0 --record served" + world + hash + " | cmp - plain", 0);
+}

@@ -1,9 +1,8 @@
-#include "tests/fuzz/readers.hpp"
+#include "tests/fuzz/readers/readers.hpp"
 
 #include "protocol/recording/recording.hpp"
 #include "sim/city/city.hpp"
 #include "sim/state/diff.hpp"
-#include "tests/support/paths.hpp"
 #include "tests/support/runs.hpp"
 
 namespace borough::test {
@@ -110,9 +109,7 @@ bool read_map(ByteView input) {
     return map || refused_in_words(map.error().message);
 }
 
-std::vector<Bytes> map_seeds() {
-    return {bare_map()->bytes(), file_bytes(source_dir() / "tests/determinism/town.map")};
-}
+std::vector<Bytes> map_seeds() { return {bare_map()->bytes(), file_bytes(BOROUGH_SEED_MAP)}; }
 
 }  // namespace
 
