@@ -123,6 +123,16 @@ TEST_CASE("a one-way street that leads nowhere gets no lanes, and a pair of them
     CHECK(faults_of(*trap) + faults_of(*pair) == "");
 }
 
+TEST_CASE("a main road that is cut short goes on to a turning loop, and a short side street is closed") {
+    Layout layout = crossroads();
+    layout.streets[3].points[1] = {0, 16};
+    CHECK(count_turns(*baked(layout), {1, 0}, {0, 1}) == 0);
+    layout.streets[3].rank = Rank::primary;
+    const auto map = baked(layout);
+    CHECK(count_turns(*map, {1, 0}, {0, 1}) == 1);
+    CHECK(faults_of(*map) == "");
+}
+
 TEST_CASE("a bridge passes over a street without meeting it") {
     const auto map = baked({.streets = {{{{-90, 0}, {90, 0}}},
                                         {{{0, -90}, {0, -30}}},
@@ -140,10 +150,12 @@ TEST_CASE("a bridge passes over a street without meeting it") {
 TEST_CASE("a pavement that is also mapped as a footpath is there once") {
     Layout layout{.streets = {{{{-150, 0}, {150, 0}}}}};
     const double alone = summarise(*baked(layout)).pavement_km;
-    layout.footpaths = {{.points = {{-130, 7.5}, {130, 7.5}}, .beside_street = true}};
-    const auto map = baked(layout);
-    CHECK(summarise(*map).pavement_km == doctest::Approx(alone).epsilon(0.02));
-    CHECK(surface(*map, 0, 6.3) == "pavement");
+    for (const double off : {4.0, 7.5, 13.0}) {
+        layout.footpaths = {{.points = {{-130, off}, {130, off}}, .beside_street = true}};
+        const auto map = baked(layout);
+        CHECK(summarise(*map).pavement_km / alone < 1.1);
+        CHECK(surface(*map, 0, off - 0.5) == "pavement");
+    }
 }
 
 TEST_CASE("mapped buildings, fences and props make way for a street, and a scenario's stay") {

@@ -16,6 +16,9 @@ void set_world_edge(const Layout& layout, const Ground& ground, MapData& map) {
     }
     for (const Wall& wall : map.walls) bounds.add(to_vec(wall.from)).add(to_vec(wall.to));
     for (const RingPoint& point : map.ring_points) bounds.add(to_vec(point.at));
+    for (const WalkNode& node : map.walk_nodes)
+        bounds.add(to_vec(node.at) - Vec{0.5, 0.5}).add(to_vec(node.at) + Vec{0.5, 0.5});
+    for (const LanePoint& point : map.lane_points) bounds.add(to_vec(point.at));
     for (const Door& door : map.doors) bounds.add(to_vec(door.at));
     map.facts.low = world_box.nearest(to_point({std::floor(bounds.low.x), std::floor(bounds.low.y)}));
     map.facts.high = world_box.nearest(to_point({std::ceil(bounds.high.x), std::ceil(bounds.high.y)}));

@@ -26,10 +26,12 @@ void block_behind_ramps(const Ground& ground, Obstacles& obstacles) {
 
 Layer crossing_strips(const MapData& map) {
     Layer strips;
-    for (const Crossing& crossing : map.crossings) {
-        const Course line({to_vec(crossing.from), to_vec(crossing.to)});
+    for (const Walkway& way : map.walkways) {
+        if (!way.crossing || way.to < way.from) continue;
+        const Crossing& crossing = map.crossings[way.crossing];
+        const Course line({to_vec(map.walk_nodes[way.from].at), to_vec(map.walk_nodes[way.to].at)});
         const double reach = to_double(crossing.half_width) + crossing_margin;
-        strips.add({line.ribbon(-1.5, line.length() + 1.5, reach, reach)}, crossing.level);
+        strips.add({line.ribbon(0, line.length(), reach, reach)}, crossing.level);
     }
     return strips;
 }

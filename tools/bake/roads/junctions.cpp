@@ -107,6 +107,17 @@ double mouth_distance(const RoadPlan& plan, const JunctionPlan& junction, Arm ar
     return mouth + (corner && !road.street.roundabout ? corner_room : 0);
 }
 
+// A main road that is too short for a turning loop was cut off by the map's edge, and goes on far enough for one.
+// Any other is closed.
+void end_short_road(Road& road, uint32_t dead_end) {
+    RoadEnd& dead = road.ends[dead_end];
+    RoadEnd& other = road.ends[1 - dead_end];
+    other.stop = other.mouth = std::min(other.mouth, road.length());
+    const double room = road.length() - other.mouth;
+    road.closed |= road.street.rank < Rank::tertiary || road.street.lanes_backward == 0 || room < ramp_room;
+    dead.stop = dead.mouth = road.closed ? 0 : room - ramp_room - shortest_lane - 1;
+}
+
 // Returns whether any road was too short and joined its junctions.
 bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
     bool absorbed = false;
@@ -114,8 +125,7 @@ bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
         if (road.inner || road.holds_a_car(road.ends[0].stop, road.ends[1].stop)) continue;
         const auto dead = [&](const RoadEnd& end) { return plan.nodes[end.node].arms.size() == 1; };
         if (dead(road.ends[0]) || dead(road.ends[1])) {
-            road.closed = true;
-            for (RoadEnd& end : road.ends) end.stop = end.mouth = dead(end) ? 0 : std::min(end.mouth, road.length());
+            end_short_road(road, dead(road.ends[0]) ? 0 : 1);
             continue;
         }
         road.inner = absorbed = true;
@@ -124,7 +134,8 @@ bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
     return absorbed;
 }
 
-// The level of most of its arms, and of those the nearest to the ground.
+// The level of most of its arms, and of those the nearest to the ground. Where a road only runs into a bridge or
+// a tunnel it is theirs, as they may need their whole length to clear another road.
 Level junction_level(const RoadPlan& plan, const JunctionPlan& junction) {
     std::map<Level, int> votes;
     for (const uint32_t node : junction.nodes) {
@@ -133,7 +144,8 @@ Level junction_level(const RoadPlan& plan, const JunctionPlan& junction) {
             ++votes[level_in(road.mapped_levels, road.from_end(arm.end, 0))];
         }
     }
-    const auto merit = [](const auto& vote) { return std::pair(vote.second, -std::abs(vote.first)); };
+    const int outward = junction.arms.size() == 2 ? 1 : -1;
+    const auto merit = [&](const auto& vote) { return std::pair(vote.second, outward * std::abs(vote.first)); };
     return std::max_element(votes.begin(), votes.end(), [&](auto& a, auto& b) { return merit(a) < merit(b); })->first;
 }
 

@@ -59,10 +59,11 @@ RoadPlan plan_roads(const Layout& layout, Side drive_on) {
     fit_pavements(layout, plan);
     form_junctions(plan);
     place_controls(layout, plan);
-    // Each round takes a lane or a turn away, so this ends.
+    constexpr int mending_rounds = 6;
+    // After the last chance each round closes a road or bars a turn, so this ends.
     for (int round = 0;; ++round) {
-        const bool last_chance = round >= 4;
-        if (round <= 4) form_junctions(plan);
+        const bool last_chance = round >= mending_rounds;
+        if (round <= mending_rounds) form_junctions(plan);
         plan_turns(plan);
         if (!separate_traffic(plan, last_chance)) return plan;
     }

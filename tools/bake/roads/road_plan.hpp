@@ -132,7 +132,7 @@ void form_junctions(RoadPlan& plan);
 void place_controls(const Layout& layout, RoadPlan& plan);
 // Plans the turns that are allowed, and those that are needed so that no lane is a trap.
 void plan_turns(RoadPlan& plan);
-// Bars turns, and narrows or closes roads, where cars would meet outside a junction. False if there were none.
+// Bars turns, and joins, narrows or closes roads, where cars would meet outside a junction. False if none would.
 bool separate_traffic(RoadPlan& plan, bool last_chance);
 
 // All of the above.

@@ -8,7 +8,8 @@ namespace borough::bake {
 namespace {
 
 constexpr double narrow_lane = 2.75;
-constexpr double widest_fitted_pavement = 7;
+constexpr double widest_beside_path = 7;
+constexpr double widest_fitted_pavement = 13;  // to take in a path that is mapped as a pavement
 
 // Narrows the lanes, or else takes one away. False if there is nothing to take.
 bool make_narrower(Street& street) {
@@ -106,6 +107,33 @@ bool bar_straying_turns(RoadPlan& plan, const Segments& lanes) {
     return plan.barred_turns.size() > before;
 }
 
+// Roads come to cross on one level when a ramp is moved clear of a junction. A junction there keeps both open.
+bool join_where_crossing(RoadPlan& plan, uint32_t first, uint32_t second) {
+    const Line mine = plan.roads[first].course.points();
+    const Line theirs = plan.roads[second].course.points();
+    for (size_t i = 1; i < mine.size(); ++i) {
+        for (size_t k = 1; k < theirs.size(); ++k) {
+            const std::optional<double> share = crossing_share(mine[i - 1], mine[i], theirs[k - 1], theirs[k]);
+            if (!share) continue;
+            const Road& a = plan.roads[first];
+            const Road& b = plan.roads[second];
+            const double on_a = a.course.project(mix(mine[i - 1], mine[i], *share)).along;
+            const double on_b = b.course.project(a.course.at(on_a)).along;
+            if (a.level_at(on_a) != b.level_at(on_b) ||
+                std::min({on_a, on_b, a.length() - on_a, b.length() - on_b}) < 2)
+                continue;
+            split_road(plan, first, on_a);
+            split_road(plan, second, on_b);
+            plan.nodes.pop_back();
+            plan[{second, 1}].node = plan.roads.back().ends[0].node = plan[{first, 1}].node;
+            plan.list_arms();
+            plan.barred_turns.clear();
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 void ease_bends(RoadPlan& plan) {
@@ -154,12 +182,12 @@ void fit_pavements(const Layout& layout, RoadPlan& plan) {
     for (const Footpath& path : layout.footpaths) {
         const Line points = Course(path.points).samples(step);
         for (size_t i = 1; i < points.size(); ++i) {
-            const std::optional<SegmentHit> hit = roads.nearest(points[i], path.level, 20);
+            const std::optional<SegmentHit> hit = roads.nearest(points[i], path.level, 24);
             if (!hit) continue;
             const Vec direction = unit(hit->segment.to - hit->segment.from);
             const double width = hit->gap + path.width / 2 - plan.roads[hit->segment.owner].half_width();
             if (std::abs(dot(direction, unit(points[i] - points[i - 1]))) > 0.9 &&
-                width < widest_fitted_pavement + (path.beside_street ? 2 : 0))
+                width < (path.beside_street ? widest_fitted_pavement + 2 : widest_beside_path))
                 widths[{hit->segment.owner, cross(direction, points[i] - hit->at) > 0}].push_back(width);
         }
     }
@@ -187,15 +215,17 @@ bool separate_traffic(RoadPlan& plan, bool last_chance) {
         }
         lanes.add(lane.line, lane.level, lane.road);
     }
-    std::set<uint32_t> narrowed;
+    std::set<uint32_t> mended;
     for (const auto& [first, second] : clashes) {
+        const bool untouched = !mended.contains(first) && !mended.contains(second);
+        if (!last_chance && untouched && join_where_crossing(plan, first, second)) mended.insert({first, second});
         Road& a = plan.roads[first];
         Road& b = plan.roads[second];
         if (a.closed || b.closed) continue;
         for (const uint32_t i : {first, second}) {
-            if (!last_chance && !narrowed.contains(i) && make_narrower(plan.roads[i].street)) narrowed.insert(i);
+            if (!last_chance && !mended.contains(i) && make_narrower(plan.roads[i].street)) mended.insert(i);
         }
-        if (narrowed.contains(first) || narrowed.contains(second)) continue;
+        if (mended.contains(first) || mended.contains(second)) continue;
         (std::pair(a.street.rank, a.length()) < std::pair(b.street.rank, b.length()) ? a : b).closed = true;
     }
     // Turns are judged once the roads have stopped changing.

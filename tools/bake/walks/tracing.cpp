@@ -97,7 +97,7 @@ void merge_trace(WalkNet& net, const Trace& trace, uint32_t line, double least_r
         }
         const uint32_t recent = count_of(net.points) - std::min(count_of(net.points), 12U);
         const double slack = merging ? 0.7 : 0;
-        const uint32_t twin = net.nearest(point->at, point->level, least_reach + 2.5, [&](uint32_t i) {
+        const uint32_t twin = net.nearest(point->at, point->level, 2 * least_reach + 0.5, [&](uint32_t i) {
             const WalkPoint& other = net.points[i];
             return (other.line != line || i < recent) &&
                    distance(other.at, point->at) < std::max(least_reach, other.half_width + 0.6) + slack;
