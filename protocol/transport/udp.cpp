@@ -201,8 +201,8 @@ private:
     }
 
     void end_overdue(FunctionRef<void(const TransportEvent&)> handle) {
-        for (size_t i = 0; i < closing_.size(); ++i) {
-            const auto [id, deadline] = closing_[i];
+        // A copy, as the handler may close more.
+        for (const auto& [id, deadline] : std::vector(closing_)) {
             ENetPeer* peer = find(id);
             if (peer == nullptr) continue;
             if (deadline <= now_ || peer->state == ENET_PEER_STATE_DISCONNECTED) {

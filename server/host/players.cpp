@@ -23,12 +23,12 @@ Avatar avatar_of(const World& world, EntityId entity) {
 }
 
 std::string why_join_failed(const World& world) {
-    std::string text = "the world has no place for another player";
-    for (auto act = world.acts().rbegin(); act != world.acts().rend(); ++act) {
-        if (const std::optional<Refused> refused = act->as<Refused>())
-            return text.append(": ").append(refused->reason.view());
+    // Joins are a tick's last commands.
+    std::string cause;
+    for (const Act& act : world.acts()) {
+        if (const std::optional<Refused> refused = act.as<Refused>()) cause = joined(": ", refused->reason.view());
     }
-    return text;
+    return "the world has no place for another player" + cause;
 }
 
 }  // namespace

@@ -26,12 +26,11 @@ TransportLimits transport_limits(const ServerSettings& settings) {
             .max_received_bytes = 4 * max_hello_bytes};
 }
 
-Server::Server(World& world, const Setup& setup, Transport& transport, ServerSettings settings)
+Server::Server(World& world, const Setup& setup, Transport& transport, const ServerSettings& settings)
     : world_(world),
       setup_(setup),
       transport_(transport),
-      settings_(std::move(settings)),
-      players_(std::make_unique<Players>(world, transport, settings_)),
+      players_(std::make_unique<Players>(world, transport, settings)),
       connections_(std::make_unique<Connections>()) {
     add_role(player_role, *players_);
 }

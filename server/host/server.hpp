@@ -36,7 +36,7 @@ class Server {
 public:
     // The world may be at any tick; players that it has from an earlier server leave with the next. It, the set-up
     // (for its events) and the transport must outlive the server, as must observers and role handlers.
-    Server(World& world, const Setup& setup, Transport& transport, ServerSettings settings = {});
+    Server(World& world, const Setup& setup, Transport& transport, const ServerSettings& settings = {});
     ~Server();
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
@@ -69,7 +69,6 @@ private:
     World& world_;
     const Setup& setup_;
     Transport& transport_;
-    ServerSettings settings_;
     std::unique_ptr<Players> players_;
     std::unique_ptr<Connections> connections_;
     std::vector<TickObserver*> observers_;
