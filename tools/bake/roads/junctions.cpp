@@ -104,7 +104,9 @@ double mouth_distance(const RoadPlan& plan, const JunctionPlan& junction, Arm ar
     for (const uint32_t inner : junction.inner_roads)
         mouth = std::max(
             mouth, parting_distance(plan, arm, plan.roads[inner].course.points(), plan.roads[inner].half_width()));
-    return mouth + (corner && !road.street.roundabout ? corner_room : 0);
+    // A roundabout's own roads give only what they can spare.
+    const double room = road.street.roundabout ? std::clamp((road.length() - 18) / 4, 0.0, corner_room) : corner_room;
+    return mouth + (corner ? room : 0);
 }
 
 // A main road that is too short for a turning loop was cut off by the map's edge, and goes on far enough for one.

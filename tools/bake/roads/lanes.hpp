@@ -24,4 +24,7 @@ void find_conflicts(const RoadPlan& plan, const std::vector<LaidJunction>& junct
 // Needs the map's conflicts and crossings.
 void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 
+// For each junction, the seconds by which to delay its lights so that they suit those of its neighbours.
+std::vector<int> green_wave_shifts(const MapData& map);
+
 }  // namespace borough::bake

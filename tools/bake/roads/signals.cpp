@@ -5,6 +5,7 @@
 namespace borough::bake {
 namespace {
 
+constexpr double common_cycle = 48;
 constexpr double amber_time = 3;
 constexpr double shortest_walk = 6;  // seconds of green for people
 constexpr double crossing_pace = 1.3;
@@ -13,8 +14,12 @@ struct Phase {
     std::vector<const LaidTurn*> turns;
     std::vector<uint32_t> crossings;
     double green = 0;
+    double wanted_green = 0;  // by its cars
+    double least_green = 0;
     double clearing = 0;  // all red, after the amber
 };
+
+bool has_cars(const Phase& phase) { return !phase.turns.empty(); }
 
 class SignalPlanner {
 public:
@@ -34,9 +39,8 @@ public:
         if (phases_.size() < 2) return;  // nobody would wait for anybody
         double cycle = 0;
         for (Phase& phase : phases_) cycle += time(phase);
-        // Junctions are out of step with each other, by a rule of their place.
-        double start =
-            std::floor(std::fmod(std::abs(junction_.plan->at.x * 0.37 + junction_.plan->at.y * 0.61), cycle));
+        cycle = fit_common_cycle(cycle);
+        double start = 0;
         for (const Phase& phase : phases_) {
             write(phase, std::fmod(start, cycle), cycle);
             start += phase.green + amber_time + phase.clearing;
@@ -44,6 +48,23 @@ public:
     }
 
 private:
+    // Only lights with the same cycle can be kept in step. Cars' phases share the difference, as far as people allow.
+    double fit_common_cycle(double cycle) {
+        while (cycle != common_cycle) {
+            const double step = cycle < common_cycle ? 1 : -1;
+            const auto need = [&](const Phase& phase) {
+                const bool can_change = has_cars(phase) && phase.green + step >= phase.least_green;
+                return can_change ? step * phase.wanted_green / phase.green : -HUGE_VAL;
+            };
+            Phase& phase =
+                *std::max_element(phases_.begin(), phases_.end(), [&](auto& a, auto& b) { return need(a) < need(b); });
+            if (need(phase) == -HUGE_VAL) break;
+            phase.green += step;
+            cycle += step;
+        }
+        return cycle;
+    }
+
     // How far along the turn it passes over the crossing.
     std::optional<double> passes(const LaidTurn& turn, uint32_t index) const {
         const Vec a = to_vec(map_.crossings[index].from);
@@ -97,6 +118,8 @@ private:
             }
             if (!barred && turning < fewest) std::tie(fewest, best) = std::pair(turning, i);
         }
+        // Where cars already take turns, a phase for people alone would cost a third of the junction's capacity.
+        if (best == phases_.size() && std::count_if(phases_.begin(), phases_.end(), has_cars) > 1) return;
         if (best == phases_.size()) phases_.emplace_back();
         phases_[best].crossings.push_back(crossing);
     }
@@ -109,16 +132,19 @@ private:
 
     // Sets its times, and returns their sum.
     double time(Phase& phase) const {
-        const bool alone =
-            std::count_if(phases_.begin(), phases_.end(), [](const Phase& p) { return !p.turns.empty(); }) == 1;
+        const bool alone = std::count_if(phases_.begin(), phases_.end(), has_cars) == 1;
         for (const LaidTurn* turn : phase.turns) {
             const Rank rank = plan_.roads[turn->plan->from.road].street.rank;
             phase.green =
                 std::max(phase.green, alone ? 35.0 : (phases_.size() > 2 ? 8.0 : 12.0) + 2.5 * static_cast<int>(rank));
             phase.clearing = std::clamp(std::round(turn->course.length() / 14), std::max(phase.clearing, 1.0), 5.0);
         }
+        phase.wanted_green = phase.green;
+        phase.least_green = std::min(phase.green, 8.0);
         for (const uint32_t crossing : phase.crossings)
-            phase.green = std::max(phase.green, shortest_walk + time_to_cross(crossing) - amber_time - phase.clearing);
+            phase.least_green =
+                std::max(phase.least_green, shortest_walk + time_to_cross(crossing) - amber_time - phase.clearing);
+        phase.green = std::max(phase.green, phase.least_green);
         phase.green =
             std::min(std::ceil(phase.green), std::floor(590.0 / count_of(phases_)) - amber_time - phase.clearing);
         return phase.green + amber_time + phase.clearing;
@@ -155,8 +181,16 @@ void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctio
     Segments crossings;
     for (uint32_t i = 0; i < map.crossings.size(); ++i)
         crossings.add(to_vec(map.crossings[i].from), to_vec(map.crossings[i].to), map.crossings[i].level, i);
-    for (const LaidJunction& junction : junctions) {
-        if (junction.plan->signalled) SignalPlanner(plan, junction, map).plan(crossings);
+    std::vector<size_t> junction_of_signal;
+    for (size_t i = 0; i < junctions.size(); ++i) {
+        if (junctions[i].plan->signalled) SignalPlanner(plan, junctions[i], map).plan(crossings);
+        junction_of_signal.resize(map.signals.size(), i);
+    }
+    const std::vector<int> shifts = green_wave_shifts(map);
+    for (size_t i = 0; i < map.signals.size(); ++i) {
+        Signal& signal = map.signals[i];
+        signal.green_from.raw =
+            (signal.green_from + Seconds::whole(shifts[junction_of_signal[i]])).raw % signal.cycle.raw;
     }
 }
 
