@@ -108,6 +108,21 @@ TEST_CASE("a car passes a blockage by the lane beside it") {
     }));
 }
 
+TEST_CASE("two cars that wait for each other are found and freed") {
+    Town town(baked(one_street()));
+    // Too wide to pass each other in their lanes.
+    const std::vector<Argument> wide{{"body.radius", 1.7_m}};
+    const EntityId east = town.spawn("car", {-50, -lane_middle}, 0_deg, wide);
+    const EntityId west = town.spawn("car", {50, lane_middle}, 180_deg, wide);
+    REQUIRE(town.run_until(30, [&] { return town.time() > 2 && town.speed(east) == 0 && town.speed(west) == 0; }));
+    CHECK(town.world.get<Driver>(east).held_by == west);
+    CHECK(town.world.get<Driver>(west).held_by == east);
+    CHECK(town.run_until(30, [&] {
+        REQUIRE(!town.any_cars_touch());
+        return town.at(east).x > 20 && town.at(west).x < -20;
+    }));
+}
+
 TEST_CASE("a car that can never move is removed only if it is of the crowd, and unseen") {
     for (const bool watched : {false, true}) {
         Town town(baked(walled_street()),

@@ -17,7 +17,7 @@ TEST_CASE("the steady gap is the Intelligent Driver Model's, at any tick rate") 
             const EntityId follower = town.spawn("car", {-1420, -lane_middle});
             town.run(90);
             const double speed = 50 / 3.6 * real(pace);
-            const double expected = (2 + 1.2 * speed) / std::sqrt(1 - std::pow(real(pace), 4));
+            const double expected = (2 + 1.3 * speed) / std::sqrt(1 - std::pow(real(pace), 4));
             const double gap = town.at(leader).x - town.at(follower).x - 4.4;
             INFO("at ", rate, " Hz and ", speed, " m/s the gap is ", gap, " m, and the model's ", expected);
             CHECK(town.speed(follower) == doctest::Approx(speed).epsilon(0.01));

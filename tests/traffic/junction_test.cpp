@@ -93,6 +93,29 @@ TEST_CASE("a car on the lesser street gives way") {
     }
 }
 
+TEST_CASE("a car gives way to one that is on a roundabout") {
+    constexpr double radius = 25;
+    bake::Layout layout;
+    bake::Street ring{.lanes_backward = 0, .speed_limit_kmh = 30, .roundabout = true};
+    for (int i = 0; i <= 32; ++i) {
+        const Vec outward = bake::to_vec(direction_of(Angle::from_steps(i * steps_per_turn / 32)) * 1_m);
+        ring.points.push_back(outward * radius);
+        if (i % 8 == 0 && i < 32) layout.streets.push_back({.points = {outward * radius, outward * 150}});
+    }
+    layout.streets.push_back(ring);
+    Town town(baked(layout));
+    const EntityId circling = town.car({-17.7, 17.7}, 225_deg, {lane_middle, 100}, 90_deg);
+    // The other comes to the line while the first is still too far off to have asked for leave.
+    REQUIRE(town.run_until(30, [&] { return town.at(circling).y < 2; }));
+    const EntityId entering = town.car({lane_middle, -37}, 90_deg, {lane_middle, 100}, 90_deg);
+    REQUIRE(town.run_until(30, [&] { return town.at(circling).x > 12 || town.at(entering).x > 12; }));
+    CHECK(town.at(circling).x > 12);
+    CHECK(town.run_until(40, [&] {
+        REQUIRE(!town.any_cars_touch());
+        return town.at(entering).y > 60;
+    }));
+}
+
 TEST_CASE("a car is let in to a street that never has a gap") {
     bake::Layout layout = crossroads(600);
     layout.streets[0].rank = bake::Rank::primary;

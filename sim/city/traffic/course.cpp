@@ -13,6 +13,7 @@ Metres side_step(Speed speed) { return std::max(1.3_m - speed * 0.1_s, 0.6_m); }
 void enter_next_lane(Driver& driver, const Map& map) {
     driver.along -= std::min(map.lanes[driver.lane].length, driver.along);
     driver.previous = driver.lane;
+    driver.on_lane = {};
     driver.lane = driver.route[0];
     std::copy(driver.route.begin() + 1, driver.route.end(), driver.route.begin());
     driver.route.back() = {};
@@ -103,7 +104,7 @@ Course::Course(const Car& car, Metres side, Metres horizon, const Streets& stree
         start += map.lanes[lane].length;
         if (start >= horizon || i == route_window || !leads_to(map, lane, driver.route[i])) break;
         lane = driver.route[i];
-        const Speed limit = map.lanes[lane].speed_limit * driver.pace;
+        const Speed limit = limit_on(map, map.lanes[lane]) * driver.pace;
         if (limit < car.speed) allowed_ = std::min(allowed_, approach(car.speed, limit, start, streets.tuning));
     }
 }

@@ -40,10 +40,15 @@ struct Driver {
     bool at_ease = false;  // nothing presses, so it skips its next decision
     Hold hold = Hold::none;
     EntityId held_by;
-    Seconds stalled;  // since it last moved at a walking pace
+    Seconds stalled;  // since it last got anywhere
+    Seconds on_lane;  // since it entered this one
     Seconds yielded;  // at this junction, red lights aside
     Seconds blocked;  // by something in its path
     Seconds edging;   // left of its turn to break a ring of waiting cars
+
+    Hold edging_past = Hold::none;  // the rule that it may bend meanwhile
+
+    bool may_ignore(Hold rule) const { return edging > 0_s && edging_past == rule; }
 
     static constexpr std::string_view label = "driver";
     static constexpr auto fields() {
@@ -58,20 +63,21 @@ struct Driver {
             field("replan_at", &T::replan_at).working(), field("aside", &T::aside).range(-25_m, 25_m).working(),
             field("pass_left", &T::pass_left).range(0_m, 250_m).working(), field("at_ease", &T::at_ease).working(),
             field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
-            field("stalled", &T::stalled).working(), field("yielded", &T::yielded).working(),
-            field("blocked", &T::blocked).working(), field("edging", &T::edging).working());
+            field("stalled", &T::stalled).working(), field("on_lane", &T::on_lane).working(),
+            field("yielded", &T::yielded).working(), field("blocked", &T::blocked).working(),
+            field("edging", &T::edging).working(), field("edging_past", &T::edging_past).working());
     }
 };
 
 struct CarTuning {
     Metres trip = 1500_m;
-    Acceleration acceleration = 2_mps2;  // this and the next three are the Intelligent Driver Model's
-    Acceleration braking = 2.5_mps2;
-    Seconds headway = 1.2_s;
+    Acceleration acceleration = 2.6_mps2;  // this and the next three are the Intelligent Driver Model's
+    Acceleration braking = 3_mps2;
+    Seconds headway = 1.3_s;
     Metres gap = 2_m;
-    Acceleration cornering = 3_mps2;
+    Acceleration cornering = 3.5_mps2;
     Seconds patience = 12_s;  // then others let it in, and it noses through a crowd
-    Seconds reroute = 45_s;
+    Seconds reroute = 30_s;
     Seconds give_up = 170_s;  // then a car of the crowd is removed
 
     static constexpr std::string_view label = "tuning.car";

@@ -64,7 +64,10 @@ void keep_time(Car& car, Seconds interval) {
     const auto longer = [interval](Seconds time) { return std::clamp(time + interval, 0_s, 15000_s); };
     Driver& driver = car.driver;
     const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
-    driver.stalled = car.speed < 1_mps ? longer(driver.stalled) : 0_s;
+    // A queue that only creeps is still getting somewhere.
+    const Seconds made_up = car.speed * interval / 0.04_mps;
+    driver.stalled = car.speed < 1_mps ? std::max(longer(driver.stalled) - made_up, 0_s) : 0_s;
+    driver.on_lane = longer(driver.on_lane);
     if (car.speed > 2_mps) {
         driver.blocked = {};
     } else if (in_the_way) {
@@ -93,7 +96,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     const Metres nose = car.chassis.half_length;
     const Metres horizon =
         std::min(braking_distance(car.speed + 1_mps, tuning.braking) + car.speed * 0.4_s, 200_m) + nose + 5_m;
-    const Speed desired = map.lanes[driver.lane].speed_limit * driver.pace;
+    const Speed desired = limit_on(map, map.lanes[driver.lane]) * driver.pace;
     const Acceleration free =
         free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
     Restraint restraint{free};
@@ -102,7 +105,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);
     if (leader_id) {
         // One that edges out of a ring of waiting cars squeezes up to the car in front.
-        const Metres gap = leader.gap + (driver.edging > 0_s ? tuning.gap * 0.8_x : 0_m);
+        const Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
         restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, leader_id);
     }
     const Metres to_line = distance_to_entry(car, driver.cleared, map) - nose - short_of_line;
@@ -116,10 +119,9 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
         restraint.apply(std::max(course.allowed(), -tuning.braking * 2), Hold::none);
         const Metres range = std::min(horizon, to_line + nose + 3_m);
         const Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
-        if (hazard.allowed < restraint.allowed) {
-            restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
+        if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car))
             consider_passing(car, course, hazard, streets);
-        }
+        restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
         prolong_passing(car, course, streets);
         steering = course.steering(car);
         is_calm =
@@ -131,8 +133,9 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
 
     errand.plan = needs_plan(driver, streets.world.tick());
     errand.change = !leads_to(map, driver.lane, driver.route[0]);
-    const bool is_held_up = driver.blocked > 2_s && driver.blocked < tuning.patience / 2 && driver.hold != Hold::none;
-    errand.leave = to_line < horizon - nose && !is_held_up && !is_queuing(car, streets);
+
+    errand.leave = (to_line < horizon - nose || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
+                   !is_queuing(car, streets);
     driver.at_ease = is_calm && !errand.leave;
     if (driver.at_ease) keep_time(car, streets.interval);
     return controls_for(restraint.allowed, steering, car);

@@ -76,7 +76,7 @@ Status add_crowd_car(World& world, Blueprint& blueprint, LaneSpot spot) {
     const Result<EntityId> car = blueprint.spawn(world, true);
     if (!car) return car.error();
     Ratio& pace = world.table<Driver>()[&Driver::pace][world.row_of<Driver>(*car)];
-    pace = std::max(pace * world.random(*car, "car.pace").between(0.92_x, 1_x), 0.05_x);
+    pace = std::max(pace * world.random(*car, "car.pace").between(0.95_x, 1_x), 0.05_x);
     return {};
 }
 

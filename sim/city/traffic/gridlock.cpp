@@ -22,30 +22,46 @@ int freedom_of(Hold hold, Seconds stalled, const CarTuning& tuning) {
 
 struct RingScratch {
     std::vector<uint32_t> walk_of_row;
+    std::vector<uint32_t> ring_of_row;
+    std::vector<uint32_t> chosen;  // to break each ring
 };
 
 // Each car waits for one other at most, so following the waits from every car in turn finds all rings in one pass.
 void break_rings(World& world, const CarTuning& tuning) {
     const Columns<Driver> drivers = world.table<Driver>();
     const auto awaited = [&](uint32_t row) {
-        const bool waits = drivers[&Driver::stalled][row] >= suspect_after && drivers[&Driver::edging][row] <= 0_s;
+        // A queue that shuffles up is part of the ring all the same.
+        const bool stands =
+            drivers[&Driver::stalled][row] >= suspect_after || drivers[&Driver::hold][row] == Hold::leader;
+        const bool waits = stands && drivers[&Driver::edging][row] <= 0_s;
         return waits ? world.row_of<Driver>(drivers[&Driver::held_by][row]) : no_row;
     };
     const auto rank = [&](uint32_t row) {
         const Seconds stalled = drivers[&Driver::stalled][row];
         return std::tuple(freedom_of(drivers[&Driver::hold][row], stalled, tuning), stalled, row);
     };
-    std::vector<uint32_t>& walk_of_row = world.cache<RingScratch>().walk_of_row;
+    auto& [walk_of_row, ring_of_row, chosen] = world.cache<RingScratch>();
     walk_of_row.assign(drivers.size(), no_row);
+    ring_of_row.assign(drivers.size(), no_row);
+    chosen.clear();
+    chosen.reserve(drivers.size());
     for (uint32_t first = 0; first < drivers.size(); ++first) {
         uint32_t row = first;
         for (; row != no_row && walk_of_row[row] == no_row; row = awaited(row)) walk_of_row[row] = first;
         if (row == no_row || walk_of_row[row] != first) continue;
-        uint32_t chosen = row;
-        for (uint32_t other = awaited(row); other != row; other = awaited(other)) {
-            if (rank(other) > rank(chosen)) chosen = other;
-        }
-        if (std::get<0>(rank(chosen)) > 0) drivers[&Driver::edging][chosen] = edging_time;
+        for (; ring_of_row[row] == no_row; row = awaited(row)) ring_of_row[row] = static_cast<uint32_t>(chosen.size());
+        chosen.push_back(row);
+    }
+    // One that waits for room in a ring's street is a candidate too, or a ring that turns slowly would starve it.
+    for (uint32_t row = 0; row < drivers.size() && !chosen.empty(); ++row) {
+        const bool joins = drivers[&Driver::hold][row] == Hold::full_exit && awaited(row) != no_row;
+        const uint32_t ring = ring_of_row[joins ? awaited(row) : row];
+        if (ring != no_row && rank(row) > rank(chosen[ring])) chosen[ring] = row;
+    }
+    for (const uint32_t row : chosen) {
+        if (std::get<0>(rank(row)) == 0) continue;
+        drivers[&Driver::edging][row] = edging_time;
+        drivers[&Driver::edging_past][row] = drivers[&Driver::hold][row];
     }
 }
 

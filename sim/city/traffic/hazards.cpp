@@ -76,12 +76,14 @@ private:
             // There must be room to steer round it.
             return slow_to(onward, seen->gap - 4_m - onward * streets_.tuning.headway, Hold::obstacle, other, *seen);
         }
-        if (car_.driver.edging > 0_s && traffic->speed < edging_speed + 1_mps && onward == 0_mps)
-            return slow_to(edging_speed, seen->gap, Hold::none, other, *seen);
-        Metres room = seen->gap - 1_m - onward * 0.5_s;
+        if (car_.driver.may_ignore(Hold::car) && traffic->speed < edging_speed + 1_mps && onward == 0_mps)
+            return slow_to(edging_speed, 0_m, Hold::car, other, *seen);
+        // Nose to nose, one of them will need room to steer.
+        const bool is_oncoming =
+            dot(direction_of(streets_.bodies[&Body::facing][other.slot]), seen->bearing.direction) < -0.7_x;
+        Metres room = seen->gap - (is_oncoming ? 4_m + car_.speed * 1_s : 1_m + onward * 0.5_s);
         // One that is passing something needs this lane until it is back in its own.
-        if (traffic->pass_left > 0_m && car_.driver.pass_left == 0_m && seen->onward < 0_mps)
-            room -= traffic->pass_left + 8_m;
+        if (traffic->pass_left > 0_m && car_.driver.pass_left == 0_m && is_oncoming) room -= traffic->pass_left + 8_m;
         slow_to(onward, room, Hold::car, other, *seen);
     }
 

@@ -31,7 +31,16 @@ bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const
     return found;
 }
 
-// Cars that are moving and have leave to go on will make room. All others may come to stand on the lane.
+// A driver goes on at amber if it will be over the line with a second to spare.
+bool must_stop_at(Index<Signal> signal, Metres to_line, const Car& car, const Streets& streets) {
+    if (!signal) return false;
+    const SignalState state =
+        signal_state(streets.map.signals[signal], streets.world.tick(), streets.world.tick_rate());
+    return state.light == Light::red || (state.light == Light::amber && car.speed * (state.left - 1_s) < to_line);
+}
+
+// Cars that are moving and have leave to go on will make room. All others may come to stand on the lane,
+// and a place is kept for one that has waited for it for too long.
 Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
     const Metres spacing = streets.tuning.gap;
     Metres needed = car.length() + 0.5_m;
@@ -40,17 +49,23 @@ Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
     Metres last_along = Metres::max();
     uint32_t last = no_row;
     streets.occupancy.for_each(exit, [&](const Occupant& other, const SeenCar& seen) {
-        if (other.row == car.row || other.presence == Presence::waiting) return;
+        if (other.row == car.row) return;
+        const bool has_first_call =
+            seen.yielded > streets.tuning.patience && seen.yielded > car.driver.yielded &&
+            (seen.hold == Hold::full_exit || seen.hold == Hold::signal || seen.hold == Hold::priority);
+        if (other.presence == Presence::waiting && !has_first_call) return;
         const bool stands = seen.speed < standing_speed;
         if (other.presence != Presence::tail && (stands || !other.goes_on))
             needed = std::min(needed + seen.half_length * 2 + spacing, world_limit);
-        if (other.presence == Presence::cleared) {
+        if (other.presence == Presence::cleared || other.presence == Presence::waiting) {
             needed_behind = std::min(needed_behind + seen.half_length * 2 + spacing, world_limit);
         } else if (stands) {
             standing_tail = std::min(standing_tail, other.along - seen.half_length);
         }
-        if (std::pair(other.along, other.row) < std::pair(last_along, last)) {
-            last_along = other.along;
+        // For finding rings, it waits for a car that is on the lane rather than for one that is coming.
+        const Metres order = other.presence == Presence::on ? other.along : world_limit;
+        if (std::pair(order, other.row) < std::pair(last_along, last)) {
+            last_along = order;
             last = other.row;
         }
     });
@@ -83,7 +98,10 @@ private:
     bool merges() const {
         return streets_.map.lane_links[turn_.next][0].lane == streets_.map.lane_links[other_turn_.next][0].lane;
     }
-    Seconds own_time(Metres way) const {
+    Seconds soonest(Metres way) const {
+        return time_to_cover(way, car_.speed, limit_on(streets_.map, turn_), streets_.tuning.acceleration);
+    }
+    Seconds latest(Metres way) const {
         return time_to_cover(way, car_.speed, turn_.speed_limit, streets_.tuning.acceleration * 0.8_x);
     }
 
@@ -97,7 +115,7 @@ private:
         }
         if (seen.speed < 2_mps || other.presence == Presence::cleared) return true;
         const Metres to_reach = to_turn_ + conflict_.enter - car_.chassis.half_length;
-        return to_clear / seen.speed + 0.5_s > own_time(to_reach);
+        return to_clear / seen.speed + 0.5_s > soonest(to_reach);
     }
 
     bool gives_way_to(const Occupant& other, const SeenCar& seen) const {
@@ -115,7 +133,7 @@ private:
         if (seen.hold == Hold::full_exit) return false;
         const Metres to_clear = to_turn_ + conflict_.leave + car_.chassis.half_length;
         const Metres other_way = theirs_->enter - seen.half_length - other.along;
-        return other_way < (own_time(to_clear) + 1_s) * seen.speed;
+        return other_way < (latest(to_clear) + 1_s) * seen.speed;
     }
 
     const Car& car_;
@@ -130,7 +148,7 @@ private:
 Verdict check_passage(const Car& car, const Passage& passage, const Streets& streets) {
     const Map& map = streets.map;
     if (streets.light(passage.signal) != Light::green) return {Hold::signal};
-    if (car.driver.edging <= 0_s) {
+    if (!car.driver.may_ignore(Hold::full_exit)) {
         if (const Verdict room = check_room(car, car.driver.route[passage.end - 1], streets); room.by != no_row)
             return room;
     }
@@ -140,7 +158,7 @@ Verdict check_passage(const Car& car, const Passage& passage, const Streets& str
         const Lane& turn = map.lanes[car.driver.route[i]];
         for (const Conflict& conflict : map.conflicts[turn.conflicts]) {
             streets.occupancy.for_each(conflict.other, [&](const Occupant& other, const SeenCar& seen) {
-                if (verdict.by != no_row || (car.driver.edging > 0_s && seen.stalled > 5_s)) return;
+                if (verdict.by != no_row || (car.driver.may_ignore(Hold::priority) && seen.stalled > 3_s)) return;
                 if (Meeting(car, car.driver.route[i], to_turn, conflict, streets).must_wait_for(other, seen))
                     verdict = {Hold::priority, other.row};
             });
@@ -188,9 +206,8 @@ void reconsider_leave(Car& car, const Streets& streets) {
     for (uint32_t i = 0; i < driver.cleared && start < 1000_m; ++i) {
         const Metres to_line = start + map.lanes[lane].length;
         if (to_line >= needed && can_wait_on(map.lanes[lane], car)) {
-            // One that cannot use its leave gives it up, so that others may cross meanwhile.
-            const bool is_held_up = driver.blocked > 2_s && driver.blocked < streets.tuning.patience / 2;
-            if (is_held_up || streets.light(passage_from(car, i, map).signal) != Light::green ||
+            if (is_held_up(driver, streets.tuning) ||
+                must_stop_at(passage_from(car, i, map).signal, to_line - car.chassis.half_length, car, streets) ||
                 is_behind_waiting_car(car, lane, -start, streets)) {
                 driver.cleared = static_cast<uint8_t>(i);
                 return;
@@ -199,6 +216,18 @@ void reconsider_leave(Car& car, const Streets& streets) {
         start = to_line;
         lane = driver.route[i];
     }
+}
+
+bool asks_early(const Car& car, Metres to_line, const Streets& streets) {
+    const Map& map = streets.map;
+    const Driver& driver = car.driver;
+    if (driver.cleared == 0 || driver.cleared >= route_window || to_line > 70_m) return false;
+    const Lane& next = map.lanes[driver.route[driver.cleared]];
+    if (map.lanes[driver.route[driver.cleared - 1]].length > 30_m) return false;
+    if (!next.signal) return next.conflicts.count == 0;
+    const SignalState state = signal_state(map.signals[next.signal], streets.world.tick(), streets.world.tick_rate());
+    return state.light == Light::green &&
+           state.left > time_to_cover(to_line, car.speed, 7_mps, streets.tuning.acceleration / 2);
 }
 
 bool is_queuing(const Car& car, const Streets& streets) {
@@ -223,6 +252,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
         }
         driver.cleared = static_cast<uint8_t>(passage.end);
         driver.yielded = {};
+        if (driver.may_ignore(Hold::full_exit)) driver.edging = {};
         return;
     }
     // Something nearer than the line may be what really holds it.

@@ -20,8 +20,18 @@ Passage passage_from(const Car& car, uint32_t first, const Map& map);
 // From the car's centre to the start of that entry of its route.
 Metres distance_to_entry(const Car& car, uint32_t entry, const Map& map);
 
+// One that cannot use leave does without it for a while, so that others may cross.
+inline bool is_held_up(const Driver& driver, const CarTuning& tuning) {
+    const bool is_blocked = driver.hold == Hold::person || driver.hold == Hold::obstacle;
+    return is_blocked && driver.blocked > 2_s && driver.blocked < tuning.patience / 2;
+}
+
 // Gives back leave that the car has not begun to use, if the light has changed or the car in front has none.
 void reconsider_leave(Car& car, const Streets& streets);
+
+// Whether to ask for leave before braking makes it urgent. On a short street between two lights, those behind can
+// have leave only when this car has its own for the second.
+bool asks_early(const Car& car, Metres to_line, const Streets& streets);
 
 // Whether a car with no leave to go on is between this one and the line where it needs leave.
 bool is_queuing(const Car& car, const Streets& streets);

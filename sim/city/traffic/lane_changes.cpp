@@ -103,6 +103,15 @@ bool is_free_of_traffic(const Car& car, const Hazard& hazard, const Course& cour
     return free;
 }
 
+// To the side that it is already on, by no more than a pavement could spare.
+void squeeze_past(Car& car, const Hazard& hazard, const Streets& streets) {
+    constexpr Metres widest_swerve = 2_m;
+    const Metres berth = streets.bodies[&Body::radius][hazard.slot] + car.chassis.half_width + 0.5_m;
+    const Metres side = hazard.bearing.side + (hazard.bearing.side > 0_m ? -berth : berth);
+    car.driver.aside = std::clamp(side, -widest_swerve, widest_swerve);
+    car.driver.pass_left = std::clamp(hazard.bearing.ahead + car.length(), 1_m, 100_m);
+}
+
 }  // namespace
 
 void change_lane(Car& car, const Streets& streets, Occupancy& occupancy) {
@@ -123,6 +132,7 @@ void change_lane(Car& car, const Streets& streets, Occupancy& occupancy) {
 }
 
 void consider_passing(Car& car, const Course& course, const Hazard& hazard, const Streets& streets) {
+    if (hazard.kind == Hold::car && car.driver.may_ignore(Hold::car)) return squeeze_past(car, hazard, streets);
     if (hazard.kind != Hold::obstacle && hazard.kind != Hold::person) return;
     if (car.driver.blocked < (hazard.kind == Hold::person ? 3_s : 1_s)) return;
     const Body body = streets.bodies.get(hazard.slot);

@@ -30,6 +30,7 @@ void Occupancy::rebuild(World& world) {
                       bodies[&Body::half_length][slot],
                       drivers[&Driver::pass_left][row],
                       drivers[&Driver::stalled][row],
+                      drivers[&Driver::on_lane][row],
                       drivers[&Driver::yielded][row],
                       drivers[&Driver::hold][row],
                       true};
@@ -59,9 +60,9 @@ void Occupancy::add_car(const Map& map, Columns<const Driver> drivers, uint32_t 
         const Lane& next = map.lanes[route[i]];
         if (i < cleared) {
             add(route[i], row, -ahead, Presence::cleared, i + 1 < cleared);
-        } else if (ahead > noticed_from && (i == cleared || car.hold != Hold::priority || ahead > 30_m)) {
+        } else if (ahead > noticed_from && (i == cleared || car.yielded == 0_s || ahead > 100_m)) {
             break;
-        } else if (next.conflicts.count > 0) {
+        } else if (next.conflicts.count > 0 || car.yielded > 0_s) {
             add(route[i], row, -ahead, Presence::waiting, false);
         }
         // Beyond a lane that it could wait on, what it will do is not yet anybody's concern.

@@ -28,6 +28,7 @@ struct SeenCar {
     Metres half_length;
     Metres pass_left;
     Seconds stalled;
+    Seconds on_lane;
     Seconds yielded;
     Hold hold = Hold::none;
     bool in_traffic = false;

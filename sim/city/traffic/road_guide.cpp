@@ -17,7 +17,8 @@ uint32_t travel_ms_of(const Map& map, const Lane& lane) {
     if (lane.signal) {
         const Signal& signal = map.signals[lane.signal];
         const Seconds red = std::max(signal.cycle - signal.green, 0_s);
-        time += red / signal.cycle * red / 2;
+        // Beyond the wait itself, a stop costs the time to slow down and to follow the queue off.
+        time += red / signal.cycle * (red / 2 + 15_s);
     }
     return static_cast<uint32_t>(shift_rounded(int64_t{time.raw} * 1000, fraction_bits)) + 1;
 }

@@ -29,6 +29,11 @@ inline bool leads_to(const Map& map, Index<Lane> from, Index<Lane> to) {
     return false;
 }
 
+// A turn's own limit is that of its tightest bend. Drivers judge bends for themselves, so they go by the street beyond.
+inline Speed limit_on(const Map& map, const Lane& lane) {
+    return is_turn(lane) ? map.lanes[map.lane_links[lane.next.first].lane].speed_limit : lane.speed_limit;
+}
+
 // The row of lane_points that starts the stretch which holds that place.
 uint32_t stretch_at(const Map& map, const Lane& lane, Metres along);
 

@@ -10,18 +10,23 @@ namespace {
 
 constexpr uint32_t most_lanes_per_search = 1500;
 constexpr uint32_t lane_change_ms = 3000;
+constexpr uint32_t longest_queues_ms = 60000;
 // Of straight line. Nearer to what towns really allow than to their speed limits, which keeps a search narrow.
 constexpr uint32_t guessed_ms_per_metre = 140;
 
-uint32_t queue_ms(Index<Lane> lane, const Occupancy& occupancy) {
+// A queue costs a headway for each car. One that has held a car for longer than a red light would costs that too.
+uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
+    constexpr int32_t usual_red_s = 20;
     uint32_t total = 0;
-    occupancy.for_each(lane, [&](const Occupant& car, const SeenCar& seen) {
+    int32_t longest_s = 0;
+    streets.occupancy.for_each(lane, [&](const Occupant& car, const SeenCar& seen) {
         if (car.presence != Presence::on) return;
-        // A wait that outlasts any red light is a jam.
-        const Seconds jammed = std::clamp(seen.stalled - 40_s, 0_s, 300_s);
-        total += (seen.speed < 2_mps ? 3000 : 700) + 1000 * static_cast<uint32_t>(jammed.raw >> fraction_bits);
+        total += seen.speed < 2_mps ? 2500 : 700;
+        longest_s = std::max(longest_s, std::min(seen.on_lane, 600_s).raw >> fraction_bits);
     });
-    return total;
+    if (longest_s <= usual_red_s) return total;
+    const auto unhindered_s = static_cast<int32_t>(streets.guide.travel_ms(lane) / 1000);
+    return total + 1000 * static_cast<uint32_t>(std::max(longest_s - usual_red_s - unhindered_s, 0));
 }
 
 // Of a few streets, the one whose distance best suits a trip of a random length.
@@ -48,7 +53,7 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
 void Router::reach(Index<Lane> lane, Index<Lane> from, uint32_t cost_ms, Point target, const Streets& streets) {
     // A turn has one way on, so it needs no place in the heap.
     for (;;) {
-        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets.occupancy);
+        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets);
         Node& node = nodes_[lane.value];
         if (node.settled || cost_ms >= node.cost_ms) return;
         if (node.cost_ms == unreached) reached_.push_back(lane);
@@ -68,7 +73,7 @@ void Router::leave(Index<Lane> lane, Metres room_to_change, Point target, const 
     const Map& map = streets.map;
     const auto take_turns = [&](Index<Lane> by, int32_t changes) {
         const uint32_t cost_ms = nodes_[lane.value].cost_ms + lane_change_ms * static_cast<uint32_t>(changes) +
-                                 (changes > 0 ? queue_ms(by, streets.occupancy) : 0);
+                                 (changes > 0 ? queue_ms(by, streets) : 0);
         for (const LaneLink& link : map.lane_links[map.lanes[by].next])
             reach(link.lane, lane, cost_ms, target, streets);
     };
@@ -104,6 +109,12 @@ Index<Lane> Router::search(Index<Lane> start, Metres room_to_change, Index<Lane>
     return nearest;
 }
 
+uint32_t Router::queues_ms(Index<Lane> start, Index<Lane> last, const Streets& streets) const {
+    uint32_t total = 0;
+    for (; last != start; last = nodes_[last.value].from) total += queue_ms(last, streets);
+    return total;
+}
+
 uint32_t Router::plan(Car& car, const Streets& streets) {
     // The last lanes of the window are left for the next plan, so that no run of junctions is cut in two.
     constexpr uint32_t most_planned = route_window - 6;
@@ -118,7 +129,8 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
     const Index<Lane> start = kept == 0 ? driver.lane : driver.route[kept - 1];
     const Metres room = map.lanes[start].length - (kept == 0 ? driver.along + car.speed * 1_s : 5_m);
     Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
-    if (last == start) {
+    // Nobody joins a long jam for an errand that could be run elsewhere.
+    if (last == start || (driver.in_crowd && queues_ms(start, last, streets) > longest_queues_ms)) {
         driver.goal = draw_goal(car, start, streets);
         if (driver.goal) last = search(start, room, driver.goal, streets);
     }

@@ -29,6 +29,8 @@ private:
 
     // The goal, or the nearest to it that was found within the limit.
     Index<Lane> search(Index<Lane> start, Metres room_to_change, Index<Lane> goal, const Streets& streets);
+    // On the way that the latest search found.
+    uint32_t queues_ms(Index<Lane> start, Index<Lane> last, const Streets& streets) const;
     void reach(Index<Lane> lane, Index<Lane> from, uint32_t cost_ms, Point target, const Streets& streets);
     void leave(Index<Lane> lane, Metres room_to_change, Point target, const Streets& streets);
 
