@@ -144,4 +144,19 @@ TEST_CASE_FIXTURE(Shell, "a signal ends the run with its files whole") {
                           hashes.substr(hashes.rfind(' ') + 1, 16)));
 }
 
+TEST_CASE_FIXTURE(Shell, "a map is baked, described, drawn and run, and is never overwritten by its own picture") {
+    folder.write("town.osm",
+                 "<osm><node id='1' lat='51.5' lon='0'/><node id='2' lat='51.501' lon='0'/>"
+                 "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>");
+    CHECK(run("borough map bake town.osm -o town.map && borough map info town.map --json") == 0);
+    CHECK(has(out, R"("drive_on": "left")"));
+    CHECK(has(out, R"("skipped": {})"));
+    CHECK(run("borough map info town.osm --drive-on right --json") == 0);
+    CHECK(has(out, R"("drive_on": "right")"));
+    CHECK(run("borough map draw town.map -o - --crop -20,-20,20,20 --level 0") == 0);
+    CHECK(has(out, "OpenStreetMap contributors"));
+    CHECK(run("borough map draw town.map -o ./town.map") == 2);
+    CHECK(run("borough run a.toml --map town.map --ticks 2") == 0);
+}
+
 }  // namespace borough::test

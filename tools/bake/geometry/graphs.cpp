@@ -27,12 +27,13 @@ std::vector<uint32_t> strong_components(const Links& next) {
         }
     }
     std::vector<uint32_t> component(next.size(), nothing);
-    for (auto root = finished.rbegin(); root != finished.rend(); ++root) {
-        for (stack.push_back(*root); !stack.empty();) {
+    std::reverse(finished.begin(), finished.end());
+    for (const uint32_t root : finished) {
+        for (stack.push_back(root); !stack.empty();) {
             const uint32_t node = stack.back();
             stack.pop_back();
             if (component[node] != nothing) continue;
-            component[node] = *root;
+            component[node] = root;
             stack.insert(stack.end(), previous[node].begin(), previous[node].end());
         }
     }

@@ -61,11 +61,13 @@ void place_controls(const Layout& layout, RoadPlan& plan) {
         const bool repeats = other != on_road.end() && other->first < along + crossing_spacing;
         on_road[repeats ? other->first : along] |= place.signalled;
     }
-    for (const auto& [index, on_road] : splits) {
-        for (auto split = on_road.rbegin(); split != on_road.rend(); ++split) {
-            split_road(plan, index, split->first);
+    // The furthest first, as what is left of the road keeps its index.
+    for (auto& [index, on_road] : splits) {
+        while (!on_road.empty()) {
+            const auto split = on_road.extract(std::prev(on_road.end()));
+            split_road(plan, index, split.key());
             plan.nodes.back().crossing = true;
-            plan.nodes.back().signalled = split->second;
+            plan.nodes.back().signalled = split.mapped();
         }
     }
     plan.list_arms();

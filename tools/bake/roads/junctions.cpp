@@ -26,6 +26,7 @@ void join_near_nodes(const RoadPlan& plan, Groups& groups) {
     }
     std::sort(short_roads.begin(), short_roads.end());
     std::vector<Bounds> extents;
+    extents.reserve(plan.nodes.size());
     for (const RoadNode& node : plan.nodes) extents.push_back({node.at, node.at});
     for (const auto& [length, i] : short_roads) {
         const uint32_t a = groups.of(plan.roads[i].ends[0].node);
