@@ -49,14 +49,14 @@ public:
                    std::string help);
 
     template <class T>
-    Option& whole(std::string usage, T& target, uint64_t lowest, uint64_t highest, std::string help) {
-        return add(std::move(usage), std::move(help), [=, &target](const std::string& typed) {
+    Option& whole(const std::string& usage, T& target, uint64_t lowest, uint64_t highest, const std::string& help) {
+        return add(usage, help, [=, &target](const std::string& typed) {
             return store(parse_whole(typed, lowest, highest), target);
         });
     }
     template <class T>
-    Option& number(std::string usage, T& target, double lowest, double highest, std::string help) {
-        return add(std::move(usage), std::move(help), [=, &target](const std::string& typed) {
+    Option& number(const std::string& usage, T& target, double lowest, double highest, const std::string& help) {
+        return add(usage, help, [=, &target](const std::string& typed) {
             return store(parse_number(typed, lowest, highest), target);
         });
     }
