@@ -71,7 +71,7 @@ TEST_CASE("any record comes back whole and as a change from any other, within th
         SnapshotWriter writer;
         const ViewEntry entry{max_handles - 1, record, 0, {}, max_handles};
         writer.begin(tick, thirtieth, nullptr);
-        writer.update(entry, 1, &base);
+        writer.update(entry, tick - std::min<Tick>(tick - 1, INT32_MAX), &base);
         longest_bits = std::max(longest_bits, 8 * writer.finish().size());
         writer.begin(tick, thirtieth, nullptr);
         writer.enter(entry, {max_entities - 1, UINT32_MAX});
