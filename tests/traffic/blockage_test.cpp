@@ -33,6 +33,16 @@ TEST_CASE("a car stops for whoever stands in its lane, and goes on when they lea
     }
 }
 
+TEST_CASE("a car of the crowd nudges somebody who never leaves, too slowly to hurt") {
+    Town town(baked(walled_street()), {.commands = {tune("population.cars", 1)}});
+    const EntityId car = town.cars()[0];
+    put_at(town.world, car, {{-40_m, -1.625_m}});
+    const EntityId walker = town.spawn("player", {0, -lane_middle});
+    REQUIRE(town.run_until(120, [&] { return town.touches(car, walker); }));
+    CHECK(town.time() > 60);
+    CHECK(town.speed(car) < 0.5);
+}
+
 TEST_CASE("a car brakes for somebody who steps off the kerb") {
     const auto map = baked(one_street());
     for (const double warning : {25, 35, 45}) {

@@ -93,9 +93,10 @@ private:
         const bool insists = car_.driver.blocked > streets_.tuning.patience / 2;
         if (seen->clearance < 0.1_m) {
             if (will_have_gone(*seen, other)) return;
-            // Only those who are walking anyway, or whom it would merely brush, are ever nudged.
+            // It nudges those who are walking anyway or whom it would merely brush, and others only to avoid removal.
             const bool yields = length_squared(other.velocity) > squared(0.2_mps) || seen->clearance > -0.15_m;
-            const bool nudges = yields && car_.driver.blocked > streets_.tuning.patience;
+            const bool nudges =
+                (yields || car_.driver.in_crowd) && car_.driver.blocked > streets_.tuning.patience * (yields ? 1 : 5);
             const Speed onward = seen->onward > 0.8_mps ? seen->onward * 0.8_x : 0_mps;
             return slow_to(nudges ? std::max(onward, nudging_speed) : onward, seen->gap - (insists ? 0.4_m : 1.5_m),
                            Hold::person, other, *seen);
