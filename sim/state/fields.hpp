@@ -12,7 +12,6 @@
 // The member's type gives the unit, and its initialiser the default. Commands, acts and the map use the same lists.
 
 #include <cstring>
-#include <tuple>
 #include <utility>
 
 #include "sim/state/field_types.hpp"
@@ -87,21 +86,11 @@ constexpr auto picker(std::index_sequence<Before...>) {
     return [](Skipped<Before>..., const auto* picked, const auto*...) { return *picked; };
 }
 
-template <class List>
-constexpr auto as_list(List list) {
-    return list;
-}
-template <class... F>
-constexpr auto as_list(std::tuple<F...> list) {
-    return std::apply([](auto... f) { return field_list(f...); }, list);
-}
-
 }  // namespace detail
 
 // The members of T, in the order of its field list.
 template <class T>
-inline constexpr auto members_of =
-    detail::as_list(T::fields())([](const auto&... f) { return field_list(f.member...); });
+inline constexpr auto members_of = T::fields()([](const auto&... f) { return field_list(f.member...); });
 
 template <class T>
 inline constexpr size_t member_count = members_of<T>([](auto... member) { return sizeof...(member); });
@@ -134,8 +123,8 @@ const Schema& schema_of() {
     static_assert(std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>, "state is plain data");
     static_assert(lists_every_member_once<T>(), "fields() must list each member of the struct once");
     static const Schema schema = [] {
-        static constexpr auto infos = detail::as_list(T::fields())(
-            [](const auto&... f) { return std::array<FieldInfo, sizeof...(f)>{f.info...}; });
+        static constexpr auto infos =
+            T::fields()([](const auto&... f) { return std::array<FieldInfo, sizeof...(f)>{f.info...}; });
         Schema made{T::label, {infos.begin(), infos.end()}, Bytes(sizeof(T))};
         std::memcpy(made.defaults.data(), &detail::probe<T>, sizeof(T));
         size_t i = 0;
