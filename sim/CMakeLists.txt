@@ -20,7 +20,7 @@ set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
 borough_library(mechanics FOLDERS mechanics PUBLIC borough_world borough_vector)
 borough_library(city FOLDERS city city/pedestrians city/dogs city/traffic city/patrol city/enemies
   PUBLIC borough_mechanics)
-set_target_properties(borough_world borough_mechanics borough_city PROPERTIES UNITY_BUILD ON)
+
 
 # Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
 find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)

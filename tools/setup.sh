@@ -52,7 +52,7 @@ is_configured() {
 configure() {
   local preset=$1 folder=$2
   shift 2
-  is_configured "$folder" || set -- --fresh -DCMAKE_UNITY_BUILD=ON "$@"
+  is_configured "$folder" || set -- --fresh "$@"
   cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >&2
 }
 

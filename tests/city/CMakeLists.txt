@@ -1,2 +1,1 @@
-borough_test(city LINK borough_city borough_scenario borough_restore borough_executors)
-set_target_properties(test_city PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+borough_test(city LINK borough_city borough_scenario borough_restore)
