@@ -3,7 +3,6 @@
 #include <map>
 
 namespace borough {
-namespace {
 
 struct Parcel {
     TransportEvent::Kind kind;
@@ -31,8 +30,6 @@ struct MemoryLink {
 };
 
 using MemoryLinks = std::map<PeerId, MemoryLink>;
-
-}  // namespace
 
 struct MemoryNetwork::State {
     BadLink link;
