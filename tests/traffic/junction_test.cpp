@@ -176,7 +176,8 @@ TEST_CASE("a full grid of two blocks by two keeps moving, with no car removed") 
     std::map<EntityId, double> driven;
     CHECK(town.run_until(600, [&] {
         for (const EntityId car : town.cars()) {
-            if ((driven[car] += town.speed(car) / 10) > 100) town.world.destroy(car);
+            driven[car] += town.speed(car) / 10;
+            if (driven[car] > 100) town.world.destroy(car);
         }
         return town.cars().empty();
     }));
