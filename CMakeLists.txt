@@ -4,6 +4,7 @@ project(Borough VERSION 0.1.0 LANGUAGES C CXX)
 option(BOROUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BOROUGH_WERROR "Treat warnings as errors" OFF)
 option(BOROUGH_SIM_ONLY "Build only the sim and its pinned hashes, as for another processor" OFF)
+set(BOROUGH_SPLIT "" CACHE STRING "Targets to compile file by file in a unity build, such as city;test_city")
 set(BOROUGH_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/Toolchain.cmake)

@@ -5,6 +5,12 @@ function(borough_sources out)
   set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
+function(borough_split_if_asked target name)
+  if(name IN_LIST BOROUGH_SPLIT)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
+endfunction()
+
 # borough_library(NAME FOLDERS dir... [PUBLIC target...] [PRIVATE target...]) makes borough_NAME.
 function(borough_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")
@@ -14,6 +20,7 @@ function(borough_library name)
   target_compile_features(borough_${name} PUBLIC cxx_std_20)
   target_compile_options(borough_${name} PRIVATE ${BOROUGH_WARNINGS})
   target_link_libraries(borough_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  borough_split_if_asked(borough_${name} ${name})
 endfunction()
 
 # borough_test(NAME LINK target...) makes test_NAME from the calling folder, and one ctest entry for it.
@@ -23,6 +30,7 @@ function(borough_test name)
   add_executable(test_${name} ${sources})
   target_compile_options(test_${name} PRIVATE ${BOROUGH_WARNINGS} $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
   target_link_libraries(test_${name} PRIVATE borough_test_support ${arg_LINK})
+  borough_split_if_asked(test_${name} test_${name})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()

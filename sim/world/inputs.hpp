@@ -29,7 +29,20 @@ inline constexpr uint8_t pace_walk = 85;
 inline constexpr uint8_t pace_run = 170;
 inline constexpr uint8_t pace_sprint = 255;
 
+// Jump, fire and brake act for as long as they are held. The others act once, when they are pressed.
 inline constexpr uint32_t button_jump = 1U << 0;
+inline constexpr uint32_t button_fire = 1U << 1;
+inline constexpr uint32_t button_brake = 1U << 2;
+inline constexpr uint32_t button_enter = 1U << 3;  // the nearest car, at the wheel if that is free; or leaves the car
+inline constexpr uint32_t button_ride = 1U << 4;   // the same, as a passenger
+inline constexpr uint32_t button_talk = 1U << 5;
+inline constexpr uint32_t button_knock_out = 1U << 6;
+inline constexpr uint32_t button_search = 1U << 7;
+inline constexpr uint32_t button_wake = 1U << 8;
+// This and the higher bits are a game's own.
+inline constexpr uint32_t first_game_button = 1U << 16;
+
+inline constexpr Metres aim_distance_step = 0.25_m;
 
 // What one player asks for in one tick. Every value is legal, so no input can move anyone faster.
 struct PlayerInput {
@@ -40,15 +53,22 @@ struct PlayerInput {
     uint8_t pace = 0;
     Angle aim;
     uint32_t buttons = 0;
+    uint8_t seen_fraction = 0;  // how far past `seen_tick`, in 256ths of a tick
+    uint8_t weapon = 0;         // a row of the world's weapons
+    uint8_t aim_distance = 0;   // where a thrown weapon lands, in steps; 0 is as far as it goes
+    int8_t throttle = 0;        // at the wheel, -127 to 127; negative is reverse
+    int8_t steering = 0;        // positive is left
 
     friend bool operator==(const PlayerInput&, const PlayerInput&) = default;
 
     static constexpr std::string_view label = "player_inputs";
     static constexpr auto fields() {
         using T = PlayerInput;
-        return field_list(field("player", &T::player), field("sequence", &T::sequence),
-                          field("seen_tick", &T::seen_tick), field("direction", &T::direction), field("pace", &T::pace),
-                          field("aim", &T::aim), field("buttons", &T::buttons));
+        return field_list(
+            field("player", &T::player), field("sequence", &T::sequence), field("seen_tick", &T::seen_tick),
+            field("direction", &T::direction), field("pace", &T::pace), field("aim", &T::aim),
+            field("buttons", &T::buttons), field("seen_fraction", &T::seen_fraction), field("weapon", &T::weapon),
+            field("aim_distance", &T::aim_distance), field("throttle", &T::throttle), field("steering", &T::steering));
     }
 };
 

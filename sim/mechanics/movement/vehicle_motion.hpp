@@ -13,6 +13,12 @@ struct Controls {
     Ratio steering;  // -1 to 1, and positive to the left
 };
 
+// A player's input as controls.
+constexpr Controls controls_of(int8_t throttle, int8_t steering, bool brake) {
+    const auto share = [](int8_t axis) { return 1_x * std::max<int32_t>(axis, -127) / 127; };
+    return {share(throttle), brake ? 1_x : 0_x, share(steering)};
+}
+
 struct Chassis {
     Metres half_length = 2.2_m;
     Metres half_width = 0.9_m;
