@@ -5,7 +5,8 @@ namespace {
 
 std::vector<std::string_view> with_component_names(const Registry& registry, std::vector<std::string_view> known) {
     for (const TableInfo& table : registry.tables()) {
-        if (table.storage != Storage::rows && table.schema->name != Named::label) known.push_back(table.schema->name);
+        if (table.storage == Storage::rows || table.dormant) continue;
+        if (table.schema->name != Named::label) known.push_back(table.schema->name);
     }
     return known;
 }

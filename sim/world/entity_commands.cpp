@@ -136,7 +136,8 @@ void tune_singles(CommandCall& call) {
     const Registry& registry = call.world.registry();
     std::vector<std::string_view> singles;
     for (const TableInfo& table : registry.tables()) {
-        if (table.is_single() && !editable_fields(*table.schema).empty()) singles.push_back(table.schema->name);
+        if (table.is_single() && !table.dormant && !editable_fields(*table.schema).empty())
+            singles.push_back(table.schema->name);
     }
     for (const Argument& argument : call.command.arguments) {
         const std::string_view key = argument.key;

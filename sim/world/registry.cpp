@@ -25,7 +25,7 @@ void Registry::add_table(TableInfo table) {
     for (const FieldInfo& field : table.schema->fields) {
         BOROUGH_ASSERT(field.name.size() <= decltype(PrefabPart::field_name)::capacity);
     }
-    for (const std::string_view needed : table.needs) BOROUGH_ASSERT(find_component(needed) != nullptr);
+    for (const std::string_view needed : table.needs) BOROUGH_ASSERT(find_table(needed) != nullptr);
     tables_.push_back(std::move(table));
 }
 
@@ -35,10 +35,47 @@ void Registry::command(std::string name, CommandUse use, std::function<void(Comm
 }
 
 void Registry::system(Stage stage, std::string name, std::function<void(World&)> run) {
-    for (const SystemInfo& other : systems_) BOROUGH_ASSERT(other.name != name);
     const auto later =
         std::find_if(systems_.begin(), systems_.end(), [stage](const SystemInfo& s) { return s.stage > stage; });
-    systems_.insert(later, {stage, std::move(name), std::move(run)});
+    insert_system(later - systems_.begin(), {stage, std::move(name), std::move(run)});
+}
+
+void Registry::system_before(std::string_view other, std::string name, std::function<void(World&)> run) {
+    const size_t position = system_named(other);
+    insert_system(position, {systems_[position].stage, std::move(name), std::move(run)});
+}
+
+void Registry::system_after(std::string_view other, std::string name, std::function<void(World&)> run) {
+    const size_t position = system_named(other);
+    insert_system(position + 1, {systems_[position].stage, std::move(name), std::move(run)});
+}
+
+void Registry::replace_system(std::string_view other, std::function<void(World&)> run) {
+    systems_[system_named(other)].run = std::move(run);
+}
+
+size_t Registry::system_named(std::string_view name) const {
+    std::vector<std::string_view> known;
+    for (const SystemInfo& system : systems_) {
+        if (same_keyword(system.name, name)) return known.size();
+        known.emplace_back(system.name);
+    }
+    throw BadInput(unknown_name("system", name, known));
+}
+
+void Registry::insert_system(size_t position, SystemInfo system) {
+    for (const SystemInfo& other : systems_) {
+        if (same_keyword(other.name, system.name)) throw BadInput("two systems are named " + in_quotes(system.name));
+    }
+    systems_.insert(systems_.begin() + static_cast<ptrdiff_t>(position), std::move(system));
+}
+
+void Registry::leave_out(FunctionRef<void(Registry&)> register_feature) {
+    Registry with_feature = *this;
+    register_feature(with_feature);
+    for (size_t i = tables_.size(); i < with_feature.tables_.size(); ++i) {
+        tables_.emplace_back(with_feature.tables_[i]).dormant = true;
+    }
 }
 
 void Registry::extend_system(size_t system, std::function<void(World&)> run) {
@@ -63,7 +100,7 @@ const TableInfo* Registry::find_table(std::string_view name) const {
 
 const TableInfo* Registry::find_component(std::string_view name) const {
     const TableInfo* table = find_table(name);
-    return table != nullptr && table->storage != Storage::rows ? table : nullptr;
+    return table != nullptr && table->storage != Storage::rows && !table->dormant ? table : nullptr;
 }
 
 const CommandInfo* Registry::find_command(std::string_view name) const {

@@ -28,6 +28,7 @@ struct TableInfo {
     uint32_t min_rows;
     uint32_t max_rows;
     std::vector<std::string_view> needs;  // other components that its entity always has
+    bool dormant = false;                 // of a feature that was left out, so scenarios and commands do not know it
 
     bool is_single() const { return min_rows == 1 && max_rows == 1; }
 };
@@ -61,6 +62,18 @@ struct SpawnHook {
     std::function<Status(Spawning&)> run;  // an error undoes the spawn
 };
 
+// A say in something that is about to happen, such as damage or a join. `occasion` is the label of its struct.
+struct Hook {
+    std::string_view occasion;
+    std::function<void(World&, void*)> run;
+};
+
+// One of a game's own buttons.
+struct GameButton {
+    std::string name;
+    uint32_t bit;
+};
+
 // What a world is made of. The built-in city fills it through the same calls as a game does.
 // It must outlive its worlds and not change while they live.
 class Registry {
@@ -84,7 +97,7 @@ public:
     }
     template <class T>
     void act() {
-        acts_.push_back(&schema_of<T>());
+        add_act(schema_of<T>());
     }
     // T lists the arguments. `apply` changes nothing when it returns an error.
     template <class T>
@@ -98,6 +111,10 @@ public:
     void command(std::string name, CommandUse use, std::function<void(CommandCall&)> run);
 
     void system(Stage stage, std::string name, std::function<void(World&)> run);
+    // These three throw BadInput if no system has the name `other`. The first two go right beside it, in its stage.
+    void system_before(std::string_view other, std::string name, std::function<void(World&)> run);
+    void system_after(std::string_view other, std::string name, std::function<void(World&)> run);
+    void replace_system(std::string_view other, std::function<void(World&)> run);
     // Makes `run` the last part of a system that is already registered.
     void extend_system(size_t system, std::function<void(World&)> run);
     // The arguments are those of a scenario's [prefab.NAME].
@@ -106,6 +123,11 @@ public:
     void set_up_command(Command command) { set_up_commands_.push_back(std::move(command)); }
     void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
     void rules(std::string name, uint32_t version) { rules_.push_back({std::move(name), version}); }
+    void button(std::string name, uint32_t bit) { buttons_.push_back({std::move(name), bit}); }
+    // Set-up commands that give this key the same text apply in their order, even if one has to wait for an entity.
+    void keep_order_by(std::string key) { ordering_keys_.push_back(std::move(key)); }
+    // Leaves a feature out. Only its tables are kept, empty, so that other features can still ask about them.
+    void leave_out(FunctionRef<void(Registry&)> register_feature);
 
     // Runs when an entity with the component has been made. Hooks that were registered later run first, so that the
     // most particular component chooses the place.
@@ -115,6 +137,19 @@ public:
     }
     // Runs once, after the set-up's commands: the place to add a first crowd.
     void on_set_up(std::function<Status(World&)> run) { set_up_hooks_.push_back(std::move(run)); }
+    // Hooks run in serial code, in the order of registration, and each sees what the earlier ones changed.
+    template <class Occasion>
+    void on(std::function<void(World&, Occasion&)> run) {
+        hooks_.push_back({Occasion::label, [run = std::move(run)](World& world, void* occasion) {
+                              run(world, *static_cast<Occasion*>(occasion));
+                          }});
+    }
+    template <class Occasion>
+    void consult(World& world, Occasion& occasion) const {
+        for (const Hook& hook : hooks_) {
+            if (hook.occasion == Occasion::label) hook.run(world, &occasion);
+        }
+    }
 
     const std::vector<TableInfo>& tables() const { return tables_; }
     const std::vector<SystemInfo>& systems() const { return systems_; }
@@ -123,6 +158,8 @@ public:
     const std::vector<Command>& set_up_commands() const { return set_up_commands_; }
     const std::vector<Shorthand>& shorthands() const { return shorthands_; }
     const std::vector<Rules>& rules() const { return rules_; }
+    const std::vector<GameButton>& buttons() const { return buttons_; }
+    const std::vector<std::string>& ordering_keys() const { return ordering_keys_; }
     const std::vector<SpawnHook>& spawn_hooks() const { return spawn_hooks_; }
     const std::vector<std::function<Status(World&)>>& set_up_hooks() const { return set_up_hooks_; }
 
@@ -132,8 +169,13 @@ public:
     const CommandInfo* find_command(std::string_view name) const;
     size_t index_of(const TableInfo& table) const { return static_cast<size_t>(&table - tables_.data()); }
 
-private:
+    // What the templates above come down to.
     void add_table(TableInfo table);
+    void add_act(const Schema& act) { acts_.push_back(&act); }
+
+private:
+    size_t system_named(std::string_view name) const;
+    void insert_system(size_t position, SystemInfo system);
 
     std::vector<TableInfo> tables_;
     std::vector<SystemInfo> systems_;
@@ -144,6 +186,9 @@ private:
     std::vector<Rules> rules_;
     std::vector<SpawnHook> spawn_hooks_;
     std::vector<std::function<Status(World&)>> set_up_hooks_;
+    std::vector<Hook> hooks_;
+    std::vector<GameButton> buttons_;
+    std::vector<std::string> ordering_keys_;
 };
 
 }  // namespace borough

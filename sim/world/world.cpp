@@ -34,6 +34,13 @@ const Executor& World::serial() {
     return executor;
 }
 
+Table* World::find_table(const Schema& schema) {
+    for (size_t i = name_key(schema.name) % directory_size; directory_[i].key != 0; i = (i + 1) % directory_size) {
+        if (Table& table = tables_[directory_[i].table]; &table.schema() == &schema) return &table;
+    }
+    return nullptr;
+}
+
 EntityId World::create(Index<Prefab> prefab) {
     const Columns<SlotState> all = table<SlotState>();
     const bool* alive_flags = all[&SlotState::alive];

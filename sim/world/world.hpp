@@ -58,6 +58,9 @@ public:
     T single() const {
         return table<T>().get(0);
     }
+    // Null if the registry has no table of that very schema.
+    Table* find_table(const Schema& schema);
+    const Table* find_table(const Schema& schema) const { return const_cast<World*>(this)->find_table(schema); }
     // In the registry's order.
     std::span<Table> tables() { return tables_; }
     std::span<const Table> tables() const { return tables_; }
