@@ -3,7 +3,7 @@ find_package(CLI11 CONFIG REQUIRED)
 borough_library(cli FOLDERS .
   PUBLIC borough_world
   PRIVATE
-    CLI11::CLI11 borough_executors borough_mechanics borough_ops borough_output
+    CLI11::CLI11 borough_executors borough_http borough_mechanics borough_ops borough_output
     # run, check
     borough_bake borough_restore borough_scenario borough_trace
     # serve, bots

@@ -1,0 +1,1 @@
+borough_test(viewer LINK borough_http)

@@ -1,0 +1,57 @@
+#include "tools/cli/http_options.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "sim/core/text.hpp"
+
+namespace borough::cli {
+namespace {
+
+constexpr uint16_t default_http_port = 7780;
+
+std::string read_http_secret(const std::string& path) {
+    const std::string lead = "--http-secret-file: " + in_quotes(path) + ": ";
+    std::FILE* file = std::fopen(path.c_str(), "rb");
+    if (file == nullptr) throw BadInput(lead + std::strerror(errno));
+    std::string text(4 * http::max_secret_bytes, '\0');
+    text.resize(std::fread(text.data(), 1, text.size(), file));
+    std::fclose(file);
+    const Result<std::string> secret = http::parse_secret(text);
+    if (!secret) throw BadInput(lead + secret.error().message);
+    return *secret;
+}
+
+}  // namespace
+
+void HttpOptions::declare(Options& options) {
+    options.text("--http HOST:PORT", address, "127.0.0.1:7780 by default, or a free port if that is in use");
+    options.text("--http-secret-file FILE", secret_file, "Holds the secret that HTTP needs anywhere but on loopback");
+}
+
+std::unique_ptr<http::Server> HttpOptions::listen(bool any_port) const {
+    if (same_keyword(address, "off")) return nullptr;
+    const std::string secret = secret_file.empty() ? "" : read_http_secret(secret_file);
+    if (address.empty()) {
+        auto usual = http::Server::listen(Address::loopback(any_port ? 0 : default_http_port), secret);
+        return usual ? std::move(*usual) : http::Server::listen(Address::loopback(), secret).or_throw();
+    }
+    const Result<Address> wanted = Address::resolve(address);
+    if (!wanted) throw BadInput("--http: " + wanted.error().message);
+    if (!wanted->is_loopback() && secret.empty()) {
+        throw BadInput("--http: " + in_quotes(address) +
+                       " is not a loopback address, so it needs --http-secret-file. To make a secret: "
+                       "head -c 24 /dev/urandom | base64 > http.secret");
+    }
+    auto server = http::Server::listen(*wanted, secret);
+    if (!server) throw BadInput("--http: " + server.error().message);
+    return std::move(*server);
+}
+
+std::string HttpOptions::url(const http::Server& server) const {
+    // The secret itself stays out of logs.
+    return "http://" + server.address().text() + (secret_file.empty() ? "/" : "/?secret=SECRET");
+}
+
+}  // namespace borough::cli
