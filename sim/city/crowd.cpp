@@ -3,6 +3,7 @@
 #include "sim/city/dogs/dog.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/population.hpp"
+#include "sim/city/tasks.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/world/blueprint.hpp"
@@ -131,6 +132,7 @@ void keep_crowd(World& world) {
         const Slot slot = members.slot_of(row);
         int64_t& lack = lacking[role_of(row)];
         if (bodies[&Body::indoors][slot]) {
+            if (world.table<Task>().has(slot) || world.table<Rider>().has(slot)) continue;
             const uint32_t person = people.row_of(slot);
             if (person == no_row || world.tick() < people[&Pedestrian::until][person]) continue;
             if (lack > 0) {

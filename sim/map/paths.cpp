@@ -29,11 +29,13 @@ Point best_passage(Point from, Point goal, Point a, Point b) {
 }  // namespace
 
 PathResult PathFinder::find(const Map& map, const MeshPoint& from, const MeshPoint& to, uint32_t max_cells,
-                            PathStyle style) {
+                            PathStyle style, Barred barred) {
     if (!connected(map, from, to)) return {};
     if (visit_of_cell_.size() < map.nav_cells.size()) visit_of_cell_.resize(map.nav_cells.size());
     visits_.assign(1, {.cell = from.cell, .entry = from.at});
-    visit_of_cell_[from.cell.value] = 0;
+    // A cell that is barred between the start and the goal must be come back to from its other side.
+    const bool must_leave = from.cell == to.cell && barred && barred(from.at, to.at, map.nav_cells[to.cell].level);
+    visit_of_cell_[from.cell.value] = must_leave ? UINT32_MAX : 0;
     open_.assign(1, {0, 0});
 
     PathResult result{PathOutcome::partial};
@@ -44,14 +46,14 @@ PathResult PathFinder::find(const Map& map, const MeshPoint& from, const MeshPoi
         open_.pop_back();
         if (visits_[current].expanded) continue;
         ++result.cells_spent;
-        if (visits_[current].cell == to.cell) {
+        if (visits_[current].cell == to.cell && (current != 0 || !must_leave)) {
             best = current;
             result.outcome = PathOutcome::found;
             break;
         }
         if (length_squared(to.at - visits_[current].entry) < length_squared(to.at - visits_[best].entry))
             best = current;
-        expand(map, current, to, style);
+        expand(map, current, to, style, barred);
     }
     list_portals(map, best, result.outcome == PathOutcome::found ? to.at : visits_[best].entry, style);
     pull_taut(from.at);
@@ -59,7 +61,7 @@ PathResult PathFinder::find(const Map& map, const MeshPoint& from, const MeshPoi
     return result;
 }
 
-void PathFinder::expand(const Map& map, uint32_t visit, const MeshPoint& goal, PathStyle style) {
+void PathFinder::expand(const Map& map, uint32_t visit, const MeshPoint& goal, PathStyle style, Barred barred) {
     visits_[visit].expanded = true;
     const Visit here = visits_[visit];
     const NavCell& cell = map.nav_cells[here.cell];
@@ -77,6 +79,9 @@ void PathFinder::expand(const Map& map, uint32_t visit, const MeshPoint& goal, P
         // Dear ground is left by the shortest way.
         const bool dear = weight > least_step_weight;
         const Point entry = dear ? nearest_on_segment(here.entry, a, b) : best_passage(here.entry, goal.at, a, b);
+        if (barred &&
+            (barred(here.entry, entry, cell.level) || (across == goal.cell && barred(entry, goal.at, cell.level))))
+            continue;
         const int64_t cost = here.cost + weighted_distance(here.entry, entry, weight);
         const int64_t onward =
             across == goal.cell ? step_weight(map.nav_cells[across].surface, style) : least_step_weight;

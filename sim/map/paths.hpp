@@ -2,6 +2,7 @@
 
 // Paths over the navigation mesh.
 
+#include "sim/core/function_ref.hpp"
 #include "sim/map/queries.hpp"
 
 namespace borough {
@@ -13,7 +14,8 @@ struct PathCorner {
 
 enum class PathOutcome : uint8_t {
     found,
-    partial,      // the cap was met; the corners lead to the searched place nearest the goal, so search on from there
+    partial,      // the cap was met or the way is barred; the corners lead to the searched place nearest the goal, so
+                  // search on from there
     unreachable,  // known before any search, and there are no corners
 };
 
@@ -34,8 +36,11 @@ enum class PathStyle : uint8_t {
 // finder is no part of the state. Use one for each thread.
 class PathFinder {
 public:
+    // Whether a straight step is barred by something that the mesh does not know of.
+    using Barred = FunctionRef<bool(Point from, Point to, Level level)>;
+
     PathResult find(const Map& map, const MeshPoint& from, const MeshPoint& to, uint32_t max_cells,
-                    PathStyle style = PathStyle::civil);
+                    PathStyle style = PathStyle::civil, Barred barred = {});
 
 private:
     struct Visit {
@@ -56,7 +61,7 @@ private:
         PathCorner right;
     };
 
-    void expand(const Map& map, uint32_t visit, const MeshPoint& goal, PathStyle style);
+    void expand(const Map& map, uint32_t visit, const MeshPoint& goal, PathStyle style, Barred barred);
     void list_portals(const Map& map, uint32_t last, Point end, PathStyle style);
     void pull_taut(Point start);
 

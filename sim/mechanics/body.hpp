@@ -7,8 +7,9 @@ namespace borough {
 
 // A dynamic body stops at walls and shoves lighter ones. Nothing stops a kinematic one.
 // A driven one is kinematic to other bodies, and a system of its own moves it, as with a car.
-enum class BodyKind : uint8_t { dynamic, kinematic, driven };
-constexpr auto choices(BodyKind) { return names("dynamic", "kinematic", "driven"); }
+// An intangible one only marks a place: it never moves, and touches nothing.
+enum class BodyKind : uint8_t { dynamic, kinematic, driven, intangible };
+constexpr auto choices(BodyKind) { return names("dynamic", "kinematic", "driven", "intangible"); }
 
 enum class Shape : uint8_t { circle, box };
 constexpr auto choices(Shape) { return names("circle", "box"); }

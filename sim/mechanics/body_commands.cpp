@@ -3,6 +3,7 @@
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/legs.hpp"
 #include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -34,6 +35,7 @@ struct PushBody {
 Status place_entity(World& world, const PlaceBody& command) {
     if (!world.has<Body>(command.entity)) return Error{"the entity has no body"};
     if (Status open = check_place(world.map(), command.at, command.level); !open) return open;
+    throw_out(world, command.entity);
     put_at(world, command.entity, {command.at, command.level, world.get<Body>(command.entity).facing});
     Legs(world).end_journey(command.entity.slot);
     return {};

@@ -54,12 +54,13 @@ public:
     }
 
     // Two large bodies meet as a shape and a circle: the narrower one is the circle.
-    void push_around_large(const Neighbour& self, std::vector<Push>& pushes) const {
+    void push_around_large(const Neighbour& self, std::vector<Push>& pushes, std::vector<RunIn>& run_ins) const {
         const Body body = bodies_.get(self.slot);
         const Metres reach = body.shape == Shape::box ? length(Offset{body.radius, body.half_length}) : body.radius;
+        const Offset travel = self.kind == BodyKind::driven ? self.velocity * dt_ : Offset{};
         neighbours_.for_each(
-            Box::around(self.position, reach + std::max(self.radius, small_radius)), self.level,
-            [&](const Neighbour& other) {
+            Box::spanning(self.position, self.position + travel, reach + std::max(self.radius, small_radius)),
+            self.level, [&](const Neighbour& other) {
                 if (other.slot == self.slot || (self.kind != BodyKind::dynamic && other.kind != BodyKind::dynamic))
                     return;
                 if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
@@ -67,6 +68,10 @@ public:
                     if (way_out(body, other.position, 0.01_m) != Offset{})
                         pushes.push_back({other.slot, body.velocity * dt_, true});
                     return;
+                }
+                if (other.is_character && travel != Offset{}) {
+                    if (const Speed speed = speed_of_meeting(body, other); speed > 0_mps)
+                        run_ins.push_back({self.slot, other.slot, speed});
                 }
                 const Offset on_other =
                     shove_on(other, self, [&](Point at) { return way_out(body, at, other.radius); });
@@ -79,6 +84,26 @@ public:
     }
 
 private:
+    // Zero unless the vehicle's own travel in this tick takes it into the other. To walk into a car does no harm.
+    Speed speed_of_meeting(const Body& vehicle, const Neighbour& other) const {
+        constexpr Metres longest_step = 0.5_m;
+        if (abs(vehicle.height - bodies_[&Body::height][other.slot]) > body_height) return {};
+        const Offset closing = (other.velocity - vehicle.velocity) * dt_;
+        const int32_t steps = 1 + (abs(closing.x) + abs(closing.y)).raw / longest_step.raw;
+        for (int32_t step = 1; step <= steps; ++step) {
+            const Offset out = way_out(vehicle, other.position + closing * step / steps, other.radius);
+            if (out == Offset{}) continue;
+            const Direction away = direction_of(out);
+            // A step may carry the other past a corner, so the bumper is judged from where they were.
+            const Direction ahead = direction_of(vehicle.velocity);
+            const bool was_in_front = dot(other.position - vehicle.position, ahead) > vehicle.half_length &&
+                                      abs(cross(ahead, other.position - vehicle.position)) < vehicle.radius;
+            const Direction blow = was_in_front ? ahead : away;
+            return dot(vehicle.velocity, blow) - std::max(dot(other.velocity, blow), 0_mps);
+        }
+        return {};
+    }
+
     // The lighter of two bodies gives way, and equals share. way_out_from(place) is how `self` would get clear.
     template <class F>
     Offset shove_on(const Neighbour& self, const Neighbour& other, F way_out_from) const {
@@ -131,6 +156,8 @@ void find_shoves(World& world) {
     ContactScratch& scratch = world.cache<ContactScratch>();
     scratch.crowded.reset(chunk_count(count));
     scratch.pushes.reset(chunk_count(count));
+    RunIns& run_ins = world.cache<RunIns>();
+    run_ins.reset(chunk_count(count));
 
     for_chunks(world.executor(), count, [&](Chunk chunk) {
         std::vector<uint32_t>& crowded = scratch.crowded.of(chunk);
@@ -141,7 +168,7 @@ void find_shoves(World& world) {
             shoves[all[i].slot] = all[i].is_character ? clamp_length(shove, longest) : shove;
         }
         for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            if (!is_small(all[i])) contacts.push_around_large(all[i], scratch.pushes.of(chunk));
+            if (!is_small(all[i])) contacts.push_around_large(all[i], scratch.pushes.of(chunk), run_ins.of(chunk));
         }
     });
     scratch.pushes.for_each([&](const Push& push) {

@@ -15,7 +15,15 @@ struct Platform {
     static constexpr auto fields() { return field_list(); }
 };
 
-// The `contacts` system.
+// A character that a vehicle meets in this tick, and the vehicle's speed toward it.
+struct RunIn {
+    Slot vehicle;
+    Slot character;
+    Speed speed;
+};
+struct RunIns : Effects<RunIn> {};
+
+// The `contacts` system, which finds both.
 void find_shoves(World& world);
 
 // The shortest move that takes a circle out of a body, and zero if they do not overlap.

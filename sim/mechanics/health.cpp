@@ -1,9 +1,9 @@
 #include "sim/mechanics/health.hpp"
 
 #include "sim/mechanics/legs.hpp"
-#include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -88,9 +88,10 @@ void put_to_sleep(World& world, EntityId entity, Seconds duration) {
 bool in_sight_of_a_player(const World& world, Point at, Level level) {
     const Columns<const Playable> players = world.table<Playable>();
     const Metres sight = world.single<HarmTuning>().sight;
+    const Barriers barriers(world);
     for (uint32_t row = 0; row < players.size(); ++row) {
         const Body eye = world.table<Body>().get(players.slot_of(row));
-        if (eye.level == level && within(eye.position, at, sight) && can_see(world.map(), eye.position, at, level))
+        if (eye.level == level && within(eye.position, at, sight) && barriers.can_see(eye.position, at, level))
             return true;
     }
     return false;
@@ -108,6 +109,7 @@ void register_health(Registry& registry) {
 }
 
 void register_health_components(Registry& registry) {
+    registry.component<Rider, Character>();
     registry.component<Health, Body>(Storage::by_slot);
     registry.component<Respawn, Health>();
 }

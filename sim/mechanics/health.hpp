@@ -47,15 +47,22 @@ struct Animal {
 
 struct HarmTuning {
     Seconds respawn = 10_s;
-    Seconds body_lies = 20_s;  // at least
-    Metres sight = 60_m;       // nothing appears or is cleared where a player this near could see it
+    Seconds body_lies = 20_s;   // at least
+    Metres sight = 60_m;        // nothing appears or is cleared where a player this near could see it
+    Speed car_hurts = 0.5_mps;  // a slower one only nudges
+    Ratio car_damage = 1_x;     // times the square of the speed
+    Speed car_kills_animals = 5_mps;
+    Seconds thrown = 1_s;
 
     static constexpr std::string_view label = "tuning.harm";
     static constexpr auto fields() {
         using T = HarmTuning;
         return field_list(field("respawn", &T::respawn).not_negative(),
-                          field("body_lies", &T::body_lies).not_negative(),
-                          field("sight", &T::sight).range(0_m, 500_m));
+                          field("body_lies", &T::body_lies).not_negative(), field("sight", &T::sight).range(0_m, 500_m),
+                          field("car_hurts", &T::car_hurts).range(0.1_mps, 100_mps),
+                          field("car_damage", &T::car_damage).range(0_x, 1000_x),
+                          field("car_kills_animals", &T::car_kills_animals).range(0_mps, 100_mps),
+                          field("thrown", &T::thrown).range(0_s, 60_s));
     }
 };
 
@@ -67,8 +74,9 @@ struct Hit {
 
     static constexpr std::string_view label = "hit";
     static constexpr auto fields() {
-        return field_list(field("target", &Hit::target), field("weapon", &Hit::weapon), field("damage", &Hit::damage),
-                          field("from", &Hit::from));
+        return field_list(field("target", &Hit::target).seen_by(Audience::everyone),
+                          field("weapon", &Hit::weapon).seen_by(Audience::everyone),
+                          field("damage", &Hit::damage).seen_by(Audience::everyone), field("from", &Hit::from));
     }
 };
 
@@ -79,8 +87,9 @@ struct Death {
 
     static constexpr std::string_view label = "death";
     static constexpr auto fields() {
-        return field_list(field("target", &Death::target), field("weapon", &Death::weapon),
-                          field("damage", &Death::damage));
+        return field_list(field("target", &Death::target).seen_by(Audience::everyone),
+                          field("weapon", &Death::weapon).seen_by(Audience::everyone),
+                          field("damage", &Death::damage).seen_by(Audience::everyone));
     }
 };
 
@@ -88,9 +97,14 @@ struct Death {
 struct Shot {
     WeaponName weapon;
     bool loud = true;
+    Point to;  // where it ended, or where a missile was aimed
 
     static constexpr std::string_view label = "shot";
-    static constexpr auto fields() { return field_list(field("weapon", &Shot::weapon), field("loud", &Shot::loud)); }
+    static constexpr auto fields() {
+        return field_list(field("weapon", &Shot::weapon).seen_by(Audience::everyone),
+                          field("loud", &Shot::loud).seen_by(Audience::everyone),
+                          field("to", &Shot::to).seen_by(Audience::everyone));
+    }
 };
 
 // Awake for an entity that has no Health.

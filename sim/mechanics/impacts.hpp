@@ -12,9 +12,19 @@ struct Impact {
     EntityId body;         // nobody for a wall
 };
 
-// The first wall or body on a straight line, leaving out two bodies, such as the shooter and the missile.
-Impact trace_line(const World& world, Point from, Point to, Level level, Metres thickness, EntityId skipped,
-                  EntityId also_skipped = {});
+struct Line {
+    Point from;
+    Point to;
+    Level level = 0;
+    Metres thickness;
+    Seconds rewind;  // it meets bodies where they were this long ago
+};
+
+// The first wall, closed gate or body on a line, leaving out two bodies, such as the shooter and the missile.
+Impact trace_line(const World& world, const Line& line, EntityId skipped, EntityId also_skipped = {});
+
+// Gives a `rewound` act for each body that the line passed closely, up to `end`.
+void show_rewound(World& world, const Line& line, Point end, EntityId shooter);
 
 void strike(World& world, EntityId by, const Weapon& weapon, EntityId target, Point from);
 

@@ -4,6 +4,7 @@ namespace borough {
 
 Legs::Legs(World& world)
     : neighbours(neighbours_of(world)),
+      barriers(world),
       claims(world.cache<Claims>()),
       bodies(world.table<Body>()),
       characters(world.table<Character>()),

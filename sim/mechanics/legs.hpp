@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/navigator.hpp"
 #include "sim/mechanics/steering.hpp"
 
@@ -48,6 +49,7 @@ struct Legs {
     }
 
     const Neighbours& neighbours;
+    Barriers barriers;
     Claims& claims;
     Columns<const Body> bodies;
     Columns<Character> characters;

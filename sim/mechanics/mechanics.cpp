@@ -2,13 +2,18 @@
 
 #include "sim/mechanics/body_commands.hpp"
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/moving.hpp"
 #include "sim/mechanics/navigator.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/rewind.hpp"
+#include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
 #include "sim/mechanics/weapons.hpp"
 
@@ -39,6 +44,11 @@ void register_mechanics(Registry& registry, void (*register_minds)(Registry&)) {
     register_vehicles(registry);
     register_body_commands(registry);
     register_health(registry);
+    register_crashes(registry);
+    register_gates(registry);
+    register_seats(registry);
+    register_interactions(registry);
+    register_rewind(registry);
     register_weapons(registry);
     register_players(registry);
     if (register_minds != nullptr) register_minds(registry);

@@ -61,8 +61,8 @@ void move_bodies(World& world) {
         const uint32_t count =
             move_freely({bodies, characters, shoves.data(), open, dt}, chunk.begin, chunk.end, others.data());
         for (const Slot slot : std::span(others).first(count)) {
+            if (bodies[&Body::kind][slot] >= BodyKind::driven) continue;
             const Body body = bodies.get(slot);
-            if (body.kind == BodyKind::driven) continue;
             Motion motion = motion_of(bodies, slot);
             if (characters[&Character::flying][slot]) {
                 motion = fly(motion, characters.get(slot), map, dt);

@@ -1,5 +1,6 @@
 #include "sim/mechanics/navigator.hpp"
 
+#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/legs.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/searches.hpp"
@@ -15,7 +16,7 @@ constexpr uint8_t most_setbacks = 6;
 constexpr Metres longest_beeline = 12_m;
 constexpr Seconds stall_time = 4_s;
 
-uint32_t find_path(const Map& map, PathFinder& finder, Navigator& nav, const Motion& body) {
+uint32_t find_path(const Map& map, PathFinder& finder, Navigator& nav, const Motion& body, PathFinder::Barred barred) {
     nav.wants_path = false;
     nav.path_goal = nav.goal;
     nav.corner_count = nav.next_corner = 0;
@@ -24,7 +25,7 @@ uint32_t find_path(const Map& map, PathFinder& finder, Navigator& nav, const Mot
     // Each setback doubles the search, so a large trap is got round and an endless one is given up.
     const uint32_t cells = first_search_cells << std::min(nav.setbacks, most_setbacks);
     const PathStyle style = nav.hurrying ? PathStyle::direct : PathStyle::civil;
-    const PathResult path = from && to ? finder.find(map, *from, *to, cells, style) : PathResult{};
+    const PathResult path = from && to ? finder.find(map, *from, *to, cells, style, barred) : PathResult{};
     if (path.outcome == PathOutcome::partial) ++nav.setbacks;
     if (path.outcome == PathOutcome::unreachable || nav.setbacks > most_setbacks) {
         nav.journey = Journey::failed;
@@ -48,9 +49,14 @@ void serve_paths(World& world) {
             navigators[&Navigator::wants_path][row] && navigators[&Navigator::journey][row] == Journey::under_way;
         if (waiting) searches.ask(row, navigators[&Navigator::asked_at][row]);
     }
+    const Barriers barriers(world);
+    const auto by_gates = [&](Point from, Point to, Level level) { return barriers.gate_between(from, to, level); };
     searches.serve(world, search_cells_per_second, [&](PathFinder& finder, uint32_t row) {
         Navigator nav = navigators.get(row);
-        const uint32_t spent = find_path(world.map(), finder, nav, motion_of(bodies, navigators.slot_of(row)));
+        const Slot slot = navigators.slot_of(row);
+        const PathFinder::Barred barred =
+            world.table<Animal>().has(slot) ? PathFinder::Barred(by_gates) : PathFinder::Barred();
+        const uint32_t spent = find_path(world.map(), finder, nav, motion_of(bodies, slot), barred);
         navigators.set(row, nav);
         return spent;
     });
@@ -71,9 +77,11 @@ void notice_stall(const World& world, Navigator& nav, Point at) {
 }
 
 // The place to head for now. Until a path comes, that is the goal itself.
-Point next_mark(const World& world, Navigator& nav, const Body& body) {
+Point next_mark(const World& world, Navigator& nav, const Body& body, FunctionRef<bool(Point)> is_shut_off) {
     const Map& map = world.map();
-    const auto in_plain_reach = [&](Point to) { return way_is_clear(map, body.position, to, body.level, body.radius); };
+    const auto in_plain_reach = [&](Point to) {
+        return way_is_clear(map, body.position, to, body.level, body.radius) && !is_shut_off(to);
+    };
     const bool close =
         body.level == nav.goal_level && within(body.position, nav.goal, nav.hurrying ? longest_beeline : 2_m);
     if (close && nav.setbacks <= most_setbacks && in_plain_reach(nav.goal)) {
@@ -94,22 +102,27 @@ Point next_mark(const World& world, Navigator& nav, const Body& body) {
     }
     const bool goal_has_moved = !within(nav.goal, nav.path_goal, 0.5_m + distance(body.position, nav.goal) / 5);
     const bool runs_out = nav.next_corner >= count || (count == nav.corners.size() && nav.next_corner + 1 == count);
-    if (goal_has_moved || runs_out) ask_for_path(nav, world.tick());
-    return nav.next_corner < count ? nav.corners[nav.next_corner] : nav.goal;
+    const Point mark = nav.next_corner < count ? nav.corners[nav.next_corner] : nav.goal;
+    if (goal_has_moved || runs_out || is_shut_off(mark)) ask_for_path(nav, world.tick());
+    return mark;
 }
 
 void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
     const Body body = legs.bodies.get(slot);
     const Metres to_goal = distance(body.position, nav.goal);
     if (to_goal <= nav.near_enough && body.level == nav.goal_level &&
-        !wall_between(world.map(), body.position, nav.goal, body.level)) {
+        !legs.barriers.stand_between(body.position, nav.goal, body.level)) {
         nav.journey = Journey::arrived;
         nav.setbacks = 0;
         legs.wish(slot, {});
         return;
     }
     nav.journey = Journey::under_way;
-    const Point mark = next_mark(world, nav, body);
+    // Gates open for people.
+    const bool is_animal = world.table<Animal>().has(slot);
+    const Point mark = next_mark(world, nav, body, [&](Point to) {
+        return is_animal && legs.barriers.gate_between(body.position, to, body.level);
+    });
     if (legs.restraint(slot) < 1_x) nav.stalled_since = world.tick();
     notice_stall(world, nav, body.position);
     Heading course{direction_of(mark - body.position),

@@ -62,12 +62,14 @@ void Neighbours::rebuild(const World& world) {
     const uint32_t slots = bodies.size();
     outdoors_.resize(slots);
     driven_.clear();
+    dead_.clear();
     uint32_t count = 0;
     for (Slot slot = 0; slot < slots; ++slot) {
-        const bool is_out = has_body[slot] > static_cast<uint8_t>(indoors[slot]) && conditions[slot] != Condition::dead;
+        const bool is_out = has_body[slot] > static_cast<uint8_t>(indoors[slot]);
+        const bool is_dead = conditions[slot] == Condition::dead;
         outdoors_[count] = slot;
-        count += is_out ? 1 : 0;
-        if (kinds[slot] == BodyKind::driven && is_out) driven_.push_back(slot);
+        count += is_out && !is_dead && kinds[slot] != BodyKind::intangible ? 1 : 0;
+        if (is_out && (is_dead || kinds[slot] == BodyKind::driven)) (is_dead ? dead_ : driven_).push_back(slot);
     }
     outdoors_.resize(count);
     sort_into(

@@ -18,8 +18,8 @@ struct Neighbour {
     bool is_character;
 };
 
-// The bodies that are outdoors and not dead, sorted into a grid by the `neighbours` system at the start of each tick.
-// Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
+// The bodies that are outdoors, tangible and not dead, sorted into a grid by the `neighbours` system at the start of
+// each tick. Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
 class Neighbours {
 public:
     void rebuild(const World& world);
@@ -31,6 +31,12 @@ public:
         search(grid_, area, [&](uint32_t entry) {
             if (sorted_[entry].level == level) visit(sorted_[entry]);
         });
+    }
+
+    // The same on every level, as sound carries between them.
+    template <class F>
+    void for_each(const Box& area, F visit) const {
+        search(grid_, area, [&](uint32_t entry) { visit(sorted_[entry]); });
     }
 
     // The same for driven bodies alone. They have a coarser grid, so a wide area costs little.
@@ -45,6 +51,8 @@ public:
     // In grid order.
     std::span<const Neighbour> all() const { return sorted_; }
     std::span<const Neighbour> vehicles() const { return vehicles_; }
+    // These are not in the grid.
+    std::span<const Slot> dead() const { return dead_; }
 
     // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`
     // on both axes, on any level. A quick way to skip those who are alone.
@@ -77,6 +85,7 @@ private:
     std::vector<Neighbour> vehicles_;
     std::vector<Slot> outdoors_;
     std::vector<Slot> driven_;
+    std::vector<Slot> dead_;
     std::vector<uint32_t> cells_;
     std::vector<Slot> order_;
 };

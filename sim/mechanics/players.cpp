@@ -1,7 +1,7 @@
 #include "sim/mechanics/players.hpp"
 
 #include "sim/mechanics/body.hpp"
-#include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/player_inputs.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
 
@@ -11,10 +11,13 @@ namespace {
 struct Join {
     uint32_t player = 0;
     Name name;
+    Credential account;
+    Credential secret;
 
     static constexpr std::string_view label = "join";
     static constexpr auto fields() {
-        return field_list(field("player", &Join::player).required(), field("name", &Join::name));
+        return field_list(field("player", &Join::player).required(), field("name", &Join::name),
+                          field("account", &Join::account), field("secret", &Join::secret));
     }
 };
 
@@ -51,7 +54,8 @@ Status join_player(World& world, const Join& join) {
     if (!entity) return entity.error();
     const uint32_t row = player_position(players, join.player);
     players.untyped().insert(row);
-    players.set(row, {join.player, join.name, *entity});
+    players.set(
+        row, {.id = join.player, .name = join.name, .entity = *entity, .account = join.account, .secret = join.secret});
     return {};
 }
 
@@ -63,35 +67,11 @@ Status remove_player(World& world, const Leave& leave) {
     return {};
 }
 
-void apply_player_inputs(World& world) {
-    const Columns<Player> players = world.table<Player>();
-    const Columns<Character> characters = world.table<Character>();
-    const Claims& claims = world.cache<Claims>();
-    const Paces paces = world.single<PersonTuning>().paces();
-    for (const PlayerInput& input : world.inputs().players) {
-        const uint32_t row = player_row(world, input.player);
-        if (row == no_row || players[&Player::applied_at][row] == world.tick()) continue;
-        players[&Player::sequence][row] = input.sequence;
-        players[&Player::applied_at][row] = world.tick();
-        players[&Player::seen_tick][row] = input.seen_tick;
-        const uint32_t slot = world.row_of<Character>(players[&Player::entity][row]);
-        if (slot == no_row || claims.taken(slot)) continue;
-        const Intent intent =
-            intent_of(input.direction, input.pace, input.aim, (input.buttons & button_jump) != 0, paces);
-        characters[&Character::wish][slot] = intent.velocity;
-        characters[&Character::look][slot] = intent.facing;
-        characters[&Character::jump][slot] = intent.jump;
-    }
-    for (uint32_t row = 0; row < players.size(); ++row) {
-        if (world.tick() - players[&Player::applied_at][row] != world.ticks(input_hold)) continue;
-        const uint32_t slot = world.row_of<Character>(players[&Player::entity][row]);
-        if (slot != no_row) characters[&Character::wish][slot] = {};
-    }
-}
-
 }  // namespace
 
-Command join_command(uint32_t player, std::string_view name) { return {"join", {{"player", player}, {"name", name}}}; }
+Command join_command(uint32_t player, std::string_view name, std::string_view account, std::string_view secret) {
+    return {"join", {{"player", player}, {"name", name}, {"account", account}, {"secret", secret}}};
+}
 
 Command leave_command(uint32_t player) { return {"leave", {{"player", player}}}; }
 
@@ -99,6 +79,12 @@ uint32_t player_row(const World& world, uint32_t player) {
     const Columns<const Player> players = world.table<Player>();
     const uint32_t row = player_position(players, player);
     return row < players.size() && players[&Player::id][row] == player ? row : no_row;
+}
+
+bool is_controlled(const World& world, EntityId entity) {
+    const Columns<const Player> players = world.table<Player>();
+    const EntityId* entities = players[&Player::entity];
+    return entity && std::find(entities, entities + players.size(), entity) != entities + players.size();
 }
 
 void register_players(Registry& registry) {

@@ -7,6 +7,8 @@ namespace borough {
 
 inline constexpr uint32_t max_players = 4096;
 
+using Credential = Text<64>;
+
 // Which player has which entity, and the last input that was applied. Rows are in order of `id`.
 struct Player {
     uint32_t id = 0;
@@ -15,13 +17,18 @@ struct Player {
     uint32_t sequence = 0;
     Tick applied_at = 0;
     Tick seen_tick = 0;
+    uint32_t buttons = 0;  // held at that input
+    Tick ready_at = 0;     // to fire again
+    Credential account;    // the game's own id for the player; empty if there was no token
+    Credential secret;     // what the server knows a returning player by
 
     static constexpr std::string_view label = "players";
     static constexpr auto fields() {
         using T = Player;
         return field_list(field("id", &T::id), field("name", &T::name), field("entity", &T::entity),
                           field("sequence", &T::sequence), field("applied_at", &T::applied_at),
-                          field("seen_tick", &T::seen_tick));
+                          field("seen_tick", &T::seen_tick), field("buttons", &T::buttons),
+                          field("ready_at", &T::ready_at), field("account", &T::account), field("secret", &T::secret));
     }
 };
 
@@ -36,11 +43,15 @@ struct Playable {
 inline constexpr Seconds input_hold = 0.25_s;
 
 // The server chooses ids. A join gives the player an entity of the `player` prefab, and a leave removes it.
-Command join_command(uint32_t player, std::string_view name);
+Command join_command(uint32_t player, std::string_view name, std::string_view account = {},
+                     std::string_view secret = {});
 Command leave_command(uint32_t player);
 
 // The player's row in the table of Player, or no_row.
 uint32_t player_row(const World& world, uint32_t player);
+
+// Whether it is the entity of a player who has joined.
+bool is_controlled(const World& world, EntityId entity);
 
 void register_players(Registry& registry);
 

@@ -1,5 +1,6 @@
 #include "sim/mechanics/steering.hpp"
 
+#include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
@@ -105,7 +106,7 @@ Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot se
     return avoidance.velocity(crowd < 4 ? 1_x : pace_in_crowd(density_of_one * std::min(crowd + 1, 100)));
 }
 
-Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger) {
+Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger, const Barriers* gates) {
     const Angle away = angle_of(at - danger);
     // It keeps veering the way that it already is, or it would dither in front of a wall.
     const bool veers_left = (facing - away).signed_steps() >= 0;
@@ -113,7 +114,9 @@ Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point
         for (const bool left : {veers_left, !veers_left}) {
             const Direction way = direction_of(left ? away + veer : away - veer);
             const Point ahead = at + way * 2.5_m;
-            if (map.bounds().contains(ahead) && way_is_clear(map, at, ahead, level, 0.18_m)) return way;
+            if (map.bounds().contains(ahead) && way_is_clear(map, at, ahead, level, 0.18_m) &&
+                (gates == nullptr || !gates->gate_between(at, ahead, level)))
+                return way;
         }
     }
     return {};

@@ -6,6 +6,8 @@
 
 namespace borough {
 
+class Barriers;
+
 // Where a character would go if it were alone.
 struct Heading {
     Direction ahead;
@@ -24,7 +26,9 @@ struct Heading {
 Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course);
 
 // Directly away from a danger, or as near to that as the walls allow. Zero when cornered.
-Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger);
+// `gates` is for those whom gates do not open for.
+Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger,
+                      const Barriers* gates = nullptr);
 
 // The share of their free pace that people keep at a density, in people per square metre: Weidmann's curve.
 Ratio pace_in_crowd(Ratio density);

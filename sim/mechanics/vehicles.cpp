@@ -28,6 +28,7 @@ void move_vehicles(World& world) {
             Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering};
             if (vehicle.unattended >= controls_hold) {
                 controls = {.brake = 1_x};
+                vehicles[&Vehicle::in_traffic][row] = false;
                 vehicles[&Vehicle::activity][row] = VehicleActivity::parked;
             } else {
                 vehicles[&Vehicle::unattended][row] += dt;

@@ -20,6 +20,8 @@ struct Vehicle {
     Seconds unattended = controls_hold;  // since the controls were set
     Speed speed;                         // over the ground, after the latest move
     VehicleActivity activity = VehicleActivity::parked;
+    bool in_traffic = false;  // whoever drives it keeps clear of other vehicles
+    uint8_t passengers = 3;
     Acceleration engine = Chassis{}.engine;
     Acceleration brakes = Chassis{}.brakes;
     Acceleration grip = Chassis{}.grip;
@@ -33,6 +35,7 @@ struct Vehicle {
             field("throttle", &T::throttle).working(), field("brake", &T::brake).working(),
             field("steering", &T::steering).working(), field("unattended", &T::unattended).working(),
             field("speed", &T::speed).working(), field("activity", &T::activity).working().in_spare(Spare::activity),
+            field("in_traffic", &T::in_traffic).working(), field("passengers", &T::passengers),
             field("engine", &T::engine).range(0.1_mps2, 50_mps2), field("brakes", &T::brakes).range(1_mps2, 50_mps2),
             field("grip", &T::grip).range(1_mps2, 50_mps2), field("top_speed", &T::top_speed).range(0_mps, 100_mps),
             field("turning_radius", &T::turning_radius).range(1_m, 50_m));
@@ -44,7 +47,8 @@ inline Chassis chassis_of(const Body& body, const Vehicle& vehicle) {
             vehicle.grip,     vehicle.top_speed, vehicle.turning_radius};
 }
 
-inline void set_controls(Columns<Vehicle> vehicles, uint32_t row, const Controls& controls) {
+inline void set_controls(Columns<Vehicle> vehicles, uint32_t row, const Controls& controls, bool in_traffic = true) {
+    vehicles[&Vehicle::in_traffic][row] = in_traffic;
     vehicles[&Vehicle::throttle][row] = controls.throttle;
     vehicles[&Vehicle::brake][row] = controls.brake;
     vehicles[&Vehicle::steering][row] = controls.steering;

@@ -1,8 +1,8 @@
 #include "sim/mechanics/weapons.hpp"
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/impacts.hpp"
-#include "sim/mechanics/movement/walls.hpp"
 #include "sim/world/prefabs.hpp"
 
 namespace borough {
@@ -30,7 +30,8 @@ struct Missile {
 struct AttackOrder {
     EntityId attacker;
     Weapon weapon;
-    EntityId target;
+    EntityId target;  // nobody if it is aimed
+    Aim aim;
 };
 
 struct AttackOrders {
@@ -82,14 +83,15 @@ struct Blast {
     }
 };
 
-void launch(World& world, const AttackOrder& order, const Body& body, Point aim) {
+// A little short of a wall, so that a burst is on this side of it.
+Point short_of(Point end, Point from) { return end + clamp_length(from - end, 0.05_m); }
+
+void launch(World& world, const AttackOrder& order, const Body& body, Direction along, Metres throw_distance) {
     const Result<Index<Prefab>> prefab = find_prefab(world, "missile");
     const EntityId missile = world.create(prefab ? *prefab : Index<Prefab>{});
     if (!missile) return;
-    const Direction along = direction_of(aim - body.position);
-    const Metres range = order.weapon.delivery == Delivery::thrown
-                             ? std::min(distance(body.position, aim), order.weapon.range)
-                             : order.weapon.range;
+    const Metres range =
+        order.weapon.delivery == Delivery::thrown ? std::min(throw_distance, order.weapon.range) : order.weapon.range;
     // Clear of the thrower, whom it would otherwise shove. Its first stretch of flight is still traced from there.
     const Metres start = std::min(body.radius + missile_radius * 2, range);
     world.put(missile, Body{.position = world_box.nearest(body.position + along * start),
@@ -102,27 +104,44 @@ void launch(World& world, const AttackOrder& order, const Body& body, Point aim)
     world.put(missile, Missile{order.weapon.name, order.attacker, body.position, range});
 }
 
+// A blow at a target needs no aim, and lands if the target is still near.
+EntityId struck_by_blow(const World& world, const AttackOrder& order, const Body& body) {
+    const Body target = world.get<Body>(order.target);
+    const bool lands = target.level == body.level && !target.indoors &&
+                       within(body.position, target.position, order.weapon.range + 0.5_m) &&
+                       Barriers(world).can_see(body.position, target.position, body.level);
+    return lands ? order.target : EntityId{};
+}
+
 void carry_out(World& world, const AttackOrder& order) {
-    if (!world.has<Body>(order.attacker) || !world.has<Body>(order.target)) return;
+    constexpr Metres swing_radius = 0.25_m;
+    if (!world.has<Body>(order.attacker) || (order.target && !world.has<Body>(order.target))) return;
     const Weapon& weapon = order.weapon;
     const Body body = world.get<Body>(order.attacker);
-    const Body target = world.get<Body>(order.target);
     const bool is_melee = weapon.delivery == Delivery::melee;
-    world.emit(Act::of(Attack{is_melee ? AttackType::melee : AttackType::ranged, order.target}, order.attacker,
-                       body.position));
-    if (is_melee) {
-        const bool lands = target.level == body.level && !target.indoors &&
-                           within(body.position, target.position, weapon.range + 0.5_m) &&
-                           can_see(world.map(), body.position, target.position, body.level);
-        if (lands) strike(world, order.attacker, weapon, order.target, body.position);
-        return;
+    const Offset way = order.target ? world.get<Body>(order.target).position - body.position
+                                    : direction_of(order.aim.direction) * order.aim.distance;
+    const Direction along = order.target ? direction_of(way) : direction_of(order.aim.direction);
+    // A swing ends short by its own width and the target's, so that its range is between centres as a blow's is.
+    const Metres reach = is_melee ? std::max(weapon.range - swing_radius * 2, 0.1_m) : weapon.range;
+    const Line line{body.position, world_box.nearest(body.position + along * reach), body.level,
+                    is_melee ? swing_radius : 0_m, order.aim.rewind};
+
+    Impact impact{world_box.nearest(body.position + way)};
+    if (is_melee && order.target) {
+        impact.body = struck_by_blow(world, order, body);
+    } else if (lands_at_once(weapon)) {
+        impact = trace_line(world, line, order.attacker);
     }
-    world.emit(Act::of(Shot{weapon.name, weapon.loud}, order.attacker, body.position));
-    if (weapon.delivery != Delivery::instant) return launch(world, order, body, target.position);
-    const Point end = world_box.nearest(body.position + direction_of(target.position - body.position) * weapon.range);
-    const Impact impact = trace_line(world, body.position, end, body.level, 0_m, order.attacker);
-    weapon.blast > 0_m ? burst(world, order.attacker, weapon, impact.at, body.level)
-                       : strike(world, order.attacker, weapon, impact.body, body.position);
+    world.emit(
+        Act::of(Attack{is_melee ? AttackType::melee : AttackType::ranged, order.target ? order.target : impact.body},
+                order.attacker, body.position));
+    if (!is_melee) world.emit(Act::of(Shot{weapon.name, weapon.loud, impact.at}, order.attacker, body.position));
+    if (!lands_at_once(weapon)) return launch(world, order, body, along, length(way));
+    show_rewound(world, line, impact.at, order.attacker);
+    if (weapon.blast > 0_m && !is_melee)
+        return burst(world, order.attacker, weapon, short_of(impact.at, line.from), body.level);
+    strike(world, order.attacker, weapon, impact.body, body.position);
 }
 
 void fly_missiles(World& world) {
@@ -134,15 +153,15 @@ void fly_missiles(World& world) {
         const Body body = world.get<Body>(id);
         const Metres flown = distance(missile.last_position, body.position);
         const Point end = between(missile.last_position, body.position, missile.range_left.raw, flown.raw);
-        const Impact impact = trace_line(world, missile.last_position, end, body.level, missile_radius, missile.by, id);
+        const Impact impact =
+            trace_line(world, {missile.last_position, end, body.level, missile_radius}, missile.by, id);
         if (!impact.stopped && flown < missile.range_left && flown > 0_m) {
             missiles.set(row, {missile.weapon, missile.by, body.position, missile.range_left - flown});
             continue;
         }
         world.destroy(id);
         const Result<Weapon> weapon = find_weapon(world, missile.weapon.view());
-        // A little short of a wall, so that the burst is on this side of it.
-        const Point landed = impact.at + clamp_length(missile.last_position - impact.at, 0.05_m);
+        const Point landed = short_of(impact.at, missile.last_position);
         if (weapon && weapon->blast > 0_m) burst(world, missile.by, *weapon, landed, body.level);
         if (weapon && weapon->blast == 0_m) strike(world, missile.by, *weapon, impact.body, missile.last_position);
     }
@@ -203,7 +222,7 @@ void wound_entity(CommandCall& call) {
 }
 
 Status sound_gunshot(World& world, const Gunshot& command) {
-    world.emit(Act::of(Shot{}, {}, command.at));
+    world.emit(Act::of(Shot{.to = command.at}, {}, command.at));
     return {};
 }
 
@@ -229,10 +248,15 @@ void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityI
     world.cache<AttackOrders>().orders.push_back({attacker, weapon, target});
 }
 
+void order_attack(World& world, EntityId attacker, const Weapon& weapon, const Aim& aim) {
+    world.cache<AttackOrders>().orders.push_back({attacker, weapon, {}, aim});
+}
+
 void register_weapons(Registry& registry) {
     registry.table<Weapon>(max_weapons);
     registry.component<Missile, Body>();
     registry.act<Attack>();
+    registry.act<Rewound>();
     registry.command("weapon", CommandUse::set_up, define_weapon);
     registry.command("fire", CommandUse::any, fire_weapon);
     registry.command("hit", CommandUse::any, wound_entity);
@@ -245,10 +269,11 @@ void register_weapons(Registry& registry) {
         arguments.insert(arguments.end(), {{"name", name}, {"delivery", delivery}});
         registry.set_up_command({"weapon", std::move(arguments)});
     };
-    built_in("pistol", "instant", {{"range", 60}, {"damage", 34}, {"loud", true}});
-    built_in("dart", "instant", {{"range", 25}, {"sleep", 30}});
-    built_in("fireball", "projectile", {{"range", 30}, {"damage", 10}, {"speed", 10}});
-    built_in("grenade", "thrown", {{"range", 30}, {"damage", 120}, {"speed", 14}, {"blast", 6}, {"strength", 8}});
+    built_in("pistol", "instant", {{"range", 60}, {"damage", 34}, {"loud", true}, {"interval", 0.3_s}});
+    built_in("dart", "instant", {{"range", 25}, {"sleep", 30}, {"interval", 1}});
+    built_in("fireball", "projectile", {{"range", 30}, {"damage", 10}, {"speed", 10}, {"interval", 1}});
+    built_in("grenade", "thrown",
+             {{"range", 30}, {"damage", 120}, {"speed", 14}, {"blast", 6}, {"strength", 8}, {"interval", 2}});
     built_in("fists", "melee", {{"range", 1.5_m}, {"damage", 10}, {"strength", 1}});
 }
 

@@ -15,9 +15,11 @@ struct Weapon {
     Ratio damage;
     bool loud = false;
     Seconds sleep;
-    Speed speed = 10_mps;  // in flight
-    Metres blast;          // the radius of a burst, over which damage falls to nothing
-    Speed strength;        // the shove that it gives
+    Speed speed = 10_mps;      // in flight
+    Metres blast;              // the radius of a burst, over which damage falls to nothing
+    Speed strength;            // the shove that it gives
+    Seconds interval = 0.5_s;  // between a player's shots
+    bool carried = true;       // by players
 
     static constexpr std::string_view label = "weapon";
     static constexpr auto fields() {
@@ -26,9 +28,14 @@ struct Weapon {
                           field("range", &T::range).range(0.1_m, 500_m), field("damage", &T::damage).not_negative(),
                           field("loud", &T::loud), field("sleep", &T::sleep).not_negative(),
                           field("speed", &T::speed).range(1_mps, 100_mps), field("blast", &T::blast).range(0_m, 200_m),
-                          field("strength", &T::strength).not_negative());
+                          field("strength", &T::strength).not_negative(),
+                          field("interval", &T::interval).range(0_s, 3600_s), field("carried", &T::carried));
     }
 };
+
+inline bool lands_at_once(const Weapon& weapon) {
+    return weapon.delivery == Delivery::instant || weapon.delivery == Delivery::melee;
+}
 
 enum class AttackType : uint8_t { melee, ranged };
 constexpr auto choices(AttackType) { return names("melee", "ranged"); }
@@ -39,8 +46,29 @@ struct Attack {
 
     static constexpr std::string_view label = "attack";
     static constexpr auto fields() {
-        return field_list(field("type", &Attack::type), field("target", &Attack::target));
+        return field_list(field("type", &Attack::type).seen_by(Audience::everyone),
+                          field("target", &Attack::target).seen_by(Audience::everyone));
     }
+};
+
+// An act for each body near the line of a shot that was judged by the past. It is at the place that the shooter saw.
+struct Rewound {
+    EntityId target;
+    Point now;
+    Seconds seconds;
+
+    static constexpr std::string_view label = "rewound";
+    static constexpr auto fields() {
+        return field_list(field("target", &Rewound::target), field("now", &Rewound::now),
+                          field("seconds", &Rewound::seconds));
+    }
+};
+
+// Where a player points a weapon.
+struct Aim {
+    Angle direction;
+    Metres distance;  // of a throw
+    Seconds rewind;
 };
 
 // By keyword.
@@ -48,6 +76,7 @@ Result<Weapon> find_weapon(const World& world, std::string_view name);
 
 // The attack input, for serial code before Stage::react. The `attacks` system carries it out once bodies have moved.
 void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityId target);
+void order_attack(World& world, EntityId attacker, const Weapon& weapon, const Aim& aim);
 
 // The weapons, the systems that fire them, and `fire`, `hit`, `gunshot` and `blast`.
 void register_weapons(Registry& registry);

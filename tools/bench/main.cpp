@@ -42,7 +42,7 @@ double moving_entities(const World& world) {
     const Columns<const Body> bodies = world.table<Body>();
     double count = 0;
     for (Slot slot = 0; slot < bodies.size(); ++slot) {
-        if (bodies.has(slot) && !bodies[&Body::indoors][slot] &&
+        if (bodies.has(slot) && !bodies[&Body::indoors][slot] && bodies[&Body::kind][slot] != BodyKind::intangible &&
             appearances.activities()[shown[slot].activity] != "parked")
             ++count;
     }

@@ -16,6 +16,7 @@ void decide_one_dog(DogMoment& moment) {
         dog.owner = {};
         dog.on_lead = false;
     }
+    if (dog.activity == DogActivity::tumble) return;
     if (dog.activity != DogActivity::dodge) watch_for_cars(moment);
     switch (dog.activity) {
         case DogActivity::sniff: return sniff(moment);
@@ -81,11 +82,7 @@ Status meet_owner(Spawning& spawning) {
     if (world.has<DogWalker>(dog.owner) && world.alive(world.get<DogWalker>(dog.owner).pet))
         return Error{"that owner already has a dog"};
     const Body walker = world.get<Body>(dog.owner);
-    if (!std::exchange(spawning.placed, true)) {
-        Motion beside{.position = walker.position, .level = walker.level};
-        slide(beside, direction_of(walker.facing) * -0.8_m, world.get<Body>(spawning.entity).radius, world.map());
-        put_at(world, spawning.entity, {beside.position, beside.level, walker.facing});
-    }
+    if (!std::exchange(spawning.placed, true)) put_beside(world, spawning.entity, dog.owner);
     if (Status placed = place_body(spawning); !placed) return placed;
     const DogTuning tuning = world.single<DogTuning>();
     dog.on_lead = within(world.get<Body>(spawning.entity).position, walker.position, tuning.lead);

@@ -5,9 +5,9 @@
 
 namespace borough {
 
-enum class DogActivity : uint8_t { heel, sniff, sit, wander, stand, follow, bolt, come_back, dodge };
+enum class DogActivity : uint8_t { heel, sniff, sit, wander, stand, follow, bolt, come_back, dodge, tumble };
 constexpr auto choices(DogActivity) {
-    return names("heel", "sniff", "sit", "wander", "stand", "follow", "bolt", "return", "dodge");
+    return names("heel", "sniff", "sit", "wander", "stand", "follow", "bolt", "return", "dodge", "tumble");
 }
 
 struct Dog {
@@ -107,7 +107,7 @@ struct Bark {
     BarkCause cause = BarkCause::dog;
 
     static constexpr std::string_view label = "bark";
-    static constexpr auto fields() { return field_list(field("cause", &Bark::cause)); }
+    static constexpr auto fields() { return field_list(field("cause", &Bark::cause).seen_by(Audience::everyone)); }
 };
 
 // Whether the two references match and the walker lives.

@@ -56,6 +56,8 @@ void watch_for_cars(DogMoment& moment);
 // The `dog_frights` system: shots, blasts and wounds start a bolt.
 void frighten_dogs(World& world);
 
+void put_beside(World& world, EntityId dog, EntityId walker);
+
 // The `leads` system: keeps links mutual, dogs within their leads, and takes dogs in and out of doors.
 void hold_leads(World& world);
 

@@ -1,4 +1,5 @@
 #include "sim/city/dogs/dog_mind.hpp"
+#include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/health.hpp"
 
 namespace borough {
@@ -8,12 +9,19 @@ constexpr Metres back_on_the_lead = 1_m;
 constexpr Seconds car_foresight = 1_s;
 constexpr Metres car_view = 40_m;
 
+// One that a car has thrown tumbles first.
 void start_bolt(World& world, uint32_t row, Point from) {
     const Columns<Dog> dogs = world.table<Dog>();
     const EntityId id = world.id_of(dogs.slot_of(row));
     const Body body = world.get<Body>(id);
     Dog dog = dogs.get(row);
     if (body.indoors || !is_living(world, id)) return;
+    if (world.has<Thrown>(id)) {
+        dogs[&Dog::activity][row] = DogActivity::tumble;
+        dogs[&Dog::focus][row] = from;
+        dogs[&Dog::on_lead][row] = false;
+        return;
+    }
     const DogTuning tuning = world.single<DogTuning>();
     if (dog.activity != DogActivity::bolt) world.emit(Act::of(Bark{BarkCause::yelp}, id, body.position));
     dog.activity = DogActivity::bolt;
@@ -52,15 +60,19 @@ void frighten_dogs(World& world) {
     // By index, as a yelp adds to the acts.
     for (size_t i = 0, count = world.acts().size(); i < count; ++i) {
         const Act act = world.acts()[i];
-        if (const std::optional<Hit> hit = act.as<Hit>(); hit && hit->damage > 0_x && world.has<Dog>(hit->target)) {
+        if (const std::optional<Hit> hit = act.as<Hit>();
+            hit && world.has<Dog>(hit->target) && (hit->damage > 0_x || world.has<Thrown>(hit->target))) {
             start_bolt(world, dogs.row_of(hit->target.slot), hit->from);
         }
         if (const std::optional<Shot> shot = act.as<Shot>(); !shot || !shot->loud) continue;
-        // Sound carries between levels.
-        for (uint32_t row = 0; row < dogs.size(); ++row) {
-            if (within(world.table<Body>()[&Body::position][dogs.slot_of(row)], act.at, fright))
-                start_bolt(world, row, act.at);
-        }
+        neighbours_of(world).for_each(Box::around(act.at, fright + 2_m), [&](const Neighbour& other) {
+            if (dogs.has(other.slot) && within(world.table<Body>()[&Body::position][other.slot], act.at, fright))
+                start_bolt(world, dogs.row_of(other.slot), act.at);
+        });
+    }
+    const DogActivity* activities = dogs[&Dog::activity];
+    for (uint32_t row = 0; row < dogs.size(); ++row) {
+        if (activities[row] == DogActivity::tumble) start_bolt(world, row, dogs[&Dog::focus][row]);
     }
 }
 
@@ -71,8 +83,9 @@ void bolt(DogMoment& moment) {
         return come_back(moment);
     }
     const Angle facing = moment.legs().bodies[&Body::facing][moment.id.slot];
-    moment.legs().go(moment.id.slot,
-                     escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus) * moment.tuning.bolt);
+    moment.legs().go(moment.id.slot, escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus,
+                                                 &moment.legs().barriers) *
+                                         moment.tuning.bolt);
 }
 
 void come_back(DogMoment& moment) {

@@ -2,6 +2,8 @@
 #include "sim/city/population.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -30,10 +32,15 @@ void make_stray(World& world, EntityId id) {
     set_role(world, id, CrowdRole::stray);
 }
 
-// False if the walker has gone in without the dog.
+// False if the walker has gone indoors, or got into a car, without the dog.
 bool share_doors(World& world, EntityId id, const Dog& dog) {
     bool* indoors = world.table<Body>()[&Body::indoors];
-    if (indoors[dog.owner.slot] && !indoors[id.slot]) {
+    if (world.table<Rider>().has(dog.owner.slot)) {
+        if (!dog.on_lead) return false;
+        set_motion(world.table<Body>(), id.slot, motion_of(world.table<Body>(), dog.owner.slot));
+    } else if (indoors[id.slot] && !indoors[dog.owner.slot]) {
+        put_beside(world, id, dog.owner);
+    } else if (indoors[dog.owner.slot] && !indoors[id.slot]) {
         const bool is_extra = !world.has<CrowdMember>(dog.owner);
         const bool is_taken = is_extra || world.random(id, "dog.taken_in").chance(world.single<DogTuning>().taken_in);
         if (!dog.on_lead || !is_taken || world.cache<Claims>().taken(dog.owner.slot)) return false;
@@ -44,19 +51,28 @@ bool share_doors(World& world, EntityId id, const Dog& dog) {
 }
 
 // Draws the dog in along the ground, so never through a wall. False if that leaves the lead overstretched.
-bool draw_in(const Map& map, Columns<Body> bodies, Slot dog, Point walker, Metres lead) {
+bool draw_in(World& world, Slot dog, Point walker, Metres lead) {
+    const Columns<Body> bodies = world.table<Body>();
     Motion motion = motion_of(bodies, dog);
     const Metres gap = distance(motion.position, walker);
     if (gap <= lead + pulled_from) return true;
     if (gap > lead + longest_drag) return false;
     const Direction toward = direction_of(walker - motion.position, gap);
     motion.velocity -= toward * std::min(dot(motion.velocity, toward), 0_mps);
-    slide(motion, toward * (gap - lead - pulled_from), bodies[&Body::radius][dog], map);
+    slide(motion, toward * (gap - lead - pulled_from), bodies[&Body::radius][dog], world.map());
+    if (Barriers(world).gate_between(bodies[&Body::position][dog], walker, motion.level)) return false;
     set_motion(bodies, dog, motion);
     return within(motion.position, walker, lead + longest_stretch);
 }
 
 }  // namespace
+
+void put_beside(World& world, EntityId dog, EntityId walker) {
+    const Body body = world.get<Body>(walker);
+    Motion beside{.position = body.position, .level = body.level};
+    slide(beside, direction_of(body.facing) * -0.8_m, world.get<Body>(dog).radius, world.map());
+    put_at(world, dog, {beside.position, beside.level, body.facing});
+}
 
 bool is_owned(const World& world, EntityId dog, EntityId owner) {
     const uint32_t row = world.row_of<DogWalker>(owner);
@@ -78,7 +94,7 @@ void hold_leads(World& world) {
         const Point walker = bodies[&Body::position][dog.owner.slot];
         const bool is_taut = dog.on_lead && !within(bodies[&Body::position][id.slot], walker, tuning.lead - taut_slack);
         dogs[&Dog::taut_ticks][row] = is_taut ? dog.taut_ticks + 1 : 0;
-        if (!is_taut || draw_in(world.map(), bodies, id.slot, walker, tuning.lead)) continue;
+        if (!is_taut || draw_in(world, id.slot, walker, tuning.lead)) continue;
         dogs[&Dog::on_lead][row] = false;
         dogs[&Dog::activity][row] = DogActivity::come_back;
         dogs[&Dog::until][row] = world.after(tuning.return_time);

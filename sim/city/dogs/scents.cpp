@@ -44,7 +44,7 @@ void test_the_air(DogMoment& moment) {
     std::optional<Point> scent = met ? met : prop_scent(moment);
     if (!scent && underfoot == Surface::ground && moment.random.chance(ground_scent_chance)) scent = moment.at;
     if (!scent || !is_off_the_road(surface_at(moment.map(), *scent, moment.level)) ||
-        wall_between(moment.map(), moment.at, *scent, moment.level)) {
+        moment.legs().barriers.stand_between(moment.at, *scent, moment.level)) {
         return;
     }
     if (met) moment.maybe_bark(BarkCause::dog);

@@ -27,7 +27,7 @@ void follow_someone(DogMoment& moment) {
     const Body leader = moment.legs().bodies.get(slot == no_row ? moment.id.slot : slot);
     const bool is_gone = slot == no_row || leader.indoors || leader.level != moment.level ||
                          !within(moment.at, leader.position, lost_them) ||
-                         wall_between(moment.map(), moment.at, leader.position, moment.level);
+                         moment.legs().barriers.stand_between(moment.at, leader.position, moment.level);
     if (is_gone || moment.time_is_up() || !is_off_the_road(surface_at(moment.map(), leader.position, leader.level))) {
         return moment.calm_down();
     }
@@ -56,10 +56,20 @@ void indulge_whims(DogMoment& moment) {
     }
 }
 
+void turn_back_at_gates(const DogMoment& moment) {
+    const Walking& walking = moment.walking;
+    const Index<Walkway> on = walking.walkers[&Walker::way][walking.walkers.row_of(moment.id.slot)];
+    if (!moment.map().walkways.has(on)) return;
+    const Walkway& way = moment.map().walkways[on];
+    if (moment.legs().barriers.gate_between(moment.at, moment.at + way.direction * 1_m, moment.level))
+        walking.set_out(moment.id.slot, way.back);
+}
+
 void wander(DogMoment& moment) {
     const bool was_lured = moment.dog.lured;
     if (follow_nose(moment, moment.tuning.wander)) return;
     if (was_lured) moment.walking.forget_way(moment.id.slot);
+    turn_back_at_gates(moment);
     if (moment.walking.advance(moment.chunk, moment.id.slot, moment.tuning.wander) == Stride::nowhere) {
         // With no pavement anywhere, it ambles where it is.
         const Angle turn = Angle::from_steps(int64_t{moment.random.below((20_deg).raw)} - (10_deg).raw);

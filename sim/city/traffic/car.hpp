@@ -2,6 +2,7 @@
 
 // What every rule of driving is given: one car, and the streets round it.
 
+#include "sim/city/traffic/assignment.hpp"
 #include "sim/city/traffic/occupancy.hpp"
 #include "sim/city/traffic/road_guide.hpp"
 #include "sim/mechanics/neighbours.hpp"
@@ -20,6 +21,7 @@ struct Streets {
           bodies(of.table<Body>()),
           vehicles(of.table<Vehicle>()),
           drivers(of.table<Driver>()),
+          assignments(of.table<Assignment>()),
           tuning(of.single<CarTuning>()),
           period(std::max(of.tick_rate() / decisions_per_second, 1U)),
           interval(of.dt() * static_cast<int32_t>(period)) {}
@@ -39,10 +41,13 @@ struct Streets {
     Columns<const Body> bodies;
     Columns<const Vehicle> vehicles;
     Columns<const Driver> drivers;
+    Columns<const Assignment> assignments;
     CarTuning tuning;
     uint32_t period;   // the ticks from one of a driver's decisions to the next
     Seconds interval;  // the same in seconds
 };
+
+inline constexpr Ratio urgent_pace = 1.5_x;
 
 // A working copy. Whoever changes `driver` stores it again.
 struct Car {
@@ -52,7 +57,16 @@ struct Car {
     Place place;
     Speed speed;
     Chassis chassis;
+    std::optional<Assignment> assignment;
 
+    bool is_urgent() const { return assignment && assignment->urgent; }
+    // The speed that it aims for under that limit.
+    Speed speed_under(Speed limit) const {
+        if (!assignment) return limit * driver.pace;
+        const Speed usual = assignment->urgent ? limit * urgent_pace : limit * driver.pace;
+        if (assignment->speed <= 0_mps) return usual;
+        return assignment->urgent ? assignment->speed : std::min(usual, assignment->speed);
+    }
     Metres length() const { return chassis.half_length * 2; }
 };
 
@@ -61,12 +75,14 @@ inline Car car_at(const Streets& streets, uint32_t row) {
     const Slot slot = streets.drivers.slot_of(row);
     const Body body = streets.bodies.get(slot);
     const Vehicle vehicle = streets.vehicles.get(streets.vehicles.row_of(slot));
+    const uint32_t assigned = streets.assignments.row_of(slot);
     return {row,
             streets.world.id_of(slot),
             streets.drivers.get(row),
             {body.position, body.level, body.facing},
             std::max(vehicle.speed, 0_mps),
-            chassis_of(body, vehicle)};
+            chassis_of(body, vehicle),
+            assigned == no_row ? std::nullopt : std::optional(streets.assignments.get(assigned))};
 }
 
 // Below this a car counts as standing.

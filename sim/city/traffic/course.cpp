@@ -104,7 +104,7 @@ Course::Course(const Car& car, Metres side, Metres horizon, const Streets& stree
         start += map.lanes[lane].length;
         if (start >= horizon || i == route_window || !leads_to(map, lane, driver.route[i])) break;
         lane = driver.route[i];
-        const Speed limit = limit_on(map, map.lanes[lane]) * driver.pace;
+        const Speed limit = car.speed_under(limit_on(map, map.lanes[lane]));
         if (limit < car.speed) allowed_ = std::min(allowed_, approach(car.speed, limit, start, streets.tuning));
     }
 }

@@ -78,7 +78,8 @@ struct CarTuning {
     Acceleration cornering = 3.5_mps2;
     Seconds patience = 12_s;  // then others let it in, and it noses through a crowd
     Seconds reroute = 30_s;
-    Seconds give_up = 170_s;  // then a car of the crowd is removed
+    Seconds give_up = 170_s;    // then a car of the crowd is removed
+    Seconds abandoned = 120_s;  // and one that a player has left
 
     static constexpr std::string_view label = "tuning.car";
     static constexpr auto fields() {
@@ -89,7 +90,8 @@ struct CarTuning {
             field("braking", &T::braking).range(0.5_mps2, 8_mps2), field("headway", &T::headway).range(0.3_s, 5_s),
             field("gap", &T::gap).range(0.5_m, 10_m), field("cornering", &T::cornering).range(0.5_mps2, 8_mps2),
             field("patience", &T::patience).range(1_s, 600_s), field("reroute", &T::reroute).range(5_s, 3600_s),
-            field("give_up", &T::give_up).range(10_s, 16000_s).highest_means("forever"));
+            field("give_up", &T::give_up).range(10_s, 16000_s).highest_means("forever"),
+            field("abandoned", &T::abandoned).range(1_s, 16000_s));
     }
 };
 

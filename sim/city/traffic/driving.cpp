@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/junctions.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
 #include "sim/city/traffic/routing.hpp"
@@ -96,7 +97,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     const Metres nose = car.chassis.half_length;
     const Metres horizon =
         std::min(braking_distance(car.speed + 1_mps, tuning.braking) + car.speed * 0.4_s, 200_m) + nose + 5_m;
-    const Speed desired = limit_on(map, map.lanes[driver.lane]) * driver.pace;
+    const Speed desired = car.speed_under(limit_on(map, map.lanes[driver.lane]));
     const Acceleration free =
         free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
     Restraint restraint{free};
@@ -110,9 +111,12 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     }
     const Metres to_line = distance_to_entry(car, driver.cleared, map) - nose - short_of_line;
     restraint.apply(approach(car.speed, 0_mps, to_line, tuning), Hold::none);
+    const std::optional<Metres> to_stop = car.assignment ? distance_to_stop(car, streets) : std::nullopt;
+    if (to_stop) restraint.apply(approach(car.speed, 0_mps, *to_stop, tuning), Hold::none);
+    if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
 
     Ratio steering;
-    bool is_calm = driver.pass_left == 0_m && abs(side) < 0.2_m;
+    bool is_calm = !car.assignment && driver.pass_left == 0_m && abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
     if (car.speed > 0_mps || restraint.allowed >= 0.2_mps2) {
         const Course course(car, side, horizon, streets);
@@ -135,7 +139,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     errand.change = !leads_to(map, driver.lane, driver.route[0]);
 
     errand.leave = (to_line < horizon - nose || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
-                   !is_queuing(car, streets);
+                   !is_queuing(car, streets) && (!to_stop || *to_stop > to_line + short_of_line);
     driver.at_ease = is_calm && !errand.leave;
     if (driver.at_ease) keep_time(car, streets.interval);
     return controls_for(restraint.allowed, steering, car);

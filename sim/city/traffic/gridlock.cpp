@@ -2,9 +2,11 @@
 
 #include <tuple>
 
+#include "sim/city/traffic/assignment.hpp"
 #include "sim/city/traffic/driver.hpp"
 #include "sim/city/traffic/fleet.hpp"
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -75,6 +77,7 @@ void remove_longest_stalled(World& world, const CarTuning& tuning) {
         const Slot slot = drivers.slot_of(row);
         if (drivers[&Driver::stalled][row] <= longest || !drivers[&Driver::in_crowd][row] || !bodies.has(slot))
             continue;
+        if (world.table<Assignment>().has(slot) || riders_in(world, world.id_of(slot)) > 0) continue;
         if (player_could_see_car(world, bodies[&Body::position][slot], bodies[&Body::level][slot])) continue;
         longest = drivers[&Driver::stalled][row];
         chosen = world.id_of(slot);

@@ -33,7 +33,7 @@ bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const
 
 // A driver goes on at amber if it will be over the line with a second to spare.
 bool must_stop_at(Index<Signal> signal, Metres to_line, const Car& car, const Streets& streets) {
-    if (!signal) return false;
+    if (!signal || car.is_urgent()) return false;
     const SignalState state =
         signal_state(streets.map.signals[signal], streets.world.tick(), streets.world.tick_rate());
     return state.light == Light::red || (state.light == Light::amber && car.speed * (state.left - 1_s) < to_line);
@@ -124,7 +124,8 @@ private:
         const bool waited_longer = std::pair(seen.yielded, other.row) > std::pair(car_.driver.yielded, car_.row);
         if (streets_.light(other_turn_.signal) != Light::green) return false;
         if (seen.hold == Hold::priority && seen.yielded > patience && waited_longer) return true;
-        if (!conflict_.gives_way || car_.driver.yielded > patience) return false;
+        const bool runs_red = streets_.light(turn_.signal) != Light::green;
+        if ((!conflict_.gives_way && !runs_red) || car_.driver.yielded > patience) return false;
         if (seen.speed < standing_speed) {
             const bool is_ready = seen.hold == Hold::priority || seen.hold == Hold::none ||
                                   (seen.hold == Hold::signal && other_turn_.signal);
@@ -147,7 +148,7 @@ private:
 
 Verdict check_passage(const Car& car, const Passage& passage, const Streets& streets) {
     const Map& map = streets.map;
-    if (streets.light(passage.signal) != Light::green) return {Hold::signal};
+    if (streets.light(passage.signal) != Light::green && !car.is_urgent()) return {Hold::signal};
     if (!car.driver.may_ignore(Hold::full_exit)) {
         if (const Verdict room = check_room(car, car.driver.route[passage.end - 1], streets); room.by != no_row)
             return room;
@@ -216,6 +217,19 @@ void reconsider_leave(Car& car, const Streets& streets) {
         start = to_line;
         lane = driver.route[i];
     }
+}
+
+Acceleration care_at_red(const Car& car, const Streets& streets) {
+    constexpr Speed careful_speed = 5_mps;
+    const Map& map = streets.map;
+    const auto is_red = [&](Index<Lane> lane) { return streets.light(map.lanes[lane].signal) != Light::green; };
+    if (is_red(car.driver.lane)) return approach(car.speed, careful_speed, 0_m, streets.tuning);
+    for (uint32_t i = 0; i < route_window / 2; ++i) {
+        if (!is_red(car.driver.route[i])) continue;
+        const Metres to_line = distance_to_entry(car, i, map) - car.chassis.half_length;
+        return approach(car.speed, careful_speed, to_line, streets.tuning);
+    }
+    return unhindered;
 }
 
 bool asks_early(const Car& car, Metres to_line, const Streets& streets) {

@@ -29,6 +29,9 @@ inline bool is_held_up(const Driver& driver, const CarTuning& tuning) {
 // Gives back leave that the car has not begun to use, if the light has changed or the car in front has none.
 void reconsider_leave(Car& car, const Streets& streets);
 
+// The most that an urgent driver allows itself on the way through a red light.
+Acceleration care_at_red(const Car& car, const Streets& streets);
+
 // Whether to ask for leave before braking makes it urgent. On a short street between two lights, those behind can
 // have leave only when this car has its own for the second.
 bool asks_early(const Car& car, Metres to_line, const Streets& streets);

@@ -130,7 +130,8 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
     const Metres room = map.lanes[start].length - (kept == 0 ? driver.along + car.speed * 1_s : 5_m);
     Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
     // Nobody joins a long jam for an errand that could be run elsewhere.
-    if (last == start || (driver.in_crowd && queues_ms(start, last, streets) > longest_queues_ms)) {
+    if (!car.assignment &&
+        (last == start || (driver.in_crowd && queues_ms(start, last, streets) > longest_queues_ms))) {
         driver.goal = draw_goal(car, start, streets);
         if (driver.goal) last = search(start, room, driver.goal, streets);
     }

@@ -1,5 +1,6 @@
 #include "sim/city/traffic/traffic.hpp"
 
+#include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/driving.hpp"
 #include "sim/city/traffic/fleet.hpp"
 #include "sim/city/traffic/gridlock.hpp"
@@ -10,6 +11,7 @@ namespace borough {
 
 void register_traffic(Registry& registry) {
     registry.component<Driver, Vehicle, Body>();
+    registry.component<Assignment, Driver>();
     registry.single<CarTuning>();
     registry.act<GridlockRemoved>();
     registry.prefab("car", {{"kind", "car"},
@@ -25,6 +27,7 @@ void register_traffic(Registry& registry) {
     registry.on_set_up(add_first_cars);
 
     registry.system(Stage::sense, "lanes", [](World& world) { world.cache<Occupancy>().rebuild(world); });
+    registry.system(Stage::decide, "car_tasks", pursue_car_tasks);
     registry.system(Stage::decide, "drivers", drive_cars);
     registry.system(Stage::upkeep, "gridlock", break_gridlock);
     registry.system(Stage::upkeep, "fleet", keep_fleet);

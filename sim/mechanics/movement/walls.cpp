@@ -92,16 +92,18 @@ bool wall_between(const Map& map, Point from, Point to, Level level) {
     return found;
 }
 
-bool can_see(const Map& map, Point from, Point to, Level level) { return ray_end(map, from, to, level) == to; }
+Point crossing_point(Point from, Point to, Point a, Point b) {
+    const int64_t before = std::abs(cross_wide(b - a, from - a)) / 2;
+    const int64_t beyond = std::abs(cross_wide(b - a, to - a)) / 2;
+    return between(from, to, before, before + beyond);
+}
 
 Point ray_end(const Map& map, Point from, Point to, Level level) {
     Point end = to;
     map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
         const Wall& wall = map.walls[index];
         if (wall.level != level || wall.height == 0_m || !segments_cross(from, to, wall.from, wall.to)) return;
-        const int64_t before = std::abs(cross_wide(wall.to - wall.from, from - wall.from)) / 2;
-        const int64_t beyond = std::abs(cross_wide(wall.to - wall.from, to - wall.from)) / 2;
-        const Point met = between(from, to, before, before + beyond);
+        const Point met = crossing_point(from, to, wall.from, wall.to);
         if (length_squared(met - from) < length_squared(end - from)) end = met;
     });
     return end;

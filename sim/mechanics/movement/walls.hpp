@@ -16,10 +16,10 @@ Metres clearance(const Map& map, Point at, Level level, Metres limit);
 // Whether the straight line crosses a wall. Props do not count.
 bool wall_between(const Map& map, Point from, Point to, Level level);
 
-// Whether nothing with a height stands between. Props are too thin to hide anyone.
-bool can_see(const Map& map, Point from, Point to, Level level);
+// Where the line from `from` to `to` meets that from a to b, given that they cross.
+Point crossing_point(Point from, Point to, Point a, Point b);
 
-// How far a shot gets along the line: `to`, or the first wall with a height.
+// How far a shot gets along the line: `to`, or the first wall with a height. Props are too thin to stop it.
 Point ray_end(const Map& map, Point from, Point to, Level level);
 
 // Whether a body of that radius can go straight there, touching no wall or prop.

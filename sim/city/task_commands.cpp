@@ -1,0 +1,188 @@
+#include "sim/city/pedestrians/pedestrian.hpp"
+#include "sim/city/tasks.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/players.hpp"
+#include "sim/mechanics/vehicles.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres door_reach = 400_m;
+
+struct MoveTo {
+    EntityId entity;
+    Point to;
+    Level level = 0;
+    Speed speed;
+    bool urgent = false;
+
+    static constexpr std::string_view label = "move_to";
+    static constexpr auto fields() {
+        using T = MoveTo;
+        return field_list(field("entity", &T::entity).required(), field("to", &T::to).required(),
+                          field("level", &T::level), field("speed", &T::speed).range(0.1_mps, 45_mps),
+                          field("urgent", &T::urgent));
+    }
+};
+
+struct Follow {
+    EntityId entity;
+    EntityId target;
+    Speed speed;
+    bool urgent = false;
+
+    static constexpr std::string_view label = "follow";
+    static constexpr auto fields() {
+        using T = Follow;
+        return field_list(field("entity", &T::entity).required(), field("target", &T::target).required(),
+                          field("speed", &T::speed).range(0.1_mps, 45_mps), field("urgent", &T::urgent));
+    }
+};
+
+struct Enter {
+    EntityId entity;
+    EntityId target;
+    Seat seat = Seat::driver;
+    Speed speed;
+    bool urgent = false;
+
+    static constexpr std::string_view label = "enter";
+    static constexpr auto fields() {
+        using T = Enter;
+        return field_list(field("entity", &T::entity).required(), field("target", &T::target).required(),
+                          field("seat", &T::seat), field("speed", &T::speed).range(0.1_mps, 45_mps),
+                          field("urgent", &T::urgent));
+    }
+};
+
+struct Drive {
+    EntityId entity;
+    Speed speed;
+
+    static constexpr std::string_view label = "drive";
+    static constexpr auto fields() {
+        return field_list(field("entity", &Drive::entity).required(),
+                          field("speed", &Drive::speed).range(-100_mps, 100_mps).required());
+    }
+};
+
+enum PlainOrder { stand_order, indoors_order, exit_order, resume_order };
+
+template <PlainOrder Kind>
+struct Plain {
+    EntityId entity;
+
+    static constexpr std::string_view label = names("stand", "go_indoors", "exit", "resume")[Kind];
+    static constexpr auto fields() { return field_list(field("entity", &Plain::entity).required()); }
+};
+
+Status is_living_person(const World& world, EntityId entity) {
+    if (!world.has<Character>(entity) || world.has<Animal>(entity))
+        return Error{world.has<Vehicle>(entity) ? "a car cannot do that" : "only people and cars take tasks"};
+    return is_living(world, entity) ? Status{} : Error{"the entity is dead"};
+}
+
+void step_outside(World& world, EntityId entity) {
+    if (!world.get<Body>(entity).indoors || world.has<Rider>(entity)) return;
+    world.table<Body>()[&Body::indoors][entity.slot] = false;
+    if (world.has<Pedestrian>(entity)) come_out(world, entity);
+}
+
+Status give_person(World& world, EntityId entity, Task task) {
+    if (Status able = is_living_person(world, entity); !able) return able;
+    const PersonTuning paces = world.single<PersonTuning>();
+    if (task.speed == 0_mps) task.speed = task.urgent ? paces.run : paces.walk;
+    task.speed = std::min(task.speed, paces.sprint);
+    step_outside(world, entity);
+    world.put(entity, Navigator{});
+    world.put(entity, task);
+    return {};
+}
+
+Status give_task(World& world, EntityId entity, Task task) {
+    if (!world.has<Vehicle>(entity)) return give_person(world, entity, task);
+    if (is_controlled(world, driver_in(world, entity))) return Error{"a player is at the wheel"};
+    task.given_at = world.tick();
+    world.put(entity, task);
+    return {};
+}
+
+Status order_move(World& world, const MoveTo& command) {
+    if (!world.map().bounds().contains(command.to)) return Error{"that place is beyond the edge of the map"};
+    return give_task(world, command.entity,
+                     {Order::move_to, command.to, command.level, {}, command.speed, command.urgent});
+}
+
+Status order_follow(World& world, const Follow& command) {
+    if (!world.has<Body>(command.target) || command.target == command.entity)
+        return Error{"the target cannot be followed"};
+    return give_task(world, command.entity, {Order::follow, {}, 0, command.target, command.speed, command.urgent});
+}
+
+Status order_stand(World& world, const Plain<stand_order>& command) { return give_task(world, command.entity, {}); }
+
+Status order_indoors(World& world, const Plain<indoors_order>& command) {
+    if (Status able = is_living_person(world, command.entity); !able) return able;
+    const Map& map = world.map();
+    const Point at = world.get<Body>(command.entity).position;
+    std::pair<int64_t, Index<Door>> nearest{INT64_MAX, {}};
+    map.door_index().for_each(Box::around(at, door_reach), [&](uint32_t door) {
+        nearest = std::min(nearest, {length_squared(map.doors[door].at - at), {door}});
+    });
+    if (!nearest.second) return Error{"there is no door within 400 m"};
+    const Door& door = map.doors[nearest.second];
+    return give_person(world, command.entity, {Order::go_indoors, door.at, map.walkways[door.walkway].level});
+}
+
+// With no seat named, the wheel is left to a car that is on a trip.
+void order_entry(CommandCall& call) {
+    World& world = call.world;
+    Enter command;
+    if (!call.bind(schema_of<Enter>(), &command) || !call.should_apply()) return;
+    if (!world.has<Vehicle>(command.target)) return call.report("target", "the target is not a car");
+    if (vehicle_of(world, command.entity) == command.target) return call.report("entity", "the entity is in that car");
+    const bool is_on_a_trip = world.get<Vehicle>(command.target).activity != VehicleActivity::parked;
+    if (call.command.find("seat") == nullptr && (is_on_a_trip || driver_in(world, command.target)))
+        command.seat = Seat::passenger;
+    if (Status room = has_free_seat(world, command.target, command.seat); !room) return call.report(room);
+    call.report(give_person(world, command.entity,
+                            {Order::enter, {}, 0, command.target, command.speed, command.urgent, command.seat}));
+}
+
+Status order_exit(World& world, const Plain<exit_order>& command) {
+    if (!world.has<Rider>(command.entity)) return Error{"the entity is not in a car"};
+    return give_person(world, command.entity, {Order::exit});
+}
+
+Status order_drive(World& world, const Drive& command) {
+    if (!world.has<Vehicle>(command.entity)) return Error{"the entity is not a car"};
+    return give_task(world, command.entity, {.order = Order::drive, .speed = command.speed});
+}
+
+Status order_resume(World& world, const Plain<resume_order>& command) {
+    const EntityId entity = command.entity;
+    if (!world.has<Task>(entity)) return Error{"the entity has no task"};
+    if (world.has<Rider>(entity) && !is_controlled(world, entity)) {
+        if (Status out = get_out(world, entity); !out) return out;
+    }
+    world.table<Task>().untyped().detach(entity.slot);
+    if (!world.has<Character>(entity)) return {};
+    Legs(world).stand(entity.slot);
+    step_outside(world, entity);
+    return {};
+}
+
+}  // namespace
+
+void register_task_commands(Registry& registry) {
+    registry.command<MoveTo>(order_move);
+    registry.command<Follow>(order_follow);
+    registry.command("enter", CommandUse::any, order_entry);
+    registry.command<Drive>(order_drive);
+    registry.command(order_stand);
+    registry.command(order_indoors);
+    registry.command(order_exit);
+    registry.command(order_resume);
+}
+
+}  // namespace borough

@@ -1,0 +1,187 @@
+#include "sim/city/traffic/car_tasks.hpp"
+
+#include "sim/city/tasks.hpp"
+#include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/fleet.hpp"
+#include "sim/city/traffic/following.hpp"
+#include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/health.hpp"
+
+namespace borough {
+namespace {
+
+// A car stops on the street, and the rest of the way is for walking.
+constexpr Metres furthest_from_street = 60_m;
+constexpr Metres longest_overshoot = 3_m;
+constexpr Metres near_enough_to_halt = 8_m;
+
+// The place to stop that is nearest to `to`, on a street that the car can reach.
+LaneSpot stop_nearest(const Car& car, const Place& to, Metres reach, const Streets& streets) {
+    // In a hurry, the far side of the street is better than a drive round the block.
+    const Metres cost_of_turning = car.assignment->urgent ? 10_m : 0_m;
+    const Map& map = streets.map;
+    const uint32_t network = map.lanes[car.driver.lane].network;
+    LaneSpot best;
+    Metres least = reach;
+    for (uint32_t index = 0; index < map.lanes.size(); ++index) {
+        const Lane& lane = map.lanes[index];
+        if (is_turn(lane) || lane.network != network || lane.length < car.length() + 2_m) continue;
+        if (!within(to.at, streets.guide.end_of({index}), std::min(lane.length, world_limit) + least)) continue;
+        for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
+            const LanePoint& from = map.lane_points[i];
+            const Point foot = nearest_on_segment(to.at, from.at, map.lane_points[i + 1].at);
+            if (from.level != to.level || !within(to.at, foot, least)) continue;
+            const bool runs_back = dot_wide(streets.guide.stretch(i).direction, to.at - car.place.at) < 0;
+            const Metres cost = distance(to.at, foot) + (runs_back ? cost_of_turning : 0_m);
+            if (cost >= least) continue;
+            least = cost;
+            const Metres margin = car.chassis.half_length + 1_m;
+            best = {{index}, std::clamp(from.along + distance(from.at, foot), margin, lane.length - margin)};
+        }
+    }
+    return best;
+}
+
+void aim_for(Car& car, LaneSpot stop, const Streets& streets) {
+    car.assignment->lane = stop.lane;
+    car.assignment->along = stop.along;
+    if (std::exchange(car.driver.goal, stop.lane) != stop.lane) car.driver.replan_at = streets.world.tick();
+}
+
+// These two give nothing while the task goes on.
+std::optional<Status> drive_to_place(Car& car, const Task& task, const Streets& streets) {
+    if (!car.assignment->lane)
+        aim_for(car, stop_nearest(car, {task.to, task.level}, furthest_from_street, streets), streets);
+    if (!car.assignment->lane) return Error{"no street that the car can reach goes there"};
+    const std::optional<Metres> left = distance_to_stop(car, streets);
+    if (left && *left < 1_m && car.speed == 0_mps) return Status{};
+    return std::nullopt;
+}
+
+std::optional<Status> drive_after(Car& car, const Task& task, const Streets& streets) {
+    const World& world = streets.world;
+    if (!world.has<Body>(task.target) || !is_living(world, task.target)) return Error{"the target has gone"};
+    const Body target = world.get<Body>(task.target);
+    const bool is_slow = length_squared(target.velocity) < squared(2_mps);
+    car.assignment->halts =
+        is_slow && target.level == car.place.level && within(car.place.at, target.position, near_enough_to_halt);
+    if (world.tick() < car.assignment->aim_at) return std::nullopt;
+    car.assignment->aim_at = world.after(0.5_s);
+    // Ahead of the target, or the car would brake for where it has been.
+    const Point ahead = world_box.nearest(target.position + target.velocity * 3_s);
+    if (const LaneSpot stop = stop_nearest(car, {ahead, target.level}, 500_m, streets); stop.lane)
+        aim_for(car, stop, streets);
+    return std::nullopt;
+}
+
+// Nothing while the task goes on.
+std::optional<Status> direct_driver(Car& car, const Task& task, const Streets& streets) {
+    Driver& driver = car.driver;
+    if (task.order == Order::stand || task.order == Order::drive) {
+        car.assignment->lane = {};
+        const bool is_in_a_junction = streets.map.lanes.has(driver.lane) && is_turn(streets.map.lanes[driver.lane]);
+        driver.parked = driver.parked || task.order == Order::drive || (car.speed == 0_mps && !is_in_a_junction);
+        return std::nullopt;
+    }
+    driver.parked = false;
+    if (!streets.map.lanes.has(driver.lane))
+        join_lane(driver, streets.map, streets.guide.nearest(streets.map, car.place, lane_reach));
+    if (!driver.lane) return Error{"the car is not on a street"};
+    return task.order == Order::follow ? drive_after(car, task, streets) : drive_to_place(car, task, streets);
+}
+
+void drive_straight_on(World& world, EntityId id, Speed speed) {
+    world.table<Body>()[&Body::velocity][id.slot] = direction_of(world.get<Body>(id).facing) * speed;
+    // The least throttle there is keeps it from coasting.
+    set_controls(world.table<Vehicle>(), world.row_of<Vehicle>(id), {.throttle = Ratio{1}}, false);
+}
+
+void pursue_car_task(World& world, const Streets& streets, EntityId id) {
+    const Task task = world.get<Task>(id);
+    if (task.order == Order::drive) drive_straight_on(world, id, task.speed);
+    if (!world.has<Driver>(id)) {
+        if (task.order == Order::move_to || task.order == Order::follow)
+            end_task(world, id, Error{"the car has no \"driver\""});
+        return;
+    }
+    const bool is_new = !world.has<Assignment>(id) || world.get<Assignment>(id).of_task != task.given_at;
+    if (is_new) world.put(id, Assignment{.of_task = task.given_at, .speed = task.speed, .urgent = task.urgent});
+    if (!is_new && (id.slot + world.tick()) % streets.period != 0) return;
+    Car car = car_at(streets, world.row_of<Driver>(id));
+    const std::optional<Status> outcome = direct_driver(car, task, streets);
+    world.put(id, *car.assignment);
+    world.put(id, car.driver);
+    if (outcome) end_task(world, id, *outcome);
+}
+
+// A car that a player takes stays where it is left, as after any task.
+void yield_to_players(World& world) {
+    const Columns<const Rider> riders = world.table<Rider>();
+    for (uint32_t row = 0; row < riders.size(); ++row) {
+        const EntityId id = vehicle_driven_by(world, world.id_of(riders.slot_of(row)));
+        if (!id || !world.cache<Claims>().taken(id.slot)) continue;
+        if (!world.has<Task>(id)) world.put(id, Task{.given_at = world.tick()});
+        if (world.get<Task>(id).order != Order::stand) end_task(world, id, Error{"a player took the wheel"});
+        if (!world.has<Driver>(id)) continue;
+        world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = true;
+        world.put(id, Assignment{.of_task = world.get<Task>(id).given_at, .left_at = world.tick()});
+    }
+}
+
+// Resumed cars go back to their trips. One of the crowd that a player left is cleared in time, or they would pile up.
+void release_cars(World& world, const CarTuning& tuning) {
+    const Columns<Assignment> assignments = world.table<Assignment>();
+    // Backward, as removing a row moves the last one.
+    for (uint32_t row = assignments.size(); row-- > 0;) {
+        const EntityId id = world.id_of(assignments.slot_of(row));
+        const Tick left_at = assignments[&Assignment::left_at][row];
+        if (!world.has<Task>(id)) {
+            assignments.untyped().detach(id.slot);
+            world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = false;
+            continue;
+        }
+        const bool is_due = left_at != 0 && world.tick() - left_at >= world.ticks(tuning.abandoned) &&
+                            (world.tick() + id.slot) % world.tick_rate() == 0;
+        if (!is_due || !world.get<Driver>(id).in_crowd || riders_in(world, id) > 0) continue;
+        if (const Body body = world.get<Body>(id); !player_could_see_car(world, body.position, body.level))
+            world.destroy(id);
+    }
+}
+
+}  // namespace
+
+std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
+    const Map& map = streets.map;
+    const Assignment& assignment = *car.assignment;
+    const Driver& driver = car.driver;
+    if (assignment.halts || !map.lanes.has(assignment.lane)) {
+        const Metres room = braking_distance(car.speed, streets.tuning.braking) * 0.9_x;
+        if (!is_turn(map.lanes[driver.lane])) return room;
+        return std::max(room, map.lanes[driver.lane].length - driver.along + car.chassis.half_length);
+    }
+    const Lane& goal = map.lanes[assignment.lane];
+    Index<Lane> lane = driver.lane;
+    Metres start = -driver.along;
+    for (uint32_t i = 0; i < route_window && map.lanes.has(lane) && start < 500_m; lane = driver.route[i++]) {
+        const Metres length = map.lanes[lane].length;
+        const bool is_the_street = lane == assignment.lane || lane == goal.left || lane == goal.right;
+        const Metres left = start + std::min(assignment.along, length - car.chassis.half_length - 1_m);
+        if (is_the_street && left > -longest_overshoot) return left;
+        start += length;
+    }
+    return std::nullopt;
+}
+
+void pursue_car_tasks(World& world) {
+    yield_to_players(world);
+    const Columns<const Task> tasks = world.table<Task>();
+    if (tasks.size() == 0 && world.table<Assignment>().size() == 0) return;
+    const Streets streets(world);
+    for (uint32_t row = 0; row < tasks.size(); ++row) {
+        const EntityId id = world.id_of(tasks.slot_of(row));
+        if (world.has<Vehicle>(id) && !world.cache<Claims>().taken(id.slot)) pursue_car_task(world, streets, id);
+    }
+    release_cars(world, streets.tuning);
+}
+
+}  // namespace borough

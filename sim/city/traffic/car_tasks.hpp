@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sim/city/traffic/car.hpp"
+
+namespace borough {
+
+// The `car_tasks` system, which comes before the drivers decide.
+void pursue_car_tasks(World& world);
+
+// From the car's centre to where its task has it stop, if that is on the lanes just ahead.
+std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets);
+
+}  // namespace borough

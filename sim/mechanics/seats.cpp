@@ -1,0 +1,157 @@
+#include "sim/mechanics/seats.hpp"
+
+#include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/interactions.hpp"
+#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/vehicles.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Speed stopped_speed = 0.5_mps;
+
+bool is_taken(const World& world, Point at, Level level, Metres radius) {
+    const Columns<const Body> bodies = world.table<Body>();
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    // Not by the grid, as a command may come before this tick's is made.
+    for (uint32_t row = 0; row < vehicles.size(); ++row) {
+        const Slot slot = vehicles.slot_of(row);
+        if (!within(bodies[&Body::position][slot], at, max_body_radius * 2)) continue;
+        if (const Body other = bodies.get(slot); other.level == level && way_out(other, at, radius) != Offset{})
+            return true;
+    }
+    return false;
+}
+
+// By a door, the one on the kerb's side first, and else behind or in front.
+std::optional<Place> place_beside(const World& world, const Body& car, Metres radius) {
+    const Map& map = world.map();
+    const Direction ahead = direction_of(car.facing);
+    const Offset left = left_of(ahead) * (car.radius + radius + 0.15_m);
+    const Offset kerb = map.facts.drive_on == Side::left ? left : -left;
+    const Offset front = ahead * (car.half_length + radius + 0.15_m);
+    for (const Offset way : {kerb, -kerb, -front, front}) {
+        const Point at = car.position + way;
+        const Level level = level_after(map, car.position, at, car.level);
+        if (map.bounds().contains(at) && way_is_clear(map, car.position, at, car.level, radius) &&
+            !is_taken(world, at, level, radius))
+            return Place{at, level, car.facing};
+    }
+    return std::nullopt;
+}
+
+void leave_seat(World& world, EntityId person, const Place& place) {
+    world.table<Rider>().untyped().detach(person.slot);
+    world.table<Body>()[&Body::indoors][person.slot] = false;
+    put_at(world, person, place);
+}
+
+void hold_riders(World& world) {
+    const Columns<Rider> riders = world.table<Rider>();
+    const Legs legs(world);
+    for (uint32_t row = 0; row < riders.size(); ++row) {
+        legs.claims.take(riders.slot_of(row));
+        legs.stand(riders.slot_of(row));
+    }
+}
+
+void carry_riders(World& world) {
+    const Columns<Rider> riders = world.table<Rider>();
+    const Columns<Body> bodies = world.table<Body>();
+    // Backward, as removing a row moves the last one.
+    for (uint32_t row = riders.size(); row-- > 0;) {
+        const EntityId person = world.id_of(riders.slot_of(row));
+        const EntityId vehicle = vehicle_of(world, person);
+        if (vehicle) set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
+        if (!vehicle || !is_living(world, person)) throw_out(world, person);
+    }
+}
+
+}  // namespace
+
+EntityId vehicle_of(const World& world, EntityId person) {
+    const EntityId vehicle = world.has<Rider>(person) ? world.get<Rider>(person).vehicle : EntityId{};
+    return world.has<Vehicle>(vehicle) ? vehicle : EntityId{};
+}
+
+EntityId vehicle_driven_by(const World& world, EntityId person) {
+    const EntityId vehicle = vehicle_of(world, person);
+    return vehicle && world.get<Rider>(person).seat == Seat::driver ? vehicle : EntityId{};
+}
+
+EntityId driver_in(const World& world, EntityId vehicle) {
+    const Columns<const Rider> riders = world.table<Rider>();
+    for (uint32_t row = 0; row < riders.size(); ++row) {
+        if (riders[&Rider::vehicle][row] == vehicle && riders[&Rider::seat][row] == Seat::driver)
+            return world.id_of(riders.slot_of(row));
+    }
+    return {};
+}
+
+uint32_t riders_in(const World& world, EntityId vehicle) {
+    const Columns<const Rider> riders = world.table<Rider>();
+    const EntityId* vehicles = riders[&Rider::vehicle];
+    return static_cast<uint32_t>(std::count(vehicles, vehicles + riders.size(), vehicle));
+}
+
+bool is_stopped(const World& world, EntityId vehicle) {
+    return length_squared(world.get<Body>(vehicle).velocity) < squared(stopped_speed);
+}
+
+bool is_at_hand(const World& world, EntityId person, EntityId vehicle) {
+    const Body body = world.get<Body>(person);
+    const Body car = world.get<Body>(vehicle);
+    return !body.indoors && body.level == car.level && within(body.position, car.position, max_body_radius * 4) &&
+           way_out(car, body.position, world.single<InteractionTuning>().reach) != Offset{} &&
+           !Barriers(world).stand_between(body.position, car.position, body.level);
+}
+
+Status has_free_seat(const World& world, EntityId vehicle, Seat seat) {
+    const bool has_driver = static_cast<bool>(driver_in(world, vehicle));
+    if (seat == Seat::driver) return has_driver ? Status{Error{"somebody is at the wheel"}} : Status{};
+    const uint32_t passengers = riders_in(world, vehicle) - (has_driver ? 1 : 0);
+    return passengers < world.get<Vehicle>(vehicle).passengers ? Status{} : Error{"the car is full"};
+}
+
+Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat) {
+    if (Status able = can_act(world, person); !able) return able;
+    if (!world.has<Vehicle>(vehicle) || vehicle == person) return Error{"the target is not a car"};
+    if (!is_at_hand(world, person, vehicle)) return Error{"the car is out of reach"};
+    if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
+    if (Status room = has_free_seat(world, vehicle, seat); !room) return room;
+    world.put(person, Rider{vehicle, seat});
+    const Columns<Body> bodies = world.table<Body>();
+    bodies[&Body::indoors][person.slot] = true;
+    set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
+    Legs(world).stand(person.slot);
+    return {};
+}
+
+Status get_out(World& world, EntityId person) {
+    const EntityId vehicle = vehicle_of(world, person);
+    if (!vehicle) return Error{"the entity is not in a car"};
+    if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
+    const std::optional<Place> place = place_beside(world, world.get<Body>(vehicle), world.get<Body>(person).radius);
+    if (!place) return Error{"there is no room to get out"};
+    leave_seat(world, person, *place);
+    return {};
+}
+
+void throw_out(World& world, EntityId person) {
+    if (!world.has<Rider>(person)) return;
+    const Body body = world.get<Body>(person);
+    const Place here{body.position, body.level, body.facing};
+    const EntityId vehicle = vehicle_of(world, person);
+    leave_seat(world, person,
+               vehicle ? place_beside(world, world.get<Body>(vehicle), body.radius).value_or(here) : here);
+}
+
+void register_seats(Registry& registry) {
+    registry.system(Stage::decide, "riders", hold_riders);
+    registry.system(Stage::move, "seats", carry_riders);
+}
+
+}  // namespace borough

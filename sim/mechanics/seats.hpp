@@ -1,0 +1,46 @@
+#pragma once
+
+// People in cars.
+
+#include "sim/world/registry.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+enum class Seat : uint8_t { driver, passenger };
+constexpr auto choices(Seat) { return names("driver", "passenger"); }
+
+// Its body counts as indoors, and goes where the vehicle goes.
+struct Rider {
+    EntityId vehicle;
+    Seat seat = Seat::passenger;
+
+    static constexpr std::string_view label = "rider";
+    static constexpr auto fields() {
+        return field_list(field("vehicle", &Rider::vehicle).working().seen_by(Audience::owner).traced_as("vehicle"),
+                          field("seat", &Rider::seat).working().seen_by(Audience::owner).in_spare(Spare::activity));
+    }
+};
+
+// Nobody unless the person is in one, or at its wheel.
+EntityId vehicle_of(const World& world, EntityId person);
+EntityId vehicle_driven_by(const World& world, EntityId person);
+// Who is at its wheel, and how many are in it.
+EntityId driver_in(const World& world, EntityId vehicle);
+uint32_t riders_in(const World& world, EntityId vehicle);
+
+bool is_stopped(const World& world, EntityId vehicle);
+// Whether the person could touch it.
+bool is_at_hand(const World& world, EntityId person, EntityId vehicle);
+Status has_free_seat(const World& world, EntityId vehicle, Seat seat);
+
+// These are for serial code, and change nothing when they fail.
+Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat);
+Status get_out(World& world, EntityId person);
+// Out at once, where it is, if it is in a vehicle at all.
+void throw_out(World& world, EntityId person);
+
+// The `riders` system, which comes before every mind, and `seats`, which comes after vehicles have moved.
+void register_seats(Registry& registry);
+
+}  // namespace borough
