@@ -32,7 +32,19 @@ struct Hello {
 
 // A refusal, or the end of a session.
 struct Goodbye {
-    enum class Reason : uint8_t { other, shutdown, full, protocol, rules, role, misbehaviour };
+    enum class Reason : uint8_t {
+        other,
+        shutdown,
+        full,
+        protocol,
+        rules,
+        role,
+        misbehaviour,
+        token,
+        kicked,
+        banned,
+        moved
+    };
 
     Reason reason = Reason::other;
     std::string text;  // a sentence for a person; it is safe to print

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <string>
 
+#include "protocol/transport/identity.hpp"
 #include "sim/core/function_ref.hpp"
 #include "sim/state/schema.hpp"
 
@@ -72,6 +73,8 @@ public:
 
     // Ends the connection once what is queued has been delivered, or after `linger` at the latest.
     virtual void disconnect(PeerId peer) = 0;
+    // Ends it without waiting for anything, to free its slot.
+    virtual void drop(PeerId peer) { disconnect(peer); }
     virtual void set_timeout(PeerId peer, Time silence) = 0;
 
     // The longest message for Channel::datagram.
@@ -80,6 +83,8 @@ public:
     virtual size_t queued_bytes(PeerId peer) const = 0;
     virtual Time round_trip(PeerId peer) const = 0;
     virtual std::string address_of(PeerId peer) const = 0;
+    // Null unless the transport checks tokens. Valid until the peer has been reported as disconnected.
+    virtual const Identity* identity_of(PeerId /*peer*/) const { return nullptr; }
     virtual Traffic traffic() const = 0;
 
     static constexpr Time linger = std::chrono::seconds(3);

@@ -136,6 +136,10 @@ public:
         if (was_connected && slot_of(*peer).queued_bytes == 0) enet_peer_disconnect_later(peer, 0);
     }
 
+    void drop(PeerId id) override {
+        if (find(id) != nullptr) close_by(id, now_);
+    }
+
     void set_timeout(PeerId id, Time silence) override {
         if (ENetPeer* peer = find(id)) enet_peer_timeout(peer, 0, whole_ms(silence), whole_ms(silence));
     }

@@ -30,6 +30,8 @@ public:
     virtual void receive(PeerId peer, Channel channel, ByteView bytes, Time now) = 0;
     // Once for each peer that was taken, whichever side ended it.
     virtual void disconnected(PeerId peer) = 0;
+    // In place of that, for one that was kicked or banned: nothing need be kept for its return.
+    virtual void expelled(PeerId peer) { disconnected(peer); }
     // After each pass over the network and each tick, before the transport is flushed: the place to feed blobs.
     virtual void pump(Time now) = 0;
     // Asked again and again after the last tick. The server keeps polling, and says goodbye, only once it is true.

@@ -1,7 +1,10 @@
 #include "server/host/server.hpp"
 
 #include <map>
+#include <numeric>
+#include <utility>
 
+#include "protocol/secure/exchange.hpp"
 #include "server/admission/checks.hpp"
 #include "server/host/players.hpp"
 #include "server/ops/log.hpp"
@@ -9,15 +12,11 @@
 #include "sim/world/step.hpp"
 
 namespace borough {
-namespace {
-
-Goodbye shutdown_goodbye() { return {Goodbye::Reason::shutdown, "the server is shutting down"}; }
-
-}  // namespace
 
 struct Server::Connections {
     std::map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
     std::map<PeerId, Time> hello_due;
+    std::map<PeerId, std::string> accounts;  // of those admitted
 };
 
 TransportLimits transport_limits(const ServerSettings& settings) {
@@ -41,7 +40,7 @@ void Server::poll(Time now) {
     transport_.receive(now, [&](const TransportEvent& event) { handle(event, now); });
     std::erase_if(connections_->hello_due, [&](const auto& waiting) {
         if (now < waiting.second) return false;
-        refuse(waiting.first, {Goodbye::Reason::misbehaviour, "no Hello arrived in time"});
+        refuse(waiting.first, {Goodbye::Reason::misbehaviour, "no Hello arrived in time"}, now);
         return true;
     });
     pump_and_flush(now);
@@ -51,6 +50,8 @@ void Server::tick(Time now, bool with_snapshots) {
     inputs_.commands.clear();
     inputs_.players.clear();
     add_events(setup_, world_.tick() + 1, inputs_);
+    std::ranges::move(submitted_, std::back_inserter(inputs_.commands));
+    submitted_.clear();
     players_->add_inputs(inputs_);
     step(world_, inputs_);
     const uint64_t hash = hash_of(world_);
@@ -65,27 +66,42 @@ bool Server::wind_down(Time now) {
     return done;
 }
 
-void Server::stop(Time now) {
-    stopping_ = true;
+void Server::stop(Time now, const Goodbye& goodbye) {
+    farewell_ = goodbye;
     pump_and_flush(now);
-    for (const auto& [peer, handler] : connections_->handlers) say_goodbye(transport_, peer, shutdown_goodbye());
+    for (const auto& [peer, handler] : connections_->handlers) say_goodbye(transport_, peer, goodbye);
     connections_->hello_due.clear();
     transport_.flush(now);
+}
+
+bool Server::submit(Command command) {
+    if (submitted_.size() >= max_submitted_commands) return false;
+    submitted_.push_back(std::move(command));
+    return true;
+}
+
+size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
+    return std::erase_if(connections_->accounts, [&](const auto& admitted) {
+        if (admitted.second != account) return false;
+        say_goodbye(transport_, admitted.first, goodbye);
+        std::exchange(connections_->handlers[admitted.first], nullptr)->expelled(admitted.first);
+        return true;
+    });
 }
 
 size_t Server::connections() const { return connections_->handlers.size(); }
 
 ServerCounts Server::counts() const {
     ServerCounts counts = players_->counts();
-    counts.refusals = refusals_;
+    counts.refusals = std::accumulate(door_.refusals().begin(), door_.refusals().end(), uint64_t{0});
     return counts;
 }
 
 void Server::handle(const TransportEvent& event, Time now) {
-    auto& [handlers, hello_due] = *connections_;
+    auto& [handlers, hello_due, accounts] = *connections_;
     if (event.kind == TransportEvent::Kind::connected) {
         handlers[event.peer] = nullptr;
-        if (stopping_) return say_goodbye(transport_, event.peer, shutdown_goodbye());
+        if (farewell_) return say_goodbye(transport_, event.peer, *farewell_);
         hello_due[event.peer] = now + hello_timeout;
         return;
     }
@@ -95,18 +111,23 @@ void Server::handle(const TransportEvent& event, Time now) {
     if (event.kind == TransportEvent::Kind::disconnected) {
         handlers.erase(found);
         hello_due.erase(event.peer);
+        accounts.erase(event.peer);
         if (handler != nullptr) handler->disconnected(event.peer);
     } else if (handler != nullptr) {
         handler->receive(event.peer, event.channel, event.bytes, now);
     } else if (event.channel == Channel::control && hello_due.erase(event.peer) != 0) {
-        if (const std::optional<Goodbye> refusal = greet(event.peer, event.bytes, now)) refuse(event.peer, *refusal);
+        if (const std::optional<Goodbye> refusal = greet(event.peer, event.bytes, now))
+            refuse(event.peer, *refusal, now);
     }
 }
 
 std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
+    if (knock_version(bytes)) return Goodbye{Goodbye::Reason::token, "this server has no key, so it takes no token"};
     const std::optional<Hello> hello = read_hello(bytes);
     if (!hello) return Goodbye{Goodbye::Reason::protocol, "the first message is not a Hello of Borough's protocol"};
     if (std::optional<Goodbye> refusal = check_protocol(*hello)) return refusal;
+    const Identity* identity = transport_.identity_of(peer);
+    if (std::optional<Goodbye> refusal = door_.check(*hello, identity)) return refusal;
     const auto role =
         std::find_if(roles_.begin(), roles_.end(), [&](const auto& known) { return known.first == hello->role; });
     if (role == roles_.end())
@@ -116,12 +137,12 @@ std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
     }
     if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;
     connections_->handlers[peer] = role->second;
+    connections_->accounts[peer] = account_of(*hello, identity);
     return std::nullopt;
 }
 
-void Server::refuse(PeerId peer, const Goodbye& goodbye) {
-    ++refusals_;
-    log_info("refused ", transport_.address_of(peer), ": ", goodbye.text);
+void Server::refuse(PeerId peer, const Goodbye& goodbye, Time now) {
+    door_.note_refusal(transport_.address_of(peer), goodbye, now);
     say_goodbye(transport_, peer, goodbye);
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "server/host/doorkeeper.hpp"
 #include "server/host/extensions.hpp"
 
 namespace borough {
@@ -15,6 +16,7 @@ struct ServerSettings {
 // Connections beside the players: replicas, those that have not said who they are, and those being told of a refusal.
 inline constexpr uint32_t spare_connections = 64;
 inline constexpr Time hello_timeout = std::chrono::seconds(10);
+inline constexpr size_t max_submitted_commands = 4096;  // for one tick
 
 // What a server's transport should be opened with.
 TransportLimits transport_limits(const ServerSettings& settings);
@@ -51,8 +53,15 @@ public:
     // After the last tick: whether every role has finished what it was doing. Keep polling until it is true.
     bool wind_down(Time now);
     // Tells every peer that the server is going, and refuses new ones. Keep polling until connections() is 0.
-    void stop(Time now);
+    void stop(Time now, const Goodbye& goodbye = {Goodbye::Reason::shutdown, "the server is shutting down"});
 
+    // For the next tick, after the scenario's events. False if too many are waiting.
+    bool submit(Command command);
+    // Ends every connection of an account with this Goodbye, and says how many there were.
+    size_t expel(std::string_view account, const Goodbye& goodbye);
+
+    Doorkeeper& door() { return door_; }
+    Players& players() { return *players_; }
     const World& world() const { return world_; }
     Transport& transport() const { return transport_; }
     size_t connections() const;
@@ -63,7 +72,7 @@ private:
 
     void handle(const TransportEvent& event, Time now);
     std::optional<Goodbye> greet(PeerId peer, ByteView bytes, Time now);
-    void refuse(PeerId peer, const Goodbye& goodbye);
+    void refuse(PeerId peer, const Goodbye& goodbye, Time now);
     void pump_and_flush(Time now);
 
     World& world_;
@@ -74,8 +83,9 @@ private:
     std::vector<TickObserver*> observers_;
     std::vector<std::pair<std::string, RoleHandler*>> roles_;
     TickInputs inputs_;
-    uint64_t refusals_ = 0;
-    bool stopping_ = false;
+    std::vector<Command> submitted_;
+    Doorkeeper door_;
+    std::optional<Goodbye> farewell_;  // once it has stopped
 };
 
 }  // namespace borough

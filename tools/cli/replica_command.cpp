@@ -7,6 +7,7 @@
 #include "server/replicas/replica.hpp"
 #include "sim/state/digest.hpp"
 #include "tools/bisect/bisect.hpp"
+#include "tools/cli/credentials.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
@@ -22,6 +23,7 @@ class ReplicaCommand : public Subcommand {
 public:
     void declare(Options& options) override {
         options.text("--connect HOST:PORT", server_, "The server (127.0.0.1:7777)");
+        credentials_.declare(options);
         options.text("--evidence DIR", evidence_, "Where a folder is made for each mismatch (evidence)");
         options.flag("--keep-going", keep_going_, "After a mismatch, load the server's world again and carry on");
         options.whole("--ticks N", ticks_, 1, UINT32_MAX, "Stop after checking this many (never)");
@@ -58,7 +60,9 @@ private:
         const Address address = Address::resolve(server_).or_throw();
         recording_.real_time = true;
         ReplicaOptions options;
-        options.dial = [address] { return connect_udp(address, {.limits = {.timeout = 5s}}).or_throw(); };
+        options.dial = [address, secure = securer_for(credentials_, {TokenKind::replica, "replica"})] {
+            return secure(connect_udp(address, {.limits = {.timeout = 5s}}).or_throw());
+        };
         options.id = static_cast<uint64_t>(steady_time().count()) << 22 ^ static_cast<uint64_t>(getpid());
         options.keep_going = keep_going_;
         options.on_join = [this, &context](const World& world, const Setup& setup) {
@@ -132,6 +136,7 @@ private:
     }
 
     std::string server_ = "127.0.0.1:7777";
+    Credentials credentials_;
     std::string evidence_ = "evidence";
     bool keep_going_ = false;
     std::optional<uint64_t> ticks_;

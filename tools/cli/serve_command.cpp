@@ -1,26 +1,16 @@
+#include <algorithm>
 #include <cmath>
 
-#include "protocol/transport/udp.hpp"
 #include "server/host/real_time.hpp"
 #include "server/ops/log.hpp"
 #include "tools/cli/serve_history.hpp"
+#include "tools/cli/serve_network.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/output/output_file.hpp"
 
 namespace borough::cli {
 namespace {
-
-Address loopback_address(const std::string& typed) {
-    const Result<Address> address = Address::resolve(typed);
-    if (!address) throw BadInput("--listen: " + address.error().message);
-    if (!address->is_loopback()) {
-        throw BadInput(
-            joined("--listen: ", in_quotes(typed), " is not a loopback address. Clients are neither authenticated ",
-                   "nor encrypted, so the server listens only on this machine, as on 127.0.0.1:", address->port));
-    }
-    return *address;
-}
 
 ServerSettings server_settings(const scenario::NetSettings& net) {
     if (const uint32_t most = max_udp_peers - spare_connections; net.max_clients > most) {
@@ -46,8 +36,7 @@ class ServeCommand : public Subcommand {
 public:
     void declare(Options& options) override {
         world_.declare(options);
-        options.text("--listen HOST:PORT", listen_,
-                     "A loopback address; 127.0.0.1:7777 by default. Port 0 picks a free one");
+        listen_.declare(options);
         options.whole("--ticks N", ticks_, 0, UINT32_MAX, "Stop after this many ticks; by default, at Ctrl-C");
         options.text("--ready-file FILE", ready_file_, "Write the address here, as JSON, once clients can connect");
         options.text("--resume RECORDING", resume_, "Go on from a recording's last tick");
@@ -55,16 +44,19 @@ public:
     }
 
     ExitStatus run(Context& context) override {
-        const Address address = loopback_address(listen_);
-        // Tried first, so that a port in use does not wait for a map to bake.
-        listen_udp(address, {}).or_throw();
+        const Entrance entrance = check_entrance(listen_);
         const std::vector<std::string> outputs{ready_file_, recording_.path};
         OpenedWorld opened =
             resume_.empty() ? open_world(context, world_, outputs) : resume_world(context, resume_, world_, outputs);
         World& world = opened.world;
         const ServerSettings settings = server_settings(opened.net);
-        const UdpListener listener = listen_udp(address, transport_limits(settings)).or_throw();
+        Doorkeeper* door = nullptr;
+        const auto on_refusal = [&door](const std::string& address, const Goodbye& goodbye) {
+            door->note_refusal(address, goodbye, steady_time());
+        };
+        const UdpListener listener = open_entrance(entrance, settings, {.on_refusal = on_refusal});
         Server server(world, opened.setup, *listener.transport, settings);
+        door = &server.door();
         ServeHistory history(context, server, opened.setup, recording_);
 
         catch_stop_signals();
@@ -87,7 +79,7 @@ public:
 
 private:
     WorldOptions world_;
-    std::string listen_ = "127.0.0.1:7777";
+    ListenOptions listen_;
     uint32_t ticks_ = UINT32_MAX;
     std::string ready_file_;
     std::string resume_;

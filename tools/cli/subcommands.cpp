@@ -7,6 +7,7 @@ Subcommands all_subcommands() {
     // Over the network.
     add_serve(commands);
     add_bots(commands);
+    add_keys(commands);
 
     // With no network.
     add_run(commands);

@@ -1,1 +1,1 @@
-borough_test(transport LINK borough_transport PkgConfig::ENET)
+borough_test(transport LINK borough_secure PkgConfig::ENET)

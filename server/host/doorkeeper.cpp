@@ -1,0 +1,30 @@
+#include "server/host/doorkeeper.hpp"
+
+#include "server/ops/log.hpp"
+#include "sim/core/text.hpp"
+
+namespace borough {
+
+std::optional<Goodbye> Doorkeeper::check(const Hello& hello, const Identity* identity) const {
+    if (identity != nullptr) {
+        const std::string_view kind = token_kind_names[static_cast<size_t>(identity->kind)];
+        if (kind != hello.role) {
+            return Goodbye{Goodbye::Reason::token, joined("the connect token is a ", kind,
+                                                          "'s, and not good for the role ", in_quotes(hello.role))};
+        }
+    }
+    if (banned.contains(account_of(hello, identity))) return Goodbye{Goodbye::Reason::banned, "this account is banned"};
+    return std::nullopt;
+}
+
+void Doorkeeper::note_refusal(const std::string& address, const Goodbye& goodbye, Time now) {
+    ++refusals_[static_cast<size_t>(goodbye.reason)];
+    if (now - second_began_ >= std::chrono::seconds(1)) {
+        second_began_ = now;
+        logged_ = 0;
+    }
+    // Strangers must not be able to fill a disk.
+    if (++logged_ <= max_refusals_logged_per_second) log_info("refused ", address, ": ", goodbye.text);
+}
+
+}  // namespace borough
