@@ -141,6 +141,7 @@ private:
             options.drive_on = *side == 0 ? Side::left : Side::right;
         const bake::Layout layout = read_geometry(root, mistakes_, warnings_);
         if (mistakes_.size() > earlier) return nullptr;
+        if (request_.baked) return request_.baked;
 
         const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);
         if (map) return *map;
@@ -164,7 +165,7 @@ private:
         uint64_t seed = Setup{}.seed;
         root.whole("seed", seed, 0, INT64_MAX);
         seed = request_.seed.value_or(seed);
-        const std::shared_ptr<const Map> map = make_map(root, seed);
+        const std::shared_ptr<const Map> map = loaded_.map = make_map(root, seed);
         if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
 
         WrittenSetup written = read_commands(registry_, root, mistakes_);

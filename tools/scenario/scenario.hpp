@@ -19,7 +19,8 @@ struct Request {
     std::string map;
     std::optional<uint64_t> seed;
 
-    std::string cache_folder;  // for baked maps; none if empty
+    std::shared_ptr<const Map> baked;  // stands in for the map that the file describes
+    std::string cache_folder;          // for baked maps; none if empty
     std::function<void(std::string_view stage)> progress;
 };
 
@@ -37,7 +38,8 @@ struct Loaded {
     std::optional<World> world;  // there is one unless there are mistakes
     Setup setup;
     NetSettings net;
-    std::string map_file;  // empty unless the map is a file
+    std::string map_file;            // empty unless the map is a file
+    std::shared_ptr<const Map> map;  // null only if the mistakes keep it from being made
     std::vector<Remark> mistakes;
     std::vector<Remark> warnings;
 };
