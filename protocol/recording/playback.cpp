@@ -21,18 +21,6 @@ Replayed<World> load_checkpoint(const Recording& recording, const Checkpoint& ch
     return std::move(*world);
 }
 
-// Makes the next tick and gives its hash, which is the recorded one.
-Replayed<uint64_t> replay_tick(Recording& recording, World& world, Tick goal, const Playback& playback) {
-    const auto ticks = recording.ticks_from(world.tick() + 1);
-    if (!ticks) return ticks.error();
-    const Tick tick = world.tick() + 1;
-    step(world, ticks->front().inputs);
-    const uint64_t hash = hash_of(world);
-    if (hash != ticks->front().hash) return hash_differs(recording, playback, tick, ticks->front().hash, hash);
-    if (playback.on_progress) playback.on_progress(tick, goal);
-    return hash;
-}
-
 Replayed<World> simulate_from_checkpoint(Recording& recording, Tick from, Tick tick, const Playback& playback) {
     const Replayed<Checkpoint> start = recording.checkpoint(from);
     if (!start) return start.error();
@@ -110,6 +98,17 @@ Replayed<void> copy_excerpt(Recording& source, const Checkpoint& first, Tick to,
 }
 
 }  // namespace
+
+Replayed<uint64_t> replay_tick(Recording& recording, World& world, Tick goal, const Playback& playback) {
+    const auto ticks = recording.ticks_from(world.tick() + 1);
+    if (!ticks) return ticks.error();
+    const Tick tick = world.tick() + 1;
+    step(world, ticks->front().inputs);
+    const uint64_t hash = hash_of(world);
+    if (hash != ticks->front().hash) return hash_differs(recording, playback, tick, ticks->front().hash, hash);
+    if (playback.on_progress) playback.on_progress(tick, goal);
+    return hash;
+}
 
 Replayed<void> check_rules(const Recording& recording, const Playback& playback) {
     const std::vector<Rules>& recorded = recording.premise().origin.rules;

@@ -19,6 +19,9 @@ Replayed<void> check_rules(const Recording& recording, const Playback& playback)
 // Tick 0, made from the set-up as the recorded run made it.
 Result<World> set_up_world(const Premise& premise, const Registry& registry, const Executor& executor);
 
+// Makes the next tick and gives its hash, which is the recorded one. `goal` is only for reporting progress.
+Replayed<uint64_t> replay_tick(Recording& recording, World& world, Tick goal, const Playback& playback);
+
 // The world at the end of a tick, from the checkpoint before it. A tick that has a checkpoint needs no simulation,
 // so it can be had under any rules.
 Replayed<World> world_at(Recording& recording, Tick tick, const Playback& playback);

@@ -17,13 +17,56 @@ struct PrefabHeading {
     }
 };
 
-void store_prefab(World& world, Prefab prefab, const std::vector<PrefabPart>& parts) {
+// How a prefab was made from its base, so that it can be made again when the base is altered.
+struct Derivation {
+    Index<Prefab> base;
+    std::vector<std::vector<Argument>> alterations;
+    Name kind;  // empty if it is that of the base
+};
+
+// By prefab. They are only used in the course of one set-up, so they need not be state.
+struct Derivations : std::vector<Derivation> {};
+
+struct Remade {
+    Index<Prefab> index;
+    Prefab prefab;
+    Blueprint blueprint;
+};
+
+bool descends_from(const Derivations& derivations, Index<Prefab> prefab, Index<Prefab> ancestor) {
+    while (prefab.value < derivations.size() && prefab != ancestor) prefab = derivations[prefab.value].base;
+    return prefab && prefab == ancestor;
+}
+
+// Appends every descendant of the first, each after its base.
+void remake_descendants(CommandCall& call, const Derivations& derivations, std::vector<Remade>& remade) {
+    for (size_t base = 0; base < remade.size() && remade[base].index; ++base) {
+        for (uint32_t row = 0; row < derivations.size(); ++row) {
+            const Derivation& derivation = derivations[row];
+            if (derivation.base != remade[base].index) continue;
+            Remade child{{row}, call.world.table<Prefab>().get(row), remade[base].blueprint};
+            child.prefab.kind = derivation.kind.empty() ? remade[base].prefab.kind : derivation.kind;
+            CommandCall again{call.world, call.command};
+            for (const std::vector<Argument>& alteration : derivation.alterations) {
+                // Only the end result has to be whole.
+                again.problems.clear();
+                child.blueprint.alter(again, alteration, {});
+            }
+            for (const Problem& problem : again.problems)
+                call.report("", "in " + in_quotes(child.prefab.name.view()) + ", which extends it, " + problem.message);
+            remade.push_back(std::move(child));
+        }
+    }
+}
+
+void store_prefab(World& world, const Remade& made) {
+    const std::vector<PrefabPart> parts = made.blueprint.parts();
+    Prefab prefab = made.prefab;
     const Columns<PrefabPart> all_parts = world.table<PrefabPart>();
     prefab.parts = {all_parts.size(), static_cast<uint32_t>(parts.size())};
     for (const PrefabPart& part : parts) all_parts.append(part);
-    if (const Result<Index<Prefab>> earlier = find_prefab(world, prefab.name.view())) {
-        prefab.name = world.table<Prefab>()[&Prefab::name][earlier->value];
-        world.table<Prefab>().set(earlier->value, prefab);
+    if (made.index) {
+        world.table<Prefab>().set(made.index.value, prefab);
     } else {
         world.table<Prefab>().append(prefab);
     }
@@ -53,23 +96,34 @@ void define_prefab(CommandCall& call) {
     std::vector<Argument> components;
     call.bind(schema_of<PrefabHeading>(), &heading, &components);
 
-    const Result<Index<Prefab>> base =
-        find_prefab(world, (heading.extends.empty() ? heading.name : heading.extends).view());
+    const Result<Index<Prefab>> earlier = find_prefab(world, heading.name.view());
+    const Result<Index<Prefab>> base = heading.extends.empty() ? earlier : find_prefab(world, heading.extends.view());
     if (!base && !heading.extends.empty()) return call.report("extends", base.error().message);
-    Blueprint blueprint(world, base ? *base : Index<Prefab>{});
-    blueprint.alter(call, components, names("extends", "kind"));
+    const Index<Prefab> own = earlier ? *earlier : Index<Prefab>{};
+    const Index<Prefab> start = base ? *base : Index<Prefab>{};
+    Derivations& derivations = world.cache<Derivations>();
+    derivations.resize(world.table<Prefab>().size());
+    if (start != own && descends_from(derivations, start, own))
+        return call.report("extends", in_quotes(heading.extends.view()) + " already extends this prefab");
 
-    const std::vector<PrefabPart> parts = blueprint.parts();
-    if (world.table<Prefab>().size() >= max_prefabs ||
-        world.table<PrefabPart>().size() + parts.size() > max_prefab_parts) {
+    Derivation derivation = own && start == own ? derivations[own.value] : Derivation{start};
+    derivation.alterations.push_back(components);
+    Prefab prefab = start ? world.table<Prefab>().get(start.value) : Prefab{};
+    prefab.name = own ? world.table<Prefab>()[&Prefab::name][own.value] : heading.name;
+    if (!heading.kind.empty()) prefab.kind = derivation.kind = Name::of(as_keyword(heading.kind.view()));
+    std::vector<Remade> remade{{own, prefab, Blueprint(world, start)}};
+    remade[0].blueprint.alter(call, components, names("extends", "kind"));
+    if (call.problems.empty()) remake_descendants(call, derivations, remade);
+
+    size_t parts = world.table<PrefabPart>().size();
+    for (const Remade& made : remade) parts += made.blueprint.parts().size();
+    if (world.table<Prefab>().size() >= max_prefabs || parts > max_prefab_parts) {
         call.report("", "there are too many prefabs: the limit is " + std::to_string(max_prefabs) + ", with " +
                             std::to_string(max_prefab_parts) + " values in all");
     }
     if (!call.should_apply()) return;
-    Prefab prefab = base ? world.table<Prefab>().get(base->value) : Prefab{};
-    prefab.name = heading.name;
-    if (!heading.kind.empty()) prefab.kind = Name::of(as_keyword(heading.kind.view()));
-    store_prefab(world, prefab, parts);
+    for (const Remade& made : remade) store_prefab(world, made);
+    (own ? derivations[own.value] : derivations.emplace_back()) = std::move(derivation);
 }
 
 }  // namespace borough

@@ -124,7 +124,7 @@ public:
     void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
     void rules(std::string name, uint32_t version) { rules_.push_back({std::move(name), version}); }
     void button(std::string name, uint32_t bit) { buttons_.push_back({std::move(name), bit}); }
-    // Set-up commands that give this key the same text apply in their order, even if one has to wait for an entity.
+    // Set-up commands that have to wait, as for an entity, keep their order if they give this key the same text.
     void keep_order_by(std::string key) { ordering_keys_.push_back(std::move(key)); }
     // Leaves a feature out. Only its tables are kept, empty, so that other features can still ask about them.
     void leave_out(FunctionRef<void(Registry&)> register_feature);

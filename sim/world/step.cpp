@@ -1,6 +1,7 @@
 #include "sim/world/step.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace borough {
 namespace {
@@ -18,22 +19,43 @@ void run_command(CommandCall& call, std::initializer_list<CommandUse> allowed) {
     call.report("do", unknown_name("command", call.command.name, known));
 }
 
+// What the command must keep its order in, such as one route. Empty if nothing.
+std::string sequence_of(const Registry& registry, const Command& command) {
+    for (const std::string& key : registry.ordering_keys()) {
+        const Value* named = command.find(key);
+        if (named != nullptr && !named->texts.empty()) return key + '=' + as_keyword(named->texts[0]);
+    }
+    return {};
+}
+
+// Tries each waiting command once. False if none succeeded.
+bool try_waiting(World& world, const std::vector<Command>& commands, bool in_order, std::vector<size_t>& waiting,
+                 std::vector<SetupProblem>& problems) {
+    problems.clear();
+    std::set<std::string> held_up;
+    std::vector<size_t> failed;
+    for (const size_t index : waiting) {
+        const std::string sequence = in_order ? sequence_of(world.registry(), commands[index]) : "";
+        if (!held_up.contains(sequence)) {
+            CommandCall call{world, commands[index]};
+            run_command(call, {CommandUse::any, CommandUse::set_up});
+            if (call.problems.empty()) continue;
+            for (Problem& problem : call.problems)
+                problems.push_back({SetupProblem::In::command, index, std::move(problem)});
+        }
+        failed.push_back(index);
+        if (!sequence.empty()) held_up.insert(sequence);
+    }
+    return std::exchange(waiting, failed).size() > failed.size();
+}
+
 // Commands that fail are tried again for as long as others succeed, which lets them name what comes later.
 void apply_set_up_commands(World& world, const std::vector<Command>& commands, std::vector<SetupProblem>& problems) {
     std::vector<size_t> waiting(commands.size());
     std::iota(waiting.begin(), waiting.end(), size_t{0});
-    for (size_t tried = SIZE_MAX; !waiting.empty() && waiting.size() < tried;) {
-        tried = waiting.size();
-        problems.clear();
-        std::vector<size_t> failed;
-        for (const size_t index : waiting) {
-            CommandCall call{world, commands[index]};
-            run_command(call, {CommandUse::any, CommandUse::set_up});
-            if (!call.problems.empty()) failed.push_back(index);
-            for (Problem& problem : call.problems)
-                problems.push_back({SetupProblem::In::command, index, std::move(problem)});
-        }
-        waiting = std::move(failed);
+    // When keeping order leads no further, a round without it finds the mistakes of those that were held up.
+    while (try_waiting(world, commands, false, waiting, problems)) {
+        for (bool progress = true; progress;) progress = try_waiting(world, commands, true, waiting, problems);
     }
 }
 

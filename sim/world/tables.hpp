@@ -69,7 +69,7 @@ struct Refused {
     Text<128> reason;
 
     static constexpr std::string_view label = "refused";
-    static constexpr auto fields() { return field_list(field("reason", &Refused::reason)); }
+    static constexpr auto fields() { return field_list(field("reason", &Refused::reason).seen_by(Audience::owner)); }
 };
 
 }  // namespace borough

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "tests/support/paths.hpp"
+#include "tests/support/shell.hpp"
 
 namespace borough::test {
 namespace {
@@ -14,39 +14,18 @@ bool has(const std::string& text, std::string_view part) { return text.find(part
 
 long line_count(const std::string& text) { return std::count(text.begin(), text.end(), '\n'); }
 
-// Runs lines of shell in a folder of their own, with the real program on the path.
-class Shell {
+class Workshop : public Shell {
 public:
-    Shell() {
+    Workshop() {
         folder.write("a.toml",
                      "map = 'open'\nentity = [{ prefab = 'crate', at = [1, 2], body.velocity = [3, 0] },"
                      " { prefab = 'sentry', at = [9, 9] }]\n");
     }
-
-    // The exit status of the last command.
-    int run(const std::string& script) {
-        const std::string line = "cd '" + folder.path().string() + "' && export BOROUGH_CACHE=$PWD/cache PATH='" +
-                                 program("").string() + "':$PATH && { " + script + "\n} >out.txt 2>err.txt";
-        const int status = std::system(line.c_str());
-        out = read("out.txt");
-        err = read("err.txt");
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-    std::string read(std::string_view name) const {
-        std::ostringstream text;
-        text << std::ifstream(folder / name).rdbuf();
-        return text.str();
-    }
-
-    ScratchDir folder;
-    std::string out;
-    std::string err;
 };
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Shell, "bad usage is status 2, with the cause and the nearest name") {
+TEST_CASE_FIXTURE(Workshop, "bad usage is status 2, with the cause and the nearest name") {
     for (const auto& [arguments, cause] : {
              std::pair{"", "a command is needed"},
              {"rnu", R"(unknown command "rnu"; the nearest is "run")"},
@@ -70,7 +49,7 @@ TEST_CASE_FIXTURE(Shell, "bad usage is status 2, with the cause and the nearest 
     CHECK(has(out, "--check-restore"));
 }
 
-TEST_CASE_FIXTURE(Shell, "check gives file, line, cause and status") {
+TEST_CASE_FIXTURE(Workshop, "check gives file, line, cause and status") {
     CHECK(run("borough check a.toml --json") == 0);
     CHECK(out == "{\"valid\": true, \"mistakes\": []}\n");
     folder.write("b.toml", "map = 'open'\n[population]\ncar = 1\n");
@@ -79,7 +58,7 @@ TEST_CASE_FIXTURE(Shell, "check gives file, line, cause and status") {
     CHECK(has(out, R"({"valid": false, "mistakes": [{"file": "b.toml", "line": 3, "column": 1)"));
 }
 
-TEST_CASE_FIXTURE(Shell, "hashes start at tick 0, and the trace and the report agree with them") {
+TEST_CASE_FIXTURE(Workshop, "hashes start at tick 0, and the trace and the report agree with them") {
     REQUIRE(run("borough run a.toml --ticks 10 --hashes h --trace - --trace-every 5 --json") == 0);
     const std::string hashes = read("h");
     REQUIRE(line_count(hashes) == 11);
@@ -95,7 +74,7 @@ TEST_CASE_FIXTURE(Shell, "hashes start at tick 0, and the trace and the report a
     CHECK(out == hashes);
 }
 
-TEST_CASE_FIXTURE(Shell, "the built-in city has every kind, and only the seed changes its hashes") {
+TEST_CASE_FIXTURE(Workshop, "the built-in city has every kind, and only the seed changes its hashes") {
     const std::string command = "borough run --set city.blocks=4,4 --ticks 8 --hashes ";
     REQUIRE(run(command + "h --threads 1 --json") == 0);
     for (const std::string kind : {"pedestrians", "dogs", "cars", "patrollers"})
@@ -108,7 +87,7 @@ TEST_CASE_FIXTURE(Shell, "the built-in city has every kind, and only the seed ch
     CHECK(out != read("h"));
 }
 
-TEST_CASE_FIXTURE(Shell, "the picture shows who is in its crop") {
+TEST_CASE_FIXTURE(Workshop, "the picture shows who is in its crop") {
     const std::string patroller_colour = "#9c1fc9";
     REQUIRE(run("borough run a.toml --ticks 1 --draw - --around 9,9,5") == 0);
     CHECK((out.ends_with("</svg>\n") && has(out, patroller_colour)));
@@ -117,7 +96,7 @@ TEST_CASE_FIXTURE(Shell, "the picture shows who is in its crop") {
     CHECK(run("borough run a.toml --ticks 1 --draw - --around 1,2") == 2);
 }
 
-TEST_CASE_FIXTURE(Shell, "output that cannot be written is an error, and no input is overwritten") {
+TEST_CASE_FIXTURE(Workshop, "output that cannot be written is an error, and no input is overwritten") {
     CHECK(run("borough run a.toml --ticks 1 --hashes /dev/full") == 2);
     CHECK(has(err, R"(cannot write "/dev/full": No space left)"));
     CHECK(run("borough run a.toml --ticks 1 --json >/dev/full") == 2);
@@ -129,14 +108,14 @@ TEST_CASE_FIXTURE(Shell, "output that cannot be written is an error, and no inpu
     CHECK(read("h") == "kept\n");
 }
 
-TEST_CASE_FIXTURE(Shell, "a reader that stops early ends the run quietly") {
+TEST_CASE_FIXTURE(Workshop, "a reader that stops early ends the run quietly") {
     run("{ borough --log-level warning run a.toml --ticks 2000000000 --trace -; echo $? >status; } | head -n 1");
     CHECK(out.starts_with(R"({"tick": 0,)"));
     CHECK(err.empty());
     CHECK(read("status") == "141\n");
 }
 
-TEST_CASE_FIXTURE(Shell, "a signal ends the run with its files whole") {
+TEST_CASE_FIXTURE(Workshop, "a signal ends the run with its files whole") {
     CHECK(run("borough run a.toml --ticks 2000000000 --hashes h --json & "
               "while [ ! -s h ] && kill -0 $!; do sleep 0.02; done; kill $!; wait $!") == 130);
     const std::string hashes = read("h");
@@ -144,7 +123,7 @@ TEST_CASE_FIXTURE(Shell, "a signal ends the run with its files whole") {
                           hashes.substr(hashes.rfind(' ') + 1, 16)));
 }
 
-TEST_CASE_FIXTURE(Shell, "a map is baked, described, drawn and run, and is never overwritten by its own picture") {
+TEST_CASE_FIXTURE(Workshop, "a map is baked, described, drawn and run, and is never overwritten by its own picture") {
     folder.write("town.osm",
                  "<osm><node id='1' lat='51.5' lon='0'/><node id='2' lat='51.501' lon='0'/>"
                  "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>");

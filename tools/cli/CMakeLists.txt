@@ -5,7 +5,7 @@ borough_library(cli FOLDERS .
   PRIVATE
     CLI11::CLI11 borough_executors borough_http borough_mechanics borough_ops borough_output
     # run, check
-    borough_bake borough_restore borough_scenario borough_trace
+    borough_bake borough_export borough_restore borough_scenario borough_trace
     # serve, bots
     borough_bots borough_host borough_secure
 

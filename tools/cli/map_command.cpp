@@ -4,7 +4,10 @@
 #include "tools/bake/drawing.hpp"
 #include "tools/bake/summary.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/cli/world_options.hpp"
+#include "tools/export/map_model.hpp"
 #include "tools/output/output_file.hpp"
+#include "tools/scenario/scenario.hpp"
 
 namespace borough::cli {
 namespace {
@@ -13,7 +16,8 @@ namespace {
 class MapInput {
 public:
     void declare(Options& options, const std::string& name) {
-        options.text(name, source_.path, "An OpenStreetMap file, a baked map, \"city\" or \"open\"").required();
+        options.text(name, source_.path, "OpenStreetMap, GeoJSON, a scenario, a baked map, \"city\" or \"open\"")
+            .required();
         options.add("--bbox W,S,E,N", "Keep only this part of an OpenStreetMap file, in degrees",
                     [this](const std::string& typed) -> Status {
                         const Result<std::vector<double>> sides = parse_numbers(typed, 4);
@@ -24,11 +28,15 @@ public:
         options.choice("--drive-on SIDE", side_, {"right", "left"}, "left or right (default: from where the map is)");
     }
 
-    std::shared_ptr<const Map> load(bool cached) {
+    std::shared_ptr<const Map> load(Context& context, bool cached) {
         if (same_keyword(source_.path, "city")) source_.kind = bake::MapSource::Kind::city;
         if (same_keyword(source_.path, "open")) source_.kind = bake::MapSource::Kind::open;
         bake::BakeOptions options{.bbox = box_, .cache_folder = cached ? bake::default_cache_folder() : ""};
         if (side_) options.drive_on = static_cast<Side>(*side_);
+        if (source_.kind == bake::MapSource::Kind::file && scenario::is_level_file(source_.path)) {
+            if (box_) throw BadInput("--bbox is for OpenStreetMap files");
+            return open_level(context, source_.path, options.drive_on);
+        }
         if (source_.kind == bake::MapSource::Kind::file)
             options.progress = [](std::string_view stage) { log_info("baking: ", stage); };
         return bake::load_map(source_, {}, options).or_throw();
@@ -91,7 +99,7 @@ public:
 
     ExitStatus run(Context& context) override {
         input_.refuse_to_overwrite(output_);
-        const std::shared_ptr<const Map> map = input_.load(false);
+        const std::shared_ptr<const Map> map = input_.load(context, false);
         write_whole_file(output_, map->bytes());
         describe_map(*map, context, output_ != "-");
         return ExitStatus::fine;
@@ -107,7 +115,7 @@ public:
     void declare(Options& options) override { input_.declare(options, "MAP"); }
 
     ExitStatus run(Context& context) override {
-        describe_map(*input_.load(true), context, true);
+        describe_map(*input_.load(context, true), context, true);
         return ExitStatus::fine;
     }
 
@@ -137,7 +145,7 @@ public:
 
     ExitStatus run(Context& context) override {
         input_.refuse_to_overwrite(output_);
-        const std::shared_ptr<const Map> map = input_.load(true);
+        const std::shared_ptr<const Map> map = input_.load(context, true);
         write_whole_file(output_, bake::draw_svg(*map, drawing_));
         describe_map(*map, context, false);
         return ExitStatus::fine;
@@ -160,13 +168,39 @@ private:
     bake::DrawOptions drawing_;
 };
 
+class MapExportCommand : public Subcommand {
+public:
+    void declare(Options& options) override {
+        input_.declare(options, "MAP");
+        options.text("-o,--output OUT.glb", output_, "The binary glTF file to write").required();
+        options.number("--level-height METRES", level_height_, 0, 100, "How far apart levels are (default 5)");
+    }
+
+    ExitStatus run(Context& context) override {
+        input_.refuse_to_overwrite(output_);
+        if (as_keyword(output_).ends_with(".gltf")) throw BadInput("the file is binary glTF, so name it .glb");
+        const std::shared_ptr<const Map> map = input_.load(context, true);
+        const gltf::Model model = gltf::model_of(*map, level_height_);
+        write_whole_file(output_, model.glb().or_throw());
+        describe_map(*map, context, false);
+        context.report.set("triangles", model.triangles());
+        return ExitStatus::fine;
+    }
+
+private:
+    MapInput input_;
+    std::string output_;
+    double level_height_ = 5;
+};
+
 }  // namespace
 
 void add_map(Subcommands& commands) {
-    commands.group("map", "Bake, describe or draw a map");
+    commands.group("map", "Bake, describe, draw or export a map");
     commands.add<MapBakeCommand>("map bake", "Turn an OpenStreetMap file into a baked map");
     commands.add<MapInfoCommand>("map info", "Say what a map holds, and what was left out of it");
     commands.add<MapDrawCommand>("map draw", "Draw a map as SVG");
+    commands.add<MapExportCommand>("map export", "Write a map as glTF, for an engine");
 }
 
 }  // namespace borough::cli

@@ -18,6 +18,7 @@ Subcommands all_subcommands() {
     // Finding desyncs.
     add_replica(commands);
     add_replay(commands);
+    add_replay_conduct(commands);
     add_bisect(commands);
     return commands;
 }

@@ -13,6 +13,7 @@ void add_check(Subcommands& commands);
 void add_map(Subcommands& commands);
 void add_replica(Subcommands& commands);
 void add_replay(Subcommands& commands);
+void add_replay_conduct(Subcommands& commands);
 void add_bisect(Subcommands& commands);
 
 Subcommands all_subcommands();

@@ -29,12 +29,16 @@ constexpr size_t max_mistakes_shown = 200;
                           listed.size() < mistakes.size() ? joined(", of which ", listed.size(), " are shown") : ""));
 }
 
+void log_warnings(const scenario::Loaded& loaded) {
+    for (const scenario::Remark& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
+}
+
 }  // namespace
 
 void WorldOptions::declare(Options& options, bool needs_scenario) {
     const char* help = needs_scenario ? "A TOML file" : "A TOML file; without one, the built-in city and its crowd";
     options.text("SCENARIO", scenario, help).is_required = needs_scenario;
-    options.text("--map MAP", map, "city, open, an OpenStreetMap file or a baked map, in place of the scenario's");
+    options.text("--map MAP", map, "city, open, OpenStreetMap, GeoJSON or a baked map, in place of the scenario's");
     options.whole("--seed N", seed, 0, UINT64_MAX, "In place of the scenario's seed");
     options.texts("--set KEY=VALUE", settings, "Set any scenario key, as in population.cars=200; may be repeated");
     declare_threads(options, threads);
@@ -54,7 +58,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
                                     .cache_folder = bake::default_cache_folder(),
                                     .progress = [](std::string_view stage) { log_info("map: ", stage); }};
     scenario::Loaded loaded = scenario::load_scenario(context.registry, request, *executor);
-    for (const scenario::Remark& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
+    log_warnings(loaded);
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
 
     std::vector<std::string> used{options.scenario, loaded.map_file};
@@ -66,6 +70,16 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
         used.push_back(output);
     }
     return {std::move(executor), std::move(loaded.setup), loaded.net, std::move(*loaded.world)};
+}
+
+std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {
+    scenario::Request request = scenario::level_request(path);
+    request.cache_folder = bake::default_cache_folder();
+    if (drive_on) request.settings.push_back(joined("drive_on=", name_of(*drive_on)));
+    const scenario::Loaded loaded = scenario::load_level(request);
+    log_warnings(loaded);
+    if (!loaded.mistakes.empty()) refuse_scenario(loaded.mistakes, context.report);
+    return loaded.map;
 }
 
 EntityCounts count_entities(const World& world) {

@@ -34,6 +34,9 @@ struct OpenedWorld {
 // there are any, or if one of `outputs` would overwrite the scenario, the map or another of them.
 OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs = {});
 
+// The map of a scenario or of a GeoJSON file, with mistakes reported in the same way.
+std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on);
+
 // Entities that are not indoors, by their prefab's kind.
 struct EntityCounts {
     uint32_t total = 0;

@@ -1,1 +1,3 @@
-borough_library(replay FOLDERS . PUBLIC borough_recording borough_output PRIVATE borough_ops)
+borough_library(replay FOLDERS .
+  PUBLIC borough_recording borough_output
+  PRIVATE borough_mechanics borough_ops borough_trace)

@@ -1,2 +1,5 @@
 find_package(tomlplusplus CONFIG REQUIRED)
-borough_library(scenario FOLDERS . PUBLIC borough_world borough_bake PRIVATE tomlplusplus::tomlplusplus)
+find_package(nlohmann_json CONFIG REQUIRED)
+borough_library(scenario FOLDERS .
+  PUBLIC borough_world borough_bake
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

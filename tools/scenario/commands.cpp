@@ -121,7 +121,7 @@ private:
                            });
     }
 
-    // Bases come first, so that a change to a built-in prefab reaches those that extend it.
+    // Bases come first, so that no entity is made from a prefab that still waits for one.
     void read_prefabs() {
         const Node* prefabs = root_.subtable("prefab");
         if (prefabs == nullptr) return;

@@ -17,7 +17,7 @@ inline constexpr size_t max_depth = 16;
 
 // All zero is the scenario as a whole.
 struct Place {
-    uint32_t override_number = 0;  // counted from 1, if it came from the command line
+    uint32_t override_number = 0;  // counted from 1, if it came from the command line or another file
     uint32_t line = 0;
     uint32_t column = 0;
 
@@ -34,6 +34,7 @@ struct Node {
     std::optional<int64_t> whole;  // for 3 and 3.0 alike
     std::string text;
     std::vector<Node> items;
+    bool foreign = false;  // a property from a GIS program, so it is no mistake if nobody knows it
 
     // By keyword. Null if there is none.
     const Node* find(std::string_view name) const;

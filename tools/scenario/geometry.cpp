@@ -103,6 +103,7 @@ public:
     TableReader& root;
     Remarks& mistakes;
     Remarks& warnings;
+    mutable std::set<std::string> ignored;  // each is warned of once
 
     template <class T, class Read>
     void each(std::string_view key, std::vector<T>& things, Read read) const {
@@ -130,7 +131,7 @@ public:
             }
             reader.number("radius", kind.radius, 0, 2);
             reader.flag("scented", kind.scented);
-            reader.finish();
+            finish_keys(reader, "prop_kind");
         }
         return kinds;
     }
@@ -144,7 +145,17 @@ private:
             warnings.emplace(reader.table().find("height")->place,
                              "\"height\" has no effect on [[" + std::string(key) + "]]; \"level\" raises or lowers it");
         }
+        finish_keys(reader, key);
+    }
+
+    void finish_keys(TableReader& reader, std::string_view what) const {
+        constexpr size_t most_warnings = 20;
         reader.finish();
+        for (const Node& item : reader.table().items) {
+            if (!item.foreign || reader.was_asked_for(item) || ignored.size() >= most_warnings) continue;
+            const std::string warning = "the " + std::string(what) + " property " + in_quotes(item.key) + " is ignored";
+            if (ignored.insert(warning).second) warnings.emplace(item.place, warning);
+        }
     }
 };
 

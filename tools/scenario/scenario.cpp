@@ -4,6 +4,7 @@
 
 #include "tools/bake/bake.hpp"
 #include "tools/bake/summary.hpp"
+#include "tools/scenario/geojson.hpp"
 #include "tools/scenario/geometry.hpp"
 #include "tools/scenario/problems.hpp"
 #include "tools/scenario/source_text.hpp"
@@ -44,18 +45,20 @@ void add_built_in_crowd(Node& document, const Map& map) {
 
 class Loader {
 public:
-    Loader(const Registry& registry, const Request& request) : registry_(registry), request_(request) {
+    explicit Loader(const Request& request) : request_(request) {
         sources_.push_back(request.path.empty() ? "the built-in scenario" : shown_path(request.path));
     }
 
-    Loaded load(const Executor& executor) {
+    // With no registry it stops at the map.
+    Loaded load(const Registry* registry, const Executor& executor) {
         if (std::optional<Node> document = read_document()) {
             apply_overrides(*document);
-            make_world(*document, executor);
+            make_world(*document, registry, executor);
         }
         for (const auto& [from, to] : {std::pair(&mistakes_, &loaded_.mistakes), {&warnings_, &loaded_.warnings}}) {
             for (const auto& [place, message] : *from) {
-                const Place in_file = place.override_number == 0 ? place : Place{};
+                const bool has_lines = place.override_number == 0 || place.override_number == geojson_source_;
+                const Place in_file = has_lines ? place : Place{};
                 to->push_back({sources_[place.override_number], in_file.line, in_file.column, message});
             }
         }
@@ -128,7 +131,7 @@ private:
     }
 
     // Null if the map is described wrongly or cannot be made.
-    std::shared_ptr<const Map> make_map(TableReader& root, uint64_t seed) {
+    std::shared_ptr<const Map> make_map(Node& document, TableReader& root, uint64_t seed) {
         const size_t earlier = mistakes_.size();
         bake::MapSource source{.seed = seed};
         read_map_name(root, source);
@@ -139,7 +142,14 @@ private:
             options.progress = request_.progress;
         if (const std::optional<size_t> side = root.choice("drive_on", {"left", "right"}))
             options.drive_on = *side == 0 ? Side::left : Side::right;
-        const bake::Layout layout = read_geometry(root, mistakes_, warnings_);
+        MapFacts facts;
+        if (source.kind == bake::MapSource::Kind::file && is_geojson_file(source.path) && file_exists(source.path)) {
+            geojson_source_ = add_source(shown_path(source.path)).override_number;
+            facts = add_geojson(source.path, geojson_source_, document, mistakes_, warnings_);
+            source.kind = bake::MapSource::Kind::open;
+        }
+        bake::Layout layout = read_geometry(root, mistakes_, warnings_);
+        layout.facts = facts;
         if (mistakes_.size() > earlier) return nullptr;
         if (request_.baked) return request_.baked;
 
@@ -160,30 +170,31 @@ private:
         net.finish();
     }
 
-    void make_world(Node& document, const Executor& executor) {
+    void make_world(Node& document, const Registry* registry, const Executor& executor) {
         TableReader root(document, "", mistakes_);
         uint64_t seed = Setup{}.seed;
         root.whole("seed", seed, 0, INT64_MAX);
         seed = request_.seed.value_or(seed);
-        const std::shared_ptr<const Map> map = loaded_.map = make_map(root, seed);
+        const std::shared_ptr<const Map> map = loaded_.map = make_map(document, root, seed);
+        if (registry == nullptr) return;
         if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
 
-        WrittenSetup written = read_commands(registry_, root, mistakes_);
+        WrittenSetup written = read_commands(*registry, root, mistakes_);
         written.setup.seed = seed;
         const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
         root.whole("tick_rate", written.setup.tick_rate, rate.lowest, rate.highest);
         read_net(root);
         root.finish();
 
-        World world(registry_, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
+        World world(*registry, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
         report_problems(world, written, set_up(world, written.setup), map == nullptr, mistakes_);
         loaded_.setup = std::move(written.setup);
         if (mistakes_.empty()) loaded_.world = std::move(world);
     }
 
-    const Registry& registry_;
     const Request& request_;
     std::vector<std::string> sources_;  // by Place::override_number
+    uint32_t geojson_source_ = 0;
     Remarks mistakes_;
     Remarks warnings_;
     Loaded loaded_;
@@ -196,7 +207,15 @@ std::string Remark::where() const {
 }
 
 Loaded load_scenario(const Registry& registry, const Request& request, const Executor& executor) {
-    return Loader(registry, request).load(executor);
+    return Loader(request).load(&registry, executor);
+}
+
+Loaded load_level(const Request& request) { return Loader(request).load(nullptr, World::serial()); }
+
+bool is_level_file(const std::string& path) { return as_keyword(path).ends_with(".toml") || is_geojson_file(path); }
+
+Request level_request(const std::string& path) {
+    return is_geojson_file(path) ? Request{.map = path} : Request{.path = path};
 }
 
 }  // namespace borough::scenario

@@ -47,4 +47,12 @@ struct Loaded {
 // The registry and the executor must outlive the world.
 Loaded load_scenario(const Registry& registry, const Request& request, const Executor& executor = World::serial());
 
+// Only the map, so the scenario may be that of a game with components of its own.
+Loaded load_level(const Request& request);
+
+// Whether it is a scenario or GeoJSON, and so for load_level(), rather than OpenStreetMap or a baked map.
+bool is_level_file(const std::string& path);
+// The request for such a file.
+Request level_request(const std::string& path);
+
 }  // namespace borough::scenario

@@ -122,17 +122,28 @@ void scan_statements(SourceText& source, Remarks& mistakes) {
 
 }  // namespace
 
-Result<std::string> read_source(const std::string& path) {
+Result<std::string> read_source(const std::string& path, std::string_view what, size_t most_bytes) {
+    const auto failure = [what](int cause) {
+        return Error{"the " + std::string(what) + " cannot be read: " + std::strerror(cause)};
+    };
     std::FILE* file = std::fopen(path.c_str(), "rbe");
-    if (file == nullptr) return Error{std::string("the scenario cannot be read: ") + std::strerror(errno)};
+    if (file == nullptr) return failure(errno);
     std::string bytes;
     std::array<char, 1 << 16> block{};
-    while (bytes.size() <= max_file_bytes && std::feof(file) == 0 && std::ferror(file) == 0)
+    while (bytes.size() <= most_bytes && std::feof(file) == 0 && std::ferror(file) == 0)
         bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file));
     const int cause = std::ferror(file) != 0 ? errno : 0;
     std::fclose(file);
-    if (cause != 0) return Error{std::string("the scenario cannot be read: ") + std::strerror(cause)};
+    if (cause != 0) return failure(cause);
     return bytes;
+}
+
+std::optional<std::string> plain_text(std::string bytes) {
+    const char* encoding = wide_encoding(bytes);
+    const std::optional<std::string> text =
+        encoding != nullptr ? to_utf8(std::move(bytes), encoding) : std::move(bytes);
+    if (!text || text->find('\0') != std::string::npos) return std::nullopt;
+    return with_plain_lines(*text);
 }
 
 std::optional<SourceText> prepare_source(std::string bytes, Remarks& mistakes) {
@@ -140,14 +151,12 @@ std::optional<SourceText> prepare_source(std::string bytes, Remarks& mistakes) {
         mistakes.emplace(Place{}, std::move(message));
         return std::nullopt;
     };
-    const char* encoding = wide_encoding(bytes);
     const bool too_large = bytes.size() > max_file_bytes;
-    const std::optional<std::string> text =
-        encoding != nullptr ? to_utf8(std::move(bytes), encoding) : std::move(bytes);
-    if (!text || text->find('\0') != std::string::npos || text->starts_with('<'))
+    std::optional<std::string> text = plain_text(std::move(bytes));
+    if (!text || text->starts_with('<') || text->starts_with('{'))
         return refuse("this is not a scenario, which is TOML text. If it is a map, give it with --map");
     if (too_large) return refuse("a scenario may have " + std::to_string(max_file_bytes >> 20) + " MiB at most");
-    SourceText source{with_plain_lines(*text)};
+    SourceText source{std::move(*text)};
     const size_t earlier = mistakes.size();
     scan_statements(source, mistakes);
     return mistakes.size() == earlier ? std::optional(std::move(source)) : std::nullopt;

@@ -6,7 +6,12 @@
 
 namespace borough::scenario {
 
-Result<std::string> read_source(const std::string& path);
+// Stops soon after `most_bytes`, so that the caller can tell a file that is too large.
+Result<std::string> read_source(const std::string& path, std::string_view what = "scenario",
+                                size_t most_bytes = max_file_bytes);
+
+// As UTF-8 with LF and no byte-order mark. Nothing if the bytes are not text.
+std::optional<std::string> plain_text(std::string bytes);
 
 // A header, or a key and its value, which may span lines.
 struct Statement {

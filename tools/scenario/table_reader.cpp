@@ -87,10 +87,13 @@ bool TableReader::expect(bool holds, const Node& node, std::string_view key, con
     return holds;
 }
 
+bool TableReader::was_asked_for(const Node& item) const {
+    return std::any_of(asked_.begin(), asked_.end(), [&](std::string_view key) { return same_keyword(key, item.key); });
+}
+
 void TableReader::finish() {
     for (const Node& item : table_.items) {
-        const auto is_it = [&item](std::string_view key) { return same_keyword(key, item.key); };
-        if (std::any_of(asked_.begin(), asked_.end(), is_it)) continue;
+        if (item.foreign || was_asked_for(item)) continue;
         report(item,
                unknown_name(what_.empty() ? "key" : what_ + " key", item.key, asked_) + misplaced_key_hint(item.key));
         // A misspelt key is one mistake, not two.

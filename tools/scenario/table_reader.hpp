@@ -39,6 +39,7 @@ public:
     bool expect(bool holds, const Node& node, std::string_view key, const std::string& expected);
 
     void report(const Node& node, std::string message) { mistakes_.emplace(node.place, std::move(message)); }
+    bool was_asked_for(const Node& item) const;
     // Reports the keys that were never asked for, and those that are needed and absent.
     void finish();
 

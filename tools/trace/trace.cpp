@@ -65,19 +65,24 @@ Tracer::Tracer(const Registry& registry) : appearances_(registry) {
     }
 }
 
+void append_act_members(std::string& out, const World& world, const Act& act) {
+    out += R"("act": )";
+    append_json_text(out, act.type->name);
+    out += R"(, "tick": )" + std::to_string(world.tick());
+    out += R"(, "by": )" + (act.by ? '"' + entity_text(act.by) + '"' : "null");
+    out += R"(, "at": )";
+    append_list(out, Unit::metres, {act.at.x.raw, act.at.y.raw});
+    for (const FieldInfo& field : act.type->fields) {
+        if (field.working) continue;
+        out += ", " + json_text(field.trace_key.empty() ? field.name : field.trace_key) + ": ";
+        append_traced(out, world, field, act.details.data() + field.offset);
+    }
+}
+
 void Tracer::note_acts(const World& world) {
     for (const Act& act : world.acts()) {
-        acts_ += acts_.empty() ? R"({"act": )" : R"(, {"act": )";
-        append_json_text(acts_, act.type->name);
-        acts_ += R"(, "tick": )" + std::to_string(world.tick());
-        acts_ += R"(, "by": )" + (act.by ? '"' + entity_text(act.by) + '"' : "null");
-        acts_ += R"(, "at": )";
-        append_list(acts_, Unit::metres, {act.at.x.raw, act.at.y.raw});
-        for (const FieldInfo& field : act.type->fields) {
-            if (field.working) continue;
-            acts_ += ", " + json_text(field.trace_key.empty() ? field.name : field.trace_key) + ": ";
-            append_traced(acts_, world, field, act.details.data() + field.offset);
-        }
+        acts_ += acts_.empty() ? "{" : ", {";
+        append_act_members(acts_, world, act);
         acts_ += '}';
     }
 }

@@ -6,6 +6,9 @@
 
 namespace borough {
 
+// The keys and values of one of this tick's acts, without the braces round them.
+void append_act_members(std::string& out, const World& world, const Act& act);
+
 class Tracer {
 public:
     explicit Tracer(const Registry& registry);

@@ -250,6 +250,7 @@ void register_routes(Registry& registry) {
     registry.act<Complete>();
     registry.command<Route>(define_route, CommandUse::set_up);
     registry.command(std::string(AddPoint::label), CommandUse::any, add_point);
+    registry.keep_order_by("route");
     register_route_command(registry, remove_point);
     register_route_command(registry, clear_route);
     register_route_command(registry, change_mode);

@@ -1,0 +1,95 @@
+#include "tools/replay/roster.hpp"
+
+#include <map>
+#include <set>
+
+#include "sim/mechanics/players.hpp"
+
+namespace borough {
+namespace {
+
+std::string text_argument(const Command& command, std::string_view key) {
+    const Value* value = command.find(key);
+    return value != nullptr && !value->texts.empty() ? value->texts[0] : "";
+}
+
+Replayed<std::vector<Stay>> players_at_start(const Recording& recording) {
+    const Replayed<Checkpoint> first = recording.checkpoint(recording.first_tick());
+    if (!first) return first.error();
+    const Fault unreadable{Fault::Kind::damaged, first->tick, "the players of the first checkpoint cannot be read"};
+    const Result<Archive> archive = Archive::parse(first->state);
+    if (!archive) return unreadable;
+    const StoredTable* table = archive->find(Player::label);
+    if (table != nullptr && table->rows > max_players) return unreadable;
+    std::vector<Player> players(table != nullptr ? table->rows : 0);
+    const auto any_count = [](std::string_view) { return UINT32_MAX; };
+    if (!players.empty() && !read_structs(*table, schema_of<Player>(), players.data(), any_count)) return unreadable;
+    std::vector<Stay> stays;
+    for (const Player& player : players)
+        stays.push_back({player.id, std::string(player.name.view()), std::string(player.account.view())});
+    return stays;
+}
+
+}  // namespace
+
+Replayed<void> for_each_tick(Recording& recording, Tick from, Tick to,
+                             FunctionRef<void(Tick, const TickInputs&)> visit) {
+    for (uint64_t tick = from; tick <= to; ++tick) {
+        const auto ticks = recording.ticks_from(static_cast<Tick>(tick));
+        if (!ticks) return ticks.error();
+        visit(static_cast<Tick>(tick), ticks->front().inputs);
+    }
+    return {};
+}
+
+Replayed<std::vector<Stay>> read_roster(Recording& recording) {
+    Replayed<std::vector<Stay>> roster = players_at_start(recording);
+    if (!roster) return roster;
+    std::map<uint32_t, size_t> present;
+    for (size_t i = 0; i < roster->size(); ++i) present[(*roster)[i].id] = i;
+    const auto note = [&](Tick tick, const TickInputs& inputs) {
+        for (const Command& command : inputs.commands) {
+            const Value* player = command.find("player");
+            if (player == nullptr || player->numbers.empty()) continue;
+            const auto id = static_cast<uint32_t>(player->numbers[0] / millionths);
+            if (command.name == "join" && present.emplace(id, roster->size()).second) {
+                roster->push_back({id, text_argument(command, "name"), text_argument(command, "account"), tick});
+            } else if (command.name == "leave" && present.contains(id)) {
+                (*roster)[present.extract(id).mapped()].left = tick;
+            }
+        }
+        for (const PlayerInput& input : inputs.players) {
+            if (const auto found = present.find(input.player); found != present.end())
+                ++(*roster)[found->second].inputs;
+        }
+    };
+    const Replayed<void> read = for_each_tick(recording, recording.first_tick() + 1, recording.last_tick(), note);
+    if (!read) return read.error();
+    return roster;
+}
+
+Result<std::vector<Stay>> stays_of(const std::vector<Stay>& roster, std::string_view who) {
+    std::vector<Stay> found;
+    std::set<std::string> ways;
+    std::set<std::string> accounts;
+    std::vector<std::string_view> known;
+    for (const Stay& stay : roster) {
+        known.emplace_back(stay.name);
+        for (const auto& [way, text] :
+             {std::pair("account:", stay.account), {"name:", stay.name}, {"id:", std::to_string(stay.id)}}) {
+            if (text.empty() || (who != text && who != way + text)) continue;
+            found.push_back(stay);
+            ways.insert(way);
+            accounts.insert(stay.account);
+            break;
+        }
+    }
+    if (found.empty()) return Error{unknown_name("player", who, known) + "; `replay players` lists them"};
+    if (ways.size() > 1 || accounts.size() > 1) {
+        return Error{in_quotes(who) + " stands for more than one player: give id:N or account:ACCOUNT, as `replay " +
+                     "players` lists them"};
+    }
+    return found;
+}
+
+}  // namespace borough
