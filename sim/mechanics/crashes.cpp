@@ -31,7 +31,7 @@ void run_over(World& world, const RunIn& run_in) {
     const bool is_to_the_left = cross_wide(travel, bodies[&Body::position][victim.slot] - hitter.position) >= 0;
     const Direction aside = is_to_the_left ? left_of(travel) : -left_of(travel);
     bodies[&Body::velocity][victim.slot] =
-        clamp_length(travel * (run_in.speed * 1.2_x) + aside * (run_in.speed * 0.6_x + 1.5_mps), 99_mps);
+        clamp_length(travel * (run_in.speed * 1.2_x) + aside * (run_in.speed * 0.3_x + 3_mps), 99_mps);
     bodies[&Body::climb][victim.slot] = std::min(run_in.speed / 2, 3_mps);
     world.put(victim, Thrown{world.after(tuning.thrown)});
 }

@@ -11,8 +11,7 @@ namespace borough {
 namespace {
 
 constexpr Speed gate_easing = 1.5_mps;
-// Enough for a car's nose, and for how far anything has moved since the grid was made.
-constexpr Metres gate_margin = 3_m;
+constexpr Metres longest_nose = 3_m;
 
 struct GatewayIndex {
     explicit GatewayIndex(const World& world) {
@@ -70,7 +69,7 @@ void work_gates(World& world) {
     const Columns<const Animal> animals = world.table<Animal>();
     const Neighbours& neighbours = neighbours_of(world);
     const GateTuning tuning = world.single<GateTuning>();
-    const Metres search = std::max(tuning.reach + gate_margin + 45_mps * world.dt(), 100_mps * world.dt());
+    const Metres search = tuning.reach + longest_nose + 100_mps * world.dt();
     const auto count = static_cast<uint32_t>(map.gateways.size());
     auto& holds = world.cache<GateHolds>().holds;
     holds.reset(chunk_count(count, gates_per_job));

@@ -14,6 +14,8 @@ constexpr Ratio density_of_one = 0.0816_x;  // one body in that square
 constexpr Seconds foresight = 2_s;
 constexpr Metres elbow_room = 0.12_m;
 constexpr Speed fastest_sidestep = 0.9_mps;
+// Any faster, and two who push would run through each other.
+constexpr Speed hardest_push = 1.4_mps;
 
 // Something in the way, in the frame of the course: x is ahead and y is to the left.
 struct Hindrance {
@@ -36,8 +38,9 @@ public:
         if (other.at.x < 0_m) return;
         const Metres gap = std::max(other.at.x - radius_ - other.half_size.x, 0_m);
         const Metres touching = radius_ + other.half_size.y;
-        if (abs(other.at.y) < touching - 0.08_m && !(course_.pushing && other.yields)) {
-            speed_ = std::min(speed_, std::max(other.velocity.x, 0_mps) + gap * 1.5_hz);
+        if (abs(other.at.y) < touching - 0.08_m) {
+            const Speed pressing = course_.pushing && other.yields ? hardest_push : 0_mps;
+            speed_ = std::min(speed_, std::max(other.velocity.x, 0_mps) + gap * 1.5_hz + pressing);
         }
         const Speed closing = course_.speed - other.velocity.x;
         if (closing <= 0_mps || gap > closing * foresight) return;

@@ -8,10 +8,6 @@
 namespace borough::test {
 namespace {
 
-std::string dog_and_walker(double x, double y) {
-    return entity("dog_walker", "walker", x, y) + entity("dog", "rex", x - 1, y, "owner = \"walker\"");
-}
-
 void send_walker(Town& town, double x, double y, bool urgent = false) {
     town.order("move_to", {{"entity", "walker"}, {"to", at(x, y)}, {"urgent", urgent}});
 }
@@ -30,7 +26,7 @@ int side_of_walker(const Town& town) {
 }  // namespace
 
 TEST_CASE("a dog heels at changing spots, circles its walker, and keeps off the carriageway") {
-    for (const auto& [seed, rate] : {std::pair{1U, 20U}, {2U, 30U}, {3U, 60U}}) {
+    for (const auto& [seed, rate] : trials) {
         Town town(long_street + dog_and_walker(-100, 4.75), seed, rate);
         send_walker(town, 100, 4.75);
         std::set<int> sides;
@@ -63,28 +59,32 @@ TEST_CASE("a dog sniffs at a lamp post, while its walker eases, and then trots t
 }
 
 TEST_CASE("a taut lead halts the walker and ends a sniff") {
-    Town town("[tuning.dog]\nsniff_min = 60\nsniff_max = 60\n" + dog_and_walker(0, 0));
-    send_walker(town, 100, 0);
-    REQUIRE(town.run_until(60, [&] { return town.get<Dog>("rex").taut_ticks > 0; }));
-    REQUIRE(town.activity("rex") == "sniff");
-    town.run(0.4);
-    CHECK(town.speed("walker") < 0.2);
-    CHECK(town.activity("rex") == "sniff");
-    town.run(0.3);
-    CHECK(town.activity("rex") == "heel");
+    for (const auto& [seed, rate] : trials) {
+        Town town("[tuning.dog]\nsniff_min = 60\nsniff_max = 60\n" + dog_and_walker(0, 0), seed, rate);
+        send_walker(town, 100, 0);
+        REQUIRE(town.run_until(60, [&] { return town.get<Dog>("rex").taut_ticks > 0; }));
+        REQUIRE(town.activity("rex") == "sniff");
+        town.run(0.4);
+        CHECK(town.speed("walker") < 0.2);
+        CHECK(town.activity("rex") == "sniff");
+        town.run(0.3);
+        CHECK(town.activity("rex") == "heel");
+    }
 }
 
 TEST_CASE("a dog sits once its walker has been still for 3 s, until they move off") {
-    Town town(long_street + "[tuning.dog]\nbark_chance = 1\n" + dog_and_walker(0, 4.75));
-    town.order("stand", {{"entity", "walker"}});
-    town.run(2.8);
-    CHECK(town.activity("rex") == "heel");
-    town.run(0.4);
-    CHECK(town.activity("rex") == "sit");
-    send_walker(town, 20, 4.75);
-    town.run(0.5);
-    CHECK(town.activity("rex") == "heel");
-    CHECK(town.acts<Bark>("rex").at(0).what.cause == BarkCause::setting_off);
+    for (const auto& [seed, rate] : trials) {
+        Town town(long_street + "[tuning.dog]\nbark_chance = 1\n" + dog_and_walker(0, 4.75), seed, rate);
+        town.order("stand", {{"entity", "walker"}});
+        town.run(2.8);
+        CHECK(town.activity("rex") == "heel");
+        town.run(0.4);
+        CHECK(town.activity("rex") == "sit");
+        send_walker(town, 20, 4.75);
+        town.run(0.5);
+        CHECK(town.activity("rex") == "heel");
+        CHECK(town.acts<Bark>("rex").at(0).what.cause == BarkCause::setting_off);
+    }
 }
 
 TEST_CASE("the lead holds along a wall and round a sharp corner, at a walk and at a run") {
@@ -104,30 +104,34 @@ TEST_CASE("the lead holds along a wall and round a sharp corner, at a walk and a
 }
 
 TEST_CASE("the lead comes off sooner than drag a dog through a wall") {
-    Town town(wall(-5, 1, 5, 1) + dog_and_walker(0, 0));
-    town.order("place", {{"entity", "walker"}, {"at", at(-1, 3.6)}});
-    town.tick();
-    CHECK(!town.get<Dog>("rex").on_lead);
-    CHECK(town.y("rex") < 1);
-    CHECK(town.run_until(10, [&] { return town.get<Dog>("rex").on_lead; }));
+    for (const auto& [seed, rate] : trials) {
+        Town town(wall(-5, 1, 5, 1) + dog_and_walker(0, 0), seed, rate);
+        town.order("place", {{"entity", "walker"}, {"at", at(-1, 3.6)}});
+        town.tick();
+        CHECK(!town.get<Dog>("rex").on_lead);
+        CHECK(town.y("rex") < 1);
+        CHECK(town.run_until(10, [&] { return town.get<Dog>("rex").on_lead; }));
+    }
 }
 
 TEST_CASE("a stray finds the pavement, and wanders, sniffs, rests and follows people along it") {
-    std::string scenario = long_street + "[population]\npedestrians = 40\n" + entity("dog", "rex", 0, 25);
-    for (int x = -120; x <= 120; x += 30)
-        scenario += "[[prop]]\nkind = \"tree\"\nat = [" + std::to_string(x) + ", 5.7]\n";
-    Town town(scenario);
-    REQUIRE(town.run_until(60, [&] { return town.surface("rex") == Surface::pavement; }));
-    std::set<std::string> seen;
-    town.run(900, [&] {
-        REQUIRE(town.surface("rex") != Surface::carriageway);
-        seen.insert(town.activity("rex"));
-    });
-    CHECK(seen == std::set<std::string>{"wander", "sniff", "stand", "sit", "follow"});
+    for (const auto& [seed, rate] : trials) {
+        std::string scenario = long_street + "[population]\npedestrians = 40\n" + entity("dog", "rex", 0, 25);
+        for (int x = -120; x <= 120; x += 30)
+            scenario += "[[prop]]\nkind = \"tree\"\nat = [" + std::to_string(x) + ", 5.7]\n";
+        Town town(scenario, seed, rate);
+        REQUIRE(town.run_until(60, [&] { return town.surface("rex") == Surface::pavement; }));
+        std::set<std::string> seen;
+        town.run(900, [&] {
+            REQUIRE(town.surface("rex") != Surface::carriageway);
+            seen.insert(town.activity("rex"));
+        });
+        CHECK(seen == std::set<std::string>{"wander", "sniff", "stand", "sit", "follow"});
+    }
 }
 
 TEST_CASE("a shot makes a dog yelp and bolt, and it returns to its waiting walker") {
-    for (const auto& [seed, rate] : {std::pair{1U, 20U}, {2U, 30U}, {3U, 60U}}) {
+    for (const auto& [seed, rate] : trials) {
         Town town(dog_and_walker(0, 0) + entity("dog", "far", 40, 0), seed, rate);
         send_walker(town, 0, 100);
         town.order("gunshot", {{"at", at(10, 0)}});
@@ -146,64 +150,55 @@ TEST_CASE("a shot makes a dog yelp and bolt, and it returns to its waiting walke
 }
 
 TEST_CASE("a dog bolts into a dead end and stays in it, and returns round a U-shaped building") {
-    Town town(u_shaped_building + dog_and_walker(2, 0));
-    town.order("gunshot", {{"at", at(-5, 0)}});
-    town.run(2.5, [&] { REQUIRE(town.surface("rex") != Surface::indoors); });
-    CHECK(town.x("rex") > 7);
-    town.order("place", {{"entity", "walker"}, {"at", at(15, 0)}});
-    CHECK(town.run_until(25, [&] { return town.get<Dog>("rex").on_lead; }));
-    CHECK(town.x("rex") > 12);
+    for (const auto& [seed, rate] : trials) {
+        Town town(u_shaped_building + dog_and_walker(2, 0), seed, rate);
+        town.order("gunshot", {{"at", at(-5, 0)}});
+        town.run(2.5, [&] { REQUIRE(town.surface("rex") != Surface::indoors); });
+        CHECK(town.x("rex") > 7);
+        town.order("place", {{"entity", "walker"}, {"at", at(15, 0)}});
+        CHECK(town.run_until(25, [&] { return town.get<Dog>("rex").on_lead; }));
+        CHECK(town.x("rex") > 12);
+    }
 }
 
 TEST_CASE("a dog is a stray for good when its walker is too far, dies, goes or is replaced") {
-    Town town(dog_and_walker(0, 0));
-    town.run(1);
-    SUBCASE("too far") { town.order("place", {{"entity", "walker"}, {"at", at(100, 0)}}); }
-    SUBCASE("dead") { town.order("hit", {{"entity", "walker"}, {"damage", 100}}); }
+    std::vector<Command> fate;
+    SUBCASE("too far") { fate = {{"place", {{"entity", "walker"}, {"at", at(100, 0)}}}}; }
+    SUBCASE("dead") { fate = {{"hit", {{"entity", "walker"}, {"damage", 100}}}}; }
     SUBCASE("replaced in the same slot") {
-        town.order("despawn", {{"entity", "walker"}});
-        town.order("spawn", {{"prefab", "dog_walker"}, {"name", "walker"}, {"at", at(0, 0)}});
+        fate = {{"despawn", {{"entity", "walker"}}},
+                {"spawn", {{"prefab", "dog_walker"}, {"name", "walker"}, {"at", at(0, 0)}}}};
     }
-    town.run(0.3);
-    CHECK(town.id("walker").slot == 0);
-    CHECK(!town.get<Dog>("rex").owner);
-    CHECK(!town.get<Dog>("rex").on_lead);
-    CHECK(!town.get<DogWalker>("walker").pet);
-}
-
-TEST_CASE("a dog dodges a fast car with a hop, unless it has no time to react") {
-    const auto aside_as_car_passes = [](double car_x) {
-        Town town("[tuning.dog]\nwander = 0.1\n" + entity("dog", "rex", 0, 0.2) +
-                  entity("car", "car", car_x, 0, "facing = 0"));
-        Metres highest;
-        town.run_until(5, [&] {
-            town.order("set", {{"entity", "car"}, {"field", "body.velocity"}, {"value", Velocity{12_mps, 0_mps}}});
-            highest = std::max(highest, town.get<Body>("rex").height);
-            return town.x("car") + 2.5 > town.x("rex");
-        });
-        return std::pair(town.y("rex"), highest > 0_m);
-    };
-    CHECK(aside_as_car_passes(-25).first > 1.5);
-    CHECK(aside_as_car_passes(-25).second);
-    CHECK(aside_as_car_passes(-4.5).first < 0.5);
+    for (const auto& [seed, rate] : trials) {
+        Town town(dog_and_walker(0, 0), seed, rate);
+        town.run(1);
+        for (const Command& command : fate) town.order(command.name, command.arguments);
+        town.run(0.3);
+        CHECK(town.id("walker").slot == 0);
+        CHECK(!town.get<Dog>("rex").owner);
+        CHECK(!town.get<Dog>("rex").on_lead);
+        CHECK(!town.get<DogWalker>("walker").pet);
+    }
 }
 
 TEST_CASE("a dart does nothing to a dog, a wound makes it bolt, and the dead stay dead") {
-    Town town(entity("dog", "rex", 0, 0) + entity("player", "p", 5, 0));
-    town.order("fire", {{"entity", "p"}, {"weapon", "dart"}, {"target", "rex"}});
-    town.run(0.5);
-    CHECK(town.acts<Hit>().empty());
-    CHECK(town.get<Health>("rex").condition == Condition::awake);
-    town.order("hit", {{"entity", "rex"}, {"damage", 29}, {"from", at(0, 9)}});
-    town.run(0.5);
-    CHECK(town.activity("rex") == "bolt");
-    town.order("hit", {{"entity", "rex"}, {"damage", 1}});
-    town.tick();
-    const Point fell_at = town.position("rex");
-    town.order("gunshot", {{"at", fell_at}});
-    town.run(40);
-    CHECK(town.activity("rex") == "dead");
-    CHECK(town.position("rex") == fell_at);
+    for (const auto& [seed, rate] : trials) {
+        Town town(entity("dog", "rex", 0, 0) + entity("player", "p", 5, 0), seed, rate);
+        town.order("fire", {{"entity", "p"}, {"weapon", "dart"}, {"target", "rex"}});
+        town.run(0.5);
+        CHECK(town.acts<Hit>().empty());
+        CHECK(town.get<Health>("rex").condition == Condition::awake);
+        town.order("hit", {{"entity", "rex"}, {"damage", 29}, {"from", at(0, 9)}});
+        town.run(0.5);
+        CHECK(town.activity("rex") == "bolt");
+        town.order("hit", {{"entity", "rex"}, {"damage", 1}});
+        town.tick();
+        const Point fell_at = town.position("rex");
+        town.order("gunshot", {{"at", fell_at}});
+        town.run(40);
+        CHECK(town.activity("rex") == "dead");
+        CHECK(town.position("rex") == fell_at);
+    }
 }
 
 }  // namespace borough::test

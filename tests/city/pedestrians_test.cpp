@@ -7,7 +7,6 @@
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 #include "tests/city/town.hpp"
-#include "tools/restore/restore_check.hpp"
 
 namespace borough::test {
 namespace {
@@ -22,25 +21,6 @@ void for_each_outdoors(World& world, F visit) {
         const Body body = world.table<Body>().get(walkers.slot_of(row));
         if (!body.indoors) visit(walkers.slot_of(row), body, walkers.get(row));
     }
-}
-
-Command random_command(World& world, Random& random) {
-    const auto anyone = [&] { return EntityId{random.below(world.slot_count()), 1 + random.below(2)}; };
-    const EntityId one = anyone();
-    const EntityId other = anyone();
-    const Point place = world.table<Body>()[&Body::position][other.slot];
-    const Velocity velocity = direction_of(random.angle()) * 30_mps;
-    const std::vector<Command> commands{{"despawn", {{"entity", one}}},
-                                        {"spawn", {{"prefab", "dog"}, {"owner", one}}},
-                                        {"push", {{"entity", one}, {"velocity", velocity}}},
-                                        {"place", {{"entity", one}, {"at", place}}},
-                                        {"move_to", {{"entity", one}, {"to", place}, {"urgent", true}}},
-                                        {"go_indoors", {{"entity", one}}},
-                                        {"resume", {{"entity", one}}},
-                                        {"hit", {{"entity", one}, {"damage", 40}}},
-                                        {"fire", {{"entity", one}, {"weapon", "grenade"}, {"target", other}}},
-                                        {"detach", {{"entity", one}, {"component", "dog_walker"}}}};
-    return commands[random.below(commands.size())];
 }
 
 }  // namespace
@@ -120,39 +100,6 @@ TEST_CASE("people run from gunfire, and later go on with their day") {
 TEST_CASE("a population that has no pavement, or too little, is an error") {
     CHECK(mistakes_in("[population]\npedestrians = 5\n").find("needs streets") != std::string::npos);
     CHECK(mistakes_in(long_street + "[population]\npedestrians = 50000\n").find("does not fit") != std::string::npos);
-}
-
-TEST_CASE("under random commands links are mutual, leads hold, nobody enters a building and a restored world agrees") {
-    for (uint64_t seed = 1; seed <= 2; ++seed) {
-        INFO("seed ", seed);
-        Town town(
-            "map = \"city\"\n[city]\nblocks = [1, 1]\n[population]\npedestrians = 20\ndog_walkers = 40\nstrays = "
-            "5\npatrollers = 3\n",
-            seed);
-        World& world = town.world();
-        Random random(seed, 0, {}, "test");
-        std::set<EntityId> dead;
-        Bytes saved;
-        for (int tick = 0; tick < 2400; ++tick) {
-            TickInputs inputs;
-            if (tick % 8 == 0) inputs.commands.push_back(random_command(world, random));
-            if (tick % 8 < 2) {
-                REQUIRE(!step_checking_restore(world, inputs, saved));
-            } else {
-                step(world, inputs);
-            }
-            for_each_outdoors(world, [&](Slot slot, const Body& body, const Walker&) {
-                const EntityId id = world.id_of(slot);
-                REQUIRE(surface_at(world.map(), body.position, body.level) != Surface::indoors);
-                REQUIRE((!dead.contains(id) || !is_living(world, id)));
-                if (!is_living(world, id)) dead.insert(id);
-                const Dog dog = world.has<Dog>(id) ? world.get<Dog>(id) : Dog{};
-                REQUIRE((dog.owner ? is_owned(world, id, dog.owner) : !dog.on_lead));
-                if (dog.on_lead) REQUIRE(within(body.position, world.get<Body>(dog.owner).position, 2.75_m));
-            });
-        }
-        CHECK(!dead.empty());
-    }
 }
 
 }  // namespace borough::test

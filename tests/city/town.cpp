@@ -2,6 +2,9 @@
 
 #include "sim/city/city.hpp"
 #include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/players.hpp"
+#include "sim/state/value_text.hpp"
 #include "sim/world/appearance.hpp"
 #include "tools/scenario/scenario.hpp"
 
@@ -47,10 +50,26 @@ void Town::order(std::string name, std::vector<Argument> arguments) {
     inputs_.commands.push_back({std::move(name), std::move(arguments)});
 }
 
+std::string Town::join(uint32_t player, double x, double y) {
+    inputs_.commands.push_back(join_command(player, "someone"));
+    tick();
+    std::string name = entity_text(world_->table<Player>()[&Player::entity][player_row(*world_, player)]);
+    order("place", {{"entity", name}, {"at", at(x, y)}});
+    tick();
+    return name;
+}
+
+void Town::hold(const PlayerInput& input, uint32_t pressed) {
+    std::erase_if(held_, [&](const PlayerInput& other) { return other.player == input.player; });
+    held_.push_back(input);
+    inputs_.players = held_;
+    inputs_.players.back().buttons |= pressed;
+}
+
 void Town::tick() {
     add_events(setup_, world_->tick() + 1, inputs_);
     step(*world_, inputs_);
-    inputs_.commands.clear();
+    inputs_ = {{}, held_};
     for (const Act& act : world_->acts()) acts_.emplace_back(time(), act);
 }
 
@@ -78,6 +97,14 @@ std::string Town::activity(std::string_view name) const {
     return std::string(appearances.activities()[shown[id(name).slot].activity]);
 }
 
+double Town::health(std::string_view name) const { return real(get<Health>(name).points); }
+
+std::string Town::refusals() const {
+    std::string lines;
+    for (const Happening<Refused>& refusal : acts<Refused>()) lines += std::string(refusal.what.reason.view()) + "\n";
+    return lines;
+}
+
 Surface Town::surface(std::string_view name) const {
     return surface_at(world_->map(), position(name), get<Body>(name).level);
 }
@@ -90,6 +117,10 @@ std::string entity(const std::string& prefab, const std::string& name, double x,
     std::replace(keys.begin(), keys.end(), ';', '\n');
     return "[[entity]]\nprefab = \"" + prefab + "\"\nname = \"" + name + "\"\nat = " + pair_text(x, y) + "\n" + keys +
            "\n";
+}
+
+std::string dog_and_walker(double x, double y) {
+    return entity("dog_walker", "walker", x, y) + entity("dog", "rex", x - 1, y, "owner = \"walker\"");
 }
 
 std::string wall(double x1, double y1, double x2, double y2) {

@@ -36,6 +36,10 @@ public:
 
     // It applies in the next tick.
     void order(std::string name, std::vector<Argument> arguments);
+    // A client joins, and is put there. Gives the id of its entity, which serves as its name.
+    std::string join(uint32_t player, double x, double y);
+    // It is sent for every tick from now on, but for `pressed`, which is sent once.
+    void hold(const PlayerInput& input, uint32_t pressed = 0);
     void tick();
     void run(double seconds, FunctionRef<void()> after_each_tick = {});
     // False if the time ran out first.
@@ -54,6 +58,9 @@ public:
     double gap(std::string_view name, Point to) const { return real(distance(position(name), to)); }
     // As a trace shows it.
     std::string activity(std::string_view name) const;
+    double health(std::string_view name) const;
+    // The reasons of all refusals so far, one to a line.
+    std::string refusals() const;
     Surface surface(std::string_view name) const;
 
     // All so far, or those by one entity.
@@ -71,8 +78,16 @@ private:
     std::optional<World> world_;
     Setup setup_;
     TickInputs inputs_;
+    std::vector<PlayerInput> held_;
     std::vector<std::pair<double, Act>> acts_;
 };
+
+// A rule holds for any seed and at any tick rate.
+struct Trial {
+    uint64_t seed;
+    uint32_t tick_rate;
+};
+inline constexpr std::array<Trial, 3> trials{{{1, 20}, {2, 30}, {3, 60}}};
 
 // What `check` would say, one mistake to a line.
 std::string mistakes_in(const std::string& scenario);
@@ -80,6 +95,7 @@ std::string mistakes_in(const std::string& scenario);
 // Pieces of scenarios. `keys` are separated by semicolons.
 std::string entity(const std::string& prefab, const std::string& name, double x, double y, std::string keys = "");
 std::string wall(double x1, double y1, double x2, double y2);
+std::string dog_and_walker(double x, double y);
 // Open to the west, with its back from x = 10 to 12.
 extern const std::string u_shaped_building;
 // Carriageway to 3.25 m either side of the x axis, then 3 m of pavement.

@@ -31,22 +31,28 @@ PinnedRun town(const Registry& registry) {
                                    {"tuning.car.give_up", 10}}});
     for (const Command& prefab : registry.set_up_commands()) {
         const Value& name = *prefab.find("name");
-        if (prefab.name == "prefab" && name != Value("missile"))
+        if (prefab.name == "prefab" && name != Value("missile") && name != Value("gate"))
             run.setup.commands.push_back({"spawn", {{"prefab", name}, {"name", name}}});
     }
     run.setup.events = {
         {30, {"follow", {{"entity", "player"}, {"target", "dog_walker"}}}},
         {200, {"gunshot", {{"at", Point{}}}}},
         {300, {"go_indoors", {{"entity", "pedestrian"}}}},
+        {310, {"follow", {{"entity", "car"}, {"target", "player"}, {"urgent", true}}}},
         {700, {"blast", {{"at", Point{}}, {"radius", 20}, {"damage", 150}}}},
+        {900, {"stand", {{"entity", "car"}}}},
+        {901, {"enter", {{"entity", "guard"}, {"target", "car"}, {"urgent", true}}}},
         {1200, {"despawn", {{"entity", "dog_walker"}}}},
+        {1500, {"drive", {{"entity", "car"}, {"speed", 12}}}},
     };
     return run;
 }
 
 // Guards, enemies and players within reach of each other on bare ground.
 PinnedRun yard() {
-    PinnedRun run{"yard", stored_map("open.map"), {.seed = 3, .tick_rate = 20}, 900};
+    MapData ground = *stored_map("open.map");
+    ground.gateways.push_back({Name::of("gate"), {4_m, -23_m}, {4_m, -17_m}});
+    PinnedRun run{"yard", Map::decode(Map::encode(ground)).or_throw(), {.seed = 3, .tick_rate = 20}, 900};
     const auto spawn = [&run](const char* prefab, const char* name, Point at, std::vector<Argument> more = {}) {
         more.insert(more.end(), {{"prefab", prefab}, {"name", name}, {"at", at}});
         run.setup.commands.push_back({"spawn", std::move(more)});
@@ -66,10 +72,14 @@ PinnedRun yard() {
     spawn("sentry", "sentry", {0_m, -20_m});
     spawn("crate", "crate", {2_m, -20_m});
     spawn("platform", "platform", {10_m, -20_m});
+    for (const Metres y : {-8_m, 0_m, 8_m, 16_m})
+        run.setup.commands.push_back({"spawn", {{"prefab", "car"}, {"at", Point{-8_m, y}}}});
+    spawn("car", "runaway", {-70_m, 5_m});
     run.setup.events = {
         {20, {"move_to", {{"entity", "ann"}, {"to", Point{5_m, -8_m}}, {"urgent", true}}}},
         {100, {"push", {{"entity", "crate"}, {"velocity", Velocity{4_mps, 0_mps}}}}},
         {150, {"fire", {{"entity", "ann"}, {"weapon", "pistol"}, {"target", "first"}}}},
+        {200, {"drive", {{"entity", "runaway"}, {"speed", 8}}}},
         {250, {"hit", {{"entity", "second"}, {"damage", 500}, {"from", Point{}}}}},
         {300, {"flag", {{"name", "alarm"}, {"value", true}}}},
         {400, {"route_mode", {{"route", "round"}, {"mode", "ping_pong"}}}},
@@ -129,13 +139,19 @@ TickInputs PinnedRun::inputs(Tick tick) const {
         if (tick % (stay_ticks + 50) == player + stay_ticks) made.commands.push_back(leave_command(player));
         Random course(setup.seed, tick / 40, {player, 1}, "test.course");
         Random link(setup.seed, tick, {player, 1}, "test.link");
+        const auto byte = [&course] { return static_cast<uint8_t>(course.next()); };
         const PlayerInput input{player,
                                 tick,
-                                tick - 1,
+                                tick - 1 - player,
                                 course.angle(),
-                                static_cast<uint8_t>(course.next()),
+                                byte(),
                                 link.angle(),
-                                link.chance(0.05_x) ? button_jump : 0};
+                                link.chance(0.08_x) ? link.next() : 0,
+                                byte(),
+                                static_cast<uint8_t>(byte() % 6),
+                                byte(),
+                                static_cast<int8_t>(byte()),
+                                static_cast<int8_t>(byte())};
         // Lost, delivered or repeated.
         made.players.insert(made.players.end(), link.below(3), input);
     }

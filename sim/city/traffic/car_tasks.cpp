@@ -15,10 +15,10 @@ constexpr Metres furthest_from_street = 60_m;
 constexpr Metres longest_overshoot = 3_m;
 constexpr Metres near_enough_to_halt = 8_m;
 
-// The place to stop that is nearest to `to`, on a street that the car can reach.
-LaneSpot stop_nearest(const Car& car, const Place& to, Metres reach, const Streets& streets) {
-    // In a hurry, the far side of the street is better than a drive round the block.
-    const Metres cost_of_turning = car.assignment->urgent ? 10_m : 0_m;
+// The place to stop that is nearest to `to`, on a street that the car can reach. In a hurry, a lane that runs the
+// way of `onward` is better than a nearer one that would mean a drive round the block.
+LaneSpot stop_nearest(const Car& car, const Place& to, Direction onward, Metres reach, const Streets& streets) {
+    const Metres cost_of_turning = car.is_urgent() ? 8_m : 0_m;
     const Map& map = streets.map;
     const uint32_t network = map.lanes[car.driver.lane].network;
     LaneSpot best;
@@ -31,8 +31,8 @@ LaneSpot stop_nearest(const Car& car, const Place& to, Metres reach, const Stree
             const LanePoint& from = map.lane_points[i];
             const Point foot = nearest_on_segment(to.at, from.at, map.lane_points[i + 1].at);
             if (from.level != to.level || !within(to.at, foot, least)) continue;
-            const bool runs_back = dot_wide(streets.guide.stretch(i).direction, to.at - car.place.at) < 0;
-            const Metres cost = distance(to.at, foot) + (runs_back ? cost_of_turning : 0_m);
+            const Ratio astray = 1_x - dot(streets.guide.stretch(i).direction, onward);
+            const Metres cost = distance(to.at, foot) + cost_of_turning * astray;
             if (cost >= least) continue;
             least = cost;
             const Metres margin = car.chassis.half_length + 1_m;
@@ -40,6 +40,11 @@ LaneSpot stop_nearest(const Car& car, const Place& to, Metres reach, const Stree
         }
     }
     return best;
+}
+
+// Near the place, the way that the car is going matters more than the bearing.
+Direction way_toward(const Car& car, Point place) {
+    return within(car.place.at, place, 40_m) ? direction_of(car.place.facing) : direction_of(place - car.place.at);
 }
 
 void aim_for(Car& car, LaneSpot stop, const Streets& streets) {
@@ -50,8 +55,10 @@ void aim_for(Car& car, LaneSpot stop, const Streets& streets) {
 
 // These two give nothing while the task goes on.
 std::optional<Status> drive_to_place(Car& car, const Task& task, const Streets& streets) {
-    if (!car.assignment->lane)
-        aim_for(car, stop_nearest(car, {task.to, task.level}, furthest_from_street, streets), streets);
+    if (!car.assignment->lane) {
+        const Direction onward = way_toward(car, task.to);
+        aim_for(car, stop_nearest(car, {task.to, task.level}, onward, furthest_from_street, streets), streets);
+    }
     if (!car.assignment->lane) return Error{"no street that the car can reach goes there"};
     const std::optional<Metres> left = distance_to_stop(car, streets);
     if (left && *left < 1_m && car.speed == 0_mps) return Status{};
@@ -67,10 +74,13 @@ std::optional<Status> drive_after(Car& car, const Task& task, const Streets& str
         is_slow && target.level == car.place.level && within(car.place.at, target.position, near_enough_to_halt);
     if (world.tick() < car.assignment->aim_at) return std::nullopt;
     car.assignment->aim_at = world.after(0.5_s);
-    // Ahead of the target, or the car would brake for where it has been.
-    const Point ahead = world_box.nearest(target.position + target.velocity * 3_s);
-    if (const LaneSpot stop = stop_nearest(car, {ahead, target.level}, 500_m, streets); stop.lane)
-        aim_for(car, stop, streets);
+    const Direction onward = is_slow ? way_toward(car, target.position) : direction_of(target.velocity);
+    LaneSpot stop = stop_nearest(car, {target.position, target.level}, onward, 500_m, streets);
+    if (!stop.lane) return std::nullopt;
+    // Further along, or the car would brake for where the target has been. Never past a junction, as it may turn.
+    const Metres last = streets.map.lanes[stop.lane].length - car.chassis.half_length - 1_m;
+    stop.along = std::min(stop.along + std::min(length(target.velocity), 45_mps) * 1_s, last);
+    aim_for(car, stop, streets);
     return std::nullopt;
 }
 

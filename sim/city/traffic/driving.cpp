@@ -100,7 +100,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     const Speed desired = car.speed_under(limit_on(map, map.lanes[driver.lane]));
     const Acceleration free =
         free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
-    Restraint restraint{free};
+    Restraint restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
 
     const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
     const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);

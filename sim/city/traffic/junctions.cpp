@@ -222,12 +222,9 @@ void reconsider_leave(Car& car, const Streets& streets) {
 Acceleration care_at_red(const Car& car, const Streets& streets) {
     constexpr Speed careful_speed = 5_mps;
     const Map& map = streets.map;
-    const auto is_red = [&](Index<Lane> lane) { return streets.light(map.lanes[lane].signal) != Light::green; };
-    if (is_red(car.driver.lane)) return approach(car.speed, careful_speed, 0_m, streets.tuning);
     for (uint32_t i = 0; i < route_window / 2; ++i) {
-        if (!is_red(car.driver.route[i])) continue;
-        const Metres to_line = distance_to_entry(car, i, map) - car.chassis.half_length;
-        return approach(car.speed, careful_speed, to_line, streets.tuning);
+        if (streets.light(map.lanes[car.driver.route[i]].signal) != Light::green)
+            return approach(car.speed, careful_speed, distance_to_entry(car, i, map) - 1_m, streets.tuning);
     }
     return unhindered;
 }

@@ -29,7 +29,7 @@ inline bool is_held_up(const Driver& driver, const CarTuning& tuning) {
 // Gives back leave that the car has not begun to use, if the light has changed or the car in front has none.
 void reconsider_leave(Car& car, const Streets& streets);
 
-// The most that an urgent driver allows itself on the way through a red light.
+// The most that an urgent driver allows itself on the way up to a red light.
 Acceleration care_at_red(const Car& car, const Streets& streets);
 
 // Whether to ask for leave before braking makes it urgent. On a short street between two lights, those behind can
