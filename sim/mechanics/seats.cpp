@@ -51,11 +51,8 @@ void leave_seat(World& world, EntityId person, const Place& place) {
 
 void hold_riders(World& world) {
     const Columns<Rider> riders = world.table<Rider>();
-    const Legs legs(world);
-    for (uint32_t row = 0; row < riders.size(); ++row) {
-        legs.claims.take(riders.slot_of(row));
-        legs.stand(riders.slot_of(row));
-    }
+    Claims& claims = world.cache<Claims>();
+    for (uint32_t row = 0; row < riders.size(); ++row) claims.take(riders.slot_of(row));
 }
 
 void carry_riders(World& world) {

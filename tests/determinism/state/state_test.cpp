@@ -4,6 +4,7 @@
 
 #include "protocol/recording/contents.hpp"
 #include "sim/city/city.hpp"
+#include "sim/mechanics/players.hpp"
 #include "sim/state/diff.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tests/determinism/runs.hpp"
@@ -98,7 +99,7 @@ TEST_CASE_FIXTURE(BusyTown, "saving, hashing and dumping between systems change 
 TEST_CASE("the pinned runs give every system work and every table rows, and none of their events is refused") {
     const Registry registry = city_registry();
     // These write only caches, which later systems read.
-    std::set<std::string> busy{"neighbours", "contacts", "lanes"};
+    std::set<std::string> busy{"neighbours", "contacts", "lanes", "riders"};
     std::set<std::string_view> filled;
     for (const test::PinnedRun& run : test::pinned_runs(registry)) {
         World world = run.first_world(registry);
@@ -114,6 +115,8 @@ TEST_CASE("the pinned runs give every system work and every table rows, and none
                 if (table.size() > 0) filled.insert(table.schema().name);
             }
             for (const Act& act : world.acts()) {
+                // The players press buttons at random.
+                if (is_controlled(world, act.by)) continue;
                 if (const auto refused = act.as<Refused>()) FAIL_CHECK(std::string(refused->reason.view()));
             }
         }
