@@ -1,4 +1,4 @@
-borough_library(client FOLDERS src PRIVATE borough_snapshot)
+borough_library(client FOLDERS src PRIVATE borough_snapshot borough_secure)
 target_include_directories(borough_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 add_library(Borough::client ALIAS borough_client)
 

@@ -1,47 +1,64 @@
 #include "borough/client.hpp"
 
-#include "client-sdk/src/session.hpp"
-#include "protocol/transport/udp.hpp"
+#include "client-sdk/src/dialling.hpp"
 
 namespace borough::sdk {
-namespace {
 
-LinkFaults faults_of(const SimulatedLink& link) {
-    const auto duration = [](float ms) {
-        return Time(ms > 0 ? static_cast<int64_t>(std::min(ms, 60'000.0F) * 1000) : 0);
-    };
-    return {.loss = link.loss, .delay = duration(link.delay_ms), .jitter = duration(link.jitter_ms)};
-}
-
-std::unique_ptr<Session> dial(std::string_view text, const Options& options) {
-    const Result<Address> address = Address::resolve(text);
-    if (!address) return std::make_unique<Session>(CloseReason::bad_address, address.error().message);
-    auto transport = connect_udp(*address, {.faults = faults_of(options.link), .fault_seed = options.link.seed});
-    if (!transport) {
-        return std::make_unique<Session>(address->port == 0 ? CloseReason::bad_address : CloseReason::failed,
-                                         transport.error().message);
-    }
-    return std::make_unique<Session>(std::move(*transport), options.name, address->text());
-}
-
-}  // namespace
-
-Client::Client(std::string_view address, const Options& options) : session_(dial(address, options)) {}
-Client::~Client() = default;
+Client::Client(std::string_view addresses, const Options& options) : session_(open_session(addresses, options)) {}
 Client::Client(Client&& other) noexcept = default;
-Client& Client::operator=(Client&& other) noexcept = default;
+
+Client::~Client() {
+    if (!session_) return;
+    session_->close();
+    session_->linger();
+}
+
+Client& Client::operator=(Client&& other) noexcept {
+    Client old(std::move(other));
+    session_.swap(old.session_);
+    return *this;
+}
 
 void Client::update() { session_->update(steady_time()); }
 void Client::set_input(const Input& input) { session_->set_input(input); }
+void Client::set_view(const View& view) { session_->set_view(view); }
+bool Client::send(Message message) { return session_->send(message); }
 void Client::close() { session_->close(); }
+
 State Client::state() const { return session_->state(); }
 CloseReason Client::close_reason() const { return session_->close_reason(); }
 const std::string& Client::close_message() const { return session_->close_message(); }
-std::span<const Entity> Client::entities() const { return session_->entities(); }
-const Entity* Client::self() const { return session_->self(); }
-std::span<const Entity> Client::latest_entities() const { return session_->latest_entities(); }
-uint32_t Client::tick() const { return session_->tick(); }
-uint32_t Client::tick_rate() const { return session_->tick_rate(); }
 Stats Client::stats() const { return session_->stats(); }
+
+std::span<const Entity> Client::entities() const { return session_->entities(); }
+std::span<const Entity> Client::latest_entities() const { return session_->latest_entities(); }
+const Entity* Client::self() const { return session_->self(); }
+const Entity* Client::vehicle() const { return session_->vehicle(); }
+bool Client::is_driving() const { return session_->is_driving(); }
+std::span<const Act> Client::acts() const { return session_->acts(); }
+std::span<const Message> Client::messages() const { return session_->messages(); }
+
+uint32_t Client::tick() const { return session_->tick(); }
+uint64_t Client::world_hash() const { return session_->world_hash(); }
+double Client::drawn_tick() const { return session_->drawn_tick(); }
+uint32_t Client::tick_rate() const { return session_->tick_rate(); }
+
+std::span<const Prefab> Client::prefabs() const {
+    return session_->world() ? session_->world()->prefabs : std::span<const Prefab>{};
+}
+
+std::span<const std::string_view> Client::weapons() const {
+    return session_->world() ? session_->world()->weapons : std::span<const std::string_view>{};
+}
+
+MapInfo Client::map() const { return session_->world() ? session_->world()->map_info() : MapInfo{}; }
+
+std::span<const Feature> Client::features(Layer layer) const {
+    return session_->world() ? session_->world()->scenery.features(layer) : std::span<const Feature>{};
+}
+
+Light Client::light(uint32_t signal) const {
+    return session_->world() ? session_->world()->light(signal, static_cast<Tick>(drawn_tick())) : Light::red;
+}
 
 }  // namespace borough::sdk

@@ -9,24 +9,31 @@ Motion motion_at(const Record& record, Tick tick, Seconds dt) {
     return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
 }
 
-Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const Welcome& welcome) {
+Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const WorldInfo& world) {
     const Record& record = sighting.record;
-    Entity entity{.id = {seen.id.slot, seen.id.generation},
-                  .kind = "object",
-                  .on_lead = record.flag,
-                  .tick = seen.sightings.back().last};
-    if (record.prefab < welcome.prefabs.size()) {
-        entity.prefab = welcome.prefabs[record.prefab].name;
-        entity.kind = welcome.prefabs[record.prefab].kind;
-    }
-    if (record.activity < welcome.activities.size()) entity.activity = welcome.activities[record.activity];
+    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = seen.sightings.back().last};
+    name_entity(entity, record.prefab, record.activity, world);
     // The owner may have left in a datagram that arrived while this entity's own did not.
-    if (sighting.link && view.find(sighting.link) != nullptr)
-        entity.owner = {sighting.link.slot, sighting.link.generation};
+    if (sighting.link && view.find(sighting.link) != nullptr) entity.owner = to_id(sighting.link);
     return entity;
 }
 
 }  // namespace
+
+void Picture::clear() {
+    entities.clear();
+    fields.clear();
+    self = vehicle = nullptr;
+}
+
+void name_entity(Entity& entity, uint16_t prefab, uint8_t activity, const WorldInfo& world) {
+    const Prefab named = prefab < world.prefabs.size() ? world.prefabs[prefab] : Prefab{"", "object"};
+    entity.prefab = named.name;
+    entity.kind = named.kind;
+    entity.footprint = named.footprint;
+    const std::vector<std::string>& activities = world.welcome.activities;
+    entity.activity = activity < activities.size() ? std::string_view(activities[activity]) : "";
+}
 
 void place_between(Entity& entity, const Motion& from, const Motion& to, double share) {
     const auto blend = [share](auto a, auto b) {
@@ -42,23 +49,23 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
     entity.level = int32_t{share < 0.5 ? from.level : to.level};
 }
 
-Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const Welcome& welcome) {
+Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const Sighting& newest = seen.sightings.back();
-    Entity entity = describe(seen, newest, view, welcome);
+    Entity entity = describe(seen, newest, view, world);
     const Motion motion = motion_at(newest.record, newest.last, view.dt());
     place_between(entity, motion, motion, 0);
     return entity;
 }
 
-Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const Welcome& welcome) {
+Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const std::vector<Sighting>& all = seen.sightings;
     const double furthest =
-        std::min<double>(all.back().last + longest_extrapolation_seconds * welcome.tick_rate, UINT32_MAX - 1);
+        std::min<double>(all.back().last + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
     tick = std::min(std::max<double>(tick, all.front().first), furthest);
     size_t index = all.size() - 1;
     while (index > 0 && all[index].first > tick) --index;
     const Sighting& sighting = all[index];
-    Entity entity = describe(seen, sighting, view, welcome);
+    Entity entity = describe(seen, sighting, view, world);
 
     const bool between_records = tick > sighting.last && index + 1 < all.size();
     const Tick before = between_records ? sighting.last : static_cast<Tick>(tick);

@@ -1,11 +1,17 @@
 #include "client-sdk/src/maps.hpp"
 
+#include <filesystem>
+#include <fstream>
 #include <mutex>
+#include <random>
 
 #include "protocol/schema/map_blob.hpp"
+#include "sim/state/digest.hpp"
 
 namespace borough::sdk {
 namespace {
+
+namespace fs = std::filesystem;
 
 struct SharedMaps {
     std::mutex mutex;
@@ -17,8 +23,6 @@ SharedMaps& shared_maps() {
     return shared;
 }
 
-}  // namespace
-
 std::shared_ptr<const Map> shared_map(const Welcome& welcome) {
     const std::lock_guard lock(shared_maps().mutex);
     for (const std::weak_ptr<const Map>& held : shared_maps().maps) {
@@ -26,6 +30,26 @@ std::shared_ptr<const Map> shared_map(const Welcome& welcome) {
         if (map && map->hash() == welcome.map_hash && map->bytes().size() == welcome.map_bytes) return map;
     }
     return nullptr;
+}
+
+// A path from a plain string would be in the local code page on Windows.
+fs::path cache_file(const Welcome& welcome, const std::string& folder) {
+    return fs::path(std::u8string(folder.begin(), folder.end())) / (hash_text(welcome.map_hash) + ".map.zst");
+}
+
+}  // namespace
+
+std::shared_ptr<const Map> known_map(const Welcome& welcome, const std::string& cache_folder) {
+    if (std::shared_ptr<const Map> map = shared_map(welcome); map || cache_folder.empty()) return map;
+    const fs::path path = cache_file(welcome, cache_folder);
+    std::error_code failure;
+    const uintmax_t size = fs::file_size(path, failure);
+    if (failure || size > max_map_blob_bytes) return nullptr;
+    Bytes packed(static_cast<size_t>(size));
+    std::ifstream file(path, std::ios::binary);
+    file.read(reinterpret_cast<char*>(packed.data()), static_cast<std::streamsize>(size));
+    const Result<std::shared_ptr<const Map>> map = adopt_map(welcome, packed);
+    return map ? *map : nullptr;
 }
 
 Result<std::shared_ptr<const Map>> adopt_map(const Welcome& welcome, ByteView packed) {
@@ -38,6 +62,23 @@ Result<std::shared_ptr<const Map>> adopt_map(const Welcome& welcome, ByteView pa
     std::erase_if(shared_maps().maps, [](const auto& held) { return held.expired(); });
     shared_maps().maps.emplace_back(*map);
     return map;
+}
+
+Status cache_map(const Welcome& welcome, ByteView packed, const std::string& cache_folder) {
+    if (cache_folder.empty()) return {};
+    const fs::path path = cache_file(welcome, cache_folder);
+    // Another process may be reading or writing the same map.
+    const fs::path partial = fs::path(path).concat("." + std::to_string(std::random_device()()));
+    std::error_code failure;
+    fs::create_directories(path.parent_path(), failure);
+    std::ofstream file(partial, std::ios::binary);
+    file.write(reinterpret_cast<const char*>(packed.data()), static_cast<std::streamsize>(packed.size()));
+    file.close();
+    if (file) fs::rename(partial, path, failure);
+    if (file && !failure) return {};
+    const std::string cause = failure ? ": " + failure.message() : "";
+    fs::remove(partial, failure);
+    return Error{"cannot keep the map in " + in_quotes(cache_folder) + cause};
 }
 
 }  // namespace borough::sdk

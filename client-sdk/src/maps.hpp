@@ -1,13 +1,18 @@
 #pragma once
 
+// Maps by hash: in the process, for as long as any client holds them, and in a folder if one is named.
+
 #include "protocol/schema/session.hpp"
 
 namespace borough::sdk {
 
-// Clients in one process share a map, for as long as any of them holds it. Null if none does.
-std::shared_ptr<const Map> shared_map(const Welcome& welcome);
+// Null if it has to be fetched. A file that is not the announced map is ignored.
+std::shared_ptr<const Map> known_map(const Welcome& welcome, const std::string& cache_folder);
 
-// From the server's blob. Null if it is sound but of a later format, which costs prediction and nothing else.
+// From the server's blob. Null if it is sound but of a later format, which costs prediction and scenery.
 Result<std::shared_ptr<const Map>> adopt_map(const Welcome& welcome, ByteView packed);
+
+// Keeps the server's blob.
+Status cache_map(const Welcome& welcome, ByteView packed, const std::string& cache_folder);
 
 }  // namespace borough::sdk

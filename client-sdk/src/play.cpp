@@ -1,6 +1,7 @@
 #include "client-sdk/src/play.hpp"
 
-#include "client-sdk/src/entities.hpp"
+#include <utility>
+
 #include "client-sdk/src/units.hpp"
 
 namespace borough::sdk {
@@ -10,17 +11,18 @@ constexpr double correction_seconds = 0.1;
 
 }  // namespace
 
-Play::Play(const Welcome& welcome, std::shared_ptr<const Map> map, Time now)
-    : welcome_(welcome),
+Play::Play(const WorldInfo& world, bool is_spectator, Time now)
+    : world_(world),
+      is_spectator_(is_spectator),
       began_(now),
-      view_(welcome.tick_rate, welcome.tick_rate / 2),
-      prediction_(std::move(map), view_.dt()),
-      controls_(welcome.tick_rate),
-      snapshot_lag_(welcome.tick_rate) {}
+      view_(world.welcome.tick_rate, world.welcome.tick_rate / 2),
+      prediction_(world.map, view_.dt()),
+      sender_(world.welcome.tick_rate),
+      snapshot_lag_(world.welcome.tick_rate) {}
 
-void Play::set_avatar(const Avatar& avatar) {
-    avatar_ = avatar;
-    prediction_.set_gait(avatar.gait);
+void Play::set_avatar(Avatar avatar) {
+    prediction_.set_avatar(avatar);
+    avatar_ = std::move(avatar);
 }
 
 void Play::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats) {
@@ -30,6 +32,7 @@ void Play::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats
     if (outcome == ReceivedView::Outcome::mismatch) ++stats.snapshot_mismatches;
     if (outcome != ReceivedView::Outcome::applied) return;
 
+    world_hash_ = datagram->world_hash;
     const double time = in_ticks(now - began_);
     if (view_.tick() > tick_before) {
         ++stats.snapshots;
@@ -38,68 +41,98 @@ void Play::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats
     }
     if (!view_.own()) return;
     const OwnState& own = *view_.own();
-    if (!started_) controls_.start(time, view_.tick(), in_ticks(round_trip), own.motion ? own.motion->facing : Angle{});
-    started_ = true;
-    controls_.hear(time, view_.tick(), own.newest_input);
+    if (!std::exchange(started_, true)) {
+        sender_.start(time, view_.tick(), in_ticks(round_trip));
+        sampler_.start(own.motion ? own.motion->facing : Angle{});
+    }
+    sender_.hear(time, view_.tick(), own.newest_input);
     reconcile(own, stats);
 }
 
 void Play::reconcile(const OwnState& own, Stats& stats) {
-    const Point before = prediction_.has_motion() ? prediction_.newest().position : Point{};
-    if (!prediction_.reconcile(view_.tick(), own.motion)) return;
+    if (own.steered != prediction_.steered()) error_x_ = error_y_ = error_facing_ = 0;
+    const Motion before = prediction_.has_motion() ? prediction_.newest() : Motion{};
+    if (!prediction_.reconcile(view_.tick(), own)) return;
     ++stats.corrections;
-    const Offset moved = prediction_.newest().position - before;
+    const Offset moved = prediction_.newest().position - before.position;
     error_x_ -= to_float(moved.x);
     error_y_ -= to_float(moved.y);
-    if (std::hypot(error_x_, error_y_) > longest_smooth_metres) error_x_ = error_y_ = 0;
+    error_facing_ -= to_radians(prediction_.newest().facing - before.facing);
+    if (std::hypot(error_x_, error_y_) > longest_smooth_metres) error_x_ = error_y_ = error_facing_ = 0;
 }
 
-std::optional<InputsDatagram> Play::advance(Time now, const Input& input, bool& jump_waiting) {
+std::optional<InputsDatagram> Play::advance(Time now) {
     if (!started_) return std::nullopt;
     const double time = in_ticks(now - began_);
-    const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * welcome_.tick_rate)));
-    error_x_ *= fading;
-    error_y_ *= fading;
+    const double tick_rate = world_.welcome.tick_rate;
+    const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * tick_rate)));
+    for (float* error : {&error_x_, &error_y_, &error_facing_}) *error *= fading;
     advanced_at_ = time;
+    // The input was chosen by the picture before this update.
+    const double seen_tick = drawn_tick_;
     // It never goes back, so it must not run away from a server that has stalled.
-    drawn_tick_ = std::min(std::max(time - snapshot_lag_.follow(time), drawn_tick_),
-                           view_.tick() + longest_extrapolation_seconds * welcome_.tick_rate);
+    drawn_tick_ = std::min({std::max(time - snapshot_lag_.follow(time), drawn_tick_),
+                            view_.tick() + longest_extrapolation_seconds * tick_rate, double{UINT32_MAX}});
 
-    Input sampled = input;
-    sampled.jump = input.jump || jump_waiting;
-    const auto seen_tick = static_cast<Tick>(std::clamp<double>(drawn_tick_, 0, view_.tick()));
-    const bool made_frames = controls_.advance(time, sampled, seen_tick, prediction_);
-    if (made_frames) jump_waiting = false;
-    // Acknowledgements go on while the inputs wait for the server to catch up.
-    if (!made_frames && time < sent_at_ + 2) return std::nullopt;
+    const bool made_frames = !is_spectator_ && sender_.advance(time, sampler_, seen_tick, prediction_);
+    // Acknowledgements go on with no inputs, and while those wait for the server to catch up.
+    if (!made_frames && time < sent_at_ + (is_spectator_ ? 0.9 : 2)) return std::nullopt;
     sent_at_ = time;
-    InputsDatagram datagram = controls_.unconfirmed();
+    InputsDatagram datagram = sender_.unconfirmed();
     datagram.acks = view_.acks();
     return datagram;
 }
 
 float Play::delay_ms() const {
-    return static_cast<float>(std::max(view_.tick() - drawn_tick_, 0.0) * 1000 / welcome_.tick_rate);
+    return static_cast<float>(std::max(view_.tick() - drawn_tick_, 0.0) * 1000 / world_.welcome.tick_rate);
 }
 
-void Play::list_latest(std::vector<Entity>& entities) const {
-    for (const SeenEntity& seen : view_.entities()) {
-        if (seen.id) entities.push_back(latest_entity(seen, view_, welcome_));
-    }
-}
-
-void Play::list_drawn(std::vector<Entity>& entities) const {
+void Play::draw_latest(Picture& picture) const {
+    picture.clear();
     for (const SeenEntity& seen : view_.entities()) {
         if (!seen.id) continue;
-        if (seen.id != avatar_->entity || !prediction_.is_predicting()) {
-            entities.push_back(entity_at(drawn_tick_, seen, view_, welcome_));
-            continue;
-        }
-        Entity& own = entities.emplace_back(latest_entity(seen, view_, welcome_));
-        place_between(own, prediction_.previous(), prediction_.newest(), controls_.progress());
-        own.x += error_x_;
-        own.y += error_y_;
+        Entity& entity = picture.entities.emplace_back(latest_entity(seen, view_, world_));
+        const Bytes& fields = seen.id == avatar_->entity ? avatar_->fields : seen.fields;
+        entity.fields = picture.fields.add(fields, world_.welcome, &entity.footprint);
     }
+}
+
+void Play::draw(Picture& picture) const {
+    picture.clear();
+    picture.entities.reserve(view_.entities().size());
+    const Steered predicted = prediction_.predicted();
+    const EntityId ahead = predicted == Steered::vehicle ? avatar_->vehicle : avatar_->entity;
+    // A snapshot can say that the player is on foot before the Avatar does.
+    const EntityId vehicle = prediction_.steered() == Steered::character ? EntityId{} : avatar_->vehicle;
+    for (const SeenEntity& seen : view_.entities()) {
+        if (!seen.id) continue;
+        const bool is_ahead = predicted != Steered::nothing && seen.id == ahead;
+        Entity& entity = picture.entities.emplace_back(is_ahead ? latest_entity(seen, view_, world_)
+                                                                : entity_at(drawn_tick_, seen, view_, world_));
+        if (is_ahead) place_predicted(entity);
+        const bool is_self = seen.id == avatar_->entity;
+        entity.fields = picture.fields.add(is_self ? avatar_->fields : seen.fields, world_.welcome, &entity.footprint);
+        if (is_self) picture.self = &entity;
+        if (seen.id == vehicle) picture.vehicle = &entity;
+    }
+    if (picture.self == nullptr && avatar_->entity && prediction_.has_motion()) add_self(picture);
+}
+
+void Play::place_predicted(Entity& entity) const {
+    place_between(entity, prediction_.previous(), prediction_.newest(), sender_.progress());
+    entity.x += error_x_;
+    entity.y += error_y_;
+    entity.facing = to_radians(to_angle(entity.facing + error_facing_));
+}
+
+void Play::add_self(Picture& picture) const {
+    Entity& self = picture.hidden_self = picture.vehicle != nullptr ? *picture.vehicle : Entity{};
+    if (picture.vehicle == nullptr) place_predicted(self);
+    self.id = to_id(avatar_->entity);
+    self.tick = view_.tick();
+    name_entity(self, avatar_->prefab, avatar_->activity, world_);
+    self.fields = picture.fields.add(avatar_->fields, world_.welcome, &self.footprint);
+    picture.self = &self;
 }
 
 }  // namespace borough::sdk

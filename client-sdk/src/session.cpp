@@ -1,151 +1,165 @@
 #include "client-sdk/src/session.hpp"
 
-#include "client-sdk/src/maps.hpp"
+#include "client-sdk/src/units.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough::sdk {
 namespace {
 
-constexpr Time welcome_timeout = std::chrono::seconds(20);
+static_assert(max_message_bytes == max_game_message_bytes);
 
-CloseReason close_reason_of(Goodbye::Reason reason) {
-    switch (reason) {
-        case Goodbye::Reason::shutdown: return CloseReason::server_shutdown;
-        case Goodbye::Reason::full: return CloseReason::server_full;
-        case Goodbye::Reason::protocol: return CloseReason::incompatible;
-        default: return CloseReason::refused;
-    }
+constexpr Time longest_attended_frame = std::chrono::milliseconds(250);
+constexpr Time longest_linger = std::chrono::milliseconds(250);
+
+Time timeout_of(const Options& options) {
+    // A handshake takes two round trips.
+    const Time simulated = to_time(4 * (options.link.delay_ms + options.link.jitter_ms) / 1000);
+    return std::max(to_time(options.timeout_seconds), longest_attended_frame) + simulated;
+}
+
+std::vector<Route> one_way(std::unique_ptr<Transport> transport) {
+    const auto held = std::make_shared<std::unique_ptr<Transport>>(std::move(transport));
+    return {{"the server", [held]() -> Result<std::unique_ptr<Transport>> {
+                 if (!*held) return Error{"the one transport is used up"};
+                 return std::move(*held);
+             }}};
 }
 
 }  // namespace
 
-Session::Session(std::unique_ptr<Transport> transport, std::string name, std::string server)
-    : transport_(std::move(transport)), name_(std::move(name)), server_(std::move(server)) {
-    if (name_.size() > Name::capacity || !is_utf8(name_)) {
-        end(CloseReason::refused,
-            "a player's name must be UTF-8 text of at most " + std::to_string(Name::capacity) + " bytes");
-        transport_.reset();
-    }
+Session::Session(std::vector<Route> routes, Options options, Bytes secret)
+    : options_(std::move(options)),
+      secret_(std::move(secret)),
+      timeout_(timeout_of(options_)),
+      connection_(std::move(routes), timeout_),
+      give_up_at_(timeout_) {
+    if (options_.name.size() <= Name::capacity && is_utf8(options_.name)) return;
+    end({CloseReason::refused,
+         "a player's name must be UTF-8 text of at most " + std::to_string(Name::capacity) + " bytes"});
+}
+
+Session::Session(std::unique_ptr<Transport> transport, std::string name)
+    : Session(one_way(std::move(transport)), {.name = std::move(name), .timeout_seconds = 10, .reconnect_seconds = 0}) {
+}
+
+Session::Session(CloseReason reason, std::string message, Options options)
+    : Session(std::vector<Route>{}, std::move(options)) {
+    end({reason, std::move(message)});
 }
 
 void Session::update(Time now) {
-    if (!transport_) return;
+    attended_ += std::min(now - now_.value_or(now), longest_attended_frame);
     now_ = now;
     drawn_.is_current = latest_.is_current = false;
-    transport_->receive(now, [this](const TransportEvent& event) { handle(event); });
-    if (peer_ != 0 && !welcome_ && now >= welcome_due_)
-        end(CloseReason::failed, server_ + " did not answer as a Borough server does");
-    if (play_ && state() != State::closed) {
-        if (const auto inputs = play_->advance(now, input_, jump_waiting_))
-            transport_->send(peer_, Channel::datagram, encode(*inputs));
+    acts_.clear();
+    act_fields_.clear();
+    messages_.clear();
+    message_bytes_.clear();
+
+    connection_.receive(now, [this](const TransportEvent& event) { handle(event); });
+    if (!is_closed_) watch_the_clock();
+    if (!is_closed_ && visit_ && visit_->play) advance_play();
+    connection_.flush(now);
+}
+
+void Session::watch_the_clock() {
+    const uint64_t received = connection_.traffic().received_bytes;
+    if (std::exchange(heard_bytes_, received) != received) heard_at_ = attended_;
+    const std::string& server = connection_.server();
+    if (visit_) {
+        // A standby may be waiting.
+        const Time longest_silence = connection_.route_count() > 1 ? timeout_ / 2 : timeout_;
+        const bool expects_word = state() == State::playing || (is_returning_ && !visit_->welcome);
+        if (expects_word && attended_ - heard_at_ > longest_silence) {
+            lose({CloseReason::connection_lost, "the connection to " + server + " was lost"});
+        } else if (!visit_->welcome && attended_ >= visit_->welcome_due) {
+            end({CloseReason::failed, server + " did not answer as a Borough server does"});
+        }
+    } else if (attended_ >= give_up_at_ || !connection_.has_routes_left()) {
+        if (const std::optional<Error> failure = connection_.dial_failure())
+            return end({CloseReason::failed, failure->message});
+        if (cause_.reason != CloseReason::none) return end(cause_);
+        end({CloseReason::unreachable, "no answer from " + server + "; is a server running there?"});
     }
-    transport_->flush(now);
+}
+
+void Session::lose(Cause cause, Connection::Redial redial) {
+    if (!give_up_at_) {
+        if (to_time(options_.reconnect_seconds) == Time{}) return end(std::move(cause));
+        give_up_at_ = attended_ + to_time(options_.reconnect_seconds);
+        is_returning_ = true;
+        log(LogLevel::warning, cause.message + "; reconnecting");
+    }
+    cause_ = std::move(cause);
+    visit_.reset();
+    connection_.hang_up(*now_, redial);
+}
+
+void Session::end(Cause cause) {
+    if (std::exchange(is_closed_, true)) return;
+    cause_ = std::move(cause);
+    drawn_.is_current = latest_.is_current = false;
+    // Without this, the server would keep the character for its return.
+    if (visit_) connection_.send(Channel::control, encode(Goodbye{}));
+    connection_.close();
+    log(cause_.reason == CloseReason::closed_here ? LogLevel::info : LogLevel::error, cause_.message);
+}
+
+void Session::close() {
+    end({CloseReason::closed_here, "the connection was closed from this side"});
+    if (now_) connection_.flush(*now_);
+}
+
+void Session::linger() {
+    if (now_ && close_reason() == CloseReason::closed_here && !std::exchange(has_lingered_, true))
+        connection_.linger(longest_linger);
 }
 
 void Session::set_input(const Input& input) {
     input_ = input;
-    jump_waiting_ = (jump_waiting_ || input.jump) && state() == State::playing;
+    if (visit_ && visit_->play) visit_->play->set_input(input);
 }
 
-void Session::close() {
-    end(CloseReason::closed_here, "the connection was closed from this side");
-    if (transport_) transport_->flush(now_);
+void Session::set_view(const View& view) {
+    watch_ = {{to_metres(view.x), to_metres(view.y)}, to_metres(view.radius), view.kbit_per_second};
 }
 
-void Session::end(CloseReason reason, std::string message) {
-    if (state() == State::closed) return;
-    close_reason_ = reason;
-    close_message_ = std::move(message);
-    transport_->disconnect(peer_);
+bool Session::send(Message message) {
+    if (state() != State::playing || options_.spectator || message.size() > max_message_bytes) return false;
+    if (!message_rate_.allows(*now_)) return false;
+    connection_.send(Channel::control, encode(GameMessage{{message.begin(), message.end()}}));
+    return true;
 }
 
 State Session::state() const {
-    if (close_reason_ != CloseReason::none) return State::closed;
-    if (!welcome_) return State::connecting;
-    return play_ && play_->has_begun() ? State::playing : State::loading;
+    if (is_closed_) return State::closed;
+    if (shown_) return visit_ && visit_->play == shown_ ? State::playing : State::reconnecting;
+    return visit_ && visit_->welcome ? State::loading : State::connecting;
 }
 
-void Session::handle(const TransportEvent& event) {
-    if (state() == State::closed) return transport_->disconnect(event.peer);
-    if (event.kind == TransportEvent::Kind::connected) {
-        peer_ = event.peer;
-        welcome_due_ = now_ + welcome_timeout;
-        transport_->send(peer_, Channel::control, encode(Hello{.name = name_}));
-    } else if (event.kind == TransportEvent::Kind::disconnected) {
-        if (peer_ == 0)
-            return end(CloseReason::unreachable, "no answer from " + server_ + "; is a server running there?");
-        end(CloseReason::connection_lost, "the connection to " + server_ + " was lost");
-    } else if (event.channel == Channel::control) {
-        take_message(event.bytes);
-    } else if (event.channel == Channel::bulk) {
-        take_chunk(event.bytes);
-    } else if (play_) {
-        play_->take_snapshot(event.bytes, now_, transport_->round_trip(peer_), stats_);
-    }
+const std::string& Session::close_message() const {
+    static const std::string none;
+    return is_closed_ ? cause_.message : none;
 }
 
-void Session::take_message(ByteView bytes) {
-    std::optional<SessionMessage> message = read_session_message(bytes);
-    if (!message) return end(CloseReason::failed, server_ + " sent a message that is not of Borough's protocol");
-    if (auto* goodbye = std::get_if<Goodbye>(&*message))
-        return end(close_reason_of(goodbye->reason), std::move(goodbye->text));
-    if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !welcome_)
-        return take_welcome(std::move(*welcome));
-    if (const auto* avatar = std::get_if<Avatar>(&*message); avatar != nullptr && play_) play_->set_avatar(*avatar);
+void Session::log(LogLevel level, const std::string& text) const {
+    if (options_.log) options_.log(level, text);
 }
 
-void Session::take_welcome(Welcome welcome) {
-    if (welcome.protocol < oldest_protocol || welcome.protocol > newest_protocol) {
-        return end(CloseReason::incompatible, "the server chose protocol version " + std::to_string(welcome.protocol) +
-                                                  ", which this client does not speak");
-    }
-    welcome_ = std::move(welcome);
-    if (std::shared_ptr<const Map> map = shared_map(*welcome_)) return join(std::move(map));
-    transport_->send(peer_, Channel::control, encode(MapRequest{}));
-}
-
-void Session::take_chunk(ByteView bytes) {
-    const Result<std::optional<Blob>> blob = blobs_.accept(bytes);
-    if (!blob) return end(CloseReason::failed, blob.error().message);
-    if (!*blob || (*blob)->kind != map_blob_kind || !welcome_ || play_) return;
-    Result<std::shared_ptr<const Map>> map = adopt_map(*welcome_, (*blob)->bytes);
-    if (!map) return end(CloseReason::failed, map.error().message);
-    join(std::move(*map));
-}
-
-void Session::join(std::shared_ptr<const Map> map) {
-    play_.emplace(*welcome_, std::move(map), now_);
-    transport_->send(peer_, Channel::control, encode(JoinRequest{}));
-}
-
-std::span<const Entity> Session::listed(Listing& listing, void (Play::*list)(std::vector<Entity>&) const) const {
-    if (state() != State::playing) return {};
-    if (!listing.is_current) {
-        listing.entities.clear();
-        (*play_.*list)(listing.entities);
-        listing.is_current = true;
-    }
-    return listing.entities;
-}
-
-std::span<const Entity> Session::entities() const { return listed(drawn_, &Play::list_drawn); }
-
-std::span<const Entity> Session::latest_entities() const { return listed(latest_, &Play::list_latest); }
-
-const Entity* Session::self() const {
-    for (const Entity& entity : entities()) {
-        if (entity.id == play_->own_id()) return &entity;
-    }
-    return nullptr;
+const Picture& Session::picture(CachedPicture& cached, void (Play::*draw)(Picture&) const) const {
+    static const Picture empty;
+    if (is_closed_ || !shown_) return empty;
+    if (!cached.is_current) (*shown_.*draw)(cached);
+    cached.is_current = true;
+    return cached;
 }
 
 Stats Session::stats() const {
     Stats stats = stats_;
-    if (!transport_) return stats;
-    stats.bytes_sent = transport_->traffic().sent_bytes;
-    stats.bytes_received = transport_->traffic().received_bytes;
-    stats.round_trip_ms = std::chrono::duration<float, std::milli>(transport_->round_trip(peer_)).count();
-    stats.interpolation_delay_ms = state() == State::playing ? play_->delay_ms() : 0;
+    stats.bytes_sent = connection_.traffic().sent_bytes;
+    stats.bytes_received = connection_.traffic().received_bytes;
+    stats.round_trip_ms = std::chrono::duration<float, std::milli>(connection_.round_trip()).count();
+    stats.interpolation_delay_ms = state() == State::playing ? shown_->delay_ms() : 0;
     return stats;
 }
 

@@ -1,65 +1,118 @@
 #pragma once
 
+#include "client-sdk/src/connection.hpp"
 #include "client-sdk/src/play.hpp"
 #include "protocol/schema/blob.hpp"
 #include "protocol/schema/map_blob.hpp"
+#include "protocol/schema/rate_limit.hpp"
 
 namespace borough::sdk {
 
-// All that is behind a Client. It is handed its transport and the time, so that tests can simulate both.
+// All that is behind a Client. It is handed its transports and the time, so that tests can simulate both.
 class Session {
 public:
-    explicit Session(std::unique_ptr<Transport> transport, std::string name = {}, std::string server = "the server");
-    // One that failed before it had a transport.
-    Session(CloseReason reason, std::string message) : close_reason_(reason), close_message_(std::move(message)) {}
+    // `secret` is what a server with no key knows the player by when it comes back.
+    Session(std::vector<Route> routes, Options options, Bytes secret = {});
+    // Over one transport, and so with no way to reconnect.
+    explicit Session(std::unique_ptr<Transport> transport, std::string name = {});
+    // One that failed before it had a route.
+    Session(CloseReason reason, std::string message, Options options);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
     void update(Time now);
     void set_input(const Input& input);
+    void set_view(const View& view);
+    bool send(Message message);
     void close();
+    // After close(), waits a moment for the server to hear of it. It reads the real clock.
+    void linger();
 
     State state() const;
-    CloseReason close_reason() const { return close_reason_; }
-    const std::string& close_message() const { return close_message_; }
-    std::span<const Entity> entities() const;
-    const Entity* self() const;
-    std::span<const Entity> latest_entities() const;
-    uint32_t tick() const { return play_ ? play_->tick() : 0; }
-    uint32_t tick_rate() const { return welcome_ ? welcome_->tick_rate : 0; }
+    CloseReason close_reason() const { return is_closed_ ? cause_.reason : CloseReason::none; }
+    const std::string& close_message() const;
     Stats stats() const;
 
+    std::span<const Entity> entities() const { return drawn().entities; }
+    std::span<const Entity> latest_entities() const { return picture(latest_, &Play::draw_latest).entities; }
+    const Entity* self() const { return drawn().self; }
+    const Entity* vehicle() const { return drawn().vehicle; }
+    bool is_driving() const { return vehicle() != nullptr && shown_->is_driving(); }
+    std::span<const Act> acts() const { return acts_; }
+    std::span<const Message> messages() const { return messages_; }
+
+    uint32_t tick() const { return shown_ ? shown_->tick() : 0; }
+    uint64_t world_hash() const { return shown_ ? shown_->world_hash() : 0; }
+    double drawn_tick() const { return shown_ ? shown_->drawn_tick() : 0; }
+    // Null until it has the map.
+    const WorldInfo* world() const { return worlds_.empty() ? nullptr : &worlds_.back(); }
+    uint32_t tick_rate() const { return world() != nullptr ? world()->welcome.tick_rate : 0; }
+
 private:
+    struct Cause {
+        CloseReason reason = CloseReason::none;
+        std::string message;
+    };
     // Made on first use after each update.
-    struct Listing {
-        std::vector<Entity> entities;
+    struct CachedPicture : Picture {
         bool is_current = false;
     };
+    // What lasts as long as one transport.
+    struct Visit {
+        Time welcome_due;
+        std::optional<Welcome> welcome;
+        BlobReceiver blobs{max_map_blob_bytes};
+        std::shared_ptr<Play> play;
+        Watch watch;  // as it was last sent
+        Time next_watch = Time::min();
+    };
 
+    // In session_visit.cpp.
     void handle(const TransportEvent& event);
     void take_message(ByteView bytes);
+    void take_goodbye(Goodbye goodbye);
     void take_welcome(Welcome welcome);
     void take_chunk(ByteView bytes);
+    void take_acts(const ToldActs& told);
     void join(std::shared_ptr<const Map> map);
-    void end(CloseReason reason, std::string message);
-    std::span<const Entity> listed(Listing& listing, void (Play::*list)(std::vector<Entity>&) const) const;
+    void send_watch();
+    void advance_play();
 
-    std::unique_ptr<Transport> transport_;
-    std::string name_;
-    std::string server_;
-    PeerId peer_ = 0;
-    Time now_{};
-    Time welcome_due_{};
-    CloseReason close_reason_ = CloseReason::none;
-    std::string close_message_;
-    std::optional<Welcome> welcome_;
-    BlobReceiver blobs_{max_map_blob_bytes};
-    std::optional<Play> play_;
+    void watch_the_clock();
+    void lose(Cause cause, Connection::Redial redial = Connection::Redial::soon);
+    void end(Cause cause);
+    void log(LogLevel level, const std::string& text) const;
+    const Picture& picture(CachedPicture& cached, void (Play::*draw)(Picture&) const) const;
+    const Picture& drawn() const { return picture(drawn_, &Play::draw); }
+
+    Options options_;
+    Bytes secret_;
+    Time timeout_;
+    Connection connection_;
+    std::optional<Time> now_;
+    Time attended_{};  // a clock that stands while the game does not call update(), so that a stall is not a silence
+    Time heard_at_{};
+    uint64_t heard_bytes_ = 0;
+    std::optional<Time> give_up_at_;  // while it looks for a server
+    bool is_returning_ = false;
+    bool is_closed_ = false;
+    bool has_lingered_ = false;
+    Cause cause_;  // of the latest failure
+
+    std::deque<WorldInfo> worlds_;
+    std::optional<Visit> visit_;
+    std::shared_ptr<Play> shown_;  // the visit's, or that of the one before until this has begun
     Input input_;
-    bool jump_waiting_ = false;
+    Watch watch_;
+    RateLimit message_rate_{max_messages_per_second, std::chrono::seconds(1)};
     Stats stats_;
-    mutable Listing drawn_;
-    mutable Listing latest_;
+
+    std::vector<Act> acts_;
+    FieldStore act_fields_;
+    std::deque<Bytes> message_bytes_;
+    std::vector<Message> messages_;
+    mutable CachedPicture drawn_;
+    mutable CachedPicture latest_;
 };
 
 }  // namespace borough::sdk

@@ -2,10 +2,14 @@
 
 // Between the sim's fixed point and the floats of the public API.
 
+#include <chrono>
 #include <cmath>
 #include <numbers>
 
+#include "borough/entity.hpp"
+#include "borough/scenery.hpp"
 #include "sim/core/angle.hpp"
+#include "sim/core/ids.hpp"
 
 namespace borough::sdk {
 
@@ -14,6 +18,20 @@ inline constexpr double full_turn = 2 * std::numbers::pi;
 template <int L, int T>
 float to_float(Quantity<L, T> quantity) {
     return static_cast<float>(static_cast<double>(quantity.raw) / fixed_one);
+}
+
+inline Position to_position(Point point) { return {to_float(point.x), to_float(point.y)}; }
+inline Id to_id(EntityId id) { return {id.slot, id.generation}; }
+
+// Within the world. What is not a number is 0.
+inline Metres to_metres(float metres) {
+    const double limit = to_float(world_limit);
+    return {std::isnan(metres) ? 0 : static_cast<int32_t>(std::clamp<double>(metres, -limit, limit) * fixed_one)};
+}
+
+// From 0 to a day. What is not a number is 0.
+inline std::chrono::microseconds to_time(float seconds) {
+    return std::chrono::microseconds(seconds > 0 ? std::llround(std::min<double>(seconds, 86'400) * 1e6) : 0);
 }
 
 // From -pi to pi.

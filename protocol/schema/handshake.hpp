@@ -14,6 +14,7 @@ inline constexpr uint16_t newest_protocol = 1;
 inline constexpr uint16_t oldest_protocol = 1;
 
 inline constexpr std::string_view player_role = "player";
+inline constexpr std::string_view spectator_role = "spectator";
 inline constexpr std::string_view replica_role = "replica";
 
 inline constexpr size_t max_hello_bytes = size_t{64} << 10;
@@ -43,7 +44,8 @@ struct Goodbye {
         token,
         kicked,
         banned,
-        moved
+        moved,
+        replaced
     };
 
     Reason reason = Reason::other;

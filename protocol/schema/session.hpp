@@ -1,20 +1,39 @@
 #pragma once
 
-// What a server and a player say to each other after the Hello.
+// What a server and a player or spectator say to each other on Channel::control, after the Hello.
 
 #include <variant>
 
+#include "protocol/schema/datagrams.hpp"
 #include "protocol/schema/handshake.hpp"
-#include "sim/mechanics/movement/character_motion.hpp"
+#include "sim/mechanics/movement/vehicle_motion.hpp"
 
 namespace borough {
 
-struct PrefabName {
+struct PrefabSpec {
     std::string name;
     std::string kind;
+    bool is_box = false;
+    Metres radius;  // half the width of a box
+    Metres half_length;
 
-    friend bool operator==(const PrefabName&, const PrefabName&) = default;
+    friend bool operator==(const PrefabSpec&, const PrefabSpec&) = default;
 };
+
+struct FieldSpec {
+    enum class Kind : uint8_t { integer, unsigned_integer, fixed, angle, choice, text, entity };
+
+    std::string name;
+    Kind kind = Kind::integer;
+    std::vector<std::string> choices;
+
+    friend bool operator==(const FieldSpec&, const FieldSpec&) = default;
+};
+
+// An entity has these fields only if they differ from its prefab's.
+inline constexpr std::string_view shape_field = "body.shape";
+inline constexpr std::string_view radius_field = "body.radius";
+inline constexpr std::string_view half_length_field = "body.half_length";
 
 struct Welcome {
     uint16_t protocol = newest_protocol;
@@ -24,14 +43,25 @@ struct Welcome {
     Metres view_radius;
     uint64_t map_hash = 0;
     uint64_t map_bytes = 0;
-    std::vector<PrefabName> prefabs;
+    std::vector<PrefabSpec> prefabs;
     std::vector<std::string> activities;
+    std::vector<std::string> weapons;
+    std::vector<std::string> acts;
+    std::vector<FieldSpec> fields;
 
     friend bool operator==(const Welcome&, const Welcome&) = default;
 };
 
 struct MapRequest {};
 struct JoinRequest {};
+
+struct Watch {
+    Point focus;
+    Metres radius;  // 0 for the server's default, as with the next
+    uint32_t kbit_per_second = 0;
+
+    friend bool operator==(const Watch&, const Watch&) = default;
+};
 
 // What predicting a character takes, beside the map.
 struct Gait {
@@ -47,73 +77,66 @@ struct Gait {
     friend bool operator==(const Gait&, const Gait&) = default;
 };
 
+// What predicting a car takes.
+struct Wheel : Chassis {
+    friend bool operator==(const Wheel& a, const Wheel& b);
+};
+
 struct Avatar {
     EntityId entity;
     std::optional<Gait> gait;
+    uint16_t prefab = 0;
+    uint8_t activity = 0;
+    Bytes fields;  // packed
+    EntityId vehicle;
+    std::optional<Wheel> wheel;  // if it drives that vehicle
 
     friend bool operator==(const Avatar&, const Avatar&) = default;
+};
+
+struct ToldAct {
+    uint16_t type = 0;
+    EntityId by;
+    Point at;
+    Bytes fields;  // packed
+
+    friend bool operator==(const ToldAct&, const ToldAct&) = default;
+};
+
+inline constexpr size_t max_acts_per_tick = 256;  // for one client
+inline constexpr size_t max_act_field_bytes = 1024;
+inline constexpr size_t max_avatar_field_bytes = 4096;
+
+struct ToldActs {
+    Tick tick = 0;
+    std::vector<ToldAct> acts;
+
+    friend bool operator==(const ToldActs&, const ToldActs&) = default;
+};
+
+inline constexpr size_t max_game_message_bytes = 4096;
+
+struct GameMessage {
+    Bytes bytes;
+
+    friend bool operator==(const GameMessage&, const GameMessage&) = default;
 };
 
 // A sound message that the session has no use for, such as one of a later release.
 struct OtherMessage {};
 
-using SessionMessage = std::variant<OtherMessage, Goodbye, Welcome, MapRequest, JoinRequest, Avatar>;
+using SessionMessage =
+    std::variant<OtherMessage, Goodbye, Welcome, MapRequest, JoinRequest, Avatar, Watch, ToldActs, GameMessage>;
 
 Bytes encode(const Welcome& welcome);
 Bytes encode(MapRequest);
 Bytes encode(JoinRequest);
 Bytes encode(const Avatar& avatar);
+Bytes encode(const Watch& watch);
+Bytes encode(const ToldActs& told);
+Bytes encode(const GameMessage& message);
 
-// Of Channel::control. Any bytes are safe to pass; nothing comes back if they are damaged.
+// Any bytes are safe to pass; nothing comes back if they are damaged or over a limit.
 std::optional<SessionMessage> read_session_message(ByteView bytes);
-
-inline constexpr uint32_t frame_button_jump = 1U << 0;
-
-struct InputFrame {
-    Tick seen_tick = 0;
-    uint32_t buttons = 0;
-    Angle direction;
-    Angle aim;
-    uint8_t pace = 0;
-
-    friend bool operator==(const InputFrame&, const InputFrame&) = default;
-};
-
-// Which of the last 64 snapshot datagrams were decoded.
-struct Acks {
-    uint32_t newest = 0;
-    uint64_t mask = 0;  // bit N is datagram newest - N
-
-    friend bool operator==(const Acks&, const Acks&) = default;
-};
-
-inline constexpr uint32_t max_input_frames = 16;
-// An input for a tick further ahead than this is ignored.
-inline constexpr uint32_t max_input_lead = 128;
-
-// An input's number is the tick that it is meant for.
-struct InputsDatagram {
-    uint32_t newest = 0;
-    std::vector<InputFrame> frames;  // consecutive, ending with `newest`
-    Acks acks;
-
-    friend bool operator==(const InputsDatagram&, const InputsDatagram&) = default;
-};
-
-struct SnapshotDatagram {
-    Tick tick = 0;
-    uint32_t sequence = 0;
-    uint32_t checksum = 0;
-    ByteView bits;
-};
-
-// The most that the envelope adds to a snapshot's bits.
-inline constexpr size_t snapshot_envelope_bytes = 43;
-
-// Of Channel::datagram. Any bytes are safe to pass, and a snapshot's bits point into them.
-Bytes encode(const InputsDatagram& inputs);
-Bytes encode(const SnapshotDatagram& snapshot);
-std::optional<InputsDatagram> read_inputs(ByteView bytes);
-std::optional<SnapshotDatagram> read_snapshot(ByteView bytes);
 
 }  // namespace borough

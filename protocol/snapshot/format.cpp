@@ -46,6 +46,7 @@ void write_own(BitWriter& out, const OwnState& own, Tick tick) {
     }
     out.put(motion.facing.raw, 16);
     out.put_signed(motion.level, 0);
+    out.put(static_cast<uint32_t>(own.steered), 2);
 }
 
 OwnState read_own(BitReader& in, Tick tick) {
@@ -57,6 +58,7 @@ OwnState read_own(BitReader& in, Tick tick) {
                         read_exact(in, Speed::max()),
                         Angle::from_steps(in.get(16)),
                         in.within<Level>(in.get_signed(0), INT8_MIN, INT8_MAX)};
+    own.steered = static_cast<Steered>(in.get(2));
     return own;
 }
 
@@ -77,7 +79,13 @@ uint32_t own_checksum(const OwnState& own) {
     const Motion motion = own.motion.value_or(Motion{});
     return fold_all(own.applied_input, own.newest_input, own.motion.has_value(), motion.position.x.raw,
                     motion.position.y.raw, motion.velocity.x.raw, motion.velocity.y.raw, motion.height.raw,
-                    motion.climb.raw, motion.facing.raw, motion.level);
+                    motion.climb.raw, motion.facing.raw, motion.level, own.steered);
+}
+
+uint32_t fields_checksum(ByteView fields) {
+    uint32_t hash = 0;
+    for (const uint8_t byte : fields) hash = fold(hash, byte);
+    return hash;
 }
 
 }  // namespace borough

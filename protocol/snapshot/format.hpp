@@ -10,7 +10,7 @@ namespace borough {
 
 // A client's own short name for an entity in its view. Handles are dense, so a datagram need not spell them out.
 using Handle = uint16_t;
-inline constexpr uint32_t max_handles = 8192;
+inline constexpr uint32_t max_handles = 16384;
 
 // A baseline is always among the last so many different records that the client decoded for the handle.
 inline constexpr uint32_t max_baseline_depth = 64;
@@ -23,7 +23,8 @@ enum class ViewOp : uint8_t {
     skip,      // leaves handles out: how many, less one
     enter,     // an id and a whole record follow
     leave,
-    link,  // for the next record: the handle of the entity that it is linked to, plus one; 0 for none
+    link,    // for the next record: the handle of the entity that it is linked to, plus one; 0 for none
+    fields,  // for the next record: a count of bytes, and its packed fields
     end,
 };
 
@@ -31,12 +32,20 @@ inline constexpr int baseline_order = 2;
 inline constexpr int skip_order = 0;
 inline constexpr int link_order = 6;
 inline constexpr int slot_order = 12;
+inline constexpr int fields_order = 3;
+
+// Of the packed fields of one entity in a snapshot.
+inline constexpr size_t max_entity_field_bytes = 256;
+
+// What the player's inputs move, and so what its client can predict. `other` is for a later release.
+enum class Steered : uint8_t { nothing, character, vehicle, other };
 
 // In the first datagram of each snapshot.
 struct OwnState {
     uint32_t applied_input = 0;    // the number of the last input that was applied; 0 for none
     uint32_t newest_input = 0;     // and of the newest that has arrived
-    std::optional<Motion> motion;  // exact
+    std::optional<Motion> motion;  // exact; the car's while it steers one
+    Steered steered = Steered::nothing;
 
     friend bool operator==(const OwnState&, const OwnState&) = default;
 };
@@ -53,6 +62,7 @@ uint32_t own_checksum(const OwnState& own);
 constexpr uint32_t entry_checksum(Handle handle, uint32_t record_hash, EntityId link) {
     return (record_hash + (link ? fold_all(link.slot, link.generation) : 0)) * (2U * handle + 1);
 }
+uint32_t fields_checksum(ByteView fields);
 constexpr uint32_t leave_checksum(Handle handle) { return entry_checksum(handle, 1, {}); }
 
 }  // namespace borough

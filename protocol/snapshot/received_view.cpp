@@ -1,5 +1,7 @@
 #include "protocol/snapshot/received_view.hpp"
 
+#include <utility>
+
 namespace borough {
 
 ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
@@ -11,7 +13,7 @@ ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
     if (!decode(datagram, own)) return Outcome::mismatch;
     tick_ = datagram.tick;
     own_ = own;
-    for (const Update& update : updates_) apply(update);
+    for (Update& update : updates_) apply(update);
     if (ahead > 0 || acks_.mask == 0) {
         acks_ = {datagram.sequence, (ahead > 0 && ahead < 64 ? acks_.mask << ahead : 0) | 1};
     } else {
@@ -36,6 +38,7 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
     uint32_t handle = 0;
     Tick baseline = 0;
     std::optional<EntityId> link;
+    std::optional<Bytes> fields;
     while (!in.failed()) {
         const auto op = static_cast<ViewOp>(in.get_unary());
         if (op >= ViewOp::end) return op == ViewOp::end && checksum == datagram.checksum;
@@ -46,12 +49,17 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
         } else if (op == ViewOp::link) {
             const auto code = in.within<size_t>(in.get_unsigned(link_order), 0, static_cast<int64_t>(entities_.size()));
             link = code == 0 ? EntityId{} : entities_[code - 1].id;
+        } else if (op == ViewOp::fields) {
+            fields.emplace(in.within<size_t>(in.get_unsigned(fields_order), 0, max_entity_field_bytes));
+            for (uint8_t& byte : *fields) byte = static_cast<uint8_t>(in.get(8));
+            checksum += fields_checksum(*fields);
         } else {
             if (handle >= max_handles) return false;
             Update& update = updates_.emplace_back(Update{static_cast<Handle>(handle++), {}, baseline});
             if (op != ViewOp::leave && !read_entry(in, op, update, datagram.tick)) return false;
             if (link) update.sighting.link = *link;
             link.reset();
+            if (fields) update.fields = std::exchange(fields, {});
             checksum += update.id ? entry_checksum(update.handle, update.sighting.hash, update.sighting.link)
                                   : leave_checksum(update.handle);
         }
@@ -63,6 +71,7 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
     Sighting& sighting = update.sighting;
     if (op == ViewOp::enter) {
         update.baseline = 0;
+        update.fields.emplace();
         update.id = read_id(in);
         sighting.record = read_whole(in, tick);
     } else {
@@ -80,7 +89,7 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
     return true;
 }
 
-void ReceivedView::apply(const Update& update) {
+void ReceivedView::apply(Update& update) {
     if (update.handle >= entities_.size()) entities_.resize(update.handle + size_t{1});
     SeenEntity& entity = entities_[update.handle];
     if (entity.id != update.id) {
@@ -92,6 +101,7 @@ void ReceivedView::apply(const Update& update) {
         entity.id = update.id;
     }
     if (!update.id) return;
+    if (update.fields) entity.fields = std::move(*update.fields);
 
     std::vector<Sighting>& all = entity.sightings;
     if (!all.empty() && all.back().record == update.sighting.record && all.back().link == update.sighting.link) {

@@ -19,6 +19,7 @@ struct Sighting {
 struct SeenEntity {
     EntityId id;                      // nobody if the handle is free
     std::vector<Sighting> sightings;  // oldest first, and never empty for somebody
+    Bytes fields;                     // packed, as they were last told
 };
 
 // A client's side of the snapshots: the entities in its view, with the baselines that the server may still use.
@@ -50,11 +51,12 @@ private:
         EntityId id;  // nobody for one that leaves
         Tick baseline = 0;
         Sighting sighting;
+        std::optional<Bytes> fields;  // if they are to be replaced
     };
 
     bool decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own);
     bool read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const;
-    void apply(const Update& update);
+    void apply(Update& update);
     void remove(Handle handle);
 
     Seconds dt_;

@@ -28,6 +28,13 @@ void SnapshotWriter::leave(Handle handle) {
     checksum_ += leave_checksum(handle);
 }
 
+void SnapshotWriter::fields(ByteView packed) {
+    put(ViewOp::fields);
+    bits_.put_unsigned(static_cast<uint32_t>(packed.size()), fields_order);
+    for (const uint8_t byte : packed) bits_.put(byte, 8);
+    checksum_ += fields_checksum(packed);
+}
+
 ByteView SnapshotWriter::finish() {
     put(ViewOp::end);
     return bits_.finish();

@@ -22,8 +22,8 @@ struct ViewEntry {
 // Writes one datagram's bits. Handles must come in rising order.
 class SnapshotWriter {
 public:
-    // The most that one handle can take, with the end of the datagram.
-    static constexpr size_t longest_entry_bytes = 56;
+    // The most that one handle can take, with the end of the datagram and without its fields' bytes.
+    static constexpr size_t longest_entry_bytes = 60;
 
     // Keeps its memory.
     void begin(Tick tick, Seconds dt, const OwnState* own);
@@ -42,6 +42,8 @@ public:
         if (base != nullptr) write_change(bits_, *base, entry.record, tick_, dt_);
     }
     void leave(Handle handle);
+    // For the enter or update that comes next.
+    void fields(ByteView packed);
 
     ByteView finish();
     size_t size_bits() const { return bits_.size_bits(); }

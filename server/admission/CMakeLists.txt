@@ -1,1 +1,1 @@
-borough_library(admission FOLDERS . PUBLIC borough_messages borough_world)
+borough_library(admission FOLDERS . PUBLIC borough_messages borough_mechanics PRIVATE PkgConfig::SODIUM)

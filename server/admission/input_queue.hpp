@@ -1,6 +1,7 @@
 #pragma once
 
-#include "protocol/schema/session.hpp"
+#include "protocol/schema/buttons.hpp"
+#include "protocol/schema/datagrams.hpp"
 #include "sim/world/inputs.hpp"
 
 namespace borough {
@@ -12,8 +13,8 @@ public:
     // `tick` is the last one that was made. Any values are safe to pass.
     void add(const InputsDatagram& datagram, Tick tick);
 
-    // The input for this tick, or else the newest that came too late for its own. A jump in one that was passed over
-    // is kept.
+    // The input for this tick, or else the newest that came too late for its own. Presses in those that were passed
+    // over are kept, and a button that acts once is down in one input for each press.
     std::optional<PlayerInput> take(uint32_t player, Tick tick);
 
     uint32_t newest() const { return newest_; }
@@ -24,8 +25,13 @@ private:
         InputFrame frame;
     };
 
+    void note_buttons(ButtonChange change, Tick tick);
+    void pass_due_buttons(Tick tick);
+
     std::array<Numbered, max_input_lead> early_{};
     Numbered late_;
+    std::vector<ButtonChange> changes_;  // that are not yet due, oldest first
+    ButtonQueue buttons_;
     uint32_t applied_ = 0;
     uint32_t newest_ = 0;
 };

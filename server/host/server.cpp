@@ -32,6 +32,7 @@ Server::Server(World& world, const Setup& setup, Transport& transport, const Ser
       players_(std::make_unique<Players>(world, transport, settings)),
       connections_(std::make_unique<Connections>()) {
     add_role(player_role, *players_);
+    add_role(spectator_role, *players_);
 }
 
 Server::~Server() = default;
@@ -56,7 +57,7 @@ void Server::tick(Time now, bool with_snapshots) {
     step(world_, inputs_);
     const uint64_t hash = hash_of(world_);
     for (TickObserver* observer : observers_) observer->after_tick(world_, inputs_, hash);
-    players_->after_tick(with_snapshots);
+    players_->after_tick(hash, with_snapshots);
     pump_and_flush(now);
 }
 
@@ -132,7 +133,7 @@ std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
         std::find_if(roles_.begin(), roles_.end(), [&](const auto& known) { return known.first == hello->role; });
     if (role == roles_.end())
         return Goodbye{Goodbye::Reason::role, "this server has no role " + in_quotes(hello->role)};
-    if (hello->role != player_role) {
+    if (role->second != players_.get()) {
         if (std::optional<Goodbye> refusal = check_rules(world_.registry().rules(), hello->rules)) return refusal;
     }
     if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;

@@ -29,6 +29,8 @@ struct ServerCounts {
     uint64_t snapshots = 0;
     uint64_t records = 0;
     uint64_t deferred_records = 0;  // put off to a later snapshot by the budget
+    uint64_t dropped_acts = 0;      // over one client's limit for a tick
+    uint32_t spectators = 0;        // now
 };
 
 class Players;
@@ -36,7 +38,7 @@ class Players;
 // Serves one world. It has no clock and no thread: its owner calls poll() often and tick() at the tick rate.
 class Server {
 public:
-    // The world may be at any tick; players that it has from an earlier server leave with the next. It, the set-up
+    // The world may be at any tick; players that it has from an earlier server have 30 s to return. It, the set-up
     // (for its events) and the transport must outlive the server, as must observers and role handlers.
     Server(World& world, const Setup& setup, Transport& transport, const ServerSettings& settings = {});
     ~Server();

@@ -1,5 +1,7 @@
 #include "server/streaming/interest.hpp"
 
+#include <utility>
+
 namespace borough {
 namespace {
 
@@ -8,7 +10,13 @@ constexpr Seconds search_interval = 0.1_s;
 
 }  // namespace
 
-void Interest::update(Scene& scene, Point centre) {
+void Interest::set_range(Metres radius, uint32_t most_entities) {
+    if (radius != radius_) radius_ = reach_ = radius;
+    most_entities_ = most_entities;
+}
+
+void Interest::update(Scene& scene, const Outlook& outlook) {
+    const Point centre = outlook.centre;
     const Metres limit = leaving_distance(reach_);
     for (Watched& watched : handles_) {
         if (watched.state != Watched::State::present) continue;
@@ -16,7 +24,7 @@ void Interest::update(Scene& scene, Point centre) {
         if (track.id == watched.id && within(centre, track.position, limit)) continue;
         watched = {.since = scene.tick(), .sent_at = watched.sent_at, .state = Watched::State::leaving};
     }
-    drop_void_links(scene);
+    check_references(scene, outlook);
     if (scene.tick() < next_search_) return;
     const auto interval = static_cast<Tick>(std::max<int64_t>(divide_rounded(search_interval.raw, scene.dt().raw), 1));
     next_search_ = scene.tick() + interval - (scene.tick() + phase_) % interval;
@@ -26,8 +34,8 @@ void Interest::update(Scene& scene, Point centre) {
 void Interest::search(Scene& scene, Point centre) {
     std::vector<Scene::Nearby>& near = scene.find_near(centre, radius_);
     reach_ = radius_;
-    if (near.size() > max_view_entities) {
-        const auto cut = near.begin() + max_view_entities;
+    if (near.size() > most_entities_) {
+        const auto cut = near.begin() + most_entities_;
         std::nth_element(near.begin(), cut, near.end(),
                          [](const auto& a, const auto& b) { return a.distance_squared < b.distance_squared; });
         reach_ = {static_cast<int32_t>(integer_sqrt(static_cast<uint64_t>(cut->distance_squared)))};
@@ -54,13 +62,20 @@ void Interest::search(Scene& scene, Point centre) {
     for (const Watched& watched : handles_) marks[watched.id.slot] = 0;
 }
 
-void Interest::drop_void_links(Scene& scene) {
+void Interest::check_references(Scene& scene, const Outlook& outlook) {
     for (Watched& watched : handles_) {
-        if (!watched.link) continue;
-        if (scene.track(watched.id.slot).link == watched.link && handles_[watched.link_handle].id == watched.link)
-            continue;
-        watched.link = {};
-        watched.link_since = scene.tick();
+        if (!watched.id) continue;
+        const Track& track = scene.track(watched.id.slot);
+        if (watched.link && (track.link != watched.link || handles_[watched.link_handle].id != watched.link)) {
+            watched.link = {};
+            watched.link_since = scene.tick();
+        }
+        if (track.fields_since == 0) continue;
+        const std::vector<EntityId>& named = scene.fields(watched.id.slot).named;
+        uint8_t seen = 0;
+        for (size_t i = 0; i < std::min(named.size(), max_named_entities); ++i)
+            seen |= static_cast<uint8_t>(outlook.sees(scene.world(), named[i]) ? 1U << i : 0);
+        if (std::exchange(watched.named, seen) != seen) watched.link_since = scene.tick();
     }
 }
 

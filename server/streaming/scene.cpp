@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "protocol/snapshot/format.hpp"
+
 namespace borough {
 namespace {
 
@@ -25,7 +27,28 @@ void Scene::begin_snapshot() {
     const size_t slots = std::max<size_t>(tracks_.size(), world_.slot_count());
     tracks_.resize(slots);
     histories_.resize(slots);
+    fields_.resize(slots);
     marks_.resize(slots);
+    catalogue_.find_players();
+}
+
+uint16_t Scene::prefab_of(Slot slot) const {
+    const uint32_t prefab = world_.table<SlotState>()[&SlotState::prefab][slot].value;
+    return static_cast<uint16_t>(std::min<uint32_t>(prefab, no_prefab));
+}
+
+void Scene::refresh_fields(Slot slot, bool is_new) {
+    Track& track = tracks_[slot];
+    fresh_fields_.named.clear();
+    catalogue_.pack_entity(fresh_fields_.packed, slot, Audience::everyone, max_entity_field_bytes, [&](EntityId named) {
+        fresh_fields_.named.push_back(named);
+        return true;
+    });
+    if (is_new) track.fields_since = 0;
+    if (track.fields_since == 0 ? fresh_fields_.packed.empty() : fresh_fields_.packed == fields_[slot]->packed) return;
+    if (!fields_[slot]) fields_[slot] = std::make_unique<SharedFields>();
+    *fields_[slot] = fresh_fields_;
+    track.fields_since = tick_;
 }
 
 void Scene::refresh(Slot slot) {
@@ -42,12 +65,12 @@ void Scene::refresh(Slot slot) {
     Record record = track.record;
     if (is_new) anchor_record(record, motion, tick_);
     correct_record(record, motion, tick_, dt_);
-    const uint32_t prefab = world_.table<SlotState>()[&SlotState::prefab][slot].value;
-    record.prefab = static_cast<uint16_t>(std::min<uint32_t>(prefab, no_prefab));
+    record.prefab = prefab_of(slot);
     record.activity = shown_[slot].activity;
     record.flag = shown_[slot].flag;
     track.position = motion.position;
     track.link = shown_[slot].link;
+    refresh_fields(slot, is_new);
     if (!is_new && record == track.record) return;
 
     std::unique_ptr<History>& history = histories_[slot];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/snapshot/record.hpp"
+#include "server/streaming/catalogue.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/world/appearance.hpp"
 
@@ -18,15 +19,24 @@ struct Track {
     Tick refreshed_at = 0;
     Tick since = 0;  // when the record last changed
     uint32_t hash = 0;
+    Tick fields_since = 0;  // when its fields last changed; 0 if it has never had any
     Record record;
+};
+
+// What everyone may see of an entity beside its record.
+struct SharedFields {
+    Bytes packed;
+    std::vector<EntityId> named;  // those that the fields refer to, which a client may not see
 };
 
 // The world as records, with a short history that all clients share. Only entities that somebody looks at cost time
 // or memory.
 class Scene {
 public:
-    explicit Scene(const World& world) : world_(world), appearances_(world.registry()) {}
+    explicit Scene(const World& world) : world_(world), appearances_(world.registry()), catalogue_(world) {}
 
+    const World& world() const { return world_; }
+    const Catalogue& catalogue() const { return catalogue_; }
     const std::vector<std::string_view>& activities() const { return appearances_.activities(); }
 
     // Once for each snapshot, before the calls below.
@@ -38,6 +48,10 @@ public:
         if (tracks_[slot].refreshed_at != tick_) refresh(slot);
         return tracks_[slot];
     }
+    // Of a track whose `fields_since` is set.
+    const SharedFields& fields(Slot slot) const { return *fields_[slot]; }
+    uint16_t prefab_of(Slot slot) const;
+    uint8_t activity_of(Slot slot) const { return shown_[slot].activity; }
     // The record that track() gave at a tick before its last change. Null if that is too long ago.
     const Record* earlier_record(Slot slot, Tick tick) const;
 
@@ -63,15 +77,19 @@ private:
     };
 
     void refresh(Slot slot);
+    void refresh_fields(Slot slot, bool is_new);
     void sort_into_cells();
 
     const World& world_;
     Appearances appearances_;
+    Catalogue catalogue_;
     Tick tick_ = 0;
     Seconds dt_;
     std::vector<Appearance> shown_;
     std::vector<Track> tracks_;
     std::vector<std::unique_ptr<History>> histories_;
+    std::vector<std::unique_ptr<SharedFields>> fields_;
+    SharedFields fresh_fields_;
     std::vector<uint16_t> marks_;
 
     Tick sorted_at_ = 0;

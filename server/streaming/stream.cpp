@@ -1,9 +1,13 @@
 #include "server/streaming/stream.hpp"
 
+#include "protocol/secure/cipher.hpp"
+
 namespace borough {
 namespace {
 
-constexpr int64_t wire_overhead_bytes = snapshot_envelope_bytes + datagram_overhead_bytes;
+// A connection with no encryption is budgeted as one with it.
+constexpr size_t link_overhead_bytes = datagram_overhead_bytes + sealed_datagram_overhead_bytes;
+constexpr int64_t wire_overhead_bytes = snapshot_envelope_bytes + link_overhead_bytes;
 constexpr int64_t own_state_bytes = 28;
 // With less allowance than this a snapshot would be all headers, so it is saved for a later tick.
 constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_bytes);
@@ -12,24 +16,81 @@ constexpr int64_t burst_ticks = 3;
 // What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
 constexpr int64_t scattered_bits = 10;
 
+// How one handle is to be told.
+struct Telling {
+    const Track& track;
+    const Record* base;  // null if the record is unchanged since the baseline
+    bool whole;
+    std::optional<ByteView> fields;
+};
+
+// An entity's fields as this client may see them.
+ByteView fields_for(Scene& scene, const Watched& watched, Bytes& scratch) {
+    const SharedFields& shared = scene.fields(watched.id.slot);
+    if (shared.named.empty()) return shared.packed;
+    size_t next = 0;
+    scene.catalogue().pack_entity(scratch, watched.id.slot, Audience::everyone, max_entity_field_bytes, [&](EntityId) {
+        const size_t bit = next++;
+        return bit < max_named_entities && (watched.named >> bit & 1) != 0;
+    });
+    return scratch;
+}
+
+Telling telling_of(Scene& scene, const Watched& watched, Bytes& scratch) {
+    const Track& track = scene.track(watched.id.slot);
+    const bool changed = track.since > watched.baseline;
+    const Record* base =
+        changed && watched.baseline != 0 ? scene.earlier_record(watched.id.slot, watched.baseline) : nullptr;
+    // A client keeps a limited number of baselines, and each change of link makes one too.
+    const bool may_be_forgotten =
+        watched.link_since > watched.baseline && scene.tick() - watched.baseline >= max_baseline_depth;
+    Telling telling{track, base, (changed && base == nullptr) || may_be_forgotten};
+    if (track.fields_since != 0 &&
+        (telling.whole || std::max(track.fields_since, watched.link_since) > watched.baseline))
+        telling.fields = fields_for(scene, watched, scratch);
+    return telling;
+}
+
+void tell(Handle handle, const Watched& watched, const Telling& telling, SnapshotWriter& writer) {
+    ViewEntry entry{handle, telling.track.record, telling.track.hash, watched.link};
+    if (telling.whole ? static_cast<bool>(watched.link) : watched.link_since > watched.baseline)
+        entry.link_code = watched.link ? watched.link_handle + 1U : 0U;
+    if (telling.fields) writer.fields(*telling.fields);
+    if (telling.whole) {
+        writer.enter(entry, watched.id);
+    } else {
+        writer.update(entry, watched.baseline, telling.base);
+    }
+}
+
 }  // namespace
 
-Stream::Stream(const StreamSettings& settings, uint32_t phase)
-    : interest_(settings.view_radius, phase),
-      bytes_per_tick_(std::max<int64_t>(int64_t{settings.kbit_per_second} * 125 / settings.tick_rate, 1)) {}
+Stream::Stream(const StreamSettings& settings, uint32_t phase) : interest_(phase) { configure(settings); }
 
-void Stream::send(Scene& scene, const OwnState& own, size_t datagram_bytes, StreamScratch& scratch,
-                  StreamCounts& counts, FunctionRef<void(ByteView)> emit) {
+void Stream::configure(const StreamSettings& settings) {
+    interest_.set_range(settings.view_radius, settings.most_entities);
+    bytes_per_tick_ = std::max<int64_t>(int64_t{settings.kbit_per_second} * 125 / settings.tick_rate, 1);
+}
+
+void Stream::charge(size_t message_bytes) {
+    allowance_bytes_ = std::max(allowance_bytes_ - static_cast<int64_t>(message_bytes + link_overhead_bytes),
+                                std::min(allowance_bytes_, -bytes_per_tick_ / 2));
+}
+
+void Stream::send(Scene& scene, const Occasion& occasion, StreamScratch& scratch, StreamCounts& counts,
+                  FunctionRef<void(ByteView)> emit) {
     const int64_t ticks = allowance_at_ == 0 ? 1 : scene.tick() - allowance_at_;
     allowance_at_ = scene.tick();
     allowance_bytes_ =
         std::min(allowance_bytes_ + ticks * bytes_per_tick_, burst_ticks * bytes_per_tick_ + least_worthwhile_bytes);
     if (allowance_bytes_ < least_worthwhile_bytes) return;
 
-    if (own.motion) centre_ = own.motion->position;
-    interest_.update(scene, centre_);
+    const OwnState& own = occasion.own;
+    centre_ = occasion.outlook.centre;
+    interest_.update(scene, occasion.outlook);
 
-    const size_t capacity_bits = 8 * (datagram_bytes - snapshot_envelope_bytes - SnapshotWriter::longest_entry_bytes);
+    const size_t envelope_bytes = snapshot_envelope_bytes + (occasion.world_hash != 0 ? world_hash_bytes : 0);
+    const size_t capacity_bits = 8 * (occasion.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
     scratch.left_out.assign(interest_.handles().size(), 0);
     scratch.cost_bits.resize(interest_.handles().size());
     Written written = write(scene, own, capacity_bits, scratch);
@@ -47,8 +108,9 @@ void Stream::send(Scene& scene, const OwnState& own, size_t datagram_bytes, Stre
         for (const HandleRun run : sent.runs) {
             for (Watched& watched : interest_.handles().subspan(run.first, run.count)) watched.sent_at = sent.tick;
         }
-        const Bytes datagram = encode(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish()});
-        allowance_bytes_ -= static_cast<int64_t>(datagram.size() + datagram_overhead_bytes);
+        const Bytes datagram =
+            encode(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), occasion.world_hash});
+        allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
     ++counts.snapshots;
@@ -73,8 +135,17 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
             continue;
         }
         if (writer->size_bits() > capacity_bits) writer = next_writer();
-        const size_t before = writer->size_bits();
-        write_handle(scene, static_cast<Handle>(handle), handles[handle], *writer);
+        size_t before = writer->size_bits();
+        if (handles[handle].state == Watched::State::leaving) {
+            writer->leave(static_cast<Handle>(handle));
+        } else {
+            const Telling telling = telling_of(scene, handles[handle], scratch.fields);
+            if (telling.fields && before + 8 * telling.fields->size() > capacity_bits) {
+                writer = next_writer();
+                before = writer->size_bits();
+            }
+            tell(static_cast<Handle>(handle), handles[handle], telling, *writer);
+        }
         scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
         ++written.records;
     }
@@ -82,28 +153,6 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
         written.wire_bytes += static_cast<int64_t>(full.size_bits() / 8) + wire_overhead_bytes;
     }
     return written;
-}
-
-void Stream::write_handle(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer) {
-    if (watched.state == Watched::State::leaving) return writer.leave(handle);
-    const Track& track = scene.track(watched.id.slot);
-    const bool changed = track.since > watched.baseline;
-    const Record* base =
-        changed && watched.baseline != 0 ? scene.earlier_record(watched.id.slot, watched.baseline) : nullptr;
-    // A client keeps a limited number of baselines, and each change of link makes one too.
-    const bool may_be_forgotten =
-        watched.link_since > watched.baseline && scene.tick() - watched.baseline >= max_baseline_depth;
-    const bool whole = (changed && base == nullptr) || may_be_forgotten;
-
-    ViewEntry entry{handle, track.record, track.hash, watched.link};
-    if (whole ? static_cast<bool>(watched.link) : watched.link_since > watched.baseline) {
-        entry.link_code = watched.link ? watched.link_handle + 1U : 0U;
-    }
-    if (whole) {
-        writer.enter(entry, watched.id);
-    } else {
-        writer.update(entry, watched.baseline, base);
-    }
 }
 
 // Urgency is the time since an entity was last sent over its distance, so near things go first and none starves.

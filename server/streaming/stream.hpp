@@ -12,12 +12,14 @@ struct StreamSettings {
     Metres view_radius = 100_m;
     uint32_t kbit_per_second = 256;
     uint32_t tick_rate = 30;
+    uint32_t most_entities = max_view_entities;
 };
 
 struct StreamCounts {
     uint64_t snapshots = 0;
     uint64_t records = 0;
     uint64_t deferred = 0;  // records that the budget put off to a later snapshot
+    uint64_t dropped_acts = 0;
 };
 
 // Working memory that all streams of a thread share.
@@ -30,6 +32,7 @@ struct StreamScratch {
     std::vector<uint16_t> cost_bits;  // by handle
     std::vector<uint8_t> left_out;
     std::vector<Ranked> ranked;
+    Bytes fields;
 };
 
 // The snapshots of one client.
@@ -37,10 +40,20 @@ class Stream {
 public:
     Stream(const StreamSettings& settings, uint32_t phase);
 
-    // Sends the scene's tick as datagrams of at most `datagram_bytes`, within the budget. With no motion of its own,
-    // the client keeps looking from where it last was.
-    void send(Scene& scene, const OwnState& own, size_t datagram_bytes, StreamScratch& scratch, StreamCounts& counts,
+    void configure(const StreamSettings& settings);
+    Metres reach() const { return interest_.reach(); }
+
+    struct Occasion {
+        OwnState own;
+        Outlook outlook;
+        size_t datagram_bytes;  // the most that one may have
+        uint64_t world_hash;    // 0 for a client that is not told
+    };
+    // Sends the scene's tick, within the budget.
+    void send(Scene& scene, const Occasion& occasion, StreamScratch& scratch, StreamCounts& counts,
               FunctionRef<void(ByteView)> emit);
+    // Takes a reliable message out of the budget. Snapshots make room for it, but never stop for it.
+    void charge(size_t message_bytes);
     // Any values are safe to pass.
     void acknowledge(const Acks& acks);
 
@@ -58,12 +71,11 @@ private:
     };
 
     Written write(Scene& scene, const OwnState& own, size_t capacity_bits, StreamScratch& scratch);
-    void write_handle(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer);
     void leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch);
 
     Interest interest_;
     Point centre_;
-    int64_t bytes_per_tick_;
+    int64_t bytes_per_tick_ = 0;
     int64_t allowance_bytes_ = 0;
     Tick allowance_at_ = 0;
     uint32_t sequence_ = 0;

@@ -1,56 +1,16 @@
 #pragma once
 
-// A player's connection to a Borough server. It starts no thread: call update() every frame, from one thread at a time.
-//
-// x is east, y is north and z is up, in metres. Angles are in radians, anticlockwise from east.
+// A connection to a Borough server. It starts no thread: call update() every frame, from one thread at a time.
 
-#include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
+
+#include "borough/entity.hpp"
+#include "borough/input.hpp"
+#include "borough/scenery.hpp"
 
 namespace borough::sdk {
-
-// The same for an entity's whole life and never used again. Traces print it as "slot.generation".
-struct Id {
-    uint32_t slot = 0;
-    uint32_t generation = 0;  // 0 is nobody
-
-    explicit operator bool() const { return generation != 0; }
-    friend auto operator<=>(Id, Id) = default;
-};
-
-// The names last as long as the client.
-struct Entity {
-    Id id;
-    std::string_view prefab;    // such as "dog_walker"
-    std::string_view kind;      // such as "pedestrian", "dog", "car" or "player"
-    std::string_view activity;  // such as "sniff"
-    float x = 0;
-    float y = 0;
-    float z = 0;  // above the ground of its level
-    float vx = 0;
-    float vy = 0;
-    float facing = 0;
-    int32_t level = 0;  // bridges are above 0 and tunnels below
-    bool on_lead = false;
-    Id owner;           // nobody unless that entity is in view too
-    uint32_t tick = 0;  // of the last snapshot that had it
-};
-
-inline constexpr float stand = 0;
-inline constexpr float walk = 1;
-inline constexpr float run = 2;
-inline constexpr float sprint = 3;
-
-struct Input {
-    float direction = 0;
-    float pace = stand;        // values between the named paces are blended
-    std::optional<float> aim;  // where to face; if unset, the way that it goes
-    bool jump = false;
-};
 
 // Makes the connection worse on purpose, in each direction, to try a game under it.
 struct SimulatedLink {
@@ -60,15 +20,32 @@ struct SimulatedLink {
     uint64_t seed = 1;
 };
 
+enum class LogLevel : uint8_t { info, warning, error };
+
 struct Options {
     std::string name;  // UTF-8, up to 64 bytes
     SimulatedLink link;
+    std::string token;             // from the game's back end, for a server that has a key
+    bool spectator = false;        // it has no entity, changes nothing, and looks where set_view() says
+    std::string cache_folder;      // UTF-8. Maps are kept there by hash; if it is empty, each run fetches the map
+    float timeout_seconds = 3;     // of silence, after which a server counts as unreachable or lost
+    float reconnect_seconds = 30;  // how long it then tries to get back to its character; 0 for not at all
+    std::function<void(LogLevel, std::string_view)> log;  // called only from inside the client's own functions
+};
+
+// The server keeps the radius and the budget within its limits. 0 asks for what it gives a player.
+struct View {
+    float x = 0;  // a spectator's focus; a player's view is always round its entity
+    float y = 0;
+    float radius = 0;
+    uint32_t kbit_per_second = 0;
 };
 
 enum class State : uint8_t {
     connecting,
-    loading,  // fetching the map and waiting for the first snapshot
-    playing,
+    loading,       // fetching the map and waiting for the first snapshot
+    playing,       // or watching, for a spectator
+    reconnecting,  // the entities stand as they were last seen
     closed,
 };
 
@@ -84,6 +61,9 @@ enum class CloseReason : uint8_t {
     incompatible,  // no protocol version in common
     refused,       // for any other cause
     failed,        // the server sent something unusable, or this machine gave no socket
+    bad_token,     // missing, damaged, expired, or of another key or kind
+    replaced,      // the same account has connected from somewhere else
+    kicked,
 };
 
 struct Stats {
@@ -94,22 +74,35 @@ struct Stats {
     uint64_t bytes_received = 0;
     float round_trip_ms = 0;
     float interpolation_delay_ms = 0;  // how far entities() is behind the newest snapshot
+    float map_progress = 0;            // from 0 to 1
+    uint32_t reconnects = 0;
 };
+
+// A game's own bytes, which the SDK does not look into.
+using Message = std::span<const uint8_t>;
+inline constexpr size_t max_message_bytes = 4096;
+inline constexpr uint32_t max_messages_per_second = 50;
 
 class Session;
 
 class Client {
 public:
-    // Begins to connect to "HOST:PORT". It blocks only to look up a host name. A failure shows in state().
-    explicit Client(std::string_view address, const Options& options = {});
+    // Begins to connect to "HOST:PORT", or to the first that answers of several with commas between them.
+    // If `addresses` is empty, it takes those of the token. It blocks only to look up host names.
+    // A failure shows in state().
+    explicit Client(std::string_view addresses, const Options& options = {});
+    // Closes it. If the server has yet to hear of that, it waits up to a quarter of a second.
     ~Client();
     Client(Client&& other) noexcept;
     Client& operator=(Client&& other) noexcept;
 
-    // Reads the network, predicts and sends input, without waiting. Ten seconds with no call end the connection.
+    // Reads the network, predicts and sends input, without waiting.
     void update();
-    // Holds until the next call, and is sent once for each tick of the server. A jump is never missed, however short.
+    // Holds until the next call, and is sent once for each tick of the server.
     void set_input(const Input& input);
+    void set_view(const View& view);
+    // To the game's host, reliably and in order. False, with nothing sent, unless it is playing and within the limits.
+    bool send(Message message);
     // Leaves the world.
     void close();
 
@@ -117,20 +110,37 @@ public:
     CloseReason close_reason() const;
     // A sentence for a person. Empty until it is closed.
     const std::string& close_message() const;
+    Stats stats() const;
 
-    // These three last until the next update(), and are empty unless it is playing.
-    // What to draw now: others move smoothly, a little in the past, and the player's own entity is predicted.
+    // These last until the next update().
+    // What to draw now: others move smoothly, a little in the past, and the player's own entity or car is predicted.
     std::span<const Entity> entities() const;
-    // The player's own among them. Null while it has none.
-    const Entity* self() const;
     // The same entities as the server last told of them, to within 2 cm.
     std::span<const Entity> latest_entities() const;
+    // Null while the player has no entity. It is among entities() unless it is indoors or in a car.
+    const Entity* self() const;
+    // The car that the player is in, or null.
+    const Entity* vehicle() const;
+    bool is_driving() const;
+    // What arrived in the last update(), in order.
+    std::span<const Act> acts() const;
+    std::span<const Message> messages() const;
 
     // Of the newest snapshot.
     uint32_t tick() const;
-    // 0 while connecting.
+    // The world's hash at tick(). Only spectators are told it; for others it is 0.
+    uint64_t world_hash() const;
+    // The moment that entities() shows, in ticks.
+    double drawn_tick() const;
+
+    // These are empty until it first plays. They then last as long as the client.
     uint32_t tick_rate() const;
-    Stats stats() const;
+    std::span<const Prefab> prefabs() const;
+    std::span<const std::string_view> weapons() const;
+    MapInfo map() const;
+    std::span<const Feature> features(Layer layer) const;
+    // At drawn_tick(). Red for a signal that the map lacks.
+    Light light(uint32_t signal) const;
 
 private:
     std::unique_ptr<Session> session_;

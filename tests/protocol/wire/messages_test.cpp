@@ -9,8 +9,15 @@ namespace borough::test {
 namespace {
 
 const Hello sample_hello{3, 2, "replica", {{"borough", 4}, {"game", 9}}, {"acts"}, "Zoë", {1, 2, 3}};
-const Welcome sample_welcome{1,  {"acts"},         {{"borough", 4}}, 60, 80_m, 0xfedcba9876543210,
-                             77, {{"rex", "dog"}}, {"idle", "sniff"}};
+const Welcome sample_welcome{1,
+                             {"acts"},
+                             {{"borough", 4}},
+                             60,
+                             80_m,
+                             0xfedcba9876543210,
+                             77,
+                             {{"rex", "dog", true, 1_m, 2_m}},
+                             {"idle", "sniff"}};
 const Avatar sample_avatar{{7, 2}, Gait{0.25_m, 10_hz, 3.5_mps, 1.34_mps, 5_mps, 6.5_mps}};
 const InputsDatagram sample_inputs{
     9, {{5, 1, 10_deg, 20_deg, 85}, {6, 0, 30_deg, 40_deg, 255}}, {70'000, 0x8000000000000005}};

@@ -60,7 +60,7 @@ TEST_CASE("a later client with other rules and more capabilities is welcomed und
     const auto& welcome = std::get<Welcome>(peer.messages.at(0));
     CHECK(welcome.protocol == newest_protocol);
     CHECK(welcome.capabilities.empty());
-    CHECK(welcome.prefabs.back() == PrefabName{"stroller", "dog"});
+    CHECK(welcome.prefabs.back() == PrefabSpec{"stroller", "dog", false, 0.25_m, 1_m});
     CHECK(welcome.activities.back() == "sniff");
 }
 
@@ -130,14 +130,12 @@ TEST_CASE("a client gives up on a listener that never welcomes it") {
     CHECK(client.close_reason() == sdk::CloseReason::failed);
 }
 
-TEST_CASE("a new server on the same world removes the players of the old one") {
+TEST_CASE("a new server on the same world removes the players who have no way to return") {
     Rig rig;
     const sdk::Session& earlier = rig.add_client();
     rig.run(milliseconds(200));
     const EntityId orphan = id_of(earlier.self()->id);
-    rig.server.reset();
-    rig.transport = rig.network.listen(transport_limits({}));
-    rig.server = std::make_unique<Server>(rig.world, rig.setup, *rig.transport);
+    rig.restart_server();
     const sdk::Session& later = rig.add_client();
     rig.run(milliseconds(200));
     CHECK_FALSE(rig.world.alive(orphan));
@@ -159,7 +157,7 @@ TEST_CASE("garbage, floods, silence and a stalled client do not disturb a player
     REQUIRE(rig.server->counts().players == 5);
 
     damaged.send(Bytes(30, 0xee));
-    for (uint32_t i = 0; i <= max_messages_per_second; ++i) flooder.send(encode(MapRequest{}));
+    for (uint32_t i = 0; i <= max_messages_per_second * message_burst.count(); ++i) flooder.send(encode(MapRequest{}));
     Random random(1, 0, {}, "test.babble");
     const uint64_t snapshots = player.stats().snapshots;
     rig.run(seconds(11), [&] {

@@ -28,7 +28,7 @@ void play_wildly(Rig& rig, sdk::Session& client, Time duration) {
     rig.run(duration, [&] {
         if (!random.chance(0.1_x)) return;
         client.set_input({sdk::to_radians(random.angle()) / 2, sdk::to_float(random.between(0_x, 3_x)),
-                          sdk::to_radians(random.angle()), random.chance(0.1_x)});
+                          sdk::to_radians(random.angle()), random.chance(0.1_x) ? sdk::button::jump : 0});
     });
 }
 
@@ -151,7 +151,7 @@ TEST_CASE("a jump between two ticks is not missed") {
     Rig rig;
     sdk::Session& client = rig.add_client();
     rig.run(seconds(1));
-    client.set_input({.jump = true});
+    client.set_input({.buttons = sdk::button::jump});
     client.set_input({});
     rig.run(milliseconds(300));
     CHECK(rig.world.get<Body>(id_of(client.self()->id)).height > 0.3_m);
@@ -215,7 +215,7 @@ TEST_CASE("an input applies once, at its own tick") {
 
 TEST_CASE("of inputs that came too late the newest applies, with any jump") {
     InputQueue queue;
-    queue.add(paces_ending_at(8, {1}, UINT32_MAX), 10);
+    queue.add(paces_ending_at(8, {1}, button_jump | 1U << 12), 10);
     queue.add(paces_ending_at(9, {1, 2}), 10);
     const PlayerInput late = *queue.take(7, 11);
     CHECK(late.sequence == 9);

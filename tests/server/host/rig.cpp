@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "client-sdk/src/units.hpp"
+#include "protocol/secure/secure_client.hpp"
+#include "protocol/secure/secure_server.hpp"
 #include "server/ops/log.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/mechanics.hpp"
@@ -70,6 +72,7 @@ Registry stroller_registry(const RigOptions& options) {
         for (uint32_t i = 0; i < crowd; ++i) add_stroller(world, random);
         return Status{};
     });
+    if (options.extend) options.extend(registry);
     return registry;
 }
 
@@ -105,17 +108,33 @@ Rig::Rig(RigOptions rig_options)
       registry(stroller_registry(options)),
       setup{.seed = options.seed, .tick_rate = options.tick_rate, .events = options.events},
       world(registry, walled_map(options)),
-      network(options.seed, options.faults),
-      transport(network.listen(transport_limits(options.settings))) {
+      network(options.seed, options.faults) {
     set_log_level(LogLevel::error);
     for (const SetupProblem& found : set_up(world, setup)) FAIL(found.problem.message);
     world.table<Clock>()[&Clock::tick][0] = options.first_tick;
+    restart_server();
+}
+
+void Rig::restart_server() {
+    server.reset();
+    transport = network.listen(transport_limits(options.settings));
+    if (options.key) transport = secure_server(std::move(transport), {*options.key});
     server = std::make_unique<Server>(world, setup, *transport, options.settings);
     server->add_observer(*this);
 }
 
 sdk::Session& Rig::add_client(size_t max_datagram_bytes) {
     return *clients.emplace_back(std::make_unique<sdk::Session>(network.connect({}, max_datagram_bytes)));
+}
+
+sdk::Session& Rig::add_client(const sdk::Options& client_options, const Identity& identity) {
+    std::shared_ptr<ConnectToken> token;
+    if (options.key) token = std::make_shared<ConnectToken>(mint_token(*options.key, {identity}).or_throw());
+    const sdk::Route route{"the rig", [this, token]() -> Result<std::unique_ptr<Transport>> {
+                               return token ? secure_client(network.connect(), token) : network.connect();
+                           }};
+    const Bytes secret(16, static_cast<uint8_t>(clients.size()));
+    return *clients.emplace_back(std::make_unique<sdk::Session>(std::vector{route}, client_options, secret));
 }
 
 BarePeer& Rig::add_peer() {

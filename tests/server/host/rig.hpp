@@ -5,6 +5,7 @@
 #include <map>
 
 #include "client-sdk/src/session.hpp"
+#include "protocol/secure/token.hpp"
 #include "protocol/transport/memory_network.hpp"
 #include "server/host/server.hpp"
 #include "sim/world/appearance.hpp"
@@ -31,6 +32,8 @@ struct RigOptions {
     Ratio churn;
     std::vector<Wall> walls;
     std::vector<Event> events;
+    std::function<void(Registry&)> extend;
+    std::optional<ServerKey> key;
 };
 
 // What a client may be told of an entity.
@@ -58,10 +61,17 @@ public:
     explicit Rig(RigOptions options = {});
 
     sdk::Session& add_client(size_t max_datagram_bytes = 1200);
+    // One that can reconnect. On a server with a key, it has a token for `identity`.
+    sdk::Session& add_client(const sdk::Options& client_options, const Identity& identity = {});
     // Connected, and yet to say anything.
     BarePeer& add_peer();
     // Has joined.
     BarePeer& add_joined_peer(size_t max_datagram_bytes = 1200);
+
+    // Replaces the server and its port, and keeps only the world, as a standby does.
+    void restart_server();
+    // The entity of a client that is playing.
+    static EntityId own(const sdk::Session& client) { return {client.self()->id.slot, client.self()->id.generation}; }
 
     // In frames of 5 ms, after each of which it calls `each_frame`.
     void run(Time duration, FunctionRef<void()> each_frame = {});

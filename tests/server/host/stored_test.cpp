@@ -7,6 +7,8 @@
 #include <fstream>
 #include <utility>
 
+#include "server/host/players.hpp"
+#include "server/ops/log.hpp"
 #include "sim/mechanics/body.hpp"
 #include "tests/server/host/rig.hpp"
 #include "tests/support/paths.hpp"
@@ -40,32 +42,46 @@ TEST_CASE("the SDK understands a server of protocol version 1") {
     sdk::Session client(network.connect());
     Time now{};
     PeerId peer = 0;
-    std::vector<sdk::Entity> held;
-    for (const StoredMessage& message : stored_from("server")) {
-        held.assign(client.latest_entities().begin(), client.latest_entities().end());
+    std::vector<std::string> heard;
+    const std::vector<StoredMessage> stored = stored_from("server");
+    const auto deliver = [&](const StoredMessage& message) {
         server->receive(now += milliseconds(30), [&](const TransportEvent& event) { peer = event.peer; });
         server->send(peer, message.channel, message.bytes);
         server->flush(now);
         client.update(now);
-    }
-    CHECK(client.close_reason() == sdk::CloseReason::server_shutdown);
+        for (const sdk::Act& act : client.acts())
+            heard.push_back(joined(act.name, " ", act.tick, " ", act.by.slot, " ", act.fields[0].text));
+        for (const sdk::Message bytes : client.messages()) heard.push_back(joined(int{bytes[0]}, int{bytes[1]}));
+    };
+    for (const StoredMessage& message : std::span(stored).first(stored.size() - 1)) deliver(message);
     CHECK(client.tick_rate() == 30);
     CHECK(client.stats().snapshot_mismatches == 0);
-    CHECK(client.stats().snapshots == 62);
-    CHECK(client.tick() == 65'580);
-    REQUIRE(held.size() == 15);
-    const sdk::Entity& below = held[0];
-    CHECK((below.id == sdk::Id{2, 1} && below.level == -1 && below.on_lead && below.owner == sdk::Id{13, 2}));
-    const sdk::Entity& heeling = held[6];
+    CHECK(client.stats().snapshots == 70);
+    CHECK(client.tick() == 65'582);
+    std::ranges::sort(heard);
+    CHECK(heard == std::vector<std::string>{"42", "attack 65536 14 ranged", "shot 65536 14 pistol"});
+
+    const std::span<const sdk::Entity> held = client.latest_entities();
+    REQUIRE(held.size() == 12);
+    const sdk::Entity& heeling = held[4];
     CHECK((heeling.prefab == "stroller" && heeling.kind == "dog" && heeling.activity == "heel" && !heeling.on_lead));
-    CHECK(std::hypot(heeling.x - 9.6761F, heeling.y + 5.9534F) < 1e-4F);
-    CHECK((heeling.vx == 0.875F && heeling.vy == -2.8125F));
-    CHECK(std::abs(heeling.facing + 1.2763F) < 1e-4F);
-    CHECK(held[13].z == 0.25F);
+    CHECK(std::hypot(heeling.x + 6.4375F, heeling.y + 8.3729F) < 1e-4F);
+    CHECK((heeling.vx == 0.46875F && heeling.vy == -1.34375F));
+    CHECK(std::abs(heeling.facing + 1.669F) < 1e-4F);
+    CHECK((heeling.footprint.width == 1 && held[0].footprint.width == 0.5F));
+    CHECK((held[9].id == sdk::Id{2, 1} && held[9].level == -1 && held[9].owner == sdk::Id{5, 1} && held[10].on_lead));
+    CHECK(find(client.self()->fields, "player.name")->text == "Zoë");
+    CHECK(find(client.self()->fields, "health.points")->number() == 100);
+    deliver(stored.back());
+    CHECK(client.close_reason() == sdk::CloseReason::server_shutdown);
 }
 
 TEST_CASE("the server serves a client of protocol version 1") {
     Rig rig({.first_tick = 65'500});
+    Bytes said;
+    rig.server->players().set_hooks({.message = [&](uint32_t, ByteView bytes) {
+        said = {bytes.begin(), bytes.end()};
+    }});
     BarePeer& peer = rig.add_peer();
     for (const StoredMessage& message : stored_from("client")) {
         // Its acknowledgements are of another run, so what comes back is not decoded.
@@ -80,6 +96,9 @@ TEST_CASE("the server serves a client of protocol version 1") {
     const Body body = rig.world.get<Body>(std::get<Avatar>(peer.messages.at(1)).entity);
     CHECK(body.velocity == Velocity{0_mps, 5_mps});
     CHECK(body.facing == 180_deg);
+    CHECK(said == Bytes{7});
+    const PlayerInput last = rig.applied.back().players.at(0);
+    CHECK((last.weapon == 2 && last.aim_distance == 20 && last.throttle == -127 && last.steering == 127));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
-#include "client-sdk/src/controls.hpp"
+#include "client-sdk/src/input_sender.hpp"
 
-#include "client-sdk/src/units.hpp"
+#include <utility>
 
 namespace borough::sdk {
 namespace {
@@ -8,33 +8,23 @@ namespace {
 // With a tick in hand, the datagram after a lost one is still in time.
 constexpr double spare_ticks = 1;
 
-InputFrame frame_of(const Input& input, Angle last_aim, Tick seen_tick) {
-    const float pace = input.pace > stand ? std::min(input.pace, sprint) : stand;
-    InputFrame frame{.seen_tick = seen_tick,
-                     .buttons = input.jump ? frame_button_jump : 0,
-                     .direction = to_angle(input.direction),
-                     .pace = static_cast<uint8_t>(std::lround(pace * UINT8_MAX / sprint))};
-    frame.aim = input.aim ? to_angle(*input.aim) : frame.pace > 0 ? frame.direction : last_aim;
-    return frame;
-}
-
 }  // namespace
 
-void Controls::start(double now, Tick tick, double round_trip, Angle facing) {
+void InputSender::start(double now, Tick tick, double round_trip) {
     // The snapshot is half a round trip old, and an input takes the other half.
     lead_.add(now, tick - now + round_trip + 1 + spare_ticks);
     server_tick_ = tick;
-    held_.aim = facing;
 }
 
-void Controls::hear(double now, Tick tick, uint32_t newest) {
+void InputSender::hear(double now, Tick tick, uint32_t newest) {
     server_tick_ = tick;
     confirmed_ = newest;
+    while (!changes_.empty() && changes_.front().number <= newest) changes_.pop_front();
     // The next input, due a tick after this one, could not have been used before the next tick.
     if (const Made* made = find(newest)) lead_.add(now, tick - made->due + spare_ticks);
 }
 
-bool Controls::advance(double now, const Input& input, Tick seen_tick, Prediction& prediction) {
+bool InputSender::advance(double now, Sampler& sampler, double seen_tick, Prediction& prediction) {
     const double lead = lead_.follow(now);
     // A server that has stalled is not left further behind than it will accept.
     const double clock =
@@ -42,26 +32,30 @@ bool Controls::advance(double now, const Input& input, Tick seen_tick, Predictio
     const auto due = std::max(static_cast<uint32_t>(clock), std::min(server_tick_, UINT32_MAX - 2) + 1);
     const bool any = due > newest_;
     for (uint32_t number = std::max(newest_, std::min(server_tick_, due)) + 1; any && number <= due; ++number) {
-        // The ticks that passed since the last call had the input of that time.
-        held_.buttons = 0;
-        if (number == due) held_ = frame_of(input, held_.aim, seen_tick);
-        made_[number % made_.size()] = {number, number - lead, held_};
-        prediction.advance(number, held_);
+        const InputFrame frame = number == due ? sampler.sample(seen_tick) : sampler.repeat();
+        if (std::exchange(buttons_, frame.buttons) != frame.buttons) changes_.push_back({number, frame.buttons});
+        if (changes_.size() > max_input_frames + max_button_changes) changes_.pop_front();
+        made_[number % made_.size()] = {number, number - lead, frame};
+        prediction.advance(number, frame);
     }
     newest_ = std::max(newest_, due);
     progress_ = std::clamp(clock - newest_, any ? 0 : progress_, 1.0);
     return any;
 }
 
-InputsDatagram Controls::unconfirmed() const {
+InputsDatagram InputSender::unconfirmed() const {
     uint32_t count = 0;
     while (count < max_input_frames && newest_ - count > confirmed_ && find(newest_ - count) != nullptr) ++count;
     InputsDatagram datagram{newest_};
+    for (const ButtonChange& change : changes_) {
+        if (change.number <= newest_ - count && datagram.earlier.size() < max_button_changes)
+            datagram.earlier.push_back(change);
+    }
     for (; count > 0; --count) datagram.frames.push_back(find(newest_ - count + 1)->frame);
     return datagram;
 }
 
-const Controls::Made* Controls::find(uint32_t number) const {
+const InputSender::Made* InputSender::find(uint32_t number) const {
     const Made& made = made_[number % made_.size()];
     return number != 0 && made.number == number ? &made : nullptr;
 }

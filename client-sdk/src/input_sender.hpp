@@ -2,24 +2,24 @@
 
 #include <array>
 
-#include "borough/client.hpp"
 #include "client-sdk/src/lag.hpp"
 #include "client-sdk/src/prediction.hpp"
+#include "client-sdk/src/sampler.hpp"
 
 namespace borough::sdk {
 
-// Turns the game's input into one frame for each of the server's ticks, made early enough to arrive before it.
+// Makes one frame for each of the server's ticks, early enough to arrive before it.
 // Times are this machine's, in ticks.
-class Controls {
+class InputSender {
 public:
-    explicit Controls(uint32_t tick_rate) : lead_(tick_rate) {}
+    explicit InputSender(uint32_t tick_rate) : lead_(tick_rate) {}
 
     // From the first snapshot.
-    void start(double now, Tick tick, double round_trip, Angle facing);
+    void start(double now, Tick tick, double round_trip);
     // When it made `tick`, the server had the inputs up to `newest`.
     void hear(double now, Tick tick, uint32_t newest);
-    // Makes the frames that are due and predicts with them. True if there were any, and so `input` was used.
-    bool advance(double now, const Input& input, Tick seen_tick, Prediction& prediction);
+    // Makes the frames that are due and predicts with them. True if there were any.
+    bool advance(double now, Sampler& sampler, double seen_tick, Prediction& prediction);
 
     // The frames that the server may still lack.
     InputsDatagram unconfirmed() const;
@@ -37,7 +37,8 @@ private:
 
     WorstLag lead_;
     std::array<Made, 2 * max_input_lead> made_{};
-    InputFrame held_;
+    std::deque<ButtonChange> changes_;  // that the server has not confirmed
+    uint32_t buttons_ = 0;
     uint32_t newest_ = 0;
     uint32_t confirmed_ = 0;
     Tick server_tick_ = 0;

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "protocol/transport/transport.hpp"
+#include "sim/core/result.hpp"
+
+namespace borough::sdk {
+
+// One way to a server.
+struct Route {
+    std::string name;
+    std::function<Result<std::unique_ptr<Transport>>()> dial;
+};
+
+// Dials every route at once, again and again, and keeps the first that answers.
+class Connection {
+public:
+    // An attempt that has had no answer for `patience` is made afresh.
+    Connection(std::vector<Route> routes, Time patience);
+
+    // Reports the events of the route that answered. The handler may call hang_up().
+    void receive(Time now, FunctionRef<void(const TransportEvent&)> handle);
+    void send(Channel channel, ByteView bytes);
+    void flush(Time now);
+
+    enum class Redial : uint8_t { soon, not_this_route };
+    // Drops the open route at once, and goes back to dialling.
+    void hang_up(Time now, Redial redial);
+    // Delivers what is queued, and dials no more.
+    void close();
+    // After close(), waits up to this long for the delivery.
+    void linger(Time longest);
+
+    bool is_open() const { return open_ != nullptr; }
+    bool has_routes_left() const;
+    size_t route_count() const { return lines_.size(); }
+    // Of the route that answered last, or of them all.
+    const std::string& server() const { return server_; }
+    // Why no socket could ever be opened, if that is so.
+    std::optional<Error> dial_failure() const { return has_dialled_ ? std::nullopt : dial_failure_; }
+    Time round_trip() const { return open_ != nullptr ? open_->transport->round_trip(peer_) : Time{}; }
+    Traffic traffic() const;
+
+private:
+    struct Line {
+        Route route;
+        std::unique_ptr<Transport> transport;
+        Time next_dial = Time::min();
+        bool is_spent = false;  // its transport is to be dropped, once it is not inside a call
+        bool is_given_up = false;
+    };
+
+    void dial_if_due(Line& line, Time now);
+    void drop(Line& line);
+
+    std::vector<Line> lines_;
+    Time patience_;
+    Line* open_ = nullptr;
+    PeerId peer_ = 0;
+    std::string server_;
+    Traffic earlier_traffic_;
+    std::optional<Error> dial_failure_;
+    bool has_dialled_ = false;
+    bool is_closed_ = false;
+};
+
+}  // namespace borough::sdk

@@ -1,0 +1,79 @@
+#include "client-sdk/src/dialling.hpp"
+
+#include "client-sdk/src/units.hpp"
+#include "protocol/secure/primitives.hpp"
+#include "protocol/secure/secure_client.hpp"
+#include "protocol/transport/udp.hpp"
+
+namespace borough::sdk {
+namespace {
+
+constexpr size_t secret_bytes = 16;
+
+std::vector<std::string> split_addresses(std::string_view list) {
+    constexpr std::string_view separators = ", \t\r\n";
+    std::vector<std::string> each;
+    for (size_t start = list.find_first_not_of(separators); start != std::string_view::npos;) {
+        const size_t end = list.find_first_of(separators, start);
+        each.emplace_back(list.substr(start, end - start));
+        start = list.find_first_not_of(separators, end);
+    }
+    return each;
+}
+
+Route route_to(Address address, const SimulatedLink& link, const std::shared_ptr<ConnectToken>& token) {
+    const UdpDialling dialling{
+        .faults = {.loss = link.loss, .delay = to_time(link.delay_ms / 1000), .jitter = to_time(link.jitter_ms / 1000)},
+        .fault_seed = link.seed};
+    return {address.text(), [address, dialling, token]() -> Result<std::unique_ptr<Transport>> {
+                Result<std::unique_ptr<Transport>> plain = connect_udp(address, dialling);
+                if (!plain || !token) return plain;
+                return secure_client(std::move(*plain), token);
+            }};
+}
+
+Result<Address> server_address(const std::string& text) {
+    Result<Address> address = Address::resolve(text);
+    if (address && address->port == 0) return Error{"cannot connect to port 0; give the port that the server picked"};
+    return address;
+}
+
+}  // namespace
+
+std::unique_ptr<Session> open_session(std::string_view addresses, const Options& options) {
+    const auto failed = [&](CloseReason reason, const std::string& message) {
+        return std::make_unique<Session>(reason, message, options);
+    };
+    std::shared_ptr<ConnectToken> token;
+    if (!options.token.empty()) {
+        Result<ConnectToken> parsed = parse_token(options.token);
+        if (!parsed) return failed(CloseReason::bad_token, parsed.error().message);
+        token = std::make_shared<ConnectToken>(std::move(*parsed));
+    }
+    std::vector<std::string> texts = split_addresses(addresses);
+    if (texts.empty() && token) texts = token->servers;
+    if (texts.empty()) return failed(CloseReason::bad_address, "no address was given; one looks like HOST:PORT");
+    if (texts.size() > max_token_servers)
+        return failed(CloseReason::bad_address, "more than " + std::to_string(max_token_servers) + " addresses");
+
+    // A standby whose name does not resolve is no reason not to play.
+    std::vector<Route> routes;
+    std::vector<std::string> problems;
+    for (const std::string& text : texts) {
+        if (const Result<Address> address = server_address(text)) {
+            routes.push_back(route_to(*address, options.link, token));
+        } else {
+            problems.push_back(address.error().message);
+        }
+    }
+    if (routes.empty()) return failed(CloseReason::bad_address, problems[0]);
+    for (const std::string& problem : problems) {
+        if (options.log) options.log(LogLevel::warning, problem);
+    }
+    Bytes secret(secret_bytes);
+    secure::start_sodium();
+    secure::fill_random(secret);
+    return std::make_unique<Session>(std::move(routes), options, std::move(secret));
+}
+
+}  // namespace borough::sdk

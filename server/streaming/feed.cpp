@@ -1,0 +1,118 @@
+#include "server/streaming/feed.hpp"
+
+#include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/seats.hpp"
+#include "sim/mechanics/vehicles.hpp"
+
+namespace borough {
+namespace {
+
+// Sets how the entity moves, and with it the motion that the client predicts from.
+void describe_movement(const World& world, Avatar& avatar, OwnState& own) {
+    const EntityId entity = avatar.entity;
+    const Columns<const Body> bodies = world.table<Body>();
+    own.motion = motion_of(bodies, entity.slot);
+    avatar.vehicle = vehicle_of(world, entity);
+    if (const EntityId car = vehicle_driven_by(world, entity); world.has<Vehicle>(car)) {
+        avatar.wheel = Wheel{chassis_of(bodies.get(car.slot), world.get<Vehicle>(car))};
+        if (condition_of(world.table<Health>(), entity.slot) == Condition::awake) {
+            own.motion = motion_of(bodies, car.slot);
+            own.steered = Steered::vehicle;
+        }
+    }
+    if (!world.has<Character>(entity)) return;
+    const Body body = bodies.get(entity.slot);
+    const Character character = world.get<Character>(entity);
+    const PersonTuning tuning = world.single<PersonTuning>();
+    avatar.gait = {body.radius, character.agility, character.jump_speed, tuning.walk, tuning.run, tuning.sprint};
+    // Inputs do not move one who is dead, asleep or on a task, so there is nothing to predict.
+    const bool is_free = !character.flying && !world.cache<Claims>().taken(entity.slot);
+    if (is_free && !body.indoors && body.kind != BodyKind::driven) own.steered = Steered::character;
+}
+
+}  // namespace
+
+void Broadcast::begin_tick(uint64_t world_hash) {
+    hash = world_hash;
+    acts.clear();
+    for (const Act& act : world.acts()) {
+        if (const Catalogue::ActType* type = scene.catalogue().type_of(act)) acts.push_back({&act, type});
+    }
+}
+
+Feed::Feed(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase)
+    : transport_(&transport), peer_(peer), limits_(limits), stream_(limits.usual, phase) {}
+
+void Feed::watch(const Watch& wish) {
+    StreamSettings settings = limits_.usual;
+    if (wish.radius > 0_m) settings.view_radius = std::min(wish.radius, limits_.widest_radius);
+    if (wish.kbit_per_second > 0)
+        settings.kbit_per_second = std::min(wish.kbit_per_second, limits_.most_kbit_per_second);
+    stream_.configure(settings);
+    if (limits_.is_spectator) centre_ = wish.focus;
+}
+
+// With no body, a player keeps looking from where it last was.
+Outlook Feed::outlook_of(const World& world, EntityId entity) {
+    const bool has_body = world.has<Body>(entity);
+    if (has_body) centre_ = world.table<Body>()[&Body::position][entity.slot];
+    return {centre_, stream_.reach(), has_body ? entity : EntityId{}};
+}
+
+void Feed::send_snapshot(Broadcast& broadcast, EntityId entity, OwnState own) {
+    const Outlook outlook = outlook_of(broadcast.world, entity);
+    send_avatar(broadcast, outlook, own);
+    const Stream::Occasion occasion{own, outlook, transport_->max_datagram_bytes(peer_),
+                                    limits_.is_spectator ? broadcast.hash : 0};
+    // The transport has lost the peer, and will say so.
+    if (occasion.datagram_bytes == 0) return;
+    stream_.send(broadcast.scene, occasion, broadcast.scratch, broadcast.counts,
+                 [&](ByteView datagram) { transport_->send(peer_, Channel::datagram, datagram); });
+}
+
+void Feed::send_avatar(Broadcast& broadcast, const Outlook& outlook, OwnState& own) {
+    const World& world = broadcast.world;
+    Avatar avatar{.entity = outlook.own, .fields = std::move(broadcast.own_fields)};
+    avatar.fields.clear();
+    if (avatar.entity) {
+        const Slot slot = avatar.entity.slot;
+        describe_movement(world, avatar, own);
+        avatar.prefab = broadcast.scene.prefab_of(slot);
+        avatar.activity = broadcast.scene.activity_of(slot);
+        broadcast.scene.catalogue().pack_entity(avatar.fields, slot, Audience::owner, max_avatar_field_bytes,
+                                                [&](EntityId named) { return outlook.sees(world, named); });
+    }
+    if (told_ != avatar) {
+        send_reliably(encode(avatar));
+        told_ = avatar;
+    }
+    broadcast.own_fields = std::move(avatar.fields);
+}
+
+void Feed::send_acts(Broadcast& broadcast, EntityId entity) {
+    if (broadcast.acts.empty()) return;
+    const World& world = broadcast.world;
+    const Outlook outlook = outlook_of(world, entity);
+    const auto may_name = [&](EntityId named) { return outlook.sees(world, named); };
+    ToldActs told{world.tick()};
+    for (const auto& [act, type] : broadcast.acts) {
+        const bool is_own = entity && act->by == entity;
+        if (!is_own && (type->audience != Audience::everyone || !outlook.sees(act->at))) continue;
+        if (told.acts.size() == max_acts_per_tick) {
+            ++broadcast.counts.dropped_acts;
+            continue;
+        }
+        told.acts.push_back(
+            {type->index, is_own || may_name(act->by) ? act->by : EntityId{}, act->at,
+             Catalogue::pack_act(*act, *type, is_own ? Audience::owner : Audience::everyone, may_name)});
+    }
+    if (!told.acts.empty()) send_reliably(encode(told));
+}
+
+void Feed::send_reliably(const Bytes& message) {
+    transport_->send(peer_, Channel::control, message);
+    stream_.charge(message.size());
+}
+
+}  // namespace borough
