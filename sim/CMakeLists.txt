@@ -3,6 +3,24 @@ borough_library(state FOLDERS state PUBLIC borough_core)
 borough_library(map FOLDERS map PUBLIC borough_state)
 # All that the SDK links of the sim: no world, no threads and no vector library.
 borough_library(movement FOLDERS mechanics/movement PUBLIC borough_map)
+
+# Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
+find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_library(BOROUGH_XXHASH_LIBRARY xxhash)
+target_include_directories(borough_state SYSTEM PRIVATE ${BOROUGH_XXHASH_INCLUDE})
+if(BOROUGH_XXHASH_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLibraryExists)
+  check_library_exists(${BOROUGH_XXHASH_LIBRARY} XXH3_64bits_dispatch "" BOROUGH_XXHASH_DISPATCH)
+endif()
+if(BOROUGH_XXHASH_DISPATCH)
+  target_compile_definitions(borough_state PRIVATE BOROUGH_XXHASH_DISPATCH)
+  target_link_libraries(borough_state PRIVATE ${BOROUGH_XXHASH_LIBRARY})
+endif()
+
+if(BOROUGH_SDK_ONLY)
+  return()
+endif()
+
 borough_library(world FOLDERS world PUBLIC borough_map)
 
 borough_library(vector FOLDERS mechanics/vector PUBLIC borough_movement)
@@ -20,17 +38,3 @@ set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
 borough_library(mechanics FOLDERS mechanics PUBLIC borough_world borough_vector)
 borough_library(city FOLDERS city city/pedestrians city/dogs city/traffic city/patrol city/enemies
   PUBLIC borough_mechanics)
-
-
-# Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
-find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)
-find_library(BOROUGH_XXHASH_LIBRARY xxhash)
-target_include_directories(borough_state SYSTEM PRIVATE ${BOROUGH_XXHASH_INCLUDE})
-if(BOROUGH_XXHASH_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
-  include(CheckLibraryExists)
-  check_library_exists(${BOROUGH_XXHASH_LIBRARY} XXH3_64bits_dispatch "" BOROUGH_XXHASH_DISPATCH)
-endif()
-if(BOROUGH_XXHASH_DISPATCH)
-  target_compile_definitions(borough_state PRIVATE BOROUGH_XXHASH_DISPATCH)
-  target_link_libraries(borough_state PRIVATE ${BOROUGH_XXHASH_LIBRARY})
-endif()

@@ -1,4 +1,4 @@
-// Joins a server, walks in a circle for three seconds and says what it sees: example_walk [HOST:PORT]
+// Joins a server, walks in a circle for three seconds and says what it sees: example_walk [HOST:PORT [TOKEN]]
 
 #include <borough/client.hpp>
 
@@ -19,7 +19,7 @@ static void look_around(const sdk::Client& client) {
 }
 
 int main(int argc, char** argv) {
-    sdk::Client client(argc > 1 ? argv[1] : "127.0.0.1:7777", {.name = "example"});
+    sdk::Client client(argc > 1 ? argv[1] : "127.0.0.1:7777", {.name = "example", .token = argc > 2 ? argv[2] : ""});
 
     constexpr int frames_per_second = 60;
     for (int frame = 0; frame <= 3 * frames_per_second;) {

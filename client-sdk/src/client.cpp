@@ -9,8 +9,13 @@ Client::Client(Client&& other) noexcept = default;
 
 Client::~Client() {
     if (!session_) return;
-    session_->close();
-    session_->linger();
+    // If memory has run out, the server finds out by its timeout.
+    try {
+        session_->close();
+        session_->linger();
+    } catch (const std::exception&) {
+        return;
+    }
 }
 
 Client& Client::operator=(Client&& other) noexcept {

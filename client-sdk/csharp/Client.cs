@@ -1,0 +1,99 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Borough
+{
+    // A connection to a Borough server. It mirrors <borough/client.hpp>: call Update() every frame, and Dispose() to leave.
+    public sealed class Client : IDisposable
+    {
+        // Ahead-of-time compilers, such as Unity's, know this attribute by its name.
+        sealed class MonoPInvokeCallbackAttribute : Attribute
+        {
+            public MonoPInvokeCallbackAttribute(Type type) {}
+        }
+
+        static readonly Native.LogFunction logFunction = Log;
+
+        IntPtr handle;
+        GCHandle log;
+
+        public Client(string addresses, Options options = null)
+        {
+            if (Native.borough_api_version() < Native.ApiVersion)
+                throw new NotSupportedException("the library borough_c is older than this binding");
+            options = options ?? new Options();
+            log = GCHandle.Alloc(options.Log);
+            var texts = Array.ConvertAll(new[] { options.Name, options.Token, options.CacheFolder },
+                                         text => GCHandle.Alloc(Native.Utf8(text), GCHandleType.Pinned));
+            var given = new Native.Options
+            {
+                Name = texts[0].AddrOfPinnedObject(),
+                Token = texts[1].AddrOfPinnedObject(),
+                CacheFolder = texts[2].AddrOfPinnedObject(),
+                Log = options.Log == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(logFunction),
+                LogContext = GCHandle.ToIntPtr(log),
+                Spectator = options.Spectator ? 1 : 0,
+                TimeoutSeconds = options.TimeoutSeconds,
+                ReconnectSeconds = options.ReconnectSeconds > 0 ? options.ReconnectSeconds : -1,
+                SimulatedLoss = options.SimulatedLoss,
+                SimulatedDelayMs = options.SimulatedDelayMs,
+                SimulatedJitterMs = options.SimulatedJitterMs,
+            };
+            handle = Native.borough_connect(Native.Utf8(addresses), ref given, Native.Size<Native.Options>());
+            foreach (GCHandle text in texts) text.Free();
+        }
+
+        public void Dispose()
+        {
+            Native.borough_destroy(handle);
+            handle = IntPtr.Zero;
+            if (log.IsAllocated) log.Free();
+        }
+
+        public State Update() => Native.borough_update(handle);
+        public void SetInput(Input input) => Native.borough_set_input(handle, ref input, Native.Size<Input>());
+        public void SetView(float x, float y, float radius = 0, uint kbitPerSecond = 0) =>
+            Native.borough_set_view(handle, x, y, radius, kbitPerSecond);
+        public bool Send(byte[] message) => Native.borough_send(handle, message, (IntPtr)message.Length) != 0;
+
+        public Status Status
+        {
+            get { Status status; Native.borough_get_status(handle, out status, Native.Size<Status>()); return status; }
+        }
+
+        public Map Map
+        {
+            get { Map map; Native.borough_get_map(handle, out map, Native.Size<Map>()); return map; }
+        }
+
+        public Entity? Self
+        {
+            get { Entity one; return Native.borough_self(handle, out one, Native.Size<Entity>()) != 0 ? one : (Entity?)null; }
+        }
+
+        public Entity? Vehicle
+        {
+            get { Entity one; return Native.borough_vehicle(handle, out one, Native.Size<Entity>()) != 0 ? one : (Entity?)null; }
+        }
+
+        // For each frame, with no garbage: fills the array as far as it goes, and returns how many there are.
+        public int Entities(Entity[] list) =>
+            (int)Native.borough_entities(handle, list, (IntPtr)list.Length, Native.Size<Entity>());
+        public Entity[] Entities() => Native.List<Entity>(handle, Native.borough_entities);
+        public Entity[] LatestEntities() => Native.List<Entity>(handle, Native.borough_latest_entities);
+        public Act[] Acts() => Native.List<Act>(handle, Native.borough_acts);
+        public Message[] Messages() => Native.List<Message>(handle, Native.borough_messages);
+
+        public Prefab[] Prefabs() => Native.List<Prefab>(handle, Native.borough_prefabs);
+        public string[] Weapons() => Array.ConvertAll(
+            Native.List<IntPtr>(handle, (client, list, capacity, size) => Native.borough_weapons(client, list, capacity)),
+            Native.Text);
+        public Feature[] Features(Layer layer) => Native.List<Feature>(
+            handle, (client, list, capacity, size) => Native.borough_features(client, layer, list, capacity, size));
+        public Light Light(uint signal) => Native.borough_light(handle, signal);
+
+        [MonoPInvokeCallback(typeof(Native.LogFunction))]
+        static void Log(IntPtr context, LogLevel level, IntPtr text) =>
+            ((Action<LogLevel, string>)GCHandle.FromIntPtr(context).Target)(level, Native.Text(text));
+    }
+}

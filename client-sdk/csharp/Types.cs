@@ -1,0 +1,177 @@
+// The structs and constants of <borough/client.h>. Text, fields and points are read from the library's memory when
+// they are asked for, so ask before the next Client.Update().
+
+using System;
+using System.Runtime.InteropServices;
+
+namespace Borough
+{
+    public enum State { Connecting, Loading, Playing, Reconnecting, Closed }
+
+    public enum CloseReason
+    {
+        None, ClosedHere, BadAddress, Unreachable, ConnectionLost, ServerShutdown, ServerFull, Incompatible, Refused,
+        Failed, BadToken, Replaced, Kicked
+    }
+
+    public enum LogLevel { Info, Warning, Error }
+
+    public enum Layer { Ground, Areas, Walls, Lanes, Turns, Walkways, Crossings, Gateways, Ramps, Signals, Props, Doors }
+
+    public enum Light { Red, Green, Amber }
+
+    [Flags]
+    public enum Buttons : uint
+    {
+        None = 0, Jump = 1, Fire = 2, Brake = 4, Enter = 8, Ride = 16, Talk = 32, KnockOut = 64, Search = 128,
+        Wake = 256, FirstOfGame = 1 << 16
+    }
+
+    public static class Pace
+    {
+        public const float Stand = 0, Walk = 1, Run = 2, Sprint = 3;
+    }
+
+    public sealed class Options
+    {
+        public string Name = "", Token = "", CacheFolder = "";
+        public bool Spectator;
+        public float TimeoutSeconds = 3, ReconnectSeconds = 30;
+        public float SimulatedLoss, SimulatedDelayMs, SimulatedJitterMs;
+        // It must not throw.
+        public Action<LogLevel, string> Log;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Input
+    {
+        public float Direction, Pace;
+        int hasAim;
+        float aim;
+        public Buttons Buttons;
+        public uint Weapon;
+        public float AimDistance, Throttle, Steering;
+
+        public float? Aim
+        {
+            get { return hasAim != 0 ? aim : (float?)null; }
+            set { hasAim = value.HasValue ? 1 : 0; aim = value ?? 0; }
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Status
+    {
+        IntPtr closeMessage;
+        public ulong WorldHash;
+        public double DrawnTick;
+        public ulong Snapshots, SnapshotMismatches, Corrections, BytesSent, BytesReceived;
+        public State State;
+        public CloseReason CloseReason;
+        public uint Tick, TickRate;
+        int isDriving;
+        public uint Reconnects;
+        public float RoundTripMs, InterpolationDelayMs, MapProgress;
+        uint reserved;
+
+        public string CloseMessage => Native.Text(closeMessage);
+        public bool IsDriving => isDriving != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Entity
+    {
+        public ulong Id, Owner;
+        IntPtr prefab, kind, activity, fields;
+        public float X, Y, Z, VX, VY, Facing;
+        public int Level;
+        int onLead;
+        public uint Tick;
+        int isBox;
+        public float Width, Length;
+
+        public string Prefab => Native.Text(prefab);
+        public string Kind => Native.Text(kind);
+        public string Activity => Native.Text(activity);
+        public bool OnLead => onLead != 0;
+        public bool IsBox => isBox != 0;
+        public Field[] Fields => Native.Fields(fields);
+        public Field? Find(string name) => Native.Find(fields, name);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Field
+    {
+        public ulong Entity;
+        IntPtr name, text, numbers, numberCount;
+
+        public string Name => Native.Text(name);
+        public string Text => Native.Text(text);
+        public double[] Numbers => Native.Copy<double>(numbers, (int)numberCount, Marshal.Copy);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Act
+    {
+        public ulong By;
+        IntPtr name, fields;
+        public float X, Y;
+        public uint Tick;
+        uint reserved;
+
+        public string Name => Native.Text(name);
+        public Field[] Fields => Native.Fields(fields);
+        public Field? Find(string fieldName) => Native.Find(fields, fieldName);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Message
+    {
+        IntPtr bytes, length;
+
+        public byte[] Bytes => Native.Copy<byte>(bytes, (int)length, Marshal.Copy);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Prefab
+    {
+        IntPtr name, kind;
+        int isBox;
+        public float Width, Length;
+        uint reserved;
+
+        public string Name => Native.Text(name);
+        public string Kind => Native.Text(kind);
+        public bool IsBox => isBox != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Map
+    {
+        public ulong Hash;
+        IntPtr credit, baked, bakedLength;
+        public float LowX, LowY, HighX, HighY;
+        int drivesOnLeft;
+        uint reserved;
+
+        public string Credit => Native.Text(credit);
+        public byte[] Baked => Native.Copy<byte>(baked, (int)bakedLength, Marshal.Copy);
+        public bool DrivesOnLeft => drivesOnLeft != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Feature
+    {
+        public const uint NoSignal = uint.MaxValue;
+
+        IntPtr name, points, pointCount, rings, ringCount;
+        public int Level;
+        public float Width, Height;
+        public uint Signal;
+
+        public string Name => Native.Text(name);
+        // x and y of each.
+        public float[] Points => Native.Copy<float>(points, 2 * (int)pointCount, Marshal.Copy);
+        public int[] Rings => Native.Copy<int>(rings, (int)ringCount, Marshal.Copy);
+    }
+}

@@ -1,0 +1,161 @@
+"""The structs and functions of <borough/client.h>, for ctypes."""
+
+import ctypes
+import ctypes.util
+import os
+from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
+from typing import Any
+
+API_VERSION = 1
+
+LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
+
+
+def members(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
+
+
+class Options(Structure):
+    _fields_ = [
+        *members(c_char_p, "name token cache_folder"),
+        ("log", LogFunction),
+        ("log_context", c_void_p),
+        ("spectator", c_int32),
+        *members(c_float, "timeout_seconds reconnect_seconds simulated_loss simulated_delay_ms simulated_jitter_ms"),
+    ]
+
+
+class Input(Structure):
+    _fields_ = [
+        *members(c_float, "direction pace"),
+        ("has_aim", c_int32),
+        ("aim", c_float),
+        *members(c_uint32, "buttons weapon"),
+        *members(c_float, "aim_distance throttle steering"),
+    ]
+
+
+class Status(Structure):
+    _fields_ = [
+        ("close_message", c_char_p),
+        ("world_hash", c_uint64),
+        ("drawn_tick", c_double),
+        *members(c_uint64, "snapshots snapshot_mismatches corrections bytes_sent bytes_received"),
+        *members(c_int32, "state close_reason"),
+        *members(c_uint32, "tick tick_rate"),
+        ("is_driving", c_int32),
+        ("reconnects", c_uint32),
+        *members(c_float, "round_trip_ms interpolation_delay_ms map_progress"),
+        ("reserved", c_uint32),
+    ]
+
+
+class Entity(Structure):
+    _fields_ = [
+        *members(c_uint64, "id owner"),
+        *members(c_char_p, "prefab kind activity"),
+        ("fields", c_void_p),
+        *members(c_float, "x y z vx vy facing"),
+        *members(c_int32, "level on_lead"),
+        ("tick", c_uint32),
+        ("is_box", c_int32),
+        *members(c_float, "width length"),
+    ]
+
+
+class Field(Structure):
+    _fields_ = [
+        ("entity", c_uint64),
+        *members(c_char_p, "name text"),
+        ("numbers", POINTER(c_double)),
+        ("number_count", c_size_t),
+    ]
+
+
+class Act(Structure):
+    _fields_ = [
+        ("by", c_uint64),
+        ("name", c_char_p),
+        ("fields", c_void_p),
+        *members(c_float, "x y"),
+        *members(c_uint32, "tick reserved"),
+    ]
+
+
+class Message(Structure):
+    _fields_ = [("bytes", c_void_p), ("length", c_size_t)]
+
+
+class Prefab(Structure):
+    _fields_ = [
+        *members(c_char_p, "name kind"),
+        ("is_box", c_int32),
+        *members(c_float, "width length"),
+        ("reserved", c_uint32),
+    ]
+
+
+class Map(Structure):
+    _fields_ = [
+        ("hash", c_uint64),
+        ("credit", c_char_p),
+        ("baked", c_void_p),
+        ("baked_length", c_size_t),
+        *members(c_float, "low_x low_y high_x high_y"),
+        ("drives_on_left", c_int32),
+        ("reserved", c_uint32),
+    ]
+
+
+class Feature(Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("points", POINTER(c_float)),
+        ("point_count", c_size_t),
+        ("rings", POINTER(c_uint32)),
+        ("ring_count", c_size_t),
+        ("level", c_int32),
+        *members(c_float, "width height"),
+        ("signal", c_uint32),
+    ]
+
+
+ONE = [c_void_p, c_void_p, c_size_t]
+LIST = [c_void_p, c_void_p, c_size_t, c_size_t]
+
+# Each function's result, and then its arguments.
+FUNCTIONS: dict[str, list[Any]] = {
+    "connect": [c_void_p, c_char_p, c_void_p, c_size_t],
+    "destroy": [None, c_void_p],
+    "update": [c_int32, c_void_p],
+    "set_input": [None, *ONE],
+    "set_view": [None, c_void_p, c_float, c_float, c_float, c_uint32],
+    "send": [c_int32, c_void_p, c_char_p, c_size_t],
+    "get_status": [None, *ONE],
+    "entities": [c_size_t, *LIST],
+    "latest_entities": [c_size_t, *LIST],
+    "self": [c_int32, *ONE],
+    "vehicle": [c_int32, *ONE],
+    "acts": [c_size_t, *LIST],
+    "messages": [c_size_t, *LIST],
+    "list_fields": [c_size_t, *LIST],
+    "prefabs": [c_size_t, *LIST],
+    "weapons": [c_size_t, *ONE],
+    "get_map": [None, *ONE],
+    "features": [c_size_t, c_void_p, c_int32, c_void_p, c_size_t, c_size_t],
+    "light": [c_int32, c_void_p, c_uint32],
+}
+
+
+def load() -> ctypes.CDLL:
+    """The library that BOROUGH_LIBRARY names, or else the system's."""
+    path = os.environ.get("BOROUGH_LIBRARY") or ctypes.util.find_library("borough_c")
+    if not path:
+        raise OSError("the library borough_c was not found; set BOROUGH_LIBRARY to its path")
+    library = ctypes.CDLL(path)
+    if library.borough_api_version() < API_VERSION:
+        raise OSError(f"{path} is older than version {API_VERSION} of the API")
+    for name, (result, *arguments) in FUNCTIONS.items():
+        function = getattr(library, "borough_" + name)
+        function.restype, function.argtypes = result, arguments
+    return library
