@@ -43,7 +43,9 @@ borough_field c_field(const Field& field) {
     return {c_id(field.entity), c_text(field.name), c_text(field.text), field.numbers.data(), field.numbers.size()};
 }
 
-borough_act c_act(const Act& act) { return {c_id(act.by), c_text(act.name), c_fields(act.fields), act.x, act.y, act.tick}; }
+borough_act c_act(const Act& act) {
+    return {c_id(act.by), c_text(act.name), c_fields(act.fields), act.x, act.y, act.tick};
+}
 
 borough_message c_message(Message message) { return {message.data(), message.size()}; }
 

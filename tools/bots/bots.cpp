@@ -13,6 +13,8 @@
 #include <set>
 #include <thread>
 
+#include "tools/bots/fighter.hpp"
+
 namespace borough::bots {
 namespace {
 
@@ -26,15 +28,24 @@ struct Sightings {
     double round_trip_ms = 0;
     double metres = 0;
     std::set<sdk::Id> dogs_on_lead;
+    Deeds deeds;
 };
+
+sdk::Options options_for(const Settings& settings, uint32_t number) {
+    return {.name = "bot " + std::to_string(number),
+            .link = {static_cast<float>(settings.loss), static_cast<float>(settings.delay_ms),
+                     static_cast<float>(settings.jitter_ms), number},
+            .token = settings.token_for ? settings.token_for(number) : "",
+            // Many that join at once wait in line.
+            .timeout_seconds = settings.count > most_connecting ? 10 : sdk::Options{}.timeout_seconds};
+}
 
 class Bot {
 public:
     Bot(const Settings& settings, uint32_t number)
-        : client_(settings.address, {"bot " + std::to_string(number),
-                                     {static_cast<float>(settings.loss), static_cast<float>(settings.delay_ms),
-                                      static_cast<float>(settings.jitter_ms), number}}),
-          random_(number) {}
+        : client_(settings.address, options_for(settings, number)), random_(number) {
+        if (settings.fight) fighter_.emplace(number);
+    }
 
     sdk::Client& client() { return client_; }
     bool is_joining() const { return !has_played_ && client_.state() != sdk::State::closed; }
@@ -50,6 +61,7 @@ public:
         has_played_ = true;
         updated_at_ = now;
         received_ = received;
+        if (fighter_) fighter_->play(client_, now, sightings.deeds);
         if (now < next_look_) return;
         next_look_ = now + look_interval_seconds;
         look(sightings);
@@ -59,12 +71,15 @@ public:
         const sdk::Stats stats = client_.stats();
         const bool closed = client_.state() == sdk::State::closed;
         report.connected += has_played_ ? 1 : 0;
-        report.disconnected += has_played_ && closed ? 1 : 0;
+        const bool is_lost = client_.state() == sdk::State::reconnecting;
+        report.disconnected += has_played_ && (closed || is_lost) ? 1 : 0;
         report.snapshots += stats.snapshots;
         report.snapshot_mismatches += stats.snapshot_mismatches;
         report.corrections += stats.corrections;
+        report.reconnects += stats.reconnects;
         report.bad_address = report.bad_address || client_.close_reason() == sdk::CloseReason::bad_address;
         if (closed) ++report.failures[client_.close_message()];
+        if (is_lost) ++report.failures["the run ended while they were reconnecting"];
         seconds += played_seconds_;
         bytes += static_cast<double>(played_bytes_);
     }
@@ -86,15 +101,17 @@ private:
         sightings.metres += walked;
         x_ = self->x;
         y_ = self->y;
+        input_.pace = sdk::walk;
+        if (fighter_) return;
         const bool is_stuck = walked < 0.3F;
         if (is_stuck) input_.direction = between(0, 2 * std::numbers::pi_v<float>);
         if (between(0, 1) < 0.2F) input_.direction += between(-1, 1);
-        input_.pace = sdk::walk;
         client_.set_input(input_);
     }
 
     sdk::Client client_;
     std::mt19937 random_;
+    std::optional<Fighter> fighter_;
     sdk::Input input_;
     float x_ = 0;
     float y_ = 0;
@@ -132,6 +149,7 @@ Report report_on(const std::deque<Bot>& all, const Sightings& sightings, uint32_
     report.round_trip_ms = mean(sightings.round_trip_ms, looks);
     report.metres_walked = mean(sightings.metres, report.connected);
     report.dogs_on_lead = sightings.dogs_on_lead.size();
+    report.deeds = sightings.deeds;
     report.kbit_per_client = mean(bytes / 125, seconds);
     return report;
 }

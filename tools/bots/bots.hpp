@@ -1,6 +1,6 @@
 #pragma once
 
-// Players that walk about. They use nothing but the SDK's public API.
+// Players that walk about, or fight. They use nothing but the SDK's public API.
 
 #include <cstdint>
 #include <functional>
@@ -16,6 +16,8 @@ struct Settings {
     double loss = 0;
     double delay_ms = 0;
     double jitter_ms = 0;
+    bool fight = false;
+    std::function<std::string(uint32_t number)> token_for;  // for a server with a key
 };
 
 // Counts are of all bots together.
@@ -25,12 +27,14 @@ struct Report {
     uint64_t snapshots = 0;
     uint64_t snapshot_mismatches = 0;
     uint64_t corrections = 0;
+    uint64_t reconnects = 0;
     double entities_in_view = 0;               // mean
     size_t dogs_on_lead = 0;                   // distinct
     double kbit_per_client = 0;                // downstream while playing, with UDP and IP headers
     double round_trip_ms = 0;                  // mean
     double metres_walked = 0;                  // mean
     std::map<std::string, uint32_t> failures;  // how many bots each cause stopped
+    std::map<std::string, uint64_t> deeds;     // of fighters
     bool bad_address = false;
 };
 
