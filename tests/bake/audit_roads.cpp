@@ -116,19 +116,6 @@ void audit_conflicts(const Map& map, uint32_t row, Faults& faults) {
     }
 }
 
-// Whether cars take turns at the junction, and in each of their phases some go straight over a-b or set off over it.
-bool never_free(const Map& map, const Junction& junction, Vec a, Vec b) {
-    std::map<Seconds, bool> barred;  // by the start of the phase
-    for (const Lane& turn : map.lanes[junction.turns]) {
-        const Course course = course_of(map, turn);
-        const Line line = course.part(0, course.length() / (turn.turn == Turn::straight ? 1 : 2));
-        bool& phase = barred[map.signals[turn.signal].green_from];
-        for (size_t i = 1; i < line.size(); ++i) phase = phase || crossing_share(a, b, line[i - 1], line[i]);
-    }
-    return barred.size() > 1 &&
-           std::all_of(barred.begin(), barred.end(), [](const auto& phase) { return phase.second; });
-}
-
 void audit_crossing(const Map& map, const Crossing& crossing, const Segments& lines, Faults& faults) {
     const Vec a = to_vec(crossing.from);
     const Vec b = to_vec(crossing.to);
@@ -138,10 +125,8 @@ void audit_crossing(const Map& map, const Crossing& crossing, const Segments& li
         faults.expect(lane.turn != Turn::none || gap >= to_double(crossing.half_width),
                       "a crossing lies over a stop line or a lane", a, crossing.level);
         if (gap > 0 || lane.turn == Turn::none) continue;
-        faults.expect(lane.signal || !crossing.signal, "a crossing has lights that a turn ignores", a, crossing.level);
-        if (lane.signal && !crossing.signal)
-            faults.expect(never_free(map, map.junctions[lane.junction], a, b),
-                          "a crossing could have lights and has none", a, crossing.level);
+        faults.expect(bool{lane.signal} == bool{crossing.signal}, "a crossing and a turn disagree on having lights", a,
+                      crossing.level);
         if (lane.turn == Turn::straight && lane.signal && crossing.signal)
             faults.expect(!lit_together(map, lane.signal, crossing.signal),
                           "people and straight-on cars are green together", a, crossing.level);

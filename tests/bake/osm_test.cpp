@@ -1,6 +1,4 @@
-#include "tests/bake/fixtures.hpp"
-#include "tests/support/paths.hpp"
-#include "tools/bake/osm/import.hpp"
+#include "tests/bake/osm_files.hpp"
 #include "tools/bake/osm/tagging.hpp"
 
 namespace borough::test {
@@ -8,46 +6,6 @@ namespace borough::test {
 using namespace borough::bake;
 
 namespace {
-
-using TagList = std::vector<std::pair<std::string, std::string>>;
-
-std::string tag_xml(const TagList& tags) {
-    std::string xml;
-    for (const auto& [key, value] : tags)
-        xml.append("<tag k='").append(key).append("' v='").append(value).append("'/>");
-    return xml;
-}
-
-// Near 0 degrees north and east, where a thousandth of a degree is 111 m.
-std::string node_xml(int id, double x, double y, const TagList& tags = {}) {
-    return "<node id='" + std::to_string(id) + "' lon='" + std::to_string(x / 1000) + "' lat='" +
-           std::to_string(y / 1000) + "'>" + tag_xml(tags) + "</node>\n";
-}
-
-std::string way_xml(int id, const std::vector<int>& nodes, const TagList& tags, const std::string& attributes = "") {
-    std::string xml = "<way id='" + std::to_string(id) + "' " + attributes + ">";
-    for (const int node : nodes) xml += "<nd ref='" + std::to_string(node) + "'/>";
-    return xml + tag_xml(tags) + "</way>\n";
-}
-
-const TagList residential{{"highway", "residential"}};
-const std::string town_nodes = node_xml(1, 0, 0) + node_xml(-2, 1, 0) + node_xml(3, 2, 0) + node_xml(4, 1, 1);
-const std::string town_ways = way_xml(1, {1, -2, 3}, residential) + way_xml(-2, {-2, 4}, residential);
-
-std::string osm_xml(const std::string& objects) {
-    return "<?xml version='1.0'?>\n<osm version='0.6'>\n" + objects + "</osm>\n";
-}
-
-Result<std::shared_ptr<const Map>> load_text(const std::string& text, const BakeOptions& options = {},
-                                             const Layout& extra = {}) {
-    const ScratchDir dir;
-    return load_map({.kind = MapSource::Kind::file, .path = dir.write("town", text)}, extra, options);
-}
-
-Layout import_text(const std::string& objects) {
-    const ScratchDir dir;
-    return import_osm(dir.write("town.osm", osm_xml(objects)), std::nullopt).or_throw();
-}
 
 bool fails_with(const Result<std::shared_ptr<const Map>>& map, std::string_view words) {
     return !map && map.error().message.find(words) != std::string::npos;
@@ -196,7 +154,7 @@ TEST_CASE("a file that is no map says why") {
 TEST_CASE("a map that is too large can be cut with a box") {
     std::string objects;
     for (int i = 0; i < 40; ++i) objects += node_xml(i, 10.0 * i, 0) + way_xml(i, {i, i + 1}, residential);
-    CHECK(fails_with(load_text(osm_xml(objects)), "--bbox"));
+    CHECK(fails_with(load_text(osm_xml(objects)), "borough map bake FILE --bbox"));
     const auto part = load_text(osm_xml(objects), {.bbox = GeoBox{0.101, -0.001, 0.104, 0.001}}).or_throw();
     CHECK(to_double(part->facts.high.x - part->facts.low.x) == doctest::Approx(340).epsilon(0.03));
     CHECK(fails_with(load_text(osm_xml(objects), {.bbox = GeoBox{5, 5, 6, 6}}), "no streets in the box"));

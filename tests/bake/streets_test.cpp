@@ -101,6 +101,17 @@ TEST_CASE("signal nodes round a junction make one plan, with lights for its cros
     CHECK(faults_of(*map) == "");
 }
 
+TEST_CASE("a crossing that every phase sends cars over gets a turn of its own") {
+    // Two one-way streets merge at a shallow angle, so both go straight over the crossing beyond.
+    const auto one_way = [](Vec from, Vec to) { return Street{.points = {from, to}, .lanes_backward = 0}; };
+    const auto map = baked({.streets = {one_way({-100, 40}, {0, 0}), one_way({-100, -40}, {0, 0}), one_way({0, 0}, {100, 0}),
+                                        {{{100, 0}, {100, 100}, {-100, 100}, {-100, 40}}},
+                                        {{{100, 0}, {100, -100}, {-100, -100}, {-100, -40}}}},
+                            .signals = {{{0, 0}}}});
+    CHECK(count_rows(map->crossings, [](const Crossing& crossing) { return bool{crossing.signal}; }) == 3);
+    CHECK(faults_of(*map) == "");
+}
+
 TEST_CASE("a crossing can be placed along a street, with or without lights") {
     const auto map = baked({.streets = {{{{-150, 0}, {150, 0}}}}, .crossings = {{{-40, 0}}, {{40, 1}, 0, true}}});
     REQUIRE(map->crossings.size() == 2);

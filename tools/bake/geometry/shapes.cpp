@@ -38,12 +38,12 @@ Shape to_shape(const clip::Paths& paths) {
     return shape;
 }
 
-Shape combine(clip::ClipType operation, const Shape& a, const Shape& b) {
+Shape combine(clip::ClipType operation, const Shape& a, const Shape& b, clip::PolyFillType fill = clip::pftNonZero) {
     clip::Clipper clipper;
     clipper.AddPaths(to_paths(a), clip::ptSubject, true);
     clipper.AddPaths(to_paths(b), clip::ptClip, true);
     clip::Paths solution;
-    clipper.Execute(operation, solution, clip::pftNonZero, clip::pftNonZero);
+    clipper.Execute(operation, solution, fill, fill);
     return to_shape(solution);
 }
 
@@ -88,6 +88,8 @@ Shape shape_of(const Line& outside, const std::vector<Line>& holes) {
     for (const Line& hole : holes) append(cut, united({hole}));
     return without({outside}, cut);
 }
+
+Shape within_odd_rings(const std::vector<Line>& rings) { return combine(clip::ctUnion, rings, {}, clip::pftEvenOdd); }
 
 void append(Shape& shape, const Shape& more) { shape.insert(shape.end(), more.begin(), more.end()); }
 

@@ -17,6 +17,8 @@ enum class Corners : uint8_t { round, sharp };
 
 // From rings of any winding, which may cross themselves.
 Shape shape_of(const Line& outside, const std::vector<Line>& holes = {});
+// What lies within an odd number of the rings.
+Shape within_odd_rings(const std::vector<Line>& rings);
 void append(Shape& shape, const Shape& more);
 Shape united(const Shape& a, const Shape& b = {});
 Shape without(const Shape& a, const Shape& b);

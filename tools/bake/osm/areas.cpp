@@ -1,3 +1,4 @@
+#include "tools/bake/osm/cut_outlines.hpp"
 #include "tools/bake/osm/import.hpp"
 #include "tools/bake/osm/tagging.hpp"
 
@@ -60,69 +61,91 @@ void add_shape(const Site& site, const Shape& shape, Cover cover, double height,
     }
 }
 
+// The share of the town's streets on the ground that lie in the shape, by a sample of them.
+double share_of_streets_in(const Shape& shape, const Layout& layout) {
+    const Bounds bounds = bounds_of(shape);
+    double inside = 0;
+    double all = 0;
+    for (size_t i = 0; i < layout.streets.size(); i += 1 + layout.streets.size() / 1000) {
+        const Street& street = layout.streets[i];
+        if (street.level != 0) continue;
+        const Course course(street.points);
+        const Vec middle = course.at(course.length() / 2);
+        all += course.length();
+        inside += bounds.contains(middle) && contains(shape, middle) ? course.length() : 0;
+    }
+    return inside / std::max(all, 1.0);
+}
+
+// The water is on the side of its shores where the town is not. Nothing if the town is on both.
+Shape water_within(const Site& site, const std::vector<Line>& shores, const Layout& layout) {
+    constexpr double most_flooded = 0.01;
+    const Shape one_side = closed_at_edge(shores, site.bounds);
+    const double flooded = share_of_streets_in(one_side, layout);
+    if (flooded < most_flooded) return one_side;
+    return flooded > 1 - most_flooded ? without({site.bounds.ring()}, one_side) : Shape{};
+}
+
+// From what the file has of an outline.
+Shape cut_area(const Site& site, const std::vector<NodeList>& outline, Cover cover, const Layout& layout) {
+    std::vector<Line> lines;
+    for (const NodeList& nodes : outline) {
+        if (cover != Cover::water) {
+            for (const NodeList& run : site.runs(nodes)) lines.push_back(site.line(run));
+        } else {
+            for (const Line& line : site.lines(nodes)) lines.push_back(line);
+        }
+    }
+    Shape shape = cover == Cover::water ? water_within(site, lines, layout) : closed_directly(lines);
+    const auto is_sliver = [](const Line& ring) { return std::abs(signed_area(ring)) < length(ring) / 2; };
+    return std::all_of(shape.begin(), shape.end(), is_sliver) ? Shape{} : shape;
+}
+
 void import_area(const Site& site, const OsmObject& object, Layout& layout) {
     const std::optional<Cover> cover = cover_of(object.tags);
     if (!cover) return;
     std::vector<NodeList> parts;
+    bool lacks_ways = false;
     if (object.nodes.size() > 1) parts.push_back(object.nodes);
     for (const OsmMember& member : object.members) {
         const OsmObject* way = member.kind == OsmKind::way ? site.extract.way(member.id) : nullptr;
         if (way != nullptr && way->nodes.size() > 1) parts.push_back(way->nodes);
+        lacks_ways |= member.kind == OsmKind::way && way == nullptr;
     }
     if (is_out_of_reach(object.tags)) {
         ++layout.skipped["building or area above or below the ground"];
         return;
     }
     // Roles are often wrong, so rings nest by size: each is cut from or added to the larger ones.
+    const std::vector<NodeList> outline = joined_lists(parts, true);
     std::multimap<double, Line, std::greater<>> rings;
-    bool whole = !parts.empty();
-    for (const NodeList& nodes : joined_lists(parts, true)) {
-        const std::optional<Line> ring = ring_of(site, nodes);
-        if (ring) rings.emplace(std::abs(signed_area(*ring)), *ring);
-        whole &= ring.has_value();
-    }
-    if (!whole) {
-        ++layout.skipped["building or area whose outline is not whole"];
-        return;
+    for (const NodeList& nodes : outline) {
+        if (const std::optional<Line> ring = ring_of(site, nodes)) rings.emplace(std::abs(signed_area(*ring)), *ring);
     }
     Shape shape;
     for (const auto& [area, ring] : rings) {
         const Shape next = shape_of(ring);
         shape = shape.empty() ? next : united(without(shape, next), without(next, shape));
     }
+    // All that is left of a lake may be the ring round an island.
+    if (lacks_ways || rings.size() < outline.size()) shape = cut_area(site, outline, *cover, layout);
+    if (shape.empty()) ++layout.skipped["building or area with too little of its outline in the map"];
     add_shape(site, shape, *cover, building_height(object.tags), layout);
 }
 
-// A coastline has the sea on its right. Where it parts the map, that side is water; otherwise it is only a shore.
+// Where a coastline does not part the sea from the town, it is only a shore.
 void import_sea(const Site& site, Layout& layout) {
     std::vector<NodeList> parts;
     for (const OsmObject& way : site.extract.ways) {
         if (way.tags["natural"] == "coastline" && way.nodes.size() > 1) parts.push_back(way.nodes);
     }
     std::vector<Line> shores;
-    Shape cuts;
     for (const NodeList& nodes : joined_lists(parts, false)) {
-        for (const Line& line : site.lines(nodes)) {
-            append(cuts, stroked(shores.emplace_back(line), 0.05, Corners::sharp));
-            layout.walls.push_back({line, 0, 0, true});
-        }
+        for (const Line& line : site.lines(nodes)) shores.push_back(line);
     }
-    if (shores.empty()) return;
-    for (const Shape& piece : pieces(without({site.bounds.ring()}, cuts))) {
-        std::array<double, 2> borders{};  // on the right of a shore, and on the left
-        const Bounds bounds = bounds_of(piece);
-        for (const Line& shore : shores) {
-            for (size_t i = 1; i < shore.size(); ++i) {
-                for (const int left : {0, 1}) {
-                    const Vec probe = mix(shore[i - 1], shore[i], 0.5) +
-                                      left_of(unit(shore[i] - shore[i - 1])) * (left == 1 ? 0.2 : -0.2);
-                    if (bounds.contains(probe) && contains(piece, probe))
-                        borders[left] += distance(shore[i - 1], shore[i]);
-                }
-            }
-        }
-        if (borders[0] > 20 * borders[1]) add_shape(site, piece, Cover::water, 0, layout);
-    }
+    const Shape sea = water_within(site, shores, layout);
+    add_shape(site, sea, Cover::water, 0, layout);
+    for (const Line& shore : sea.empty() ? shores : std::vector<Line>{}) layout.walls.push_back({shore, 0, 0, true});
 }
 
 }  // namespace

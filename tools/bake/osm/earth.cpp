@@ -110,4 +110,13 @@ Side driving_side(GeoPoint p) {
     return std::any_of(lands.begin(), lands.end(), holds) ? Side::left : Side::right;
 }
 
+bool driving_side_is_doubtful(GeoPoint p) {
+    constexpr double roughness = 0.8;  // degrees
+    const Vec at{p.longitude, p.latitude};
+    for (const Line& land : left_hand_lands()) {
+        if (Course(closed(land)).project(at).gap < roughness) return true;
+    }
+    return false;
+}
+
 }  // namespace borough::bake

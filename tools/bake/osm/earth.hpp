@@ -22,5 +22,7 @@ private:
 
 // From rough outlines of the countries that drive on the left, so it can be wrong close to a land border.
 Side driving_side(GeoPoint p);
+// Whether the place is near enough to such an outline for that.
+bool driving_side_is_doubtful(GeoPoint p);
 
 }  // namespace borough::bake

@@ -84,7 +84,7 @@ private:
         list.push_back(std::move(object));
     }
     [[noreturn]] static void too_large() {
-        throw BadInput("it holds too much to bake at once; choose a part with --bbox W,S,E,N");
+        throw BadInput("it holds too much to bake at once; " + std::string(how_to_cut));
     }
 
     std::optional<GeoBox> box_;

@@ -9,6 +9,10 @@ namespace borough::bake {
 inline constexpr size_t max_osm_nodes = 20'000'000;
 inline constexpr size_t max_osm_references = 160'000'000;  // from ways to nodes; a tag or a member counts as eight
 
+// `run` and `serve` have no --bbox, so this names the command that has.
+inline constexpr std::string_view how_to_cut =
+    "cut out a part with `borough map bake FILE --bbox W,S,E,N -o part.map`, and use part.map as the map";
+
 using OsmId = int64_t;
 
 struct GeoPoint {

@@ -56,7 +56,8 @@ Result<Layout> import_osm(const std::string& path, const std::optional<GeoBox>& 
 
     const GeoPoint origin = site->plane.origin();
     Layout layout{.bounds = site->bounds.grown(edge_margin), .infer = true};
-    layout.facts = {.drive_on = driving_side(origin),
+    const std::optional<Side> shown = driving_side_is_doubtful(origin) ? side_shown_by_streets(*site) : std::nullopt;
+    layout.facts = {.drive_on = shown.value_or(driving_side(origin)),
                     .credit = Text<128>::of("© OpenStreetMap contributors, ODbL 1.0, openstreetmap.org/copyright"),
                     .on_earth = true,
                     .latitude = static_cast<int32_t>(std::lround(origin.latitude * 1e7)),

@@ -27,7 +27,9 @@ struct Site {
 Result<Site> choose_site(const Extract& extract, const std::optional<GeoBox>& box);
 // Streets, footpaths and turn rules. Returns the level of each of their nodes that is not on the ground.
 std::map<OsmId, Level> import_ways(const Site& site, Layout& layout);
-// Buildings, squares, parks, water and the sea.
+// From its roundabouts and dual carriageways, if there are enough and they agree.
+std::optional<Side> side_shown_by_streets(const Site& site);
+// Buildings, squares, parks, water and the sea. It needs the streets.
 void import_areas(const Site& site, Layout& layout);
 
 }  // namespace borough::bake

@@ -121,7 +121,7 @@ Result<Site> choose_site(const Extract& extract, const std::optional<GeoBox>& bo
     const double across = std::max(first.high.x - first.low.x, first.high.y - first.low.y);
     if (across > 2 * (max_coordinate - 2 * site_margin)) {
         return Error{"it is " + std::to_string(std::lround(std::ceil(across / 1000))) +
-                     " km across, and a map must be under 32 km; choose a part with --bbox W,S,E,N"};
+                     " km across, and a map must be under 32 km; " + std::string(how_to_cut)};
     }
     const TangentPlane plane(trial.roughly_at(mix(first.low, first.high, 0.5)));
     const Bounds limit = box_bounds(plane, box);

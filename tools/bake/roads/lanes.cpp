@@ -100,6 +100,13 @@ Line whole_turn(const RoadPlan& plan, const TurnPlan& turn) {
     return simplified(line, 0.01);
 }
 
+std::string_view why_no_lanes(const RoadPlan& plan, const Road& road) {
+    if (!road.closed) return "lanes of a street with no way in, or no way out";
+    const auto is_dead = [&](const RoadEnd& end) { return plan.nodes[end.node].arms.size() == 1; };
+    return is_dead(road.ends[0]) || is_dead(road.ends[1]) ? "lanes of a dead end with no room to turn"
+                                                          : "lanes of a street that overlaps another";
+}
+
 }  // namespace
 
 std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map) {
@@ -110,7 +117,7 @@ std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map) {
         const auto first = rows.begin() + lane_key({i, 0}, 0);
         if (!plan.roads[i].inner &&
             std::none_of(first, first + 2 * max_lanes, [](Index<Lane> row) { return bool{row}; }))
-            count_skipped(map, "lanes of a street that is a trap, too short or overlaps another");
+            count_skipped(map, why_no_lanes(plan, plan.roads[i]));
     }
 
     std::vector<std::vector<Index<Lane>>> next(map.lanes.size());

@@ -8,11 +8,16 @@ namespace {
 constexpr double common_cycle = 48;
 constexpr double amber_time = 3;
 constexpr double shortest_walk = 6;  // seconds of green for people
+constexpr double early_walk = 4;
+constexpr double shortest_green = 8;
 constexpr double crossing_pace = 1.3;
 
 struct Phase {
     std::vector<const LaidTurn*> turns;
     std::vector<uint32_t> crossings;
+    // Crossings that no phase leaves free come first in one, and the arms that lead over them start late.
+    std::vector<uint32_t> early_crossings;
+    std::map<Arm, double> late_starts;
     double green = 0;
     double wanted_green = 0;  // by its cars
     double least_green = 0;
@@ -102,26 +107,35 @@ private:
         phase->turns.insert(phase->turns.end(), turns.begin(), turns.end());
     }
 
-    // In the phase where fewest cars turn over it, and none goes straight over it or sets off over it.
+    // Cars may turn over a crossing on their way out. They may not go straight over it, or set off over it.
+    bool bars(const LaidTurn& turn, uint32_t crossing) const {
+        const std::optional<double> along = passes(turn, crossing);
+        return along && (turn.plan->kind == Turn::straight || *along < turn.course.length() / 2 ||
+                         junction_.plan->arms.size() == 2);
+    }
+
+    // In the phase where it holds up the least traffic.
     void add_crossing(uint32_t crossing) {
-        size_t best = phases_.size();
-        int fewest = INT32_MAX;
-        for (size_t i = 0; i < phases_.size(); ++i) {
-            int turning = 0;
-            bool barred = false;
-            for (const LaidTurn* turn : phases_[i].turns) {
-                const std::optional<double> along = passes(*turn, crossing);
-                if (!along) continue;
-                ++turning;
-                barred |= turn->plan->kind == Turn::straight || *along < turn->course.length() / 2 ||
-                          junction_.plan->arms.size() == 2;
+        const auto cost = [&](const Phase& phase) {
+            std::pair<int, int> barring_and_passing;
+            for (const LaidTurn* turn : phase.turns) {
+                const int rank = static_cast<int>(plan_.roads[turn->plan->from.road].street.rank);
+                const int weight = phase.late_starts.contains(turn->plan->from) ? 1 : 10 * (1 + rank);
+                barring_and_passing.first += bars(*turn, crossing) ? weight : 0;
+                barring_and_passing.second += passes(*turn, crossing) ? 1 : 0;
             }
-            if (!barred && turning < fewest) std::tie(fewest, best) = std::pair(turning, i);
+            return barring_and_passing;
+        };
+        Phase& best = *std::min_element(phases_.begin(), phases_.end(),
+                                        [&](const Phase& a, const Phase& b) { return cost(a) < cost(b); });
+        if (cost(best).first == 0) return best.crossings.push_back(crossing);
+        if (phases_.size() == 1) return phases_.push_back({.crossings = {crossing}});
+        best.early_crossings.push_back(crossing);
+        for (const LaidTurn* turn : best.turns) {
+            if (!bars(*turn, crossing)) continue;
+            double& late = best.late_starts[turn->plan->from];
+            late = std::max(late, early_walk + time_to_cross(crossing));
         }
-        // Where cars already take turns, a phase for people alone would cost a third of the junction's capacity.
-        if (best == phases_.size() && std::count_if(phases_.begin(), phases_.end(), has_cars) > 1) return;
-        if (best == phases_.size()) phases_.emplace_back();
-        phases_[best].crossings.push_back(crossing);
     }
 
     double time_to_cross(uint32_t crossing) const {
@@ -140,7 +154,11 @@ private:
             phase.clearing = std::clamp(std::round(turn->course.length() / 14), std::max(phase.clearing, 1.0), 5.0);
         }
         phase.wanted_green = phase.green;
-        phase.least_green = std::min(phase.green, 8.0);
+        phase.least_green = std::min(phase.green, shortest_green);
+        for (const auto& [arm, late] : phase.late_starts) {
+            phase.least_green = std::max(phase.least_green, late + shortest_green);
+            phase.wanted_green = std::max(phase.wanted_green, late + phase.green);
+        }
         for (const uint32_t crossing : phase.crossings)
             phase.least_green =
                 std::max(phase.least_green, shortest_walk + time_to_cross(crossing) - amber_time - phase.clearing);
@@ -151,22 +169,26 @@ private:
     }
 
     void write(const Phase& phase, double start, double cycle) {
-        const auto add = [&](Vec at, double green, double amber) {
+        const auto add = [&](Vec at, double late, double until, double amber) {
             map_.signals.push_back({to_point(at), junction_.plan->level, to_fixed<Seconds>(cycle),
-                                    to_fixed<Seconds>(start), to_fixed<Seconds>(std::max(green, 1.0)),
-                                    to_fixed<Seconds>(amber)});
+                                    to_fixed<Seconds>(std::fmod(start + late, cycle)),
+                                    to_fixed<Seconds>(std::max(until - late, 1.0)), to_fixed<Seconds>(amber)});
             return Index<Signal>::at(map_.signals.size() - 1);
         };
         std::map<Arm, Index<Signal>> lights;
         for (const LaidTurn* turn : phase.turns) {
             Index<Signal>& light = lights[turn->plan->from];
-            if (!light) light = add(turn->course.at(0), phase.green, amber_time);
+            const auto held = phase.late_starts.find(turn->plan->from);
+            const double late = held == phase.late_starts.end() ? 0 : std::min(held->second, phase.green - 1);
+            if (!light) light = add(turn->course.at(0), late, phase.green, amber_time);
             map_.lanes[turn->lane.value].signal = light;
         }
         for (const uint32_t index : phase.crossings) {
             const double walk = phase.green + amber_time + phase.clearing - time_to_cross(index);
-            map_.crossings[index].signal = add(to_vec(map_.crossings[index].from), walk, 0);
+            map_.crossings[index].signal = add(to_vec(map_.crossings[index].from), 0, walk, 0);
         }
+        for (const uint32_t index : phase.early_crossings)
+            map_.crossings[index].signal = add(to_vec(map_.crossings[index].from), 0, early_walk, 0);
     }
 
     const RoadPlan& plan_;
