@@ -66,12 +66,23 @@ void ask_for_path(Navigator& nav, Tick now) {
     if (!std::exchange(nav.wants_path, true)) nav.asked_at = now;
 }
 
-void notice_stall(const World& world, Navigator& nav, Point at) {
+bool is_in_a_throng(const Neighbours& neighbours, const Body& body) {
+    int32_t near = 0;
+    neighbours.for_each(Box::around(body.position, 1.5_m), body.level,
+                        [&](const Neighbour& other) { near += other.is_character ? 1 : 0; });
+    return near > 3;
+}
+
+void notice_stall(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
+    const Point at = legs.bodies[&Body::position][slot];
     if (!within(at, nav.stalled_at, 0.75_m) || nav.wants_path) {
         nav.stalled_at = at;
         nav.stalled_since = world.tick();
     } else if (world.tick() - nav.stalled_since > world.ticks(stall_time)) {
-        ++nav.setbacks;
+        // A queue at a door may stand for minutes, and is no reason to give up.
+        const bool queues = is_in_a_throng(legs.neighbours, legs.bodies.get(slot));
+        nav.stalled_since = world.tick();
+        if (!queues || world.random(world.id_of(slot), "navigator.queue").chance(0.01_x)) ++nav.setbacks;
         ask_for_path(nav, world.tick());
     }
 }
@@ -124,13 +135,16 @@ void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
         return is_animal && legs.barriers.gate_between(body.position, to, body.level);
     });
     if (legs.restraint(slot) < 1_x) nav.stalled_since = world.tick();
-    notice_stall(world, nav, body.position);
+    notice_stall(world, legs, nav, slot);
     Heading course{direction_of(mark - body.position),
                    std::min(nav.speed, (to_goal - nav.near_enough) * 2.5_hz + 0.4_mps)};
     // Slow enough not to overshoot a corner.
     course.speed = std::min(course.speed, distance(body.position, mark) * 3_hz + 1.5_mps);
     course.pushing = world.tick() - nav.stalled_since > world.ticks(1.5_s);
     course.among_cars = course.pushing;
+    // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind idlers.
+    const bool has_lost_patience = (world.tick() / world.ticks(2_s) + slot) % 32 == 0;
+    course.queuing = course.pushing && !has_lost_patience && is_in_a_throng(legs.neighbours, body);
     // Whoever stands at the goal is why we came, and no hindrance.
     if (to_goal < nav.near_enough + 1_m) course.room_left = course.room_right = 0_m;
     legs.wish(slot, legs.steered(slot, course));

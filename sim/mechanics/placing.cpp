@@ -25,8 +25,10 @@ Place draw_place(const World& world, Random& random) {
 
 Place place_on(const Map& map, Index<Walkway> walkway, Metres along, Metres aside) {
     const Walkway& way = map.walkways[walkway];
-    const Point at = map.walk_nodes[way.from].at + way.direction * along + left_of(way.direction) * aside;
-    return {world_box.nearest(at), way.level, angle_of(way.direction)};
+    const Point start = map.walk_nodes[way.from].at;
+    const Point at = world_box.nearest(start + way.direction * along + left_of(way.direction) * aside);
+    // A walkway's level is that of its start, and it may lead through a ramp.
+    return {at, level_after(map, start, at, way.level), angle_of(way.direction)};
 }
 
 Pavements::Pavements(const World& world) {

@@ -10,7 +10,7 @@ namespace {
 constexpr Metres view_ahead = 1.25_m;
 constexpr Metres view_reach = 1.75_m;
 constexpr Metres view_reach_among_cars = 4.5_m;
-constexpr Ratio density_of_one = 0.0816_x;  // one body in that square
+constexpr Metres berth_of_moving_car = 0.4_m;
 constexpr Seconds foresight = 2_s;
 constexpr Metres elbow_room = 0.12_m;
 constexpr Speed fastest_sidestep = 0.9_mps;
@@ -27,7 +27,8 @@ struct Hindrance {
 
 class Avoidance {
 public:
-    Avoidance(const Heading& course, Metres radius) : course_(course), radius_(radius), speed_(course.speed) {}
+    Avoidance(const Heading& course, Metres radius)
+        : course_(course), radius_(radius), speed_(course.speed), queuing_speed_(course.speed) {}
 
     template <class Q>
     Vector<Q> in_frame(Vector<Q> v) const {
@@ -39,8 +40,10 @@ public:
         const Metres gap = std::max(other.at.x - radius_ - other.half_size.x, 0_m);
         const Metres touching = radius_ + other.half_size.y;
         if (abs(other.at.y) < touching - 0.08_m) {
-            const Speed pressing = course_.pushing && other.yields ? hardest_push : 0_mps;
-            speed_ = std::min(speed_, std::max(other.velocity.x, 0_mps) + gap * 1.5_hz + pressing);
+            const Speed onward = std::max(other.velocity.x, 0_mps);
+            const Speed most = onward + gap * 1.5_hz + (course_.pushing && other.yields ? hardest_push : 0_mps);
+            speed_ = std::min(speed_, most);
+            queuing_speed_ = std::min(queuing_speed_, most - std::clamp(onward - 0.4_mps, 0_mps, 0.7_mps));
         }
         const Speed closing = course_.speed - other.velocity.x;
         if (closing <= 0_mps || gap > closing * foresight) return;
@@ -49,12 +52,14 @@ public:
         if (abs(aside) < touching + elbow_room) sidestep(other, aside, touching + elbow_room, until);
     }
 
+    // In a crowd, where the pace is less than 1, people also leave a step's time to whoever is in front.
     Velocity velocity(Ratio pace) const {
+        const Speed ahead = pace < 1_x ? std::min(queuing_speed_, course_.speed * pace) : speed_;
         const bool dodging = left_ != 0_mps || right_ != 0_mps;
         const Speed wanted = std::clamp(dodging ? left_ - right_ : course_.drift, -fastest_sidestep, fastest_sidestep);
         const Speed aside =
             std::clamp(std::max(std::min(wanted, course_.room_left * 2_hz), -course_.room_right * 2_hz), -1_mps, 1_mps);
-        return course_.ahead * std::min(speed_, course_.speed * pace) + left_of(course_.ahead) * aside;
+        return course_.ahead * ahead + left_of(course_.ahead) * aside;
     }
 
 private:
@@ -74,15 +79,40 @@ private:
     const Heading& course_;
     Metres radius_;
     Speed speed_;
+    Speed queuing_speed_;
     Speed left_;
     Speed right_;
+};
+
+// The characters in view. Walls or kerbs may leave them only part of its width, so that is judged by their spread.
+class Throng {
+public:
+    void add(Metres aside) {
+        ++count_;
+        left_ = std::max(left_, aside);
+        right_ = std::min(right_, aside);
+    }
+
+    Ratio pace() const {
+        if (count_ < 4) return 1_x;
+        const int32_t count = std::min(count_, 100);
+        const Metres width = std::clamp((left_ - right_) * (count + 2) / count + 0.5_m, 1.5_m, view_reach * 2);
+        return pace_in_crowd(1_m / width * (1_m / (view_reach * 2)) * (count + 1));
+    }
+
+private:
+    int32_t count_ = 0;
+    Metres left_;
+    Metres right_;
 };
 
 Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const Neighbour& box) {
     const Direction along = frame.in_frame(direction_of(bodies[&Body::facing][box.slot]));
     const Metres half_length = bodies[&Body::half_length][box.slot];
-    return {abs(along.x) * half_length + abs(along.y) * box.radius,
-            abs(along.y) * half_length + abs(along.x) * box.radius};
+    const bool is_driving = box.kind == BodyKind::driven && length_squared(box.velocity) > squared(0.5_mps);
+    const Metres berth = is_driving ? berth_of_moving_car : 0_m;
+    return {abs(along.x) * half_length + abs(along.y) * box.radius + berth,
+            abs(along.y) * half_length + abs(along.x) * box.radius + berth};
 }
 
 }  // namespace
@@ -92,21 +122,24 @@ Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot se
     const Point view_centre = at + course.ahead * view_ahead;
     const Box view = Box::around(view_centre, view_reach);
     Avoidance avoidance(course, bodies[&Body::radius][self]);
-    int32_t crowd = 0;
+    Throng throng;
     const Box searched = course.among_cars ? Box::around(view_centre, view_reach_among_cars) : view;
     neighbours.for_each(searched, bodies[&Body::level][self], [&](const Neighbour& other) {
         if (other.slot == self || other.slot == course.companion) return;
         const bool is_box = other.shape == Shape::box;
         if (!is_box && !view.contains(other.position)) return;
-        crowd += other.is_character ? 1 : 0;
+        const Offset apart = avoidance.in_frame(other.position - at);
+        if (other.is_character) throng.add(apart.y);
         const Offset half_size = is_box ? box_half_size(avoidance, bodies, other) : Offset{other.radius, other.radius};
-        avoidance.consider({avoidance.in_frame(other.position - at), avoidance.in_frame(other.velocity), half_size,
-                            other.kind == BodyKind::dynamic});
+        const bool goes_first =
+            course.queuing && dot(direction_of(bodies[&Body::facing][other.slot]), course.ahead) > 0.3_x;
+        avoidance.consider(
+            {apart, avoidance.in_frame(other.velocity), half_size, other.kind == BodyKind::dynamic && !goes_first});
     });
     if (course.post_radius > 0_m) {
         avoidance.consider({avoidance.in_frame(course.post - at), {}, {course.post_radius, course.post_radius}, true});
     }
-    return avoidance.velocity(crowd < 4 ? 1_x : pace_in_crowd(density_of_one * std::min(crowd + 1, 100)));
+    return avoidance.velocity(throng.pace());
 }
 
 Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger, const Barriers* gates) {

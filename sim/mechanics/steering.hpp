@@ -17,6 +17,7 @@ struct Heading {
     Metres room_right = 2_m;
     bool among_cars = false;      // look further, as a car's centre is far from its bumper
     bool pushing = false;         // it has been held up for long enough, and no longer brakes for people
+    bool queuing = false;         // except for those who face the same way
     Slot companion = UINT32_MAX;  // keeps out of the way by itself
     Point post;                   // a prop ahead, if it has a radius
     Metres post_radius;

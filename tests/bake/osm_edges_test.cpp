@@ -43,10 +43,12 @@ std::string dual_carriageway_xml(Vec place, double north) {
 }  // namespace
 
 TEST_CASE("a building that lacks some nodes is closed across the gap, unless nothing would be left") {
-    const std::string corners = node_xml(11, 0.2, 0.2) + node_xml(12, 0.6, 0.2) + node_xml(13, 0.6, 0.4) + node_xml(14, 0.2, 0.4);
+    const std::string corners =
+        node_xml(11, 0.2, 0.2) + node_xml(12, 0.6, 0.2) + node_xml(13, 0.6, 0.4) + node_xml(14, 0.2, 0.4);
     const TagList house{{"building", "yes"}};
-    const Layout layout = import_text(town_nodes + town_ways + corners + way_xml(11, {12, 13, 98, 99, 14, 11, 12}, house) +
-                                      way_xml(12, {11, 12, 99, 11}, house));
+    const Layout layout =
+        import_text(town_nodes + town_ways + corners + way_xml(11, {12, 13, 98, 99, 14, 11, 12}, house) +
+                    way_xml(12, {11, 12, 99, 11}, house));
     REQUIRE(layout.buildings.size() == 1);
     CHECK(area_of(layout.buildings[0].points) == doctest::Approx(44.53 * 22.11).epsilon(0.01));
     CHECK(layout.skipped.at("building or area with too little of its outline in the map") == 1);
@@ -54,9 +56,11 @@ TEST_CASE("a building that lacks some nodes is closed across the gap, unless not
 
 TEST_CASE("water that the extract cuts open lies on the side of its shore where the town is not") {
     // The town reaches 55 m south of its middle, and this shore runs 22 m south of that, short of the map's edges.
-    const std::string town = town_nodes + town_ways + node_xml(11, -0.2, -0.2) + node_xml(12, 1, -0.25) + node_xml(13, 2.2, -0.2);
+    const std::string town =
+        town_nodes + town_ways + node_xml(11, -0.2, -0.2) + node_xml(12, 1, -0.25) + node_xml(13, 2.2, -0.2);
     for (const std::vector<int>& shore : {std::vector{11, 12, 13}, {13, 12, 11}}) {
-        for (const std::string& water : {way_xml(11, shore, {}) + lake_xml({11, 99}), way_xml(11, shore, {{"natural", "coastline"}})}) {
+        for (const std::string& water :
+             {way_xml(11, shore, {}) + lake_xml({11, 99}), way_xml(11, shore, {{"natural", "coastline"}})}) {
             const Layout layout = import_text(town + water);
             CHECK(is_under_water(layout, {0, -100}));
             CHECK(is_under_water(layout, {160, -100}));
@@ -67,8 +71,10 @@ TEST_CASE("water that the extract cuts open lies on the side of its shore where 
 }
 
 TEST_CASE("a town on an island stays dry when the lake's outer shore is not in the file") {
-    const std::string shore = node_xml(11, -0.3, -0.3) + node_xml(12, 2.3, -0.3) + node_xml(13, 2.3, 1.3) + node_xml(14, -0.3, 1.3);
-    const Layout layout = import_text(town_nodes + town_ways + shore + way_xml(11, {11, 12, 13, 14, 11}, {}) + lake_xml({99, 11}));
+    const std::string shore =
+        node_xml(11, -0.3, -0.3) + node_xml(12, 2.3, -0.3) + node_xml(13, 2.3, 1.3) + node_xml(14, -0.3, 1.3);
+    const Layout layout =
+        import_text(town_nodes + town_ways + shore + way_xml(11, {11, 12, 13, 14, 11}, {}) + lake_xml({99, 11}));
     CHECK_FALSE(is_under_water(layout, {30, 0}));
     CHECK(is_under_water(layout, {0, -100}));
 }
@@ -85,7 +91,11 @@ TEST_CASE("near a border, roundabouts and dual carriageways tell the driving sid
 }
 
 TEST_CASE("the streets of real towns show their driving side") {
-    for (const auto& [name, side] : {std::pair{"helsinki-centre.osm.pbf", Side::right}, {"monaco-2021.osm.pbf", Side::right}, {"berlin-miraustrasse.osm.pbf", Side::right}, {"perth-roundabout.osm", Side::left}, {"london-moorgate.osm.pbf", Side::left}}) {
+    for (const auto& [name, side] : {std::pair{"helsinki-centre.osm.pbf", Side::right},
+                                     {"monaco-2021.osm.pbf", Side::right},
+                                     {"berlin-miraustrasse.osm.pbf", Side::right},
+                                     {"perth-roundabout.osm", Side::left},
+                                     {"london-moorgate.osm.pbf", Side::left}}) {
         const auto path = shared_file(std::string("maps/") + name);
         if (!path) return;
         const Extract extract = read_extract(*path, std::nullopt).or_throw();

@@ -23,7 +23,8 @@ inline std::string node_xml(int id, double x, double y, const TagList& tags = {}
            std::to_string(y / 1000) + "'>" + tag_xml(tags) + "</node>\n";
 }
 
-inline std::string way_xml(int id, const std::vector<int>& nodes, const TagList& tags, const std::string& attributes = "") {
+inline std::string way_xml(int id, const std::vector<int>& nodes, const TagList& tags,
+                           const std::string& attributes = "") {
     std::string xml = "<way id='" + std::to_string(id) + "' " + attributes + ">";
     for (const int node : nodes) xml += "<nd ref='" + std::to_string(node) + "'/>";
     return xml + tag_xml(tags) + "</way>\n";
@@ -38,7 +39,7 @@ inline std::string osm_xml(const std::string& objects) {
 }
 
 inline Result<std::shared_ptr<const Map>> load_text(const std::string& text, const bake::BakeOptions& options = {},
-                                             const bake::Layout& extra = {}) {
+                                                    const bake::Layout& extra = {}) {
     const ScratchDir dir;
     return bake::load_map({.kind = bake::MapSource::Kind::file, .path = dir.write("town", text)}, extra, options);
 }

@@ -104,7 +104,9 @@ TEST_CASE("signal nodes round a junction make one plan, with lights for its cros
 TEST_CASE("a crossing that every phase sends cars over gets a turn of its own") {
     // Two one-way streets merge at a shallow angle, so both go straight over the crossing beyond.
     const auto one_way = [](Vec from, Vec to) { return Street{.points = {from, to}, .lanes_backward = 0}; };
-    const auto map = baked({.streets = {one_way({-100, 40}, {0, 0}), one_way({-100, -40}, {0, 0}), one_way({0, 0}, {100, 0}),
+    const auto map = baked({.streets = {one_way({-100, 40}, {0, 0}),
+                                        one_way({-100, -40}, {0, 0}),
+                                        one_way({0, 0}, {100, 0}),
                                         {{{100, 0}, {100, 100}, {-100, 100}, {-100, 40}}},
                                         {{{100, 0}, {100, -100}, {-100, -100}, {-100, -40}}}},
                             .signals = {{{0, 0}}}});

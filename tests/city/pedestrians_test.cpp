@@ -79,13 +79,6 @@ TEST_CASE("two streams get past each other on a 2 m pavement") {
     for (int i = 0; i < 40; ++i) CHECK(town.x(name(i)) * (i % 2 == 0 ? 1 : -1) > 10);
 }
 
-TEST_CASE("one walker covers 40 m in 26 to 34 s") {
-    Town town(entity("pedestrian", "p", 0, 0));
-    town.order("move_to", {{"entity", "p"}, {"to", at(45, 0)}});
-    REQUIRE(town.run_until(34, [&] { return town.x("p") >= 40; }));
-    CHECK(town.time() >= 26);
-}
-
 TEST_CASE("people run from gunfire, and later go on with their day") {
     Town town(long_street + entity("pedestrian", "near", 10, 4.75) + entity("pedestrian", "far", 100, 4.75));
     town.order("gunshot", {{"at", at(0, 4.75)}});

@@ -3,6 +3,8 @@
 #include "sim/city/city.hpp"
 #include "sim/city/traffic/road_guide.hpp"
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/health.hpp"
+#include "tests/traffic/day_watch.hpp"
 
 namespace borough::test {
 
@@ -63,6 +65,7 @@ void Town::tick() {
     step(world, applied_);
     for (const Act& act : world.acts()) {
         if (act.as<GridlockRemoved>()) ++removed;
+        if (act.as<Hit>()) ++hits;
         if (const auto refused = act.as<Refused>()) throw BadInput(std::string(refused->reason.view()));
     }
 }
@@ -94,14 +97,7 @@ bool Town::touches(EntityId car, EntityId other) const {
     const Body b = world.get<Body>(other);
     if (a.level != b.level || !within(a.position, b.position, 5_m)) return false;
     if (b.shape == Shape::circle) return way_out(a, b.position, b.radius) != Offset{};
-    // Two boxes overlap unless one of their four axes separates them.
-    for (const Angle angle : {a.facing, a.facing + 90_deg, b.facing, b.facing + 90_deg}) {
-        const auto extent = [angle](const Body& box) {
-            return box.half_length * abs(cos(box.facing - angle)) + box.radius * abs(sin(box.facing - angle));
-        };
-        if (abs(dot(direction_of(angle), b.position - a.position)) >= extent(a) + extent(b)) return false;
-    }
-    return true;
+    return boxes_overlap(a, b);
 }
 
 bool Town::any_cars_touch() const {

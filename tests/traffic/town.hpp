@@ -53,6 +53,7 @@ public:
 
     World world;
     int removed = 0;  // `gridlock_removed` acts so far
+    int hits = 0;
 
 private:
     void tick();

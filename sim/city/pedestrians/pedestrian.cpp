@@ -67,8 +67,11 @@ private:
         } else if (stride == Stride::nowhere) {
             walking_.legs.stand(slot);
             begin(row, TripStage::stand, 5_s);
+        } else if (stride == Stride::blocked) {
+            // A route could lead straight back, so it first strolls to the next fork.
+            people_[&Pedestrian::goal][row] = {};
+            people_[&Pedestrian::wants_route][row] = false;
         } else if (stride != Stride::returning) {
-            if (stride == Stride::blocked) people_[&Pedestrian::goal][row] = {};
             if (!std::exchange(people_[&Pedestrian::wants_route][row], true))
                 people_[&Pedestrian::since][row] = walking_.legs.now;
         }

@@ -12,6 +12,7 @@ constexpr Metres straying = 3_m;
 constexpr Metres longest_way_in = 30_m;  // from a door
 constexpr Seconds walker_patience = 2_s;
 constexpr int patiences_until_blocked = 6;
+constexpr int patiences_at_crossing = 45;  // where there may be a queue
 
 struct NavigatorRequests : Effects<Slot> {};
 
@@ -175,8 +176,9 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
     if (on_way.x > furthest + 0.3_m || legs.restraint(slot) < 1_x) {
         furthest = std::min(on_way.x, way.length);
         moved_at = legs.now;
-    } else if (!at_kerb && !way.crossing && !map.walkways[onto].crossing &&
-               legs.now - moved_at > patience_ticks_ * patiences_until_blocked) {
+    } else if (!at_kerb && legs.now - moved_at > patience_ticks_ * (way.crossing || map.walkways[onto].crossing
+                                                                        ? patiences_at_crossing
+                                                                        : patiences_until_blocked)) {
         if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, legs.bodies[&Body::level][slot])) {
             forget_way(slot);
         } else {

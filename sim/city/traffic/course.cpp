@@ -148,6 +148,16 @@ Metres Course::side_at(Metres ahead) const {
     return side_ + std::clamp(wanted_side_ - side_, -shift, shift);
 }
 
+Point Course::front_corner_at(const Car& car, Metres ahead, int32_t side) const {
+    const auto centre_at = [&](Metres along) {
+        return along > 0_m ? point_at(along, side_at(along)) : car.place.at + direction_of(car.place.facing) * along;
+    };
+    // The car faces the way that its pivot is going.
+    const Point centre = centre_at(ahead);
+    const Direction facing = direction_of(centre - centre_at(ahead - car.chassis.pivot() * 2));
+    return centre + facing * car.chassis.half_length + left_of(facing) * (car.chassis.half_width * side);
+}
+
 // Pure pursuit: the one arc that takes the car's centre to a point a little way ahead.
 Ratio Course::steering(const Car& car) const {
     const Metres side = side_ + std::clamp(wanted_side_ - side_, -side_step_, side_step_);

@@ -47,6 +47,8 @@ public:
     // How far to the left of the lanes the car will be by then.
     Metres side_at(Metres ahead) const;
     Point point_at(Metres ahead, Metres side) const;
+    // Where the car's front corner on the left (1) or right (-1) will be. In a bend it swings wide of the lanes.
+    Point front_corner_at(const Car& car, Metres ahead, int32_t side) const;
     Level level_at(Metres ahead) const { return leg_at(ahead).level; }
     Box box_up_to(Metres ahead, Metres margin) const;
     // By the nearest leg. Nothing if the point is further than `reach` from all of them.

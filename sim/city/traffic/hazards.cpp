@@ -9,6 +9,7 @@ namespace {
 constexpr Metres watched_width = 2.8_m;
 // Below the speed at which a car hurts.
 constexpr Speed nudging_speed = 0.4_mps;
+constexpr Metres widest_swing = 1.2_m;
 constexpr Speed edging_speed = 2_mps;
 
 class Lookout {
@@ -45,7 +46,8 @@ private:
 
     std::optional<Sighting> sight(const Neighbour& other, Point centre, Metres within_reach) const {
         const std::optional<Course::Bearing> bearing = course_.bearing_of(centre, within_reach);
-        if (!bearing || bearing->ahead < car_.chassis.half_length / 2 || bearing->ahead > range_) return std::nullopt;
+        const Metres nearest = other.is_character ? 0_m : car_.chassis.half_length / 2;
+        if (!bearing || bearing->ahead < nearest || bearing->ahead > range_) return std::nullopt;
         const Metres off = bearing->side - course_.side_at(bearing->ahead);
         const Speed leftward = cross(bearing->direction, other.velocity);
         return Sighting{*bearing, bearing->ahead - car_.chassis.half_length - other.radius,
@@ -87,23 +89,52 @@ private:
         slow_to(onward, room, Hold::car, other, *seen);
     }
 
+    void allow_for_swing(Sighting& seen, const Neighbour& other) const {
+        const int32_t side = seen.bearing.side > course_.side_at(seen.bearing.ahead) ? 1 : -1;
+        const Metres ahead = std::max(seen.bearing.ahead - car_.chassis.half_length * 0.7_x, 0_m);
+        const Offset from_corner = other.position - course_.front_corner_at(car_, ahead, side);
+        seen.clearance = std::min(seen.clearance, cross(seen.bearing.direction, from_corner) * side - other.radius);
+    }
+
+    // As it will be when the car gets there, or in a second if that is sooner.
+    Metres coming_clearance(const Sighting& seen) const {
+        const Metres way = std::max(seen.gap, 0_m) + 0.5_m;
+        const Seconds soon = way < car_.speed * 1_s ? way / car_.speed : 1_s;
+        return seen.clearance - std::max(seen.inward, 0_mps) * soon;
+    }
+
     void see_character(const Neighbour& other) {
-        const std::optional<Sighting> seen = sight(other, other.position, reach());
-        if (!seen || seen->gap < -other.radius * 2) return;
+        std::optional<Sighting> seen = sight(other, other.position, reach());
+        if (!seen) return;
+        if (seen->gap < -other.radius * 2) {
+            // In a bend the car's flank moves toward whoever is on the inside.
+            if (coming_clearance(*seen) < 0.2_m && !course_.is_straight())
+                slow_to(edging_speed, 0_m, Hold::none, other, *seen);
+            return;
+        }
+        if (seen->clearance < 1_m + widest_swing) allow_for_swing(*seen, other);
+        const Metres clearance = coming_clearance(*seen);
+        if (seen->clearance < 1_m && will_have_gone(*seen, other)) return;
         const bool insists = car_.driver.blocked > streets_.tuning.patience / 2;
-        if (seen->clearance < 0.1_m) {
-            if (will_have_gone(*seen, other)) return;
-            // It nudges those who are walking anyway or whom it would merely brush, and others only to avoid removal.
-            const bool yields = length_squared(other.velocity) > squared(0.2_mps) || seen->clearance > -0.15_m;
-            const bool nudges =
-                (yields || car_.driver.in_crowd) && car_.driver.blocked > streets_.tuning.patience * (yields ? 1 : 5);
+        if (clearance < 0_m) {
             const Speed onward = seen->onward > 0.8_mps ? seen->onward * 0.8_x : 0_mps;
-            return slow_to(nudges ? std::max(onward, nudging_speed) : onward, seen->gap - (insists ? 0.4_m : 1.5_m),
-                           Hold::person, other, *seen);
+            return slow_to(nudges(*seen, other) ? std::max(onward, nudging_speed) : onward,
+                           seen->gap - (insists ? 0.4_m : 1.5_m), Hold::person, other, *seen);
         }
         if (!insists && is_stepping_out(*seen, other))
             return slow_to(0_mps, seen->gap - 1.5_m, Hold::person, other, *seen);
-        if (seen->clearance < 0.45_m) slow_to(2_mps + seen->clearance * 15_hz, seen->gap, Hold::none, other, *seen);
+        // Slowly enough to stop, should they take a step.
+        if (clearance < 0.9_m)
+            slow_to(nudging_speed + std::max(seen->onward, 0_mps) / 2 + std::max(clearance - 0.15_m, 0_m) * 15_hz,
+                    seen->gap - 0.3_m, Hold::none, other, *seen);
+    }
+
+    // It nudges those whom it would merely brush, then those who are walking anyway, and others only to avoid removal.
+    bool nudges(const Sighting& seen, const Neighbour& other) const {
+        const Seconds patience = streets_.tuning.patience;
+        if (length_squared(other.velocity) > squared(0.2_mps)) return car_.driver.blocked > patience;
+        if (seen.clearance > -0.3_m) return car_.driver.blocked > patience / 6;
+        return car_.driver.in_crowd && car_.driver.blocked > patience * 5;
     }
 
     // Those who walk up to the kerb will stop there, so only those who are already on the road count.

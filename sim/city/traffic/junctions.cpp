@@ -1,5 +1,6 @@
 #include "sim/city/traffic/junctions.hpp"
 
+#include "sim/city/pedestrians/crossings.hpp"
 #include "sim/city/traffic/course.hpp"
 #include "sim/city/traffic/following.hpp"
 
@@ -164,6 +165,10 @@ Verdict check_passage(const Car& car, const Passage& passage, const Streets& str
                     verdict = {Hold::priority, other.row};
             });
         }
+        const bool is_courteous =
+            is_turn(turn) && !turn.signal && !car.is_urgent() && car.driver.yielded < streets.tuning.patience;
+        if (verdict.by == no_row && is_courteous && somebody_is_owed_a_gap(streets.world, streets.neighbours, turn))
+            return {Hold::priority};
         to_turn += turn.length;
     }
     return verdict;
