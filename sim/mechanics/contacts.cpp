@@ -24,6 +24,12 @@ struct ContactScratch {
 
 bool is_small(const Neighbour& body) { return body.shape == Shape::circle && body.radius <= small_radius; }
 
+Metres widest_small_radius(std::span<const Neighbour> bodies) {
+    Metres widest;
+    for (const Neighbour& body : bodies) widest = std::max(widest, body.radius <= small_radius ? body.radius : 0_m);
+    return widest;
+}
+
 Offset way_out_of_circle(Offset apart, Metres reach, bool goes_east) {
     if (length_squared(apart) >= squared(reach)) return {};
     // Two at the very same place must part in opposite directions.
@@ -151,6 +157,7 @@ void find_shoves(World& world) {
     const auto count = static_cast<uint32_t>(all.size());
     const Contacts contacts(world);
     const Metres longest = fastest_parting * world.dt();
+    const Metres reach = widest_small_radius(all) * 2;
     std::vector<Offset>& shoves = world.cache<Shoves>().by_slot;
     shoves.assign(world.slot_count() + row_padding, {});
     ContactScratch& scratch = world.cache<ContactScratch>();
@@ -161,14 +168,17 @@ void find_shoves(World& world) {
 
     for_chunks(world.executor(), count, [&](Chunk chunk) {
         std::vector<uint32_t>& crowded = scratch.crowded.of(chunk);
-        neighbours.find_crowded(chunk.begin, chunk.end, small_radius * 2, crowded);
+        neighbours.find_crowded(chunk.begin, chunk.end, reach, crowded);
         for (const uint32_t i : crowded) {
-            if (!is_small(all[i])) continue;
-            const Offset shove = contacts.shove_from_small(all[i]);
-            shoves[all[i].slot] = all[i].is_character ? clamp_length(shove, longest) : shove;
+            if (is_small(all[i]) && all[i].is_character)
+                shoves[all[i].slot] = clamp_length(contacts.shove_from_small(all[i]), longest);
         }
         for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            if (!is_small(all[i])) contacts.push_around_large(all[i], scratch.pushes.of(chunk), run_ins.of(chunk));
+            if (!is_small(all[i])) {
+                contacts.push_around_large(all[i], scratch.pushes.of(chunk), run_ins.of(chunk));
+            } else if (!all[i].is_character) {
+                shoves[all[i].slot] = contacts.shove_from_small(all[i]);
+            }
         }
     });
     scratch.pushes.for_each([&](const Push& push) {

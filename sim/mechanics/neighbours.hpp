@@ -54,8 +54,8 @@ public:
     // These are not in the grid.
     std::span<const Slot> dead() const { return dead_; }
 
-    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`
-    // on both axes, on any level. A quick way to skip those who are alone.
+    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within about
+    // `reach`, on any level. A quick way to skip those who are alone.
     void find_crowded(uint32_t begin, uint32_t end, Metres reach, std::vector<uint32_t>& found) const {
         const size_t before = found.size();
         found.resize(before + end - begin);

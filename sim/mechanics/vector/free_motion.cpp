@@ -5,6 +5,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "sim/mechanics/vector/chosen_lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace borough::HWY_NAMESPACE {
 
@@ -117,9 +119,7 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
         store_pairs(hn::IfThenElse(moved, new_vx, vx), hn::IfThenElse(moved, new_vy, vy), bodies[&Body::velocity] + at);
         hn::StoreU(hn::DemoteTo(d16, hn::IfThenElse(moved, new_facing, facing)), d16,
                    reinterpret_cast<uint16_t*>(bodies[&Body::facing] + at));
-        const Ints slots = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(at)));
-        count += static_cast<uint32_t>(
-            hn::CompressStore(slots, hn::AndNot(moved, outdoors), d, reinterpret_cast<int32_t*>(others + count)));
+        count += store_chosen(d, hn::AndNot(moved, outdoors), at, others + count);
     }
     return count;
 }

@@ -5,6 +5,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "sim/mechanics/vector/chosen_lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace borough::HWY_NAMESPACE {
 
@@ -12,8 +14,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // A row of a search rarely holds more bodies than this.
 using SearchLanes = hn::CappedTag<int32_t, 8>;
+using SearchInts = hn::Vec<SearchLanes>;
 
-// Calls take(first, mask) for each vector of one row's entries, from `done` on, until it returns false.
+// Calls take(first, x, y, mask) for each vector of one row's entries, from `done` on, until it returns false.
 // Says whether the row was finished.
 template <class Take>
 HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_t& done, Take take) {
@@ -42,7 +45,7 @@ HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_
         const auto inside =
             hn::And(hn::And(hn::Gt(x, west), hn::Lt(x, east)), hn::And(hn::Gt(y, below), hn::Lt(y, above)));
         done += lanes;
-        if (!take(at, hn::And(inside, hn::FirstN(d, lanes)))) return begin + done >= end;
+        if (!take(at, x, y, hn::And(inside, hn::FirstN(d, lanes)))) return begin + done >= end;
     } while (begin + done < end);
     return true;
 }
@@ -50,10 +53,8 @@ HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_
 uint32_t continue_search_lanes(const Grid& grid, GridSearch& search, uint32_t* found) {
     const SearchLanes d;
     uint32_t count = 0;
-    const auto take = [&](uint32_t first, hn::Mask<SearchLanes> inside) HWY_ATTR {
-        const auto indices = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(first)));
-        count +=
-            static_cast<uint32_t>(hn::CompressStore(indices, inside, d, reinterpret_cast<int32_t*>(found + count)));
+    const auto take = [&](uint32_t first, SearchInts, SearchInts, hn::Mask<SearchLanes> inside) HWY_ATTR {
+        count += store_chosen(d, inside, first, found + count);
         return count < search_batch;
     };
     GridSearch state = search;
@@ -68,12 +69,22 @@ uint32_t continue_search_lanes(const Grid& grid, GridSearch& search, uint32_t* f
 
 uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found) {
     const SearchLanes d;
+    // In steps of a millimetre so that the squares fit, with a step to spare on each axis for the rounding.
+    constexpr int coarse_bits = 6;
+    const int32_t coarse_reach = (reach.raw >> coarse_bits) + 3;
+    const SearchInts reach_squared = hn::Set(d, coarse_reach * coarse_reach);
     uint32_t count = 0;
     for (uint32_t i = begin; i < end; ++i) {
         const Box area = Box::around({{grid.x[i]}, {grid.y[i]}}, reach);
         size_t near = 0;
-        const auto take = [&](uint32_t, hn::Mask<SearchLanes> inside) HWY_ATTR {
-            near += hn::CountTrue(d, inside);
+        const auto take = [&](uint32_t, SearchInts x, SearchInts y, hn::Mask<SearchLanes> inside) HWY_ATTR {
+            const auto coarse = [&](SearchInts v, int32_t own) HWY_ATTR {
+                return hn::ShiftRight<coarse_bits>(
+                    hn::Sub(hn::IfThenElse(inside, v, hn::Set(d, own)), hn::Set(d, own)));
+            };
+            const SearchInts dx = coarse(x, grid.x[i]);
+            const SearchInts dy = coarse(y, grid.y[i]);
+            near += hn::CountTrue(d, hn::And(inside, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), reach_squared)));
             return true;
         };
         for (int32_t row = Grid::line_of(area.low.y); row <= Grid::line_of(area.high.y); ++row) {
