@@ -28,24 +28,25 @@ Result<std::unique_ptr<Recorder>> Recorder::start(RecordOptions options, const W
     if (options.path == "-" && options.rotate_seconds != 0) return Error{"standard output cannot be rotated"};
     Result<OpenFile> file = OpenFile::create(options.path, options.force);
     if (!file) return file.error();
-    std::unique_ptr<Recorder> recorder(new Recorder(std::move(options), world, setup, std::move(*file)));
-    recorder->start_again(world);
+    std::unique_ptr<Recorder> recorder(new Recorder(std::move(options), world, std::move(*file)));
+    recorder->start_again(world, setup);
     recorder->writer_.wait();
     return recorder;
 }
 
-Recorder::Recorder(RecordOptions options, const World& world, const Setup& setup, OpenFile file)
+Recorder::Recorder(RecordOptions options, const World& world, OpenFile file)
     : options_(std::move(options)),
       last_tick_(world.tick()),
       last_hash_(0),
       checkpoint_tick_(world.tick()),
       file_tick_(world.tick()),
-      premise_{{}, setup, world.shared_map()},
       file_(std::move(file)) {}
 
 Recorder::~Recorder() { hand_over_ticks(); }
 
-void Recorder::start_again(const World& world) {
+void Recorder::start_again(const World& world, const Setup& setup) {
+    writer_.wait();
+    premise_ = {{}, setup, world.shared_map()};
     last_tick_ = world.tick();
     last_hash_ = hash_of(world);
     hand_over_checkpoint(world, last_hash_, false, true);

@@ -32,10 +32,10 @@ public:
     // Ends the file with the world's last state, and waits for the disk. An error is the first failure of any file.
     Status finish(const World& world);
     // After finish(), for a world that was loaded afresh: goes on in the next file, named as by rotation.
-    void start_again(const World& world);
+    void start_again(const World& world, const Setup& setup);
 
 private:
-    Recorder(RecordOptions options, const World& world, const Setup& setup, OpenFile file);
+    Recorder(RecordOptions options, const World& world, OpenFile file);
 
     void hand_over_ticks();
     void hand_over_checkpoint(const World& world, uint64_t hash, bool ends_file, bool begins_file);

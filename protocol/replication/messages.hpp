@@ -17,6 +17,9 @@
 
 namespace borough::replication {
 
+// In the Hello of a replica that could take over.
+inline constexpr std::string_view standby_capability = "standby";
+
 // The server's.
 inline constexpr std::string_view origin_kind = "origin";          // an Origin
 inline constexpr std::string_view premise_kind = "premise";        // the start of a recording

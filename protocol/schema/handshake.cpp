@@ -22,6 +22,8 @@ std::vector<Rules> read_rules(const WireRules* rules) {
     });
 }
 
+std::string_view reason_name(Goodbye::Reason reason) { return wire::EnumNameReason(static_cast<wire::Reason>(reason)); }
+
 Bytes encode(const Hello& hello) {
     flatbuffers::FlatBufferBuilder builder;
     const auto role = builder.CreateString(hello.role);

@@ -54,6 +54,9 @@ struct Goodbye {
     friend bool operator==(const Goodbye&, const Goodbye&) = default;
 };
 
+// Empty for a number that is no reason.
+std::string_view reason_name(Goodbye::Reason reason);
+
 Bytes encode(const Hello& hello);
 Bytes encode(const Goodbye& goodbye);
 

@@ -47,6 +47,7 @@ Status check_claims(const Identity& identity, std::string_view world) {
         return Error{"a token's " + what + " must be UTF-8 text of at most " + std::to_string(max_token_name_bytes) +
                      " bytes, with no control characters"};
     }
+    if (!is_account(identity.account)) return Error{"a token's account may not start or end with a space"};
     if (identity.data.size() > max_token_data_bytes) {
         return Error{"a token carries at most " + std::to_string(max_token_data_bytes) + " bytes of data"};
     }
@@ -93,6 +94,10 @@ Bytes seal_ticket(const Secret& key, const ConnectToken& token, const TokenReque
 }
 
 }  // namespace
+
+bool is_account(std::string_view text) {
+    return !text.empty() && text.front() != ' ' && text.back() != ' ' && is_short_text(text, max_token_name_bytes);
+}
 
 UnixTime unix_time() { return std::chrono::floor<UnixTime>(std::chrono::system_clock::now().time_since_epoch()); }
 

@@ -46,6 +46,9 @@ struct Ticket {
     Secret secret{};
 };
 
+// Short text that is not empty, with no space at either end.
+bool is_account(std::string_view text);
+
 Result<ConnectToken> mint_token(const ServerKey& key, const TokenRequest& request, UnixTime now = unix_time());
 
 // One line of ASCII, safe in JSON and URLs.

@@ -24,6 +24,7 @@ public:
     std::string address_of(PeerId peer) const override { return inner_->address_of(peer); }
     const Identity* identity_of(PeerId peer) const override { return inner_->identity_of(peer); }
     Traffic traffic() const override { return inner_->traffic(); }
+    double loss() const override { return inner_->loss(); }
 
 protected:
     Transport& inner() const { return *inner_; }

@@ -86,6 +86,8 @@ public:
     // Null unless the transport checks tokens. Valid until the peer has been reported as disconnected.
     virtual const Identity* identity_of(PeerId /*peer*/) const { return nullptr; }
     virtual Traffic traffic() const = 0;
+    // The share of reliable packets that had to be sent again lately, as a mean over the peers.
+    virtual double loss() const { return 0; }
 
     static constexpr Time linger = std::chrono::seconds(3);
 };

@@ -156,6 +156,12 @@ public:
     Traffic traffic() const override {
         return {traffic_.sent_bytes, relay_ ? relay_->downstream_bytes() : traffic_.received_bytes};
     }
+    double loss() const override {
+        double sum = 0;
+        for (const ENetPeer& peer : std::span(host_->peers, host_->peerCount)) sum += peer.packetLoss;
+        return sum / double{ENET_PEER_PACKET_LOSS_SCALE} /
+               static_cast<double>(std::max<size_t>(host_->connectedPeers, 1));
+    }
 
 private:
     // ENet's intercept callback has no argument of ours.

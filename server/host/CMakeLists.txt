@@ -1,1 +1,1 @@
-borough_library(host FOLDERS . PUBLIC borough_world borough_messages PRIVATE borough_admission borough_streaming borough_ops borough_secure)
+borough_library(host FOLDERS . PUBLIC borough_ops borough_world borough_messages PRIVATE borough_admission borough_streaming borough_secure)

@@ -13,6 +13,10 @@ std::optional<Goodbye> Doorkeeper::check(const Hello& hello, const Identity* ide
                                                           "'s, and not good for the role ", in_quotes(hello.role))};
         }
     }
+    if (hello.role == replica_role) return std::nullopt;
+    if (last_players && !last_players->contains(account_of(hello, identity))) {
+        return Goodbye{Goodbye::Reason::shutdown, "the server is shutting down, and takes nobody new"};
+    }
     if (banned.contains(account_of(hello, identity))) return Goodbye{Goodbye::Reason::banned, "this account is banned"};
     return std::nullopt;
 }

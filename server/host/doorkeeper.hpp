@@ -9,7 +9,7 @@
 
 namespace borough {
 
-inline constexpr size_t max_bans = 100'000;
+inline constexpr size_t max_bans = 10'000;
 inline constexpr uint32_t max_refusals_logged_per_second = 20;
 
 class Doorkeeper {
@@ -22,6 +22,8 @@ public:
     const std::array<uint64_t, 256>& refusals() const { return refusals_; }
 
     std::set<std::string, std::less<>> banned;  // accounts
+    // While the server drains: the only accounts that may still come in to play.
+    std::optional<std::set<std::string, std::less<>>> last_players;
 
 private:
     std::array<uint64_t, 256> refusals_{};

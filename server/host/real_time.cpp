@@ -91,15 +91,15 @@ double DurationHistogram::milliseconds(double share) const {
     return (wanted >= count_ ? longest : std::min(std::round(std::pow(bucket_growth, bucket)), longest)) / 1000;
 }
 
-RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop) {
-    RealTimeReport report;
+void keep_time(Server& server, WallClock& clock, RealTimeReport& report, FunctionRef<bool()> should_stop) {
+    const Time lost_before = report.lost_time;
     const Time began = clock.now();
     StatusLine status(began);
     Time next_warning = began;
     int shed = 0;
     // Counted from the start, so that rounding never adds up.
     const auto due = [&](int64_t tick) {
-        return began + report.lost_time + Time(std::chrono::seconds(tick)) / server.world().tick_rate();
+        return began + report.lost_time - lost_before + Time(std::chrono::seconds(tick)) / server.world().tick_rate();
     };
     for (int64_t tick = 1; serve_until(server, clock, due(tick), should_stop); ++tick) {
         const Time start = clock.now();
@@ -118,16 +118,30 @@ RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bo
         const bool late = end > due(tick + 1);
         report.late_ticks += late ? 1 : 0;
         report.tick_times.add(end - start);
+        report.coarse_tick_times.add(in_seconds(end - start));
         status.add_tick(end - start, late);
         status.log_when_due(server, end);
     }
+}
+
+void wind_up(Server& server, WallClock& clock) {
     while (!server.wind_down(clock.now())) {
         server.poll(clock.now());
         clock.sleep(gathering_time);
     }
     server.stop(clock.now());
+}
+
+void see_off(Server& server, WallClock& clock) {
     const Time give_up = clock.now() + Transport::linger;
     serve_until(server, clock, give_up, [&] { return server.connections() == 0; });
+}
+
+RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop) {
+    RealTimeReport report;
+    keep_time(server, clock, report, should_stop);
+    wind_up(server, clock);
+    see_off(server, clock);
     return report;
 }
 

@@ -3,6 +3,7 @@
 // Runs a server at its tick rate.
 
 #include "server/host/server.hpp"
+#include "server/ops/metrics.hpp"
 
 namespace borough {
 
@@ -31,14 +32,22 @@ struct RealTimeReport {
     uint64_t late_ticks = 0;  // those that ended after the next was due
     Time lost_time{};         // how far the world has fallen behind the clock for good
     DurationHistogram tick_times;
+    TimeHistogram coarse_tick_times;
 };
 
 // A server that is behind makes its ticks back to back, with fewer snapshots. It gives up any debt beyond this, so
 // that a long stall is not followed by a long rush.
 inline constexpr Time max_tick_debt = std::chrono::milliseconds(250);
 
-// Makes ticks until `should_stop`, which is asked before each and while waiting. Logs a status line now and then.
-// At the end it tells the peers and waits for them to hear it, for Transport::linger at most.
+// Makes ticks until `should_stop`, which is asked before each and after each pass over the network. Adds to `report` as
+// it goes, and logs a status line now and then.
+void keep_time(Server& server, WallClock& clock, RealTimeReport& report, FunctionRef<bool()> should_stop);
+// Lets the roles finish, and then stops the server.
+void wind_up(Server& server, WallClock& clock);
+// After Server::stop(): waits for the peers to hear of it, for Transport::linger at most.
+void see_off(Server& server, WallClock& clock);
+
+// All three in turn.
 RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop);
 
 }  // namespace borough

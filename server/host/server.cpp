@@ -16,7 +16,7 @@ namespace borough {
 struct Server::Connections {
     std::map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
     std::map<PeerId, Time> hello_due;
-    std::map<PeerId, std::string> accounts;  // of those admitted
+    std::map<PeerId, Admitted> admitted;
 };
 
 TransportLimits transport_limits(const ServerSettings& settings) {
@@ -48,17 +48,23 @@ void Server::poll(Time now) {
 }
 
 void Server::tick(Time now, bool with_snapshots) {
+    size_t part = 0;
+    lap_(std::nullopt);
     inputs_.commands.clear();
     inputs_.players.clear();
     add_events(setup_, world_.tick() + 1, inputs_);
     std::ranges::move(submitted_, std::back_inserter(inputs_.commands));
     submitted_.clear();
     players_->add_inputs(inputs_);
-    step(world_, inputs_);
+    step(world_, inputs_, [&](size_t) { lap_(part++); });
     const uint64_t hash = hash_of(world_);
+    lap_(part++);
     for (TickObserver* observer : observers_) observer->after_tick(world_, inputs_, hash);
+    lap_(part++);
     players_->after_tick(hash, with_snapshots);
+    lap_(part++);
     pump_and_flush(now);
+    lap_(part);
 }
 
 bool Server::wind_down(Time now) {
@@ -82,12 +88,25 @@ bool Server::submit(Command command) {
 }
 
 size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
-    return std::erase_if(connections_->accounts, [&](const auto& admitted) {
-        if (admitted.second != account) return false;
+    return std::erase_if(connections_->admitted, [&](const auto& admitted) {
+        if (admitted.second.account != account || admitted.second.role == replica_role) return false;
         say_goodbye(transport_, admitted.first, goodbye);
         std::exchange(connections_->handlers[admitted.first], nullptr)->expelled(admitted.first);
         return true;
     });
+}
+
+std::vector<Admitted> Server::admitted() const {
+    std::vector<Admitted> all;
+    for (const auto& [peer, who] : connections_->admitted) all.push_back(who);
+    return all;
+}
+
+std::vector<std::string> Server::tick_parts() const {
+    std::vector<std::string> parts;
+    for (const SystemInfo& system : world_.registry().systems()) parts.push_back(system.name);
+    parts.insert(parts.end(), {"hash", "history", "snapshots", "sending"});
+    return parts;
 }
 
 size_t Server::connections() const { return connections_->handlers.size(); }
@@ -99,7 +118,7 @@ ServerCounts Server::counts() const {
 }
 
 void Server::handle(const TransportEvent& event, Time now) {
-    auto& [handlers, hello_due, accounts] = *connections_;
+    auto& [handlers, hello_due, admitted] = *connections_;
     if (event.kind == TransportEvent::Kind::connected) {
         handlers[event.peer] = nullptr;
         if (farewell_) return say_goodbye(transport_, event.peer, *farewell_);
@@ -112,7 +131,7 @@ void Server::handle(const TransportEvent& event, Time now) {
     if (event.kind == TransportEvent::Kind::disconnected) {
         handlers.erase(found);
         hello_due.erase(event.peer);
-        accounts.erase(event.peer);
+        admitted.erase(event.peer);
         if (handler != nullptr) handler->disconnected(event.peer);
     } else if (handler != nullptr) {
         handler->receive(event.peer, event.channel, event.bytes, now);
@@ -138,7 +157,9 @@ std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
     }
     if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;
     connections_->handlers[peer] = role->second;
-    connections_->accounts[peer] = account_of(*hello, identity);
+    const bool named = identity != nullptr && !identity->name.empty();
+    connections_->admitted[peer] = {hello->role, account_of(*hello, identity), named ? identity->name : hello->name,
+                                    transport_.address_of(peer)};
     return std::nullopt;
 }
 

@@ -33,6 +33,13 @@ struct ServerCounts {
     uint32_t spectators = 0;        // now
 };
 
+struct Admitted {
+    std::string role;
+    std::string account;
+    std::string name;
+    std::string address;
+};
+
 class Players;
 
 // Serves one world. It has no clock and no thread: its owner calls poll() often and tick() at the tick rate.
@@ -48,6 +55,11 @@ public:
     void add_observer(TickObserver& observer) { observers_.push_back(&observer); }
     void add_role(std::string_view role, RoleHandler& handler) { roles_.emplace_back(role, &handler); }
 
+    // Told when a tick begins, and when each of tick_parts() has ended.
+    void set_stopwatch(std::function<void(std::optional<size_t> part)> lap) { lap_ = std::move(lap); }
+    // The systems, and then the server's own work.
+    std::vector<std::string> tick_parts() const;
+
     // Reads the network and answers what needs no tick.
     void poll(Time now);
     // Makes the next tick. A server that is behind can save time by leaving its snapshots out.
@@ -59,10 +71,13 @@ public:
 
     // For the next tick, after the scenario's events. False if too many are waiting.
     bool submit(Command command);
-    // Ends every connection of an account with this Goodbye, and says how many there were.
+    // Ends every connection of an account, but for replicas, with this Goodbye, and says how many there were.
     size_t expel(std::string_view account, const Goodbye& goodbye);
 
+    std::vector<Admitted> admitted() const;
+
     Doorkeeper& door() { return door_; }
+    const Doorkeeper& door() const { return door_; }
     Players& players() { return *players_; }
     const World& world() const { return world_; }
     Transport& transport() const { return transport_; }
@@ -86,6 +101,7 @@ private:
     std::vector<std::pair<std::string, RoleHandler*>> roles_;
     TickInputs inputs_;
     std::vector<Command> submitted_;
+    std::function<void(std::optional<size_t>)> lap_ = [](std::optional<size_t>) {};
     Doorkeeper door_;
     std::optional<Goodbye> farewell_;  // once it has stopped
 };

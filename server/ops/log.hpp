@@ -14,6 +14,10 @@ enum class LogLevel : uint8_t { debug, info, warning, error, off };
 
 // The default is `info`.
 void set_log_level(LogLevel level);
+// From now on each line is a JSON object with `time`, `level` and `message`.
+void use_json_logs();
+// Why the program is ending. It is written at once, whatever the level.
+void log_fatal(std::string_view text);
 void log_line(LogLevel level, std::string_view text);
 // Returns once every line so far is written.
 void drain_log();

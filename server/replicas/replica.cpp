@@ -16,14 +16,17 @@ constexpr Tick ticks_per_confirmation = 16;
 }  // namespace
 
 Replica::Replica(const Registry& registry, const Executor& executor, ReplicaOptions options)
-    : registry_(registry), executor_(executor), options_(std::move(options)), transport_(options_.dial()) {}
+    : registry_(registry),
+      executor_(executor),
+      options_(std::move(options)),
+      transport_(options_.standby ? nullptr : options_.dial()) {}
 
 void Replica::poll(Time now) {
     if (transport_ != nullptr) transport_->receive(now, [this](const TransportEvent& event) { on_event(event); });
     if (link_.closed) transport_ = nullptr;
     if (outcome_ == Outcome::running && !waiting_.empty()) check_tick();
     if (outcome_ == Outcome::running && waiting_.empty()) {
-        if (server_ended_ && !disagreement_) {
+        if (server_ended_ && !disagreement_ && !options_.standby) {
             end(Outcome::server_ended);
         } else if (transport_ == nullptr) {
             carry_on_without_link();
@@ -46,12 +49,29 @@ void Replica::stop() {
     end(Outcome::stopped);
 }
 
+void Replica::redial() {
+    if (disagreement_) return settle(std::nullopt);
+    // The next server may have made other ticks.
+    waiting_.clear();
+    link_ = {};
+    server_ended_ = false;
+    transport_ = options_.dial();
+}
+
+std::pair<World, Setup> Replica::take_world() {
+    std::pair taken(std::move(world_.value()), premise_.setup);
+    world_.reset();
+    end(Outcome::stopped);
+    return taken;
+}
+
 void Replica::on_event(const TransportEvent& event) {
     if (event.kind == TransportEvent::Kind::disconnected) {
         link_.closed = true;
     } else if (event.kind == TransportEvent::Kind::connected) {
         link_.peer = event.peer;
-        const Hello hello{.role = std::string(replica_role), .rules = registry_.rules()};
+        Hello hello{.role = std::string(replica_role), .rules = registry_.rules()};
+        if (options_.standby) hello.capabilities.emplace_back(replication::standby_capability);
         transport_->send(event.peer, Channel::control, encode(hello));
     } else if (event.channel == Channel::control) {
         if (std::optional<Goodbye> goodbye = read_goodbye(event.bytes)) link_.goodbye = std::move(goodbye);
@@ -93,7 +113,7 @@ void Replica::greet(const Origin& servers) {
     }
     link_.greeted = true;
     // A server that has been started again knows nothing of the ticks so far.
-    if (joins_ > 0 && servers.started_unix_ms != premise_.origin.started_unix_ms) {
+    if (joins_ > 0 && !options_.standby && servers.started_unix_ms != premise_.origin.started_unix_ms) {
         log_warning("the server is not the one that was being followed; starting afresh");
         if (disagreement_) return settle(std::nullopt);
         drop_world();
@@ -118,7 +138,8 @@ void Replica::join(ByteView checkpoint_block) {
                    joined("the server's checkpoint of tick ", checkpoint->tick, " has another hash once loaded"));
     }
     if (world_) {
-        log_warning("too far behind the server: ticks ", world_->tick() + 1, " to ", checkpoint->tick, " go unchecked");
+        log_warning("the server cannot go on from tick ", world_->tick(), ", so the ticks up to ", checkpoint->tick,
+                    " go unchecked");
     }
     drop_world();
     premise_ = opening->premise();
@@ -168,7 +189,10 @@ void Replica::settle(const std::optional<replication::Ruling>& ruling) {
 
 // A process that was paused loses its connection, and may still be within what the server keeps.
 void Replica::carry_on_without_link() {
-    if (link_.greeted && !link_.goodbye) {
+    const bool server_left = link_.goodbye && (link_.goodbye->reason == Goodbye::Reason::shutdown ||
+                                               link_.goodbye->reason == Goodbye::Reason::moved);
+    if (options_.standby && !disagreement_ && (server_left || !link_.goodbye)) return;
+    if (link_.greeted && !link_.goodbye && !options_.standby) {
         log_warning("lost the server; connecting again");
         link_ = {};
         transport_ = options_.dial();
@@ -176,8 +200,8 @@ void Replica::carry_on_without_link() {
     }
     if (disagreement_) return settle(std::nullopt);
     if (!link_.goodbye) return end(joins_ > 0 ? Outcome::lost : Outcome::refused, "no server answers");
-    const bool shutdown = link_.goodbye->reason == Goodbye::Reason::shutdown && joins_ > 0;
-    end(shutdown ? Outcome::server_ended : Outcome::refused, "the server refuses: " + link_.goodbye->text);
+    end(server_left && joins_ > 0 ? Outcome::server_ended : Outcome::refused,
+        "the server refuses: " + link_.goodbye->text);
 }
 
 void Replica::drop_world() {

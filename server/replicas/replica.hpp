@@ -13,6 +13,8 @@ struct ReplicaOptions {
     std::function<std::unique_ptr<Transport>()> dial;
     uint64_t id = 0;  // unlike that of any other replica
     bool keep_going = false;
+    // It dials only at redial(), and keeps its world when the server goes. `dial` may then give null.
+    bool standby = false;
 
     // Each may be empty. A world begins with a checkpoint, and `on_drop` has it just before it is given up.
     std::function<void(const World&, const Setup&)> on_join;
@@ -40,6 +42,13 @@ public:
     void wait(Time longest);
     // A mismatch that the server has not yet answered is reported with the replica's side alone.
     void stop();
+
+    // For a standby: connects afresh, to a server that may have taken the world over.
+    void redial();
+    // Whether it is connected to a server that means to send more ticks.
+    bool is_fed() const { return link_.greeted && !link_.closed && !server_ended_; }
+    // Stops, and gives the world up without `on_drop`. There must be one.
+    std::pair<World, Setup> take_world();
 
     Outcome outcome() const { return outcome_; }
     // Why it was refused.

@@ -66,11 +66,12 @@ void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64
     });
 }
 
-std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello&, Time now) {
+std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello& hello, Time now) {
     if (ended_at_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
     Follower& follower = followers_[peer];
     follower.heard_at = now;
-    follower.name = "replica " + transport_.address_of(peer);
+    follower.is_standby = std::ranges::count(hello.capabilities, replication::standby_capability) != 0;
+    follower.name = (follower.is_standby ? "standby " : "replica ") + transport_.address_of(peer);
     send_blob(follower.out, replication::origin_kind, packed_bytes(premise_.origin));
     return std::nullopt;
 }
@@ -125,7 +126,7 @@ void ReplicaHub::follow(Follower& follower, const replication::Follow& request) 
     follower.id = request.replica;
     if (!request.from || history_.hash_at(request.from->tick) != request.from->hash) return restart(follower);
     follower.state = Follower::State::following;
-    follower.start = follower.sent = follower.agreed = request.from->tick;
+    follower.start = follower.sent = follower.agreed = follower.confirmed = request.from->tick;
     log_info(follower.name, " is back, at tick ", follower.start);
 }
 
@@ -140,7 +141,7 @@ void ReplicaHub::note_agreement(Follower& follower, Tick tick) {
     for (auto open = ballots_.upper_bound(follower.agreed); open != end; ++open) {
         open->second.hash_by_replica.emplace(follower.id, open->second.server_hash);
     }
-    follower.agreed = tick;
+    follower.agreed = follower.confirmed = tick;
     totals_.agreed_tick = std::max(totals_.agreed_tick, tick);
 }
 
@@ -260,6 +261,16 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
     log_error("mismatch with ", follower.name, " at tick ", tick, ": ", ruling.text());
     ++totals_.mismatches;
     if (totals_.first_mismatches.size() < HubTotals::max_listed) totals_.first_mismatches.push_back({tick, ruling});
+}
+
+std::vector<ReplicaProgress> ReplicaHub::progress() const {
+    std::vector<ReplicaProgress> all;
+    for (const auto& [peer, follower] : followers_) {
+        if (follower.state == Follower::State::following || follower.state == Follower::State::needs_checkpoint) {
+            all.push_back({follower.id, follower.is_standby, follower.confirmed});
+        }
+    }
+    return all;
 }
 
 bool ReplicaHub::wind_down(Time now) {

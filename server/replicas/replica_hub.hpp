@@ -29,6 +29,12 @@ struct HubTotals {
     std::vector<Mismatch> first_mismatches;
 };
 
+struct ReplicaProgress {
+    uint64_t id;
+    bool is_standby;
+    Tick confirmed;  // the last tick that it has said it has; 0 if none
+};
+
 // The server's side of replicas. On the tick's thread it only copies and sends, and it waits for nobody.
 class ReplicaHub : public TickObserver, public RoleHandler {
 public:
@@ -44,6 +50,8 @@ public:
     bool wind_down(Time now) override;
 
     size_t replicas() const { return followers_.size(); }
+    // Of those that are following, and in no dispute.
+    std::vector<ReplicaProgress> progress() const;
     const HubTotals& totals() const { return totals_; }
 
 private:
@@ -62,11 +70,13 @@ private:
         std::string name;
         BlobSender out;
         BlobReceiver in{replication::max_replica_message_bytes};
+        bool is_standby = false;
         bool has_premise = false;
         bool told_of_end = false;
         Tick start = 0;  // it makes the ticks after this one; while it needs a checkpoint, the oldest that will do
         Tick sent = 0;
         Tick agreed = 0;
+        Tick confirmed = 0;  // unlike `agreed`, never a checkpoint that is still on its way
         Time heard_at{};
         Testimony* testimony = nullptr;
     };

@@ -7,7 +7,7 @@ borough_library(cli FOLDERS .
     # run, check
     borough_bake borough_export borough_restore borough_scenario borough_trace
     # serve, bots
-    borough_bots borough_host borough_secure
+    borough_bots borough_failover borough_host borough_secure borough_soak
 
     # replica, replay, bisect
     borough_bisect borough_replicas

@@ -32,6 +32,12 @@ Options global_options(Context& context, Registry& registry) {
         }
         return Status{Error{"has the " + unknown_name("level", typed, levels)}};
     });
+    options.add("--log-format FORMAT", "text (the default), or json for one object a line",
+                [](const std::string& typed) {
+                    if (same_keyword(typed, "json")) use_json_logs();
+                    const bool known = same_keyword(typed, "json") || same_keyword(typed, "text");
+                    return known ? Status{} : Error{"must be text or json, not " + in_quotes(typed)};
+                });
     std::string targets;
     for (const std::string_view target : vector_targets()) targets += joined(targets.empty() ? "" : ", ", target);
     options.add("--vector-target NAME", "Instruction set, best first: " + targets + ". All give the same hashes",
@@ -84,8 +90,7 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
     } catch (const std::exception& error) {
         const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
         const char* message = memory ? "there is not enough memory" : error.what();
-        drain_log();
-        std::fprintf(stderr, "error: %s\n", message);
+        log_fatal(message);
         context.report.set("error", message);
         const auto* verdict = dynamic_cast<const Verdict*>(&error);
         return static_cast<int>(verdict != nullptr ? verdict->status : ExitStatus::bad_input);

@@ -24,13 +24,16 @@ ServerKey load_key(const std::string& path) {
     return key;
 }
 
+Securer securer_with(const ServerKey& key, const Identity& identity) {
+    return [key, identity](std::unique_ptr<Transport> plain) {
+        return secure_client(std::move(plain), std::make_shared<ConnectToken>(mint_token(key, {identity}).or_throw()));
+    };
+}
+
 Securer securer_for(const Credentials& credentials, const Identity& identity) {
     if (!credentials.key_file.empty()) {
         if (!credentials.token_file.empty()) throw BadInput("give --key-file or --token-file, not both");
-        return [key = load_key(credentials.key_file), identity](std::unique_ptr<Transport> plain) {
-            return secure_client(std::move(plain),
-                                 std::make_shared<ConnectToken>(mint_token(key, {identity}).or_throw()));
-        };
+        return securer_with(load_key(credentials.key_file), identity);
     }
     if (credentials.token_file.empty()) return [](std::unique_ptr<Transport> plain) { return plain; };
     return [token = std::make_shared<ConnectToken>(read_token_file(credentials.token_file).or_throw())](

@@ -25,6 +25,8 @@ using Securer = std::function<std::unique_ptr<Transport>(std::unique_ptr<Transpo
 // Reads the files at once. With a key, each connection gets a new token for `identity`.
 Securer securer_for(const Credentials& credentials, const Identity& identity);
 
+Securer securer_with(const ServerKey& key, const Identity& identity);
+
 // Warns if other users can read the file.
 ServerKey load_key(const std::string& path);
 

@@ -1,5 +1,9 @@
 #include "tools/cli/record_options.hpp"
 
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
 #include "server/ops/log.hpp"
 
 namespace borough::cli {
@@ -30,6 +34,33 @@ bool finish_recording(Context& context, Recorder* recorder, const World& world) 
     const bool whole = static_cast<bool>(recorder->finish(world));
     context.report.set("recorded", whole);
     return whole;
+}
+
+Chronicle::Chronicle(Context& context, RecordOptions options) : context_(context), options_(std::move(options)) {
+    options_.real_time = true;
+    const std::string& path = options_.path;
+    if (path.empty() || path == "-") return;
+    std::error_code unknown;
+    const std::filesystem::file_status status = std::filesystem::symlink_status(path, unknown);
+    const bool is_new = !std::filesystem::exists(status);
+    // Neither a pipe nor a file that may be replaced can be tried without harm.
+    if (!is_new && (options_.force || !std::filesystem::is_regular_file(status))) return;
+    OpenFile::create(path, false).or_throw();
+    if (is_new) std::remove(path.c_str());
+}
+
+void Chronicle::begin(const World& world, const Setup& setup) {
+    if (std::exchange(is_open_, true)) return;
+    if (recorder_ != nullptr) return recorder_->start_again(world, setup);
+    recorder_ = start_recording(context_, options_, world, setup);
+}
+
+void Chronicle::end(const World& world) {
+    if (std::exchange(is_open_, false)) finish_recording(context_, recorder_.get(), world);
+}
+
+void Chronicle::add(const World& world, const TickInputs& inputs, uint64_t hash) {
+    if (recorder_ != nullptr) recorder_->add(world, inputs, hash);
 }
 
 void fail_with(const Fault& fault) {

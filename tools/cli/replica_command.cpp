@@ -1,18 +1,17 @@
 #include <unistd.h>
 
-#include <cstdlib>
+#include <utility>
 
 #include "protocol/transport/udp.hpp"
 #include "server/ops/log.hpp"
 #include "server/replicas/replica.hpp"
 #include "sim/state/digest.hpp"
-#include "tools/bisect/bisect.hpp"
 #include "tools/cli/credentials.hpp"
+#include "tools/cli/evidence_keeper.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/executors/executors.hpp"
-#include "tools/output/output_file.hpp"
 
 namespace borough::cli {
 namespace {
@@ -34,6 +33,7 @@ public:
     ExitStatus run(Context& context) override {
         context.report.set("ticks_checked", 0).set("mismatch", nullptr);
         const std::unique_ptr<Executor> executor = make_executor(threads_);
+        chronicle_.emplace(context, recording_);
         catch_stop_signals();
         Replica replica(context.registry, *executor, replica_options(context, *executor));
         follow(replica);
@@ -58,7 +58,6 @@ public:
 private:
     ReplicaOptions replica_options(Context& context, const Executor& executor) {
         const Address address = Address::resolve(server_).or_throw();
-        recording_.real_time = true;
         ReplicaOptions options;
         options.dial = [address, secure = securer_for(credentials_, {TokenKind::replica, "replica"})] {
             return secure(connect_udp(address, {.limits = {.timeout = 5s}}).or_throw());
@@ -66,17 +65,16 @@ private:
         options.id = static_cast<uint64_t>(steady_time().count()) << 22 ^ static_cast<uint64_t>(getpid());
         options.keep_going = keep_going_;
         options.on_join = [this, &context](const World& world, const Setup& setup) {
-            if (recorder_ != nullptr) return recorder_->start_again(world);
-            context.report.set("first_tick", world.tick());
-            recorder_ = start_recording(context, recording_, world, setup);
+            if (!std::exchange(has_joined_, true)) context.report.set("first_tick", world.tick());
+            chronicle_->begin(world, setup);
         };
         options.on_tick = [this, &context](const World& world, const TickInputs& inputs, uint64_t hash) {
             context.report.set("last_tick", world.tick()).set("hash", hash_text(hash));
-            if (recorder_ != nullptr) recorder_->add(world, inputs, hash);
+            chronicle_->add(world, inputs, hash);
         };
-        options.on_drop = [this, &context](const World& world) { finish_recording(context, recorder_.get(), world); };
+        options.on_drop = [this](const World& world) { chronicle_->end(world); };
         options.on_mismatch = [this, &context, &executor](const Evidence& evidence) {
-            keep(context, executor, evidence);
+            keep_evidence(context, executor, evidence, evidence_, ++mismatches_ == 1);
         };
         return options;
     }
@@ -101,40 +99,6 @@ private:
         }
     }
 
-    // Evidence cannot be had again, so a folder that cannot be written is not the end of it.
-    std::optional<std::string> save(const Evidence& evidence) const {
-        const char* temporary = std::getenv("TMPDIR");
-        for (const std::string& parent :
-             {evidence_, joined(temporary != nullptr ? temporary : "/tmp", "/borough-evidence")}) {
-            const Result<std::string> folder = write_evidence(evidence, parent);
-            if (folder) return *folder;
-            log_error(folder.error().message);
-        }
-        return std::nullopt;
-    }
-
-    void keep(Context& context, const Executor& executor, const Evidence& evidence) {
-        const std::optional<std::string> folder = save(evidence);
-        if (++mismatches_ == 1) {
-            JsonObject mismatch;
-            mismatch.set("tick", evidence.tick).set("evidence", folder);
-            mismatch.set("wrong", evidence.ruling ? evidence.ruling->wrong() : std::nullopt);
-            mismatch.set("server_hash", hash_text(evidence.server_hash))
-                .set("replica_hash", hash_text(evidence.replica_hash));
-            context.report.set("mismatch", mismatch);
-        }
-        try {
-            Recording server = sound(Recording::from_bytes(evidence.server));
-            Recording replica = sound(Recording::from_bytes(evidence.replica));
-            const std::string report = report_text(bisect_evidence(server, replica, {context.registry, executor}));
-            context.say(report);
-            if (folder) write_whole_file(*folder + "/report.txt", report + '\n');
-        } catch (const BadInput& error) {
-            log_error("no report: ", error.what());
-        }
-        if (folder) log_error("the evidence for tick ", evidence.tick, " is in ", in_quotes(*folder));
-    }
-
     std::string server_ = "127.0.0.1:7777";
     Credentials credentials_;
     std::string evidence_ = "evidence";
@@ -143,7 +107,8 @@ private:
     RecordOptions recording_;
     uint32_t threads_ = 0;
 
-    std::unique_ptr<Recorder> recorder_;
+    std::optional<Chronicle> chronicle_;
+    bool has_joined_ = false;
     uint32_t mismatches_ = 0;
 };
 

@@ -9,10 +9,10 @@
 namespace borough::cli {
 namespace {
 
-std::atomic<bool> stop_signalled = false;
+std::atomic<uint32_t> signals_to_stop = 0;
 
 void note_stop_signal(int signal) {
-    if (stop_signalled.exchange(true) && signal == SIGINT) {
+    if (signals_to_stop++ > 0 && signal == SIGINT) {
         std::signal(SIGINT, SIG_DFL);
         std::raise(SIGINT);
     }
@@ -35,6 +35,8 @@ void catch_stop_signals() {
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
 }
 
-bool stop_requested() { return stop_signalled; }
+bool stop_requested() { return signals_to_stop > 0; }
+
+bool stop_requested_again() { return signals_to_stop > 1; }
 
 }  // namespace borough::cli

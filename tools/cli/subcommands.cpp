@@ -8,6 +8,7 @@ Subcommands all_subcommands() {
     add_serve(commands);
     add_bots(commands);
     add_keys(commands);
+    add_soak(commands);
 
     // With no network.
     add_run(commands);

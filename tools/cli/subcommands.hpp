@@ -8,6 +8,7 @@ namespace borough::cli {
 void add_serve(Subcommands& commands);
 void add_bots(Subcommands& commands);
 void add_keys(Subcommands& commands);
+void add_soak(Subcommands& commands);
 void add_run(Subcommands& commands);
 void add_check(Subcommands& commands);
 void add_map(Subcommands& commands);

@@ -11,6 +11,35 @@ namespace {
 // In millionths this still fits 64 bits.
 constexpr double largest_number = 1e12;
 
+Result<Value> value_of(const Node& node) {
+    if (node.kind == Node::Kind::table) return Value{};
+    if (node.kind == Node::Kind::flag) return Value(node.number != 0);
+    if (node.kind == Node::Kind::text) return Value(node.text);
+    if (node.kind == Node::Kind::date) return Error{"cannot be a date or time: times are in seconds"};
+    if (node.kind == Node::Kind::number) {
+        if (!(std::abs(node.number) <= largest_number))
+            return Error{"must be a finite number of 1e12 at most, not " + node.shown()};
+        return Value(Value::Kind::number,
+                     {node.whole ? *node.whole * millionths : std::llround(node.number * millionths)});
+    }
+    const bool of_numbers = !node.items.empty() && node.items[0].kind == Node::Kind::number;
+    Value list(of_numbers ? Value::Kind::numbers : Value::Kind::texts, {});
+    for (const Node& item : node.items) {
+        if (item.kind != (of_numbers ? Node::Kind::number : Node::Kind::text))
+            return Error{"may list only numbers or only texts, but holds " + item.shown()};
+        const Result<Value> one = value_of(item);
+        if (!one) return one.error();
+        if (of_numbers) list.numbers.push_back(one->numbers[0]);
+        if (!of_numbers) list.texts.push_back(item.text);
+    }
+    return list;
+}
+
+void for_each_leaf(const Node& node, const std::string& key, FunctionRef<void(const Node&, const std::string&)> visit) {
+    if (node.kind != Node::Kind::table || node.items.empty()) return visit(node, key);
+    for (const Node& item : node.items) for_each_leaf(item, key + "." + item.key, visit);
+}
+
 class CommandReader {
 public:
     CommandReader(const Registry& registry, TableReader& root, Remarks& mistakes)
@@ -34,38 +63,12 @@ private:
         written_.command_tables.push_back(&table);
     }
 
-    Result<Value> value_of(const Node& node) const {
-        if (node.kind == Node::Kind::table) return Value{};
-        if (node.kind == Node::Kind::flag) return Value(node.number != 0);
-        if (node.kind == Node::Kind::text) return Value(node.text);
-        if (node.kind == Node::Kind::date) return Error{"cannot be a date or time: times are in seconds"};
-        if (node.kind == Node::Kind::number) {
-            if (!(std::abs(node.number) <= largest_number))
-                return Error{"must be a finite number of 1e12 at most, not " + node.shown()};
-            return Value(Value::Kind::number,
-                         {node.whole ? *node.whole * millionths : std::llround(node.number * millionths)});
-        }
-        const bool of_numbers = !node.items.empty() && node.items[0].kind == Node::Kind::number;
-        Value list(of_numbers ? Value::Kind::numbers : Value::Kind::texts, {});
-        for (const Node& item : node.items) {
-            if (item.kind != (of_numbers ? Node::Kind::number : Node::Kind::text))
-                return Error{"may list only numbers or only texts, but holds " + item.shown()};
-            const Result<Value> one = value_of(item);
-            if (!one) return one.error();
-            if (of_numbers) list.numbers.push_back(one->numbers[0]);
-            if (!of_numbers) list.texts.push_back(item.text);
-        }
-        return list;
-    }
-
-    void flatten(const Node& node, const std::string& key, std::vector<Argument>& arguments) {
-        if (node.kind == Node::Kind::table && !node.items.empty()) {
-            for (const Node& item : node.items) flatten(item, key + "." + item.key, arguments);
-            return;
-        }
-        const Result<Value> value = value_of(node);
-        if (!value) refuse(node, in_quotes(key) + " " + value.error().message);
-        arguments.push_back({key, value ? *value : Value(Value::Kind::numbers, {})});
+    void flatten(const Node& node, const std::string& prefix, std::vector<Argument>& arguments) {
+        for_each_leaf(node, prefix, [&](const Node& leaf, const std::string& key) {
+            const Result<Value> value = value_of(leaf);
+            if (!value) refuse(leaf, in_quotes(key) + " " + value.error().message);
+            arguments.push_back({key, value ? *value : Value(Value::Kind::numbers, {})});
+        });
     }
 
     std::vector<Argument> arguments_of(const Node& table, std::initializer_list<std::string_view> left_out = {}) {
@@ -200,6 +203,21 @@ private:
 };
 
 }  // namespace
+
+Result<std::vector<Argument>> read_event_arguments(const Node& event) {
+    std::vector<Argument> arguments;
+    std::optional<Error> mistake;
+    for (const Node& item : event.items) {
+        if (same_keyword(item.key, "tick") || same_keyword(item.key, "do")) continue;
+        for_each_leaf(item, item.key, [&](const Node& leaf, const std::string& key) {
+            const Result<Value> value = value_of(leaf);
+            if (value) arguments.push_back({key, *value});
+            if (!value && !mistake) mistake = {in_quotes(key) + " " + value.error().message};
+        });
+    }
+    if (mistake) return *mistake;
+    return arguments;
+}
 
 WrittenSetup read_commands(const Registry& registry, TableReader& root, Remarks& mistakes) {
     return CommandReader(registry, root, mistakes).read();

@@ -22,4 +22,7 @@ struct WrittenSetup {
 // The registry's single tables, such as [population], then [prefab.NAME], [[route]], [[entity]] and [[event]].
 WrittenSetup read_commands(const Registry& registry, TableReader& root, Remarks& mistakes);
 
+// All of an event but its `tick` and `do`, or its first mistake.
+Result<std::vector<Argument>> read_event_arguments(const Node& event);
+
 }  // namespace borough::scenario

@@ -1,104 +1,11 @@
 // Real sockets on loopback. Most cases are things that ENet does by default and a server must not.
 
-#include "protocol/transport/udp.hpp"
-
-#include <doctest/doctest.h>
-#include <enet/enet.h>
-
 #include <fstream>
-#include <thread>
 
-#include "protocol/transport/udp_relay.hpp"
-#include "tests/protocol/transport/inbox.hpp"
+#include "tests/protocol/transport/loopback.hpp"
 
 namespace borough::test {
 namespace {
-
-using std::chrono::milliseconds;
-using std::chrono::seconds;
-
-// A client that uses ENet directly, and so can do what our own never does.
-struct RawClient {
-    RawClient(Address server, size_t peers = 1, uint32_t mtu = ENET_HOST_DEFAULT_MTU) {
-        const ENetAddress own{Address::loopback().host, 0};
-        host = enet_host_create(&own, peers, channel_count, 0, 0);
-        const ENetAddress to{server.host, server.port};
-        for (size_t i = 0; i < peers; ++i) {
-            host->peers[i].mtu = mtu;
-            enet_host_connect(host, &to, channel_count, 0);
-        }
-        enet_host_flush(host);
-    }
-    ~RawClient() { enet_host_destroy(host); }
-    RawClient(const RawClient&) = delete;
-    RawClient& operator=(const RawClient&) = delete;
-
-    void service() {
-        for (ENetEvent event; enet_host_service(host, &event, 0) > 0;) {
-            if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
-            ++(((event.packet->flags & ENET_PACKET_FLAG_RELIABLE) != 0) ? reliable : unreliable);
-            enet_packet_destroy(event.packet);
-        }
-    }
-    void send(Channel channel, const Bytes& bytes, size_t peer = 0) const {
-        const uint32_t flags = channel == Channel::datagram ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE;
-        REQUIRE(enet_peer_send(&host->peers[peer], static_cast<uint8_t>(channel),
-                               enet_packet_create(bytes.data(), bytes.size(), flags)) == 0);
-        enet_host_flush(host);
-    }
-    void send_bare(Bytes bytes) const {
-        const ENetBuffer buffer{bytes.data(), bytes.size()};
-        REQUIRE(enet_socket_send(host->socket, &host->peers[0].address, &buffer, 1) > 0);
-    }
-
-    ENetHost* host;
-    size_t reliable = 0;
-    size_t unreliable = 0;
-};
-
-struct Loopback {
-    explicit Loopback(const TransportLimits& limits = {.max_peers = 4})
-        : listener(listen_udp(Address::loopback(), limits).or_throw()), server(*listener.transport) {}
-
-    void pump() {
-        if (relay) relay->pump(steady_time());
-        at_server.read(server, steady_time());
-        if (relay) relay->pump(steady_time());
-        if (client) at_client.read(*client, steady_time());
-        if (raw) raw->service();
-    }
-    // The limit only ends a test that has failed.
-    bool until(FunctionRef<bool()> done) {
-        for (const Time limit = steady_time() + seconds(30); !done() && steady_time() < limit;) {
-            pump();
-            std::this_thread::sleep_for(milliseconds(1));
-        }
-        return done();
-    }
-    void pump_for(Time duration) {
-        const Time end = steady_time() + duration;
-        until([end] { return steady_time() >= end; });
-    }
-    PeerId connect(const UdpDialling& dialling = {}) {
-        const size_t before = at_server.connected.size();
-        client = connect_udp(relay ? relay->address() : listener.address, dialling).or_throw();
-        REQUIRE(until([&] { return at_server.connected.size() > before && !at_client.connected.empty(); }));
-        return at_server.connected.back();
-    }
-    PeerId connect_raw(size_t peers = 1, uint32_t mtu = ENET_HOST_DEFAULT_MTU) {
-        raw = std::make_unique<RawClient>(relay ? relay->address() : listener.address, peers, mtu);
-        REQUIRE(until([&] { return at_server.connected.size() == peers; }));
-        return at_server.connected[0];
-    }
-
-    UdpListener listener;
-    Transport& server;
-    std::unique_ptr<UdpRelay> relay;
-    std::unique_ptr<Transport> client;
-    std::unique_ptr<RawClient> raw;
-    Heard at_server;
-    Heard at_client;
-};
 
 TEST_CASE("an address is HOST:PORT, and a mistake says what is wrong") {
     CHECK(Address::resolve(" 127.0.0.1:7777\r\n")->text() == "127.0.0.1:7777");
@@ -252,6 +159,54 @@ TEST_CASE("one pass reads a burst from hundreds of peers at one address") {
     for (size_t peer = 0; peer < peers; ++peer) net.raw->send(Channel::datagram, Bytes(40), peer);
     net.at_server.read(net.server, steady_time());
     CHECK(net.at_server.on(Channel::datagram).size() == peers);
+}
+
+TEST_CASE("a peer cannot make the server hold more than the limit on received bytes") {
+    Loopback net({.max_peers = 1, .max_received_bytes = 5000});
+    net.connect_raw();
+    // With a gap before them, none of the messages can be delivered.
+    ++net.raw->host->peers[0].channels[static_cast<size_t>(Channel::bulk)].outgoingReliableSequenceNumber;
+    static int acknowledged = 0;
+    acknowledged = 0;
+    for (int i = 0; i < 12; ++i) {
+        ENetPacket* packet = enet_packet_create(Bytes(1000).data(), 1000, ENET_PACKET_FLAG_RELIABLE);
+        packet->freeCallback = [](ENetPacket*) { ++acknowledged; };
+        enet_peer_send(&net.raw->host->peers[0], static_cast<uint8_t>(Channel::bulk), packet);
+    }
+    REQUIRE(net.until([] { return acknowledged >= 5; }));
+    net.pump_for(milliseconds(100));
+    CHECK(acknowledged == 5);
+}
+
+TEST_CASE("attempts to connect beyond the rate get no answer until time has passed") {
+    Loopback net;
+    const Time now = steady_time();
+    net.raw = std::make_unique<RawClient>(net.listener.address);
+    const auto pass = [&] {
+        net.at_server.read(net.server, now);
+        net.raw->service();
+        return net.at_server.connected.size();
+    };
+    while (pass() == 0) REQUIRE(steady_time() < now + seconds(30));
+    for (uint32_t attempt = 0; attempt < max_connects_per_second; ++attempt) {
+        net.raw->send_bare({0x0f, 0xff});
+        if (attempt % 100 == 0) pass();
+    }
+    net.raw = std::make_unique<RawClient>(net.listener.address);
+    for (int turn = 0; turn < 10; ++turn) CHECK(pass() == 1);
+    CHECK(net.until([&] { return net.at_server.connected.size() == 2; }));
+}
+
+TEST_CASE("more peers than ENet can have are asked for in vain, and a dropped peer's slot is free at once") {
+    CHECK(listen_udp(Address::loopback(), {.max_peers = 100'000}));
+    Loopback net({.max_peers = 1});
+    const PeerId peer = net.connect_raw();
+    const std::unique_ptr<RawClient> deaf = std::move(net.raw);
+    net.server.send(peer, Channel::control, Bytes{1});
+    net.server.drop(peer);
+    net.at_server.read(net.server, steady_time());
+    CHECK(net.at_server.disconnected == std::vector{peer});
+    net.connect();
 }
 
 }  // namespace

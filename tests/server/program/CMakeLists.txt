@@ -1,3 +1,3 @@
 find_package(nlohmann_json CONFIG REQUIRED)
-borough_test(serve LINK borough_client nlohmann_json::nlohmann_json)
+borough_test(serve LINK borough_city borough_client borough_failover borough_http borough_soak nlohmann_json::nlohmann_json)
 add_dependencies(test_serve bench_streaming borough example_walk)

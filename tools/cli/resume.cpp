@@ -1,6 +1,7 @@
-#include "tools/cli/serve_history.hpp"
+#include "tools/cli/resume.hpp"
 
 #include "server/ops/log.hpp"
+#include "tools/cli/record_options.hpp"
 #include "tools/executors/executors.hpp"
 #include "tools/output/output_file.hpp"
 #include "tools/replay/describe.hpp"
@@ -52,27 +53,6 @@ OpenedWorld resume_world(Context& context, const std::string& path, const WorldO
         net = open_world(context, for_net, outputs).net;
     }
     return {std::move(executor), recording.premise().setup, net, std::move(*world)};
-}
-
-ServeHistory::ServeHistory(Context& context, Server& server, const Setup& setup, RecordOptions recording)
-    : world_(server.world()), hub_(server.transport(), world_, setup, {recording.checkpoint_seconds}) {
-    recording.real_time = true;
-    recorder_ = start_recording(context, std::move(recording), world_, setup);
-    if (recorder_ != nullptr) server.add_observer(*this);
-    server.add_observer(hub_);
-    server.add_role(replica_role, hub_);
-}
-
-void ServeHistory::finish(Context& context) {
-    finish_recording(context, recorder_.get(), world_);
-    const HubTotals& totals = hub_.totals();
-    std::vector<JsonObject> listed;
-    for (const HubTotals::Mismatch& each : totals.first_mismatches) {
-        listed.emplace_back().set("tick", each.tick).set("wrong", each.ruling.wrong());
-    }
-    JsonObject replicas;
-    replicas.set("joins", totals.joins).set("agreed_tick", totals.agreed_tick);
-    context.report.set("replicas", replicas.set("mismatches", totals.mismatches).set("first_mismatches", listed));
 }
 
 }  // namespace borough::cli

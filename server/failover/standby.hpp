@@ -1,0 +1,52 @@
+#pragma once
+
+#include "server/failover/lookout.hpp"
+#include "server/failover/tenure.hpp"
+#include "server/replicas/replica.hpp"
+
+namespace borough {
+
+// What a node that does not lead has to serve from.
+enum class Copy : uint8_t {
+    none,
+    new_world,   // from its scenario: good only if the world is running nowhere
+    substitute,  // the same, or a recording, which its operator wants served if the world has been lost
+    own,         // it led last
+    replicated,  // and checked up to the last tick that it was sent
+};
+
+// Whether a node may claim a world that has had no leader for `vacant`.
+bool may_lead(const std::optional<WorldRecord>& record, NodeId node, Copy copy, Time vacant);
+
+// Follows whoever leads, until this node does.
+class Standby {
+public:
+    // The replica's options, but for `dial`, `id` and `standby`.
+    Standby(const ClusterSettings& cluster, const Registry& registry, const Executor& executor, ReplicaOptions options,
+            std::function<std::unique_ptr<Transport>(const std::string& address)> dial, Copy copy);
+
+    // Waits a few milliseconds at most, unless it makes a claim. Gives the tenure if that succeeded.
+    std::unique_ptr<Tenure> poll();
+
+    Replica& replica() { return replica_; }
+    // It has seen the world running, and then ended.
+    bool world_has_ended() const { return world_has_ended_; }
+
+private:
+    void follow(const Standing& standing, Time now);
+    std::unique_ptr<Tenure> stand(const Standing& standing, Time now);
+
+    const ClusterSettings& cluster_;
+    Copy copy_;
+    std::string leader_;
+    Replica replica_;
+    Lookout lookout_;
+    int64_t followed_revision_ = 0;
+    Time next_dial_{};
+    std::optional<Time> vacant_since_;
+    bool was_fed_ = false;
+    bool has_warned_ = false;
+    bool world_has_ended_ = false;
+};
+
+}  // namespace borough

@@ -1,0 +1,80 @@
+#include "protocol/schema/handshake.hpp"
+#include "tools/cli/serving.hpp"
+
+namespace borough::cli {
+namespace {
+
+void measure_world(const Serving& serving, Metrics& metrics) {
+    Metrics::Family& parts = metrics.counter("system_seconds_total",
+                                             "Time in each system, and in the server's own parts of a tick", "system");
+    const std::vector<std::string> names = serving.server().tick_parts();
+    for (size_t i = 0; i < names.size(); ++i) parts.add(names[i], serving.part_times()[i].count());
+
+    const EntityCounts counts = count_entities(serving.world());
+    const uint32_t known = counts.pedestrians + counts.dogs + counts.cars + counts.patrollers + counts.players;
+    Metrics::Family& entities = metrics.gauge("entities", "Entities by kind; those indoors are counted apart", "kind");
+    entities.add("pedestrian", counts.pedestrians).add("dog", counts.dogs).add("car", counts.cars);
+    entities.add("patroller", counts.patrollers).add("player", counts.players);
+    entities.add("other", counts.total - known).add("indoors", counts.indoors);
+}
+
+void measure_clients(const Server& server, Metrics& metrics) {
+    const ServerCounts counts = server.counts();
+    metrics.gauge("players", "Players who are connected and playing").set(counts.players);
+    metrics.gauge("connections", "Connections of any role").set(server.connections());
+    metrics.counter("joins_total", "Players that joined").set(counts.joins);
+    metrics.counter("bad_messages_total", "Messages that were damaged or over a rate limit").set(counts.bad_messages);
+    metrics.counter("snapshots_total", "Snapshots sent").set(counts.snapshots);
+    metrics.counter("deferred_records_total", "Updates that a client's budget put off").set(counts.deferred_records);
+
+    const Traffic traffic = server.transport().traffic();
+    metrics.counter("sent_bytes_total", "UDP sent, with headers").set(traffic.sent_bytes);
+    metrics.counter("received_bytes_total", "UDP received, with headers").set(traffic.received_bytes);
+    metrics.gauge("loss_ratio", "Reliable packets sent again lately, as a mean over connections")
+        .set(server.transport().loss());
+
+    Metrics::Family& refusals = metrics.counter("refusals_total", "Connections turned away", "reason");
+    for (size_t reason = 0; reason < server.door().refusals().size(); ++reason) {
+        const std::string_view name = reason_name(static_cast<Goodbye::Reason>(reason));
+        if (!name.empty()) refusals.add(name, server.door().refusals()[reason]);
+    }
+}
+
+void measure_replicas(const Serving& serving, Metrics& metrics) {
+    Tick lag = 0;
+    for (const ReplicaProgress& replica : serving.hub().progress()) {
+        if (replica.confirmed != 0) lag = std::max(lag, serving.world().tick() - replica.confirmed);
+    }
+    metrics.gauge("replicas", "Replicas and standbys that are connected").set(serving.hub().replicas());
+    metrics.gauge("replica_lag_ticks", "How far behind the slowest of them is").set(lag);
+    metrics.counter("replica_mismatches_total", "Ticks that one disputed").set(serving.hub().totals().mismatches);
+    if (serving.leadership() == nullptr) return;
+    const Succession& succession = serving.leadership()->succession();
+    metrics.gauge("heirs", "Standbys that can take over").set(serving.leadership()->heirs_written());
+    metrics.counter("heirs_struck_off_total", "Times that one ceased to be able to").set(succession.strikes());
+}
+
+}  // namespace
+
+Metrics read_metrics(const Station& station, const Serving* serving, Tick tick) {
+    Metrics metrics;
+    metrics.gauge("leader", "1 while this server serves the world, and 0 while it stands by").set(serving != nullptr);
+    metrics.counter("terms_total", "Times that it began to serve").set(station.terms);
+    metrics.gauge("tick", "The world's latest tick").set(tick);
+    metrics.histogram("tick_seconds", "The time that a tick took", station.timing.coarse_tick_times);
+    metrics.counter("late_ticks_total", "Ticks that ended after the next was due").set(station.timing.late_ticks);
+    metrics.gauge("resident_bytes", "The process's resident memory").set(resident_bytes());
+    if (station.entrance.key) {
+        const SecureCounts& secure = station.port.secure;
+        metrics.counter("datagrams_expected_total", "Datagrams that clients sent").set(secure.datagrams_expected);
+        metrics.counter("datagrams_arrived_total", "Those of them that arrived").set(secure.datagrams_opened);
+        metrics.counter("rejected_messages_total", "Messages that were forged or repeated").set(secure.rejected);
+    }
+    if (serving == nullptr) return metrics;
+    measure_world(*serving, metrics);
+    measure_clients(serving->server(), metrics);
+    measure_replicas(*serving, metrics);
+    return metrics;
+}
+
+}  // namespace borough::cli
