@@ -117,6 +117,7 @@ void keep_time(Server& server, WallClock& clock, RealTimeReport& report, Functio
         const Time end = clock.now();
         const bool late = end > due(tick + 1);
         report.late_ticks += late ? 1 : 0;
+        report.latest_tick_time = end - start;
         report.tick_times.add(end - start);
         report.coarse_tick_times.add(in_seconds(end - start));
         status.add_tick(end - start, late);

@@ -260,14 +260,15 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
     follower.state = Follower::State::idle;
     log_error("mismatch with ", follower.name, " at tick ", tick, ": ", ruling.text());
     ++totals_.mismatches;
-    if (totals_.first_mismatches.size() < HubTotals::max_listed) totals_.first_mismatches.push_back({tick, ruling});
+    if (totals_.first_mismatches.size() < HubTotals::max_listed)
+        totals_.first_mismatches.push_back({tick, ruling, follower.name});
 }
 
 std::vector<ReplicaProgress> ReplicaHub::progress() const {
     std::vector<ReplicaProgress> all;
     for (const auto& [peer, follower] : followers_) {
         if (follower.state == Follower::State::following || follower.state == Follower::State::needs_checkpoint) {
-            all.push_back({follower.id, follower.is_standby, follower.confirmed});
+            all.push_back({follower.id, follower.is_standby, follower.confirmed, follower.name});
         }
     }
     return all;

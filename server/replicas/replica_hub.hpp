@@ -20,6 +20,7 @@ struct HubTotals {
     struct Mismatch {
         Tick tick;
         replication::Ruling ruling;
+        std::string name;  // of the replica
     };
     static constexpr size_t max_listed = 100;
 
@@ -33,6 +34,7 @@ struct ReplicaProgress {
     uint64_t id;
     bool is_standby;
     Tick confirmed;  // the last tick that it has said it has; 0 if none
+    std::string name;
 };
 
 // The server's side of replicas. On the tick's thread it only copies and sends, and it waits for nobody.

@@ -1,1 +1,1 @@
-borough_test(viewer LINK borough_http)
+borough_test(viewer LINK borough_city borough_recording borough_viewer)

@@ -11,6 +11,8 @@ borough_library(cli FOLDERS .
 
     # replica, replay, bisect
     borough_bisect borough_replicas
+    # view, edit
+    borough_viewer
 )
 target_compile_definitions(borough_cli PRIVATE BOROUGH_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time, and optimising CLI11 takes plenty.

@@ -116,6 +116,7 @@ void Serving::submit_due() {
 void Serving::after_tick(const World& world, const TickInputs& inputs, uint64_t hash) {
     --station_.ticks_left;
     station_.chronicle.add(world, inputs, hash);
+    if (station_.viewer) station_.viewer->after_tick(world, hash, hub_, station_.timing.latest_tick_time);
     for (; !batches_.empty() && batches_.begin()->first <= world.tick(); batches_.erase(batches_.begin())) {
         if (const auto& applied = batches_.begin()->second.applied) applied(world);
     }

@@ -38,9 +38,10 @@ void Station::open(const ServerSettings& its_settings) {
     addresses.set("udp", port.address.text());
     if (http) {
         add_operator_routes(*http, *this);
+        viewer.emplace(*http, entrance);
         http->start();
         addresses.set("http", http->address().text());
-        log_info("HTTP is at ", options.http.url(*http));
+        log_info("to watch or play, open ", options.http.url(*http));
     }
     catch_stop_signals();
     if (!options.ready_file.empty()) write_whole_file(options.ready_file, addresses.text() + "\n");

@@ -9,6 +9,7 @@
 #include "server/host/real_time.hpp"
 #include "tools/cli/ban_list.hpp"
 #include "tools/cli/serve_options.hpp"
+#include "tools/cli/serve_viewer.hpp"
 
 namespace borough::cli {
 
@@ -75,6 +76,7 @@ private:
 public:
     // Null for `--http off`. Add routes before open(). Last, so that it stops first.
     std::unique_ptr<http::Server> http;
+    std::optional<ServeViewer> viewer;  // once it is open, if there is HTTP
 };
 
 // /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans and /handover.

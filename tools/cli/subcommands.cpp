@@ -7,6 +7,7 @@ Subcommands all_subcommands() {
     // Over the network.
     add_serve(commands);
     add_bots(commands);
+    add_view(commands);
     add_keys(commands);
     add_soak(commands);
 

@@ -7,6 +7,7 @@ namespace borough::cli {
 // Each is defined in the file of its command.
 void add_serve(Subcommands& commands);
 void add_bots(Subcommands& commands);
+void add_view(Subcommands& commands);
 void add_keys(Subcommands& commands);
 void add_soak(Subcommands& commands);
 void add_run(Subcommands& commands);

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import test from "node:test";
+import { Bench, clickAt, drag, eventually, painted, reading, screenshot, sharedBrowser, shows, until } from "./harness.js";
+
+const browser = await sharedBrowser();
+
+const YARD = `# A shed in a field.
+map = "open"  # flat
+
+[[building]]
+points = [[4, -4], [14, -4], [14, 6], [4, 6]]
+`;
+
+const textOf = (page) => page.evaluate(() => globalThis.stage.mode.draft.text);
+
+async function type(page, label, text) {
+  await page.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press("Escape");
+}
+
+test("edit, undo, preview, save and run the result", async (t) => {
+  const bench = new Bench(t, browser);
+  bench.write("yard.toml", YARD);
+  const page = await bench.open(await bench.start("edit", "yard.toml"));
+  const press = (key) => page.keyboard.press(key);
+
+  // The first point makes its route, and a drag gives it a facing.
+  await drag(page, [-10, -10], [-10, -2]);
+  await painted(page, [-10, -7.5], "#ffffff");
+  await clickAt(page, [0, -10]);
+  await clickAt(page, [0, 10]);
+  await painted(page, [0, -4], "#f0262f");
+  await painted(page, [0.45, 10], "#ffd23f", 0);
+
+  // One that is put on a connection goes between its ends. Inside the shed it has no footing, and by its wall it has.
+  await clickAt(page, [0, 3]);
+  await drag(page, [0, 3], [9, 1]);
+  await painted(page, [9, 1], "#ff00ff");
+  await shows(page.locator("#panel .bad"), /^Line \d+: point 2 of route "route_1" is more than 2 m/);
+  await press("Enter");
+  await shows(page.locator("#toast"), /cannot run/);
+  await type(page, "x (m)", "5.4");
+  await painted(page, [4.2, 1], "#00e5ff");
+  await shows(reading(page, "mistakes"), /^0$/);
+  await screenshot(page, "footing");
+
+  await clickAt(page, [5.4, 1]);
+  await press("]");
+  assert.match(await textOf(page), /5\.4, [\d.]+\] \},\n\]/);
+  await press("Delete");
+  await type(page, "wait (s)", "1.5");
+  await page.getByLabel("mode").selectOption("ping_pong");
+  await page.getByLabel("colour").fill("#2244ff");
+  await page.getByLabel("spline").check();
+  await type(page, "name", "<img src=x onerror=alert(1)>");
+  assert.equal(await page.locator("#panel img").count(), 0);
+  await shows(page.locator("#panel .item"), /^<img src=x onerror=alert\(1\)> · 3$/);
+  await type(page, "name", "round");
+  await painted(page, [0.45, 10], "#2244ff", 0);
+
+  await press("g");
+  await clickAt(page, [-14, -14]);
+  await shows(page.locator("#form p"), /starts at point 0 of round/);
+  const offered = await page.locator("#form label").evaluateAll((labels) => labels.map((label) => label.firstChild.textContent));
+  assert.deepEqual(offered.slice(4), ["route", "when occupied", "speed (m/s)", "flying"]);
+  await press("s");
+  await drag(page, [-14, 12], [-14, 18]);
+  await painted(page, [-14, 7.5], "#ff9d2e");
+  await screenshot(page, "edit");
+
+  const finished = await textOf(page);
+  const [undo, redo] = ["Undo", "Redo"].map((name) => page.getByRole("button", { name }));
+  while (await undo.isEnabled()) await press("Control+z");
+  assert.equal(await textOf(page), YARD);
+  while (await redo.isEnabled()) await press("Control+Shift+Z");
+  assert.equal(await textOf(page), finished);
+
+  await press("Enter");
+  await until(page, () => globalThis.stage.crowd.figures.some(({ prefab, x }) => prefab === "guard" && x > -13));
+  await press("Enter");
+  assert.equal(bench.read("yard.toml"), YARD);
+
+  await press("Control+s");
+  await shows(reading(page, "file"), /^saved$/);
+  assert.equal(bench.read("yard.toml"), finished);
+  assert.ok(finished.startsWith(YARD));
+  assert.match(finished, /facing = 90 \}[^]*wait = 1\.5 \}[^]*line_patrol = \{ angle = 90, distance = 6 \}/);
+  const acts = bench.run("run", "yard.toml", "--ticks", "2100", "--trace", "-", "--trace-every", "2100").trim().split("\n").flatMap((line) => JSON.parse(line).acts);
+  assert.deepEqual(acts.filter(({ act }) => act === "arrive").slice(0, 5).map(({ point }) => point), [0, 1, 2, 1, 0]);
+
+  await page.locator("#panel .item").click();
+  await page.getByLabel("draw").uncheck();
+  await painted(page, [0.45, 10], "#a3bb88", 0);
+});
+
+test("unsaved work is neither written over another's nor dropped unasked", async (t) => {
+  const bench = new Bench(t, browser);
+  bench.write("yard.toml", YARD);
+  const editor = await bench.start("edit", "yard.toml");
+  const page = await bench.open(editor);
+  await clickAt(page, [-5, -5]);
+  await shows(reading(page, "file"), /unsaved/);
+
+  bench.write("yard.toml", `${YARD}# Somebody else's line.\n`);
+  await page.keyboard.press("Control+s");
+  await shows(page.locator("#notice"), /^Not saved: the file has changed on disk/);
+  assert.equal(bench.read("yard.toml"), `${YARD}# Somebody else's line.\n`);
+  assert.deepEqual(readdirSync(bench.folder).filter((name) => name.startsWith("yard")), ["yard.toml"]);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download" }).click()]);
+  await download.saveAs(bench.path("copy.toml"));
+  assert.equal(bench.read("copy.toml"), await textOf(page));
+
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  assert.equal(dialog.type(), "beforeunload");
+  await dialog.dismiss();
+
+  editor.child.kill("SIGINT");
+  await eventually("it warned", () => editor.log.includes("unsaved work"));
+  assert.equal(editor.child.exitCode, null);
+  await page.keyboard.press("Control+z");
+  assert.deepEqual(await editor.ended, [0, null]);
+});
+
+test("what cannot be shown is refused on the command line, with its cause", (t) => {
+  const bench = new Bench(t);
+  bench.write("bad.toml", "map = open\n");
+  for (const [words, cause] of [
+    [["edit", "bad.toml"], /bad\.toml:1:\d+: not a valid TOML/],
+    [["edit", "nowhere/new.toml"], /folder does not exist/],
+    [["view", "bad.toml"], /not a .*recording/],
+    [["view", "."], /holds no evidence/],
+    [["view"], /either a recording or --connect/],
+    [["view", "--connect", "7777"], /is not HOST:PORT/],
+    [["edit", "new.toml", "--http", "0.0.0.0:0"], /needs --http-secret-file/],
+  ]) assert.throws(() => bench.run(...words), { status: 2, stderr: cause });
+});

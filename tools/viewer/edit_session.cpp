@@ -1,0 +1,153 @@
+#include "tools/viewer/edit_session.hpp"
+
+#include "server/ops/log.hpp"
+#include "sim/city/patrol/line_patrol.hpp"
+#include "sim/city/patrol/route_patrol.hpp"
+#include "sim/mechanics/body.hpp"
+#include "sim/state/value_text.hpp"
+#include "sim/world/blueprint.hpp"
+#include "sim/world/step.hpp"
+#include "tools/bake/bake.hpp"
+#include "tools/executors/executors.hpp"
+#include "tools/scenario/document.hpp"
+#include "tools/scenario/scenario.hpp"
+#include "tools/viewer/edited_file.hpp"
+#include "tools/viewer/map_shapes.hpp"
+#include "tools/viewer/timeline.hpp"
+
+namespace borough::viewer {
+namespace {
+
+constexpr uint32_t preview_seconds = 600;
+constexpr size_t max_listed_mistakes = 50;
+
+// The map is baked from the file as it is on disk and never from a page's text, so a page cannot name a file.
+scenario::Loaded load_text(const Workbench& bench, std::string text, std::shared_ptr<const Map> map,
+                           const Executor& executor) {
+    const scenario::Request request{.path = bench.path,
+                                    .text = std::move(text),
+                                    .baked = std::move(map),
+                                    .cache_folder = bake::default_cache_folder(),
+                                    .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+    return scenario::load_scenario(bench.registry, request, executor);
+}
+
+EditedFile opened_scenario(const std::string& path) {
+    Result<EditedFile> file = EditedFile::open(path);
+    if (!file) throw BadInput("cannot edit " + in_quotes(path) + ": " + file.error().message);
+    return std::move(*file);
+}
+
+scenario::Loaded load_file(const Workbench& bench, const EditedFile& file) {
+    scenario::Loaded loaded = load_text(bench, file.bytes(), nullptr, World::serial());
+    if (!loaded.map) throw BadInput(loaded.mistakes.at(0).where() + ": " + loaded.mistakes.at(0).message);
+    return loaded;
+}
+
+// The fields that a scenario may set, with the prefab's values. Null if it lacks the component.
+template <class T>
+Json settings_of(const World& world, const Blueprint& blueprint) {
+    if (world.find_table(schema_of<T>()) == nullptr || !blueprint.has<T>()) return {};
+    const T component = blueprint.get<T>();
+    std::vector<JsonObject> settings;
+    for (const FieldInfo& field : schema_of<T>().fields) {
+        if (field.working) continue;
+        std::string value;
+        append_json(value, field, reinterpret_cast<const uint8_t*>(&component) + field.offset, 3);
+        JsonObject& setting = settings.emplace_back().set("name", field.name).set("value", Json::raw(value));
+        setting.set("unit", unit_suffix(field.unit));
+        setting.set("choices", std::vector(field.choices.begin(), field.choices.end()));
+    }
+    return settings;
+}
+
+Json prefabs_of(const Registry& registry, scenario::Loaded loaded) {
+    if (!loaded.world) {
+        // Mistakes elsewhere in the file leave the prefabs sound.
+        static_cast<void>(set_up(loaded.world.emplace(registry, loaded.map), loaded.setup));
+    }
+    const World& world = *loaded.world;
+    std::vector<JsonObject> prefabs;
+    for (uint32_t row = 0; row < world.table<Prefab>().size(); ++row) {
+        const Prefab prefab = world.table<Prefab>().get(row);
+        const Blueprint blueprint(world, Index<Prefab>{row});
+        const Body body = blueprint.get<Body>();
+        JsonObject& made = prefabs.emplace_back().set("name", prefab.name.view()).set("kind", prefab.kind.view());
+        made.set("radius", to_float(body.radius));
+        made.set("half_length", body.shape == Shape::box ? to_float(body.half_length) : 0);
+        made.set("route_patrol", settings_of<RoutePatrol>(world, blueprint));
+        made.set("line_patrol", settings_of<LinePatrol>(world, blueprint));
+    }
+    return prefabs;
+}
+
+class EditSession : public Session {
+public:
+    EditSession(http::Socket& page, Workbench& bench)
+        : page_(page), bench_(bench), executor_(make_executor(bench.threads)), file_(opened_scenario(bench.path)) {
+        scenario::Loaded loaded = load_file(bench, file_);
+        map_ = loaded.map;
+        JsonObject hello;
+        hello.set("mode", "edit").set("title", bench.path).set("tick_rate", loaded.setup.tick_rate);
+        hello.set("first", 0).set("last", preview_seconds * loaded.setup.tick_rate);
+        hello.set("prefabs", prefabs_of(bench.registry, std::move(loaded)));
+        tell_map(page, *map_);
+        tell(page, "hello", hello, file_.bytes());
+    }
+    ~EditSession() override { note_unsaved(false); }
+
+    void answer(const Ask& ask) override {
+        if (ask.what() == "frame" && preview_) tell_moment(page_, ask, *preview_);
+        if (ask.what() == "check") check(ask.bytes());
+        if (ask.what() == "save") save(ask.bytes());
+    }
+
+private:
+    void note_unsaved(bool unsaved) {
+        if (std::exchange(unsaved_, unsaved) != unsaved) unsaved ? ++bench_.unsaved_pages : --bench_.unsaved_pages;
+    }
+
+    // Text with no mistakes becomes the preview.
+    void check(const std::string& text) {
+        note_unsaved(text != file_.bytes());
+        scenario::Loaded loaded = load_text(bench_, text, map_, *executor_);
+        const Tick last_tick = preview_seconds * loaded.setup.tick_rate;
+        if (loaded.world) preview_.emplace(std::move(*loaded.world), std::move(loaded.setup), last_tick);
+        std::vector<JsonObject> mistakes;
+        for (const scenario::Remark& mistake : loaded.mistakes) {
+            if (mistakes.size() == max_listed_mistakes) break;
+            mistakes.emplace_back().set("line", mistake.line).set("message", mistake.message);
+        }
+        tell(page_, "check", JsonObject().set("mistakes", mistakes));
+    }
+
+    void save(const std::string& text) {
+        scenario::Remarks mistakes;
+        const Status saved = scenario::parse_document(text, mistakes)
+                                 ? file_.save(text)
+                                 : Error{"the text is not TOML: " + mistakes.begin()->second};
+        note_unsaved(text != file_.bytes());
+        if (saved) log_info("saved ", in_quotes(bench_.path));
+        tell(page_, "save", JsonObject().set("refusal", saved ? Json() : Json(saved.error().message)));
+    }
+
+    http::Socket& page_;
+    Workbench& bench_;
+    std::unique_ptr<Executor> executor_;
+    EditedFile file_;
+    std::shared_ptr<const Map> map_;
+    std::optional<Timeline> preview_;
+    bool unsaved_ = false;
+};
+
+}  // namespace
+
+OpenSession edit_sessions(Workbench& bench) {
+    load_file(bench, opened_scenario(bench.path));
+    if (!file_exists(bench.path)) log_info(in_quotes(bench.path), " is new: saving makes it");
+    return [&bench](http::Socket& page) { return std::make_unique<EditSession>(page, bench); };
+}
+
+size_t max_edit_ask_bytes() { return scenario::max_file_bytes + 64; }
+
+}  // namespace borough::viewer

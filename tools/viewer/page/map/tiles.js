@@ -1,0 +1,92 @@
+// The map is painted once into tiles, so a frame only copies pixels.
+
+/** @import {Box, Pen} from "../types.js" */
+/** @import {Camera} from "../camera.js" */
+/** @import {Shapes} from "./shapes.js" */
+import { scaleOf } from "../camera.js";
+import { BEYOND, GROUND, paintMap } from "./paint.js";
+import { overlap } from "./shapes.js";
+
+const TILE_PIXELS = 384;
+const SPARE_TILES = 96;
+/** Of each frame. Tiles of another zoom stand in for those that must wait. */
+const PAINTING_MS = 6;
+
+/** @typedef {{box: Box, scale: number, image: HTMLCanvasElement}} Tile */
+
+export class Tiles {
+  /** The least recently used come first. @type {Map<string, Tile>} */
+  #tiles = new Map();
+
+  /** @param {Shapes} shapes */
+  constructor(shapes) {
+    this.shapes = shapes;
+  }
+
+  /**
+   * False if some tiles are still to be painted.
+   * @param {Pen} pen @param {Camera} camera @param {Set<string>} overlays
+   */
+  draw(pen, camera, overlays) {
+    const view = camera.view(0);
+    const { tiles, complete } = this.#gather(camera, overlays);
+    pen.resetTransform();
+    const { west, south, east, north } = this.shapes.bounds;
+    if (!complete || view.west < west || view.south < south || view.east > east || view.north > north) {
+      pen.fillStyle = BEYOND;
+      pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    }
+    const [x, y] = camera.origin();
+    const scale = camera.scale * devicePixelRatio;
+    /** @type {(box: Box) => [number, number, number, number]} */
+    const onScreen = (box) => {
+      const [left, top] = [Math.round(box.west * scale), Math.round(-box.north * scale)];
+      return [x + left, y + top, Math.round(box.east * scale) - left, Math.round(-box.south * scale) - top];
+    };
+    if (!complete) {
+      pen.fillStyle = GROUND;
+      pen.fillRect(...onScreen(this.shapes.bounds));
+      const standIns = [...this.#tiles.values()].filter((tile) => overlap(tile.box, view) && !tiles.includes(tile));
+      for (const tile of standIns.slice(-2 * tiles.length - 24)) pen.drawImage(tile.image, ...onScreen(tile.box));
+    }
+    for (const tile of tiles) pen.drawImage(tile.image, ...onScreen(tile.box));
+    return complete;
+  }
+
+  /** @param {Camera} camera @param {Set<string>} overlays */
+  #gather(camera, overlays) {
+    const scale = scaleOf(camera.step) * devicePixelRatio;
+    const side = TILE_PIXELS / scale;
+    // While it zooms in, only what it will end up seeing is worth painting.
+    const shrink = Math.min(camera.scale / scaleOf(camera.step), 1);
+    const view = camera.view(shrink > 0.7 ? 0 : (-Math.min(camera.width, camera.height) / 2 / camera.scale) * (1 - shrink));
+    const deadline = performance.now() + PAINTING_MS;
+    /** @type {Tile[]} */
+    const tiles = [];
+    let complete = shrink > 0.7;
+    for (let row = Math.floor(view.south / side); row * side < view.north; row++) {
+      for (let column = Math.floor(view.west / side); column * side < view.east; column++) {
+        const box = { west: column * side, south: row * side, east: (column + 1) * side, north: (row + 1) * side };
+        if (!overlap(box, this.shapes.bounds)) continue;
+        const key = [scale, column, row, overlays.has("mesh"), overlays.has("lanes")].join();
+        const tile = this.#tiles.get(key) ?? (performance.now() < deadline ? this.#paint(box, scale, overlays) : null);
+        complete &&= tile !== null;
+        if (!tile) continue;
+        this.#tiles.delete(key);
+        this.#tiles.set(key, tile);
+        tiles.push(tile);
+      }
+    }
+    for (const key of this.#tiles.keys()) if (this.#tiles.size > tiles.length + SPARE_TILES) this.#tiles.delete(key);
+    return { tiles, complete };
+  }
+
+  /** @type {(box: Box, scale: number, overlays: Set<string>) => Tile} */
+  #paint(box, scale, overlays) {
+    const image = Object.assign(document.createElement("canvas"), { width: TILE_PIXELS, height: TILE_PIXELS });
+    const pen = /** @type {Pen} */ (image.getContext("2d", { alpha: false }));
+    pen.setTransform(scale, 0, 0, -scale, -box.west * scale, box.north * scale);
+    paintMap(pen, this.shapes, box, devicePixelRatio / scale, overlays);
+    return { box, scale, image };
+  }
+}

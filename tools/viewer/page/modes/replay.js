@@ -1,0 +1,80 @@
+// A recording, or the two worlds of a desync.
+
+/** @import {Findings, Pen} from "../types.js" */
+/** @import {Mode, Stage} from "../stage.js" */
+import { line, outline, ring } from "../draw/pen.js";
+import { reachOf } from "../draw/scene.js";
+import { openingShot } from "../ui/chrome.js";
+import { button, byId, dot, make } from "../ui/dom.js";
+import { Transport } from "./transport.js";
+
+const REPLICA = "#ff2bd6";
+const MOST_GHOSTS = 2000;
+
+/** @param {Stage} stage @param {Findings} findings */
+function showFindings(stage, { tick, system, differences, total, notes }) {
+  const where = system === null ? "" : `, in the system “${system}”`;
+  const panel = byId("panel");
+  panel.append(
+    make("h2", {}, tick === null ? "The two worlds agree" : `They part at tick ${tick}${where}`),
+    make("p", { className: "faint" }, "The server's world is drawn, with the replica's over it in ", dot(REPLICA), "outline."),
+    ...notes.map((note) => make("p", {}, `${note[0].toUpperCase()}${note.slice(1)}.`)),
+  );
+  for (const [heading, areCauses] of /** @type {const} */ ([["Cause", true], ["By the end of the tick", false]])) {
+    const rows = differences.filter(({ cause }) => cause === areCauses).map(({ entity, row, name, field, a, b, unit }) => {
+      const who = entity === null ? (row === null ? "" : `row ${row}`) : button(`${name ?? ""} ${entity}`, () => stage.choose(entity, true));
+      const values = [a, b].map((value) => make("td", { className: "digits" }, value + unit));
+      return make("tr", {}, make("td", {}, who, make("div", {}, field)), ...values);
+    });
+    const titles = make("tr", {}, ...["", "server", "replica"].map((title) => make("th", {}, title)));
+    if (rows.length > 0) panel.append(make("h3", {}, heading), make("table", {}, titles, ...rows));
+  }
+  if (total > differences.length) panel.append(make("p", { className: "faint" }, `And ${total - differences.length} more.`));
+  panel.classList.add("wide");
+  panel.hidden = false;
+}
+
+/** @param {Stage} stage @param {Pen} pen @param {Findings} findings */
+function drawReplica(stage, pen, findings) {
+  const pixel = 1 / stage.camera.scale;
+  for (const ghost of stage.others.figures.length <= MOST_GHOSTS ? stage.others.figures : []) {
+    pen.save();
+    pen.translate(ghost.x, ghost.y);
+    pen.rotate(ghost.facing);
+    pen.beginPath();
+    const long = ghost.halfLength || ghost.radius;
+    pen.roundRect(-long, -ghost.radius, 2 * long, 2 * ghost.radius, ghost.halfLength ? 0 : long);
+    pen.moveTo(0, 0);
+    pen.lineTo(long, 0);
+    outline(pen, REPLICA, 1.5 * pixel);
+    pen.restore();
+  }
+  for (const { entity } of stage.frame?.tick === findings.tick ? findings.differences : []) {
+    const sides = [stage.crowd.find(entity), stage.others.find(entity)].filter((figure) => figure !== undefined);
+    for (const figure of sides) ring(pen, figure.at, reachOf(stage, figure) + 6 * pixel, REPLICA, 3 * pixel);
+    line(pen, sides.map((figure) => figure.at), REPLICA, 2 * pixel);
+  }
+}
+
+/** @type {(stage: Stage) => Mode} */
+export function replayMode(stage) {
+  const transport = new Transport(stage);
+  const findings = stage.hello.findings;
+  byId("transport").hidden = false;
+  if (findings) {
+    showFindings(stage, findings);
+    transport.playhead = findings.tick ?? transport.last;
+    stage.choose(findings.differences.find(({ entity }) => entity !== null)?.entity ?? "", true);
+  }
+  let isAimed = false;
+  return {
+    wanted(seconds) {
+      if (!isAimed && stage.frame) openingShot(stage);
+      isAimed ||= stage.frame !== null;
+      return transport.wanted(seconds);
+    },
+    arrived: (head) => transport.arrived(head),
+    refresh: () => transport.refresh(),
+    draw: (pen) => findings && drawReplica(stage, pen, findings),
+  };
+}

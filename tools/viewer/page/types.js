@@ -1,0 +1,95 @@
+// What the program tells the page. Lengths are in metres, and angles in radians anticlockwise from east.
+
+/** @typedef {[number, number]} Point */
+/** @typedef {{west: number, south: number, east: number, north: number}} Box */
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {[component: string, field: string, value: string]} Field */
+
+/** @typedef {{low: Point, high: Point, credit: string, layers: string[]}} MapHead */
+
+/**
+ * @typedef {object} Hello
+ * @property {"live" | "replay" | "edit"} mode
+ * @property {string} title
+ * @property {number} tick_rate
+ * @property {number} [first]
+ * @property {number} [last]
+ * @property {Findings | null} [findings]
+ * @property {Prefab[]} [prefabs]
+ * @property {string[]} [weapons]
+ * @property {boolean} [inside] whether the server is in the same process
+ * @property {boolean} [fixed_role] whether a token settles if it watches or plays
+ */
+
+/**
+ * @typedef {object} FrameHead
+ * @property {number} tick
+ * @property {number} [drawn_tick]
+ * @property {string | null} hash
+ * @property {string[]} words
+ * @property {number} count
+ * @property {string} lights
+ * @property {Act[]} acts
+ * @property {Insight | null} [insight]
+ * @property {number} [last]
+ * @property {string} [doubt]
+ * @property {string} [other_hash]
+ * @property {Field[] | null} [other_fields]
+ * @property {Field[]} [replicated]
+ * @property {Insight["names"]} [names] of players, which clients are told
+ * @property {LinkReport} [link]
+ * @property {ServerReport | null} [server]
+ */
+
+/**
+ * @typedef {object} Act
+ * @property {string} act
+ * @property {number} tick
+ * @property {string | null} by
+ * @property {Point} at
+ * @property {string | null} [target]
+ * @property {string} [cause]
+ * @property {string} [reason]
+ * @property {number} [damage]
+ * @property {number} [radius]
+ * @property {number} [seconds]
+ * @property {Point} [to]
+ * @property {Point} [now]
+ */
+
+/**
+ * @typedef {object} Insight
+ * @property {{id: string, name: string}[]} names
+ * @property {string} of whose fields these are
+ * @property {Field[] | null} fields
+ * @property {Route[]} [routes]
+ * @property {{id: string, at: Point | null, angle: number, distance: number}[]} [beats]
+ * @property {{id: string, detect: number, lose: number, target: string}[]} [ranges]
+ */
+
+/** @typedef {{at: Point, radius: number, facing: number | null}} Stop */
+/** @typedef {{name: string, mode: string, loop: boolean, shuffle: boolean, spline: boolean, colour: string, points: Stop[]}} Route */
+
+/**
+ * @typedef {object} LinkReport
+ * @property {string} state
+ * @property {string} message
+ * @property {boolean} spectator
+ * @property {number} bytes
+ * @property {number} round_trip
+ * @property {string | null} self
+ * @property {string | null} vehicle
+ * @property {boolean} driving
+ * @property {number | null} health
+ */
+
+/** @typedef {{name: string, verdict: string, good: boolean}} Verdict */
+/** @typedef {{tick: number, hash: string, tick_ms: number, replicas: Verdict[]}} ServerReport */
+
+/** @typedef {{entity: string | null, row: number | null, name: string | null, field: string, a: string, b: string, unit: string, cause: boolean}} Difference */
+/** @typedef {{tick: number | null, system: string | null, differences: Difference[], total: number, notes: string[]}} Findings */
+
+/** @typedef {{name: string, value: number | string | boolean, unit: string, choices: string[]}} Setting */
+/** @typedef {{name: string, kind: string, radius: number, half_length: number, route_patrol: Setting[] | null, line_patrol: Setting[] | null}} Prefab */
+
+export {};

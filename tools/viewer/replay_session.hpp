@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tools/viewer/session.hpp"
+
+namespace borough {
+class Registry;
+}  // namespace borough
+
+namespace borough::viewer {
+
+// For a recording, or for a folder of evidence. Throws BadInput if it is neither.
+OpenSession replay_sessions(const Registry& registry, const std::string& path, uint32_t threads);
+
+}  // namespace borough::viewer

@@ -1,0 +1,172 @@
+#include "tools/viewer/world_view.hpp"
+
+#include <cmath>
+
+#include "sim/city/enemies/perception.hpp"
+#include "sim/city/patrol/line_patrol.hpp"
+#include "sim/city/patrol/route.hpp"
+#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/players.hpp"
+#include "sim/state/value_text.hpp"
+
+namespace borough::viewer {
+namespace {
+
+// Of each kind of label and overlay in one view.
+constexpr size_t max_marks = 400;
+constexpr size_t max_shown_route_points = 4000;
+
+// Calls `visit` with the id, the body and the component of each entity that has one and is in view.
+template <class T, class F>
+std::vector<Json> marks_of(const World& world, const Gaze& gaze, F visit) {
+    std::vector<Json> marks;
+    const Table* table = world.find_table(schema_of<T>());
+    if (table == nullptr) return marks;
+    const Columns<const T> components(*table);
+    const Columns<const Body> bodies = world.table<Body>();
+    for (uint32_t row = 0; row < components.size() && marks.size() < max_marks; ++row) {
+        const Slot slot = components.slot_of(row);
+        if (!components.has(slot) || !bodies.has(slot) || !gaze.view.contains(bodies[&Body::position][slot])) continue;
+        marks.emplace_back(visit(components.get(row)).set("id", entity_text(world.id_of(slot))));
+    }
+    return marks;
+}
+
+std::vector<Json> names_in(const World& world, const Gaze& gaze) {
+    std::vector<Json> names =
+        marks_of<Named>(world, gaze, [](const Named& named) { return JsonObject().set("name", named.name.view()); });
+    const Columns<const Player> players = world.table<Player>();
+    for (uint32_t row = 0; row < players.size() && names.size() < max_marks; ++row) {
+        const EntityId entity = players[&Player::entity][row];
+        if (!world.has<Body>(entity) || !gaze.view.contains(world.get<Body>(entity).position)) continue;
+        names.emplace_back(JsonObject().set("id", entity_text(entity)).set("name", players[&Player::name][row].view()));
+    }
+    return names;
+}
+
+Point place_of(const World& world, const RoutePoint& point) {
+    return world.has<Body>(point.anchor) ? world.get<Body>(point.anchor).position : point.at;
+}
+
+Json routes_in(const World& world, Box view) {
+    std::vector<Json> shown;
+    if (world.find_table(schema_of<Route>()) == nullptr) return shown;
+    const Columns<const Route> routes = world.table<Route>();
+    const Columns<const RoutePoint> points = world.table<RoutePoint>();
+    size_t shown_points = 0;
+    for (uint32_t row = 0; row < routes.size() && shown_points < max_shown_route_points; ++row) {
+        const Slice<RoutePoint> slice = routes[&Route::points][row];
+        const Point* places = points[&RoutePoint::at] + slice.first;
+        if (!routes[&Route::draw][row] ||
+            std::none_of(places, places + slice.count, [&](Point at) { return view.contains(at); }))
+            continue;
+        std::vector<JsonObject> stops;
+        for (uint32_t i = 0; i < slice.count; ++i) {
+            const RoutePoint point = points.get(slice.first + i);
+            stops.emplace_back()
+                .set("at", to_json(place_of(world, point)))
+                .set("radius", to_float(point.radius))
+                .set("facing", point.has_facing ? Json(to_radians(point.facing)) : Json());
+        }
+        shown_points += slice.count;
+        const Route route = routes.get(row);
+        JsonObject made;
+        made.set("name", route.name.view()).set("mode", choices(route.mode)[static_cast<size_t>(route.mode)]);
+        made.set("loop", route.loop).set("shuffle", route.shuffle).set("spline", route.spline);
+        shown.emplace_back(made.set("colour", route.colour.view()).set("points", stops));
+    }
+    return shown;
+}
+
+}  // namespace
+
+std::vector<Figure> figures_of(const World& world, const Gaze& gaze, Frame& frame) {
+    const Columns<const Body> bodies = world.table<Body>();
+    std::vector<Slot> slots;
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+        if (!bodies.has(slot) || bodies[&Body::indoors][slot]) continue;
+        if (gaze.view.contains(bodies[&Body::position][slot]) || world.id_of(slot) == gaze.chosen)
+            slots.push_back(slot);
+    }
+    const size_t stride = slots.size() / max_figures + 1;
+
+    const Appearances appearances(world.registry());
+    std::vector<Appearance> shown;
+    appearances.collect(world, shown);
+    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    std::vector<Figure> figures;
+    for (const Slot slot : slots) {
+        if (slot % stride != 0 && slot != gaze.chosen.slot) continue;
+        const Body body = bodies.get(slot);
+        const uint32_t prefab = world.table<SlotState>()[&SlotState::prefab][slot].value;
+        const bool is_known = prefab < prefabs.size();
+        figures.push_back({.id = world.id_of(slot),
+                           .lead_to = shown[slot].flag ? shown[slot].link : EntityId{},
+                           .x = to_float(body.position.x),
+                           .y = to_float(body.position.y),
+                           .z = to_float(body.height),
+                           .facing = to_radians(body.facing),
+                           .speed = to_float(Metres{length(body.velocity).raw}),
+                           .radius = to_float(body.radius),
+                           .half_length = body.shape == Shape::box ? to_float(body.half_length) : 0,
+                           .level = body.level,
+                           .prefab = frame.word(is_known ? prefabs[&Prefab::name][prefab].view() : ""),
+                           .kind = frame.word(is_known ? prefabs[&Prefab::kind][prefab].view() : "object"),
+                           .activity = frame.word(appearances.activities()[shown[slot].activity])});
+    }
+    return figures;
+}
+
+Json fields_of(const World& world, EntityId entity) {
+    if (!world.alive(entity)) return {};
+    std::vector<std::vector<std::string>> fields;
+    for (const Table& table : world.tables()) {
+        const uint32_t row = table.storage() == Storage::rows ? no_row : table.row_of(entity.slot);
+        if (row == no_row) continue;
+        const std::string component(table.schema().name);
+        if (table.schema().fields.empty()) fields.push_back({component, "", ""});
+        for (const FieldInfo& field : table.schema().fields) {
+            std::string value;
+            append_json(value, field, table.cell(field, row));
+            fields.push_back({component, std::string(field.name), value.append(unit_suffix(field.unit))});
+        }
+    }
+    return fields;
+}
+
+JsonObject insight_into(const World& world, const Gaze& gaze) {
+    JsonObject insight;
+    insight.set("names", names_in(world, gaze));
+    insight.set("of", entity_text(gaze.chosen)).set("fields", fields_of(world, gaze.chosen));
+    if (gaze.routes) {
+        insight.set("routes", routes_in(world, gaze.view));
+        insight.set("beats", marks_of<LinePatrol>(world, gaze, [](const LinePatrol& beat) {
+                        JsonObject made;
+                        made.set("at", beat.started ? to_json(beat.centre) : Json());
+                        return made.set("angle", to_radians(beat.angle)).set("distance", to_float(beat.distance));
+                    }));
+    }
+    if (gaze.ranges) {
+        insight.set("ranges", marks_of<Perception>(world, gaze, [](const Perception& senses) {
+                        JsonObject made;
+                        made.set("detect", to_float(senses.detect)).set("lose", to_float(senses.lose));
+                        return made.set("target", entity_text(senses.target));
+                    }));
+    }
+    return insight;
+}
+
+void note_acts(const World& world, RecentActs& acts) {
+    for (const Act& act : world.acts()) {
+        JsonObject details;
+        for (const FieldInfo& field : act.type->fields) {
+            std::string value;
+            append_json(value, field, act.details.data() + field.offset);
+            details.set(field.name, Json::raw(value));
+        }
+        acts.add(world.tick(), act.type->name, act.by, act.at, details);
+    }
+    acts.forget_before(world.tick() - std::min(world.tick(), world.tick_rate()));
+}
+
+}  // namespace borough::viewer
