@@ -17,32 +17,51 @@
 namespace borough {
 namespace {
 
+void register_if(bool wanted, Registry& registry, void (*register_feature)(Registry&)) {
+    wanted ? register_feature(registry) : registry.leave_out([&](Registry& trial) { register_feature(trial); });
+}
+
+Status check_population(const Population& wanted, const CityFeatures& features) {
+    const auto lacking = [](const std::string& what) {
+        return Error{"the population needs the feature " + in_quotes(what) + ", which this game does not have"};
+    };
+    if (wanted.pedestrians > 0 && !features.pedestrians) return lacking("pedestrians");
+    if (wanted.dog_walkers + wanted.strays > 0 && !features.dogs) return lacking("dogs");
+    if (wanted.cars > 0 && !features.traffic) return lacking("traffic");
+    if (wanted.patrollers > 0 && !features.enemies) return lacking("enemies");
+    return {};
+}
+
 // From the most pressing to the least.
-void register_minds(Registry& registry) {
+void register_minds(Registry& registry, const CityFeatures& features) {
     registry.component<Walker, Character>();
-    register_dog_walkers(registry);
+    register_if(features.dogs, registry, register_dog_walkers);
     register_tasks(registry);
-    register_fear(registry);
-    register_perception(registry);
-    register_pursuit(registry);
+    register_if(features.pedestrians, registry, register_fear);
+    register_if(features.enemies, registry, register_perception);
+    register_if(features.enemies, registry, register_pursuit);
     register_flags(registry);
-    register_routes(registry);
-    register_line_patrol(registry);
-    register_roaming(registry);
-    register_enemy_attacks(registry);
-    register_pedestrians(registry);
-    register_dogs(registry);
+    register_if(features.route_patrol, registry, register_routes);
+    register_if(features.line_patrol, registry, register_line_patrol);
+    register_if(features.enemies, registry, register_roaming);
+    register_if(features.enemies, registry, register_enemy_attacks);
+    register_if(features.pedestrians, registry, register_pedestrians);
+    register_if(features.dogs, registry, register_dogs);
 }
 
 }  // namespace
 
-Registry city_registry() {
+Registry city_registry(const CityFeatures& features, FunctionRef<void(Registry&)> add_components) {
     Registry registry;
     registry.rules("borough", city_rules_version);
     registry.single<Population>();
-    register_mechanics(registry, register_minds);
-    register_crowd(registry);
-    register_traffic(registry);
+    registry.on_set_up([features](World& world) { return check_population(world.single<Population>(), features); });
+    register_mechanics(registry, [&](Registry& inner) {
+        register_minds(inner, features);
+        if (add_components) add_components(inner);
+    });
+    register_if(features.pedestrians, registry, register_crowd);
+    register_if(features.traffic, registry, register_traffic);
     return registry;
 }
 

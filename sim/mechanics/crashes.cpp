@@ -22,8 +22,8 @@ void run_over(World& world, const RunIn& run_in) {
         const bool is_fatal = world.has<Animal>(victim) && run_in.speed > tuning.car_kills_animals;
         const Ratio damage = std::max(tuning.car_damage * speed * speed, is_fatal ? points : 0_x);
         const EntityId driver = driver_in(world, car);
-        hurt(world, driver ? driver : car, {victim, WeaponName::of(car_as_weapon), damage, hitter.position});
-        if (!is_living(world, victim)) return;
+        const Hit hit{victim, WeaponName::of(car_as_weapon), damage, hitter.position};
+        if (!hurt(world, driver ? driver : car, hit) || !is_living(world, victim)) return;
     }
     // Ahead and to the nearer side, so that the car does not meet it again.
     const Columns<Body> bodies = world.table<Body>();

@@ -64,8 +64,12 @@ Status remember_post(Spawning& spawning) {
 
 }  // namespace
 
-void hurt(World& world, EntityId by, const Hit& hit) {
-    if (!world.has<Health>(hit.target) || !is_living(world, hit.target)) return;
+bool hurt(World& world, EntityId by, const Hit& intended) {
+    if (!world.has<Health>(intended.target) || !is_living(world, intended.target)) return true;
+    Harming harming{by, intended};
+    world.registry().consult(world, harming);
+    if (harming.vetoed) return false;
+    const Hit& hit = harming.hit;
     Health health = world.get<Health>(hit.target);
     const Point at = world.get<Body>(hit.target).position;
     health.points = std::max(health.points - hit.damage, 0_x);
@@ -78,6 +82,7 @@ void hurt(World& world, EntityId by, const Hit& hit) {
         world.emit(Act::of(Death{hit.target, hit.weapon, hit.damage}, by, at));
     }
     world.put(hit.target, health);
+    return true;
 }
 
 void put_to_sleep(World& world, EntityId entity, Seconds duration) {

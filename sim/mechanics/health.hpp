@@ -80,6 +80,15 @@ struct Hit {
     }
 };
 
+// A game's say in a hit that is about to land.
+struct Harming {
+    EntityId by;
+    Hit hit;
+    bool vetoed = false;
+
+    static constexpr std::string_view label = "harming";
+};
+
 struct Death {
     EntityId target;
     WeaponName weapon;
@@ -114,7 +123,8 @@ inline bool is_living(const World& world, EntityId entity) {
 }
 
 // These are for serial code. They do nothing to the dead, or to an entity with no Health.
-void hurt(World& world, EntityId by, const Hit& hit);
+// hurt() is false if a game vetoes the hit, which then has no other effect either.
+bool hurt(World& world, EntityId by, const Hit& hit);
 void put_to_sleep(World& world, EntityId entity, Seconds duration);
 
 bool in_sight_of_a_player(const World& world, Point at, Level level);

@@ -71,7 +71,7 @@ void show_rewound(World& world, const Line& line, Point end, EntityId shooter) {
 void strike(World& world, EntityId by, const Weapon& weapon, EntityId target, Point from) {
     const bool is_only_a_drug = weapon.sleep > 0_s && weapon.damage == 0_x;
     if (!world.has<Body>(target) || (is_only_a_drug && world.has<Animal>(target))) return;
-    hurt(world, by, {target, weapon.name, weapon.damage, from});
+    if (!hurt(world, by, {target, weapon.name, weapon.damage, from})) return;
     if (weapon.sleep > 0_s) put_to_sleep(world, target, weapon.sleep);
     const Body body = world.get<Body>(target);
     if (is_living(world, target) && body.kind == BodyKind::dynamic)

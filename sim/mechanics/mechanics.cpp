@@ -19,7 +19,7 @@
 
 namespace borough {
 
-void register_mechanics(Registry& registry, void (*register_minds)(Registry&)) {
+void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> register_minds) {
     registry.component<Body>(Storage::by_slot);
     registry.component<Character, Body>(Storage::by_slot);
     registry.component<Navigator, Character>();
@@ -51,7 +51,7 @@ void register_mechanics(Registry& registry, void (*register_minds)(Registry&)) {
     register_rewind(registry);
     register_weapons(registry);
     register_players(registry);
-    if (register_minds != nullptr) register_minds(registry);
+    if (register_minds) register_minds(registry);
     register_navigation(registry);
     register_health_components(registry);
 }

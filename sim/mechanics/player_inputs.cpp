@@ -2,7 +2,7 @@
 
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/legs.hpp"
-#include "sim/mechanics/players.hpp"
+#include "sim/mechanics/player_occasions.hpp"
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -127,6 +127,9 @@ void apply_player_inputs(World& world) {
         if (condition_of(world.table<Health>(), hands.self.slot) != Condition::awake) continue;
         move(hands, paces);
         use_buttons(hands);
+        if (pressed < first_game_button) continue;
+        GameButtonsPressed own{players.get(row), input, pressed};
+        world.registry().consult(world, own);
     }
     for (uint32_t row = 0; row < players.size(); ++row) {
         const EntityId player = players[&Player::entity][row];

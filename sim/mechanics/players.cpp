@@ -2,8 +2,8 @@
 
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/player_inputs.hpp"
-#include "sim/world/blueprint.hpp"
-#include "sim/world/prefabs.hpp"
+#include "sim/mechanics/player_occasions.hpp"
+#include "sim/world/entity_commands.hpp"
 
 namespace borough {
 namespace {
@@ -43,26 +43,47 @@ uint32_t player_position(Columns<const Player> players, uint32_t player) {
     return low;
 }
 
-Status join_player(World& world, const Join& join) {
+Status join_player(World& world, const Join& join, std::vector<Argument> data) {
     const Columns<Player> players = world.table<Player>();
     if (player_row(world, join.player) != no_row) return Error{"that player has already joined"};
     if (players.size() >= max_players)
         return Error{"the world has " + std::to_string(max_players) + " players, which is its limit"};
-    const Result<Index<Prefab>> prefab = find_prefab(world, "player");
-    if (!prefab) return prefab.error();
-    const Result<EntityId> entity = Blueprint(world, *prefab).spawn(world, false);
-    if (!entity) return entity.error();
+    PlayerJoining joining{{.id = join.player, .name = join.name, .account = join.account, .secret = join.secret},
+                          std::move(data)};
+    world.registry().consult(world, joining);
+    if (!joining.verdict) return joining.verdict;
+    Command spawn{"spawn", std::move(joining.arguments)};
+    spawn.arguments.insert(spawn.arguments.end(), {{"prefab", joining.prefab}, {"character", {}}, {"playable", {}}});
+    CommandCall spawning{world, spawn};
+    PlayerJoined joined{joining.player};
+    joined.player.entity = spawn_entity(spawning);
+    if (!joined.player.entity) return Error{spawning.problems.front().message};
     const uint32_t row = player_position(players, join.player);
     players.untyped().insert(row);
-    players.set(
-        row, {.id = join.player, .name = join.name, .entity = *entity, .account = join.account, .secret = join.secret});
+    players.set(row, joined.player);
+    world.registry().consult(world, joined);
     return {};
+}
+
+// Keys that start with "data." are the game's own.
+void take_join(CommandCall& call) {
+    constexpr std::string_view prefix = "data.";
+    Join join;
+    std::vector<Argument> data;
+    call.bind(schema_of<Join>(), &join, &data);
+    for (Argument& argument : data) {
+        if (!argument.key.starts_with(prefix)) call.report(argument.key, "unknown key " + in_quotes(argument.key));
+        argument.key.erase(0, prefix.size());
+    }
+    if (call.should_apply()) call.report(join_player(call.world, join, std::move(data)));
 }
 
 Status remove_player(World& world, const Leave& leave) {
     const uint32_t row = player_row(world, leave.player);
     if (row == no_row) return Error{"that player has not joined"};
-    world.destroy(world.table<Player>()[&Player::entity][row]);
+    PlayerLeaving leaving{world.table<Player>().get(row)};
+    world.registry().consult(world, leaving);
+    world.destroy(leaving.player.entity);
     world.table<Player>().untyped().erase(row);
     return {};
 }
@@ -90,7 +111,7 @@ bool is_controlled(const World& world, EntityId entity) {
 void register_players(Registry& registry) {
     registry.table<Player>(max_players);
     registry.component<Playable, Body>();
-    registry.command<Join>(join_player, CommandUse::host);
+    registry.command(std::string(Join::label), CommandUse::host, take_join);
     registry.command<Leave>(remove_player, CommandUse::host);
     registry.system(Stage::decide, "players", apply_player_inputs);
     registry.prefab("player", {{"kind", "player"},

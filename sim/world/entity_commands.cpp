@@ -46,37 +46,6 @@ struct Detach {
     }
 };
 
-void spawn_entity(CommandCall& call) {
-    SpawnHeading heading;
-    std::vector<Argument> components;
-    call.bind(schema_of<SpawnHeading>(), &heading, &components);
-    const Result<Index<Prefab>> prefab = find_prefab(call.world, heading.prefab.view());
-    const bool reported = heading.prefab.empty() && !call.problems.empty();
-    if (!prefab && !reported) call.report("prefab", prefab.error().message);
-
-    Blueprint blueprint(call.world, prefab ? *prefab : Index<Prefab>{});
-    const auto earlier = static_cast<ptrdiff_t>(call.problems.size());
-    blueprint.alter(call, components, names("prefab", "name"));
-    if (!prefab) {
-        // The other keys are still worth checking, but not which components are lacking.
-        const auto is_of_whole = [](const Problem& problem) { return problem.key.empty(); };
-        call.problems.erase(std::remove_if(call.problems.begin() + earlier, call.problems.end(), is_of_whole),
-                            call.problems.end());
-    }
-    if (const std::string_view name = heading.name.view(); !name.empty()) {
-        if (parse_entity(name)) call.report("name", "the name " + in_quotes(name) + " would be read as an id");
-        const Columns<Named> named = call.world.table<Named>();
-        const Name* taken = named[&Named::name];
-        if (!call.checking() && std::count(taken, taken + named.size(), heading.name) > 0) {
-            call.report("name", "another entity is named " + in_quotes(name));
-        }
-        blueprint.put(Named{heading.name});
-    }
-    if (!call.should_apply()) return;
-    const bool placed = call.command.find("at") != nullptr || call.command.find("body.position") != nullptr;
-    if (const Result<EntityId> made = blueprint.spawn(call.world, placed); !made) call.report("", made.error().message);
-}
-
 Status despawn_entity(World& world, const Despawn& command) {
     world.destroy(command.entity);
     return {};
@@ -160,6 +129,39 @@ void tune_singles(CommandCall& call) {
 }
 
 }  // namespace
+
+EntityId spawn_entity(CommandCall& call) {
+    SpawnHeading heading;
+    std::vector<Argument> components;
+    call.bind(schema_of<SpawnHeading>(), &heading, &components);
+    const Result<Index<Prefab>> prefab = find_prefab(call.world, heading.prefab.view());
+    const bool reported = heading.prefab.empty() && !call.problems.empty();
+    if (!prefab && !reported) call.report("prefab", prefab.error().message);
+
+    Blueprint blueprint(call.world, prefab ? *prefab : Index<Prefab>{});
+    const auto earlier = static_cast<ptrdiff_t>(call.problems.size());
+    blueprint.alter(call, components, names("prefab", "name"));
+    if (!prefab) {
+        // The other keys are still worth checking, but not which components are lacking.
+        const auto is_of_whole = [](const Problem& problem) { return problem.key.empty(); };
+        call.problems.erase(std::remove_if(call.problems.begin() + earlier, call.problems.end(), is_of_whole),
+                            call.problems.end());
+    }
+    if (const std::string_view name = heading.name.view(); !name.empty()) {
+        if (parse_entity(name)) call.report("name", "the name " + in_quotes(name) + " would be read as an id");
+        const Columns<Named> named = call.world.table<Named>();
+        const Name* taken = named[&Named::name];
+        if (!call.checking() && std::count(taken, taken + named.size(), heading.name) > 0) {
+            call.report("name", "another entity is named " + in_quotes(name));
+        }
+        blueprint.put(Named{heading.name});
+    }
+    if (!call.should_apply()) return {};
+    const bool placed = call.command.find("at") != nullptr || call.command.find("body.position") != nullptr;
+    const Result<EntityId> made = blueprint.spawn(call.world, placed);
+    if (!made) call.report("", made.error().message);
+    return made ? *made : EntityId{};
+}
 
 void register_entity_commands(Registry& registry) {
     registry.command("spawn", CommandUse::any, spawn_entity);

@@ -114,6 +114,12 @@ std::vector<Problem> check_command(World& world, const Command& command,
     return std::move(call.problems);
 }
 
+std::vector<Problem> run_command_now(World& world, const Command& command) {
+    CommandCall call{world, command};
+    run_command(call, {CommandUse::any});
+    return std::move(call.problems);
+}
+
 void apply_commands(World& world) {
     for (const Command& command : world.inputs().commands) {
         CommandCall call{world, command};

@@ -27,6 +27,9 @@ void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system
 std::vector<Problem> check_command(World& world, const Command& command,
                                    const std::vector<std::string>& expected_names = {});
 
+// Applies one that an event could give, for a system. It changes nothing if it finds a problem.
+std::vector<Problem> run_command_now(World& world, const Command& command);
+
 // The inputs system. A command that makes no sense gives a `refused` act.
 void apply_commands(World& world);
 

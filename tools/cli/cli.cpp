@@ -7,6 +7,7 @@
 #include "sim/mechanics/vector/targets.hpp"
 #include "sim/world/registry.hpp"
 #include "tools/cli/arguments.hpp"
+#include "tools/cli/program.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/output/output_file.hpp"
 #include "tools/replay/perturb.hpp"
@@ -64,7 +65,9 @@ std::string version_text(const Registry& registry) {
 
 ExitStatus parse_and_run(Context& context, Registry& registry, int argc, const char* const* argv) {
     Subcommands commands = all_subcommands();
-    const Options global = global_options(context, registry);
+    registry = context.program.make_registry();
+    Options global = global_options(context, registry);
+    if (context.program.declare) context.program.declare(global);
     const Result<Parsed> parsed = parse_arguments(global, version_text(context.registry), commands, argc, argv);
     if (!parsed) {
         // The parser may have stopped short of it.
@@ -100,11 +103,15 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
 }  // namespace
 
 int run_program(const Registry& registry, int argc, const char* const* argv) {
+    return run_program(Program{[&registry] { return registry; }}, argc, argv);
+}
+
+int run_program(const Program& program, int argc, const char* const* argv) {
     // As errors from write() these let files be closed properly.
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-    // Options may add to this copy, before any world exists.
-    Registry in_use = registry;
-    Context context{in_use};
+    // Options may add to this, before any world exists.
+    Registry in_use;
+    Context context{in_use, program};
     const int status =
         run_guarded(context, [&] { return static_cast<int>(parse_and_run(context, in_use, argc, argv)); });
     drain_log();

@@ -6,7 +6,7 @@ class Registry;
 
 namespace borough::cli {
 
-// The whole command line, for the worlds of this registry. A game's main() returns its result.
+// The whole command line, for the worlds of this registry.
 int run_program(const Registry& registry, int argc, const char* const* argv);
 
 }  // namespace borough::cli

@@ -27,7 +27,7 @@ public:
             copy = Copy::own;
         }
         if (world_) station_.chronicle.end(*world_);
-        return diverged_ ? ExitStatus::failed : ExitStatus::fine;
+        return diverged_ || station_.host_lost_acts ? ExitStatus::failed : ExitStatus::fine;
     }
 
 private:

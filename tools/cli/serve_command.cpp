@@ -35,12 +35,13 @@ public:
         OpenedWorld opened = options_.resume.empty() ? open_world(context, options_.world, outputs)
                                                      : resume_world(context, options_.resume, options_.world, outputs);
         const ServerSettings settings = server_settings(opened.net);
+        if (!station.cluster) station.open_game_door();
         // A standby records the leader's world, not this one.
         if (!station.cluster) station.chronicle.begin(opened.world, opened.setup);
         station.open(settings);
         if (station.cluster) return serve_in_cluster(station, std::move(opened));
         serve_alone(station, opened);
-        return ExitStatus::fine;
+        return station.host_lost_acts ? ExitStatus::failed : ExitStatus::fine;
     }
 
 private:

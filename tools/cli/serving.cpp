@@ -29,6 +29,9 @@ Serving::Serving(Station& station, World& world, const Setup& setup, Tenure* ten
     server_.add_observer(*this);
     server_.add_observer(hub_);
     server_.add_role(replica_role, hub_);
+    station.open_game_door();
+    game_door_ = std::move(station.game_door);
+    if (game_door_) game_door_->attach(server_);
     server_.set_stopwatch([this](std::optional<size_t> part) {
         const auto now = std::chrono::steady_clock::now();
         if (part) part_times_[*part] += now - lap_began_;
@@ -54,6 +57,7 @@ Serving::Ending Serving::run() {
         wind_up(server_, clock);
         see_off(server_, clock);
     }
+    if (game_door_ && !game_door_->finish(station_.context.report)) station_.host_lost_acts = true;
     report();
     return stop_requested() ? Ending::exit : ending;
 }

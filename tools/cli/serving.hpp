@@ -54,6 +54,7 @@ private:
     std::unique_ptr<Transport> transport_;
     Server server_;
     ReplicaHub hub_;
+    std::unique_ptr<ServerDoor> game_door_;
 
     std::multimap<Tick, Batch> batches_;
     size_t commands_waiting_ = 0;

@@ -48,6 +48,10 @@ void Station::open(const ServerSettings& its_settings) {
     if (agones_port_) agones_.emplace(*agones_port_, settings.max_clients);
 }
 
+void Station::open_game_door() {
+    if (!game_door && context.program.open_door) game_door = context.program.open_door(context.registry);
+}
+
 void Station::reopen_port() {
     const auto on_refusal = [this](const std::string& address, const Goodbye& goodbye) {
         port.door->note_refusal(address, goodbye, steady_time());

@@ -8,6 +8,7 @@
 #include "server/fleet/agones.hpp"
 #include "server/host/real_time.hpp"
 #include "tools/cli/ban_list.hpp"
+#include "tools/cli/program.hpp"
 #include "tools/cli/serve_options.hpp"
 #include "tools/cli/serve_viewer.hpp"
 
@@ -43,6 +44,8 @@ public:
     void open(const ServerSettings& its_settings);
     // Again, for the next time that it leads.
     void reopen_port();
+    // Opens the game's host, if it has one and that is not open yet.
+    void open_game_door();
 
     // From the main loop, often. `serving` is null on a standby.
     void attend(Serving* serving, Tick tick, Time now);
@@ -63,7 +66,9 @@ public:
     BanList bans;
     RealTimeReport timing;
     uint32_t ticks_left;
-    uint64_t terms = 0;  // times that it has begun to lead
+    uint64_t terms = 0;                     // times that it has begun to lead
+    std::unique_ptr<ServerDoor> game_door;  // taken by whoever serves
+    bool host_lost_acts = false;
 
 private:
     std::optional<uint16_t> agones_port_;

@@ -30,9 +30,12 @@ public:
     ExitStatus status;
 };
 
+struct Program;
+
 // What the program hands to every command.
 struct Context {
     const Registry& registry;
+    const Program& program;
     // Every command takes --json. `report` is then printed last, also after an error, which is added as "error".
     bool json = false;
     JsonObject report;

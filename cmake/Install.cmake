@@ -1,0 +1,87 @@
+# What `cmake --install` and CPack give: the program, the public headers, and one library for each API.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package ${PROJECT_BINARY_DIR}/package)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Borough)
+file(RELATIVE_PATH PREFIX_FROM_PKGCONFIG ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" PREFIX_FROM_PKGCONFIG ${PREFIX_FROM_PKGCONFIG})
+
+function(borough_install_pkgconfig NAME DESCRIPTION)
+  list(TRANSFORM ARGN PREPEND -l OUTPUT_VARIABLE FLAGS)
+  list(JOIN FLAGS " " FLAGS)
+  configure_file(cmake/borough.pc.in ${package}/borough-${NAME}.pc @ONLY)
+  install(FILES ${package}/borough-${NAME}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# Joins borough_NAME and all of Borough that it links into one archive, so that how the source is divided into
+# libraries is no concern of a game's. Sets NAME_libraries to what it needs of the system.
+function(borough_install_joined name description)
+  set(waiting borough_${name})
+  set(parts)
+  set(libraries)
+  set(script "CREATE libborough_${name}.a\n")
+  while(waiting)
+    list(POP_FRONT waiting part)
+    if(NOT part MATCHES "^borough_" OR part IN_LIST parts)
+      continue()
+    endif()
+    list(APPEND parts ${part})
+    # The archiver's scripts cannot quote, so paths are kept clear of whatever the build folder is called.
+    get_property(folder TARGET ${part} PROPERTY BINARY_DIR)
+    file(RELATIVE_PATH folder ${package} ${folder})
+    string(APPEND script "ADDLIB ${folder}/lib${part}.a\n")
+    get_property(linked TARGET ${part} PROPERTY LINK_LIBRARIES)
+    get_property(of_system TARGET ${part} PROPERTY BOROUGH_SYSTEM_LIBRARIES)
+    list(APPEND waiting ${linked})
+    list(APPEND libraries ${of_system})
+  endwhile()
+  list(APPEND libraries pthread)
+  list(REMOVE_DUPLICATES libraries)
+  set(${name}_libraries ${libraries} PARENT_SCOPE)
+
+  file(WRITE ${package}/${name}.mri "${script}SAVE\nEND\n")
+  install(CODE "execute_process(COMMAND \"${CMAKE_AR}\" -M INPUT_FILE \"${package}/${name}.mri\"
+                                WORKING_DIRECTORY \"${package}\" COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${package}/libborough_${name}.a TYPE LIB)
+  borough_install_pkgconfig(${name} ${description} borough_${name} ${libraries})
+endfunction()
+
+if(NOT BOROUGH_SDK_ONLY)
+  install(TARGETS borough)
+  borough_install_joined(game "A game's rules and server program on Borough")
+endif()
+borough_install_joined(client "A client of a Borough server, in C++")
+install(TARGETS borough_c)
+borough_install_pkgconfig(c "A client of a Borough server, in C" borough_c)
+install(DIRECTORY client-sdk/csharp client-sdk/python DESTINATION ${CMAKE_INSTALL_DATADIR}/borough PATTERN __pycache__ EXCLUDE)
+
+install(DIRECTORY ${BOROUGH_PUBLIC_INCLUDE}/borough TYPE INCLUDE)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/borough PATTERN "build" EXCLUDE)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/borough)
+
+configure_package_config_file(cmake/BoroughConfig.cmake.in ${package}/BoroughConfig.cmake
+  INSTALL_DESTINATION ${cmake_folder} PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
+# Source that builds against one release builds against every later one.
+write_basic_package_version_file(${package}/BoroughConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${package}/BoroughConfig.cmake ${package}/BoroughConfigVersion.cmake DESTINATION ${cmake_folder})
+
+# A game links the system's libraries too, so the package recommends those that Borough was built with.
+file(STRINGS tools/packages.txt packages)
+list(FIND packages "[tests]" end_of_program)
+list(SUBLIST packages 0 ${end_of_program} packages)
+list(FILTER packages INCLUDE REGEX "^(lib|zlib).*-dev$")
+list(FILTER packages EXCLUDE REGEX "boost|cli11|osmium|protozero")
+list(JOIN packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_NAME borough)
+set(CPACK_PACKAGE_CONTACT "The Borough project" CACHE STRING "The package's maintainer, as Name <address>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Authoritative multiplayer simulation server")
+set(CPACK_PACKAGE_DESCRIPTION "The borough program, and the libraries for a game's server and clients.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_STRIP_FILES ON)
+include(CPack)

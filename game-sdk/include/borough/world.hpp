@@ -1,0 +1,216 @@
+#pragma once
+
+// The world as a game's rules see it. A World is good only during the call that it was handed to.
+//
+// A mistake in the game's own code, such as a component that was never registered, throws std::exception, which ends
+// the program with its message. Later releases may add members to the end of any struct, and values to any enum.
+
+#include "borough/state.hpp"
+
+namespace borough::game {
+
+struct Place {
+    Point at;
+    Level level = 0;
+};
+
+struct Pose {
+    Point at;
+    Level level = 0;
+    Angle facing;
+    Velocity velocity;
+    Metres height;
+    bool indoors = false;  // or in a car
+
+    operator Place() const { return {at, level}; }
+};
+
+struct Goal {
+    Place to;
+    Speed speed = 1.4_mps;
+    Metres near_enough = 0.3_m;
+    bool hurrying = false;  // takes the shortest way, carriageway or not
+};
+
+enum class Journey : uint8_t { under_way, arrived, failed };
+enum class Condition : uint8_t { awake, asleep, dead };
+
+struct RayEnd {
+    Point at;
+    bool stopped = false;  // short of where it was cast to
+    EntityId body;         // nobody for a wall or a gate
+};
+
+class World {
+public:
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+    // Time and chance.
+    Tick tick() const;
+    uint32_t tick_rate() const;
+    Seconds dt() const;
+    // The tick that is so long from now, and at least the next.
+    Tick after(Seconds duration) const;
+    // Depends on the seed, the tick, the entity and the purpose alone, so the same four give the same numbers.
+    Random random(EntityId entity, Purpose purpose) const;
+
+    // The game's own components. What is stored is first clamped to each field's range.
+    template <class T>
+    bool has(EntityId entity) const {
+        return load(schema_of<T>(), entity, nullptr);
+    }
+    template <class T>
+    std::optional<T> get(EntityId entity) const {
+        T value;
+        return load(schema_of<T>(), entity, &value) ? std::optional(value) : std::nullopt;
+    }
+    // Adds the component if need be. It does nothing if the entity has gone.
+    template <class T>
+    void put(EntityId entity, const T& value) {
+        store(schema_of<T>(), entity, &value, nullptr);
+    }
+    template <class T>
+    void remove(EntityId entity) {
+        detach(schema_of<T>(), entity);
+    }
+    // Calls change(T&) if the entity has a T, and stores the fields that it changed.
+    template <class T, class F>
+    bool edit(EntityId entity, F change) {
+        const std::optional<T> before = get<T>(entity);
+        if (!before) return false;
+        T value = *before;
+        change(value);
+        store(schema_of<T>(), entity, &value, &*before);
+        return true;
+    }
+    template <class T>
+    std::vector<EntityId> all() const {
+        return owners(schema_of<T>());
+    }
+    // Calls visit(entity, T&) as edit() does for each of all(). It may add and remove anything.
+    template <class T, class F>
+    void each(F visit) {
+        for (const EntityId entity : all<T>()) edit<T>(entity, [&](T& value) { visit(entity, value); });
+    }
+    // The same on all threads, as visit(const World&, entity, T&). Each call sees the world as it was before any,
+    // and must change nothing but its T.
+    template <class T, class F>
+    void each_in_parallel(F visit) {
+        const std::vector<EntityId> entities = all<T>();
+        std::vector<T> values(entities.size());
+        in_parallel(entities.size(), [&](size_t i) {
+            load(schema_of<T>(), entities[i], &values[i]);
+            visit(std::as_const(*this), entities[i], values[i]);
+        });
+        for (size_t i = 0; i < entities.size(); ++i) put(entities[i], values[i]);
+    }
+
+    // The game's own tables.
+    template <class T>
+    T single() const {
+        return rows<T>().at(0);
+    }
+    template <class T>
+    void put_single(const T& value) {
+        store_rows(schema_of<T>(), &value, 1).or_throw();
+    }
+    template <class T>
+    std::vector<T> rows() const {
+        std::vector<T> values(load_rows(schema_of<T>(), nullptr));
+        load_rows(schema_of<T>(), values.data());
+        return values;
+    }
+    // An error if there are more than the table may have.
+    template <class T>
+    Status put_rows(const std::vector<T>& values) {
+        return store_rows(schema_of<T>(), values.data(), values.size());
+    }
+
+    // Any entity, built-in components included.
+    bool exists(EntityId entity) const;
+    // By name, or by id such as "7.1". Nobody if there is none.
+    EntityId find(std::string_view name) const;
+    std::string prefab(EntityId entity) const;
+    std::string kind(EntityId entity) const;
+    bool has(EntityId entity, std::string_view component) const;
+    std::vector<EntityId> all(std::string_view component) const;
+    // A field that scenarios, traces or clients know: `read<EntityId>(dog, "dog.owner")`. Text and choices are read as
+    // std::string. Nothing if the entity lacks the component.
+    template <class V>
+    std::optional<V> read(EntityId entity, std::string_view field) const {
+        const hidden::Cell found = cell(entity, field);
+        return found.bytes != nullptr ? std::optional(hidden::value_in<V>(found)) : std::nullopt;
+    }
+    // All zero for an entity that has gone or has no body.
+    Pose pose(EntityId entity) const;
+    // An entity that has gone is dead, and one with no health is awake.
+    Condition condition(EntityId entity) const;
+
+    // Any command that an [[event]] can give, at once: `run("move_to", {{"entity", guard}, {"to", place}})`.
+    Status run(std::string_view command, const Arguments& arguments = {});
+    Result<EntityId> spawn(std::string_view prefab, const Arguments& arguments = {});
+    Status despawn(EntityId entity) { return run("despawn", {{"entity", entity}}); }
+    Status set(EntityId entity, std::string_view field, const Value& value) {
+        return run("set", {{"entity", entity}, {"field", field}, {"value", value}});
+    }
+    // As a weapon of that name would, hooks and acts included. False if nothing was hit.
+    bool hurt(EntityId target, Ratio damage, EntityId by = {}, std::string_view weapon = {});
+
+    // Acts. One is placed where `by` is, unless `at` is given.
+    template <class T>
+    void emit(const T& act, EntityId by = {}, std::optional<Point> at = {}) {
+        emit_act(schema_of<T>(), &act, by, at);
+    }
+    // Those of this tick so far.
+    std::vector<Act> acts() const;
+
+    // Players, in order of id.
+    std::vector<Player> players() const;
+    std::optional<Player> player_of(EntityId entity) const;
+    // Whether the button of that action of the game's was down in the player's latest input.
+    bool holds(const Player& player, std::string_view action) const;
+
+    // Space. These two meet the solid, living bodies that are outdoors, and may miss one that was spawned or placed
+    // in this very tick. near() goes by centres, and gives the nearest first.
+    std::vector<EntityId> near(Place place, Metres radius) const;
+    RayEnd ray(Place from, Point to, EntityId ignored = {}) const;
+    // Whether no wall or closed gate is between.
+    bool can_see(Place from, Point to) const;
+    // As traces name it: "pavement", "carriageway", "crossing", "shared", "ground" or "indoors".
+    std::string_view surface(Place place) const;
+    // Where the map's props of one kind stand, which is a way to mark places in a level.
+    std::vector<Place> props(std::string_view kind) const;
+    // The corners of a walk, up to its end. Nothing if there is none within a search of some hundreds of metres.
+    // It searches at once, so for walking use travel(), whose searches are budgeted.
+    std::optional<std::vector<Place>> path(Place from, Place to);
+
+    // Moving a character. Its intent holds until the next of these calls. They do nothing to other entities.
+    // Call travel() again and again, with a goal that may move.
+    Journey travel(EntityId entity, const Goal& goal);
+    // Straight on, but for sidestepping others.
+    void walk(EntityId entity, Velocity velocity);
+    void stand(EntityId entity) { walk(entity, {}); }
+    void face(EntityId entity, Angle facing);
+    // Keeps later minds off the entity for this tick. False if an earlier one has it. Game::mind() calls it for you.
+    bool claim(EntityId entity);
+
+private:
+    friend hidden::Access;
+    World(void* inner, bool is_settled) : inner_(inner), is_settled_(is_settled) {}
+
+    bool load(const Schema& type, EntityId entity, void* out) const;
+    void store(const Schema& type, EntityId entity, const void* value, const void* before);
+    void detach(const Schema& type, EntityId entity);
+    std::vector<EntityId> owners(const Schema& type) const;
+    void in_parallel(size_t count, FunctionRef<void(size_t)> job) const;
+    size_t load_rows(const Schema& type, void* out) const;
+    Status store_rows(const Schema& type, const void* values, size_t count);
+    hidden::Cell cell(EntityId entity, std::string_view field) const;
+    void emit_act(const Schema& type, const void* act, EntityId by, std::optional<Point> at);
+
+    void* inner_;
+    bool is_settled_;  // only the game's own state may change
+};
+
+}  // namespace borough::game

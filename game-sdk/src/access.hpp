@@ -1,0 +1,62 @@
+#pragma once
+
+// Between the public types and the sim's own, which have the same names one namespace further out.
+
+#include "borough/game.hpp"
+#include "sim/mechanics/players.hpp"
+#include "sim/world/registry.hpp"
+
+namespace borough::game {
+
+using SimWorld = borough::World;
+
+std::vector<borough::Argument> sim_arguments(const Arguments& arguments);
+Player public_player(const borough::Player& player);
+
+// Neighbours and claims are made early in each tick. Commands and joins come even earlier, and must not read those of
+// the tick before, which a world that was just loaded does not have.
+void note_neighbours_made(SimWorld& world);
+void make_neighbours_if_stale(const SimWorld& world);
+
+// Throws unless the game has it.
+const Schema& act_named(const Registry& registry, std::string_view name);
+uint32_t button_named(const Registry& registry, std::string_view action);
+
+struct hidden::Access {
+    static World world(SimWorld& inner, bool is_settled = false) { return {&inner, is_settled}; }
+    static SimWorld& inner(const World& world) { return *static_cast<SimWorld*>(world.inner_); }
+    static std::vector<EntityId> owners(const World& world, const Schema& type) { return world.owners(type); }
+
+    static Act act(const borough::Act& inner) {
+        Act act;
+        act.type_ = inner.type;
+        act.by_ = inner.by;
+        act.at_ = inner.at;
+        act.details_ = inner.details;
+        return act;
+    }
+    static Joining joining(const std::vector<borough::Argument>& data) {
+        Joining joining;
+        joining.data_ = &data;
+        return joining;
+    }
+    static Admission admission(std::function<void(const Arguments&, const std::string*)> answer) {
+        Admission admission;
+        admission.answer_ = std::move(answer);
+        return admission;
+    }
+
+    using Recipe = Game::Recipe;
+    static const Recipe& recipe(const Game& game) { return *game.recipe_; }
+
+    using SharedHost = Host::Shared;
+    static Host host(std::shared_ptr<SharedHost> shared) {
+        Host host;
+        host.shared_ = std::move(shared);
+        return host;
+    }
+};
+
+using hidden::Access;
+
+}  // namespace borough::game

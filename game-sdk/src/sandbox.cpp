@@ -1,0 +1,89 @@
+#include "borough/sandbox.hpp"
+
+#include "game-sdk/src/recipe.hpp"
+#include "sim/world/checkpoint.hpp"
+#include "sim/world/step.hpp"
+#include "tools/scenario/scenario.hpp"
+
+namespace borough::game {
+namespace {
+
+scenario::Loaded load_or_throw(const Registry& registry, const std::string& text) {
+    scenario::Loaded loaded = scenario::load_scenario(registry, {.path = "scenario", .text = text});
+    std::string mistakes;
+    for (const scenario::Remark& mistake : loaded.mistakes)
+        mistakes += (mistakes.empty() ? "" : "\n") + mistake.where() + ": " + mistake.message;
+    if (!loaded.world) throw BadInput(mistakes);
+    return loaded;
+}
+
+}  // namespace
+
+struct Sandbox::Inside {
+    Inside(const Game& game, const std::string& text)
+        : registry(Access::recipe(game).registry()),
+          loaded(load_or_throw(registry, text)),
+          world(Access::world(*loaded.world)) {}
+
+    void reload() {
+        Bytes saved;
+        save(*loaded.world, saved);
+        *loaded.world = load(registry, loaded.map, saved).or_throw();
+    }
+
+    void make_tick(TickInputs given, std::vector<Act>& acts) {
+        inputs = std::move(given);
+        add_events(loaded.setup, world.tick() + 1, inputs);
+        borough::step(*loaded.world, inputs);
+        for (const Act& act : world.acts()) acts.push_back(act);
+    }
+
+    Registry registry;
+    scenario::Loaded loaded;
+    World world;
+    TickInputs inputs;
+    uint32_t joins = 0;
+};
+
+Sandbox::Sandbox(const Game& game, const std::string& scenario) : inside_(std::make_unique<Inside>(game, scenario)) {}
+Sandbox::~Sandbox() = default;
+
+World& Sandbox::world() { return inside_->world; }
+uint64_t Sandbox::hash() const { return hash_of(*inside_->loaded.world); }
+
+std::vector<Act> Sandbox::step(uint32_t ticks) {
+    inside_->reload();
+    std::vector<Act> acts;
+    for (uint32_t i = 0; i < ticks; ++i) inside_->make_tick({}, acts);
+    return acts;
+}
+
+Result<Player> Sandbox::join(const std::string& name, const std::string& account, const Arguments& data) {
+    const uint32_t id = ++inside_->joins;
+    Command command = join_command(id, name, account);
+    for (const Argument& argument : data) command.arguments.push_back({"data." + argument.key, argument.value});
+    std::vector<Act> acts;
+    inside_->make_tick({{command}}, acts);
+    for (const Player& player : world().players()) {
+        if (player.id == id) return player;
+    }
+    const auto refusal =
+        std::find_if(acts.begin(), acts.end(), [](const Act& act) { return act.name() == Refused::label; });
+    return Error{refusal->read<std::string>("reason")};
+}
+
+std::vector<Act> Sandbox::leave(const Player& player) {
+    std::vector<Act> acts;
+    inside_->make_tick({{leave_command(player.id)}}, acts);
+    return acts;
+}
+
+std::vector<Act> Sandbox::press(const Player& player, std::string_view action, Angle aim) {
+    std::vector<Act> acts;
+    for (const uint32_t buttons : {button_named(inside_->registry, action), 0U})
+        inside_->make_tick({{}, {{.player = player.id, .sequence = world().tick(), .aim = aim, .buttons = buttons}}},
+                           acts);
+    return acts;
+}
+
+}  // namespace borough::game
