@@ -114,6 +114,17 @@ TEST_CASE("a crossing that every phase sends cars over gets a turn of its own") 
     CHECK(faults_of(*map) == "");
 }
 
+TEST_CASE("signals give most green to the street that most trips will take") {
+    const auto map = baked({.streets = {{{{-600, 0}, {600, 0}}}, {{{0, -60}, {0, 60}}}}, .signals = {{{0, 0}}}});
+    std::array<Seconds, 2> greens;  // north or south, and east or west
+    for (const Lane& lane : map->lanes) {
+        if (lane.signal)
+            greens.at(std::abs(course_of(*map, lane).direction(0).x) > 0.9) = map->signals[lane.signal].green;
+    }
+    CHECK(greens[0] >= 8_s);
+    CHECK(greens[1] > greens[0] * 2);
+}
+
 TEST_CASE("a crossing can be placed along a street, with or without lights") {
     const auto map = baked({.streets = {{{{-150, 0}, {150, 0}}}}, .crossings = {{{-40, 0}}, {{40, 1}, 0, true}}});
     REQUIRE(map->crossings.size() == 2);

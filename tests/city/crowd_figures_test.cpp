@@ -5,16 +5,10 @@
 
 #include "sim/mechanics/movement/walls.hpp"
 #include "tests/city/town.hpp"
+#include "tests/support/optimised.hpp"
 
 namespace borough::test {
 namespace {
-
-// The thousand would take minutes in a debug or sanitizer build.
-#ifdef __OPTIMIZE__
-constexpr bool is_optimised = true;
-#else
-constexpr bool is_optimised = false;
-#endif
 
 // Pedestrians who each walk to a place of their own.
 class Crowd {

@@ -8,7 +8,7 @@ std::shared_ptr<const Map> long_street(Side drive_on = Side::right) {
     return baked({.streets = {{.points = {{-1500, 0}, {1500, 0}}}}}, drive_on);
 }
 
-TEST_CASE("the steady gap is the Intelligent Driver Model's, at any tick rate") {
+TEST_CASE("published: the steady gap is the Intelligent Driver Model's, at any tick rate") {
     const auto map = long_street();
     for (const uint32_t rate : {10U, 30U, 120U}) {
         for (const Ratio pace : {0.2_x, 0.4_x, 0.6_x, 0.8_x}) {
@@ -20,6 +20,7 @@ TEST_CASE("the steady gap is the Intelligent Driver Model's, at any tick rate") 
             const double expected = (2 + 1.3 * speed) / std::sqrt(1 - std::pow(real(pace), 4));
             const double gap = town.at(leader).x - town.at(follower).x - 4.4;
             INFO("at ", rate, " Hz and ", speed, " m/s the gap is ", gap, " m, and the model's ", expected);
+            if (rate == 30) MESSAGE("figure gap ", speed, " ", gap);
             CHECK(town.speed(follower) == doctest::Approx(speed).epsilon(0.01));
             CHECK(gap == doctest::Approx(expected).epsilon(0.02));
         }

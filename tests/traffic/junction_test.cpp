@@ -23,12 +23,12 @@ Light eastbound_light(const Town& town) {
 
 bake::Layout signalled_crossroads() {
     bake::Layout layout = crossroads(400);
-    layout.streets[0].rank = bake::Rank::primary;
+    layout.streets[1].speed_limit_kmh = 30;
     layout.signals.push_back({});
     return layout;
 }
 
-TEST_CASE("a queue waits at red, and leaves a green light at 1,500 to 2,000 cars an hour") {
+TEST_CASE("published: a queue waits at red, and leaves a green light at 1,500 to 2,000 cars an hour") {
     const auto map = baked(signalled_crossroads());
     for (const uint32_t rate : {10U, 30U, 120U}) {
         Town town(map, {.tick_rate = rate});
@@ -41,6 +41,7 @@ TEST_CASE("a queue waits at red, and leaves a green light at 1,500 to 2,000 cars
         CHECK(town.at(queue[0]).x < -8);
         CHECK(town.speed(queue[0]) == 0);
 
+        const double start = town.time();
         std::vector<double> passed;
         town.run(real(eastbound_signal(town).green), [&] {
             if (town.at(queue[passed.size()]).x > -8) passed.push_back(town.time());
@@ -48,7 +49,9 @@ TEST_CASE("a queue waits at red, and leaves a green light at 1,500 to 2,000 cars
         REQUIRE(passed.size() >= 8);
         // Traffic engineers count from the fourth car, when the queue is rolling.
         const double flow = 3600 * static_cast<double>(passed.size() - 4) / (passed.back() - passed[3]);
-        INFO("at ", rate, " Hz the flow is ", flow);
+        MESSAGE("figure flow ", rate, " ", flow);
+        for (size_t i = 0; rate == 30 && i < passed.size(); ++i)
+            MESSAGE("figure green ", passed[i] - start, " ", i + 1);
         CHECK(flow > 1500);
         CHECK(flow < 2000);
     }
@@ -181,6 +184,7 @@ TEST_CASE("a full grid of two blocks by two keeps moving, with no car removed") 
         }
         return town.cars().empty();
     }));
+    MESSAGE(berths, " cars left in ", town.time(), " s");
     CHECK(berths > 100);
     CHECK(town.removed == 0);
 }

@@ -2,6 +2,7 @@
 
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/mechanics/placing.hpp"
+#include "tests/support/optimised.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/traffic/day_watch.hpp"
 #include "tests/traffic/town.hpp"
@@ -62,8 +63,8 @@ void check_crossing_for_an_hour(int lanes, uint32_t cars, uint32_t pedestrians) 
             count(car, true);
         }
     }
-    MESSAGE("figure crossing ", crossed[0], " people waited up to ", at_kerb.seconds, " s, and ", crossed[1],
-            " cars up to ", at_line.seconds, " s");
+    MESSAGE(crossed[0], " people waited up to ", at_kerb.seconds, " s, and ", crossed[1], " cars up to ",
+            at_line.seconds, " s");
     CHECK(at_kerb.seconds < 40);
     CHECK(at_line.seconds < 60);
     CHECK(crossed[0] > pedestrians * 5);
@@ -71,7 +72,7 @@ void check_crossing_for_an_hour(int lanes, uint32_t cars, uint32_t pedestrians) 
     CHECK(town.removed + town.hits == 0);
 }
 
-TEST_CASE("at a busy crossing with no lights, nobody waits long in an hour") {
+TEST_CASE("at a busy crossing with no lights, nobody waits long in an hour" * doctest::skip(!is_optimised)) {
     check_crossing_for_an_hour(1, 14, 80);
     check_crossing_for_an_hour(2, 44, 6);
 }
@@ -92,6 +93,28 @@ TEST_CASE("a turning car touches nobody who stands at the edge of its path, on e
             CHECK(town.hits == 0);
         }
     }
+}
+
+TEST_CASE("people walk round a car that stands on their crossing") {
+    const auto map = baked({.streets = {{.points = {{-100, 0}, {100, 0}}}}, .crossings = {{{0, 0}}}});
+    Setup setup = crowd_of(0, 9, 10);
+    setup.commands.push_back(tune("tuning.pedestrian.trip", 40));
+    Town town(map, setup);
+    town.spawn("car", {0, -lane_middle}, {}, {{"without", "driver"}});
+    std::map<EntityId, Vec> last;
+    LongestSpell on_road;
+    int crossed = 0;
+    town.run(600, [&] {
+        const Columns<const Pedestrian> people = town.world.table<Pedestrian>();
+        for (uint32_t row = 0; row < people.size(); ++row) {
+            const EntityId person = town.world.id_of(people.slot_of(row));
+            const Vec at = town.at(person);
+            on_road.note(person, std::abs(at.x) < 10 && std::abs(at.y) < 3.25, town.time());
+            crossed += std::abs(at.x) < 10 && std::exchange(last[person], at).y * at.y < 0 ? 1 : 0;
+        }
+    });
+    CHECK(crossed > 5);
+    CHECK(on_road.seconds < 15);
 }
 
 TEST_CASE("people who are placed on a walkway through a ramp are on the level of their end of it") {
@@ -123,7 +146,7 @@ void check_ordinary_day(const std::shared_ptr<const Map>& map, uint32_t cars, ui
 
 TEST_CASE("four minutes of an ordinary day hold nothing that a visitor would frown at") {
     check_ordinary_day(bake::load_map({.blocks_x = 3, .blocks_y = 3}).or_throw(), 35, 300);
-    if (const auto path = shared_file("maps/london-moorgate.osm.pbf"))
+    if (const auto path = shared_file("maps/london-moorgate.osm.pbf"); path && is_optimised)
         check_ordinary_day(bake::load_map({.kind = bake::MapSource::Kind::file, .path = *path}).or_throw(), 45, 400);
 }
 

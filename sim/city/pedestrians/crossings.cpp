@@ -61,6 +61,14 @@ bool may_cross(const World& world, const Neighbours& neighbours, const Crossing&
     return clear;
 }
 
+bool car_stands_near(const Neighbours& neighbours, Point at, Level level) {
+    bool found = false;
+    neighbours.for_each_vehicle(Box::around(at, 4_m), level, [&](const Neighbour& car) {
+        found = found || length_squared(car.velocity) < squared(0.5_mps);
+    });
+    return found;
+}
+
 bool somebody_is_owed_a_gap(const World& world, const Neighbours& neighbours, const Lane& turn) {
     const Map& map = world.map();
     const Columns<const Walker> walkers = world.table<Walker>();

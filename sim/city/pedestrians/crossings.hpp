@@ -8,6 +8,8 @@ namespace borough {
 // Someone who has waited long takes a smaller gap, so that a busy road holds nobody for ever.
 bool may_cross(const World& world, const Neighbours& neighbours, const Crossing& crossing, Tick waited_ticks);
 
+bool car_stands_near(const Neighbours& neighbours, Point at, Level level);
+
 // Whether someone has waited too long at a crossing with no lights that the turn leads over. Drivers then stop.
 bool somebody_is_owed_a_gap(const World& world, const Neighbours& neighbours, const Lane& turn);
 

@@ -8,6 +8,7 @@ namespace {
 
 constexpr Metres edge_margin = 0.32_m;
 constexpr Metres kerb_approach = 2_m;
+constexpr Metres room_round_a_car = 3_m;  // beyond the edge of a crossing
 constexpr Metres straying = 3_m;
 constexpr Metres longest_way_in = 30_m;  // from a door
 constexpr Seconds walker_patience = 2_s;
@@ -189,6 +190,12 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
 
     Heading course = course_along(way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
     course.pushing = !waits && legs.now - moved_at > patience_ticks_;
+    const bool is_hemmed_in = legs.now - moved_at > patience_ticks_ / 3 || abs(on_way.y) > room_on(way);
+    if (way.crossing && is_hemmed_in && car_stands_near(legs.neighbours, at, way.level)) {
+        course.room_left += room_round_a_car;
+        course.room_right += room_round_a_car;
+        course.speed = pace;
+    }
     if (waits) {
         course.speed = std::clamp((way.length - on_way.x - 0.4_m) * 1.5_hz, -0.5_mps, course.speed);
         course.drift = {};

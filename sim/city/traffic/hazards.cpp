@@ -23,7 +23,10 @@ public:
     const Hazard& worst() const { return worst_; }
 
     void see(const Neighbour& other) {
-        if (other.is_character) return see_character(other);
+        if (other.is_character) {
+            see_character(other);
+            return mind_bumper(other);
+        }
         const uint32_t row = streets_.drivers.row_of(other.slot);
         const SeenCar* traffic =
             row != no_row && streets_.occupancy.car(row).in_traffic ? &streets_.occupancy.car(row) : nullptr;
@@ -101,6 +104,23 @@ private:
         const Metres way = std::max(seen.gap, 0_m) + 0.5_m;
         const Seconds soon = way < car_.speed * 1_s ? way / car_.speed : 1_s;
         return seen.clearance - std::max(seen.inward, 0_mps) * soon;
+    }
+
+    // Wherever the car means to go, it does not drive into someone who is at its bumper now.
+    void mind_bumper(const Neighbour& other) {
+        const Metres nose = car_.chassis.half_length + other.radius;
+        const Metres furthest = nose + 0.5_m + car_.speed * 0.25_s;
+        if (!within(car_.place.at, other.position, furthest + 1_m)) return;
+        const Direction facing = direction_of(car_.place.facing);
+        const Offset apart = other.position - car_.place.at;
+        const Metres ahead = dot(facing, apart);
+        const Metres margin = ahead > nose - 0.5_m ? 0.25_m : 0.1_m;
+        if (ahead < 0_m || ahead > furthest ||
+            abs(cross(facing, apart)) > car_.chassis.half_width + other.radius + margin)
+            return;
+        const Acceleration allowed =
+            std::min((nudging_speed - car_.speed) * (car_.speed > nudging_speed ? 10_hz : 2_hz), unhindered);
+        if (allowed < worst_.allowed) worst_ = {allowed, Hold::none, other.slot};
     }
 
     void see_character(const Neighbour& other) {

@@ -52,7 +52,8 @@ Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
     streets.occupancy.for_each(exit, [&](const Occupant& other, const SeenCar& seen) {
         if (other.row == car.row) return;
         const bool has_first_call =
-            seen.yielded > streets.tuning.patience && seen.yielded > car.driver.yielded &&
+            seen.yielded > streets.tuning.patience / 2 && seen.stalled > streets.tuning.patience &&
+            seen.stalled > car.driver.stalled &&
             (seen.hold == Hold::full_exit || seen.hold == Hold::signal || seen.hold == Hold::priority);
         if (other.presence == Presence::waiting && !has_first_call) return;
         const bool stands = seen.speed < standing_speed;

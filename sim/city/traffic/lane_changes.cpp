@@ -134,7 +134,9 @@ void change_lane(Car& car, const Streets& streets, Occupancy& occupancy) {
 void consider_passing(Car& car, const Course& course, const Hazard& hazard, const Streets& streets) {
     if (hazard.kind == Hold::car && car.driver.may_ignore(Hold::car)) return squeeze_past(car, hazard, streets);
     if (hazard.kind != Hold::obstacle && hazard.kind != Hold::person) return;
-    if (car.driver.blocked < (hazard.kind == Hold::person ? 3_s : 1_s)) return;
+    // Somebody who stands in a junction is most likely waiting to get round this very car.
+    const Seconds for_person = is_turn(streets.map.lanes[car.driver.lane]) ? streets.tuning.patience : 3_s;
+    if (car.driver.blocked < (hazard.kind == Hold::person ? for_person : 1_s)) return;
     const Body body = streets.bodies.get(hazard.slot);
     // Whoever is crossing will soon be gone.
     if (abs(cross(hazard.bearing.direction, body.velocity)) > 0.3_mps) return;

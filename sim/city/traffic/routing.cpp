@@ -14,14 +14,15 @@ constexpr uint32_t longest_queues_ms = 60000;
 // Of straight line. Nearer to what towns really allow than to their speed limits, which keeps a search narrow.
 constexpr uint32_t guessed_ms_per_metre = 140;
 
-// A queue costs a headway for each car. One that has held a car for longer than a red light would costs that too.
+// A queue costs two headways a car, as it moves for half of the time. One that has held a car for longer than a red
+// light would costs that too.
 uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
     constexpr int32_t usual_red_s = 20;
     uint32_t total = 0;
     int32_t longest_s = 0;
     streets.occupancy.for_each(lane, [&](const Occupant& car, const SeenCar& seen) {
         if (car.presence != Presence::on) return;
-        total += seen.speed < 2_mps ? 2500 : 700;
+        total += seen.speed < 2_mps ? 5000 : 700;
         longest_s = std::max(longest_s, std::min(seen.on_lane, 600_s).raw >> fraction_bits);
     });
     if (longest_s <= usual_red_s) return total;

@@ -24,6 +24,8 @@ void find_conflicts(const RoadPlan& plan, const std::vector<LaidJunction>& junct
 // Needs the map's conflicts and crossings.
 void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 
+// For each lane, in no unit.
+std::vector<double> guess_flows(const std::vector<LaidJunction>& junctions, const MapData& map);
 // For each junction, the seconds by which to delay its lights so that they suit those of its neighbours.
 std::vector<int> green_wave_shifts(const MapData& map);
 

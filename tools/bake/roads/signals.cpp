@@ -5,7 +5,7 @@
 namespace borough::bake {
 namespace {
 
-constexpr double common_cycle = 48;
+constexpr double common_cycle = 42;
 constexpr double amber_time = 3;
 constexpr double shortest_walk = 6;  // seconds of green for people
 constexpr double early_walk = 4;
@@ -28,8 +28,8 @@ bool has_cars(const Phase& phase) { return !phase.turns.empty(); }
 
 class SignalPlanner {
 public:
-    SignalPlanner(const RoadPlan& plan, const LaidJunction& junction, MapData& map)
-        : plan_(plan), junction_(junction), map_(map) {}
+    SignalPlanner(const RoadPlan& plan, const LaidJunction& junction, const std::vector<double>& flows, MapData& map)
+        : plan_(plan), junction_(junction), flows_(flows), map_(map) {}
 
     void plan(const Segments& crossings) {
         for (const Arm arm : junction_.plan->arms) add_arm(arm);
@@ -144,15 +144,24 @@ private:
                1;
     }
 
+    // The flow on each lane of its busiest arm.
+    double load_of(const Phase& phase) const {
+        std::map<Arm, double> loads;
+        double most = has_cars(phase) ? 1 : 0;
+        for (const LaidTurn* turn : phase.turns) {
+            const Arm arm = turn->plan->from;
+            most = std::max(most, loads[arm] += flows_[turn->lane.value] / plan_.roads[arm.road].lanes_to(arm.end));
+        }
+        return most;
+    }
+
     // Sets its times, and returns their sum.
     double time(Phase& phase) const {
-        const bool alone = std::count_if(phases_.begin(), phases_.end(), has_cars) == 1;
-        for (const LaidTurn* turn : phase.turns) {
-            const Rank rank = plan_.roads[turn->plan->from.road].street.rank;
-            phase.green =
-                std::max(phase.green, alone ? 35.0 : (phases_.size() > 2 ? 8.0 : 12.0) + 2.5 * static_cast<int>(rank));
+        double all_loads = 0;
+        for (const Phase& other : phases_) all_loads += load_of(other);
+        if (has_cars(phase)) phase.green = std::max(std::round(6 + 26 * load_of(phase) / all_loads), shortest_green);
+        for (const LaidTurn* turn : phase.turns)
             phase.clearing = std::clamp(std::round(turn->course.length() / 14), std::max(phase.clearing, 1.0), 5.0);
-        }
         phase.wanted_green = phase.green;
         phase.least_green = std::min(phase.green, shortest_green);
         for (const auto& [arm, late] : phase.late_starts) {
@@ -193,6 +202,7 @@ private:
 
     const RoadPlan& plan_;
     const LaidJunction& junction_;
+    const std::vector<double>& flows_;
     MapData& map_;
     std::vector<Phase> phases_;
 };
@@ -203,9 +213,10 @@ void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctio
     Segments crossings;
     for (uint32_t i = 0; i < map.crossings.size(); ++i)
         crossings.add(to_vec(map.crossings[i].from), to_vec(map.crossings[i].to), map.crossings[i].level, i);
+    const std::vector<double> flows = guess_flows(junctions, map);
     std::vector<size_t> junction_of_signal;
     for (size_t i = 0; i < junctions.size(); ++i) {
-        if (junctions[i].plan->signalled) SignalPlanner(plan, junctions[i], map).plan(crossings);
+        if (junctions[i].plan->signalled) SignalPlanner(plan, junctions[i], flows, map).plan(crossings);
         junction_of_signal.resize(map.signals.size(), i);
     }
     const std::vector<int> shifts = green_wave_shifts(map);
