@@ -12,7 +12,7 @@ TEST_CASE("each reader takes its seeds, and survives their mutations") {
         uint32_t refused = 0;
         for (const Bytes& seed : target.seeds()) {
             CHECK(target.read(seed));
-            const size_t rounds = seed.size() > 50'000 ? 60 : 300;
+            const size_t rounds = seed.size() > 50'000 ? 60 : target.quick_rounds;
             for (size_t round = 0; round < rounds; ++round) {
                 Bytes input = seed;
                 for (uint32_t changes = 1 + random.below(3); changes > 0; --changes) {

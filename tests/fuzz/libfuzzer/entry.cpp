@@ -1,5 +1,7 @@
-// Built once for each reader. With BOROUGH_FUZZ_SEEDS set to a folder, it first writes its seeds there.
+// BOROUGH_FUZZ_TARGET names the target; without it, the names are printed. With BOROUGH_FUZZ_SEEDS set to a folder, the
+// seeds are first written there.
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "protocol/recording/file.hpp"
@@ -12,9 +14,12 @@ const borough::test::FuzzTarget* target = nullptr;
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
+    const char* wanted = std::getenv("BOROUGH_FUZZ_TARGET");
     for (const borough::test::FuzzTarget& each : borough::test::fuzz_targets()) {
-        if (each.name == BOROUGH_FUZZ_READER) target = &each;
+        if (wanted == nullptr) std::puts(std::string(each.name).c_str());
+        if (wanted != nullptr && each.name == wanted) target = &each;
     }
+    if (target == nullptr) std::exit(wanted == nullptr ? 0 : 2);
     const char* folder = std::getenv("BOROUGH_FUZZ_SEEDS");
     if (folder == nullptr) return 0;
     int number = 0;

@@ -114,9 +114,14 @@ std::vector<Bytes> map_seeds() { return {bare_map()->bytes(), file_bytes(BOROUGH
 }  // namespace
 
 std::span<const FuzzTarget> fuzz_targets() {
-    static const FuzzTarget targets[] = {{"recording", read_recording, recording_seeds},
-                                         {"checkpoint", read_checkpoint, checkpoint_seeds},
-                                         {"map", read_map, map_seeds}};
+    static const std::vector<FuzzTarget> targets = [] {
+        std::vector<FuzzTarget> all{{"recording", read_recording, recording_seeds},
+                                    {"checkpoint", read_checkpoint, checkpoint_seeds},
+                                    {"map", read_map, map_seeds}};
+        std::ranges::copy(conversation_targets(), std::back_inserter(all));
+        std::ranges::copy(secret_targets(), std::back_inserter(all));
+        return all;
+    }();
     return targets;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The readers of stored files, as fuzz targets. A target must return for any bytes, in bounded memory.
+// All that reads bytes from outside, as fuzz targets. A target must return for any bytes, in bounded memory.
 
 #include "sim/state/schema.hpp"
 
@@ -10,8 +10,13 @@ struct FuzzTarget {
     std::string_view name;
     bool (*read)(ByteView input);  // whether the input was accepted
     std::vector<Bytes> (*seeds)();
+    size_t quick_rounds = 300;  // mutations of each seed in an ordinary test run
 };
 
 std::span<const FuzzTarget> fuzz_targets();
+
+// Parts of those.
+std::vector<FuzzTarget> conversation_targets();
+std::vector<FuzzTarget> secret_targets();
 
 }  // namespace borough::test

@@ -1,0 +1,153 @@
+// The real server, SDK and replica, each fed the other side of a conversation. That reaches every message's decoder,
+// and what is then done with the result.
+
+#include "client-sdk/src/session.hpp"
+#include "protocol/transport/memory_network.hpp"
+#include "server/host/server.hpp"
+#include "server/ops/log.hpp"
+#include "server/replicas/replica.hpp"
+#include "server/replicas/replica_hub.hpp"
+#include "sim/city/city.hpp"
+#include "tests/fuzz/readers/readers.hpp"
+#include "tests/fuzz/readers/script.hpp"
+#include "tests/support/runs.hpp"
+
+namespace borough::test {
+namespace {
+
+constexpr int seed_ticks = 24;
+
+const Registry& fuzzed_city() {
+    static const Registry registry = city_registry();
+    return registry;
+}
+
+struct FuzzedHost {
+    explicit FuzzedHost(Transport& transport)
+        : hub(transport, world, setup, {.wait_for_threads = true}), server(world, setup, transport) {
+        set_log_level(LogLevel::off);
+        server.add_observer(hub);
+        server.add_role(replica_role, hub);
+    }
+
+    void turn() {
+        server.poll(now += script_pause);
+        server.tick(now);
+    }
+
+    Setup setup = two_people();
+    World world = world_of(fuzzed_city(), setup);
+    ReplicaHub hub;
+    Server server;
+    Time now{};
+};
+
+struct Conversation {
+    Bytes to_server;
+    Bytes from_server;
+};
+
+Conversation sdk_conversation(bool spectator) {
+    Conversation made;
+    MemoryNetwork network(1);
+    const std::unique_ptr<Transport> port = network.listen(transport_limits({}));
+    FuzzedHost host(*port);
+    const auto dial = [&]() -> Result<std::unique_ptr<Transport>> {
+        return std::unique_ptr<Transport>(std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server));
+    };
+    sdk::Session client({{"server", dial}}, {.name = "ada", .spectator = spectator}, Bytes(16, 7));
+    client.set_view({.radius = 50});
+    for (int tick = 0; tick < seed_ticks; ++tick) {
+        client.set_input({.pace = sdk::run, .buttons = button_fire | button_jump});
+        if (tick == seed_ticks / 2) client.send(Bytes{1, 2, 3});
+        if (tick == seed_ticks / 2) host.server.submit({"gunshot", {{"at", Point{}}}});
+        client.update(host.now);
+        host.turn();
+    }
+    return made;
+}
+
+Conversation replica_conversation(const Registry& registry) {
+    Conversation made;
+    MemoryNetwork network(1);
+    const std::unique_ptr<Transport> port = network.listen(transport_limits({}));
+    FuzzedHost host(*port);
+    Replica replica(registry, World::serial(),
+                    {[&] { return std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server); }, 1});
+    for (int tick = 0; tick < seed_ticks; ++tick) {
+        for (const Command& command : busy_inputs(host.setup, host.world.tick() + 1).commands) host.server.submit(command);
+        replica.poll(host.now);
+        host.turn();
+    }
+    return made;
+}
+
+// With a hash that no tick has, so that the server answers with its side.
+Bytes dispute_script() {
+    Bytes script;
+    Bytes unheard;
+    Scribe scribe(std::make_unique<ScriptedTransport>(ByteView{}), script, unheard);
+    scribe.send(1, Channel::control, encode(Hello{.role = std::string(replica_role), .rules = fuzzed_city().rules()}));
+    script.insert(script.end(), 3, pause_step);
+    BlobSender out;
+    const Bytes dispute = packed_bytes(replication::Dispute{{2, 1}});
+    out.add(std::string(replication::dispute_kind), std::make_shared<const Bytes>(dispute));
+    out.pump(scribe, 1);
+    script.insert(script.end(), 2, pause_step);
+    return script;
+}
+
+bool read_as_server(ByteView script) {
+    ScriptedTransport peer(script);
+    FuzzedHost host(peer);
+    while (!peer.is_over()) host.turn();
+    return !peer.was_hung_up_on() && host.server.counts().bad_messages == 0 && !host.server.admitted().empty();
+}
+
+std::vector<Bytes> server_seeds() {
+    // The replica's is cut after its first words, as the ticks that it agreed on were made with other inputs.
+    Bytes follower = replica_conversation(fuzzed_city()).to_server;
+    secure::Cursor steps(follower);
+    for (int messages = 0; messages < 2;) {
+        if (steps.number(1) != pause_step) messages += steps.sized().empty() ? 0 : 1;
+    }
+    follower.resize(follower.size() - steps.rest().size());
+    follower.insert(follower.end(), 4, pause_step);
+    return {sdk_conversation(false).to_server, sdk_conversation(true).to_server, follower, dispute_script()};
+}
+
+bool read_as_client(ByteView script) {
+    auto owned = std::make_unique<ScriptedTransport>(script);
+    const ScriptedTransport& server = *owned;
+    sdk::Session client(std::move(owned));
+    for (Time now{}; client.state() != sdk::State::closed && !server.is_over(); now += script_pause) {
+        client.set_input({.pace = sdk::run, .throttle = 1});
+        client.update(now);
+        static_cast<void>(client.entities());
+        static_cast<void>(client.latest_entities());
+    }
+    return client.state() == sdk::State::playing && client.stats().snapshot_mismatches == 0;
+}
+
+std::vector<Bytes> client_seeds() { return {sdk_conversation(false).from_server, sdk_conversation(true).from_server}; }
+
+bool read_as_replica(ByteView script) {
+    set_log_level(LogLevel::off);
+    Replica replica(fuzzed_city(), World::serial(), {[&] { return std::make_unique<ScriptedTransport>(script); }, 1});
+    for (int turn = 0; turn < max_script_pauses; ++turn) replica.poll(turn * script_pause);
+    const bool agrees = replica.world() != nullptr && replica.outcome() == Replica::Outcome::running;
+    replica.stop();
+    return agrees;
+}
+
+std::vector<Bytes> replica_seeds() { return {replica_conversation(fuzzed_city()).from_server}; }
+
+}  // namespace
+
+std::vector<FuzzTarget> conversation_targets() {
+    return {{"server", read_as_server, server_seeds, 60},
+            {"client", read_as_client, client_seeds, 150},
+            {"replica", read_as_replica, replica_seeds, 60}};
+}
+
+}  // namespace borough::test
