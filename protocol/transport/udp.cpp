@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "protocol/transport/udp_relay.hpp"
+#include "protocol/transport/udp_warden.hpp"
 
 namespace borough {
 namespace {
@@ -19,9 +20,6 @@ constexpr size_t enet_fragment_overhead = sizeof(ENetProtocolHeader) + sizeof(EN
 constexpr uint32_t datagrams_per_service = 256;
 // A flood cannot keep receive() from returning.
 constexpr int most_services = 64;
-// A half-open connection keeps its slot for this long, whoever else wants it.
-constexpr Time half_open_grace = milliseconds(500);
-constexpr Time sweep_interval = milliseconds(100);
 constexpr int peer_slot_bits = 12;
 
 uint32_t whole_ms(Time time) {
@@ -47,7 +45,7 @@ public:
         host_->mtu = largest_mtu;
         host_->maximumPacketSize = limits.max_message_bytes;
         host_->maximumWaitingData = limits.max_received_bytes;
-        host_->intercept = [](ENetHost*, ENetEvent*) { return servicing->should_ignore_datagram() ? 1 : 0; };
+        host_->intercept = [](ENetHost*, ENetEvent*) { return servicing->intercept() ? 1 : 0; };
     }
 
     ~UdpTransport() override {
@@ -65,10 +63,8 @@ public:
 
     void receive(Time now, FunctionRef<void(const TransportEvent&)> handle) override {
         if (relay_) relay_->pump(now);
-        connect_allowance_ += std::chrono::duration<double>(now - now_).count() * max_connects_per_second;
-        connect_allowance_ = std::min<double>(connect_allowance_, max_connects_per_second);
         now_ = now;
-        if (now >= next_sweep_) sweep();
+        warden_.attend(*host_, now);
         for (int pass = 0; pass < most_services; ++pass) {
             // With no event to fill, a service reads many datagrams and scans the slots once.
             const uint32_t before = host_->totalReceivedPackets;
@@ -76,7 +72,9 @@ public:
             // An oversized datagram fails one call, and the next works.
             const bool failed = enet_host_service(host_.get(), nullptr, 0) < 0;
             const bool more = host_->totalReceivedPackets - before >= datagrams_per_service;
-            for (ENetEvent event; enet_host_check_events(host_.get(), &event) > 0;) report(event, handle);
+            take_events();
+            for (const ENetEvent& event : events_) report(event, handle);
+            events_.clear();
             if (!failed && !more) break;
         }
         end_overdue(handle);
@@ -226,52 +224,19 @@ private:
         std::erase_if(closing_, [this](const auto& entry) { return find(entry.first) == nullptr; });
     }
 
-    // A bare CONNECT takes a slot and raises no event, so they are limited here, before ENet sees them.
-    bool should_ignore_datagram() {
+    // Before ENet looks at each datagram.
+    bool intercept() {
         if (host_->receivedDataLength < 2) return true;
-        const int addressed_to = (host_->receivedData[0] << 8 | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-        if (addressed_to != ENET_PROTOCOL_MAXIMUM_PEER_ID) return false;
-        if (!listening_ || connect_allowance_ < 1) return true;
-        connect_allowance_ -= 1;
-        if (host_->connectedPeers >= limits_.max_peers) return true;
-
-        ENetPeer* oldest = nullptr;
-        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
-            if (peer.state == ENET_PEER_STATE_DISCONNECTED) return false;
-            if (peer.state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
-            if (oldest == nullptr || half_open_age(peer) > half_open_age(*oldest)) oldest = &peer;
-        }
-        if (oldest == nullptr || half_open_age(*oldest) < half_open_grace) return true;
-        enet_peer_reset(oldest);
+        const size_t to = (host_->receivedData[0] << 8 | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+        if (to == ENET_PROTOCOL_MAXIMUM_PEER_ID) return !listening_ || !warden_.admits_connect(*host_);
+        // ENet discards a new peer's messages until its event has been taken, and they are sent again only after 250
+        // ms.
+        if (to < host_->peerCount && host_->peers[to].state == ENET_PEER_STATE_CONNECTION_PENDING) take_events();
         return false;
     }
 
-    // Since the answer to its CONNECT first went out.
-    Time half_open_age(const ENetPeer& peer) const {
-        const uint32_t answered = peer.earliestTimeout != 0 ? peer.earliestTimeout : peer.lastSendTime;
-        return milliseconds(answered == 0 ? 0 : host_->serviceTime - answered);
-    }
-
-    void sweep() {
-        next_sweep_ = now_ + sweep_interval;
-        for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) {
-            const bool half_open = peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
-            if (half_open && half_open_age(peer) > half_open_timeout) enet_peer_reset(&peer);
-            if (peer.state != ENET_PEER_STATE_DISCONNECTED) limit_back_off(peer);
-        }
-    }
-
-    // ENet doubles its wait after each loss, so a few in a row would stall a channel for seconds or end a connection.
-    static void limit_back_off(ENetPeer& peer) {
-        const bool measured = peer.lastReceiveTime != 0;
-        const uint32_t longest = std::max(250U, measured ? 2 * peer.roundTripTime + 8 * peer.roundTripTimeVariance : 0);
-        ENetList* sent = &peer.sentReliableCommands;
-        for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent); node = enet_list_next(node)) {
-            auto* command = reinterpret_cast<ENetOutgoingCommand*>(node);
-            if (command->roundTripTimeout <= longest) continue;
-            command->roundTripTimeout = longest;
-            peer.nextTimeout = command->sentTime;
-        }
+    void take_events() {
+        for (ENetEvent event; enet_host_check_events(host_.get(), &event) > 0;) events_.push_back(event);
     }
 
     // ENet's counters are 32 bits wide.
@@ -290,8 +255,8 @@ private:
     std::vector<std::pair<PeerId, Time>> closing_;
     Traffic traffic_;
     Time now_{};
-    Time next_sweep_{};
-    double connect_allowance_ = max_connects_per_second;
+    UdpWarden warden_{limits_.max_peers};
+    std::vector<ENetEvent> events_;
     uint64_t connections_ = 0;
     bool listening_ = true;
 };

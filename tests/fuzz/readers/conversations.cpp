@@ -53,7 +53,8 @@ Conversation sdk_conversation(bool spectator) {
     const std::unique_ptr<Transport> port = network.listen(transport_limits({}));
     FuzzedHost host(*port);
     const auto dial = [&]() -> Result<std::unique_ptr<Transport>> {
-        return std::unique_ptr<Transport>(std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server));
+        return std::unique_ptr<Transport>(
+            std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server));
     };
     sdk::Session client({{"server", dial}}, {.name = "ada", .spectator = spectator}, Bytes(16, 7));
     client.set_view({.radius = 50});
@@ -75,7 +76,8 @@ Conversation replica_conversation(const Registry& registry) {
     Replica replica(registry, World::serial(),
                     {[&] { return std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server); }, 1});
     for (int tick = 0; tick < seed_ticks; ++tick) {
-        for (const Command& command : busy_inputs(host.setup, host.world.tick() + 1).commands) host.server.submit(command);
+        for (const Command& command : busy_inputs(host.setup, host.world.tick() + 1).commands)
+            host.server.submit(command);
         replica.poll(host.now);
         host.turn();
     }

@@ -28,8 +28,9 @@ Bytes sealed_as_ticket(ByteView plain) {
     constexpr size_t nonce_bytes = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
     Bytes sealed(nonce_bytes + plain.size() + cipher_tag_bytes);
     secure::start_sodium();
-    crypto_aead_xchacha20poly1305_ietf_encrypt(&sealed[nonce_bytes], nullptr, plain.data(), plain.size(), context.data(),
-                                               context.size(), nullptr, sealed.data(), fuzzed_key.secrets[0].data());
+    crypto_aead_xchacha20poly1305_ietf_encrypt(&sealed[nonce_bytes], nullptr, plain.data(), plain.size(),
+                                               context.data(), context.size(), nullptr, sealed.data(),
+                                               fuzzed_key.secrets[0].data());
     return sealed;
 }
 
@@ -61,7 +62,8 @@ bool read_as_sealed(ByteView script) {
     const auto client =
         secure_client(std::make_unique<ScriptedTransport>(script), std::make_shared<ConnectToken>(fuzzed_token()));
     for (Time now{}; !peer.is_over(); now += script_pause) {
-        server->receive(now, [](const TransportEvent&) { BOROUGH_ASSERT(!"a script cannot know a connection's keys"); });
+        // A script cannot know a connection's keys, so it never gets in.
+        server->receive(now, [](const TransportEvent&) { BOROUGH_ASSERT(false); });
         client->receive(now, ignore);
     }
 

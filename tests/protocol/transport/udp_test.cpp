@@ -197,6 +197,18 @@ TEST_CASE("attempts to connect beyond the rate get no answer until time has pass
     CHECK(net.until([&] { return net.at_server.connected.size() == 2; }));
 }
 
+TEST_CASE("a message that arrives right behind the end of the handshake need not be sent again") {
+    Loopback net;
+    net.raw = std::make_unique<RawClient>(net.listener.address);
+    net.at_server.read(net.server, steady_time());
+    net.raw->service();
+    REQUIRE(net.raw->host->peers[0].state == ENET_PEER_STATE_CONNECTED);
+    REQUIRE(net.at_server.connected.empty());
+    net.raw->send(Channel::control, {7});
+    net.at_server.read(net.server, steady_time());
+    CHECK(net.at_server.on(Channel::control).size() == 1);
+}
+
 TEST_CASE("more peers than ENet can have are asked for in vain, and a dropped peer's slot is free at once") {
     CHECK(listen_udp(Address::loopback(), {.max_peers = 100'000}));
     Loopback net({.max_peers = 1});
