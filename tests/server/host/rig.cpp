@@ -6,7 +6,6 @@
 #include "protocol/secure/secure_client.hpp"
 #include "protocol/secure/secure_server.hpp"
 #include "server/ops/log.hpp"
-#include "sim/mechanics/body.hpp"
 #include "sim/mechanics/mechanics.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
@@ -107,7 +106,7 @@ Rig::Rig(RigOptions rig_options)
     : options(std::move(rig_options)),
       registry(stroller_registry(options)),
       setup{.seed = options.seed, .tick_rate = options.tick_rate, .events = options.events},
-      world(registry, walled_map(options)),
+      world(registry, options.map ? options.map : walled_map(options)),
       network(options.seed, options.faults) {
     set_log_level(LogLevel::error);
     for (const SetupProblem& found : set_up(world, setup)) FAIL(found.problem.message);
@@ -150,6 +149,14 @@ BarePeer& Rig::add_joined_peer(size_t max_datagram_bytes) {
     peer.send(encode(JoinRequest{}));
     run(milliseconds(100));
     return peer;
+}
+
+EntityId Rig::spawn(std::string_view prefab, Point at) {
+    Blueprint blueprint(world, find_prefab(world, prefab).or_throw());
+    auto body = blueprint.get<Body>();
+    body.position = at;
+    blueprint.put(body);
+    return blueprint.spawn(world, true).or_throw();
 }
 
 void Rig::run(Time duration, FunctionRef<void()> each_frame) {

@@ -8,6 +8,7 @@
 #include "protocol/secure/token.hpp"
 #include "protocol/transport/memory_network.hpp"
 #include "server/host/server.hpp"
+#include "sim/mechanics/body.hpp"
 #include "sim/world/appearance.hpp"
 #include "sim/world/registry.hpp"
 
@@ -34,6 +35,7 @@ struct RigOptions {
     std::vector<Event> events;
     std::function<void(Registry&)> extend;
     std::optional<ServerKey> key;
+    std::shared_ptr<const Map> map;  // in place of the walled square
 };
 
 // What a client may be told of an entity.
@@ -70,6 +72,8 @@ public:
 
     // Replaces the server and its port, and keeps only the world, as a standby does.
     void restart_server();
+    EntityId spawn(std::string_view prefab, Point at);
+    void move(EntityId entity, Point to) { world.table<Body>()[&Body::position][entity.slot] = to; }
     // The entity of a client that is playing.
     static EntityId own(const sdk::Session& client) { return {client.self()->id.slot, client.self()->id.generation}; }
 
@@ -102,5 +106,13 @@ private:
 };
 
 inline EntityId id_of(sdk::Id id) { return {id.slot, id.generation}; }
+
+// Null if the client does not draw it.
+inline const sdk::Entity* drawn_by(const sdk::Session& client, EntityId id) {
+    for (const sdk::Entity& entity : client.entities()) {
+        if (id_of(entity.id) == id) return &entity;
+    }
+    return nullptr;
+}
 
 }  // namespace borough::test
