@@ -11,7 +11,7 @@ Motion motion_at(const Record& record, Tick tick, Seconds dt) {
 
 Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const WorldInfo& world) {
     const Record& record = sighting.record;
-    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = seen.sightings.back().last};
+    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = seen.newest.last};
     name_entity(entity, record.prefab, record.activity, world);
     // The owner may have left in a datagram that arrived while this entity's own did not.
     if (sighting.link && view.find(sighting.link) != nullptr) entity.owner = to_id(sighting.link);
@@ -50,7 +50,7 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
 }
 
 Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
-    const Sighting& newest = seen.sightings.back();
+    const Sighting& newest = seen.newest;
     Entity entity = describe(seen, newest, view, world);
     const Motion motion = motion_at(newest.record, newest.last, view.dt());
     place_between(entity, motion, motion, 0);
@@ -58,20 +58,18 @@ Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const Wor
 }
 
 Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
-    const std::vector<Sighting>& all = seen.sightings;
     const double furthest =
-        std::min<double>(all.back().last + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
-    tick = std::min(std::max<double>(tick, all.front().first), furthest);
-    size_t index = all.size() - 1;
-    while (index > 0 && all[index].first > tick) --index;
-    const Sighting& sighting = all[index];
+        std::min<double>(seen.newest.last + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
+    const size_t index = seen.index_at(tick);
+    const Sighting& sighting = seen.sighting(index);
+    tick = std::min(std::max<double>(tick, sighting.first), furthest);
     Entity entity = describe(seen, sighting, view, world);
 
-    const bool between_records = tick > sighting.last && index + 1 < all.size();
+    const bool between_records = tick > sighting.last && index < seen.earlier.size();
     const Tick before = between_records ? sighting.last : static_cast<Tick>(tick);
-    const Tick after = between_records ? all[index + 1].first : before + 1;
+    const Tick after = between_records ? seen.sighting(index + 1).first : before + 1;
     const Motion from = motion_at(sighting.record, before, view.dt());
-    const Motion to = motion_at(all[between_records ? index + 1 : index].record, after, view.dt());
+    const Motion to = motion_at(seen.sighting(between_records ? index + 1 : index).record, after, view.dt());
     const bool jumped = between_records && to_float(distance(sighting.record.position_at(after, view.dt()),
                                                              to.position)) > longest_smooth_metres;
     place_between(entity, from, to, jumped ? 0 : (tick - before) / (after - before));

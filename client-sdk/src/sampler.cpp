@@ -41,7 +41,6 @@ void Sampler::start(Angle facing) {
     last_.aim = facing;
     ignored_ = input_.buttons & frame_buttons_once;
     buttons_.set(input_.buttons & ~ignored_);
-    sample(0);
 }
 
 InputFrame Sampler::sample(double seen) {

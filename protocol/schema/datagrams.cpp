@@ -22,12 +22,26 @@ Bytes encode(const InputsDatagram& inputs) {
     return bytes_of(builder);
 }
 
-Bytes encode(const SnapshotDatagram& snapshot) {
-    flatbuffers::FlatBufferBuilder builder(snapshot.bits.size() + 128);
+struct SnapshotEnvelope::Builder {
+    flatbuffers::FlatBufferBuilder flat;
+};
+
+SnapshotEnvelope::SnapshotEnvelope() : builder_(std::make_unique<Builder>()) {}
+SnapshotEnvelope::~SnapshotEnvelope() = default;
+
+ByteView SnapshotEnvelope::wrap(const SnapshotDatagram& snapshot) {
+    flatbuffers::FlatBufferBuilder& builder = builder_->flat;
+    builder.Clear();
     const auto bits = builder.CreateVector(snapshot.bits.data(), snapshot.bits.size());
     builder.Finish(
         wire::CreateSnapshot(builder, snapshot.tick, snapshot.sequence, snapshot.checksum, bits, snapshot.world_hash));
-    return bytes_of(builder);
+    return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+Bytes encode(const SnapshotDatagram& snapshot) {
+    SnapshotEnvelope envelope;
+    const ByteView bytes = envelope.wrap(snapshot);
+    return {bytes.begin(), bytes.end()};
 }
 
 std::optional<InputsDatagram> read_inputs(ByteView bytes) {

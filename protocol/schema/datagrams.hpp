@@ -2,6 +2,7 @@
 
 // What travels on Channel::datagram: inputs to the server, and snapshots from it.
 
+#include <memory>
 #include <optional>
 
 #include "sim/core/angle.hpp"
@@ -73,6 +74,20 @@ struct SnapshotDatagram {
 // The most that the envelope adds to a snapshot's bits, and what a world's hash adds to that.
 inline constexpr size_t snapshot_envelope_bytes = 43;
 inline constexpr size_t world_hash_bytes = 16;
+
+// Encodes one snapshot after another in the same memory.
+class SnapshotEnvelope {
+public:
+    SnapshotEnvelope();
+    ~SnapshotEnvelope();
+
+    // The view lasts until the next call.
+    ByteView wrap(const SnapshotDatagram& snapshot);
+
+private:
+    struct Builder;
+    std::unique_ptr<Builder> builder_;
+};
 
 // Any bytes are safe to pass, and a snapshot's bits point into them.
 Bytes encode(const InputsDatagram& inputs);

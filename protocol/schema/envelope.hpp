@@ -48,6 +48,7 @@ inline ByteView view_of(const flatbuffers::Vector<uint8_t>* bytes) {
 template <class T, class F>
 auto list_of(const flatbuffers::Vector<T>* list, size_t limit, F convert) {
     std::vector<decltype(convert(list->Get(0)))> made;
+    made.reserve(list == nullptr ? 0 : std::min<size_t>(list->size(), limit));
     for (uint32_t i = 0; list != nullptr && i < list->size() && i < limit; ++i) made.push_back(convert(list->Get(i)));
     return made;
 }

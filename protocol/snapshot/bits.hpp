@@ -17,6 +17,10 @@ public:
         pending_bits_ += bits;
         if (pending_bits_ >= 32) spill(4);
     }
+    void put_wide(uint64_t value, int bits) {
+        put(static_cast<uint32_t>(value), std::min(bits, 32));
+        if (bits > 32) put(static_cast<uint32_t>(value >> 32), bits - 32);
+    }
     void put_flag(bool flag) { put(flag ? 1 : 0, 1); }
     // That many zeros, up to 31, and then a one.
     void put_unary(int zeros) { put(1U << zeros, zeros + 1); }

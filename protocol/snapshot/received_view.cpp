@@ -77,9 +77,8 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
     } else {
         if (update.handle >= entities_.size()) return false;
         const SeenEntity& entity = entities_[update.handle];
-        const auto base = std::find_if(entity.sightings.rbegin(), entity.sightings.rend(),
-                                       [&](const Sighting& earlier) { return earlier.first <= update.baseline; });
-        if (base == entity.sightings.rend() || base->last < update.baseline) return false;
+        const Sighting* base = &entity.sighting(entity.index_at(update.baseline));
+        if (!entity.id || update.baseline < base->first || base->last < update.baseline) return false;
         update.id = entity.id;
         sighting = *base;
         if (op == ViewOp::changed) sighting.record = read_change(in, base->record, tick, dt_);
@@ -92,7 +91,8 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
 void ReceivedView::apply(Update& update) {
     if (update.handle >= entities_.size()) entities_.resize(update.handle + size_t{1});
     SeenEntity& entity = entities_[update.handle];
-    if (entity.id != update.id) {
+    const bool is_new = entity.id != update.id;
+    if (is_new) {
         remove(update.handle);
         if (!update.id) return;
         // Word that the slot's last holder left may have been lost.
@@ -103,24 +103,26 @@ void ReceivedView::apply(Update& update) {
     if (!update.id) return;
     if (update.fields) entity.fields = std::move(*update.fields);
 
-    std::vector<Sighting>& all = entity.sightings;
-    if (!all.empty() && all.back().record == update.sighting.record && all.back().link == update.sighting.link) {
-        all.back().last = tick_;
+    if (!is_new && entity.newest.record == update.sighting.record && entity.newest.link == update.sighting.link) {
+        entity.newest.last = tick_;
         return;
     }
-    // The server never goes back to an earlier baseline.
-    const Tick needed = std::min(update.baseline, tick_ - std::min(tick_, history_));
-    size_t spent = all.size() >= max_baseline_depth ? 1 : 0;
-    while (spent + 1 < all.size() && all[spent + 1].first <= needed) ++spent;
-    all.erase(all.begin(), all.begin() + static_cast<ptrdiff_t>(spent));
-    all.push_back(update.sighting);
+    if (!is_new) {
+        // The server never goes back to an earlier baseline.
+        const Tick needed = std::min(update.baseline, tick_ - std::min(tick_, history_));
+        std::vector<Sighting>& earlier = entity.earlier;
+        const size_t spent = std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
+        earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
+        earlier.push_back(entity.newest);
+    }
+    entity.newest = update.sighting;
 }
 
 void ReceivedView::remove(Handle handle) {
     SeenEntity& entity = entities_[handle];
     if (entity.id) handle_of_slot_.erase(entity.id.slot);
     entity.id = {};
-    entity.sightings.clear();
+    entity.earlier.clear();
 }
 
 }  // namespace borough

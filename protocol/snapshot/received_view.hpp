@@ -16,10 +16,21 @@ struct Sighting {
     EntityId link;
 };
 
+// Most snapshots touch only the newest sighting, which is why it is not on the heap.
 struct SeenEntity {
-    EntityId id;                      // nobody if the handle is free
-    std::vector<Sighting> sightings;  // oldest first, and never empty for somebody
-    Bytes fields;                     // packed, as they were last told
+    EntityId id;  // nobody if the handle is free
+    Sighting newest;
+    std::vector<Sighting> earlier;  // oldest first
+    Bytes fields;                   // packed, as they were last told
+
+    // Oldest first, up to earlier.size().
+    const Sighting& sighting(size_t index) const { return index < earlier.size() ? earlier[index] : newest; }
+    // The last that began at or before the tick, or else the first.
+    size_t index_at(double tick) const {
+        size_t index = earlier.size();
+        while (index > 0 && sighting(index).first > tick) --index;
+        return index;
+    }
 };
 
 // A client's side of the snapshots: the entities in its view, with the baselines that the server may still use.

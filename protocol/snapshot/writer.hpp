@@ -10,6 +10,12 @@ struct HandleRun {
     uint16_t count = 0;
 };
 
+// What write_change() writes, if that fits.
+struct CodedChange {
+    uint64_t bits = 0;
+    uint8_t size = 0;  // 0 if it did not fit
+};
+
 // One entity as it is at the snapshot's tick.
 struct ViewEntry {
     Handle handle;
@@ -31,15 +37,12 @@ public:
     void enter(const ViewEntry& entry, EntityId id);
     // `base` is the record at the baseline, or null if that is the record of now.
     void update(const ViewEntry& entry, Tick baseline, const Record* base) {
-        move_to(entry.handle);
-        if (baseline != baseline_) {
-            put(ViewOp::baseline);
-            bits_.put_unsigned(tick_ - baseline - 1, baseline_order);
-            baseline_ = baseline;
-        }
-        put_link(entry);
-        put(base == nullptr ? ViewOp::same : ViewOp::changed);
+        begin_update(entry, baseline, base == nullptr ? ViewOp::same : ViewOp::changed);
         if (base != nullptr) write_change(bits_, *base, entry.record, tick_, dt_);
+    }
+    void update(const ViewEntry& entry, Tick baseline, CodedChange change) {
+        begin_update(entry, baseline, ViewOp::changed);
+        bits_.put_wide(change.bits, change.size);
     }
     void leave(Handle handle);
     // For the enter or update that comes next.
@@ -52,6 +55,16 @@ public:
 
 private:
     void put(ViewOp op) { bits_.put_unary(static_cast<int>(op)); }
+    void begin_update(const ViewEntry& entry, Tick baseline, ViewOp op) {
+        move_to(entry.handle);
+        if (baseline != baseline_) {
+            put(ViewOp::baseline);
+            bits_.put_unsigned(tick_ - baseline - 1, baseline_order);
+            baseline_ = baseline;
+        }
+        put_link(entry);
+        put(op);
+    }
     void move_to(Handle handle) {
         if (handle != next_ || runs_.empty()) start_run(handle);
         ++runs_.back().count;

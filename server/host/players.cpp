@@ -113,6 +113,7 @@ void Players::add_inputs(TickInputs& inputs) {
         inputs.commands.push_back(leave_command(player));
     }
     for (auto& [peer, session] : sessions_) {
+        has_joiners_ = has_joiners_ || session.phase == Phase::joining;
         if (session.is_spectator) continue;
         if (session.phase == Phase::joining && session.player == 0) {
             add_join(session, inputs);
@@ -125,12 +126,17 @@ void Players::add_inputs(TickInputs& inputs) {
 
 void Players::after_tick(uint64_t hash, bool with_snapshots) {
     if (sessions_.empty()) return;
-    finish_joins();
+    if (std::exchange(has_joiners_, false)) finish_joins();
+    in_order_.clear();
+    for (auto& [peer, session] : sessions_) {
+        if (session.phase == Phase::playing) in_order_.push_back({{session.feed.place_in_order(), peer}, &session});
+    }
     broadcast_.begin_tick(hash);
     if (with_snapshots) broadcast_.scene.begin_snapshot();
     const Columns<const Player> players = world_.table<Player>();
-    for (auto& [peer, session] : sessions_) {
-        if (session.phase != Phase::playing) continue;
+    std::ranges::sort(in_order_, {}, &Ordered::place);
+    for (const Ordered& next : in_order_) {
+        Session& session = *next.session;
         const uint32_t row = player_row(world_, session.player);
         const EntityId entity = row == no_row ? EntityId{} : players[&Player::entity][row];
         const OwnState own{row == no_row ? 0 : players[&Player::sequence][row], session.inputs.newest()};

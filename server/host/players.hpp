@@ -69,6 +69,11 @@ private:
         RateLimit datagrams{max_datagrams_per_second, std::chrono::seconds(1)};
     };
 
+    struct Ordered {
+        std::pair<uint32_t, PeerId> place;
+        Session* session;
+    };
+
     // In players_joining.cpp.
     ViewLimits limits_for(bool is_spectator) const;
     void apply(Session& session, Time now);
@@ -92,6 +97,8 @@ private:
     std::map<PeerId, Session> sessions_;
     std::map<uint32_t, PeerId> peer_of_player_;
     std::vector<PeerId> waiting_;  // for the map, the Join or the host
+    std::vector<Ordered> in_order_;  // scratch
+    bool has_joiners_ = false;
     uint32_t spectators_ = 0;
     uint32_t newcomers_ = 0;  // sessions of players that have no character yet
     ServerCounts counts_;

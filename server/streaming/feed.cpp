@@ -53,6 +53,12 @@ void Feed::watch(const Watch& wish) {
     if (limits_.is_spectator) centre_ = wish.focus;
 }
 
+// Along strips that are about as wide as a view.
+uint32_t Feed::place_in_order() const {
+    const auto whole_metres = [](Metres at) { return static_cast<uint32_t>((at + world_limit).raw) >> fraction_bits; };
+    return whole_metres(centre_.y) / 128 << 16 | whole_metres(centre_.x);
+}
+
 // With no body, a player keeps looking from where it last was.
 Outlook Feed::outlook_of(const World& world, EntityId entity) {
     const bool has_body = world.has<Body>(entity);

@@ -42,6 +42,9 @@ public:
     void watch(const Watch& wish);
     void acknowledge(const Acks& acks) { stream_.acknowledge(acks); }
 
+    // Feeds that are sent in this order find most of their entities in the cache.
+    uint32_t place_in_order() const;
+
     // The scene must have begun. `entity` is nobody for a spectator, and `own` has only its input numbers.
     void send_snapshot(Broadcast& broadcast, EntityId entity, OwnState own);
     void send_acts(Broadcast& broadcast, EntityId entity);

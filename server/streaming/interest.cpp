@@ -18,13 +18,17 @@ void Interest::set_range(Metres radius, uint32_t most_entities) {
 void Interest::update(Scene& scene, const Outlook& outlook) {
     const Point centre = outlook.centre;
     const Metres limit = leaving_distance(reach_);
+    with_references_.clear();
     for (Watched& watched : handles_) {
         if (watched.state != Watched::State::present) continue;
         const Track& track = scene.track(watched.id.slot);
-        if (track.id == watched.id && within(centre, track.position, limit)) continue;
-        watched = {.since = scene.tick(), .sent_at = watched.sent_at, .state = Watched::State::leaving};
+        if (track.id != watched.id || !within(centre, track.position, limit)) {
+            watched = {.since = scene.tick(), .sent_at = watched.sent_at, .state = Watched::State::leaving};
+        } else if (watched.link || track.fields_since != 0) {
+            with_references_.push_back(static_cast<Handle>(&watched - handles_.data()));
+        }
     }
-    check_references(scene, outlook);
+    for (const Handle handle : with_references_) check_references(scene, outlook, handles_[handle]);
     if (scene.tick() < next_search_) return;
     const auto interval = static_cast<Tick>(std::max<int64_t>(divide_rounded(search_interval.raw, scene.dt().raw), 1));
     next_search_ = scene.tick() + interval - (scene.tick() + phase_) % interval;
@@ -62,21 +66,18 @@ void Interest::search(Scene& scene, Point centre) {
     for (const Watched& watched : handles_) marks[watched.id.slot] = 0;
 }
 
-void Interest::check_references(Scene& scene, const Outlook& outlook) {
-    for (Watched& watched : handles_) {
-        if (!watched.id) continue;
-        const Track& track = scene.track(watched.id.slot);
-        if (watched.link && (track.link != watched.link || handles_[watched.link_handle].id != watched.link)) {
-            watched.link = {};
-            watched.link_since = scene.tick();
-        }
-        if (track.fields_since == 0) continue;
-        const std::vector<EntityId>& named = scene.fields(watched.id.slot).named;
-        uint8_t seen = 0;
-        for (size_t i = 0; i < std::min(named.size(), max_named_entities); ++i)
-            seen |= static_cast<uint8_t>(outlook.sees(scene.world(), named[i]) ? 1U << i : 0);
-        if (std::exchange(watched.named, seen) != seen) watched.link_since = scene.tick();
+void Interest::check_references(Scene& scene, const Outlook& outlook, Watched& watched) {
+    const Track& track = scene.track(watched.id.slot);
+    if (watched.link && (track.link != watched.link || handles_[watched.link_handle].id != watched.link)) {
+        watched.link = {};
+        watched.link_since = scene.tick();
     }
+    if (track.fields_since == 0) return;
+    const std::vector<EntityId>& named = scene.fields(watched.id.slot).named;
+    uint8_t seen = 0;
+    for (size_t i = 0; i < std::min(named.size(), max_named_entities); ++i)
+        seen |= static_cast<uint8_t>(outlook.sees(scene.world(), named[i]) ? 1U << i : 0);
+    if (std::exchange(watched.named, seen) != seen) watched.link_since = scene.tick();
 }
 
 // A client hears of a link only once it has acknowledged the entity at the other end.

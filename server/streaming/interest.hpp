@@ -50,7 +50,7 @@ public:
 
 private:
     void search(Scene& scene, Point centre);
-    void check_references(Scene& scene, const Outlook& outlook);
+    void check_references(Scene& scene, const Outlook& outlook, Watched& watched);
     void make_links(Scene& scene);
 
     Metres radius_;
@@ -59,6 +59,7 @@ private:
     uint32_t phase_;
     Tick next_search_ = 0;
     std::vector<Watched> handles_;
+    std::vector<Handle> with_references_;  // scratch
 };
 
 }  // namespace borough

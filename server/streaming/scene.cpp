@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "protocol/snapshot/format.hpp"
+#include "sim/mechanics/players.hpp"
 
 namespace borough {
 namespace {
@@ -26,6 +26,7 @@ void Scene::begin_snapshot() {
     appearances_.collect(world_, shown_);
     const size_t slots = std::max<size_t>(tracks_.size(), world_.slot_count());
     tracks_.resize(slots);
+    records_.resize(slots);
     histories_.resize(slots);
     fields_.resize(slots);
     marks_.resize(slots);
@@ -54,6 +55,7 @@ void Scene::refresh_fields(Slot slot, bool is_new) {
 void Scene::refresh(Slot slot) {
     Track& track = tracks_[slot];
     track.refreshed_at = tick_;
+    track.change_until = 0;
     const Columns<const Body> bodies = world_.table<Body>();
     const EntityId id = world_.id_of(slot);
     if (!id || !bodies.has(slot) || bodies[&Body::indoors][slot]) {
@@ -62,7 +64,7 @@ void Scene::refresh(Slot slot) {
     }
     const Motion motion = motion_of(bodies, slot);
     const bool is_new = track.id != id;
-    Record record = track.record;
+    Record record = records_[slot];
     if (is_new) anchor_record(record, motion, tick_);
     correct_record(record, motion, tick_, dt_);
     record.prefab = prefab_of(slot);
@@ -71,29 +73,57 @@ void Scene::refresh(Slot slot) {
     track.position = motion.position;
     track.link = shown_[slot].link;
     refresh_fields(slot, is_new);
-    if (!is_new && record == track.record) return;
+    if (!is_new && record == records_[slot]) return;
 
     std::unique_ptr<History>& history = histories_[slot];
     if (!is_new) {
         if (!history) history = std::make_unique<History>();
-        history->records[history->count % history_depth] = track.record;
+        history->records[history->count % history_depth] = records_[slot];
         history->since[history->count++ % history_depth] = track.since;
     } else if (history) {
         history->count = 0;
     }
     track.id = id;
-    track.record = record;
+    records_[slot] = record;
     track.since = tick_;
     track.hash = record_hash(id, record);
 }
 
+uint32_t Scene::History::index_at(Tick tick) const {
+    for (uint32_t back = 1; back <= std::min(count, history_depth); ++back) {
+        const uint32_t index = (count - back) % history_depth;
+        if (since[index] <= tick) return index;
+    }
+    return history_depth;
+}
+
 const Record* Scene::earlier_record(Slot slot, Tick tick) const {
     const History* history = histories_[slot].get();
-    for (uint32_t back = 1; history != nullptr && back <= std::min(history->count, history_depth); ++back) {
-        const uint32_t index = (history->count - back) % history_depth;
-        if (history->since[index] <= tick) return &history->records[index];
-    }
-    return nullptr;
+    const uint32_t index = history != nullptr ? history->index_at(tick) : history_depth;
+    return index < history_depth ? &history->records[index] : nullptr;
+}
+
+void Scene::code_change(Slot slot, Tick baseline) {
+    Track& track = tracks_[slot];
+    track.change = {};
+    track.change_until = 0;
+    const History* history = histories_[slot].get();
+    const uint32_t index = history != nullptr ? history->index_at(baseline) : history_depth;
+    if (index == history_depth) return;
+    const uint32_t next = (index + 1) % history_depth;
+    track.change_from = history->since[index];
+    track.change_until = next == history->count % history_depth ? track.since : history->since[next];
+
+    change_bits_.clear();
+    write_change(change_bits_, history->records[index], records_[slot], tick_, dt_);
+    if (change_bits_.size_bits() > 64) return;
+    track.change.size = static_cast<uint8_t>(change_bits_.size_bits());
+    const ByteView bytes = change_bits_.finish();
+    for (size_t i = 0; i < bytes.size(); ++i) track.change.bits |= uint64_t{bytes[i]} << 8 * i;
+}
+
+bool Scene::is_important(Slot slot) const {
+    return world_.table<Playable>().has(slot) || length_squared(records_[slot].velocity()) >= squared(4_mps);
 }
 
 // A counting sort. Counts sit two places up, so that placing leaves the starts.

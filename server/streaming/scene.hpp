@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/snapshot/record.hpp"
+#include "protocol/snapshot/writer.hpp"
 #include "server/streaming/catalogue.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/world/appearance.hpp"
@@ -11,8 +11,8 @@ namespace borough {
 // a client whose acknowledgement is older than that.
 inline constexpr uint32_t history_depth = 16;
 
-// An entity as all clients are told of it.
-struct Track {
+// What each client needs of an entity in each snapshot, in one cache line.
+struct alignas(64) Track {
     EntityId id;  // nobody if the slot has nothing to be seen
     Point position;
     EntityId link;
@@ -20,8 +20,12 @@ struct Track {
     Tick since = 0;  // when the record last changed
     uint32_t hash = 0;
     Tick fields_since = 0;  // when its fields last changed; 0 if it has never had any
-    Record record;
+    // The change that was last asked for in this snapshot, and the baselines that it is right for.
+    Tick change_from = 0;
+    Tick change_until = 0;
+    CodedChange change;
 };
+static_assert(sizeof(Track) == 64);
 
 // What everyone may see of an entity beside its record.
 struct SharedFields {
@@ -52,6 +56,16 @@ public:
     const SharedFields& fields(Slot slot) const { return *fields_[slot]; }
     uint16_t prefab_of(Slot slot) const;
     uint8_t activity_of(Slot slot) const { return shown_[slot].activity; }
+    // These need track() first.
+    const Record& record(Slot slot) const { return records_[slot]; }
+    // From earlier_record() to record(). Most clients ask for the same one.
+    CodedChange change_since(Slot slot, Tick baseline) {
+        Track& track = tracks_[slot];
+        if (baseline < track.change_from || baseline >= track.change_until) code_change(slot, baseline);
+        return track.change;
+    }
+    // Players, and whatever moves at a run or faster.
+    bool is_important(Slot slot) const;
     // The record that track() gave at a tick before its last change. Null if that is too long ago.
     const Record* earlier_record(Slot slot, Tick tick) const;
 
@@ -70,6 +84,9 @@ private:
         std::array<Record, history_depth> records;
         std::array<Tick, history_depth> since{};
         uint32_t count = 0;
+
+        // Of the record at that tick, or history_depth.
+        uint32_t index_at(Tick tick) const;
     };
     struct Placed {
         Point position;
@@ -78,6 +95,7 @@ private:
 
     void refresh(Slot slot);
     void refresh_fields(Slot slot, bool is_new);
+    void code_change(Slot slot, Tick baseline);
     void sort_into_cells();
 
     const World& world_;
@@ -87,6 +105,8 @@ private:
     Seconds dt_;
     std::vector<Appearance> shown_;
     std::vector<Track> tracks_;
+    std::vector<Record> records_;
+    BitWriter change_bits_;
     std::vector<std::unique_ptr<History>> histories_;
     std::vector<std::unique_ptr<SharedFields>> fields_;
     SharedFields fresh_fields_;

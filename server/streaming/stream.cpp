@@ -1,5 +1,7 @@
 #include "server/streaming/stream.hpp"
 
+#include <utility>
+
 #include "protocol/secure/cipher.hpp"
 
 namespace borough {
@@ -16,13 +18,8 @@ constexpr int64_t burst_ticks = 3;
 // What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
 constexpr int64_t scattered_bits = 10;
 
-// How one handle is to be told.
-struct Telling {
-    const Track& track;
-    const Record* base;  // null if the record is unchanged since the baseline
-    bool whole;
-    std::optional<ByteView> fields;
-};
+// Important things count as this much more urgent.
+constexpr int64_t importance = 4;
 
 // An entity's fields as this client may see them.
 ByteView fields_for(Scene& scene, const Watched& watched, Bytes& scratch) {
@@ -36,6 +33,33 @@ ByteView fields_for(Scene& scene, const Watched& watched, Bytes& scratch) {
     return scratch;
 }
 
+// Whether the client has all that goes beside the record.
+bool knows_the_rest(const Watched& watched, const Track& track) {
+    return watched.baseline != 0 && std::max(track.fields_since, watched.link_since) <= watched.baseline;
+}
+
+// Nearly every handle is told so. False if this one needs more.
+bool tell_briefly(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer) {
+    const Slot slot = watched.id.slot;
+    const Track& track = scene.track(slot);
+    if (!knows_the_rest(watched, track)) return false;
+    const ViewEntry entry{handle, scene.record(slot), track.hash, watched.link};
+    if (track.since <= watched.baseline) {
+        writer.update(entry, watched.baseline, nullptr);
+        return true;
+    }
+    const CodedChange change = scene.change_since(slot, watched.baseline);
+    if (change.size != 0) writer.update(entry, watched.baseline, change);
+    return change.size != 0;
+}
+
+// How any other handle is to be told.
+struct Telling {
+    const Record* base;  // null if the record is unchanged since the baseline
+    bool whole;
+    std::optional<ByteView> fields;
+};
+
 Telling telling_of(Scene& scene, const Watched& watched, Bytes& scratch) {
     const Track& track = scene.track(watched.id.slot);
     const bool changed = track.since > watched.baseline;
@@ -44,15 +68,14 @@ Telling telling_of(Scene& scene, const Watched& watched, Bytes& scratch) {
     // A client keeps a limited number of baselines, and each change of link makes one too.
     const bool may_be_forgotten =
         watched.link_since > watched.baseline && scene.tick() - watched.baseline >= max_baseline_depth;
-    Telling telling{track, base, (changed && base == nullptr) || may_be_forgotten};
-    if (track.fields_since != 0 &&
-        (telling.whole || std::max(track.fields_since, watched.link_since) > watched.baseline))
+    Telling telling{base, (changed && base == nullptr) || may_be_forgotten};
+    if (track.fields_since != 0 && (telling.whole || !knows_the_rest(watched, track)))
         telling.fields = fields_for(scene, watched, scratch);
     return telling;
 }
 
-void tell(Handle handle, const Watched& watched, const Telling& telling, SnapshotWriter& writer) {
-    ViewEntry entry{handle, telling.track.record, telling.track.hash, watched.link};
+void tell(Scene& scene, Handle handle, const Watched& watched, const Telling& telling, SnapshotWriter& writer) {
+    ViewEntry entry{handle, scene.record(watched.id.slot), scene.track(watched.id.slot).hash, watched.link};
     if (telling.whole ? static_cast<bool>(watched.link) : watched.link_since > watched.baseline)
         entry.link_code = watched.link ? watched.link_handle + 1U : 0U;
     if (telling.fields) writer.fields(*telling.fields);
@@ -79,6 +102,7 @@ void Stream::charge(size_t message_bytes) {
 
 void Stream::send(Scene& scene, const Occasion& occasion, StreamScratch& scratch, StreamCounts& counts,
                   FunctionRef<void(ByteView)> emit) {
+    apply_acks();
     const int64_t ticks = allowance_at_ == 0 ? 1 : scene.tick() - allowance_at_;
     allowance_at_ = scene.tick();
     allowance_bytes_ =
@@ -108,8 +132,7 @@ void Stream::send(Scene& scene, const Occasion& occasion, StreamScratch& scratch
         for (const HandleRun run : sent.runs) {
             for (Watched& watched : interest_.handles().subspan(run.first, run.count)) watched.sent_at = sent.tick;
         }
-        const Bytes datagram =
-            encode(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), occasion.world_hash});
+        const ByteView datagram = scratch.envelope.wrap(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), occasion.world_hash});
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
@@ -138,13 +161,13 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
         size_t before = writer->size_bits();
         if (handles[handle].state == Watched::State::leaving) {
             writer->leave(static_cast<Handle>(handle));
-        } else {
+        } else if (!tell_briefly(scene, static_cast<Handle>(handle), handles[handle], *writer)) {
             const Telling telling = telling_of(scene, handles[handle], scratch.fields);
             if (telling.fields && before + 8 * telling.fields->size() > capacity_bits) {
                 writer = next_writer();
                 before = writer->size_bits();
             }
-            tell(static_cast<Handle>(handle), handles[handle], telling, *writer);
+            tell(scene, static_cast<Handle>(handle), handles[handle], telling, *writer);
         }
         scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
         ++written.records;
@@ -155,7 +178,7 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
     return written;
 }
 
-// Urgency is the time since an entity was last sent over its distance, so near things go first and none starves.
+// Urgency is the time since an entity was last sent over its distance, so near and important things go first and none starves.
 void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch) {
     const std::span<const Watched> handles = interest_.handles();
     scratch.ranked.clear();
@@ -163,7 +186,8 @@ void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t 
         const Watched& watched = handles[handle];
         if (watched.state == Watched::State::free) continue;
         const Metres away = watched.id ? distance(centre_, scene.track(watched.id.slot).position) : 0_m;
-        const int64_t waited = scene.tick() - watched.sent_at;
+        const int64_t weight = watched.id && scene.is_important(watched.id.slot) ? importance : 1;
+        const int64_t waited = std::min<int64_t>(scene.tick() - watched.sent_at, 1 << 24) * weight;
         const bool is_own = watched.id && away == 0_m;
         const int64_t urgency = is_own ? INT64_MAX : (waited << 30) / (int64_t{away.raw} + (10_m).raw);
         scratch.ranked.push_back({urgency, static_cast<Handle>(handle)});
@@ -179,8 +203,19 @@ void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t 
     }
 }
 
+// They wait for the next snapshot, which has the handles in the cache anyway.
 void Stream::acknowledge(const Acks& acks) {
-    for (uint64_t mask = acks.mask; mask != 0; mask &= mask - 1) {
+    if (acks.newest != waiting_acks_.newest) apply_acks();
+    waiting_acks_ = {acks.newest, waiting_acks_.mask | acks.mask};
+}
+
+void Stream::apply_acks() {
+    const Acks acks = std::exchange(waiting_acks_, {});
+    // Most bits repeat the datagram before.
+    const uint32_t ahead = acks.newest - applied_acks_.newest;
+    const uint64_t repeated = ahead < 64 ? applied_acks_.mask << ahead : 0;
+    if (acks.mask != 0 && acks.newest <= sequence_) applied_acks_ = {acks.newest, acks.mask | repeated};
+    for (uint64_t mask = acks.mask & ~repeated; mask != 0; mask &= mask - 1) {
         const uint32_t sequence = acks.newest - std::countr_zero(mask);
         Sent& sent = sent_[sequence % sent_.size()];
         if (sent.sequence != sequence || sent.tick == 0) continue;

@@ -33,6 +33,7 @@ struct StreamScratch {
     std::vector<uint8_t> left_out;
     std::vector<Ranked> ranked;
     Bytes fields;
+    SnapshotEnvelope envelope;
 };
 
 // The snapshots of one client.
@@ -70,6 +71,7 @@ private:
         uint32_t left_out = 0;
     };
 
+    void apply_acks();
     Written write(Scene& scene, const OwnState& own, size_t capacity_bits, StreamScratch& scratch);
     void leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch);
 
@@ -79,6 +81,8 @@ private:
     int64_t allowance_bytes_ = 0;
     Tick allowance_at_ = 0;
     uint32_t sequence_ = 0;
+    Acks waiting_acks_;
+    Acks applied_acks_;
     std::array<Sent, 256> sent_;
 };
 

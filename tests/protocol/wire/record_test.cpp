@@ -182,9 +182,9 @@ TEST_CASE("random and damaged bits never change what a view holds") {
         if (view.accept({5001, 2, server.writer.checksum(), bits}) == ReceivedView::Outcome::applied) {
             // The flips were in padding or undid each other.
             REQUIRE(view.own() == own);
-            REQUIRE(view.find({1, 1})->sightings.back().record == next);
+            REQUIRE(view.find({1, 1})->newest.record == next);
         } else {
-            REQUIRE(view.find({1, 1})->sightings.back().record == record);
+            REQUIRE(view.find({1, 1})->newest.record == record);
         }
     }
 }

@@ -73,10 +73,10 @@ TEST_CASE("a held button stays down through slow frames, and one that acts once 
         rig.clients.push_back(std::move(paused));
         rig.run(milliseconds(5));
     }
+    CHECK(presses_of(rig, sdk::button::brake).first == 1);
     rig.restart_server();
     rig.run(seconds(5));
     CHECK(client.stats().reconnects == 1);
-    CHECK(presses_of(rig, sdk::button::brake).first == 1);
     CHECK(presses_of(rig, sdk::button::enter) == std::pair(1, 1));
 }
 

@@ -148,6 +148,27 @@ TEST_CASE("over budget, near things go first, none starves and the shortfall is 
     rig.run(seconds(1), [&] { REQUIRE(client.self()->tick == client.tick()); });
 }
 
+TEST_CASE("over budget, another player goes before strollers that are as far away") {
+    Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 96}, .crowd = 1000, .spread = 100_m});
+    const sdk::Session& client = rig.add_client();
+    rig.run(milliseconds(200));
+    rig.move(Rig::own(client), {});
+    rig.spawn("player", {80_m, 0_m});
+    rig.run(seconds(4));
+    std::array<double, 2> age{};
+    std::array<double, 2> count{};
+    Tick looked_at = 0;
+    rig.run(seconds(2), [&] {
+        if (std::exchange(looked_at, client.tick()) == client.tick()) return;
+        for (const sdk::Entity& entity : client.latest_entities()) {
+            if (std::abs(std::hypot(entity.x, entity.y) - 80) > 3) continue;
+            age[entity.kind == "player" ? 0 : 1] += client.tick() - entity.tick;
+            ++count[entity.kind == "player" ? 0 : 1];
+        }
+    });
+    CHECK(age[0] / count[0] < age[1] / count[1] / 2);
+}
+
 TEST_CASE("the smallest budget still gives snapshots, only fewer") {
     Rig rig({.settings = {.kbit_per_client = 8}, .crowd = 10, .spread = 30_m});
     const sdk::Session& client = rig.add_client();
