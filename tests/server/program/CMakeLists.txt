@@ -1,3 +1,5 @@
 find_package(nlohmann_json CONFIG REQUIRED)
-borough_test(serve LINK borough_city borough_client borough_failover borough_http borough_soak nlohmann_json::nlohmann_json)
-add_dependencies(test_serve bench_streaming borough example_walk)
+borough_test(serve LINK borough_c borough_city borough_client borough_failover borough_http borough_soak nlohmann_json::nlohmann_json)
+add_dependencies(test_serve bench_streaming borough example_shoot example_walk)
+target_compile_definitions(test_serve PRIVATE BOROUGH_C_LIBRARY="$<TARGET_FILE:borough_c>"
+  $<$<BOOL:${BOROUGH_SANITIZE}>:BOROUGH_SANITIZED>)
