@@ -1,6 +1,7 @@
 #include "client-sdk/src/lag.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace borough::sdk {
 namespace {
@@ -17,15 +18,17 @@ constexpr double fall_rate = 0.05;
 }  // namespace
 
 void WorstLag::add(double now, double lag) {
-    if (samples_.empty()) {
+    if (worst_.empty()) {
         value_ = lag;
         followed_at_ = now;
     }
-    samples_.push_back({now, lag});
-    while (samples_.front().time < now - lag_window_seconds * second_) samples_.pop_front();
-    const auto [best, worst] =
-        std::minmax_element(samples_.begin(), samples_.end(), [](Sample a, Sample b) { return a.lag < b.lag; });
-    wanted_ = std::min(worst->lag, best->lag + widest_spread_seconds * second_);
+    const auto extreme = [&](std::deque<Sample>& candidates, auto beats) {
+        while (!candidates.empty() && !beats(candidates.back().lag, lag)) candidates.pop_back();
+        candidates.push_back({now, lag});
+        while (candidates.front().time < now - lag_window_seconds * second_) candidates.pop_front();
+        return candidates.front().lag;
+    };
+    wanted_ = std::min(extreme(worst_, std::greater()), extreme(best_, std::less()) + widest_spread_seconds * second_);
 }
 
 double WorstLag::follow(double now) {

@@ -21,7 +21,9 @@ private:
     };
 
     double second_;
-    std::deque<Sample> samples_;
+    // The samples that no later one beats, oldest first.
+    std::deque<Sample> worst_;
+    std::deque<Sample> best_;
     double wanted_ = 0;
     double value_ = 0;
     double followed_at_ = 0;

@@ -135,8 +135,9 @@ void Players::after_tick(uint64_t hash, bool with_snapshots) {
     if (with_snapshots) broadcast_.scene.begin_snapshot();
     const Columns<const Player> players = world_.table<Player>();
     std::ranges::sort(in_order_, {}, &Ordered::place);
-    for (const Ordered& next : in_order_) {
-        Session& session = *next.session;
+    for (size_t i = 0; i < in_order_.size(); ++i) {
+        if (with_snapshots && i + 1 < in_order_.size()) in_order_[i + 1].session->feed.prefetch();
+        Session& session = *in_order_[i].session;
         const uint32_t row = player_row(world_, session.player);
         const EntityId entity = row == no_row ? EntityId{} : players[&Player::entity][row];
         const OwnState own{row == no_row ? 0 : players[&Player::sequence][row], session.inputs.newest()};

@@ -44,6 +44,8 @@ public:
 
     // Feeds that are sent in this order find most of their entities in the cache.
     uint32_t place_in_order() const;
+    // For the feed whose turn is next.
+    void prefetch() const { stream_.prefetch(); }
 
     // The scene must have begun. `entity` is nobody for a spectator, and `own` has only its input numbers.
     void send_snapshot(Broadcast& broadcast, EntityId entity, OwnState own);

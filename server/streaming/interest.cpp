@@ -24,7 +24,7 @@ void Interest::update(Scene& scene, const Outlook& outlook) {
         const Track& track = scene.track(watched.id.slot);
         if (track.id != watched.id || !within(centre, track.position, limit)) {
             watched = {.since = scene.tick(), .sent_at = watched.sent_at, .state = Watched::State::leaving};
-        } else if (watched.link || track.fields_since != 0) {
+        } else if (watched.link || track.names_others) {
             with_references_.push_back(static_cast<Handle>(&watched - handles_.data()));
         }
     }
@@ -72,7 +72,7 @@ void Interest::check_references(Scene& scene, const Outlook& outlook, Watched& w
         watched.link = {};
         watched.link_since = scene.tick();
     }
-    if (track.fields_since == 0) return;
+    if (!track.names_others) return;
     const std::vector<EntityId>& named = scene.fields(watched.id.slot).named;
     uint8_t seen = 0;
     for (size_t i = 0; i < std::min(named.size(), max_named_entities); ++i)
@@ -91,6 +91,13 @@ void Interest::make_links(Scene& scene) {
         watched.link_handle = static_cast<Handle>(mark - 1);
         watched.link_since = scene.tick();
     }
+}
+
+void Interest::prefetch() const {
+    constexpr size_t cache_line = 64;
+    constexpr size_t most_bytes = size_t{16} << 10;
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(handles_));
+    for (size_t at = 0; at < std::min(bytes.size(), most_bytes); at += cache_line) __builtin_prefetch(&bytes[at], 1, 2);
 }
 
 void Interest::acknowledge(Tick tick, std::span<const HandleRun> runs) {

@@ -42,6 +42,8 @@ public:
     // The client has decoded a datagram of that tick with those handles.
     void acknowledge(Tick tick, std::span<const HandleRun> runs);
 
+    // Begins to bring the handles into the cache.
+    void prefetch() const;
     // By handle.
     std::span<Watched> handles() { return handles_; }
 

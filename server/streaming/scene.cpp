@@ -45,6 +45,7 @@ void Scene::refresh_fields(Slot slot, bool is_new) {
         fresh_fields_.named.push_back(named);
         return true;
     });
+    track.names_others = !fresh_fields_.named.empty();
     if (is_new) track.fields_since = 0;
     if (track.fields_since == 0 ? fresh_fields_.packed.empty() : fresh_fields_.packed == fields_[slot]->packed) return;
     if (!fields_[slot]) fields_[slot] = std::make_unique<SharedFields>();
@@ -105,7 +106,7 @@ const Record* Scene::earlier_record(Slot slot, Tick tick) const {
 
 void Scene::code_change(Slot slot, Tick baseline) {
     Track& track = tracks_[slot];
-    track.change = {};
+    track.change_bits = track.change_size = 0;
     track.change_until = 0;
     const History* history = histories_[slot].get();
     const uint32_t index = history != nullptr ? history->index_at(baseline) : history_depth;
@@ -117,9 +118,9 @@ void Scene::code_change(Slot slot, Tick baseline) {
     change_bits_.clear();
     write_change(change_bits_, history->records[index], records_[slot], tick_, dt_);
     if (change_bits_.size_bits() > 64) return;
-    track.change.size = static_cast<uint8_t>(change_bits_.size_bits());
+    track.change_size = static_cast<uint8_t>(change_bits_.size_bits());
     const ByteView bytes = change_bits_.finish();
-    for (size_t i = 0; i < bytes.size(); ++i) track.change.bits |= uint64_t{bytes[i]} << 8 * i;
+    for (size_t i = 0; i < bytes.size(); ++i) track.change_bits |= uint64_t{bytes[i]} << 8 * i;
 }
 
 bool Scene::is_important(Slot slot) const {

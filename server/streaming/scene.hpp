@@ -23,7 +23,9 @@ struct alignas(64) Track {
     // The change that was last asked for in this snapshot, and the baselines that it is right for.
     Tick change_from = 0;
     Tick change_until = 0;
-    CodedChange change;
+    uint64_t change_bits = 0;
+    uint8_t change_size = 0;
+    bool names_others = false;  // in its fields
 };
 static_assert(sizeof(Track) == 64);
 
@@ -62,7 +64,7 @@ public:
     CodedChange change_since(Slot slot, Tick baseline) {
         Track& track = tracks_[slot];
         if (baseline < track.change_from || baseline >= track.change_until) code_change(slot, baseline);
-        return track.change;
+        return {track.change_bits, track.change_size};
     }
     // Players, and whatever moves at a run or faster.
     bool is_important(Slot slot) const;

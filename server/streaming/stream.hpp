@@ -42,6 +42,7 @@ public:
     Stream(const StreamSettings& settings, uint32_t phase);
 
     void configure(const StreamSettings& settings);
+    void prefetch() const { interest_.prefetch(); }
     Metres reach() const { return interest_.reach(); }
 
     struct Occasion {
