@@ -84,8 +84,7 @@ void Connection::close() {
     if (open_ != nullptr) open_->transport->disconnect(peer_);
 }
 
-void Connection::linger(Time longest) {
-    const Time end = steady_time() + longest;
+void Connection::linger(Time end) {
     while (open_ != nullptr && open_->transport->queued_bytes(peer_) > 0 && steady_time() < end) {
         open_->transport->wait(std::chrono::milliseconds(5));
         open_->transport->receive(steady_time(), [](const TransportEvent&) {});

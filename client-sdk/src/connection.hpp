@@ -30,8 +30,8 @@ public:
     void hang_up(Time now, Redial redial);
     // Delivers what is queued, and dials no more.
     void close();
-    // After close(), waits up to this long for the delivery.
-    void linger(Time longest);
+    // After close(), waits for the delivery, until that steady_time() at the latest.
+    void linger(Time end);
 
     bool is_open() const { return open_ != nullptr; }
     bool has_routes_left() const;

@@ -106,13 +106,9 @@ void Session::end(Cause cause) {
 }
 
 void Session::close() {
+    if (!is_closed_) linger_until_ = steady_time() + longest_linger;
     end({CloseReason::closed_here, "the connection was closed from this side"});
     if (now_) connection_.flush(*now_);
-}
-
-void Session::linger() {
-    if (now_ && close_reason() == CloseReason::closed_here && !std::exchange(has_lingered_, true))
-        connection_.linger(longest_linger);
 }
 
 void Session::set_input(const Input& input) {

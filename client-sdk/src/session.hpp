@@ -25,8 +25,8 @@ public:
     void set_view(const View& view);
     bool send(Message message);
     void close();
-    // After close(), waits a moment for the server to hear of it. It reads the real clock.
-    void linger();
+    // Waits for the server to hear of close(), until a moment after that was called.
+    void linger() { connection_.linger(linger_until_); }
 
     State state() const;
     CloseReason close_reason() const { return is_closed_ ? cause_.reason : CloseReason::none; }
@@ -96,8 +96,8 @@ private:
     std::optional<Time> give_up_at_;  // while it looks for a server
     bool is_returning_ = false;
     bool is_closed_ = false;
-    bool has_lingered_ = false;
-    Cause cause_;  // of the latest failure
+    Time linger_until_{};  // by the real clock
+    Cause cause_;          // of the latest failure
 
     std::deque<WorldInfo> worlds_;
     std::optional<Visit> visit_;

@@ -111,7 +111,8 @@ void ReceivedView::apply(Update& update) {
         // The server never goes back to an earlier baseline.
         const Tick needed = std::min(update.baseline, tick_ - std::min(tick_, history_));
         std::vector<Sighting>& earlier = entity.earlier;
-        const size_t spent = std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
+        const size_t spent =
+            std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
         earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
         earlier.push_back(entity.newest);
     }

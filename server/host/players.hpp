@@ -96,7 +96,7 @@ private:
     PlayerHooks hooks_;
     std::map<PeerId, Session> sessions_;
     std::map<uint32_t, PeerId> peer_of_player_;
-    std::vector<PeerId> waiting_;  // for the map, the Join or the host
+    std::vector<PeerId> waiting_;    // for the map, the Join or the host
     std::vector<Ordered> in_order_;  // scratch
     bool has_joiners_ = false;
     uint32_t spectators_ = 0;

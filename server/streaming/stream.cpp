@@ -132,7 +132,8 @@ void Stream::send(Scene& scene, const Occasion& occasion, StreamScratch& scratch
         for (const HandleRun run : sent.runs) {
             for (Watched& watched : interest_.handles().subspan(run.first, run.count)) watched.sent_at = sent.tick;
         }
-        const ByteView datagram = scratch.envelope.wrap(SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), occasion.world_hash});
+        const ByteView datagram = scratch.envelope.wrap(
+            SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), occasion.world_hash});
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
@@ -178,7 +179,8 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
     return written;
 }
 
-// Urgency is the time since an entity was last sent over its distance, so near and important things go first and none starves.
+// Urgency is the time since an entity was last sent over its distance, so near and important things go first and none
+// starves.
 void Stream::leave_out_least_urgent(Scene& scene, size_t capacity_bits, int64_t wire_bytes, StreamScratch& scratch) {
     const std::span<const Watched> handles = interest_.handles();
     scratch.ranked.clear();

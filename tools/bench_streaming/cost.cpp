@@ -101,7 +101,8 @@ int measure_cost(World& world, const Setup& setup, const ServerSettings& setting
 
     std::printf("%u players, encrypted, on loopback; medians of %u rounds of %u ticks\n", after.players, cost_rounds,
                 ticks_per_round);
-    std::printf("entities in a snapshot        %8.1f\n", static_cast<double>(after.records - before.records) / snapshots);
+    std::printf("entities in a snapshot        %8.1f\n",
+                static_cast<double>(after.records - before.records) / snapshots);
     std::printf("bytes up and down             %8zu %zu\n", up, down);
     std::printf("server us a client and tick   %8.1f\n", median(ours));
     std::printf("bare ENet us                  %8.1f\n", median(theirs));

@@ -37,7 +37,8 @@ int run(std::vector<std::string> words) {
         add_events(loaded.setup, world.tick() + 1, inputs);
         step(world, inputs);
     }
-    const ServerSettings settings{loaded.net.max_clients, {saturate(std::llround(loaded.net.view_radius * fixed_one))},
+    const ServerSettings settings{loaded.net.max_clients,
+                                  {saturate(std::llround(loaded.net.view_radius * fixed_one))},
                                   loaded.net.kbit_per_client};
     return wants_cost ? measure_cost(world, loaded.setup, settings, step_began)
                       : measure_bandwidth(world, loaded.setup, settings);

@@ -171,7 +171,8 @@ TEST_CASE("a bad token gives its reason") {
     Rig rig({.key = generate_key()});
     const auto reason_for = [&](const Result<ConnectToken>& token) {
         const sdk::Session& client = *rig.clients.emplace_back(std::make_unique<sdk::Session>(
-            token ? secure_client(rig.network.connect(), std::make_shared<ConnectToken>(*token)) : rig.network.connect()));
+            token ? secure_client(rig.network.connect(), std::make_shared<ConnectToken>(*token))
+                  : rig.network.connect()));
         rig.run(milliseconds(200));
         CHECK(client.close_reason() == sdk::CloseReason::bad_token);
         return client.close_message();
@@ -179,7 +180,8 @@ TEST_CASE("a bad token gives its reason") {
     const TokenRequest ann{{.account = "ann"}};
     CHECK(reason_for(Error{}).find("only clients with a connect token") != std::string::npos);
     CHECK(reason_for(mint_token(generate_key(), ann)).find("key") != std::string::npos);
-    CHECK(reason_for(mint_token(*rig.options.key, ann, unix_time() - seconds(3600))).find("expired") != std::string::npos);
+    CHECK(reason_for(mint_token(*rig.options.key, ann, unix_time() - seconds(3600))).find("expired") !=
+          std::string::npos);
     CHECK(reason_for(mint_token(*rig.options.key, {{TokenKind::spectator, "ann"}})).find("role") != std::string::npos);
     CHECK(sdk::Client("127.0.0.1:0", {.token = "rubbish"}).close_reason() == sdk::CloseReason::bad_token);
 }

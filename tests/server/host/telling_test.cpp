@@ -58,7 +58,8 @@ struct Plot {
 
 // A rig with those, which emits the acts that it is handed in the next tick.
 struct PurseRig : Rig {
-    explicit PurseRig(RigOptions given, const std::shared_ptr<std::vector<Act>>& acts = std::make_shared<std::vector<Act>>())
+    explicit PurseRig(RigOptions given,
+                      const std::shared_ptr<std::vector<Act>>& acts = std::make_shared<std::vector<Act>>())
         : Rig(with_purses(std::move(given), acts)), next_acts(*acts) {}
 
     static RigOptions with_purses(RigOptions given, const std::shared_ptr<std::vector<Act>>& acts) {
@@ -87,7 +88,8 @@ struct PurseRig : Rig {
         std::vector<std::string> heard;
         run(duration, [&] {
             for (const sdk::Act& act : client.acts()) {
-                std::string& line = heard.emplace_back(joined(act.name, " by ", act.by ? joined(act.by.slot) : "nobody"));
+                std::string& line =
+                    heard.emplace_back(joined(act.name, " by ", act.by ? joined(act.by.slot) : "nobody"));
                 for (const sdk::Field& field : act.fields) {
                     const bool is_reference = field.numbers.size() == 2;
                     const std::string named = field.entity ? joined(field.entity.slot) : "nobody";
@@ -152,7 +154,8 @@ TEST_CASE("a field names an entity only while that is in view") {
 }
 
 TEST_CASE("fields that keep changing are true at their tick over a dreadful link and the smallest MTU") {
-    PurseRig rig({.faults = dreadful_link, .settings = {.view_radius = 40_m}, .crowd = 80, .spread = 50_m, .churn = 0.01_x});
+    PurseRig rig(
+        {.faults = dreadful_link, .settings = {.view_radius = 40_m}, .crowd = 80, .spread = 50_m, .churn = 0.01_x});
     const sdk::Session& client = rig.add_client(548);
     Random random(1, 0, {}, "test.purses");
     std::map<Tick, std::map<EntityId, int32_t>> coins_at;
@@ -185,9 +188,12 @@ TEST_CASE("acts reach those who are near, and name nothing that is out of view")
     REQUIRE(Rig::own(client).slot == 0);
     const EntityId near = rig.spawn("player", {5_m, 0_m});
     const EntityId far = rig.spawn("player", {90_m, 0_m});
-    rig.next_acts = {Act::of(Wave{far, 1}, near, {5_m, 0_m}), Act::of(Wave{near, 2}, far, {5_m, 0_m}),
-                     Act::of(Wave{near, 3}, far, {90_m, 0_m}), Act::of(Wave{near, 4}, Rig::own(client), {90_m, 0_m}),
-                     Act::of(Plot{}, Rig::own(client), {}), Act::of(Refused{Text<128>::of("no")}, near, {}),
+    rig.next_acts = {Act::of(Wave{far, 1}, near, {5_m, 0_m}),
+                     Act::of(Wave{near, 2}, far, {5_m, 0_m}),
+                     Act::of(Wave{near, 3}, far, {90_m, 0_m}),
+                     Act::of(Wave{near, 4}, Rig::own(client), {90_m, 0_m}),
+                     Act::of(Plot{}, Rig::own(client), {}),
+                     Act::of(Refused{Text<128>::of("no")}, near, {}),
                      Act::of(Refused{Text<128>::of("never")}, Rig::own(client), {})};
     CHECK(rig.acts_heard(client) ==
           std::vector<std::string>{"wave by 1 to=nobody number=1", "wave by nobody to=1 number=2",

@@ -14,8 +14,9 @@ namespace {
 
 struct KeyedServer {
     explicit KeyedServer(const std::string& scenario)
-        : process("borough", {"serve", scratch.write("world.toml", scenario), "--listen", "127.0.0.1:0", "--threads", "1",
-                              "--ready-file", scratch / "ready", "--key-file", key.path, "--record", scratch / "replay"}) {
+        : process("borough",
+                  {"serve", scratch.write("world.toml", scenario), "--listen", "127.0.0.1:0", "--threads", "1",
+                   "--ready-file", scratch / "ready", "--key-file", key.path, "--record", scratch / "replay"}) {
         REQUIRE(eventually([this] { return std::filesystem::exists(scratch / "ready"); }));
         udp = nlohmann::json::parse(contents_of(scratch / "ready")).at("udp");
     }
@@ -46,9 +47,10 @@ TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     CHECK(stranger.err().find("connect token") != std::string::npos);
     // An interpreter cannot load a library that was built with a sanitizer.
 #ifndef BOROUGH_SANITIZED
-    Started survey("env", {"BOROUGH_LIBRARY=" BOROUGH_C_LIBRARY, "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(),
-                           "python3", "-B", source_dir() / "client-sdk/examples/survey.py", server.udp,
-                           server.key.token({"--spectator", "cy"})});
+    Started survey(
+        "env",
+        {"BOROUGH_LIBRARY=" BOROUGH_C_LIBRARY, "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3",
+         "-B", source_dir() / "client-sdk/examples/survey.py", server.udp, server.key.token({"--spectator", "cy"})});
     CHECK(prints(survey, "weapons: pistol, dart"));
     CHECK(prints(survey, " car, 1.8 m wide"));
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));
@@ -110,8 +112,8 @@ TEST_CASE("the C API takes null for anything") {
 
 TEST_CASE("the shared library exports the header's functions and nothing else") {
     Started exported("nm", {"--dynamic", "--defined-only", "--just-symbols", BOROUGH_C_LIBRARY});
-    Started declared("sed", {"-nE", R"(s/^BOROUGH_API [^(]* (\w+)\(.*/\1/p)",
-                             source_dir() / "client-sdk/include/borough/client.h"});
+    Started declared(
+        "sed", {"-nE", R"(s/^BOROUGH_API [^(]* (\w+)\(.*/\1/p)", source_dir() / "client-sdk/include/borough/client.h"});
     const auto words_of = [](Started& tool) {
         REQUIRE(tool.status() == 0);
         std::istringstream text(tool.out());
@@ -145,13 +147,13 @@ vehicle = {}
 
 TEST_CASE("fighting bots fire each weapon, interact and take cars, and the recording verifies") {
     KeyedServer server(arena());
-    std::set<std::string> missing{"jumped",        "fired pistol", "fired dart", "fired fireball", "fired grenade",
-                                  "fired fists",   "hit",          "talk",       "knock_out",      "search",
-                                  "wake",          "entered a car", "drove",     "left a car"};
+    std::set<std::string> missing{"jumped",      "fired pistol",  "fired dart", "fired fireball", "fired grenade",
+                                  "fired fists", "hit",           "talk",       "knock_out",      "search",
+                                  "wake",        "entered a car", "drove",      "left a car"};
     // A starved server gets less done in a run.
     for (int run = 0; run < 4 && !missing.empty(); ++run) {
-        Started bots("borough", {"bots", "--connect", server.udp, "--key-file", server.key.path, "--fight", "--count", "14",
-                                 "--seconds", "11", "--delay", "20", "--loss", "0.02", "--json"});
+        Started bots("borough", {"bots", "--connect", server.udp, "--key-file", server.key.path, "--fight", "--count",
+                                 "14", "--seconds", "11", "--delay", "20", "--loss", "0.02", "--json"});
         REQUIRE(bots.status() == 0);
         const nlohmann::json report = bots.report();
         std::erase_if(missing, [&](const std::string& deed) { return report.at("deeds").contains(deed); });
