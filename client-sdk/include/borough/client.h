@@ -208,6 +208,24 @@ typedef struct borough_feature {
     uint32_t signal;
 } borough_feature;
 
+enum { BOROUGH_TOKEN_PLAYER, BOROUGH_TOKEN_SPECTATOR, BOROUGH_TOKEN_REPLICA };
+
+/* Room for any token as text. */
+#define BOROUGH_MAX_TOKEN_BYTES 8192
+
+/* Only the account is required. */
+typedef struct borough_token_request {
+    const char* account;
+    const char* name;
+    const char* world;
+    const char* const* servers; /* each "HOST:PORT" */
+    size_t server_count;
+    const void* data;
+    size_t data_length;
+    int32_t kind;
+    uint32_t lifetime_seconds; /* 0 for 300 */
+} borough_token_request;
+
 /* Of the library that was loaded. */
 BOROUGH_API uint32_t borough_api_version(void);
 
@@ -243,6 +261,11 @@ BOROUGH_API void borough_get_map(borough_client* client, borough_map* map, size_
 BOROUGH_API size_t borough_features(borough_client* client, int32_t layer, borough_feature* list, size_t capacity,
                                     size_t size);
 BOROUGH_API int32_t borough_light(borough_client* client, uint32_t signal);
+
+/* For a game's back end, from any thread: a client must never have the key, which is the contents of a key file.
+ * Returns 1 with a connect token in `text`, or 0 with the reason there. */
+BOROUGH_API int32_t borough_mint_token(const char* key, const borough_token_request* request, size_t size, char* text,
+                                       size_t capacity);
 
 #ifdef __cplusplus
 }
