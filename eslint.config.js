@@ -14,6 +14,7 @@ export default [
       "no-new-func": "error",
       "no-var": "error",
       "prefer-const": "error",
+      "max-len": ["error", 120],
       "max-lines": ["error", 300],
       "no-restricted-syntax": ["error", ...markup.map((name) => `Identifier[name="${name}"]`)],
     },

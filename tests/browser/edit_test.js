@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import test from "node:test";
-import { Bench, clickAt, drag, eventually, painted, reading, screenshot, sharedBrowser, shows, until } from "./harness.js";
+import {
+  Bench,
+  clickAt,
+  drag,
+  eventually,
+  painted,
+  reading,
+  screenshot,
+  sharedBrowser,
+  shows,
+  until,
+} from "./harness.js";
 
 const browser = await sharedBrowser();
 
@@ -62,7 +73,9 @@ test("edit, undo, preview, save and run the result", async (t) => {
   await press("g");
   await clickAt(page, [-14, -14]);
   await shows(page.locator("#form p"), /starts at point 0 of round/);
-  const offered = await page.locator("#form label").evaluateAll((labels) => labels.map((label) => label.firstChild.textContent));
+  const offered = await page
+    .locator("#form label")
+    .evaluateAll((labels) => labels.map((label) => label.firstChild.textContent));
   assert.deepEqual(offered.slice(4), ["route", "when occupied", "speed (m/s)", "flying"]);
   await press("s");
   await drag(page, [-14, 12], [-14, 18]);
@@ -86,8 +99,18 @@ test("edit, undo, preview, save and run the result", async (t) => {
   assert.equal(bench.read("yard.toml"), finished);
   assert.ok(finished.startsWith(YARD));
   assert.match(finished, /facing = 90 \}[^]*wait = 1\.5 \}[^]*line_patrol = \{ angle = 90, distance = 6 \}/);
-  const acts = bench.run("run", "yard.toml", "--ticks", "2100", "--trace", "-", "--trace-every", "2100").trim().split("\n").flatMap((line) => JSON.parse(line).acts);
-  assert.deepEqual(acts.filter(({ act }) => act === "arrive").slice(0, 5).map(({ point }) => point), [0, 1, 2, 1, 0]);
+  const acts = bench
+    .run("run", "yard.toml", "--ticks", "2100", "--trace", "-", "--trace-every", "2100")
+    .trim()
+    .split("\n")
+    .flatMap((line) => JSON.parse(line).acts);
+  assert.deepEqual(
+    acts
+      .filter(({ act }) => act === "arrive")
+      .slice(0, 5)
+      .map(({ point }) => point),
+    [0, 1, 2, 1, 0],
+  );
 
   await page.locator("#panel .item").click();
   await page.getByLabel("draw").uncheck();
@@ -106,9 +129,15 @@ test("unsaved work is neither written over another's nor dropped unasked", async
   await page.keyboard.press("Control+s");
   await shows(page.locator("#notice"), /^Not saved: the file has changed on disk/);
   assert.equal(bench.read("yard.toml"), `${YARD}# Somebody else's line.\n`);
-  assert.deepEqual(readdirSync(bench.folder).filter((name) => name.startsWith("yard")), ["yard.toml"]);
+  assert.deepEqual(
+    readdirSync(bench.folder).filter((name) => name.startsWith("yard")),
+    ["yard.toml"],
+  );
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Download" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download" }).click(),
+  ]);
   await download.saveAs(bench.path("copy.toml"));
   assert.equal(bench.read("copy.toml"), await textOf(page));
 
@@ -134,5 +163,6 @@ test("what cannot be shown is refused on the command line, with its cause", (t) 
     [["view"], /either a recording or --connect/],
     [["view", "--connect", "7777"], /is not HOST:PORT/],
     [["edit", "new.toml", "--http", "0.0.0.0:0"], /needs --http-secret-file/],
-  ]) assert.throws(() => bench.run(...words), { status: 2, stderr: cause });
+  ])
+    assert.throws(() => bench.run(...words), { status: 2, stderr: cause });
 });

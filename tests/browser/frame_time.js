@@ -19,7 +19,8 @@ try {
 
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const read = async () => Object.fromEntries((await devtools.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value]));
+  const read = async () =>
+    Object.fromEntries((await devtools.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value]));
   const before = await read();
   const inView = await page.evaluate(async (frames) => {
     for (let i = 0; i < frames; i++) {
@@ -30,7 +31,9 @@ try {
   }, FRAMES);
   const after = await read();
   const perFrame = (name) => (((after[name] - before[name]) * 1000) / FRAMES).toFixed(1);
-  console.log(`${inView} in view: ${perFrame("TaskDuration")} ms of CPU a frame, of which ${perFrame("ScriptDuration")} in script`);
+  console.log(
+    `${inView} in view: ${perFrame("TaskDuration")} ms of CPU a frame, ${perFrame("ScriptDuration")} in script`,
+  );
 } finally {
   await finish();
   await browser.close();

@@ -67,11 +67,20 @@ export class Bench {
   }
 
   get #options() {
-    return { cwd: this.folder, env: { ...process.env, BOROUGH_CACHE: process.env.BOROUGH_CACHE ?? this.path("cache") } };
+    return {
+      cwd: this.folder,
+      env: { ...process.env, BOROUGH_CACHE: process.env.BOROUGH_CACHE ?? this.path("cache") },
+    };
   }
 
   run(...words) {
-    return execFileSync(PROGRAM, words, { ...this.#options, encoding: "utf8", stdio: "pipe", timeout: PATIENCE_MS, maxBuffer: 1 << 28 });
+    return execFileSync(PROGRAM, words, {
+      ...this.#options,
+      encoding: "utf8",
+      stdio: "pipe",
+      timeout: PATIENCE_MS,
+      maxBuffer: 1 << 28,
+    });
   }
 
   spawn(...words) {
@@ -108,12 +117,19 @@ export class Bench {
 }
 
 /** Waits until the function, which runs in the page, gives something truthy. */
-export const until = (page, condition, argument) => eventually(String(condition), () => page.evaluate(condition, argument));
+export const until = (page, condition, argument) =>
+  eventually(String(condition), () => page.evaluate(condition, argument));
 
-export const reading = (page, name) => page.locator("#strip > span").filter({ has: page.getByText(name, { exact: true }) }).locator("b");
+export const reading = (page, name) =>
+  page
+    .locator("#strip > span")
+    .filter({ has: page.getByText(name, { exact: true }) })
+    .locator("b");
 
 export const shows = (locator, pattern) =>
-  eventually(`${locator} showed ${pattern}`, async () => (await locator.allTextContents()).some((text) => pattern.test(text)));
+  eventually(`${locator} showed ${pattern}`, async () =>
+    (await locator.allTextContents()).some((text) => pattern.test(text)),
+  );
 
 export const onScreen = (page, at) => page.evaluate((place) => globalThis.stage.camera.toScreen(place), at);
 
@@ -130,15 +146,21 @@ export async function drag(page, from, to) {
 
 /** Waits until the canvas has about that colour within a few pixels of a place in the world. */
 export function painted(page, at, colour, reach = 3) {
-  return eventually(`${at} was painted ${colour}`, () => page.evaluate(([place, wanted, pixels]) => {
-    const [x, y] = globalThis.stage.camera.toScreen(place);
-    const { data } = globalThis.stage.pen.getImageData(x - pixels, y - pixels, 2 * pixels + 1, 2 * pixels + 1);
-    const channels = [1, 3, 5].map((i) => parseInt(wanted.slice(i, i + 2), 16));
-    return data.some((_, i) => i % 4 === 0 && channels.every((channel, j) => Math.abs(data[i + j] - channel) < 24));
-  }, [at, colour, reach]));
+  return eventually(`${at} was painted ${colour}`, () =>
+    page.evaluate(
+      ([place, wanted, pixels]) => {
+        const [x, y] = globalThis.stage.camera.toScreen(place);
+        const { data } = globalThis.stage.pen.getImageData(x - pixels, y - pixels, 2 * pixels + 1, 2 * pixels + 1);
+        const channels = [1, 3, 5].map((i) => parseInt(wanted.slice(i, i + 2), 16));
+        return data.some((_, i) => i % 4 === 0 && channels.every((channel, j) => Math.abs(data[i + j] - channel) < 24));
+      },
+      [at, colour, reach],
+    ),
+  );
 }
 
 /** Kept only if BOROUGH_SCREENSHOTS names a folder. */
 export async function screenshot(page, name) {
-  if (process.env.BOROUGH_SCREENSHOTS) await page.screenshot({ path: join(process.env.BOROUGH_SCREENSHOTS, `${name}.png`) });
+  if (process.env.BOROUGH_SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.BOROUGH_SCREENSHOTS, `${name}.png`) });
 }

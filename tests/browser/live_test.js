@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { Bench, clickAt, eventually, onScreen, painted, reading, screenshot, sharedBrowser, shows, until } from "./harness.js";
+import {
+  Bench,
+  clickAt,
+  eventually,
+  onScreen,
+  painted,
+  reading,
+  screenshot,
+  sharedBrowser,
+  shows,
+  until,
+} from "./harness.js";
 
 const browser = await sharedBrowser();
 
@@ -15,10 +26,11 @@ entity = [
 event = [{ tick = 1, do = "stand", entity = "bob" }]
 `;
 
-const ownFigure = (page) => page.evaluate(() => {
-  const { id, kind, x, y, speed } = globalThis.stage.crowd.find(globalThis.stage.own) ?? {};
-  return { id, kind, x, y, speed };
-});
+const ownFigure = (page) =>
+  page.evaluate(() => {
+    const { id, kind, x, y, speed } = globalThis.stage.crowd.find(globalThis.stage.own) ?? {};
+    return { id, kind, x, y, speed };
+  });
 
 async function hold(page, key, what, condition) {
   await page.keyboard.down(key);
@@ -30,14 +42,31 @@ test("watch, inspect, join, walk, fire, talk and drive on the server's own page"
   const bench = new Bench(t, browser);
   bench.write("street.toml", STREET);
   bench.run("keygen", "-o", "key");
-  const server = await bench.start("serve", "street.toml", "--listen", "127.0.0.1:0", "--key-file", "key", "--record", "day.replay");
+  const server = await bench.start(
+    "serve",
+    "street.toml",
+    "--listen",
+    "127.0.0.1:0",
+    "--key-file",
+    "key",
+    "--record",
+    "day.replay",
+  );
   const command = async (body) => {
-    const answer = await fetch(`http://${server.http}/commands`, { method: "POST", body: JSON.stringify(body), headers: { "content-type": "application/json" } });
+    const answer = await fetch(`http://${server.http}/commands`, {
+      method: "POST",
+      body: JSON.stringify(body),
+      headers: { "content-type": "application/json" },
+    });
     assert.ok(answer.ok, await answer.text());
   };
   const page = await bench.open(server, { viewport: { width: 900, height: 600 } });
 
-  await until(page, () => globalThis.stage.crowd.figures.some(({ kind, leadTo, activity }) => kind === "dog" && leadTo >= 0 && activity === "sit"));
+  await until(page, () =>
+    globalThis.stage.crowd.figures.some(
+      ({ kind, leadTo, activity }) => kind === "dog" && leadTo >= 0 && activity === "sit",
+    ),
+  );
   await page.keyboard.press("c");
   await shows(page.locator("#inspector h2"), /^rex /);
   await shows(page.locator("#inspector tr"), /^on_leadtrue$/);
@@ -90,8 +119,10 @@ test("watch, inspect, join, walk, fire, talk and drive on the server's own page"
   // Watching changed nothing, and the recording shows the shots with where their targets were rewound to.
   assert.equal(JSON.parse(bench.run("replay", "verify", "day.replay", "--json")).verified, true);
   const replay = await bench.open(await bench.start("view", "day.replay"), { viewport: { width: 900, height: 600 } });
+  await until(replay, () => globalThis.stage.followed !== "");
   const acts = await replay.evaluate(async () => {
     const { stage } = globalThis;
+    stage.choose("");
     stage.camera.fitAround([[0, 10]], 12);
     const seen = [];
     for (let tick = 0; tick < stage.hello.last; tick += stage.hello.tick_rate) {
@@ -115,20 +146,38 @@ test("view --connect shows the city as a client gets it, behind a secret", async
   const server = await bench.start("serve", "--listen", "127.0.0.1:0", "--set", "city.blocks=[2,2]", "--threads", "1");
   const viewer = await bench.start("view", "--connect", server.udp, "--http-secret-file", "secret");
   assert.equal((await fetch(`http://${viewer.http}/main.js`)).status, 401);
-  const page = await bench.open(viewer, { query: "?secret=correct-horse-battery", viewport: { width: 900, height: 600 } });
+  const page = await bench.open(viewer, {
+    query: "?secret=correct-horse-battery",
+    viewport: { width: 900, height: 600 },
+  });
   assert.equal(page.url(), `http://${viewer.http}/`);
 
   await until(page, () => globalThis.stage.followed !== "");
   await page.keyboard.press("Home");
-  await until(page, () => ["pedestrian", "dog", "car", "patroller"].every((kind) => globalThis.stage.crowd.figures.some((each) => each.kind === kind)));
+  await until(page, () =>
+    ["pedestrian", "dog", "car", "patroller"].every((kind) =>
+      globalThis.stage.crowd.figures.some((each) => each.kind === kind),
+    ),
+  );
   await shows(reading(page, "hash"), /^[0-9a-f]{16}$/);
   assert.ok(await page.getByRole("button", { name: "Routes" }).isDisabled());
-  const before = await page.evaluate(() => Object.fromEntries(globalThis.stage.crowd.figures.map(({ id, x }) => [id, x])));
-  await until(page, (xs) => globalThis.stage.crowd.figures.filter(({ id, x }) => Math.abs(x - xs[id]) > 0.5).length > 20, before);
+  const before = await page.evaluate(() =>
+    Object.fromEntries(globalThis.stage.crowd.figures.map(({ id, x }) => [id, x])),
+  );
+  await until(
+    page,
+    (xs) => globalThis.stage.crowd.figures.filter(({ id, x }) => Math.abs(x - xs[id]) > 0.5).length > 20,
+    before,
+  );
 
   await page.keyboard.press("h");
   await shows(page.locator("#help tr"), /Walk, or drive/);
-  const lane = await page.evaluate(() => [...globalThis.stage.shapes.within(globalThis.stage.camera.view(-30)).find(({ layer }) => layer === "lane").lines[0].slice(0, 2)]);
+  const lane = await page.evaluate(() => [
+    ...globalThis.stage.shapes
+      .within(globalThis.stage.camera.view(-30))
+      .find(({ layer }) => layer === "lane")
+      .lines[0].slice(0, 2),
+  ]);
   await page.keyboard.press("l");
   await painted(page, lane, "#5fe3ff");
   await screenshot(page, "city");

@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { Bench, clickAt, drag, eventually, painted, reading, screenshot, sharedBrowser, shows, until } from "./harness.js";
+import {
+  Bench,
+  clickAt,
+  drag,
+  eventually,
+  painted,
+  reading,
+  screenshot,
+  sharedBrowser,
+  shows,
+  until,
+} from "./harness.js";
 
 const browser = await sharedBrowser();
 
@@ -16,16 +27,31 @@ event = [{ tick = 100, do = "gunshot", at = [3, 3] }]
 `;
 
 const isAt = (page, tick) => shows(reading(page, "tick"), new RegExp(`^${tick}$`));
-const placeOf = (page, name) => page.evaluate((wanted) => {
-  const { crowd, frame } = globalThis.stage;
-  return crowd.find(frame.insight.names.find((each) => each.name === wanted).id).at;
-}, name);
+const placeOf = (page, name) =>
+  page.evaluate((wanted) => {
+    const { crowd, frame } = globalThis.stage;
+    return crowd.find(frame.insight.names.find((each) => each.name === wanted).id).at;
+  }, name);
 
 test("a recording plays, steps and scrubs both ways, to the hashes of its run", async (t) => {
   const bench = new Bench(t, browser);
   bench.write("park.toml", PARK);
-  bench.run("run", "park.toml", "--ticks", "900", "--record", "day.replay", "--checkpoint-every", "10", "--hashes", "hashes");
-  const hashes = bench.read("hashes").split("\n").map((line) => line.split(" ")[1]);
+  bench.run(
+    "run",
+    "park.toml",
+    "--ticks",
+    "900",
+    "--record",
+    "day.replay",
+    "--checkpoint-every",
+    "10",
+    "--hashes",
+    "hashes",
+  );
+  const hashes = bench
+    .read("hashes")
+    .split("\n")
+    .map((line) => line.split(" ")[1]);
   const page = await bench.open(await bench.start("view", "day.replay"));
   const slider = page.getByLabel("Tick");
 
@@ -71,6 +97,28 @@ test("a recording plays, steps and scrubs both ways, to the hashes of its run", 
   await page.keyboard.press("Space");
   await until(page, () => globalThis.stage.frame.tick < 880);
   assert.equal(await page.locator("#notice").textContent(), "");
+
+  // Nonsense gets a frame like any other ask, and the ninth page is turned away.
+  const answers = await page.evaluate(async () => {
+    const heads = [];
+    for (let i = 0; i < 8; i++) {
+      const socket = new WebSocket(`ws://${location.host}/viewer/socket`);
+      socket.onopen = () =>
+        ["", "?&=%", "frame?tick=-1e999&west=nan&east=inf&north=1e30&chosen=4294967295.1"].forEach((ask) =>
+          socket.send(ask),
+        );
+      heads.push(
+        await new Promise((resolve) => {
+          socket.onmessage = async ({ data }) => {
+            const { type, message } = JSON.parse((await data.text()).split("\n")[0]);
+            if (type === "frame" || type === "error") resolve(message ?? type);
+          };
+        }),
+      );
+    }
+    return heads;
+  });
+  assert.deepEqual(answers, [...Array(7).fill("frame"), "8 pages are open already, which is the limit"]);
 });
 
 test("evidence opens at the first bad tick, with both worlds and the field that differs", async (t) => {
@@ -81,7 +129,15 @@ test("evidence opens at the first bad tick, with both worlds and the field that 
   let bad;
   for (let lead = 45; !bad; lead *= 4) {
     const tick = (await (await fetch(`http://${server.http}/healthz`)).json()).tick + lead;
-    const replica = bench.spawn("--perturb", `${tick}:sam:body.position`, "replica", "--connect", server.udp, "--evidence", "evidence");
+    const replica = bench.spawn(
+      "--perturb",
+      `${tick}:sam:body.position`,
+      "replica",
+      "--connect",
+      server.udp,
+      "--evidence",
+      "evidence",
+    );
     const hasPassed = async () => (await (await fetch(`http://${server.http}/healthz`)).json()).tick > tick + 10 * lead;
     await eventually("the replica had its say", async () => replica.child.exitCode !== null || hasPassed());
     if (replica.child.exitCode === 1) bad = tick;
@@ -100,7 +156,8 @@ test("evidence opens at the first bad tick, with both worlds and the field that 
   assert.equal(await page.locator("#inspector tr.differs").count(), 1);
   await painted(page, await placeOf(page, "sam"), "#ff2bd6");
   await screenshot(page, "evidence");
-  const hashes = () => Promise.all(["server's hash", "replica's hash"].map((name) => reading(page, name).textContent()));
+  const hashes = () =>
+    Promise.all(["server's hash", "replica's hash"].map((name) => reading(page, name).textContent()));
   assert.notEqual(...(await hashes()));
   await page.keyboard.press("ArrowLeft");
   await isAt(page, bad - 1);

@@ -87,14 +87,15 @@ function editAtRandom(draft, seed) {
     },
   ];
   for (let step = 0; step < 80; step++) {
-    const route = draft.plan.routes[draw(draft.plan.routes.length * 6) % (draft.plan.routes.length + (draw(8) ? 0 : 1))];
+    const route =
+      draft.plan.routes[draw(draft.plan.routes.length * 6) % (draft.plan.routes.length + (draw(8) ? 0 : 1))];
     draft.select(route?.points[draw(route.count || 1)]?.path ?? route?.path ?? []);
     edits[draw(edits.length)]();
     draft.commit();
   }
 }
 
-test("the same edits make the same world from every style of file, keep its comments, and undo to its very bytes", (t) => {
+test("edits make the same world from every style of file, keep its comments, and undo to its very bytes", (t) => {
   const bench = new Bench(t);
   const hashOf = (bytes) => {
     bench.write("a.toml", bytes);
@@ -115,7 +116,11 @@ test("the same edits make the same world from every style of file, keep its comm
       assert.equal(draft.text, edited);
       return hashOf(encode(edited));
     });
-    assert.deepEqual(made, made.map(() => made[0]), `seed ${seed}`);
+    assert.deepEqual(
+      made,
+      made.map(() => made[0]),
+      `seed ${seed}`,
+    );
     hashes.add(made[0]);
   }
   assert.equal(hashes.size, 5);
@@ -129,12 +134,30 @@ test("an edit changes only its own lines, and a point's comment goes with it", (
     return draft.text;
   };
   const [gate, second, well] = [0, 1, 2].map((index) => ["route", 0, "points", index]);
-  assert.equal(edited(gate, (draft) => draft.moveTo([1.234, -5])), USUAL.replace("[0, 0]", "[1.23, -5]"));
-  assert.equal(edited(second, (draft) => draft.togglePost()), USUAL.replace("[20, 0] }", '[20, 0], wait = "forever" }'));
-  assert.equal(edited(well, (draft) => draft.addPoint([1, 2])), USUAL.replace("} # well", "}, # well\n  { at = [1, 2] }"));
-  assert.equal(edited(gate, (draft) => draft.removeSelected()), USUAL.replace(/.*# gate\n/, ""));
-  assert.match(edited(well, (draft) => draft.reorder(-1)), /\n {2}\{ at = \[20, 20\] \}, # well\n {2}\{ at = \[20, 0\] \}\n\]/);
-  assert.equal(edited(gate, (draft) => draft.rename(draft.route, "lawn")), USUAL.replaceAll('"yard"', '"lawn"'));
+  assert.equal(
+    edited(gate, (draft) => draft.moveTo([1.234, -5])),
+    USUAL.replace("[0, 0]", "[1.23, -5]"),
+  );
+  assert.equal(
+    edited(second, (draft) => draft.togglePost()),
+    USUAL.replace("[20, 0] }", '[20, 0], wait = "forever" }'),
+  );
+  assert.equal(
+    edited(well, (draft) => draft.addPoint([1, 2])),
+    USUAL.replace("} # well", "}, # well\n  { at = [1, 2] }"),
+  );
+  assert.equal(
+    edited(gate, (draft) => draft.removeSelected()),
+    USUAL.replace(/.*# gate\n/, ""),
+  );
+  assert.match(
+    edited(well, (draft) => draft.reorder(-1)),
+    /\n {2}\{ at = \[20, 20\] \}, # well\n {2}\{ at = \[20, 0\] \}\n\]/,
+  );
+  assert.equal(
+    edited(gate, (draft) => draft.rename(draft.route, "lawn")),
+    USUAL.replaceAll('"yard"', '"lawn"'),
+  );
   assert.equal(
     edited(["route", 0], (draft) => draft.removeSelected()),
     USUAL.replace(/\n\n\[\[route\]\][^]*?\n\]/, "").replace('route = "yard"', ""),

@@ -77,7 +77,9 @@ export class Camera {
 
   /** @param {Box} box */
   #stepToFit(box) {
-    return Math.floor(3 * Math.log2(Math.min(this.width / (box.east - box.west), this.height / (box.north - box.south))));
+    return Math.floor(
+      3 * Math.log2(Math.min(this.width / (box.east - box.west), this.height / (box.north - box.south))),
+    );
   }
 
   /**

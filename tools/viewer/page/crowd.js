@@ -85,7 +85,8 @@ export class Crowd {
       figure.kind = head.words[data.getUint16(at + 48, true)];
       figure.activity = head.words[data.getUint16(at + 50, true)];
 
-      const glides = figure === known && Math.abs(figure.x - figure.toX) + Math.abs(figure.y - figure.toY) < LONGEST_GLIDE;
+      const glides =
+        figure === known && Math.abs(figure.x - figure.toX) + Math.abs(figure.y - figure.toY) < LONGEST_GLIDE;
       const turn = figure.facing - figure.toFacing;
       figure.backX = glides ? figure.x - figure.toX : 0;
       figure.backY = glides ? figure.y - figure.toY : 0;
@@ -130,6 +131,10 @@ export class Crowd {
 
   /** @param {Point} at @param {number} reach from the edge of a body */
   pick([x, y], reach) {
-    return cheapest(this.figures, (each) => Math.hypot(each.x - x, each.y - y) - Math.max(each.radius, each.halfLength * 0.8), reach);
+    return cheapest(
+      this.figures,
+      (each) => Math.hypot(each.x - x, each.y - y) - Math.max(each.radius, each.halfLength * 0.8),
+      reach,
+    );
   }
 }

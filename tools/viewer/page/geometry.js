@@ -12,7 +12,10 @@ export const distance = (a, b) => Math.hypot(b[0] - a[0], b[1] - a[1]);
 export const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);
 
 /** @type {(from: Point, angle: number, length: number) => Point} */
-export const stepFrom = (from, angle, length) => [from[0] + Math.cos(angle) * length, from[1] + Math.sin(angle) * length];
+export const stepFrom = (from, angle, length) => [
+  from[0] + Math.cos(angle) * length,
+  from[1] + Math.sin(angle) * length,
+];
 
 /** @type {(a: Point, b: Point, share: number) => Point} */
 export const between = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];

@@ -103,7 +103,11 @@ export class Stage {
   /** @param {Parameters} wanted */
   #ask(wanted) {
     const view = this.camera.view(20);
-    const gaze = { chosen: this.chosen, routes: this.overlays.has("routes"), ranges: this.overlays.has("ranges") };
+    const gaze = {
+      chosen: this.chosen || this.followed,
+      routes: this.overlays.has("routes"),
+      ranges: this.overlays.has("ranges"),
+    };
     const parameters = { ...view, ...gaze, ...wanted };
     const key = JSON.stringify(parameters);
     if (this.#waiting || key === this.#asked) return;

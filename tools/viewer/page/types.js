@@ -51,7 +51,6 @@
  * @property {string} [cause]
  * @property {string} [reason]
  * @property {number} [damage]
- * @property {number} [radius]
  * @property {number} [seconds]
  * @property {Point} [to]
  * @property {Point} [now]
@@ -68,7 +67,10 @@
  */
 
 /** @typedef {{at: Point, radius: number, facing: number | null}} Stop */
-/** @typedef {{name: string, mode: string, loop: boolean, shuffle: boolean, spline: boolean, colour: string, points: Stop[]}} Route */
+/**
+ * @typedef {{name: string, mode: string, loop: boolean, shuffle: boolean, spline: boolean, colour: string, points:
+ *   Stop[]}} Route
+ */
 
 /**
  * @typedef {object} LinkReport
@@ -86,10 +88,19 @@
 /** @typedef {{name: string, verdict: string, good: boolean}} Verdict */
 /** @typedef {{tick: number, hash: string, tick_ms: number, replicas: Verdict[]}} ServerReport */
 
-/** @typedef {{entity: string | null, row: number | null, name: string | null, field: string, a: string, b: string, unit: string, cause: boolean}} Difference */
-/** @typedef {{tick: number | null, system: string | null, differences: Difference[], total: number, notes: string[]}} Findings */
+/**
+ * @typedef {{entity: string | null, row: number | null, name: string | null, field: string, a: string, b: string, unit:
+ *   string, cause: boolean}} Difference
+ */
+/**
+ * @typedef {{tick: number | null, system: string | null, differences: Difference[], total: number, notes: string[]}}
+ *   Findings
+ */
 
 /** @typedef {{name: string, value: number | string | boolean, unit: string, choices: string[]}} Setting */
-/** @typedef {{name: string, kind: string, radius: number, half_length: number, route_patrol: Setting[] | null, line_patrol: Setting[] | null}} Prefab */
+/**
+ * @typedef {{name: string, kind: string, radius: number, half_length: number, route_patrol: Setting[] | null,
+ *   line_patrol: Setting[] | null}} Prefab
+ */
 
 export {};

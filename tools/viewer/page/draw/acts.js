@@ -2,6 +2,7 @@
 
 /** @import {Act, Point} from "../types.js" */
 /** @import {Stage} from "../stage.js" */
+import { bearing, stepFrom } from "../geometry.js";
 import { sizeAt } from "./crowd.js";
 import { disc, edgedLine, label, line, outline, ring } from "./pen.js";
 
@@ -41,17 +42,23 @@ function drawAct(stage, act, age) {
   const pixel = 1 / camera.scale;
   /** @type {Point} */
   const victim = crowd.find(act.target)?.at ?? act.at;
+  const muzzle = act.to ? stepFrom(act.at, bearing(act.at, act.to), 0.6 * sizeAt(camera)) : act.at;
   if (act.act === "bark") drawBark(stage, act, age);
   if (act.act === "rewound") drawRewound(stage, act);
-  if (act.act === "shot" && act.to) edgedLine(pen, [act.at, act.to], "#ffe98a", Math.max(2.5 - 3 * age, 1) * pixel);
-  if (act.act === "shot" && age < 0.12) disc(pen, ...act.at, 0.5, "#fff3b0c0");
+  if (act.act === "shot" && act.to) edgedLine(pen, [muzzle, act.to], "#ffe98a", Math.max(2.5 - 3 * age, 1) * pixel);
+  if (act.act === "shot" && age < 0.12) disc(pen, ...muzzle, 0.3, "#fff3b0d0");
   if (act.act === "hit" || act.act === "death") ring(pen, victim, 0.4 + age, "#ff4040", 2 * pixel);
   if (camera.scale < 8) return;
   if (act.act === "hit" && act.damage) {
-    label(pen, camera, victim, `−${Math.round(act.damage)}`, { up: 22 + age * 24, plate: "#d42a2a" });
+    label(pen, camera, victim, `−${Math.round(act.damage)}`, { up: 24 + age * 60, plate: "#d42a2a" });
   }
   if (Object.hasOwn(WORDS, act.act)) {
-    label(pen, camera, crowd.find(act.by)?.at ?? act.at, WORDS[act.act], { up: 30, plate: "#fff", ink: "#222", tail: true });
+    label(pen, camera, crowd.find(act.by)?.at ?? act.at, WORDS[act.act], {
+      up: 30,
+      plate: "#fff",
+      ink: "#222",
+      tail: true,
+    });
   }
 }
 

@@ -57,7 +57,7 @@ function dotOf(kind, pixels) {
   if (kind === "dog") pen.rotate(Math.PI / 4);
   if (kind === "dog" || kind === "patroller") slab(pen, 0, 0, 0.68, 0.68, 0.15, KIND_COLOURS[kind]);
   else disc(pen, 0, 0, 0.85, KIND_COLOURS[kind]);
-  if (kind !== "pedestrian") outline(pen, kind === "dog" ? OUTLINE : "#fff", 0.2);
+  if (kind !== "pedestrian") outline(pen, OUTLINE, 0.2);
   const made = image.transferToImageBitmap();
   dots.set(key, made);
   return made;
@@ -67,7 +67,8 @@ function dotOf(kind, pixels) {
 function drawDots(pen, camera, kind, figures) {
   const scale = camera.scale * devicePixelRatio;
   const [left, top] = camera.origin();
-  const least = (kind === "pedestrian" ? 2 : 5.5) + Math.min(camera.scale, 2.4);
+  const isThrong = kind === "pedestrian" && figures.length > 1000;
+  const least = isThrong ? Math.min(2 + camera.scale, 4) : (kind === "pedestrian" ? 3 : 6) + Math.min(camera.scale, 4);
   const pixels = Math.round(Math.max(least * devicePixelRatio, scale * 0.65));
   const image = dotOf(kind, pixels);
   // A square costs much less, and at this size passes for a dot.

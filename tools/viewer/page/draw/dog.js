@@ -2,7 +2,7 @@
 
 /** @import {Pen} from "../types.js" */
 /** @import {Figure} from "../crowd.js" */
-import { between, distance, stepFrom } from "../geometry.js";
+import { bearing, between, distance, stepFrom } from "../geometry.js";
 import { OUTLINE, disc, line, outline, oval } from "./pen.js";
 
 const COATS = [
@@ -74,18 +74,28 @@ export function drawDog(pen, dog, seconds) {
 
   part(pen, (rump + 0.26) / 2, 0, (0.26 - rump) / 2 + 0.02, 0.135, coat.fur);
   if (coat.patch) oval(pen, rump + 0.2, 0.02, 0.12, 0.088, coat.patch, 0.3);
-  if (dog.leadTo >= 0) line(pen, [[NECK - 0.05, -0.1], [NECK - 0.05, 0.1]], LEAD, 0.06);
+  if (dog.leadTo >= 0)
+    line(
+      pen,
+      [
+        [NECK - 0.05, -0.1],
+        [NECK - 0.05, 0.1],
+      ],
+      LEAD,
+      0.06,
+    );
   drawHead(pen, dog, time);
 }
 
 /**
  * From the hand to the collar, and slack unless the dog is far off.
- * @param {Pen} pen @param {Figure} dog @param {Figure} walker @param {number} size of the pictures @param {number} pixel
+ * @param {Pen} pen @param {Figure} dog @param {Figure} walker
+ * @param {number} size of the pictures
+ * @param {number} pixel
  */
 export function drawLead(pen, dog, walker, size, pixel) {
-  const side = Math.sin(Math.atan2(dog.y - walker.y, dog.x - walker.x) - walker.facing);
-  const hand = stepFrom(walker.at, walker.facing + side * 1.3, 0.25 * size);
   const collar = stepFrom(dog.at, dog.facing, (NECK - 0.05) * size * 1.1);
+  const hand = stepFrom(walker.at, bearing(walker.at, collar), 0.18 * size);
   const slack = Math.max(0, 2.3 - distance(hand, collar)) * 0.4;
   const [x, y] = between(hand, collar, 0.5);
   pen.beginPath();

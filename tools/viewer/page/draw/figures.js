@@ -7,7 +7,12 @@ import { OUTLINE, disc, line, outline, oval, polyline, slab } from "./pen.js";
 
 /** A kind keeps its hue at every zoom. @type {Record<string, string>} */
 export const KIND_COLOURS = {
-  pedestrian: "#3f7fdb", dog: "#f5a53a", car: "#e9edf2", patroller: "#a445e8", enemy: "#f0392e", player: "#12e06e",
+  pedestrian: "#3f7fdb",
+  dog: "#f5a53a",
+  car: "#e9edf2",
+  patroller: "#a445e8",
+  enemy: "#f0392e",
+  player: "#12e06e",
   object: "#b98a55",
 };
 const COATS = ["#3f7fdb", "#2f62b5", "#4f9be0", "#2d87b0", "#5b7fc7", "#35508f"];
@@ -21,10 +26,20 @@ export const paintworkOf = (figure) => PAINTWORK[figure.looks % PAINTWORK.length
 /** @param {Pen} pen @param {Figure} person @param {number} seconds */
 export function drawPerson(pen, person, seconds) {
   const { kind, looks, speed } = person;
-  const coat = person.activity === "dead" ? "#7d7f88" : kind === "pedestrian" ? COATS[looks % COATS.length] : KIND_COLOURS[kind];
+  const coat =
+    person.activity === "dead" ? "#7d7f88" : kind === "pedestrian" ? COATS[looks % COATS.length] : KIND_COLOURS[kind];
   const skin = SKIN[(looks >> 3) % SKIN.length];
   if (person.activity === "dead" || person.activity === "asleep") {
-    for (const side of [-1, 1]) line(pen, [[-0.15, side * 0.08], [-0.6, side * 0.15]], "#2c3340", 0.13);
+    for (const side of [-1, 1])
+      line(
+        pen,
+        [
+          [-0.15, side * 0.08],
+          [-0.6, side * 0.15],
+        ],
+        "#2c3340",
+        0.13,
+      );
     slab(pen, 0.03, 0, 0.26, 0.2, 0.12, coat);
     outline(pen, OUTLINE, 0.03);
     disc(pen, 0.38, 0, 0.13, skin);
@@ -41,9 +56,24 @@ export function drawPerson(pen, person, seconds) {
   if (kind === "enemy") disc(pen, 0, 0, 0.46 + Math.sin(seconds * 9 + looks) * 0.04, "#ff7a2f66");
   for (const side of [-1, 1]) {
     oval(pen, 0.04 + swing * side, side * 0.09, 0.11, 0.06, "#262b36");
-    disc(pen, kind === "player" ? 0.26 : 0.03 - swing * side * 0.8, side * (kind === "player" ? 0.1 : 0.255), 0.055, skin);
+    disc(
+      pen,
+      kind === "player" ? 0.26 : 0.03 - swing * side * 0.8,
+      side * (kind === "player" ? 0.1 : 0.255),
+      0.055,
+      skin,
+    );
   }
-  if (kind === "player") line(pen, [[0.15, 0], [0.5, 0]], OUTLINE, 0.08);
+  if (kind === "player")
+    line(
+      pen,
+      [
+        [0.15, 0],
+        [0.5, 0],
+      ],
+      OUTLINE,
+      0.08,
+    );
   oval(pen, 0, 0, 0.145, 0.27, coat, swing * 0.7);
   outline(pen, OUTLINE, 0.03);
   if (kind === "patroller") {
@@ -65,7 +95,15 @@ export function drawCar(pen, car) {
   slab(pen, -0.25, 0, 1.35, 0.75, 0.45, "#222c3c");
   slab(pen, -0.4, 0, 0.8, 0.64, 0.2, paint);
   slab(pen, -0.4, 0.2, 0.66, 0.3, 0.14, "#ffffff2e");
-  line(pen, [[0.62, 0.45], [0.88, 0.1]], "#ffffff50", 0.07);
+  line(
+    pen,
+    [
+      [0.62, 0.45],
+      [0.88, 0.1],
+    ],
+    "#ffffff50",
+    0.07,
+  );
   const isOn = car.activity !== "parked";
   for (const side of [-1, 1]) {
     oval(pen, 2.02, side * 0.58, 0.09, 0.19, isOn ? "#fff6c9" : "#aeb4bd", side * 0.45);
@@ -77,7 +115,15 @@ export function drawCar(pen, car) {
 export function drawThing(pen, thing) {
   const { radius, halfLength } = thing;
   if (thing.prefab === "missile") {
-    line(pen, [[-0.9, 0], [0, 0]], "#ff9a3c80", 0.22);
+    line(
+      pen,
+      [
+        [-0.9, 0],
+        [0, 0],
+      ],
+      "#ff9a3c80",
+      0.22,
+    );
     return disc(pen, 0, 0, 0.18, "#ffe27a");
   }
   if (halfLength > 0) {
@@ -89,6 +135,9 @@ export function drawThing(pen, thing) {
   outline(pen, OUTLINE, 0.04);
   pen.beginPath();
   pen.arc(0, 0, radius * 0.6, 0, TURN);
-  polyline(pen, [[0, 0], [radius, 0]]);
+  polyline(pen, [
+    [0, 0],
+    [radius, 0],
+  ]);
   outline(pen, "#00000055", 0.04);
 }

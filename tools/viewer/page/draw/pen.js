@@ -18,7 +18,9 @@ export function oval(pen, x, y, long, wide, colour, angle = 0) {
 /** @type {(pen: Pen, x: number, y: number, radius: number, colour: string) => void} */
 export const disc = (pen, x, y, radius, colour) => oval(pen, x, y, radius, radius, colour);
 
-/** @type {(pen: Pen, x: number, y: number, halfLong: number, halfWide: number, corner: number, colour: string) => void} */
+/**
+ * @type {(pen: Pen, x: number, y: number, halfLong: number, halfWide: number, corner: number, colour: string) => void}
+ */
 export function slab(pen, x, y, halfLong, halfWide, corner, colour) {
   pen.beginPath();
   pen.roundRect(x - halfLong, y - halfWide, 2 * halfLong, 2 * halfWide, corner);
@@ -63,7 +65,13 @@ export function edgedLine(pen, points, colour, width) {
  * @param {Pen} pen @param {Camera} camera @param {Point} at @param {string} text
  * @param {{up?: number, plate?: string, ink?: string, size?: number, tail?: boolean}} [style] `up` is in pixels
  */
-export function label(pen, camera, at, text, { up = 0, plate = "#181c25d0", ink = "#fff", size = 11, tail = false } = {}) {
+export function label(
+  pen,
+  camera,
+  at,
+  text,
+  { up = 0, plate = "#181c25d0", ink = "#fff", size = 11, tail = false } = {},
+) {
   const [x, y] = camera.toScreen(at);
   if (x < -100 || y < -50 || x > camera.width + 100 || y > camera.height + 80) return;
   pen.save();
@@ -75,7 +83,11 @@ export function label(pen, camera, at, text, { up = 0, plate = "#181c25d0", ink 
   slab(pen, 0, 0, Math.max(pen.measureText(text).width / 2 + size * 0.45, half), half, half, plate);
   if (tail) {
     pen.beginPath();
-    polyline(pen, [[-4, half - 1], [0, half + 6], [4, half - 1]]);
+    polyline(pen, [
+      [-4, half - 1],
+      [0, half + 6],
+      [4, half - 1],
+    ]);
     pen.fill();
   }
   pen.fillStyle = ink;

@@ -22,12 +22,14 @@ export function legsOf(route) {
   const count = places.length;
   const place = (/** @type {number} */ i) => places[(i + count) % count];
   /** @type {(i: number, axis: number) => number} */
-  const tangent = (i, axis) => (isRing(route) || (i > 0 && i < count - 1) ? (place(i + 1)[axis] - place(i - 1)[axis]) / 2 : 0);
+  const tangent = (i, axis) =>
+    isRing(route) || (i > 0 && i < count - 1) ? (place(i + 1)[axis] - place(i - 1)[axis]) / 2 : 0;
   return places.slice(0, isRing(route) ? count : -1).map((from, i) => {
     if (!route.spline) return [from, between(from, place(i + 1), 0.5), place(i + 1)];
     return Array.from({ length: 17 }, (_, step) => {
       const t = step / 16;
-      const bend = (/** @type {number} */ axis) => (tangent(i, axis) * (1 - t) - tangent(i + 1, axis) * t) * t * (1 - t);
+      const bend = (/** @type {number} */ axis) =>
+        (tangent(i, axis) * (1 - t) - tangent(i + 1, axis) * t) * t * (1 - t);
       const [x, y] = between(from, place(i + 1), t * t * (3 - 2 * t));
       return [x + bend(0), y + bend(1)];
     });
@@ -42,8 +44,12 @@ function arrowhead(pen, tip, angle, size, colour) {
   pen.fill();
 }
 
-/** A loop is closed, with arrows one way; back-and-forth is a double line with arrows both ways; any order is dashed.
- * @param {Pen} pen @param {Route} route @param {number} pixel */
+/**
+ * A loop is closed, with arrows one way; back-and-forth is a double line with arrows both ways; any order is dashed.
+ * @param {Pen} pen
+ * @param {Route} route
+ * @param {number} pixel
+ */
 function drawConnections(pen, route, pixel) {
   const anyOrder = route.mode === "random" || route.shuffle;
   const bothWays = route.mode === "ping_pong";
@@ -78,16 +84,31 @@ export function drawRoute(pen, camera, route, numbered = camera.scale >= 6) {
     if (stop.facing !== null) edgedLine(pen, [stop.at, facingTip(stop, camera)], "#fff", 2.5 * pixel);
     disc(pen, ...stop.at, 6.5 * pixel, colour);
     outline(pen, OUTLINE, 1.5 * pixel);
-    if (numbered) label(pen, camera, stop.at, i === 0 ? `${route.name} 0` : String(i), { up: Math.sin(stop.facing ?? 0) > 0.3 ? -20 : 20 });
+    if (numbered)
+      label(pen, camera, stop.at, i === 0 ? `${route.name} 0` : String(i), {
+        up: Math.sin(stop.facing ?? 0) > 0.3 ? -20 : 20,
+      });
   }
 }
 
-/** The beat of a sentry or a platform. @param {Pen} pen @param {Point} centre @param {number} angle @param {number} reach @param {number} pixel */
+/**
+ * The beat of a sentry or a platform.
+ * @param {Pen} pen
+ * @param {Point} centre
+ * @param {number} angle
+ * @param {number} reach
+ * @param {number} pixel
+ */
 export function drawBeat(pen, centre, angle, reach, pixel) {
   const ends = [stepFrom(centre, angle, reach), stepFrom(centre, angle, -reach)];
   edgedLine(pen, ends, "#ff9d2e", 2.5 * pixel);
   for (const end of ends) {
-    edgedLine(pen, [-1, 1].map((side) => stepFrom(end, angle + Math.PI / 2, side * 7 * pixel)), "#ff9d2e", 2.5 * pixel);
+    edgedLine(
+      pen,
+      [-1, 1].map((side) => stepFrom(end, angle + Math.PI / 2, side * 7 * pixel)),
+      "#ff9d2e",
+      2.5 * pixel,
+    );
   }
   ring(pen, centre, 2 * pixel, "#ff9d2e", pixel);
 }

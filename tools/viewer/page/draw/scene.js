@@ -15,7 +15,7 @@ const LIGHTS = { r: "#ff4b47", g: "#3fe07c", a: "#ffb62e" };
 
 /** Signals and gates. @param {Stage} stage */
 function drawFixtures({ pen, camera, shapes, frame, crowd }) {
-  if (camera.scale < 1.5) return;
+  if (camera.scale < 2.5) return;
   const view = camera.view(6);
   const openGates = crowd.figures.filter((figure) => figure.kind === "gate" && figure.activity === "open");
   for (const shape of shapes.live) {
@@ -24,7 +24,8 @@ function drawFixtures({ pen, camera, shapes, frame, crowd }) {
     const light = LIGHTS[frame?.lights[shape.value] ?? ""] ?? "#c9cbd0";
     if (shape.layer === "stop_light") line(pen, ends, light, 0.35);
     if (shape.layer === "stop_light" || (shape.layer === "walk_light" && camera.scale < 6)) continue;
-    const isOpen = shape.layer === "gateway" && openGates.some((gate) => distance(gate.at, between(ends[0], ends[1], 0.5)) < 0.5);
+    const isOpen =
+      shape.layer === "gateway" && openGates.some((gate) => distance(gate.at, between(ends[0], ends[1], 0.5)) < 0.5);
     for (const [i, end] of ends.entries()) {
       const across = bearing(end, ends[1 - i]);
       if (shape.layer === "walk_light") {
@@ -61,14 +62,24 @@ function drawOverlays({ pen, camera, crowd, frame, overlays }) {
 
 /** How far a figure's picture reaches. @param {Stage} stage @param {Figure} figure */
 export const reachOf = ({ camera }, figure) =>
-  Math.max(figure.halfLength * 1.2, (figure.kind === "dog" ? 3.9 : 2) * figure.radius * (figure.halfLength ? 0.7 : sizeAt(camera)), 9 / camera.scale);
+  Math.max(
+    figure.halfLength * 1.2,
+    (figure.kind === "dog" ? 3.9 : 2) * figure.radius * (figure.halfLength ? 0.7 : sizeAt(camera)),
+    9 / camera.scale,
+  );
 
 /** @param {Stage} stage @param {Figure[]} dogs */
 function drawLabels(stage, dogs) {
   const { pen, camera, crowd } = stage;
   const below = -(0.62 * sizeAt(camera) * camera.scale + 10);
   if (camera.scale >= 12 && dogs.length <= 60) {
-    for (const dog of dogs) label(pen, camera, dog.at, dog.activity, { up: below, plate: "#f5a53a", ink: "#2b1a02", size: 10 });
+    // Among many dogs, a lead says "heel" well enough.
+    const told = dogs.filter(({ activity }) => activity !== "heel" || dogs.length <= 6);
+    const apart = told.filter((dog, i) =>
+      told.slice(0, i).every((other) => distance(dog.at, other.at) * camera.scale > 30),
+    );
+    for (const dog of apart)
+      label(pen, camera, dog.at, dog.activity, { up: below, plate: "#f5a53a", ink: "#2b1a02", size: 10 });
   }
   for (const { id, name } of camera.scale >= 6 ? stage.names : []) {
     const figure = crowd.find(id);
@@ -83,7 +94,10 @@ export function drawScene(stage) {
   pen.lineJoin = pen.lineCap = "round";
   drawFixtures(stage);
   drawOverlays(stage);
-  for (const [id, colour] of [[stage.own, KIND_COLOURS.player], [stage.chosen, "#ffffff"]]) {
+  for (const [id, colour] of [
+    [stage.own, KIND_COLOURS.player],
+    [stage.chosen, "#ffffff"],
+  ]) {
     const figure = crowd.find(id);
     if (!figure) continue;
     disc(pen, ...figure.at, reachOf(stage, figure), `${colour}40`);

@@ -42,7 +42,9 @@ export class Draft {
   }
 
   get entity() {
-    return this.selection[0] === "entity" ? this.plan.entities.find(({ path }) => path[1] === this.selection[1]) : undefined;
+    return this.selection[0] === "entity"
+      ? this.plan.entities.find(({ path }) => path[1] === this.selection[1])
+      : undefined;
   }
 
   get canUndo() {
@@ -107,10 +109,14 @@ export class Draft {
     this.set(path, height === undefined ? rounded(at) : [...rounded(at), height]);
   }
 
-  /** Into the selected route, after the selected point unless told where. With no route, it makes one. @param {Point} at */
+  /**
+   * Into the selected route, after the selected point unless told where. With no route, it makes one.
+   * @param {Point} at
+   */
   addPoint(at, route = this.route, index = this.stop ? this.stop.index + 1 : (route?.count ?? 0)) {
     const point = { at: rounded(at), level: this.stop?.level || undefined };
-    if (route) return this.change(insert(this.text, [...route.path, "points"], index, point), [...route.path, "points", index]);
+    if (route)
+      return this.change(insert(this.text, [...route.path, "points"], index, point), [...route.path, "points", index]);
     const count = this.plan.routes.length;
     let number = count + 1;
     while (this.plan.routeNamed(`route_${number}`)) number++;
@@ -126,7 +132,8 @@ export class Draft {
 
   /** Whether a patroller stays at the selected point for good. */
   get isPost() {
-    const wait = this.plan.valueAt([...this.selection, "wait"]) ?? this.plan.valueAt([...this.selection.slice(0, 2), "wait"]);
+    const wait =
+      this.plan.valueAt([...this.selection, "wait"]) ?? this.plan.valueAt([...this.selection.slice(0, 2), "wait"]);
     return keyword(String(wait)) === "forever";
   }
 
@@ -141,7 +148,11 @@ export class Draft {
   reorder(by) {
     const { route, stop } = this;
     if (!route || !stop || stop.index + by < 0 || stop.index + by >= route.count) return;
-    this.change(swap(this.text, [...route.path, "points"], stop.index, stop.index + by), [...route.path, "points", stop.index + by]);
+    this.change(swap(this.text, [...route.path, "points"], stop.index, stop.index + by), [
+      ...route.path,
+      "points",
+      stop.index + by,
+    ]);
   }
 
   /** Where entities, prefabs and events name the route. @param {PlannedRoute} route */
@@ -149,7 +160,10 @@ export class Draft {
     const { plan } = this;
     const prefabs = [...(plan.root.find(["prefab"])?.keys.keys() ?? [])].map((name) => ["prefab", name]);
     const holders = [...prefabs, ...["entity", "event"].flatMap((list) => plan.listed(list).map((_, i) => [list, i]))];
-    const paths = holders.flatMap((path) => [[...path, "route"], [...path, "route_patrol", "route"]]);
+    const paths = holders.flatMap((path) => [
+      [...path, "route"],
+      [...path, "route_patrol", "route"],
+    ]);
     return paths.filter((path) => keyword(String(plan.valueAt(path) ?? "")) === keyword(route.name));
   }
 
@@ -162,8 +176,12 @@ export class Draft {
   removeSelected() {
     const { route, stop, selection } = this;
     if (selection.length === 0) return;
-    if (route && !stop) this.#mentionsOf(route).filter((path) => path.includes("route_patrol")).forEach((path) => this.set(path, undefined));
-    const next = route && stop ? (route.count > 1 ? [...route.path, "points", Math.max(stop.index - 1, 0)] : route.path) : [];
+    if (route && !stop)
+      this.#mentionsOf(route)
+        .filter((path) => path.includes("route_patrol"))
+        .forEach((path) => this.set(path, undefined));
+    const next =
+      route && stop ? (route.count > 1 ? [...route.path, "points", Math.max(stop.index - 1, 0)] : route.path) : [];
     this.change(remove(this.text, selection), next);
   }
 }

@@ -25,13 +25,17 @@ export function decodeFile(bytes) {
   const width = is32 ? 4 : 2;
   const little = bytes[0] !== 0 && bytes[0] !== 0xfe;
   const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const units = Array.from({ length: bytes.length / width }, (_, i) => data[is32 ? "getUint32" : "getUint16"](i * width, little));
+  const units = Array.from({ length: bytes.length / width }, (_, i) =>
+    data[is32 ? "getUint32" : "getUint16"](i * width, little),
+  );
   return {
     text: toUtf8(units.map((unit) => String.fromCodePoint(unit)).join("")),
     encode(text) {
       const characters = is32 ? [...fromUtf8(text)] : fromUtf8(text).split("");
       const out = new DataView(new ArrayBuffer(characters.length * width));
-      characters.forEach((each, i) => out[is32 ? "setUint32" : "setUint16"](i * width, each.codePointAt(0) ?? 0, little));
+      characters.forEach((each, i) =>
+        out[is32 ? "setUint32" : "setUint16"](i * width, each.codePointAt(0) ?? 0, little),
+      );
       return new Uint8Array(out.buffer);
     },
   };

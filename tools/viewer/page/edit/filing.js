@@ -31,7 +31,11 @@ export class Filing {
     });
     link.on("save", (/** @type {{refusal: string | null}} */ { refusal }) => {
       const text = this.#saving.shift() ?? "";
-      notice(refusal === null ? "" : `Not saved: ${refusal}. Your work is still here, and “Download” gives you a copy of it.`);
+      notice(
+        refusal === null
+          ? ""
+          : `Not saved: ${refusal}. Your work is still here, and “Download” gives you a copy of it.`,
+      );
       if (refusal !== null) return;
       this.#saved = text;
       toast("Saved.");
@@ -55,7 +59,8 @@ export class Filing {
   }
 
   save() {
-    if (!this.link.isOpen) return notice("Not saved: the program has stopped. “Download” gives you a copy of your work.");
+    if (!this.link.isOpen)
+      return notice("Not saved: the program has stopped. “Download” gives you a copy of your work.");
     this.#saving.push(this.draft.text);
     this.link.ask("save", {}, this.encode(this.draft.text));
   }

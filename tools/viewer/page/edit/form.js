@@ -31,11 +31,20 @@ export class Form {
   /** Fields are made anew only for another selection, so that the focus stays where it is. */
   refresh() {
     const { route, stop, entity, selection, plan } = this.draft;
-    const layout = JSON.stringify([selection, stop?.anchor, entity?.prefab.name, entity && plan.routes.map(({ name }) => name)]);
+    const layout = JSON.stringify([
+      selection,
+      stop?.anchor,
+      entity?.prefab.name,
+      entity && plan.routes.map(({ name }) => name),
+    ]);
     if (layout !== this.#layout) {
       this.#layout = layout;
       this.#updates = [];
-      const parts = [stop && route && this.#stop(stop, route), route && this.#route(route), entity && this.#entity(entity)];
+      const parts = [
+        stop && route && this.#stop(stop, route),
+        route && this.#route(route),
+        entity && this.#entity(entity),
+      ];
       byId("form").replaceChildren(...parts.flatMap((part) => part ?? []));
     }
     this.#updates.forEach((update) => update());
@@ -43,13 +52,22 @@ export class Form {
 
   /** @param {string} text @param {() => void} action */
   #button(text, action, key = "") {
-    return button(text, () => {
-      action();
-      this.draft.commit();
-    }, key);
+    return button(
+      text,
+      () => {
+        action();
+        this.draft.commit();
+      },
+      key,
+    );
   }
 
-  /** @param {string} text @param {HTMLInputElement | HTMLSelectElement} input @param {() => void} show @param {() => void} take */
+  /**
+   * @param {string} text
+   * @param {HTMLInputElement | HTMLSelectElement} input
+   * @param {() => void} show
+   * @param {() => void} take
+   */
   #field(text, input, show, take) {
     const layout = this.#layout;
     this.#updates.push(show);
@@ -77,7 +95,8 @@ export class Form {
     };
     return this.#field(text, input, show, () => {
       const typed = input.value.trim();
-      if (new TextEncoder().encode(typed).length > LONGEST_NAME_BYTES) return toast(`A name may have ${LONGEST_NAME_BYTES} bytes at most.`);
+      if (new TextEncoder().encode(typed).length > LONGEST_NAME_BYTES)
+        return toast(`A name may have ${LONGEST_NAME_BYTES} bytes at most.`);
       take(typed === "" ? undefined : input.type === "number" ? input.valueAsNumber : typed);
     });
   }
@@ -91,19 +110,24 @@ export class Form {
   #flag(text, path, usual) {
     const input = make("input", { type: "checkbox" });
     const show = () => (input.checked = Boolean(this.draft.plan.valueAt(path) ?? usual));
-    return this.#field(text, input, show, () => this.draft.set(path, input.checked === usual ? undefined : input.checked));
+    return this.#field(text, input, show, () =>
+      this.draft.set(path, input.checked === usual ? undefined : input.checked),
+    );
   }
 
   /** @param {string} text @param {Path} path @param {string[]} words @param {string} usual */
   #choice(text, path, words, usual) {
     const input = make("select", {}, ...words.map((word) => make("option", { value: word }, word)));
-    const show = () => (input.selectedIndex = words.map(keyword).indexOf(keyword(String(this.draft.plan.valueAt(path) ?? usual))));
+    const show = () =>
+      (input.selectedIndex = words.map(keyword).indexOf(keyword(String(this.draft.plan.valueAt(path) ?? usual))));
     return this.#field(text, input, show, () => this.draft.set(path, input.value === usual ? undefined : input.value));
   }
 
   /** @param {Path} path of a point or an entity */
   #place(path) {
-    return ["x", "y"].map((axis, i) => this.#typed(`${axis} (m)`, [...path, "at", i], { type: "number", step: "any", required: true }));
+    return ["x", "y"].map((axis, i) =>
+      this.#typed(`${axis} (m)`, [...path, "at", i], { type: "number", step: "any", required: true }),
+    );
   }
 
   /** @param {PlannedStop} stop @param {PlannedRoute} route */
@@ -116,15 +140,23 @@ export class Form {
       ...(anchor ? [make("p", {}, `It moves with ${anchor}.`)] : this.#place(path)),
       this.#number("facing (°)", [...path, "facing"], [-360, 360], () => "any"),
       this.#number("wait (s)", [...path, "wait"], [0, 16000], () => ofRoute("wait") ?? 0),
-      this.#field("fixed post", post, () => (post.checked = draft.isPost), () => draft.togglePost()),
+      this.#field(
+        "fixed post",
+        post,
+        () => (post.checked = draft.isPost),
+        () => draft.togglePost(),
+      ),
       this.#number("radius (m)", [...path, "radius"], [0.05, 1000], () => ofRoute("radius") ?? 0.5),
       this.#typed("stop if flag", [...path, "stop_if"], {}, { usual: () => "always" }),
       this.#number("stop chance", [...path, "stop_chance"], [0, 1], () => 1),
       this.#number("level", [...path, "level"], [-128, 127], () => 0, "1"),
-      make("div", { className: "row" },
+      make(
+        "div",
+        { className: "row" },
         this.#button("Earlier", () => draft.reorder(-1), "["),
         this.#button("Later", () => draft.reorder(1), "]"),
-        this.#button("Delete point", () => draft.removeSelected(), "Delete")),
+        this.#button("Delete point", () => draft.removeSelected(), "Delete"),
+      ),
     ];
   }
 
@@ -135,7 +167,9 @@ export class Form {
     const colour = make("input", { type: "color" });
     /** @param {Value | undefined} name */
     const rename = (name) => {
-      const isTaken = ["nearest", "none"].includes(keyword(String(name))) || (draft.plan.routeNamed(String(name)) ?? current()) !== current();
+      const isTaken =
+        ["nearest", "none"].includes(keyword(String(name))) ||
+        (draft.plan.routeNamed(String(name)) ?? current()) !== current();
       if (name === undefined || isTaken) toast("A route needs a name of its own, other than “nearest” and “none”.");
       else draft.rename(current(), String(name));
     };
@@ -147,10 +181,17 @@ export class Form {
       make("h3", {}, "Route"),
       this.#typed("name", [...path, "name"], {}, { usual: () => current().name, take: rename }),
       this.#choice("mode", [...path, "mode"], MODES, "sequential"),
-      ...["loop", "shuffle", "spline", "draw"].map((key) => this.#flag(key, [...path, key], key === "loop" || key === "draw")),
+      ...["loop", "shuffle", "spline", "draw"].map((key) =>
+        this.#flag(key, [...path, key], key === "loop" || key === "draw"),
+      ),
       this.#number("usual wait", [...path, "wait"], [0, 16000], () => 0),
       this.#number("usual radius", [...path, "radius"], [0.05, 1000], () => 0.5),
-      this.#field("colour", colour, () => (colour.value = asHex(colourOf(current()))), () => draft.set([...path, "colour"], colour.value)),
+      this.#field(
+        "colour",
+        colour,
+        () => (colour.value = asHex(colourOf(current()))),
+        () => draft.set([...path, "colour"], colour.value),
+      ),
       make("div", { className: "row" }, this.#button("Delete route", removeRoute)),
     ];
   }
@@ -158,7 +199,8 @@ export class Form {
   /** @param {Path} path @param {Setting} setting */
   #setting(path, { name, value, unit, choices }) {
     const text = `${name.replaceAll("_", " ")}${unit.trim() ? ` (${unit.trim()})` : ""}`;
-    const words = name === "route" ? ["nearest", "none", ...this.draft.plan.routes.map((route) => route.name)] : choices;
+    const words =
+      name === "route" ? ["nearest", "none", ...this.draft.plan.routes.map((route) => route.name)] : choices;
     if (typeof value === "boolean") return this.#flag(text, [...path, name], value);
     if (typeof value === "string") return this.#choice(text, [...path, name], words, value);
     return this.#number(text, [...path, name], [name === "angle" ? -360 : 0, 16000], () => value);
@@ -174,7 +216,12 @@ export class Form {
     });
     const components = /** @type {const} */ (["route_patrol", "line_patrol"]).flatMap((component) => {
       const settings = draft.plan.settingsOf(draft.plan.root.find(path), prefab, component);
-      return settings ? [make("h3", {}, component.replace("_", " ")), ...settings.map((each) => this.#setting([...path, component], each))] : [];
+      return settings
+        ? [
+            make("h3", {}, component.replace("_", " ")),
+            ...settings.map((each) => this.#setting([...path, component], each)),
+          ]
+        : [];
     });
     return [
       make("h2", {}, prefab.name),
@@ -183,7 +230,11 @@ export class Form {
       this.#number("facing (°)", [...path, "facing"], [-360, 360], () => 0),
       ...components,
       link,
-      make("div", { className: "row" }, this.#button("Delete", () => draft.removeSelected(), "Delete")),
+      make(
+        "div",
+        { className: "row" },
+        this.#button("Delete", () => draft.removeSelected(), "Delete"),
+      ),
     ];
   }
 }

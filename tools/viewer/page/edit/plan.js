@@ -6,8 +6,13 @@
 /** @import {Part} from "./toml_tree.js" */
 import { keyword, readTree } from "./toml_tree.js";
 
-/** @typedef {Stop & {path: Path, index: number, anchor: string, height: number | undefined, level: number}} PlannedStop */
-/** @typedef {Omit<Route, "points"> & {path: Path, index: number, draw: boolean, count: number, points: PlannedStop[]}} PlannedRoute */
+/**
+ * @typedef {Stop & {path: Path, index: number, anchor: string, height: number | undefined, level: number}} PlannedStop
+ */
+/**
+ * @typedef {Omit<Route, "points"> & {path: Path, index: number, draw: boolean, count: number, points: PlannedStop[]}}
+ *   PlannedRoute
+ */
 /**
  * @typedef {object} Placed
  * @property {Path} path
@@ -87,12 +92,20 @@ export class Plan {
       return usual && (part.find([component, key])?.value ?? usual.value);
     };
     const [route, distance] = [setting("route_patrol", "route"), setting("line_patrol", "distance")];
-    return [{
-      path: ["entity", index], name: textAt(part, "name") ?? "", prefab, at,
-      facing: (numberAt(part, "facing") ?? 0) * DEGREE,
-      route: route === undefined ? null : String(route),
-      beat: distance === undefined ? null : { distance: Number(distance), angle: Number(setting("line_patrol", "angle")) * DEGREE },
-    }];
+    return [
+      {
+        path: ["entity", index],
+        name: textAt(part, "name") ?? "",
+        prefab,
+        at,
+        facing: (numberAt(part, "facing") ?? 0) * DEGREE,
+        route: route === undefined ? null : String(route),
+        beat:
+          distance === undefined
+            ? null
+            : { distance: Number(distance), angle: Number(setting("line_patrol", "angle")) * DEGREE },
+      },
+    ];
   }
 
   /** @type {(part: Part, index: number) => PlannedRoute} */
@@ -104,15 +117,31 @@ export class Plan {
       const facing = numberAt(point, "facing");
       const radius = Math.max(numberAt(point, "radius") ?? numberAt(part, "radius") ?? 0.5, 0);
       const rest = { anchor, radius, height: numberAt(point, "at", 2), level: numberAt(point, "level") ?? 0 };
-      return at ? [{ path: ["route", index, "points", i], index: i, at, facing: facing === undefined ? null : facing * DEGREE, ...rest }] : [];
+      return at
+        ? [
+            {
+              path: ["route", index, "points", i],
+              index: i,
+              at,
+              facing: facing === undefined ? null : facing * DEGREE,
+              ...rest,
+            },
+          ]
+        : [];
     });
     const flag = (/** @type {string} */ key) => part.find([key])?.value;
     return {
-      path: ["route", index], index, points, count: listed.length,
+      path: ["route", index],
+      index,
+      points,
+      count: listed.length,
       name: textAt(part, "name") ?? `route ${index + 1}`,
       mode: keyword(textAt(part, "mode") ?? "sequential"),
       colour: textAt(part, "colour") ?? "",
-      loop: flag("loop") !== false, draw: flag("draw") !== false, shuffle: flag("shuffle") === true, spline: flag("spline") === true,
+      loop: flag("loop") !== false,
+      draw: flag("draw") !== false,
+      shuffle: flag("shuffle") === true,
+      spline: flag("spline") === true,
     };
   }
 }

@@ -52,7 +52,12 @@ function drawPlaced(stage, draft, entity) {
   }
   if (beat) drawBeat(pen, at, beat.angle, beat.distance, pixel);
   const figure = Object.assign(new Figure(Number(entity.path[1]), 1), {
-    x: at[0], y: at[1], facing: entity.facing, kind: prefab.kind, radius: prefab.radius, halfLength: prefab.half_length,
+    x: at[0],
+    y: at[1],
+    facing: entity.facing,
+    kind: prefab.kind,
+    radius: prefab.radius,
+    halfLength: prefab.half_length,
   });
   const reach = reachOf(stage, figure);
   ring(pen, at, reach, entity === draft.entity ? "#fff" : "#ffffff70", (entity === draft.entity ? 2.5 : 1) * pixel);

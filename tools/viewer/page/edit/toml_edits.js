@@ -10,7 +10,9 @@ import { readTree } from "./toml_tree.js";
 
 /** @type {(text: string, ...splices: Splice[]) => string} */
 const spliced = (text, ...splices) =>
-  splices.sort((a, b) => b.start - a.start).reduce((whole, each) => whole.slice(0, each.start) + each.text + whole.slice(each.end), text);
+  splices
+    .sort((a, b) => b.start - a.start)
+    .reduce((whole, each) => whole.slice(0, each.start) + each.text + whole.slice(each.end), text);
 
 /** @type {(at: number, text: string) => Splice} */
 const put = (at, text) => ({ start: at, end: at, text });
@@ -25,12 +27,18 @@ function indentAt(text, at) {
   return start === 0 || "\r\n".includes(text[start - 1]) ? text.slice(start, at) : null;
 }
 
-/** What follows a member and its comma on their line, if that is only a comment. @param {string} text @param {Member} member */
+/**
+ * What follows a member and its comma on their line, if that is only a comment.
+ * @param {string} text
+ * @param {Member} member
+ */
 function tailOf(text, member) {
   const pattern = /([ \t]*,)?([ \t]*(?:#[^\r\n]*)?)(?=[\r\n]|$)/y;
   pattern.lastIndex = member.end;
   const found = pattern.exec(text);
-  return found && pattern.lastIndex > member.comma ? { start: pattern.lastIndex - found[2].length, end: pattern.lastIndex } : null;
+  return found && pattern.lastIndex > member.comma
+    ? { start: pattern.lastIndex - found[2].length, end: pattern.lastIndex }
+    : null;
 }
 
 /** @type {(value: Value, newline: string) => string} */
@@ -39,18 +47,23 @@ function written(value, newline) {
   if (typeof value !== "object") return String(value);
   if (!Array.isArray(value)) return `{ ${pairsOf(value, newline).join(", ")} }`;
   const items = value.map((item) => written(item, newline));
-  return typeof value[0] === "object" ? `[${newline}${items.map((item) => `  ${item},${newline}`).join("")}]` : `[${items.join(", ")}]`;
+  return typeof value[0] === "object"
+    ? `[${newline}${items.map((item) => `  ${item},${newline}`).join("")}]`
+    : `[${items.join(", ")}]`;
 }
 
 /** @type {(table: object, newline: string) => string[]} */
 const pairsOf = (table, newline) =>
-  Object.entries(table).filter(([, value]) => value !== undefined).map(([key, value]) => `${key} = ${written(value, newline)}`);
+  Object.entries(table)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key} = ${written(value, newline)}`);
 
 /** @param {string} text @param {Holder} holder @param {number} index among its members @param {string} member */
 function withMember(text, holder, index, member) {
   const newline = newlineOf(text);
   const [before, after] = [holder.members[index - 1], holder.members[index]];
-  if (!holder.inline) return spliced(text, put(holder.end, newline + (indentAt(text, (before ?? holder).start) ?? "") + member));
+  if (!holder.inline)
+    return spliced(text, put(holder.end, newline + (indentAt(text, (before ?? holder).start) ?? "") + member));
   if (text[holder.start] === "{") {
     return spliced(text, before ? put(before.end, `, ${member}`) : { ...holder, text: `{ ${member} }` });
   }
@@ -76,12 +89,14 @@ function cutLines(text, span, gap) {
 /** @param {string} text @param {Holder} holder @param {Member} member */
 function withoutMember(text, holder, member) {
   const tail = tailOf(text, member);
-  if (tail && indentAt(text, member.start) !== null) return spliced(text, cutLines(text, { ...member, end: tail.end }, /(\r*\n|\r)?[ \t]*$/));
+  if (tail && indentAt(text, member.start) !== null)
+    return spliced(text, cutLines(text, { ...member, end: tail.end }, /(\r*\n|\r)?[ \t]*$/));
   const index = holder.members.indexOf(member);
   const comma = member.comma >= 0 ? member.comma : (holder.members[index - 1]?.comma ?? -1);
   if (comma < 0) return spliced(text, { ...member, text: "" });
   // Any comment between a member and that comma stays.
-  const [start, end] = member.comma >= 0 ? [member.start, holder.members[index + 1]?.start ?? comma + 1] : [comma, member.end];
+  const [start, end] =
+    member.comma >= 0 ? [member.start, holder.members[index + 1]?.start ?? comma + 1] : [comma, member.end];
   const gap = text.slice(member.comma >= 0 ? member.end : comma, member.comma >= 0 ? end : member.start);
   if (/^[ \t,]*$/.test(gap)) return spliced(text, { start, end, text: "" });
   return spliced(text, { ...member, text: "" }, { start: comma, end: comma + 1, text: "" });
@@ -107,7 +122,10 @@ export function set(text, path, value) {
 export function remove(text, path) {
   const part = readTree(text).find(path);
   if (part?.place) return withoutMember(text, part.place.among, part.place.member);
-  return spliced(text, ...(part?.sections ?? []).map((section) => cutLines(text, section, /([ \t]*(\r*\n|\r)){0,2}[ \t]*$/)));
+  return spliced(
+    text,
+    ...(part?.sections ?? []).map((section) => cutLines(text, section, /([ \t]*(\r*\n|\r)){0,2}[ \t]*$/)),
+  );
 }
 
 /**
@@ -124,21 +142,37 @@ export function insert(text, path, index, table) {
   const indent = model.length > 0 ? (indentAt(text, model[0].start) ?? "") : "";
   const section = [model[0]?.header ?? `[[${path[0]}]]`, ...pairsOf(table, newline)].join(newline + indent);
   const gap = newline + newline + indent;
-  if (list) return spliced(text, index > 0 ? put(model[model.length - 1].end, gap + section) : put(model[0].start, section + gap));
+  if (list)
+    return spliced(
+      text,
+      index > 0 ? put(model[model.length - 1].end, gap + section) : put(model[0].start, section + gap),
+    );
   const end = text.endsWith("\x1a") ? text.length - 1 : text.length;
   const lead = end === 0 ? "" : /[\r\n]/.test(text[end - 1]) ? newline : newline + newline;
   return spliced(text, put(end, lead + section + newline));
 }
 
-/** Swaps two items of a list, each with the comment on its line. @param {string} text @param {Path} path @param {number} a @param {number} b */
+/**
+ * Swaps two items of a list, each with the comment on its line.
+ * @param {string} text
+ * @param {Path} path
+ * @param {number} a
+ * @param {number} b
+ */
 export function swap(text, path, a, b) {
   const list = readTree(text).find(path);
   /** @type {(part: Part | undefined) => (Span | null | undefined)[]} */
   const spansOf = (part) => (part?.place ? [part.place.value, tailOf(text, part.place.member)] : [part?.holder]);
   const [first, second] = [spansOf(list?.items[a]), spansOf(list?.items[b])];
-  return spliced(text, ...first.flatMap((one, i) => {
-    const other = second[i];
-    if (!one || !other) return [];
-    return [{ ...one, text: text.slice(other.start, other.end) }, { ...other, text: text.slice(one.start, one.end) }];
-  }));
+  return spliced(
+    text,
+    ...first.flatMap((one, i) => {
+      const other = second[i];
+      if (!one || !other) return [];
+      return [
+        { ...one, text: text.slice(other.start, other.end) },
+        { ...other, text: text.slice(one.start, one.end) },
+      ];
+    }),
+  );
 }

@@ -3,8 +3,14 @@
 import { fromUtf8, toUtf8 } from "./encoding.js";
 
 /** @typedef {{start: number, end: number}} Span */
-/** A key with its value, or an item of a list, and the comma after it or -1. @typedef {Span & {comma: number}} Member */
-/** What holds members: brackets, braces, or a header and the lines under it. @typedef {Span & {inline: boolean, header: string, members: Member[]}} Holder */
+/**
+ * A key with its value, or an item of a list, and the comma after it or -1.
+ * @typedef {Span & {comma: number}} Member
+ */
+/**
+ * What holds members: brackets, braces, or a header and the lines under it.
+ * @typedef {Span & {inline: boolean, header: string, members: Member[]}} Holder
+ */
 
 /** Keys and names match as the scenario's reader matches them. @param {string} key */
 export const keyword = (key) => key.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[- ]/g, "_");
@@ -21,14 +27,19 @@ export class Part {
   /** Where its own members go, and the dotted keys that lead to them there. @type {Holder | null} */
   holder = null;
   prefix = "";
-  /** Where it is written, unless headers or dotted keys made it. @type {{value: Span, member: Member, among: Holder} | null} */
+  /**
+   * Where it is written, unless headers or dotted keys made it.
+   * @type {{value: Span, member: Member, among: Holder} | null}
+   */
   place = null;
   /** Those of its own header and of the headers beneath it. @type {Holder[]} */
   sections = [];
 
   /** @param {(string | number)[]} path @returns {Part | undefined} */
   find([step, ...rest]) {
-    return step === undefined ? this : (typeof step === "number" ? this.items[step] : this.keys.get(keyword(step)))?.find(rest);
+    return step === undefined
+      ? this
+      : (typeof step === "number" ? this.items[step] : this.keys.get(keyword(step)))?.find(rest);
   }
 }
 
@@ -46,8 +57,11 @@ function unquote(quoted) {
   const isLong = /^("""|''')/.test(quoted);
   const inner = isLong ? quoted.slice(3, -3).replace(/^\r?\n/, "") : quoted.slice(1, -1);
   if (quoted[0] === "'") return fromUtf8(inner);
-  return fromUtf8(inner.replace(/\\(?:u(\w{4})|U(\w{8})|[ \t\r\n]+|(.))/g, (_, short, long, letter = "") =>
-    short || long ? toUtf8(String.fromCodePoint(parseInt(short ?? long, 16))) : (ESCAPES[letter] ?? letter)));
+  return fromUtf8(
+    inner.replace(/\\(?:u(\w{4})|U(\w{8})|[ \t\r\n]+|(.))/g, (_, short, long, letter = "") =>
+      short || long ? toUtf8(String.fromCodePoint(parseInt(short ?? long, 16))) : (ESCAPES[letter] ?? letter),
+    ),
+  );
 }
 
 class Reader {

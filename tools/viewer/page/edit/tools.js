@@ -13,7 +13,11 @@ const GRAB_PIXELS = 11;
 /** @type {(from: Point, to: Point) => number} */
 const degrees = (from, to) => Math.round(bearing(from, to) / DEGREE + 360) % 360;
 
-/** The handle that turns the selected point or entity, and sets the length of a beat. @param {Draft} draft @param {Camera} camera */
+/**
+ * The handle that turns the selected point or entity, and sets the length of a beat.
+ * @param {Draft} draft
+ * @param {Camera} camera
+ */
 export function handleOf({ stop, entity }, camera) {
   if (entity?.beat) return stepFrom(entity.at, entity.beat.angle, Math.max(entity.beat.distance, 24 / camera.scale));
   const turned = stop ?? (entity && { ...entity, radius: 0 });
@@ -34,10 +38,21 @@ function turning(draft) {
   };
 }
 
-/** The connection under the pointer, and the place in its route for a point put there. @param {Draft} draft @param {Point} at @param {number} reach */
+/**
+ * The connection under the pointer, and the place in its route for a point put there.
+ * @param {Draft} draft
+ * @param {Point} at
+ * @param {number} reach
+ */
 function legAt(draft, at, reach) {
-  const legs = draft.plan.routes.filter(({ draw }) => draw).flatMap((route) => legsOf(route).map((leg, i) => ({ route, leg, index: route.points[i].index + 1 })));
-  return cheapest(legs, ({ leg }) => Math.min(...leg.slice(1).map((to, i) => distance(at, nearestOnSegment(at, leg[i], to)))), reach);
+  const legs = draft.plan.routes
+    .filter(({ draw }) => draw)
+    .flatMap((route) => legsOf(route).map((leg, i) => ({ route, leg, index: route.points[i].index + 1 })));
+  return cheapest(
+    legs,
+    ({ leg }) => Math.min(...leg.slice(1).map((to, i) => distance(at, nearestOnSegment(at, leg[i], to)))),
+    reach,
+  );
 }
 
 /**

@@ -10,7 +10,8 @@ const ROOFS = ["#d08f72", "#dcae88", "#b7b1ab", "#c48472", "#dfc7a3", "#9fadba",
 const FIXTURE_SPACING = 7;
 
 /** @type {(building: Shape) => [Point, Point][]} */
-const sidesOf = ({ lines }) => lines.flatMap((ring) => Array.from({ length: ring.length / 2 }, (_, i) => [pointOf(ring, i), pointOf(ring, i + 1)]));
+const sidesOf = ({ lines }) =>
+  lines.flatMap((ring) => Array.from({ length: ring.length / 2 }, (_, i) => [pointOf(ring, i), pointOf(ring, i + 1)]));
 
 /** Adds to the path. @param {Pen} pen @param {Shape} building */
 function traceShadow(pen, building) {
@@ -23,12 +24,26 @@ function traceShadow(pen, building) {
 
 /** A skylight, a fan, solar panels or a planter. @param {Pen} pen @param {number} which */
 function paintFixture(pen, which) {
-  const [long, wide] = [[1.1, 0.7], [0.6, 0.6], [1.6, 0.9], [1.3, 0.55]][which];
+  const [long, wide] = [
+    [1.1, 0.7],
+    [0.6, 0.6],
+    [1.6, 0.9],
+    [1.3, 0.55],
+  ][which];
   slab(pen, 0, 0, long + 0.1, wide + 0.1, 0.15, SHADOW);
   slab(pen, 0, 0, long, wide, 0.08, ["#b5d6e6", "#d9dbde", "#5f7496", "#7fa868"][which]);
   outline(pen, which === 3 ? "#8c6b52" : "#f4f1ea", 0.1);
   if (which === 1) disc(pen, 0, 0, 0.38, "#8d939c");
-  for (const x of [[0], [], [-0.8, 0, 0.8], []][which]) line(pen, [[x, -wide], [x, wide]], "#f4f1eab0", 0.06);
+  for (const x of [[0], [], [-0.8, 0, 0.8], []][which])
+    line(
+      pen,
+      [
+        [x, -wide],
+        [x, wide],
+      ],
+      "#f4f1eab0",
+      0.06,
+    );
   for (const x of which === 3 ? [-0.8, 0, 0.8] : []) disc(pen, x, 0, 0.3, "#a3c77d");
 }
 
@@ -42,7 +57,9 @@ function paintFixtures({ pen, box }, building) {
       /** @type {Point} */
       const at = [column * FIXTURE_SPACING + (looks % 3), row * FIXTURE_SPACING + ((looks >> 4) % 3)];
       if ((looks >> 8) % 5 > 1 || !overlap(building, around(at, 0))) continue;
-      const crossings = sides.filter(([a, b]) => a[1] > at[1] !== b[1] > at[1] && at[0] < a[0] + ((at[1] - a[1]) / (b[1] - a[1])) * (b[0] - a[0]));
+      const crossings = sides.filter(
+        ([a, b]) => a[1] > at[1] !== b[1] > at[1] && at[0] < a[0] + ((at[1] - a[1]) / (b[1] - a[1])) * (b[0] - a[0]),
+      );
       const gap = (/** @type {[Point, Point]} */ side) => distance(at, nearestOnSegment(at, ...side));
       const side = cheapest(sides, gap);
       if (crossings.length % 2 === 0 || !side || gap(side) < 2.3) continue;
@@ -56,11 +73,32 @@ function paintFixtures({ pen, box }, building) {
 }
 
 /** @param {Brush} brush */
+function paintDoorsteps(brush) {
+  const { pen } = brush;
+  const walls = brush.of("wall");
+  for (const {
+    lines: [door],
+  } of brush.of("door")) {
+    const at = pointOf(door, 0);
+    const feet = walls.map(({ lines: [wall] }) => nearestOnSegment(at, pointOf(wall, 0), pointOf(wall, 1)));
+    const foot = cheapest(feet, (each) => distance(at, each), 1);
+    if (!foot) continue;
+    pen.save();
+    pen.translate(...foot);
+    pen.rotate(bearing(foot, at));
+    slab(pen, 0.2, 0, 0.42, 0.75, 0.08, "#f3eee4");
+    outline(pen, "#b3ada1", 0.05);
+    slab(pen, 0.25, 0, 0.2, 0.45, 0.04, "#a9805a");
+    pen.restore();
+  }
+}
+
+/** @param {Brush} brush */
 export function paintBuildings(brush) {
   const { pen, pixel } = brush;
   const buildings = brush.of("building");
   if (pixel < 1) {
-    for (const { west, south } of brush.of("door")) disc(pen, west, south, 0.55, "#c9bba3");
+    if (pixel < 0.2) paintDoorsteps(brush);
     pen.beginPath();
     for (const building of buildings) traceShadow(pen, building);
     pen.fillStyle = "#1d254533";

@@ -17,7 +17,12 @@ const PAINT = "#f1efe6";
 const REACH = 12;
 
 export class Brush {
-  /** @param {Pen} pen @param {Shape[]} shapes of one level @param {Box} box @param {number} pixel a CSS pixel, in metres */
+  /**
+   * @param {Pen} pen
+   * @param {Shape[]} shapes of one level
+   * @param {Box} box
+   * @param {number} pixel a CSS pixel, in metres
+   */
   constructor(pen, shapes, box, pixel) {
     this.box = box;
     this.pen = pen;
@@ -34,7 +39,12 @@ export class Brush {
     return layers.flatMap((layer) => this.layers.get(layer) ?? []);
   }
 
-  /** Paints in batches, as one huge path is slow. @param {Shape[]} shapes @param {boolean} closed @param {() => void} paint */
+  /**
+   * Paints in batches, as one huge path is slow.
+   * @param {Shape[]} shapes
+   * @param {boolean} closed
+   * @param {() => void} paint
+   */
   trace(shapes, closed, paint, batch = 32) {
     for (let first = 0; first < shapes.length; first += batch) {
       this.pen.beginPath();
@@ -107,7 +117,9 @@ function paintOverlays(brush, overlays) {
   brush.line(brush.of("turn"), "#ffd166", pixel);
   brush.line(brush.of("lane"), "#5fe3ff", pixel * 1.5);
   pen.beginPath();
-  for (const { lines: [line] } of brush.of("lane")) {
+  for (const {
+    lines: [line],
+  } of brush.of("lane")) {
     const tip = pointOf(line, line.length / 2 - 1);
     const back = bearing(tip, pointOf(line, line.length / 2 - 2));
     polyline(pen, [stepFrom(tip, back - 0.45, 1.4), tip, stepFrom(tip, back + 0.45, 1.4)]);
@@ -121,13 +133,20 @@ function paintGround(pen, box, pixel) {
   pen.fillRect(box.west, box.south, box.east - box.west, box.north - box.south);
   if (pixel > 0.5) return;
   pen.fillStyle = "#ffffff24";
-  for (let x = Math.ceil(box.west / 10) * 10; x < box.east; x += 10) pen.fillRect(x, box.south, pixel, box.north - box.south);
-  for (let y = Math.ceil(box.south / 10) * 10; y < box.north; y += 10) pen.fillRect(box.west, y, box.east - box.west, pixel);
+  for (let x = Math.ceil(box.west / 10) * 10; x < box.east; x += 10)
+    pen.fillRect(x, box.south, pixel, box.north - box.south);
+  for (let y = Math.ceil(box.south / 10) * 10; y < box.north; y += 10)
+    pen.fillRect(box.west, y, box.east - box.west, pixel);
 }
 
 /** @param {Pen} pen @param {Shapes} shapes @param {Box} tile @param {number} pixel @param {Set<string>} overlays */
 export function paintMap(pen, shapes, tile, pixel, overlays) {
-  const box = { west: tile.west - REACH, south: tile.south - REACH, east: tile.east + REACH, north: tile.north + REACH };
+  const box = {
+    west: tile.west - REACH,
+    south: tile.south - REACH,
+    east: tile.east + REACH,
+    north: tile.north + REACH,
+  };
   const { west, south, east, north } = shapes.bounds;
   pen.fillStyle = BEYOND;
   pen.fillRect(box.west, box.south, box.east - box.west, box.north - box.south);
@@ -141,7 +160,12 @@ export function paintMap(pen, shapes, tile, pixel, overlays) {
   // Tunnels come last, and show through what is over them.
   const rank = (/** @type {number} */ level) => (level < 0 ? level + 1000 : level);
   for (const level of [...new Set(near.map((shape) => shape.level))].sort((a, b) => rank(a) - rank(b))) {
-    const brush = new Brush(pen, near.filter((shape) => shape.level === level), tile, pixel);
+    const brush = new Brush(
+      pen,
+      near.filter((shape) => shape.level === level),
+      tile,
+      pixel,
+    );
     if (level < 0) {
       pen.fillStyle = "#232a3d24";
       brush.trace(brush.of(...MESH_LAYERS), true, () => pen.fill());

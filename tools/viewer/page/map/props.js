@@ -3,7 +3,11 @@
 import { SHADOW, disc, slab } from "../draw/pen.js";
 import { TURN, scramble } from "../geometry.js";
 
-const LEAVES = [["#4c8a4f", "#62a35c", "#7fbb6c"], ["#437f55", "#579863", "#73b277"], ["#5f8f45", "#79a953", "#98c268"]];
+const LEAVES = [
+  ["#4c8a4f", "#62a35c", "#7fbb6c"],
+  ["#437f55", "#579863", "#73b277"],
+  ["#5f8f45", "#79a953", "#98c268"],
+];
 
 /** @param {Pen} pen @param {number} x @param {number} y @param {number} looks */
 function paintTree(pen, x, y, looks) {
@@ -13,7 +17,13 @@ function paintTree(pen, x, y, looks) {
     pen.beginPath();
     for (let lobe = 0; lobe < 7; lobe++) {
       const angle = (lobe / 7) * TURN + (looks % 5);
-      pen.arc(x + dx + Math.cos(angle) * radius * 0.58, y + dy + Math.sin(angle) * radius * 0.58, radius * 0.45, angle - 1.4, angle + 1.4);
+      pen.arc(
+        x + dx + Math.cos(angle) * radius * 0.58,
+        y + dy + Math.sin(angle) * radius * 0.58,
+        radius * 0.45,
+        angle - 1.4,
+        angle + 1.4,
+      );
     }
     pen.fillStyle = colour;
     pen.fill();

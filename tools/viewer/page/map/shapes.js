@@ -35,8 +35,15 @@ export class Shapes {
     for (let at = 0, number = 0; at < floats.length; number++) {
       /** @type {Shape} */
       const shape = {
-        layer: head.layers[floats[at]], level: floats[at + 1], value: floats[at + 2], lines: [], number,
-        west: Infinity, south: Infinity, east: -Infinity, north: -Infinity,
+        layer: head.layers[floats[at]],
+        level: floats[at + 1],
+        value: floats[at + 2],
+        lines: [],
+        number,
+        west: Infinity,
+        south: Infinity,
+        east: -Infinity,
+        north: -Infinity,
       };
       let lines = floats[at + 3];
       for (at += 4; lines > 0; lines--) {
@@ -61,7 +68,11 @@ export class Shapes {
     const index = (offset, count) => Math.min(Math.max(Math.floor(offset / GRID), 0), count - 1);
     const { west, south } = this.bounds;
     for (let row = index(box.south - south, this.rows); row <= index(box.north - south, this.rows); row++) {
-      for (let column = index(box.west - west, this.columns); column <= index(box.east - west, this.columns); column++) {
+      for (
+        let column = index(box.west - west, this.columns);
+        column <= index(box.east - west, this.columns);
+        column++
+      ) {
         visit(row * this.columns + column);
       }
     }

@@ -31,21 +31,23 @@ export class Tiles {
     const view = camera.view(0);
     const { tiles, complete } = this.#gather(camera, overlays);
     pen.resetTransform();
-    const { west, south, east, north } = this.shapes.bounds;
-    if (!complete || view.west < west || view.south < south || view.east > east || view.north > north) {
-      pen.fillStyle = BEYOND;
-      pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-    }
     const [x, y] = camera.origin();
     const scale = camera.scale * devicePixelRatio;
     /** @type {(box: Box) => [number, number, number, number]} */
     const onScreen = (box) => {
-      const [left, top] = [Math.round(box.west * scale), Math.round(-box.north * scale)];
-      return [x + left, y + top, Math.round(box.east * scale) - left, Math.round(-box.south * scale) - top];
+      const [west, north] = [Math.round(box.west * scale), Math.round(-box.north * scale)];
+      return [x + west, y + north, Math.round(box.east * scale) - west, Math.round(-box.south * scale) - north];
     };
+    const [left, top, width, height] = onScreen(this.shapes.bounds);
+    const { canvas } = pen;
+    pen.fillStyle = BEYOND;
+    pen.fillRect(0, 0, canvas.width, Math.max(top, 0));
+    pen.fillRect(0, top + height, canvas.width, canvas.height);
+    pen.fillRect(0, top, Math.max(left, 0), height);
+    pen.fillRect(left + width, top, canvas.width, height);
     if (!complete) {
       pen.fillStyle = GROUND;
-      pen.fillRect(...onScreen(this.shapes.bounds));
+      pen.fillRect(left, top, width, height);
       const standIns = [...this.#tiles.values()].filter((tile) => overlap(tile.box, view) && !tiles.includes(tile));
       for (const tile of standIns.slice(-2 * tiles.length - 24)) pen.drawImage(tile.image, ...onScreen(tile.box));
     }
@@ -59,7 +61,9 @@ export class Tiles {
     const side = TILE_PIXELS / scale;
     // While it zooms in, only what it will end up seeing is worth painting.
     const shrink = Math.min(camera.scale / scaleOf(camera.step), 1);
-    const view = camera.view(shrink > 0.7 ? 0 : (-Math.min(camera.width, camera.height) / 2 / camera.scale) * (1 - shrink));
+    const view = camera.view(
+      shrink > 0.7 ? 0 : (-Math.min(camera.width, camera.height) / 2 / camera.scale) * (1 - shrink),
+    );
     const deadline = performance.now() + PAINTING_MS;
     /** @type {Tile[]} */
     const tiles = [];

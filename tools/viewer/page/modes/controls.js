@@ -7,7 +7,18 @@ import { explain, isTyping } from "../ui/keys.js";
 
 /** The bits of the SDK's Input::buttons, by where the key is, so that any layout has them under the same fingers. */
 const BUTTONS = { Space: 1 | 4, Mouse: 2, KeyE: 8, KeyR: 16, KeyT: 32, KeyK: 64, KeyQ: 128, KeyG: 256 };
-const STEERING = ["KeyW", "KeyA", "KeyS", "KeyD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight", "ShiftLeft", "ShiftRight"];
+const STEERING = [
+  "KeyW",
+  "KeyA",
+  "KeyS",
+  "KeyD",
+  "ArrowUp",
+  "ArrowLeft",
+  "ArrowDown",
+  "ArrowRight",
+  "ShiftLeft",
+  "ShiftRight",
+];
 const [WALK, SPRINT] = [1, 3];
 
 export class Controls {
@@ -36,13 +47,27 @@ export class Controls {
     addEventListener("blur", () => this.#held.forEach((code) => this.#press(code, false)));
 
     for (const [keys, meaning] of [
-      ["W, A, S, D", "Walk, or drive"], ["Shift", "Run"], ["Space", "Jump, or brake"], ["Click", "Fire at the pointer"],
-      ["Right click", "Inspect"], ["1–9", "Choose a weapon"], ["E", "Take the wheel, or get out"], ["R", "Ride as a passenger"],
-      ["T", "Talk"], ["K", "Knock out"], ["Q", "Search"], ["G", "Wake"],
-    ]) explain("Playing", keys, meaning);
+      ["W, A, S, D", "Walk, or drive"],
+      ["Shift", "Run"],
+      ["Space", "Jump, or brake"],
+      ["Click", "Fire at the pointer"],
+      ["Right click", "Inspect"],
+      ["1–9", "Choose a weapon"],
+      ["E", "Take the wheel, or get out"],
+      ["R", "Ride as a passenger"],
+      ["T", "Talk"],
+      ["K", "Knock out"],
+      ["Q", "Search"],
+      ["G", "Wake"],
+    ])
+      explain("Playing", keys, meaning);
   }
 
-  /** Each change is sent at once, so that a tap between two frames is not lost. @param {string} code @param {boolean} down */
+  /**
+   * Each change is sent at once, so that a tap between two frames is not lost.
+   * @param {string} code
+   * @param {boolean} down
+   */
   #press(code, down) {
     if (down) this.#held.add(code);
     if (down || this.#held.delete(code)) this.send();

@@ -10,7 +10,11 @@ import { bind } from "../ui/keys.js";
 import { Controls } from "./controls.js";
 
 /** @type {Record<string, string>} */
-const NOTICES = { connecting: "Connecting…", loading: "Loading…", reconnecting: "The server has gone quiet. Reconnecting…" };
+const NOTICES = {
+  connecting: "Connecting…",
+  loading: "Loading…",
+  reconnecting: "The server has gone quiet. Reconnecting…",
+};
 
 /** @implements {Mode} */
 export class LiveMode {
@@ -26,7 +30,9 @@ export class LiveMode {
     this.stage = stage;
     bind("Playing", "Enter", "Join, or go back to watching", () => this.#changeSides());
     this.controls = new Controls(stage, pointer);
-    this.weapons = (stage.hello.weapons ?? []).slice(0, 9).map((name, i) => button(name, () => (this.controls.weapon = i), String(i + 1)));
+    this.weapons = (stage.hello.weapons ?? [])
+      .slice(0, 9)
+      .map((name, i) => button(name, () => (this.controls.weapon = i), String(i + 1)));
     this.#name.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.#changeSides();
     });
@@ -81,20 +87,27 @@ export class LiveMode {
     const { frame, inView, own } = this.stage;
     if (!frame?.link) return;
     const { link, server } = frame;
-    if (this.stage.link.isOpen) notice(link.state === "closed" ? `Disconnected: ${link.message}` : (NOTICES[link.state] ?? ""));
+    if (this.stage.link.isOpen)
+      notice(link.state === "closed" ? `Disconnected: ${link.message}` : (NOTICES[link.state] ?? ""));
     setText(this.#join, link.state === "closed" ? "Reconnect" : link.spectator ? "Join and play" : "Spectate");
     this.#join.className = link.spectator ? "primary" : "";
     this.#join.hidden = Boolean(this.stage.hello.fixed_role) && link.state !== "closed";
     this.#name.hidden = !link.spectator || this.#join.hidden;
-    for (const [i, weapon] of this.weapons.entries()) Object.assign(weapon, { hidden: !own, ariaPressed: String(i === this.controls.weapon) });
+    for (const [i, weapon] of this.weapons.entries())
+      Object.assign(weapon, { hidden: !own, ariaPressed: String(i === this.controls.weapon) });
 
     /** @type {Reading[]} */
     const readings = [["tick", String(server?.tick ?? frame.tick)]];
     const hash = server?.hash ?? frame.hash;
     if (hash) readings.push(["hash", hash]);
     if (server) readings.push(["tick time", `${server.tick_ms.toFixed(2)} ms`]);
-    readings.push(["down", this.#bandwidth(link.bytes)], ["round trip", `${Math.round(link.round_trip)} ms`], ["in view", String(inView)]);
-    if (link.health !== null) readings.push(["health", String(Math.ceil(link.health)), link.health > 30 ? "good" : "bad"]);
+    readings.push(
+      ["down", this.#bandwidth(link.bytes)],
+      ["round trip", `${Math.round(link.round_trip)} ms`],
+      ["in view", String(inView)],
+    );
+    if (link.health !== null)
+      readings.push(["health", String(Math.ceil(link.health)), link.health > 30 ? "good" : "bad"]);
     if (server?.replicas.length === 0) readings.push(["replicas", "none"]);
     for (const { name, verdict, good } of server?.replicas ?? []) readings.push([name, verdict, good ? "good" : "bad"]);
     showStrip(readings);

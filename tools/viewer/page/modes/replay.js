@@ -17,19 +17,30 @@ function showFindings(stage, { tick, system, differences, total, notes }) {
   const panel = byId("panel");
   panel.append(
     make("h2", {}, tick === null ? "The two worlds agree" : `They part at tick ${tick}${where}`),
-    make("p", { className: "faint" }, "The server's world is drawn, with the replica's over it in ", dot(REPLICA), "outline."),
+    make("p", { className: "faint" }, dot(REPLICA), "The replica's world is outlined over the server's."),
     ...notes.map((note) => make("p", {}, `${note[0].toUpperCase()}${note.slice(1)}.`)),
   );
-  for (const [heading, areCauses] of /** @type {const} */ ([["Cause", true], ["By the end of the tick", false]])) {
-    const rows = differences.filter(({ cause }) => cause === areCauses).map(({ entity, row, name, field, a, b, unit }) => {
-      const who = entity === null ? (row === null ? "" : `row ${row}`) : button(`${name ?? ""} ${entity}`, () => stage.choose(entity, true));
-      const values = [a, b].map((value) => make("td", { className: "digits" }, value + unit));
-      return make("tr", {}, make("td", {}, who, make("div", {}, field)), ...values);
-    });
+  for (const [heading, areCauses] of /** @type {const} */ ([
+    ["Cause", true],
+    ["By the end of the tick", false],
+  ])) {
+    const rows = differences
+      .filter(({ cause }) => cause === areCauses)
+      .map(({ entity, row, name, field, a, b, unit }) => {
+        const who =
+          entity === null
+            ? row === null
+              ? ""
+              : `row ${row}`
+            : button(`${name ?? ""} ${entity}`, () => stage.choose(entity, true));
+        const values = [a, b].map((value) => make("td", { className: "digits" }, value + unit));
+        return make("tr", {}, make("td", {}, who, make("div", {}, field)), ...values);
+      });
     const titles = make("tr", {}, ...["", "server", "replica"].map((title) => make("th", {}, title)));
     if (rows.length > 0) panel.append(make("h3", {}, heading), make("table", {}, titles, ...rows));
   }
-  if (total > differences.length) panel.append(make("p", { className: "faint" }, `And ${total - differences.length} more.`));
+  if (total > differences.length)
+    panel.append(make("p", { className: "faint" }, `And ${total - differences.length} more.`));
   panel.classList.add("wide");
   panel.hidden = false;
 }
@@ -52,7 +63,12 @@ function drawReplica(stage, pen, findings) {
   for (const { entity } of stage.frame?.tick === findings.tick ? findings.differences : []) {
     const sides = [stage.crowd.find(entity), stage.others.find(entity)].filter((figure) => figure !== undefined);
     for (const figure of sides) ring(pen, figure.at, reachOf(stage, figure) + 6 * pixel, REPLICA, 3 * pixel);
-    line(pen, sides.map((figure) => figure.at), REPLICA, 2 * pixel);
+    line(
+      pen,
+      sides.map((figure) => figure.at),
+      REPLICA,
+      2 * pixel,
+    );
   }
 }
 

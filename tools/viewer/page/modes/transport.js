@@ -9,14 +9,19 @@ import { bind } from "../ui/keys.js";
 const SPEEDS = [-4, -1, 0.1, 0.25, 0.5, 1, 2, 4, 16];
 
 /** @param {number} seconds */
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${(Math.floor((seconds % 60) * 10) / 10).toFixed(1).padStart(4, "0")}`;
+const clock = (seconds) =>
+  `${Math.floor(seconds / 60)}:${(Math.floor((seconds % 60) * 10) / 10).toFixed(1).padStart(4, "0")}`;
 
 export class Transport {
   playing = false;
   #shownTick = 0;
   #askedTick = 0;
   #play = button("Play", () => this.toggle(), "Space");
-  #speed = make("select", { ariaLabel: "Speed" }, ...SPEEDS.map((speed) => make("option", { value: String(speed) }, `${speed}×`)));
+  #speed = make(
+    "select",
+    { ariaLabel: "Speed" },
+    ...SPEEDS.map((speed) => make("option", { value: String(speed) }, `${speed}×`)),
+  );
   #time = make("span", { className: "digits" });
 
   /** @param {Stage} stage */
@@ -32,7 +37,14 @@ export class Transport {
     this.#speed.value = "1";
     this.#speed.onchange = () => this.#speed.blur();
     const back = button("Step back", () => this.step(-1), "Left");
-    byId("transport").append(this.#play, back, button("Step", () => this.step(1), "Right"), this.#speed, this.slider, this.#time);
+    byId("transport").append(
+      this.#play,
+      back,
+      button("Step", () => this.step(1), "Right"),
+      this.#speed,
+      this.slider,
+      this.#time,
+    );
 
     const rate = stage.hello.tick_rate;
     /** @type {[string, string, () => void][]} */
@@ -97,7 +109,10 @@ export class Transport {
     const differs = frame.other_hash === frame.hash ? "good" : "bad";
     /** @type {import("../ui/dom.js").Reading[]} */
     const hashes = frame.other_hash
-      ? [["server's hash", frame.hash ?? "", differs], ["replica's hash", frame.other_hash, differs]]
+      ? [
+          ["server's hash", frame.hash ?? "", differs],
+          ["replica's hash", frame.other_hash, differs],
+        ]
       : [["hash", frame.hash ?? ""]];
     showStrip([["tick", String(frame.tick)], ...hashes, ["in view", String(inView)]]);
   }

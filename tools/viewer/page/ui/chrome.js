@@ -6,7 +6,14 @@ import { cheapest, distance } from "../geometry.js";
 import { button, byId, dot, make, toast } from "./dom.js";
 import { bind, explain } from "./keys.js";
 
-const LEGEND = { pedestrian: "people", dog: "dogs", car: "cars", patroller: "guards", enemy: "enemies", player: "players" };
+const LEGEND = {
+  pedestrian: "people",
+  dog: "dogs",
+  car: "cars",
+  patroller: "guards",
+  enemy: "enemies",
+  player: "players",
+};
 const OVERLAYS = [
   { name: "mesh", text: "Mesh", key: "M", meaning: "Navigation mesh", needsWorld: false },
   { name: "lanes", text: "Lanes", key: "L", meaning: "Lanes and turns", needsWorld: false },
@@ -22,7 +29,10 @@ function followDog(stage) {
   const dogs = stage.crowd.figures.filter((figure) => figure.kind === "dog");
   if (dogs.every(({ id }) => visitedDogs.has(id))) visitedDogs.clear();
   const fresh = dogs.filter(({ id }) => !visitedDogs.has(id));
-  const dog = cheapest(fresh, (each) => distance(each.at, [stage.camera.x, stage.camera.y]) + (each.leadTo < 0 ? 60 : 0));
+  const dog = cheapest(
+    fresh,
+    (each) => distance(each.at, [stage.camera.x, stage.camera.y]) + (each.leadTo < 0 ? 60 : 0),
+  );
   if (!dog) return undefined;
   visitedDogs.add(dog.id);
   stage.choose(dog.id, true);
@@ -30,7 +40,10 @@ function followDog(stage) {
   return dog;
 }
 
-/** Starts on whatever most deserves a look: a difference, a player, a dog, or else all that there is. @param {Stage} stage */
+/**
+ * Starts on whatever most deserves a look: a difference, a player, a dog, or else all that there is.
+ * @param {Stage} stage
+ */
 export function openingShot(stage) {
   const { crowd, camera } = stage;
   const chosen = crowd.find(stage.chosen);
@@ -38,18 +51,26 @@ export function openingShot(stage) {
   stage.chosen = chosen?.id ?? "";
   stage.followed = subject?.id ?? "";
   if (subject) camera.fitAround([subject.at], chosen ? 6 : 19);
-  else if (crowd.figures.length > 0) camera.fitAround(crowd.figures.map(({ at }) => at), 12);
+  else if (crowd.figures.length > 0)
+    camera.fitAround(
+      crowd.figures.map(({ at }) => at),
+      12,
+    );
   stage.stale = true;
 }
 
 /** @param {Stage} stage */
 function addOverlays(stage) {
   for (const { name, text, key, meaning, needsWorld } of OVERLAYS) {
-    const toggle = button(text, () => {
-      if (!stage.overlays.delete(name)) stage.overlays.add(name);
-      toggle.ariaPressed = String(stage.overlays.has(name));
-      stage.stale = true;
-    }, `${meaning} (${key})`);
+    const toggle = button(
+      text,
+      () => {
+        if (!stage.overlays.delete(name)) stage.overlays.add(name);
+        toggle.ariaPressed = String(stage.overlays.has(name));
+        stage.stale = true;
+      },
+      `${meaning} (${key})`,
+    );
     toggle.ariaPressed = String(stage.overlays.has(name));
     toggle.disabled = needsWorld && stage.hello.inside === false;
     if (toggle.disabled) toggle.title = "Clients are not told this. The server's own page has it.";
@@ -61,7 +82,9 @@ function addOverlays(stage) {
 /** @param {Stage} stage */
 export function addChrome(stage) {
   const { camera } = stage;
-  byId("legend").append(...Object.entries(LEGEND).map(([kind, text]) => make("span", {}, dot(KIND_COLOURS[kind]), text)));
+  byId("legend").append(
+    ...Object.entries(LEGEND).map(([kind, text]) => make("span", {}, dot(KIND_COLOURS[kind]), text)),
+  );
   explain("Looking", "Drag", "Pan");
   explain("Looking", "Wheel, +, -", "Zoom");
   bind("Looking", "+, =", "", () => camera.zoom(1));
@@ -77,10 +100,14 @@ export function addChrome(stage) {
   bind("Looking", "C", "Follow the next dog", () => followDog(stage) ?? toast("There is no dog in view."));
   addOverlays(stage);
 
-  const help = button("Keys", () => {
-    byId("help").hidden = !byId("help").hidden;
-    help.ariaPressed = String(!byId("help").hidden);
-  }, "H");
+  const help = button(
+    "Keys",
+    () => {
+      byId("help").hidden = !byId("help").hidden;
+      help.ariaPressed = String(!byId("help").hidden);
+    },
+    "H",
+  );
   bind("Overlays", "H, ?", "This help", () => help.click());
   byId("overlays").append(help);
 }

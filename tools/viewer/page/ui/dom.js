@@ -33,7 +33,11 @@ export function dot(colour) {
   return made;
 }
 
-/** Leaves the element alone if it is right already, so that a selection in it lasts. @param {Node} node @param {string} text */
+/**
+ * Leaves the element alone if it is right already, so that a selection in it lasts.
+ * @param {Node} node
+ * @param {string} text
+ */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

@@ -16,7 +16,12 @@ export class Inspector {
   constructor(stage) {
     this.stage = stage;
     this.follow = button("Follow", () => stage.choose(stage.chosen, stage.followed !== stage.chosen), "F");
-    const buttons = make("div", { className: "row" }, this.follow, button("Close", () => stage.choose(""), "Escape"));
+    const buttons = make(
+      "div",
+      { className: "row" },
+      this.follow,
+      button("Close", () => stage.choose(""), "Escape"),
+    );
     byId("inspector").append(make("h2", {}, this.#heading, " ", this.#subheading), this.#doing, buttons, this.#tables);
   }
 
@@ -34,7 +39,7 @@ export class Inspector {
     this.follow.ariaPressed = String(followed === chosen);
     this.follow.hidden = own !== "";
 
-    this.#lay(fields);
+    this.#lay(fields, figure?.kind);
     const others = new Map(frame.other_fields?.map(([component, name, value]) => [`${component}.${name}`, value]));
     for (const [i, [component, name, value]] of fields.entries()) {
       const other = frame.other_hash ? (others.get(`${component}.${name}`) ?? "absent") : value;
@@ -43,17 +48,20 @@ export class Inspector {
     }
   }
 
-  /** @param {Field[]} fields */
-  #lay(fields) {
+  /** @param {Field[]} fields @param {string | undefined} kind */
+  #lay(fields, kind) {
     const layout = fields.map(([component, name]) => `${component}.${name}`).join();
     if (layout === this.#layout) return;
     this.#layout = layout;
     this.#rows = fields.map(([, name]) => make("tr", {}, make("th", {}, name), make("td")));
-    // The most particular components were registered last, and are the most telling.
-    const components = [...new Set(fields.map(([component]) => component))].reverse();
-    this.#tables.replaceChildren(...components.flatMap((component) => [
-      make("h3", {}, component),
-      make("table", {}, ...this.#rows.filter((_, i) => fields[i][0] === component)),
-    ]));
+    // The component that is named for the entity's kind is the most telling.
+    const rank = (/** @type {string} */ component) => Number(component !== kind);
+    const components = [...new Set(fields.map(([component]) => component))].sort((a, b) => rank(a) - rank(b));
+    this.#tables.replaceChildren(
+      ...components.flatMap((component) => [
+        make("h3", {}, component),
+        make("table", {}, ...this.#rows.filter((_, i) => fields[i][0] === component)),
+      ]),
+    );
   }
 }

@@ -34,10 +34,17 @@ export function bind(section, keys, meaning, action, when = () => true) {
   for (const key of keys.toLowerCase().split(", ")) bindings.set(key, [...(bindings.get(key) ?? []), { action, when }]);
 }
 
+/** @param {KeyboardEvent} event */
+function nameOf({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
+  // On a layout of another alphabet a letter goes by its place, and on some a bracket is typed with Alt.
+  const typed = key > "~" && code.startsWith("Key") ? code[3] : key;
+  const name = typed === " " ? "space" : typed.toLowerCase().replace("arrow", "");
+  if (altKey) return /^\W$/.test(name) ? name : "";
+  return ctrlKey || metaKey ? `ctrl+${shiftKey ? "shift+" : ""}${name}` : name;
+}
+
 addEventListener("keydown", (event) => {
-  const key = event.key === " " ? "space" : event.key.toLowerCase().replace("arrow", "");
-  const name = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? "shift+" : ""}${key}` : key;
-  if (event.altKey && !event.ctrlKey) return;
+  const name = nameOf(event);
   if (isTyping(event)) {
     // Leaving a field commits what was typed in it.
     if (name === "ctrl+s" || name === "escape") /** @type {HTMLElement} */ (event.target).blur();
