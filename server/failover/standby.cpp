@@ -82,7 +82,7 @@ std::unique_ptr<Tenure> Standby::stand(const Standing& standing, Time now) {
     }
     // The other heirs have all that clients saw, so they remain heirs, unless this is another world.
     std::vector<NodeId> heirs;
-    if (standing.record && (copy_ == Copy::own || copy_ == Copy::replicated)) heirs = standing.record->heirs;
+    if (standing.record && copy_ == Copy::replicated) heirs = standing.record->heirs;
     std::erase(heirs, cluster_.node);
     Result<std::unique_ptr<Tenure>> tenure = Tenure::claim(cluster_, standing, std::move(heirs));
     if (tenure) return std::move(*tenure);

@@ -11,8 +11,7 @@ enum class Copy : uint8_t {
     none,
     new_world,   // from its scenario: good only if the world is running nowhere
     substitute,  // the same, or a recording, which its operator wants served if the world has been lost
-    own,         // it led last
-    replicated,  // and checked up to the last tick that it was sent
+    replicated,  // the replica's: it served that world itself, or has checked every tick that it was sent
 };
 
 // Whether a node may claim a world that has had no leader for `vacant`.

@@ -49,6 +49,13 @@ void Replica::stop() {
     end(Outcome::stopped);
 }
 
+void Replica::adopt(World world, Setup setup) {
+    premise_ = {this_origin(registry_, world.tick()), std::move(setup), world.shared_map()};
+    agreed_ = checkpoint_of(world);
+    world_.emplace(std::move(world));
+    ++joins_;
+}
+
 void Replica::redial() {
     if (disagreement_) return settle(std::nullopt);
     // The next server may have made other ticks.

@@ -43,6 +43,8 @@ public:
     // A mismatch that the server has not yet answered is reported with the replica's side alone.
     void stop();
 
+    // For a standby that has led: starts from that world, and goes on from it if the next server did too.
+    void adopt(World world, Setup setup);
     // For a standby: connects afresh, to a server that may have taken the world over.
     void redial();
     // Whether it is connected to a server that means to send more ticks.

@@ -24,7 +24,7 @@ public:
         while (const std::unique_ptr<Tenure> tenure = stand_by(copy)) {
             if (lead(*tenure) == Serving::Ending::exit) break;
             station_.reopen_port();
-            copy = Copy::own;
+            copy = Copy::replicated;
         }
         if (world_) station_.chronicle.end(*world_);
         return diverged_ || station_.host_lost_acts ? ExitStatus::failed : ExitStatus::fine;
@@ -53,6 +53,10 @@ private:
             *station_.cluster, station_.context.registry, *executor_, replica_options(),
             [this](const std::string& address) { return dial(address); }, copy);
         Replica& replica = standby.replica();
+        if (copy == Copy::replicated) {
+            replica.adopt(std::move(*world_), std::move(setup_));
+            world_.reset();
+        }
         while (replica.outcome() == Replica::Outcome::running && !stop_requested()) {
             if (std::unique_ptr<Tenure> tenure = standby.poll()) {
                 if (replica.world() == nullptr) return tenure;
@@ -76,7 +80,6 @@ private:
     ReplicaOptions replica_options() {
         ReplicaOptions options;
         options.on_join = [this](const World& world, const Setup& setup) {
-            if (world_) station_.chronicle.end(*world_);
             world_.reset();
             station_.chronicle.begin(world, setup);
         };
@@ -108,7 +111,7 @@ private:
     Station& station_;
     std::unique_ptr<Executor> executor_;
     Setup setup_;
-    std::optional<World> world_;  // its own: the one that it opened, or last served
+    std::optional<World> world_;  // the one that it serves, or would if the cluster had none
     std::vector<JsonObject> terms_;
     bool diverged_ = false;
 };

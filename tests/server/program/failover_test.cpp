@@ -104,7 +104,7 @@ public:
     }
 
     // Ends the last leader. Every recording verifies, and all agree with each other and with all that was seen.
-    void check_history(Member& last, bool nothing_seen_is_lost = true) {
+    void check_history(Member& last) {
         for (Member& member : members) {
             if (&member != &last) member.process.signal(SIGTERM);
         }
@@ -114,28 +114,24 @@ public:
         REQUIRE(until([&] { return player->state() == sdk::State::closed; }));
         CHECK(last.process.status() == 0);
 
-        // A deposed leader's last ticks may have been made again, so each file's later ticks give way to an heir's.
-        std::map<Tick, uint64_t> history;
-        const nlohmann::json terms = last.process.report().at("terms");
+        // A failed leader's last ticks may have been made again, so where files differ the survivor's counts.
+        std::map<Tick, uint64_t> history = hashes_in(last.recording);
+        std::vector<std::map<Tick, uint64_t>> others;
         for (const auto& file : std::filesystem::directory_iterator(folder_.path())) {
             if (file.path().extension() != ".replay") continue;
             CHECK(Started("borough", {"replay", "verify", file.path()}).status() == 0);
-            if (file.path() == last.recording ||
-                mentions(file.path().string(), last.recording.substr(0, last.recording.size() - 6))) {
-                history.merge(hashes_in(file.path()));
-            }
+            others.push_back(hashes_in(file.path()));
         }
-        REQUIRE(!history.empty());
-        CHECK(history.rbegin()->first == terms.back().at("to_tick"));
-        const std::map<Tick, uint64_t> founders = hashes_in(members.front().recording);
-        const Tick joined = history.begin()->first;
-        CHECK(founders.at(joined) == history.at(joined));
-        history.insert(founders.begin(), founders.find(joined));
+        std::ranges::sort(others, std::greater{}, [](const auto& hashes) { return hashes.rbegin()->first; });
+        for (const auto& hashes : others) history.insert(hashes.begin(), hashes.end());
+        for (const auto& hashes : others) CHECK(history.at(hashes.begin()->first) == hashes.begin()->second);
+        CHECK(hashes_in(members.front().recording).at(first_seen()) == history.at(first_seen()));
+        CHECK(history.rbegin()->first == last.process.report().at("ticks"));
         CHECK(history.size() == history.rbegin()->first + 1);
-        if (nothing_seen_is_lost) {
-            for (const auto& [tick, hash] : seen_) CHECK_MESSAGE(history[tick] == hash, "tick ", tick);
-        }
+        for (const auto& [tick, hash] : seen_) CHECK_MESSAGE(history[tick] == hash, "tick ", tick);
     }
+
+    Tick first_seen() const { return seen_.begin()->first; }
 
     static std::map<Tick, uint64_t> hashes_in(const std::string& path) {
         Replayed<Recording> recording = Recording::open(path);
@@ -206,6 +202,7 @@ TEST_SUITE("slow" * doctest::skip()) {
         MESSAGE("handovers: ", there, " s and ", back, " s");
         CHECK(std::max(there, back) < 0.5);
         realm.check_history(first);
+        CHECK(Realm::hashes_in(first.recording).rbegin()->first == first.process.report()["ticks"]);
     }
 
     TEST_CASE("a frozen leader that wakes after the takeover serves nobody, and stands by") {

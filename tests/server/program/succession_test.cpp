@@ -61,9 +61,8 @@ TEST_CASE("only a whole copy of a world may lead, and a substitute waits for one
     CHECK(may_lead(record, 2, Copy::replicated, 0s));
     CHECK(!may_lead(record, 2, Copy::none, 1h));
     CHECK(!may_lead(record, 3, Copy::replicated, 1h));
-    CHECK(!may_lead(record, 3, Copy::own, 1h));
     CHECK(!may_lead(record, 3, Copy::new_world, 1h));
-    CHECK((!may_lead(record, 1, Copy::own, 0s) && may_lead(record, 1, Copy::own, 1s)));
+    CHECK((!may_lead(record, 1, Copy::replicated, 0s) && may_lead(record, 1, Copy::replicated, 1s)));
     CHECK((!may_lead(record, 3, Copy::substitute, 2s) && may_lead(record, 3, Copy::substitute, 3s)));
     CHECK(may_lead(std::nullopt, 3, Copy::new_world, 0s));
     CHECK(!may_lead(std::nullopt, 3, Copy::replicated, 1h));
