@@ -34,6 +34,8 @@ public:
     std::vector<NodeId> heirs(Tick at_least = 0) const;
     // The last tick that clients may see. When it is synchronous, all whom etcd might name as heirs have that tick.
     Tick may_show() const;
+    // Heirs or not.
+    bool has_standbys() const { return !standbys_.empty(); }
     uint64_t strikes() const { return strikes_; }
 
 private:

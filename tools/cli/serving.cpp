@@ -71,7 +71,17 @@ bool Serving::should_stop() {
     if (station_.ticks_left == 0 || world_.tick() == UINT32_MAX) return true;
     handover_requested_ = handover_requested_ && has_heir();
     if (handover_requested_) return true;
-    return stop_requested() ? has_heir() || has_drained(now) : has_stood_empty(now);
+    return stop_requested() ? has_heir() || (!awaits_heir(now) && has_drained(now)) : has_stood_empty(now);
+}
+
+// In a rolling restart the standby may be a moment short of being an heir, and stopping now would end the world.
+bool Serving::awaits_heir(Time now) {
+    if (!leadership_ || !leadership_->succession().has_standbys() || stop_requested_again()) return false;
+    if (!heir_due_) {
+        heir_due_ = now + 2 * probation_again;
+        log_info("waiting for a standby to be able to take over; another SIGTERM ends the world at once");
+    }
+    return now < *heir_due_;
 }
 
 bool Serving::has_drained(Time now) {

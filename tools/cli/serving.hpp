@@ -42,6 +42,7 @@ private:
 
     void after_tick(const World& world, const TickInputs& inputs, uint64_t hash) override;
     bool should_stop();
+    bool awaits_heir(Time now);
     bool has_drained(Time now);
     bool has_stood_empty(Time now);
     bool has_heir() const { return leadership_ && !leadership_->succession().heirs().empty(); }
@@ -59,6 +60,7 @@ private:
     std::multimap<Tick, Batch> batches_;
     size_t commands_waiting_ = 0;
     bool handover_requested_ = false;
+    std::optional<Time> heir_due_;
     std::optional<Time> drain_ends_;
     std::optional<Time> last_occupied_;
     std::chrono::steady_clock::time_point lap_began_;
