@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <atomic>
 #include <nlohmann/json.hpp>
 
 namespace borough {
@@ -11,6 +12,9 @@ using nlohmann::json;
 
 // Short enough to try another endpoint within one lease.
 constexpr std::chrono::milliseconds etcd_timeout{750};
+
+// A new client starts where the last answer came from. Otherwise every claim would meet the same dead member.
+std::atomic<size_t> last_to_answer = 0;
 
 std::string to_base64(const std::string& text) {
     std::string digits(sodium_base64_encoded_len(text.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
@@ -33,7 +37,7 @@ int64_t number_in(const json& object, const char* key) { return std::stoll(objec
 
 }  // namespace
 
-Etcd::Etcd(const EtcdSettings& settings) : endpoints_(settings.endpoints), client_(etcd_timeout, settings.tls) {}
+Etcd::Etcd(const EtcdSettings& settings) : endpoints_(settings.endpoints), current_(last_to_answer % endpoints_.size()), client_(etcd_timeout, settings.tls) {}
 
 template <class T, class Json, class Reader>
 Result<T> Etcd::call(const std::string& path, const Json& request, Reader read_answer) {
@@ -41,7 +45,11 @@ Result<T> Etcd::call(const std::string& path, const Json& request, Reader read_a
     const Result<std::string> answer = client_.call("POST", url, request.dump());
     Error error = answer.error();
     try {
-        if (answer) return read_answer(json::parse(*answer));
+        if (answer) {
+            T value = read_answer(json::parse(*answer));
+            last_to_answer = current_;
+            return value;
+        }
     } catch (const std::exception&) {
         error = {url + ": the answer is not that of a working etcd"};
     }

@@ -86,7 +86,7 @@ std::unique_ptr<Tenure> Standby::stand(const Standing& standing, Time now) {
     std::erase(heirs, cluster_.node);
     Result<std::unique_ptr<Tenure>> tenure = Tenure::claim(cluster_, standing, std::move(heirs));
     if (tenure) return std::move(*tenure);
-    log_warning("cannot take the lead: ", tenure.error().message);
+    if (!std::exchange(has_warned_, true)) log_warning("cannot take the lead: ", tenure.error().message);
     return nullptr;
 }
 

@@ -60,11 +60,11 @@ private:
     std::multimap<Tick, Batch> batches_;
     size_t commands_waiting_ = 0;
     bool handover_requested_ = false;
-    std::optional<Time> heir_due_;
     std::optional<Time> drain_ends_;
     std::optional<Time> last_occupied_;
     std::chrono::steady_clock::time_point lap_began_;
     std::vector<std::chrono::duration<double>> part_times_;
+    std::optional<Time> heir_due_;
 };
 
 }  // namespace borough::cli

@@ -62,8 +62,8 @@ bool read_as_sealed(ByteView script) {
     const auto client =
         secure_client(std::make_unique<ScriptedTransport>(script), std::make_shared<ConnectToken>(fuzzed_token()));
     for (Time now{}; !peer.is_over(); now += script_pause) {
-        server->receive(now,
-                        [](const TransportEvent&) { BOROUGH_ASSERT(!"a script cannot know a connection's keys"); });
+        // A script cannot know a connection's keys, so it never gets in.
+        server->receive(now, [](const TransportEvent&) { BOROUGH_ASSERT(false); });
         client->receive(now, ignore);
     }
 

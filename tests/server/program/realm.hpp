@@ -6,6 +6,7 @@
 #include <set>
 
 #include "protocol/recording/recording.hpp"
+#include "server/http/server.hpp"
 #include "tests/server/program/operated.hpp"
 
 namespace borough::test {
@@ -23,7 +24,10 @@ struct Member : Operated {
 
 class Realm {
 public:
-    explicit Realm(std::vector<std::string> flags = {"--synchronous"}) : flags_(std::move(flags)) { start_etcd(); }
+    explicit Realm(std::vector<std::string> flags = {"--synchronous"}) : flags_(std::move(flags)) {
+        broken_member_->start();
+        start_etcd();
+    }
 
     void start_etcd() {
         const std::string peers = "http://127.0.0.1:" + std::to_string(peer_port_);
@@ -37,7 +41,7 @@ public:
     Member& add(std::vector<std::string> words = {}) {
         const std::string recording = folder_ / ("node" + std::to_string(members.size()) + ".replay");
         words.insert(words.end(),
-                     {"--etcd", url_, "--world", "harbour", "--key-file", key.path, "--record", recording});
+                     {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour", "--key-file", key.path, "--record", recording});
         words.insert(words.end(), {"--evidence", folder_ / "evidence"});
         words.insert(words.end(), flags_.begin(), flags_.end());
         return members.emplace_back(words, recording);
@@ -145,6 +149,8 @@ public:
 private:
     ScratchDir folder_;
     std::vector<std::string> flags_;
+    // First among the addresses of etcd, and of no use.
+    std::unique_ptr<http::Server> broken_member_ = http::Server::listen(Address::loopback()).or_throw();
     uint16_t etcd_port_ = free_tcp_port();
     uint16_t peer_port_ = free_tcp_port();
     std::string url_ = "http://127.0.0.1:" + std::to_string(etcd_port_);
