@@ -37,7 +37,10 @@ int64_t number_in(const json& object, const char* key) { return std::stoll(objec
 
 }  // namespace
 
-Etcd::Etcd(const EtcdSettings& settings) : endpoints_(settings.endpoints), current_(last_to_answer % endpoints_.size()), client_(etcd_timeout, settings.tls) {}
+Etcd::Etcd(const EtcdSettings& settings)
+    : endpoints_(settings.endpoints),
+      current_(last_to_answer % endpoints_.size()),
+      client_(etcd_timeout, settings.tls) {}
 
 template <class T, class Json, class Reader>
 Result<T> Etcd::call(const std::string& path, const Json& request, Reader read_answer) {

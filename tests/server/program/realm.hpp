@@ -40,8 +40,8 @@ public:
 
     Member& add(std::vector<std::string> words = {}) {
         const std::string recording = folder_ / ("node" + std::to_string(members.size()) + ".replay");
-        words.insert(words.end(),
-                     {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour", "--key-file", key.path, "--record", recording});
+        words.insert(words.end(), {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour",
+                                   "--key-file", key.path, "--record", recording});
         words.insert(words.end(), {"--evidence", folder_ / "evidence"});
         words.insert(words.end(), flags_.begin(), flags_.end());
         return members.emplace_back(words, recording);
