@@ -49,6 +49,7 @@ endfunction()
 
 if(NOT BOROUGH_SDK_ONLY)
   install(TARGETS borough)
+  install(FILES deploy/borough@.service DESTINATION lib/systemd/system)
   borough_install_joined(game "A game's rules and server program on Borough")
 endif()
 borough_install_joined(client "A client of a Borough server, in C++")
@@ -57,7 +58,7 @@ borough_install_pkgconfig(c "A client of a Borough server, in C" borough_c)
 install(DIRECTORY client-sdk/csharp client-sdk/python DESTINATION ${CMAKE_INSTALL_DATADIR}/borough PATTERN __pycache__ EXCLUDE)
 
 install(DIRECTORY ${BOROUGH_PUBLIC_INCLUDE}/borough TYPE INCLUDE)
-install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/borough PATTERN "build" EXCLUDE)
+install(DIRECTORY deploy docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/borough PATTERN "build" EXCLUDE)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/borough)
 
 configure_package_config_file(cmake/BoroughConfig.cmake.in ${package}/BoroughConfig.cmake
