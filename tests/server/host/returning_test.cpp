@@ -95,6 +95,7 @@ TEST_CASE("a new server that has only the world, and the key if there is one, gi
         for (const char* account : {"ann", "bob", "cy"}) rig.add_client({.name = "twin"}, {.account = account});
         rig.run(seconds(2));
         std::vector<EntityId> selves;
+        selves.reserve(rig.clients.size());
         for (const auto& client : rig.clients) selves.push_back(Rig::own(*client));
         // The standby had not seen the last ticks.
         rig.world.table<Clock>()[&Clock::tick][0] -= 20;
