@@ -65,7 +65,7 @@ void Cursor::copy_to(std::span<uint8_t> target) { std::ranges::copy(take(target.
 uint64_t Cursor::number(size_t size) {
     const ByteView bytes = take(size);
     uint64_t value = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) value = value << 8 | *byte;
+    for (size_t i = bytes.size(); i > 0; --i) value = value << 8 | bytes[i - 1];
     return value;
 }
 
