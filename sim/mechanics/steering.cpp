@@ -160,8 +160,9 @@ Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point
 
 Ratio pace_in_crowd(Ratio density) {
     // 1 - exp(-1.913 (1/d - 1/5.4)) at each half person per square metre, with a floor so that no crowd freezes.
-    constexpr std::array curve{1_x, 0.969_x, 0.790_x, 0.602_x, 0.452_x, 0.337_x, 0.247_x, 0.175_x, 0.15_x, 0.15_x};
-    const Ratio steps = std::clamp(density * 2, 0_x, 8_x);
+    constexpr std::array curve{1_x,     0.969_x, 0.790_x, 0.602_x, 0.452_x, 0.337_x,
+                               0.247_x, 0.175_x, 0.117_x, 0.068_x, 0.04_x,  0.04_x};
+    const Ratio steps = std::clamp(density * 2, 0_x, 10_x);
     const auto below = static_cast<size_t>(steps.raw >> fraction_bits);
     return curve[below] + (curve[below + 1] - curve[below]) * Ratio{steps.raw % fixed_one};
 }

@@ -61,6 +61,18 @@ TEST_CASE("a car brakes for somebody who steps off the kerb") {
     }
 }
 
+TEST_CASE("a driver allows for a dog on the road breaking into a trot") {
+    const auto map = baked(one_street());
+    for (int warning = 14; warning <= 34; warning += 2) {
+        Town town(map);
+        const EntityId dog = town.spawn("dog", {0, 3}, {}, {{"without", "dog"}});
+        const EntityId car = town.spawn("car", {-200, -lane_middle}, {}, {{"driver.pace", 0.75_x}});
+        REQUIRE(town.run_until(30, [&] { return town.at(car).x > -warning; }));
+        town.run(8, [&] { town.walk(dog, {0, town.at(car).x > -8 ? -3 : -1.2}); });
+        CHECK_MESSAGE(town.hits == 0, "from ", warning, " m");
+    }
+}
+
 TEST_CASE("somebody who waits at the kerb does not slow a car") {
     Town town(baked(one_street()));
     town.spawn("player", {0, -3.75});

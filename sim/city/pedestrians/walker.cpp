@@ -134,7 +134,12 @@ Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
         need_navigator_.of(chunk).push_back(slot);
         return Stride::returning;
     }
-    return legs.travel(slot, {entry, way.level, 0.5_m, pace}) == Journey::failed ? Stride::nowhere : Stride::returning;
+    Goal goal{entry, way.level, 0.5_m, pace};
+    // Its way may lead over another level. To choose afresh there could send it to and fro on a ramp for ever.
+    if (const Navigator nav = legs.navigators.get(legs.navigators.row_of(slot));
+        nav.journey == Journey::under_way && nav.goal_level != body.level && within(nav.goal, body.position, 40_m))
+        goal = {nav.goal, nav.goal_level, goal.near_enough, pace};
+    return legs.travel(slot, goal) == Journey::failed ? Stride::nowhere : Stride::returning;
 }
 
 Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {

@@ -1,6 +1,7 @@
 #include "sim/city/traffic/hazards.hpp"
 
 #include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
 
 namespace borough {
 namespace {
@@ -11,6 +12,7 @@ constexpr Metres watched_width = 2.8_m;
 constexpr Speed nudging_speed = 0.4_mps;
 constexpr Metres widest_swing = 1.2_m;
 constexpr Speed edging_speed = 2_mps;
+constexpr Speed trot = 3_mps;
 
 class Lookout {
 public:
@@ -25,7 +27,7 @@ public:
     void see(const Neighbour& other) {
         if (other.is_character) {
             see_character(other);
-            return mind_bumper(other);
+            return mind_body(other);
         }
         const uint32_t row = streets_.drivers.row_of(other.slot);
         const SeenCar* traffic =
@@ -49,8 +51,7 @@ private:
 
     std::optional<Sighting> sight(const Neighbour& other, Point centre, Metres within_reach) const {
         const std::optional<Course::Bearing> bearing = course_.bearing_of(centre, within_reach);
-        const Metres nearest = other.is_character ? 0_m : car_.chassis.half_length / 2;
-        if (!bearing || bearing->ahead < nearest || bearing->ahead > range_) return std::nullopt;
+        if (!bearing || bearing->ahead < car_.chassis.half_length / 2 || bearing->ahead > range_) return std::nullopt;
         const Metres off = bearing->side - course_.side_at(bearing->ahead);
         const Speed leftward = cross(bearing->direction, other.velocity);
         return Sighting{*bearing, bearing->ahead - car_.chassis.half_length - other.radius,
@@ -106,32 +107,27 @@ private:
         return seen.clearance - std::max(seen.inward, 0_mps) * soon;
     }
 
-    // Wherever the car means to go, it does not drive into someone who is at its bumper now.
-    void mind_bumper(const Neighbour& other) {
+    // Wherever the car means to go, it creeps while someone is at its bumper, or at the flank that it is turning to.
+    void mind_body(const Neighbour& other) {
         const Metres nose = car_.chassis.half_length + other.radius;
         const Metres furthest = nose + 0.5_m + car_.speed * 0.25_s;
         if (!within(car_.place.at, other.position, furthest + 1_m)) return;
         const Direction facing = direction_of(car_.place.facing);
-        const Offset apart = other.position - car_.place.at;
-        const Metres ahead = dot(facing, apart);
-        const Metres margin = ahead > nose - 0.5_m ? 0.25_m : 0.1_m;
-        if (ahead < 0_m || ahead > furthest ||
-            abs(cross(facing, apart)) > car_.chassis.half_width + other.radius + margin)
-            return;
-        const Acceleration allowed =
-            std::min((nudging_speed - car_.speed) * (car_.speed > nudging_speed ? 10_hz : 2_hz), unhindered);
+        const Metres ahead = dot(facing, other.position - car_.place.at);
+        const Metres side = cross(facing, other.position - car_.place.at);
+        const Metres clearance = abs(side) - car_.chassis.half_width - other.radius;
+        const Speed leftward = cross(facing, streets_.bodies[&Body::velocity][car_.id.slot]);
+        const bool is_in_front = ahead > 0_m && clearance < (ahead > nose - 0.5_m ? 0.25_m : 0.1_m);
+        const bool is_inside_turn = (side > 0_m ? leftward : -leftward) > 0.15_mps && clearance < 0.6_m;
+        if (ahead < -nose || ahead > furthest || (!is_in_front && !is_inside_turn)) return;
+        const Speed spare = (is_in_front ? nudging_speed : edging_speed / 2) - car_.speed;
+        const Acceleration allowed = spare * (spare < 0_mps ? 10_hz : 2_hz);
         if (allowed < worst_.allowed) worst_ = {allowed, Hold::none, other.slot};
     }
 
     void see_character(const Neighbour& other) {
         std::optional<Sighting> seen = sight(other, other.position, reach());
-        if (!seen) return;
-        if (seen->gap < -other.radius * 2) {
-            // In a bend the car's flank moves toward whoever is on the inside.
-            if (coming_clearance(*seen) < 0.2_m && !course_.is_straight())
-                slow_to(edging_speed, 0_m, Hold::none, other, *seen);
-            return;
-        }
+        if (!seen || seen->gap < -other.radius * 2) return;
         if (seen->clearance < 1_m + widest_swing) allow_for_swing(*seen, other);
         const Metres clearance = coming_clearance(*seen);
         if (seen->clearance < 1_m && will_have_gone(*seen, other)) return;
@@ -160,7 +156,9 @@ private:
     // Those who walk up to the kerb will stop there, so only those who are already on the road count.
     bool is_stepping_out(const Sighting& seen, const Neighbour& other) const {
         if (seen.inward < 0.4_mps || seen.inward * 2 < abs(seen.onward) || will_have_gone(seen, other)) return false;
-        const Metres run_meanwhile = seen.clearance / seen.inward * car_.speed;
+        // A dog may break into a trot at any moment.
+        const Speed inward = streets_.world.table<Animal>().has(other.slot) ? std::max(seen.inward, trot) : seen.inward;
+        const Metres run_meanwhile = seen.clearance / inward * car_.speed;
         if (run_meanwhile > seen.gap + car_.length()) return false;
         const bool can_stop = braking_distance(car_.speed, car_.chassis.brakes) < seen.gap;
         if (!can_stop && run_meanwhile > seen.gap) return false;
