@@ -14,6 +14,7 @@ endif()
 find_package(SQLite3 REQUIRED)
 
 add_library(catcher_rules STATIC cat.cpp catching.cpp rules.cpp wardens.cpp)
+target_include_directories(catcher_rules PUBLIC .)
 target_link_libraries(catcher_rules PUBLIC Borough::game)
 
 add_executable(dog-catcher main.cpp scores.cpp)

@@ -68,8 +68,8 @@ void Game::prefab(std::string name, Arguments keys) {
     });
 }
 
-void Game::weapon(std::string name, Arguments keys) {
-    keys.push_back({"name", std::move(name)});
+void Game::weapon(const std::string& name, Arguments keys) {
+    keys.push_back({"name", name});
     recipe_->steps.emplace_back(
         [command = Command{"weapon", sim_arguments(keys)}](Registry& registry) { registry.set_up_command(command); });
 }

@@ -68,6 +68,7 @@ void check_state(const std::vector<TableInfo>& tables, const std::vector<const S
 
 void add_reactions(Registry& registry, const std::vector<Access::Recipe::Reaction>& reactions) {
     std::vector<const Schema*> kinds;
+    kinds.reserve(reactions.size());
     for (const auto& reaction : reactions) kinds.push_back(&act_named(registry, reaction.act));
     registry.system(borough::Stage::upkeep, "reactions", [kinds, reactions](SimWorld& inner) {
         World world = Access::world(inner);

@@ -39,6 +39,7 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
     });
     std::sort(found.begin(), found.end());
     std::vector<EntityId> entities;
+    entities.reserve(found.size());
     for (const auto& [squared_distance, entity] : found) entities.push_back(entity);
     return entities;
 }

@@ -140,6 +140,7 @@ std::string Model::json(Bytes& buffer) const {
         meshes.emplace_back().set("name", mesh.name_).set("primitives", std::vector{primitive});
     }
     std::vector<JsonObject> nodes;
+    nodes.reserve(nodes_.size());
     for (const ModelNode& node : nodes_) nodes.push_back(node_json(node));
 
     JsonObject asset;

@@ -25,6 +25,7 @@ Replayed<std::vector<Stay>> players_at_start(const Recording& recording) {
     const auto any_count = [](std::string_view) { return UINT32_MAX; };
     if (!players.empty() && !read_structs(*table, schema_of<Player>(), players.data(), any_count)) return unreadable;
     std::vector<Stay> stays;
+    stays.reserve(players.size());
     for (const Player& player : players)
         stays.push_back({player.id, std::string(player.name.view()), std::string(player.account.view())});
     return stays;

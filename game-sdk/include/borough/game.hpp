@@ -102,7 +102,7 @@ public:
     }
     // The keys of a scenario's [prefab.NAME] and [weapon.NAME]. A built-in name alters that one.
     void prefab(std::string name, Arguments keys);
-    void weapon(std::string name, Arguments keys);
+    void weapon(const std::string& name, Arguments keys);
 
     // Systems. The first goes last in its stage. The others name one of the game's or a built-in one.
     void system(Stage stage, std::string name, System run);
@@ -112,8 +112,8 @@ public:
     // A system that has the say over each entity with a T, and calls `think` for it ten times a second. Tasks and
     // the game's earlier minds outrank it, and it outranks the city's.
     template <class T>
-    void mind(std::string name, std::function<void(World&, EntityId, T&)> think) {
-        add_mind(std::move(name), schema_of<T>(), [think = std::move(think)](World& world, EntityId entity) {
+    void mind(const std::string& name, std::function<void(World&, EntityId, T&)> think) {
+        add_mind(name, schema_of<T>(), [think = std::move(think)](World& world, EntityId entity) {
             world.edit<T>(entity, [&](T& state) { think(world, entity, state); });
         });
     }
