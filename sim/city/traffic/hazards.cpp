@@ -117,7 +117,9 @@ private:
         const Metres side = cross(facing, other.position - car_.place.at);
         const Metres clearance = abs(side) - car_.chassis.half_width - other.radius;
         const Speed leftward = cross(facing, streets_.bodies[&Body::velocity][car_.id.slot]);
-        const bool is_in_front = ahead > 0_m && clearance < (ahead > nose - 0.5_m ? 0.25_m : 0.1_m);
+        const Speed closing = (leftward - cross(facing, other.velocity)) * (side > 0_m ? 1 : -1);
+        const Metres soon = clearance - std::max(closing, 0_mps) * 0.3_s;
+        const bool is_in_front = ahead > 0_m && soon < (ahead > nose - 0.5_m ? 0.25_m : 0.1_m);
         const bool is_inside_turn = (side > 0_m ? leftward : -leftward) > 0.15_mps && clearance < 0.6_m;
         if (ahead < -nose || ahead > furthest || (!is_in_front && !is_inside_turn)) return;
         const Speed spare = (is_in_front ? nudging_speed : edging_speed / 2) - car_.speed;
