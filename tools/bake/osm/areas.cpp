@@ -80,7 +80,7 @@ double share_of_streets_in(const Shape& shape, const Layout& layout) {
 // The water is on the side of its shores where the town is not. Nothing if the town is on both.
 Shape water_within(const Site& site, const std::vector<Line>& shores, const Layout& layout) {
     constexpr double most_flooded = 0.01;
-    const Shape one_side = closed_at_edge(shores, site.bounds);
+    Shape one_side = closed_at_edge(shores, site.bounds);
     const double flooded = share_of_streets_in(one_side, layout);
     if (flooded < most_flooded) return one_side;
     return flooded > 1 - most_flooded ? without({site.bounds.ring()}, one_side) : Shape{};
