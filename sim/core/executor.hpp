@@ -41,7 +41,10 @@ class Effects {
 public:
     void reset(uint32_t chunks) {
         if (lists_.size() < chunks) lists_.resize(chunks);
-        for (List& list : lists_) list.items.clear();
+        for (List& list : lists_) {
+            list.items.clear();
+            list.items.reserve(usual_most);
+        }
     }
     std::vector<T>& of(Chunk chunk) { return lists_[chunk.index].items; }
 
@@ -53,6 +56,9 @@ public:
     }
 
 private:
+    // Room from the start, so that a rare effect does not allocate in a steady tick.
+    static constexpr size_t usual_most = 64;
+
     // A cache line each, as different threads append to them.
     struct alignas(64) List {
         std::vector<T> items;

@@ -15,9 +15,12 @@ constexpr int64_t shift_rounded(int64_t value, int bits) {
 }
 
 // value / divisor. Below 2^52 a double's quotient cannot round up to the next integer, so truncating it is exact,
-// and on many processors it is several times faster than a 64-bit division.
+// and on many processors it is several times faster than a 64-bit division. By a constant, the compiler does better.
 constexpr int64_t divide_truncated(int64_t value, int64_t divisor) {
     constexpr int64_t exact_below = int64_t{1} << 52;
+#ifdef __GNUC__
+    if (__builtin_constant_p(divisor)) return value / divisor;
+#endif
     if (value <= -exact_below || value >= exact_below) return value / divisor;
     return static_cast<int64_t>(static_cast<double>(value) / static_cast<double>(divisor));
 }

@@ -15,18 +15,18 @@ uint64_t BoxIndex::cells_covered(std::span<const Box> boxes, int cell_bits) {
     return cells;
 }
 
-BoxIndex::BoxIndex(std::vector<Box> boxes, int cell_bits) : boxes_(std::move(boxes)) {
+BoxIndex::BoxIndex(const std::vector<Box>& boxes, int cell_bits) {
     // Wider cells bound the memory, whatever the boxes are.
-    while (cells_covered(boxes_, cell_bits) > 16 * boxes_.size() + 4096) ++cell_bits;
+    while (cells_covered(boxes, cell_bits) > 16 * boxes.size() + 4096) ++cell_bits;
     shift_ = cell_bits + fraction_bits;
-    mask_ = static_cast<uint32_t>(std::bit_ceil(2 * cells_covered(boxes_, cell_bits) + 1) - 1);
+    mask_ = static_cast<uint32_t>(std::bit_ceil(2 * cells_covered(boxes, cell_bits) + 1) - 1);
 
     std::vector<uint32_t> last_in_bucket;
     const auto for_each_entry = [&](auto enter) {
         last_in_bucket.assign(size_t{mask_} + 1, UINT32_MAX);
-        for (uint32_t i = 0; i < boxes_.size(); ++i) {
-            for (int32_t y = cell(boxes_[i].low.y); y <= cell(boxes_[i].high.y); ++y) {
-                for (int32_t x = cell(boxes_[i].low.x); x <= cell(boxes_[i].high.x); ++x) {
+        for (uint32_t i = 0; i < boxes.size(); ++i) {
+            for (int32_t y = cell(boxes[i].low.y); y <= cell(boxes[i].high.y); ++y) {
+                for (int32_t x = cell(boxes[i].low.x); x <= cell(boxes[i].high.x); ++x) {
                     const uint32_t b = bucket(x, y);
                     if (last_in_bucket[b] != i) enter(b, i);
                     last_in_bucket[b] = i;
@@ -37,8 +37,8 @@ BoxIndex::BoxIndex(std::vector<Box> boxes, int cell_bits) : boxes_(std::move(box
     starts_.assign(size_t{mask_} + 3, 0);
     for_each_entry([&](uint32_t b, uint32_t) { ++starts_[b + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    items_.resize(starts_.back());
-    for_each_entry([&](uint32_t b, uint32_t i) { items_[starts_[b + 1]++] = i; });
+    entries_.resize(starts_.back());
+    for_each_entry([&](uint32_t b, uint32_t i) { entries_[starts_[b + 1]++] = {boxes[i], i}; });
 }
 
 }  // namespace borough

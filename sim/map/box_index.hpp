@@ -13,7 +13,7 @@ class BoxIndex {
 public:
     BoxIndex() = default;
     // Cells are 2^cell_bits metres wide.
-    BoxIndex(std::vector<Box> boxes, int cell_bits);
+    BoxIndex(const std::vector<Box>& boxes, int cell_bits);
 
     // How many cells the boxes cover, which is what building costs.
     static uint64_t cells_covered(std::span<const Box> boxes, int cell_bits);
@@ -25,11 +25,13 @@ public:
             for (int32_t x = cell(area.low.x); x <= cell(area.high.x); ++x) {
                 const uint32_t b = bucket(x, y);
                 for (uint32_t i = starts_[b]; i < starts_[b + 1]; ++i) {
-                    const Box& box = boxes_[items_[i]];
+                    const Box& box = entries_[i].box;
                     const Point corner{std::max(box.low.x, area.low.x), std::max(box.low.y, area.low.y)};
-                    const bool overlaps = box.contains(corner) && area.contains(corner);
-                    // Only the cell that holds the overlap's corner reports it.
-                    if (overlaps && cell(corner.x) == x && cell(corner.y) == y) visit(items_[i]);
+                    // Only the cell that holds the overlap's corner reports it. The terms are joined without
+                    // branches, as each would be hard to predict.
+                    const int32_t is_apart = static_cast<int32_t>(corner.x > std::min(box.high.x, area.high.x)) |
+                                             static_cast<int32_t>(corner.y > std::min(box.high.y, area.high.y));
+                    if ((is_apart | (cell(corner.x) ^ x) | (cell(corner.y) ^ y)) == 0) visit(entries_[i].item);
                 }
             }
         }
@@ -41,9 +43,13 @@ private:
         return (static_cast<uint32_t>(y) * 0x9e3779b1U + static_cast<uint32_t>(x)) & mask_;
     }
 
-    std::vector<Box> boxes_;
+    struct Entry {
+        Box box;
+        uint32_t item;
+    };
+
     std::vector<uint32_t> starts_{0, 0};
-    std::vector<uint32_t> items_;
+    std::vector<Entry> entries_;  // by bucket
     uint32_t mask_ = 0;
     int shift_ = 30;
 };

@@ -56,7 +56,7 @@ void Map::build_indexes() {
         std::vector<Box> boxes;
         boxes.reserve(rows.size());
         for (const auto& row : rows) boxes.push_back(box_of(row));
-        return BoxIndex(std::move(boxes), cell_bits);
+        return BoxIndex(boxes, cell_bits);
     };
     wall_index_ = index(walls, 3, [](const Wall& wall) { return Box::spanning(wall.from, wall.to, wall.radius); });
     ramp_index_ = index(ramps, 4, [](const Ramp& ramp) { return Box::spanning(ramp.from, ramp.to); });

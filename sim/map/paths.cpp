@@ -32,6 +32,11 @@ PathResult PathFinder::find(const Map& map, const MeshPoint& from, const MeshPoi
                             PathStyle style, Barred barred) {
     if (!connected(map, from, to)) return {};
     if (visit_of_cell_.size() < map.nav_cells.size()) visit_of_cell_.resize(map.nav_cells.size());
+    constexpr size_t usual_most = 4096;
+    visits_.reserve(usual_most);
+    open_.reserve(usual_most);
+    portals_.reserve(usual_most / 8);
+    corners_.reserve(usual_most / 8);
     visits_.assign(1, {.cell = from.cell, .entry = from.at});
     // A cell that is barred between the start and the goal must be come back to from its other side.
     const bool must_leave = from.cell == to.cell && barred && barred(from.at, to.at, map.nav_cells[to.cell].level);

@@ -3,13 +3,14 @@
 namespace borough {
 namespace {
 
-bool cell_holds(std::span<const NavEdge> edges, Point at) {
-    Point from = edges.back().from;
-    for (const NavEdge& edge : edges) {
-        if (cross_wide(edge.from - from, at - from) < 0) return false;
-        from = edge.from;
+// The first side that the place is beyond, or null if the cell holds it.
+const NavEdge* side_passed(std::span<const NavEdge> edges, Point at) {
+    const NavEdge* side = &edges.back();
+    for (const NavEdge& next : edges) {
+        if (cross_wide(next.from - side->from, at - side->from) < 0) return side;
+        side = &next;
     }
-    return true;
+    return nullptr;
 }
 
 }  // namespace
@@ -18,7 +19,7 @@ Index<NavCell> cell_at(const Map& map, Point at, Level level) {
     Index<NavCell> found;
     map.cell_index().for_each({at, at}, [&](uint32_t i) {
         const NavCell& cell = map.nav_cells[i];
-        if (!found && cell.level == level && cell_holds(map.nav_edges[cell.edges], at)) found = {i};
+        if (!found && cell.level == level && side_passed(map.nav_edges[cell.edges], at) == nullptr) found = {i};
     });
     return found;
 }
@@ -56,6 +57,18 @@ bool contains(const Map& map, const Outline& outline, Point at) {
         }
     }
     return inside;
+}
+
+Surface surface_near(const Map& map, Point at, Level level, Index<NavCell>& hint) {
+    constexpr int longest_walk = 4;
+    Index<NavCell> cell = hint;
+    for (int step = 0; step < longest_walk && map.nav_cells.has(cell) && map.nav_cells[cell].level == level; ++step) {
+        const NavEdge* side = side_passed(map.nav_edges[map.nav_cells[cell].edges], at);
+        if (side == nullptr) return map.nav_cells[hint = cell].surface;
+        cell = side->across;
+    }
+    cell = cell_at(map, at, level);
+    return cell ? map.nav_cells[hint = cell].surface : surface_at(map, at, level);
 }
 
 Surface surface_at(const Map& map, Point at, Level level) {

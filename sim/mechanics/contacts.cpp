@@ -3,8 +3,6 @@
 namespace borough {
 namespace {
 
-// Circles up to this size find each other. Boxes and larger circles do the finding for both sides.
-constexpr Metres small_radius = 0.35_m;
 // An overlap is undone no faster than this, so that a squeeze never looks like a jump.
 constexpr Speed fastest_parting = 3_mps;
 
@@ -23,12 +21,6 @@ struct ContactScratch {
 };
 
 bool is_small(const Neighbour& body) { return body.shape == Shape::circle && body.radius <= small_radius; }
-
-Metres widest_small_radius(std::span<const Neighbour> bodies) {
-    Metres widest;
-    for (const Neighbour& body : bodies) widest = std::max(widest, body.radius <= small_radius ? body.radius : 0_m);
-    return widest;
-}
 
 Offset way_out_of_circle(Offset apart, Metres reach, bool goes_east) {
     if (length_squared(apart) >= squared(reach)) return {};
@@ -157,9 +149,11 @@ void find_shoves(World& world) {
     const auto count = static_cast<uint32_t>(all.size());
     const Contacts contacts(world);
     const Metres longest = fastest_parting * world.dt();
-    const Metres reach = widest_small_radius(all) * 2;
+    const Metres reach = neighbours.widest_small_radius() * 2;
     std::vector<Offset>& shoves = world.cache<Shoves>().by_slot;
-    shoves.assign(world.slot_count() + row_padding, {});
+    // Not assign(), which would allocate for each slot that the world gains.
+    shoves.resize(world.slot_count() + row_padding);
+    std::fill(shoves.begin(), shoves.end(), Offset{});
     ContactScratch& scratch = world.cache<ContactScratch>();
     scratch.crowded.reset(chunk_count(count));
     scratch.pushes.reset(chunk_count(count));

@@ -17,7 +17,7 @@ struct GatewayIndex {
     explicit GatewayIndex(const World& world) {
         std::vector<Box> all;
         for (const Gateway& gateway : world.map().gateways) all.push_back(Box::spanning(gateway.from, gateway.to));
-        boxes = BoxIndex(std::move(all), 5);
+        boxes = BoxIndex(all, 5);
     }
 
     BoxIndex boxes;

@@ -27,11 +27,13 @@ void Neighbours::sort_into(const World& world, const std::vector<Slot>& slots, L
 
     // Counts sit two places up, so that placing the bodies leaves each cell's start.
     uint32_t* starts = grid.starts.data();
-    for (uint32_t i = 0; i < count; ++i) {
-        const Point at = locate(positions[slots[i]]);
-        cells_[i] = grid.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
-        ++starts[cells_[i] + 2];
-    }
+    for_chunks(world.executor(), count, [&](Chunk chunk) {
+        for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
+            const Point at = locate(positions[slots[i]]);
+            cells_[i] = grid.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
+        }
+    }, chunk_rows * 8);
+    for (uint32_t i = 0; i < count; ++i) ++starts[cells_[i] + 2];
     std::partial_sum(starts, starts + cell_count + 2, starts);
     for (uint32_t i = 0; i < count; ++i) order_[starts[cells_[i] + 1]++] = slots[i];
 
@@ -63,15 +65,20 @@ void Neighbours::rebuild(const World& world) {
     outdoors_.resize(slots);
     driven_.clear();
     dead_.clear();
+    const Metres* radii = bodies[&Body::radius];
+    Slot* const outdoors = outdoors_.data();
+    Metres widest;
     uint32_t count = 0;
     for (Slot slot = 0; slot < slots; ++slot) {
         const bool is_out = has_body[slot] > static_cast<uint8_t>(indoors[slot]);
         const bool is_dead = conditions[slot] == Condition::dead;
-        outdoors_[count] = slot;
+        outdoors[count] = slot;
+        widest = std::max(widest, radii[slot] <= small_radius ? radii[slot] : 0_m);
         count += is_out && !is_dead && kinds[slot] != BodyKind::intangible ? 1 : 0;
         if (is_out && (is_dead || kinds[slot] == BodyKind::driven)) (is_dead ? dead_ : driven_).push_back(slot);
     }
     outdoors_.resize(count);
+    widest_small_ = widest;
     sort_into(
         world, outdoors_, [](Point at) { return at; }, grid_, sorted_);
     sort_into(

@@ -2,9 +2,13 @@
 
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/vector/grid_search.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {
+
+// Circles up to this size find their own contacts. Boxes and larger circles do the finding for both sides.
+inline constexpr Metres small_radius = 0.35_m;
 
 // A body as it was at the start of the tick.
 struct Neighbour {
@@ -48,17 +52,28 @@ public:
         });
     }
 
+    // Starts to fetch what a small search there will read.
+    void fetch_around(Point at) const {
+        const uint32_t first = grid_.starts[grid_.cell_at(Grid::line_of(at.x), Grid::line_of(at.y))];
+        prefetch(grid_.x.data() + first);
+        prefetch(grid_.y.data() + first);
+        prefetch(sorted_.data() + first);
+    }
+
+    // Of the round bodies that are no larger than `small_radius`.
+    Metres widest_small_radius() const { return widest_small_; }
+
     // In grid order.
     std::span<const Neighbour> all() const { return sorted_; }
     std::span<const Neighbour> vehicles() const { return vehicles_; }
     // These are not in the grid.
     std::span<const Slot> dead() const { return dead_; }
 
-    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within about
-    // `reach`, on any level. A quick way to skip those who are alone.
+    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`, on any
+    // level, and perhaps a few more. A quick way to skip those who are alone.
     void find_crowded(uint32_t begin, uint32_t end, Metres reach, std::vector<uint32_t>& found) const {
         const size_t before = found.size();
-        found.resize(before + end - begin);
+        found.resize(before + end - begin + row_padding);
         found.resize(before + select_crowded(grid_, begin, end, reach, found.data() + before));
     }
 
@@ -79,6 +94,7 @@ private:
     void sort_into(const World& world, const std::vector<Slot>& slots, Locate locate, Grid& grid,
                    std::vector<Neighbour>& sorted);
 
+    Metres widest_small_;
     Grid grid_;
     std::vector<Neighbour> sorted_;
     Grid vehicle_grid_;

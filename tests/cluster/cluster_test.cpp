@@ -149,12 +149,12 @@ TEST_CASE("with --keep-going a replica loads the server's world and catches the 
 }
 
 TEST_CASE("evidence is read from its folder where a field is out of range") {
-    Cluster cluster(1, flipped_city({"100:bob:body.kind:inputs"}));
-    cluster.setup.events.push_back({90, {"set", {{"entity", "bob"}, {"field", "body.kind"}, {"value", "driven"}}}});
+    Cluster cluster(1, flipped_city({"100:bob:body.mass:inputs"}));
+    cluster.setup.events.push_back({90, {"set", {{"entity", "bob"}, {"field", "body.mass"}, {"value", 16000}}}});
     ClusterReplica& replica = cluster.add_replica();
     cluster.run(200);
-    check_blames(replica, 100, "body.kind", "inputs");
-    CHECK(findings_in(replica.evidence[0]).causes.listed[0].a == "3");
+    check_blames(replica, 100, "body.mass", "inputs");
+    CHECK(findings_in(replica.evidence[0]).causes.listed[0].a.starts_with("16000.0000"));
 
     const ScratchDir scratch;
     const std::string first = write_evidence(replica.evidence[0], scratch / "a/b").or_throw();

@@ -1,122 +1,166 @@
-// CPU time per entity and tick, on one thread with the hash, beside DetourCrowd in interleaved rounds of one run.
+// The tick beside its peers and beside itself, in interleaved rounds of one run.
 
 #include <cstdio>
-#include <ctime>
 
+#include "server/ops/log.hpp"
 #include "sim/city/city.hpp"
-#include "sim/mechanics/body.hpp"
 #include "sim/mechanics/vector/targets.hpp"
-#include "sim/world/appearance.hpp"
-#include "sim/world/checkpoint.hpp"
-#include "sim/world/step.hpp"
 #include "tools/bench/detour_peer.hpp"
-#include "tools/scenario/scenario.hpp"
+#include "tools/bench/subject.hpp"
+#include "tools/bench/sumo_peer.hpp"
+#include "tools/executors/executors.hpp"
 
 namespace borough::bench {
 namespace {
 
-constexpr int rounds = 9;
-constexpr int warm_up_seconds = 60;
 constexpr int ticks_per_round = 240;
-constexpr int peer_warm_up_updates = 30;
-constexpr int peer_updates_per_round = 10;
-constexpr float peer_dt = 1.0F / 30;
 
-template <class F>
-double cpu_nanoseconds_each(int times, F work) {
-    const std::clock_t start = std::clock();
-    for (int i = 0; i < times; ++i) work();
-    return static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / times;
+double cpu_time_per_entity(Subject& subject, int ticks = ticks_per_round) {
+    return cpu_time_each(ticks, [&] { subject.tick(); }) / subject.entities();
 }
 
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
+// Each hash is timed in its place after a step, as the caches are then.
+double hash_share(Subject& subject, int ticks) {
+    double hashing = 0;
+    const double whole = cpu_time_each(ticks, [&] {
+        subject.step();
+        hashing += cpu_time_each(1, [&] { subject.hash(); });
+    });
+    return hashing / ticks / whole * 100;
 }
 
-// Only those that are outdoors and not parked count.
-double moving_entities(const World& world) {
-    const Appearances appearances(world.registry());
-    std::vector<Appearance> shown;
-    appearances.collect(world, shown);
-    const Columns<const Body> bodies = world.table<Body>();
-    double count = 0;
-    for (Slot slot = 0; slot < bodies.size(); ++slot) {
-        if (bodies.has(slot) && !bodies[&Body::indoors][slot] && bodies[&Body::kind][slot] != BodyKind::intangible &&
-            appearances.activities()[shown[slot].activity] != "parked")
-            ++count;
+void print_memory(Subject& subject) {
+    constexpr int ticks = 900;
+    int allocating_ticks = 0;
+    for (int tick = 0; tick < ticks; ++tick) {
+        const uint64_t before = allocations();
+        subject.tick();
+        allocating_ticks += allocations() > before ? 1 : 0;
     }
-    return count;
+    std::printf("  %.0f bytes an entity, the map aside; %d of %d ticks allocated\n", subject.bytes() / subject.entities(),
+                allocating_ticks, ticks);
 }
 
-struct Series {
-    std::string name;
-    std::vector<double> nanoseconds;
-    std::vector<double> ratios;
+void beside_detour(const Registry& registry, const std::vector<std::string>& paths) {
+    DetourPeer peer;
+    const auto update_peer = [&] { peer.update(1.0F / 30); };
+    cpu_time_each(30, update_peer);
+    const std::array targets{vector_targets().front(), vector_targets().back()};
+    for (const std::string& path : paths) {
+        Subject subject(registry, {.path = path});
+        Series peer_times;
+        Series shares;
+        std::array<Series, 2> times;
+        std::array<Series, 2> ratios;
+        for (int round = 0; round < rounds; ++round) {
+            const double peer_time = peer_times.add(cpu_time_each(10, update_peer) / DetourPeer::agents);
+            for (size_t i = 0; i < targets.size(); ++i) {
+                use_vector_target(targets[i]);
+                ratios[i].add(peer_time / times[i].add(cpu_time_per_entity(subject)));
+            }
+            use_vector_target("");
+            shares.add(hash_share(subject, 60));
+        }
+        std::printf("%s: %.0f entities, beside %d agents at %.2f m/s\n", path.c_str(), subject.entities(),
+                    DetourPeer::agents, peer.mean_speed());
+        peer_times.print("DetourCrowd, per agent", "ns");
+        for (size_t i = 0; i < targets.size(); ++i) {
+            times[i].print("Borough on " + std::string(targets[i]) + ", per entity", "ns");
+            ratios[i].print("  as fast as the peer", "times");
+        }
+        shares.print("The hash's share", "%");
+        print_memory(subject);
+    }
+}
 
-    void add(double own, double peer) {
-        nanoseconds.push_back(own);
-        ratios.push_back(peer / own);
+void beside_sumo(const Registry& registry) {
+    constexpr int blocks = 13;
+    for (const auto& [cars, pedestrians] : {std::pair{1000, 0}, {0, 7700}}) {
+        SumoPeer peer(blocks, cars, pedestrians);
+        peer.advance(warm_up_seconds * 30);
+        const std::string text = joined("[city]\nblocks = [", blocks, ", ", blocks, "]\n[population]\ncars = ", cars,
+                                        "\npedestrians = ", pedestrians, "\n");
+        Subject subject(registry, {.path = "grid.toml", .text = text});
+        Series peer_times;
+        Series times;
+        Series ratios;
+        for (int round = 0; round < rounds; ++round) {
+            const double peer_step = peer.advance(60);
+            const double peer_time = peer_times.add(peer_step / peer.entities());
+            ratios.add(peer_time / times.add(cpu_time_per_entity(subject)));
+        }
+        std::printf("%.0f %s, beside %.0f in SUMO\n", subject.entities(), cars > 0 ? "cars" : "pedestrians", peer.entities());
+        peer_times.print("SUMO, per entity", "ns");
+        times.print("Borough, per entity", "ns");
+        ratios.print("  as fast as the peer", "times");
     }
-    void print() const {
-        const auto [least, most] = std::minmax_element(ratios.begin(), ratios.end());
-        std::printf("  %-28s %8.1f ns  %6.1f times the peer (rounds: %.1f to %.1f)\n", name.c_str(),
-                    median(nanoseconds), median(ratios), *least, *most);
+}
+
+class OneThreadOrTwo : public Executor {
+public:
+    void run(uint32_t count, FunctionRef<void(uint32_t)> job) const override {
+        uses_two ? two_->run(count, job) : Executor::run(count, job);
     }
+
+    bool uses_two = true;
+
+private:
+    std::unique_ptr<Executor> two_ = make_executor(2);
 };
 
-void measure(const Registry& registry, const std::string& path, DetourPeer& peer) {
-    scenario::Loaded loaded = scenario::load_scenario(registry, {.path = path});
-    if (!loaded.world) throw BadInput(loaded.mistakes[0].where() + ": " + loaded.mistakes[0].message);
-    World& world = *loaded.world;
-    TickInputs inputs;
-    const auto tick = [&] {
-        inputs.commands.clear();
-        add_events(loaded.setup, world.tick() + 1, inputs);
-        step(world, inputs);
-        hash_of(world);
-    };
-    while (world.tick() < warm_up_seconds * world.tick_rate()) tick();
-    if (moving_entities(world) == 0) throw BadInput(path + " has no entities to measure");
-
-    const std::vector<std::string_view> targets = vector_targets();
-    Series best{"Borough, " + std::string(targets.front())};
-    Series plain{"Borough, " + std::string(targets.back())};
-    std::vector<double> peer_times;
+void beside_itself(const Registry& registry, const std::string& small_path, const std::string& large_path) {
+    constexpr int large_ticks = 30;
+    OneThreadOrTwo executor;
+    Subject small(registry, {.path = small_path});
+    Subject large(registry, {.path = large_path}, executor);
+    Series small_times;
+    Series large_times;
+    Series ratios;
+    Series shares;
+    Series paired_times;
+    Series gains;
     for (int round = 0; round < rounds; ++round) {
-        peer_times.push_back(cpu_nanoseconds_each(peer_updates_per_round, [&] { peer.update(peer_dt); }) /
-                             DetourPeer::agents);
-        use_vector_target(targets.front());
-        best.add(cpu_nanoseconds_each(ticks_per_round, tick) / moving_entities(world), peer_times.back());
-        use_vector_target(targets.back());
-        plain.add(cpu_nanoseconds_each(ticks_per_round, tick) / moving_entities(world), peer_times.back());
+        executor.uses_two = false;
+        const double small_time = small_times.add(cpu_time_per_entity(small));
+        ratios.add(large_times.add(cpu_time_per_entity(large, large_ticks)) / small_time);
+        shares.add(hash_share(large, 6));
+        const double alone = wall_time_each(large_ticks, [&] { large.tick(); }) / 1e6;
+        executor.uses_two = true;
+        gains.add(alone / paired_times.add(wall_time_each(large_ticks, [&] { large.tick(); }) / 1e6));
     }
-    use_vector_target("");
-    std::printf("%s: %.0f entities; CPU time per entity and tick, the median of %d rounds\n", path.c_str(),
-                moving_entities(world), rounds);
-    std::printf("  %-28s %8.1f ns  (%d agents at %.2f m/s)\n", "DetourCrowd", median(peer_times), DetourPeer::agents,
-                peer.mean_speed());
-    best.print();
-    plain.print();
+    std::printf("%.0f entities beside %.0f\n", large.entities(), small.entities());
+    small_times.print("The smaller, per entity", "ns");
+    large_times.print("The larger, per entity", "ns");
+    ratios.print("  as slow", "times");
+    shares.print("The hash's share", "%");
+    paired_times.print("A tick on two threads, by the clock", "ms");
+    gains.print("  as fast as on one", "times");
+    print_memory(large);
+}
+
+int run(const std::vector<std::string>& words) {
+    const Registry registry = city_registry();
+    if (words.size() == 1 && words[0] == "--sumo") {
+        beside_sumo(registry);
+    } else if (words.size() == 3 && words[0] == "--scale") {
+        beside_itself(registry, words[1], words[2]);
+    } else if (!words.empty() && !words[0].starts_with('-')) {
+        beside_detour(registry, words);
+    } else {
+        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --sumo\n", stderr);
+        return 2;
+    }
+    return 0;
 }
 
 }  // namespace
 }  // namespace borough::bench
 
 int main(int argc, char** argv) {
-    using namespace borough;
-    if (argc < 2 || argv[1][0] == '-') {
-        std::fputs("usage: borough_bench SCENARIO...\n", stderr);
-        return 2;
-    }
     try {
-        const Registry registry = city_registry();
-        bench::DetourPeer peer;
-        for (int i = 0; i < bench::peer_warm_up_updates; ++i) peer.update(bench::peer_dt);
-        for (int i = 1; i < argc; ++i) bench::measure(registry, argv[i], peer);
+        return borough::bench::run({argv + 1, argv + argc});
     } catch (const std::exception& error) {
         std::fprintf(stderr, "error: %s\n", error.what());
         return 2;
     }
-    return 0;
 }

@@ -27,6 +27,18 @@ void decide_one_dog(DogMoment& moment) {
     }
 }
 
+void fetch_surroundings(const Walking& walking, Columns<const Dog> dogs, Chunk rows) {
+    const Map& map = walking.map;
+    const auto each_cell = [&](auto fetch) {
+        for (const Index<NavCell> cell : std::span(dogs[&Dog::cell], rows.end).subspan(rows.begin)) {
+            if (map.nav_cells.has(cell)) fetch(map.nav_cells[cell]);
+        }
+    };
+    each_cell([](const NavCell& cell) { prefetch(&cell); });
+    walking.fetch_ways(dogs.untyped(), rows);
+    each_cell([&](const NavCell& cell) { prefetch(map.nav_edges[cell.edges].data()); });
+}
+
 void decide_dogs(World& world) {
     const Columns<Dog> dogs = world.table<Dog>();
     const DogTuning tuning = world.single<DogTuning>();
@@ -34,6 +46,7 @@ void decide_dogs(World& world) {
     DogActs& acts = world.cache<DogActs>();
     acts.reset(chunk_count(dogs.size(), 256));
     const auto decide_chunk = [&](Chunk chunk) {
+        for_due_runs(world, chunk, [&](Chunk run) { fetch_surroundings(walking, dogs, run); });
         for_due_rows(world, chunk, [&](uint32_t row) {
             const EntityId id = world.id_of(dogs.slot_of(row));
             const Body body = walking.legs.bodies.get(id.slot);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/world/registry.hpp"
+#include "sim/map/mesh.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {
@@ -25,6 +26,7 @@ struct Dog {
     Point trail;  // where it last saw its walker
     EntityId followed;
     Tick alarm_at = 0;  // when it will react to the car that it has noticed; 0 if there is none
+    Index<NavCell> cell;  // the last that it or its walker was found on
 
     static constexpr std::string_view label = "dog";
     static constexpr auto fields() {
@@ -37,7 +39,7 @@ struct Dog {
                           field("curious_from", &T::curious_from).working(),
                           field("taut_ticks", &T::taut_ticks).working(),
                           field("walker_moved_at", &T::walker_moved_at).working(), field("trail", &T::trail).working(),
-                          field("followed", &T::followed).working(), field("alarm_at", &T::alarm_at).working());
+                          field("followed", &T::followed).working(), field("alarm_at", &T::alarm_at).working(), field("cell", &T::cell).working());
     }
 };
 

@@ -23,6 +23,7 @@ struct DogMoment {
     Tick now() const { return walking.legs.now; }
     bool time_is_up() const { return now() >= dog.until; }
     bool is_curious() const { return now() >= dog.curious_from; }
+    Surface surface_of(Point place, Level on) { return surface_near(map(), place, on, dog.cell); }
 
     void begin(DogActivity activity, Seconds shortest = {}, Seconds longest = {}) {
         dog.activity = activity;

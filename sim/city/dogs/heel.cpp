@@ -17,14 +17,15 @@ Metres spot_distance(const DogTuning& tuning, Angle from_facing) {
 }
 
 bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Point spot) {
-    const Surface surface = surface_at(moment.map(), spot, walker.level);
-    const bool is_allowed = is_off_the_road(surface) || surface == under_walker;
-    return is_allowed && way_is_clear(moment.map(), walker.position, spot, walker.level, 0.22_m);
+    if (!way_is_clear(moment.map(), walker.position, spot, walker.level, 0.22_m)) return false;
+    Index<NavCell> near = moment.dog.cell;
+    const Surface surface = surface_near(moment.map(), spot, walker.level, near);
+    return is_off_the_road(surface) || surface == under_walker;
 }
 
 // The spot as it will be in a moment, so that the dog stops at a kerb and not after it.
-std::optional<Offset> heel_offset(const DogMoment& moment, const Body& walker) {
-    const Surface under_walker = surface_at(moment.map(), walker.position, walker.level);
+std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
+    const Surface under_walker = moment.surface_of(walker.position, walker.level);
     const Angle wanted = walker.facing + (under_walker == Surface::shared ? behind : moment.dog.spot);
     const Angle bearing = turned_toward(angle_of(moment.at - walker.position), wanted, circling_step.raw);
     for (const Ratio closeness : {1_x, 0.7_x}) {

@@ -38,12 +38,12 @@ std::optional<Point> dog_scent(const DogMoment& moment) {
 void test_the_air(DogMoment& moment) {
     Dog& dog = moment.dog;
     dog.curious_from = moment.world().after(scenting_interval);
-    const Surface underfoot = surface_at(moment.map(), moment.at, moment.level);
+    const Surface underfoot = moment.surface_of(moment.at, moment.level);
     if (!is_off_the_road(underfoot)) return;
     const std::optional<Point> met = dog_scent(moment);
     std::optional<Point> scent = met ? met : prop_scent(moment);
     if (!scent && underfoot == Surface::ground && moment.random.chance(ground_scent_chance)) scent = moment.at;
-    if (!scent || !is_off_the_road(surface_at(moment.map(), *scent, moment.level)) ||
+    if (!scent || !is_off_the_road(moment.surface_of(*scent, moment.level)) ||
         moment.legs().barriers.stand_between(moment.at, *scent, moment.level)) {
         return;
     }

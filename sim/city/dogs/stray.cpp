@@ -28,7 +28,7 @@ void follow_someone(DogMoment& moment) {
     const bool is_gone = slot == no_row || leader.indoors || leader.level != moment.level ||
                          !within(moment.at, leader.position, lost_them) ||
                          moment.legs().barriers.stand_between(moment.at, leader.position, moment.level);
-    if (is_gone || moment.time_is_up() || !is_off_the_road(surface_at(moment.map(), leader.position, leader.level))) {
+    if (is_gone || moment.time_is_up() || !is_off_the_road(moment.surface_of(leader.position, leader.level))) {
         return moment.calm_down();
     }
     // Straight after them, once they are past: a dog that aimed behind an oncoming walker would run into them.
@@ -46,7 +46,7 @@ void indulge_whims(DogMoment& moment) {
     const bool rests = moment.random.chance(moment.tuning.whim * interval);
     // A passer-by is near for about a second.
     const bool would_follow = moment.random.chance(moment.tuning.follow_chance * 1_hz * interval);
-    if ((!rests && !would_follow) || !is_off_the_road(surface_at(moment.map(), moment.at, moment.level))) return;
+    if ((!rests && !would_follow) || !is_off_the_road(moment.surface_of(moment.at, moment.level))) return;
     if (rests) {
         moment.random.chance(0.5_x) ? moment.begin(DogActivity::stand, 2_s, 5_s)
                                     : moment.begin(DogActivity::sit, 4_s, 10_s);

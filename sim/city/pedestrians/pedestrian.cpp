@@ -25,6 +25,11 @@ public:
         doorsteps_.coming_out.reset(chunk_count(people_.size()));
     }
 
+    void decide(Chunk run) const {
+        walking_.fetch_ways(people_.untyped(), run);
+        for (uint32_t row = run.begin; row < run.end; ++row) decide(run, row);
+    }
+
     void decide(Chunk chunk, uint32_t row) const {
         const Slot slot = people_.slot_of(row);
         const Legs& legs = walking_.legs;
@@ -133,7 +138,7 @@ private:
 void decide_pedestrians(World& world) {
     const PedestrianMind mind(world);
     for_chunks(world.executor(), world.table<Pedestrian>().size(),
-               [&](Chunk chunk) { for_due_rows(world, chunk, [&](uint32_t row) { mind.decide(chunk, row); }); });
+               [&](Chunk chunk) { for_due_runs(world, chunk, [&](Chunk run) { mind.decide(run); }); });
     mind.finish();
 }
 

@@ -87,6 +87,24 @@ void Walking::finish() const {
     need_navigator_.for_each([this](Slot slot) { legs.navigators.untyped().attach(slot); });
 }
 
+void Walking::fetch_ways(const Table& component, Chunk rows) const {
+    const auto each_way = [&](auto member, auto fetch) {
+        for (uint32_t row = rows.begin; row < rows.end; ++row) {
+            const Index<Walkway> way = walkers[member][walkers.row_of(component.slot_of(row))];
+            if (map.walkways.has(way)) fetch(map.walkways[way]);
+        }
+    };
+    const auto fetch_whole = [](const Walkway& way) {
+        prefetch(&way.from);
+        prefetch(&way.crossing);
+    };
+    each_way(&Walker::way, fetch_whole);
+    each_way(&Walker::next, fetch_whole);
+    each_way(&Walker::way, [&](const Walkway& way) { prefetch(&map.walk_nodes[way.from]); });
+    for (uint32_t row = rows.begin; row < rows.end; ++row)
+        legs.neighbours.fetch_around(legs.bodies[&Body::position][component.slot_of(row)]);
+}
+
 void Walking::set_out(Slot slot, Index<Walkway> way) const {
     const uint32_t row = walkers.row_of(slot);
     Random random = world.random(world.id_of(slot), "walker.set_out");

@@ -52,6 +52,8 @@ public:
 
     Stride advance(Chunk chunk, Slot slot, Speed pace) const;
     void finish() const;
+    // Starts to fetch the walkways and neighbours that those rows of a component will need, so that the waits overlap.
+    void fetch_ways(const Table& component, Chunk rows) const;
 
     // Puts it on a walkway, with no route.
     void set_out(Slot slot, Index<Walkway> way) const;

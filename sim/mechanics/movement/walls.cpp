@@ -48,6 +48,23 @@ void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& ma
     motion.level = level_after(map, start, motion.position, motion.level);
 }
 
+template <class F>
+Metres clearance_but_for(const Map& map, Point at, Level level, Metres limit, F is_left_out) {
+    Metres least = std::min(
+        {limit, at.x - map.facts.low.x, at.y - map.facts.low.y, map.facts.high.x - at.x, map.facts.high.y - at.y});
+    const auto approach = [&](Point from, Point to, Metres radius) {
+        const Offset gap = at - nearest_on_segment(at, from, to);
+        if (length_squared(gap) < squared(least + radius)) least = std::min(least, length(gap) - radius);
+    };
+    map.wall_index().for_each(Box::around(at, limit), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (wall.level == level && !is_left_out(wall)) approach(wall.from, wall.to, wall.radius);
+    });
+    map.ramp_index().for_each(Box::around(at, limit),
+                              [&](uint32_t index) { approach(map.ramps[index].from, map.ramps[index].to, 0_m); });
+    return least - wall_skin;
+}
+
 bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
 
 }  // namespace
@@ -66,19 +83,32 @@ void slide(Motion& motion, Offset travel, Metres radius, const Map& map) {
 }
 
 Metres clearance(const Map& map, Point at, Level level, Metres limit) {
-    Metres least = std::min(
-        {limit, at.x - map.facts.low.x, at.y - map.facts.low.y, map.facts.high.x - at.x, map.facts.high.y - at.y});
-    const auto approach = [&](Point from, Point to, Metres radius) {
-        const Offset gap = at - nearest_on_segment(at, from, to);
-        if (length_squared(gap) < squared(least + radius)) least = std::min(least, length(gap) - radius);
-    };
-    map.wall_index().for_each(Box::around(at, limit), [&](uint32_t index) {
+    return clearance_but_for(map, at, level, limit, [](const Wall&) { return false; });
+}
+
+OpenPatch survey_patch(const Map& map, Point from, Point centre, Level level, Metres limit) {
+    // A rounded direction tilts the cut, and this lets a long wall stay behind it all the same.
+    constexpr Metres slack = 0.02_m;
+    constexpr int dropped_bits = fraction_bits - ShortDirection::bits;
+    std::pair<int64_t, const Wall*> nearest{squared(2_m), nullptr};
+    map.wall_index().for_each(Box::around(from, 2_m), [&](uint32_t index) {
         const Wall& wall = map.walls[index];
-        if (wall.level == level) approach(wall.from, wall.to, wall.radius);
+        if (wall.level != level || wall.from == wall.to) return;
+        const int64_t gap = length_squared(from - nearest_on_segment(from, wall.from, wall.to));
+        if (gap < nearest.first) nearest = {gap, &wall};
     });
-    map.ramp_index().for_each(Box::around(at, limit),
-                              [&](uint32_t index) { approach(map.ramps[index].from, map.ramps[index].to, 0_m); });
-    return least - wall_skin;
+    if (nearest.second == nullptr) return {centre, clearance(map, centre, level, limit)};
+
+    const Wall& side = *nearest.second;
+    const Direction left = left_of(direction_of(side.to - side.from));
+    const Direction exact = is_left(side.from, side.to, from) ? left : -left;
+    const ShortDirection away{static_cast<int16_t>(exact.x.raw / (1 << dropped_bits)), static_cast<int16_t>(exact.y.raw / (1 << dropped_bits))};
+    const Direction rounded{{away.x * (1 << dropped_bits)}, {away.y * (1 << dropped_bits)}};
+    const Metres cut = dot(nearest_on_segment(from, side.from, side.to) - centre, rounded) + side.radius + slack;
+    const auto is_cut_off = [&](const Wall& wall) {
+        return std::max(dot(wall.from - centre, rounded), dot(wall.to - centre, rounded)) <= cut - wall.radius;
+    };
+    return {centre, clearance_but_for(map, centre, level, limit, is_cut_off), away, cut};
 }
 
 bool wall_between(const Map& map, Point from, Point to, Level level) {

@@ -13,6 +13,25 @@ void slide(Motion& motion, Offset travel, Metres radius, const Map& map);
 // The distance to the nearest wall, ramp or edge of the world, up to `limit`. It may be a little short, never long.
 Metres clearance(const Map& map, Point at, Level level, Metres limit);
 
+struct ShortDirection {
+    static constexpr int bits = 14;  // of fraction
+
+    int16_t x = 0;
+    int16_t y = 0;
+};
+
+// Ground with no wall, ramp or edge of the world in it: a circle with one side cut off, so that it can be large beside
+// a building. A place is in it if it is more than `cut` from the centre in the direction of `away`.
+struct OpenPatch {
+    Point centre;
+    Metres radius;
+    ShortDirection away;
+    Metres cut = -100_m;
+};
+
+// About `centre`, on the side of the nearest wall that `from` is on.
+OpenPatch survey_patch(const Map& map, Point from, Point centre, Level level, Metres limit);
+
 // Whether the straight line crosses a wall. Props do not count.
 bool wall_between(const Map& map, Point from, Point to, Level level);
 

@@ -61,16 +61,27 @@ HWY_INLINE Ints turned(Ints facing, Ints look, Ints share) {
     return hn::And(hn::Add(facing, hn::Min(hn::Max(gap, hn::Neg(limit)), limit)), hn::Set(MotionLanes(), 0xffff));
 }
 
-// In steps of a millimetre, rounded against the body, so that the squares fit.
-HWY_INLINE Flags inside_circle(Ints dx, Ints dy, Ints room) {
+struct Patches {
+    Ints x;
+    Ints y;
+    Ints room;  // for the centre of the body, as is the cut
+    Ints away_x;
+    Ints away_y;
+    Ints cut;
+};
+
+// In steps of a millimetre, rounded against the body, so that the products fit.
+HWY_INLINE Flags inside(const Patches& patch, Ints x, Ints y) {
     const MotionLanes d;
-    const auto coarse = [d](Ints v) HWY_ATTR {
-        return hn::Add(hn::ShiftRight<6>(hn::Min(hn::Abs(v), hn::Set(d, 2 * widest_open_ground.raw))), hn::Set(d, 1));
-    };
-    const Ints x = coarse(dx);
-    const Ints y = coarse(dy);
-    const Ints r = hn::ShiftRight<6>(hn::Max(room, hn::Zero(d)));
-    return hn::Lt(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(r, r));
+    const Ints limit = hn::Set(d, 2 * widest_open_ground.raw);
+    const Ints dx = hn::ShiftRight<6>(hn::Min(hn::Max(hn::Sub(x, patch.x), hn::Neg(limit)), limit));
+    const Ints dy = hn::ShiftRight<6>(hn::Min(hn::Max(hn::Sub(y, patch.y), hn::Neg(limit)), limit));
+    const Ints far_x = hn::Add(hn::Abs(dx), hn::Set(d, 1));
+    const Ints far_y = hn::Add(hn::Abs(dy), hn::Set(d, 1));
+    const Ints r = hn::ShiftRight<6>(hn::Max(patch.room, hn::Zero(d)));
+    const Ints from_centre = hn::ShiftRight<ShortDirection::bits - 6>(hn::Add(hn::Mul(dx, patch.away_x), hn::Mul(dy, patch.away_y)));
+    return hn::And(hn::Lt(hn::Add(hn::Mul(far_x, far_x), hn::Mul(far_y, far_y)), hn::Mul(r, r)),
+                   hn::Gt(from_centre, hn::Add(patch.cut, hn::Set(d, (0.004_m).raw))));
 }
 
 uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot* others) {
@@ -98,11 +109,13 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
         const Ints facing = widened<uint16_t>(bodies[&Body::facing] + at);
         const Ints new_facing = turned(facing, widened<uint16_t>(characters[&Character::look] + at), share);
 
-        const Ints room =
-            hn::Sub(widened<int32_t>(motion.open.radius.data() + at), widened<int32_t>(bodies[&Body::radius] + at));
-        const Flags unhindered = hn::And(inside_circle(hn::Sub(x, centre_x), hn::Sub(y, centre_y), room),
-                                         inside_circle(hn::Sub(new_x, centre_x), hn::Sub(new_y, centre_y), room));
-        // Zero for a dynamic character that stands on the ground of the circle's level.
+        const Ints radius = widened<int32_t>(bodies[&Body::radius] + at);
+        const Ints away = widened<int32_t>(motion.open.away.data() + at);
+        const Patches patch{centre_x, centre_y, hn::Sub(widened<int32_t>(motion.open.radius.data() + at), radius),
+                            hn::ShiftRight<16>(hn::ShiftLeft<16>(away)), hn::ShiftRight<16>(away),
+                            hn::Add(widened<int32_t>(motion.open.cut.data() + at), radius)};
+        const Flags unhindered = hn::And(inside(patch, x, y), inside(patch, new_x, new_y));
+        // Zero for a dynamic character that stands on the ground of the patch's level.
         const Ints unusual = hn::Or(
             hn::Or(hn::Or(widened<int32_t>(bodies[&Body::height] + at), widened<int32_t>(bodies[&Body::climb] + at)),
                    hn::Or(hn::Or(widened<uint8_t>(characters[&Character::jump] + at),

@@ -3,13 +3,16 @@
 // The vector path for characters: move_character() for those who are on the ground with no wall in reach.
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 
-// For each slot, a circle on one level that holds no wall. Every array is padded past the last slot.
+// For each slot, an OpenPatch as columns. Every array is padded past the last slot.
 struct OpenGround {
     std::vector<Point> centre;
     std::vector<Metres> radius;
+    std::vector<ShortDirection> away;
+    std::vector<Metres> cut;
     std::vector<Level> level;
 };
 

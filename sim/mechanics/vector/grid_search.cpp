@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using SearchLanes = hn::CappedTag<int32_t, 8>;
 using SearchInts = hn::Vec<SearchLanes>;
 
-// Calls take(first, x, y, mask) for each vector of one row's entries, from `done` on, until it returns false.
+// Calls take(first, mask) for each vector of one row's entries, from `done` on, until it returns false.
 // Says whether the row was finished.
 template <class Take>
 HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_t& done, Take take) {
@@ -45,7 +45,7 @@ HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_
         const auto inside =
             hn::And(hn::And(hn::Gt(x, west), hn::Lt(x, east)), hn::And(hn::Gt(y, below), hn::Lt(y, above)));
         done += lanes;
-        if (!take(at, x, y, hn::And(inside, hn::FirstN(d, lanes)))) return begin + done >= end;
+        if (!take(at, hn::And(inside, hn::FirstN(d, lanes)))) return begin + done >= end;
     } while (begin + done < end);
     return true;
 }
@@ -53,7 +53,7 @@ HWY_INLINE bool scan_row(const Grid& grid, const Box& area, int32_t row, uint32_
 uint32_t continue_search_lanes(const Grid& grid, GridSearch& search, uint32_t* found) {
     const SearchLanes d;
     uint32_t count = 0;
-    const auto take = [&](uint32_t first, SearchInts, SearchInts, hn::Mask<SearchLanes> inside) HWY_ATTR {
+    const auto take = [&](uint32_t first, hn::Mask<SearchLanes> inside) HWY_ATTR {
         count += store_chosen(d, inside, first, found + count);
         return count < search_batch;
     };
@@ -67,32 +67,39 @@ uint32_t continue_search_lanes(const Grid& grid, GridSearch& search, uint32_t* f
     return count;
 }
 
+// A vector of entries covers a run of cells, so all that could be near them lie in three runs: theirs, and those above
+// and below. Trying each of those against the whole vector takes fewer branches than a search for each entry.
 uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found) {
     const SearchLanes d;
-    // In steps of a millimetre so that the squares fit, with a step to spare on each axis for the rounding.
+    // In steps of a millimetre, rounded down, so that the squares fit.
     constexpr int coarse_bits = 6;
-    const int32_t coarse_reach = (reach.raw >> coarse_bits) + 3;
-    const SearchInts reach_squared = hn::Set(d, coarse_reach * coarse_reach);
+    const int32_t coarse_reach = (reach.raw >> coarse_bits) + 1;
+    const SearchInts limit = hn::Set(d, coarse_reach);
+    const SearchInts limit_squared = hn::Set(d, coarse_reach * coarse_reach);
+    const uint32_t cell_count = grid.cell_mask + 1;
+    const auto cell_of = [&](uint32_t i) { return grid.cell_at(Grid::line_of({grid.x[i]}), Grid::line_of({grid.y[i]})); };
     uint32_t count = 0;
-    for (uint32_t i = begin; i < end; ++i) {
-        const Box area = Box::around({{grid.x[i]}, {grid.y[i]}}, reach);
-        size_t near = 0;
-        const auto take = [&](uint32_t, SearchInts x, SearchInts y, hn::Mask<SearchLanes> inside) HWY_ATTR {
-            const auto coarse = [&](SearchInts v, int32_t own) HWY_ATTR {
-                return hn::ShiftRight<coarse_bits>(
-                    hn::Sub(hn::IfThenElse(inside, v, hn::Set(d, own)), hn::Set(d, own)));
-            };
-            const SearchInts dx = coarse(x, grid.x[i]);
-            const SearchInts dy = coarse(y, grid.y[i]);
-            near += hn::CountTrue(d, hn::And(inside, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), reach_squared)));
-            return true;
+    for (uint32_t at = begin; at < end; at += static_cast<uint32_t>(hn::Lanes(d))) {
+        const uint32_t lanes = HWY_MIN(end - at, static_cast<uint32_t>(hn::Lanes(d)));
+        const SearchInts x = hn::LoadU(d, grid.x.data() + at);
+        const SearchInts y = hn::LoadU(d, grid.y.data() + at);
+        SearchInts near = hn::Zero(d);
+        const auto try_entries = [&](uint32_t first, uint32_t last) HWY_ATTR {
+            for (uint32_t i = first; i < last; ++i) {
+                const SearchInts dx = hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(x, hn::Set(d, grid.x[i])))), limit);
+                const SearchInts dy = hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(y, hn::Set(d, grid.y[i])))), limit);
+                near = hn::Sub(near, hn::VecFromMask(d, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), limit_squared)));
+            }
         };
-        for (int32_t row = Grid::line_of(area.low.y); row <= Grid::line_of(area.high.y); ++row) {
-            uint32_t done = 0;
-            scan_row(grid, area, row, done, take);
+        const uint32_t west = cell_of(at) - 1;
+        const uint32_t cells = HWY_MIN(cell_of(at + lanes - 1) + 2 - west, cell_count);
+        for (const uint32_t run : {west - grid.row_cells, west, west + grid.row_cells}) {
+            const uint32_t first = run & grid.cell_mask;
+            try_entries(grid.starts[first], grid.starts[HWY_MIN(first + cells, cell_count)]);
+            if (HWY_UNLIKELY(first + cells > cell_count)) try_entries(0, grid.starts[first + cells - cell_count]);
         }
-        found[count] = i;
-        count += near > 1 ? 1 : 0;
+        // Each finds itself.
+        count += store_chosen(d, hn::And(hn::Gt(near, hn::Set(d, 1)), hn::FirstN(d, lanes)), at, found + count);
     }
     return count;
 }

@@ -41,8 +41,8 @@ inline GridSearch begin_search(const Box& area) {
 // Writes the next entries that lie in the area: at most search_batch, plus one vector's worth.
 uint32_t continue_search(const Grid& grid, GridSearch& search, uint32_t* found);
 
-// Writes those entries from `begin` to `end` that have another within `reach`, or a few millimetres more.
-// `reach` is 10 m at most.
+// Writes those entries from `begin` to `end` that have another within `reach`, which is less than a cell, and perhaps
+// a few more. `found` has room for a vector more than that.
 uint32_t select_crowded(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found);
 
 }  // namespace borough
