@@ -3,11 +3,11 @@
 namespace borough {
 namespace {
 
-// The first side that the place is beyond, or null if the cell holds it.
-const NavEdge* side_passed(std::span<const NavEdge> edges, Point at) {
+// The first side that the place is beyond, or null if the cell holds it. With a `margin` of 1 it must be off the sides.
+const NavEdge* side_passed(std::span<const NavEdge> edges, Point at, int64_t margin = 0) {
     const NavEdge* side = &edges.back();
     for (const NavEdge& next : edges) {
-        if (cross_wide(next.from - side->from, at - side->from) < 0) return side;
+        if (cross_wide(next.from - side->from, at - side->from) < margin) return side;
         side = &next;
     }
     return nullptr;
@@ -63,7 +63,7 @@ Surface surface_near(const Map& map, Point at, Level level, Index<NavCell>& hint
     constexpr int longest_walk = 4;
     Index<NavCell> cell = hint;
     for (int step = 0; step < longest_walk && map.nav_cells.has(cell) && map.nav_cells[cell].level == level; ++step) {
-        const NavEdge* side = side_passed(map.nav_edges[map.nav_cells[cell].edges], at);
+        const NavEdge* side = side_passed(map.nav_edges[map.nav_cells[cell].edges], at, 1);
         if (side == nullptr) return map.nav_cells[hint = cell].surface;
         cell = side->across;
     }

@@ -9,8 +9,8 @@ namespace borough {
 // `indoors` inside a building, and `ground` where the map has nothing.
 Surface surface_at(const Map& map, Point at, Level level);
 
-// The same, but quick where `hint` is that cell or one near it. The hint may decide for a place on the line between
-// two cells, so keep it in the state.
+// The same, but quick where `hint` is that cell or one near it. On a map whose cells overlap the hint may decide, so
+// keep it in the state.
 Surface surface_near(const Map& map, Point at, Level level, Index<NavCell>& hint);
 
 // The cell of the navigation mesh that holds the point, or none.

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO...]
+# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --sumo]
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../setup.sh"
 
 install_packages program tests
+[[ ${1-} != --sumo ]] || install_packages sumo
 lock_build
 configure release "$root/build"
 cmake --build "$root/build" --target borough_bench >&2
