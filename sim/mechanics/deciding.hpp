@@ -34,9 +34,9 @@ void for_due_rows(const World& world, Chunk chunk, F decide) {
 class Claims {
 public:
     void clear(uint32_t slots) {
-claimed_.resize(slots);
-std::fill(claimed_.begin(), claimed_.end(), uint8_t{0});
-}
+        claimed_.resize(slots);
+        std::fill(claimed_.begin(), claimed_.end(), uint8_t{0});
+    }
     bool taken(Slot slot) const { return slot < claimed_.size() && claimed_[slot] != 0; }
     // False if a more pressing mind has it.
     bool take(Slot slot) { return slot < claimed_.size() && std::exchange(claimed_[slot], uint8_t{1}) == 0; }

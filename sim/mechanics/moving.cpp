@@ -35,8 +35,8 @@ void survey_ground(OpenGround& open, Slot slot, const Motion& motion, Metres rad
     const Metres last_room = std::max(open.radius[slot] - radius, 0_m);
     const bool was_useful = within(motion.position, open.centre[slot], last_room + 0.3_m);
     const Offset ahead = was_useful ? clamp_length(motion.velocity * 2_s, last_room * 0.7_x) : Offset{};
-    const OpenPatch patch =
-        survey_patch(map, motion.position, world_box.nearest(motion.position + ahead), motion.level, widest_open_ground);
+    const OpenPatch patch = survey_patch(map, motion.position, world_box.nearest(motion.position + ahead), motion.level,
+                                         widest_open_ground);
     open.centre[slot] = patch.centre;
     open.radius[slot] = patch.radius;
     open.away[slot] = patch.away;

@@ -27,12 +27,15 @@ void Neighbours::sort_into(const World& world, const std::vector<Slot>& slots, L
 
     // Counts sit two places up, so that placing the bodies leaves each cell's start.
     uint32_t* starts = grid.starts.data();
-    for_chunks(world.executor(), count, [&](Chunk chunk) {
-        for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            const Point at = locate(positions[slots[i]]);
-            cells_[i] = grid.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
-        }
-    }, chunk_rows * 8);
+    for_chunks(
+        world.executor(), count,
+        [&](Chunk chunk) {
+            for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
+                const Point at = locate(positions[slots[i]]);
+                cells_[i] = grid.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
+            }
+        },
+        chunk_rows * 8);
     for (uint32_t i = 0; i < count; ++i) ++starts[cells_[i] + 2];
     std::partial_sum(starts, starts + cell_count + 2, starts);
     for (uint32_t i = 0; i < count; ++i) order_[starts[cells_[i] + 1]++] = slots[i];

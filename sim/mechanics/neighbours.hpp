@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/vector/grid_search.hpp"
-#include "sim/core/prefetch.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {

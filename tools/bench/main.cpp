@@ -37,8 +37,8 @@ void print_memory(Subject& subject) {
         subject.tick();
         allocating_ticks += allocations() > before ? 1 : 0;
     }
-    std::printf("  %.0f bytes an entity, the map aside; %d of %d ticks allocated\n", subject.bytes() / subject.entities(),
-                allocating_ticks, ticks);
+    std::printf("  %.0f bytes an entity, the map aside; %d of %d ticks allocated\n",
+                subject.bytes() / subject.entities(), allocating_ticks, ticks);
 }
 
 void beside_detour(const Registry& registry, const std::vector<std::string>& paths) {
@@ -89,7 +89,8 @@ void beside_sumo(const Registry& registry) {
             const double peer_time = peer_times.add(peer_step / peer.entities());
             ratios.add(peer_time / times.add(cpu_time_per_entity(subject)));
         }
-        std::printf("%.0f %s, beside %.0f in SUMO\n", subject.entities(), cars > 0 ? "cars" : "pedestrians", peer.entities());
+        std::printf("%.0f %s, beside %.0f in SUMO\n", subject.entities(), cars > 0 ? "cars" : "pedestrians",
+                    peer.entities());
         peer_times.print("SUMO, per entity", "ns");
         times.print("Borough, per entity", "ns");
         ratios.print("  as fast as the peer", "times");

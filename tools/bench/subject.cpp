@@ -21,7 +21,8 @@ std::atomic<uint64_t> allocation_count{0};
 void* counted_allocation(size_t size, size_t alignment) {
     allocation_count.fetch_add(1, std::memory_order_relaxed);
     void* memory = nullptr;
-    if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), std::max<size_t>(size, 1)) != 0) throw std::bad_alloc();
+    if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), std::max<size_t>(size, 1)) != 0)
+        throw std::bad_alloc();
     return memory;
 }
 

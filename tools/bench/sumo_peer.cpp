@@ -41,8 +41,8 @@ void write_grid(const std::string& path, int blocks) {
     }
     int status = 0;
     waitpid(start_program({"netgenerate", "--grid", "--grid.number", std::to_string(blocks + 1), "--grid.length", "100",
-                           "--sidewalks.guess", "--default.sidewalk-width", "3", "--crossings.guess", "--tls.set", signals,
-                           "--no-turnarounds", "--xml-validation", "never", "-o", path}),
+                           "--sidewalks.guess", "--default.sidewalk-width", "3", "--crossings.guess", "--tls.set",
+                           signals, "--no-turnarounds", "--xml-validation", "never", "-o", path}),
             &status, 0);
     if (status != 0) throw BadInput("netgenerate failed");
 }
@@ -140,7 +140,8 @@ void SumoPeer::connect_to(uint16_t port) {
 std::string SumoPeer::ask(const std::string& command) const {
     const auto receive = [this](size_t size) {
         std::string bytes(size, '\0');
-        if (recv(socket_, bytes.data(), size, MSG_WAITALL) != static_cast<ssize_t>(size)) throw BadInput("SUMO has stopped");
+        if (recv(socket_, bytes.data(), size, MSG_WAITALL) != static_cast<ssize_t>(size))
+            throw BadInput("SUMO has stopped");
         return bytes;
     };
     const std::string message = big_endian(command.size() + 5, 4) + big_endian(command.size() + 1, 1) + command;
@@ -152,7 +153,8 @@ double SumoPeer::advance(int steps) {
     const auto cpu_time = [this] {
         clockid_t clock{};
         timespec time{};
-        if (clock_getcpuclockid(child_, &clock) != 0 || clock_gettime(clock, &time) != 0) throw BadInput("SUMO has stopped");
+        if (clock_getcpuclockid(child_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+            throw BadInput("SUMO has stopped");
         return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
     };
     const double before = cpu_time();

@@ -148,7 +148,10 @@ void Serving::report() const {
     report_world(world_, report);
     const DurationHistogram& times = station_.timing.tick_times;
     JsonObject tick_ms;
-    tick_ms.set("p50", times.milliseconds(0.5)).set("p99", times.milliseconds(0.99)).set("p999", times.milliseconds(0.999)).set("max", times.milliseconds(1));
+    tick_ms.set("p50", times.milliseconds(0.5))
+        .set("p99", times.milliseconds(0.99))
+        .set("p999", times.milliseconds(0.999))
+        .set("max", times.milliseconds(1));
     const ServerCounts counts = server_.counts();
     report.set("late_ticks", station_.timing.late_ticks).set("tick_ms", tick_ms);
     report.set("joins", counts.joins).set("refusals", counts.refusals).set("bad_messages", counts.bad_messages);

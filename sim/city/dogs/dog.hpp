@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/world/registry.hpp"
 #include "sim/map/mesh.hpp"
+#include "sim/world/registry.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {
@@ -25,21 +25,21 @@ struct Dog {
     Tick walker_moved_at = 0;
     Point trail;  // where it last saw its walker
     EntityId followed;
-    Tick alarm_at = 0;  // when it will react to the car that it has noticed; 0 if there is none
+    Tick alarm_at = 0;    // when it will react to the car that it has noticed; 0 if there is none
     Index<NavCell> cell;  // the last that it or its walker was found on
 
     static constexpr std::string_view label = "dog";
     static constexpr auto fields() {
         using T = Dog;
-        return field_list(field("activity", &T::activity).working().in_spare(Spare::activity),
-                          field("owner", &T::owner).in_spare(Spare::link).traced_as("owner"),
-                          field("on_lead", &T::on_lead).working().in_spare(Spare::flag).traced_as("on_lead"),
-                          field("until", &T::until).working(), field("spot", &T::spot).working(),
-                          field("focus", &T::focus).working(), field("lured", &T::lured).working(),
-                          field("curious_from", &T::curious_from).working(),
-                          field("taut_ticks", &T::taut_ticks).working(),
-                          field("walker_moved_at", &T::walker_moved_at).working(), field("trail", &T::trail).working(),
-                          field("followed", &T::followed).working(), field("alarm_at", &T::alarm_at).working(), field("cell", &T::cell).working());
+        return field_list(
+            field("activity", &T::activity).working().in_spare(Spare::activity),
+            field("owner", &T::owner).in_spare(Spare::link).traced_as("owner"),
+            field("on_lead", &T::on_lead).working().in_spare(Spare::flag).traced_as("on_lead"),
+            field("until", &T::until).working(), field("spot", &T::spot).working(), field("focus", &T::focus).working(),
+            field("lured", &T::lured).working(), field("curious_from", &T::curious_from).working(),
+            field("taut_ticks", &T::taut_ticks).working(), field("walker_moved_at", &T::walker_moved_at).working(),
+            field("trail", &T::trail).working(), field("followed", &T::followed).working(),
+            field("alarm_at", &T::alarm_at).working(), field("cell", &T::cell).working());
     }
 };
 

@@ -102,7 +102,8 @@ OpenPatch survey_patch(const Map& map, Point from, Point centre, Level level, Me
     const Wall& side = *nearest.second;
     const Direction left = left_of(direction_of(side.to - side.from));
     const Direction exact = is_left(side.from, side.to, from) ? left : -left;
-    const ShortDirection away{static_cast<int16_t>(exact.x.raw / (1 << dropped_bits)), static_cast<int16_t>(exact.y.raw / (1 << dropped_bits))};
+    const ShortDirection away{static_cast<int16_t>(exact.x.raw / (1 << dropped_bits)),
+                              static_cast<int16_t>(exact.y.raw / (1 << dropped_bits))};
     const Direction rounded{{away.x * (1 << dropped_bits)}, {away.y * (1 << dropped_bits)}};
     const Metres cut = dot(nearest_on_segment(from, side.from, side.to) - centre, rounded) + side.radius + slack;
     const auto is_cut_off = [&](const Wall& wall) {

@@ -79,7 +79,8 @@ HWY_INLINE Flags inside(const Patches& patch, Ints x, Ints y) {
     const Ints far_x = hn::Add(hn::Abs(dx), hn::Set(d, 1));
     const Ints far_y = hn::Add(hn::Abs(dy), hn::Set(d, 1));
     const Ints r = hn::ShiftRight<6>(hn::Max(patch.room, hn::Zero(d)));
-    const Ints from_centre = hn::ShiftRight<ShortDirection::bits - 6>(hn::Add(hn::Mul(dx, patch.away_x), hn::Mul(dy, patch.away_y)));
+    const Ints from_centre =
+        hn::ShiftRight<ShortDirection::bits - 6>(hn::Add(hn::Mul(dx, patch.away_x), hn::Mul(dy, patch.away_y)));
     return hn::And(hn::Lt(hn::Add(hn::Mul(far_x, far_x), hn::Mul(far_y, far_y)), hn::Mul(r, r)),
                    hn::Gt(from_centre, hn::Add(patch.cut, hn::Set(d, (0.004_m).raw))));
 }
@@ -111,8 +112,11 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
 
         const Ints radius = widened<int32_t>(bodies[&Body::radius] + at);
         const Ints away = widened<int32_t>(motion.open.away.data() + at);
-        const Patches patch{centre_x, centre_y, hn::Sub(widened<int32_t>(motion.open.radius.data() + at), radius),
-                            hn::ShiftRight<16>(hn::ShiftLeft<16>(away)), hn::ShiftRight<16>(away),
+        const Patches patch{centre_x,
+                            centre_y,
+                            hn::Sub(widened<int32_t>(motion.open.radius.data() + at), radius),
+                            hn::ShiftRight<16>(hn::ShiftLeft<16>(away)),
+                            hn::ShiftRight<16>(away),
                             hn::Add(widened<int32_t>(motion.open.cut.data() + at), radius)};
         const Flags unhindered = hn::And(inside(patch, x, y), inside(patch, new_x, new_y));
         // Zero for a dynamic character that stands on the ground of the patch's level.

@@ -77,7 +77,9 @@ uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Me
     const SearchInts limit = hn::Set(d, coarse_reach);
     const SearchInts limit_squared = hn::Set(d, coarse_reach * coarse_reach);
     const uint32_t cell_count = grid.cell_mask + 1;
-    const auto cell_of = [&](uint32_t i) { return grid.cell_at(Grid::line_of({grid.x[i]}), Grid::line_of({grid.y[i]})); };
+    const auto cell_of = [&](uint32_t i) {
+        return grid.cell_at(Grid::line_of({grid.x[i]}), Grid::line_of({grid.y[i]}));
+    };
     uint32_t count = 0;
     for (uint32_t at = begin; at < end; at += static_cast<uint32_t>(hn::Lanes(d))) {
         const uint32_t lanes = HWY_MIN(end - at, static_cast<uint32_t>(hn::Lanes(d)));
@@ -86,9 +88,12 @@ uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Me
         SearchInts near = hn::Zero(d);
         const auto try_entries = [&](uint32_t first, uint32_t last) HWY_ATTR {
             for (uint32_t i = first; i < last; ++i) {
-                const SearchInts dx = hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(x, hn::Set(d, grid.x[i])))), limit);
-                const SearchInts dy = hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(y, hn::Set(d, grid.y[i])))), limit);
-                near = hn::Sub(near, hn::VecFromMask(d, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), limit_squared)));
+                const SearchInts dx =
+                    hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(x, hn::Set(d, grid.x[i])))), limit);
+                const SearchInts dy =
+                    hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(y, hn::Set(d, grid.y[i])))), limit);
+                near =
+                    hn::Sub(near, hn::VecFromMask(d, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), limit_squared)));
             }
         };
         const uint32_t west = cell_of(at) - 1;
