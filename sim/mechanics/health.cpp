@@ -64,24 +64,24 @@ Status remember_post(Spawning& spawning) {
 
 }  // namespace
 
-bool hurt(World& world, EntityId by, const Hit& intended) {
-    if (!world.has<Health>(intended.target) || !is_living(world, intended.target)) return true;
-    Harming harming{by, intended};
+bool hurt(World& world, EntityId by, const Hit& hit) {
+    if (!world.has<Health>(hit.target) || !is_living(world, hit.target)) return true;
+    Harming harming{by, hit};
     world.registry().consult(world, harming);
     if (harming.vetoed) return false;
-    const Hit& hit = harming.hit;
-    Health health = world.get<Health>(hit.target);
-    const Point at = world.get<Body>(hit.target).position;
-    health.points = std::max(health.points - hit.damage, 0_x);
-    world.emit(Act::of(hit, by, at));
+    const Hit& dealt = harming.hit;
+    Health health = world.get<Health>(dealt.target);
+    const Point at = world.get<Body>(dealt.target).position;
+    health.points = std::max(health.points - dealt.damage, 0_x);
+    world.emit(Act::of(dealt, by, at));
     if (health.points == 0_x) {
         const HarmTuning tuning = world.single<HarmTuning>();
         health.condition = Condition::dead;
-        health.until = world.after(world.has<Respawn>(hit.target) ? tuning.respawn : tuning.body_lies);
-        world.table<Body>()[&Body::velocity][hit.target.slot] = {};
-        world.emit(Act::of(Death{hit.target, hit.weapon, hit.damage}, by, at));
+        health.until = world.after(world.has<Respawn>(dealt.target) ? tuning.respawn : tuning.body_lies);
+        world.table<Body>()[&Body::velocity][dealt.target.slot] = {};
+        world.emit(Act::of(Death{dealt.target, dealt.weapon, dealt.damage}, by, at));
     }
-    world.put(hit.target, health);
+    world.put(dealt.target, health);
     return true;
 }
 

@@ -48,9 +48,9 @@ TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     // An interpreter cannot load a library that was built with a sanitizer.
 #ifndef BOROUGH_SANITIZED
     Started survey(
-        "env",
-        {"BOROUGH_LIBRARY=" BOROUGH_C_LIBRARY, "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3",
-         "-B", source_dir() / "client-sdk/examples/survey.py", server.udp, server.key.token({"--spectator", "cy"})});
+        "env", {std::string("BOROUGH_LIBRARY=") + BOROUGH_C_LIBRARY,
+                "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3", "-B",
+                source_dir() / "client-sdk/examples/survey.py", server.udp, server.key.token({"--spectator", "cy"})});
     CHECK(prints(survey, "weapons: pistol, dart"));
     CHECK(prints(survey, " car, 1.8 m wide"));
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));
