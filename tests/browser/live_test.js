@@ -95,6 +95,10 @@ test("watch, inspect, join, walk, fire, talk and drive on the server's own page"
 
   await place([-6, 3]);
   await page.keyboard.press("t");
+  // Bob turns south to listen. Until then the press may still be on its way.
+  await until(page, () =>
+    globalThis.stage.crowd.figures.some(({ kind, facing }) => kind === "pedestrian" && Math.sin(facing) < -0.7),
+  );
   await place([0, 9]);
   await page.mouse.move(...(await onScreen(page, [0, 14])));
   await clickAt(page, [0, 14], { button: "right" });
