@@ -11,7 +11,7 @@ Motion motion_at(const Record& record, Tick tick, Seconds dt) {
 
 Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const WorldInfo& world) {
     const Record& record = sighting.record;
-    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = seen.newest.last};
+    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = view.last_told(seen)};
     name_entity(entity, record.prefab, record.activity, world);
     // The owner may have left in a datagram that arrived while this entity's own did not.
     if (sighting.link && view.find(sighting.link) != nullptr) entity.owner = to_id(sighting.link);
@@ -52,14 +52,14 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
 Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const Sighting& newest = seen.newest;
     Entity entity = describe(seen, newest, view, world);
-    const Motion motion = motion_at(newest.record, newest.last, view.dt());
+    const Motion motion = motion_at(newest.record, view.last_told(seen), view.dt());
     place_between(entity, motion, motion, 0);
     return entity;
 }
 
 Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
-    const double furthest =
-        std::min<double>(seen.newest.last + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
+    const double furthest = std::min<double>(
+        view.last_told(seen) + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
     const size_t index = seen.index_at(tick);
     const Sighting& sighting = seen.sighting(index);
     tick = std::min(std::max<double>(tick, sighting.first), furthest);

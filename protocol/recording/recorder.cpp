@@ -31,6 +31,7 @@ Result<std::unique_ptr<Recorder>> Recorder::start(RecordOptions options, const W
     std::unique_ptr<Recorder> recorder(new Recorder(std::move(options), world, std::move(*file)));
     recorder->start_again(world, setup);
     recorder->writer_.wait();
+    if (recorder->options_.real_time) leave_room_to_grow(recorder->checkpoint_.state);
     return recorder;
 }
 

@@ -1,7 +1,7 @@
 #include "protocol/secure/secure_server.hpp"
 
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "protocol/secure/exchange.hpp"
 #include "protocol/secure/sealed_transport.hpp"
@@ -51,8 +51,8 @@ private:
     struct Guest {
         Time arrived;
         Phase phase = Phase::knocking;
-        Ticket ticket;
         std::optional<Cipher> cipher;
+        Ticket ticket;
     };
 
     Cipher* open_cipher(PeerId peer) override {
@@ -99,7 +99,7 @@ private:
         std::optional<Answer> answer = answer_knock(knock, ticket->secret, new_private_key());
         if (!answer) return refuse(peer, guest, {Goodbye::Reason::misbehaviour, "the client's public key is unusable"});
         inner().send(peer, Channel::control, answer->message);
-        guest = {guest.arrived, Phase::answered, std::move(*ticket), std::move(answer->cipher)};
+        guest = {guest.arrived, Phase::answered, std::move(answer->cipher), std::move(*ticket)};
     }
 
     void take_sealed(Guest& guest, const TransportEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
@@ -153,7 +153,7 @@ private:
 
     SecureServerSettings settings_;
     SecureCounts unread_counts_;
-    std::map<PeerId, Guest> guests_;
+    std::unordered_map<PeerId, Guest> guests_;
     std::set<PeerId> unproven_;  // ids rise, so the oldest is first
     Time next_review_{};
 };

@@ -22,6 +22,10 @@ public:
         if (bits > 32) put(static_cast<uint32_t>(value >> 32), bits - 32);
     }
     void put_flag(bool flag) { put(flag ? 1 : 0, 1); }
+    void put_ones(uint32_t count) {
+        for (; count >= 32; count -= 32) put(UINT32_MAX, 32);
+        put((1U << count) - 1, static_cast<int>(count));
+    }
     // That many zeros, up to 31, and then a one.
     void put_unary(int zeros) { put(1U << zeros, zeros + 1); }
 
@@ -88,6 +92,14 @@ public:
         get(zeros + 1);
         return zeros;
     }
+    // Takes the ones that come next, up to 32.
+    uint32_t get_ones() {
+        refill();
+        const int ones = std::min(std::countr_one(held_), 32);
+        held_ >>= ones;
+        held_bits_ -= ones;
+        return ones;
+    }
     uint32_t get_unsigned(int order) {
         const int low_bits = static_cast<int>(get_unary()) + order;
         if (low_bits > 31) return fail();
@@ -107,6 +119,7 @@ public:
 
 private:
     void refill() {
+        if (held_bits_ >= 32) return;
         for (; held_bits_ <= 56 && next_ < bytes_.size(); held_bits_ += 8)
             held_ |= uint64_t{bytes_[next_++]} << held_bits_;
     }

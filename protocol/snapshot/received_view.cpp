@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/core/prefetch.hpp"
+
 namespace borough {
 
 ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
@@ -13,6 +15,7 @@ ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
     if (!decode(datagram, own)) return Outcome::mismatch;
     tick_ = datagram.tick;
     own_ = own;
+    for (const Handle handle : unchanged_) standings_[handle].last = tick_;
     for (Update& update : updates_) apply(update);
     if (ahead > 0 || acks_.mask == 0) {
         acks_ = {datagram.sequence, (ahead > 0 && ahead < 64 ? acks_.mask << ahead : 0) | 1};
@@ -27,8 +30,27 @@ const SeenEntity* ReceivedView::find(EntityId id) const {
     return found != handle_of_slot_.end() && entities_[found->second].id == id ? &entities_[found->second] : nullptr;
 }
 
+// Those that changed of late are the likeliest to be in this snapshot. It matters to a process with many views.
+void ReceivedView::fetch_unsettled(Tick tick) {
+    constexpr Tick of_late = 12;
+    unsettled_.resize(standings_.size());
+    size_t count = 0;
+    for (size_t handle = 0; handle < standings_.size(); ++handle) {
+        unsettled_[count] = static_cast<Handle>(handle);
+        count += tick - standings_[handle].first < of_late ? 1 : 0;
+    }
+    const std::span<const Handle> unsettled = std::span(unsettled_).first(count);
+    for (const Handle handle : unsettled) prefetch_bytes(&entities_[handle], sizeof(SeenEntity));
+    for (const Handle handle : unsettled) {
+        const std::vector<Sighting>& earlier = entities_[handle].earlier;
+        if (!earlier.empty()) prefetch(&earlier.back());
+    }
+}
+
 bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own) {
+    fetch_unsettled(datagram.tick);
     updates_.clear();
+    unchanged_.clear();
     BitReader in(datagram.bits);
     uint32_t checksum = datagram.tick;
     if (in.get_flag()) {
@@ -40,6 +62,18 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
     std::optional<EntityId> link;
     std::optional<Bytes> fields;
     while (!in.failed()) {
+        static_assert(static_cast<int>(ViewOp::same) == 0, "its code is a single one");
+        for (uint32_t run = link || fields ? 0 : in.get_ones(); run > 0; --run, ++handle) {
+            if (handle >= standings_.size()) return false;
+            const Standing& standing = standings_[handle];
+            if (standing.first <= baseline && baseline <= standing.last) {
+                checksum += standing.checksum;
+                unchanged_.push_back(static_cast<Handle>(handle));
+            } else if (!add_update(in, ViewOp::same, static_cast<Handle>(handle), baseline, {}, datagram.tick,
+                                   checksum)) {
+                return false;
+            }
+        }
         const auto op = static_cast<ViewOp>(in.get_unary());
         if (op >= ViewOp::end) return op == ViewOp::end && checksum == datagram.checksum;
         if (op == ViewOp::baseline) {
@@ -55,16 +89,22 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
             checksum += fields_checksum(*fields);
         } else {
             if (handle >= max_handles) return false;
-            Update& update = updates_.emplace_back(Update{static_cast<Handle>(handle++), {}, baseline});
-            if (op != ViewOp::leave && !read_entry(in, op, update, datagram.tick)) return false;
-            if (link) update.sighting.link = *link;
-            link.reset();
-            if (fields) update.fields = std::exchange(fields, {});
-            checksum += update.id ? entry_checksum(update.handle, update.sighting.hash, update.sighting.link)
-                                  : leave_checksum(update.handle);
+            if (!add_update(in, op, static_cast<Handle>(handle++), baseline, std::exchange(link, {}), datagram.tick,
+                            checksum))
+                return false;
+            if (fields) updates_.back().fields = std::exchange(fields, {});
         }
     }
     return false;
+}
+
+bool ReceivedView::add_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, std::optional<EntityId> link,
+                              Tick tick, uint32_t& checksum) {
+    Update& update = updates_.emplace_back(handle, baseline);
+    if (op != ViewOp::leave && !read_entry(in, op, update, tick)) return false;
+    if (link) update.sighting.link = *link;
+    checksum += update.id ? entry_checksum(handle, update.sighting.hash, update.sighting.link) : leave_checksum(handle);
+    return true;
 }
 
 bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const {
@@ -78,19 +118,25 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
         if (update.handle >= entities_.size()) return false;
         const SeenEntity& entity = entities_[update.handle];
         const Sighting* base = &entity.sighting(entity.index_at(update.baseline));
-        if (!entity.id || update.baseline < base->first || base->last < update.baseline) return false;
+        const Tick last = base == &entity.newest ? last_told(entity) : base->last;
+        if (!entity.id || update.baseline < base->first || last < update.baseline) return false;
+        prefetch(entity.earlier.data());
         update.id = entity.id;
         sighting = *base;
         if (op == ViewOp::changed) sighting.record = read_change(in, base->record, tick, dt_);
     }
     if (op != ViewOp::same) sighting.hash = record_hash(update.id, sighting.record);
-    sighting.first = sighting.last = tick;
+    sighting.first = tick;
     return true;
 }
 
 void ReceivedView::apply(Update& update) {
-    if (update.handle >= entities_.size()) entities_.resize(update.handle + size_t{1});
+    if (update.handle >= entities_.size()) {
+        entities_.resize(update.handle + size_t{1});
+        standings_.resize(entities_.size());
+    }
     SeenEntity& entity = entities_[update.handle];
+    Standing& standing = standings_[update.handle];
     const bool is_new = entity.id != update.id;
     if (is_new) {
         remove(update.handle);
@@ -104,7 +150,7 @@ void ReceivedView::apply(Update& update) {
     if (update.fields) entity.fields = std::move(*update.fields);
 
     if (!is_new && entity.newest.record == update.sighting.record && entity.newest.link == update.sighting.link) {
-        entity.newest.last = tick_;
+        standing.last = tick_;
         return;
     }
     if (!is_new) {
@@ -115,8 +161,10 @@ void ReceivedView::apply(Update& update) {
             std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
         earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
         earlier.push_back(entity.newest);
+        earlier.back().last = standing.last;
     }
     entity.newest = update.sighting;
+    standing = {tick_, tick_, entry_checksum(update.handle, update.sighting.hash, update.sighting.link)};
 }
 
 void ReceivedView::remove(Handle handle) {
@@ -124,6 +172,7 @@ void ReceivedView::remove(Handle handle) {
     if (entity.id) handle_of_slot_.erase(entity.id.slot);
     entity.id = {};
     entity.earlier.clear();
+    standings_[handle] = {};
 }
 
 }  // namespace borough

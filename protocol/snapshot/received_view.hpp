@@ -10,13 +10,12 @@ namespace borough {
 // A record, and the snapshots that gave it.
 struct Sighting {
     Tick first = 0;
-    Tick last = 0;
+    Tick last = 0;  // of an earlier one. For the newest, ask ReceivedView::last_told()
     Record record;
     uint32_t hash = 0;
     EntityId link;
 };
 
-// Most snapshots touch only the newest sighting, which is why it is not on the heap.
 struct SeenEntity {
     EntityId id;  // nobody if the handle is free
     Sighting newest;
@@ -55,17 +54,31 @@ public:
     // By handle.
     const std::vector<SeenEntity>& entities() const { return entities_; }
     const SeenEntity* find(EntityId id) const;
+    // The last snapshot that gave one of entities().
+    Tick last_told(const SeenEntity& entity) const { return standings_[&entity - entities_.data()].last; }
 
 private:
     struct Update {
+        Update(Handle of, Tick from) : handle(of), baseline(from) {}
+
         Handle handle;
+        Tick baseline;
         EntityId id;  // nobody for one that leaves
-        Tick baseline = 0;
         Sighting sighting;
         std::optional<Bytes> fields;  // if they are to be replaced
     };
 
+    // All that it takes to hear that an entity is as it was, which is most of any snapshot.
+    struct Standing {
+        Tick first = UINT32_MAX;  // of the newest sighting
+        Tick last = 0;
+        uint32_t checksum = 0;
+    };
+
+    void fetch_unsettled(Tick tick);
     bool decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own);
+    bool add_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, std::optional<EntityId> link, Tick tick,
+                    uint32_t& checksum);
     bool read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const;
     void apply(Update& update);
     void remove(Handle handle);
@@ -77,7 +90,10 @@ private:
     std::optional<OwnState> own_;
     std::vector<SeenEntity> entities_;
     std::unordered_map<Slot, Handle> handle_of_slot_;
+    std::vector<Standing> standings_;  // by handle
     std::vector<Update> updates_;
+    std::vector<Handle> unchanged_;
+    std::vector<Handle> unsettled_;
 };
 
 }  // namespace borough

@@ -44,6 +44,17 @@ public:
         begin_update(entry, baseline, ViewOp::changed);
         bits_.put_wide(change.bits, change.size);
     }
+    // Whether the last handle was the one before, and the baseline is that one.
+    bool runs_on(Handle handle, Tick baseline) const {
+        return handle == next_ && baseline == baseline_ && !runs_.empty();
+    }
+    // For that many handles that run on, each as it was at the baseline, with the sum of their entry_checksum().
+    void same(uint32_t count, uint32_t checksum) {
+        bits_.put_ones(count);
+        runs_.back().count = static_cast<uint16_t>(runs_.back().count + count);
+        next_ += count;
+        checksum_ += checksum;
+    }
     void leave(Handle handle);
     // For the enter or update that comes next.
     void fields(ByteView packed);

@@ -4,6 +4,7 @@
 
 #include "protocol/schema/map_blob.hpp"
 #include "server/ops/log.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -136,6 +137,7 @@ void Players::after_tick(uint64_t hash, bool with_snapshots) {
     const Columns<const Player> players = world_.table<Player>();
     std::ranges::sort(in_order_, {}, &Ordered::place);
     for (size_t i = 0; i < in_order_.size(); ++i) {
+        if (i + 2 < in_order_.size()) prefetch_bytes(in_order_[i + 2].session, sizeof(Session));
         if (with_snapshots && i + 1 < in_order_.size()) in_order_[i + 1].session->feed.prefetch();
         Session& session = *in_order_[i].session;
         const uint32_t row = player_row(world_, session.player);

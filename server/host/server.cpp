@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 #include "protocol/secure/exchange.hpp"
@@ -14,7 +15,7 @@
 namespace borough {
 
 struct Server::Connections {
-    std::map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
+    std::unordered_map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
     std::map<PeerId, Time> hello_due;
     std::map<PeerId, Admitted> admitted;
 };

@@ -38,7 +38,10 @@ Bytes Rerun::testify(const Registry& registry, std::shared_ptr<const Map> map, s
 TickHistory::TickHistory(const World& world, uint32_t checkpoint_seconds)
     : checkpoint_seconds_(checkpoint_seconds),
       older_(std::make_shared<Checkpoint>(checkpoint_of(world))),
-      newer_(std::make_shared<Checkpoint>(checkpoint_of(world))) {}
+      newer_(std::make_shared<Checkpoint>(checkpoint_of(world))) {
+    leave_room_to_grow(older_->state);
+    leave_room_to_grow(newer_->state);
+}
 
 void TickHistory::add(const World& world, const TickInputs& inputs, uint64_t hash) {
     ticks_.push_back(std::make_shared<const TickRecord>(TickRecord{inputs, hash}));

@@ -30,7 +30,9 @@ ReplicaHub::ReplicaHub(Transport& transport, const World& world, const Setup& se
       options_(options),
       premise_{this_origin(world.registry(), world.tick()), setup, world.shared_map()},
       history_(world, options.checkpoint_seconds),
-      joining_(checkpoint_of(world)) {}
+      joining_(checkpoint_of(world)) {
+    leave_room_to_grow(joining_.state);
+}
 
 ReplicaHub::~ReplicaHub() { closing_ = true; }
 

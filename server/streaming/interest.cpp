@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/core/prefetch.hpp"
+
 namespace borough {
 namespace {
 
@@ -18,6 +20,7 @@ void Interest::set_range(Metres radius, uint32_t most_entities) {
 void Interest::update(Scene& scene, const Outlook& outlook) {
     const Point centre = outlook.centre;
     const Metres limit = leaving_distance(reach_);
+    for (const Watched& watched : handles_) borough::prefetch(scene.tracks() + watched.id.slot);
     with_references_.clear();
     for (Watched& watched : handles_) {
         if (watched.state != Watched::State::present) continue;
@@ -36,14 +39,14 @@ void Interest::update(Scene& scene, const Outlook& outlook) {
 }
 
 void Interest::search(Scene& scene, Point centre) {
-    std::vector<Scene::Nearby>& near = scene.find_near(centre, radius_);
+    std::span<Scene::Nearby> near = scene.find_near(centre, radius_);
     reach_ = radius_;
     if (near.size() > most_entities_) {
         const auto cut = near.begin() + most_entities_;
         std::nth_element(near.begin(), cut, near.end(),
                          [](const auto& a, const auto& b) { return a.distance_squared < b.distance_squared; });
         reach_ = {static_cast<int32_t>(integer_sqrt(static_cast<uint64_t>(cut->distance_squared)))};
-        near.erase(cut, near.end());
+        near = near.first(most_entities_);
     }
 
     // While they are set, marks give a slot's handle plus one.
@@ -63,7 +66,10 @@ void Interest::search(Scene& scene, Point centre) {
                             .state = Watched::State::present};
     }
     make_links(scene);
-    for (const Watched& watched : handles_) marks[watched.id.slot] = 0;
+    for (const Watched& watched : handles_) {
+        marks[watched.id.slot] = 0;
+        if (watched.id) scene.expect(watched.id.slot);
+    }
 }
 
 void Interest::check_references(Scene& scene, const Outlook& outlook, Watched& watched) {
@@ -94,10 +100,8 @@ void Interest::make_links(Scene& scene) {
 }
 
 void Interest::prefetch() const {
-    constexpr size_t cache_line = 64;
     constexpr size_t most_bytes = size_t{16} << 10;
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(handles_));
-    for (size_t at = 0; at < std::min(bytes.size(), most_bytes); at += cache_line) __builtin_prefetch(&bytes[at], 1, 2);
+    prefetch_bytes(handles_.data(), std::min(handles_.size() * sizeof(Watched), most_bytes));
 }
 
 void Interest::acknowledge(Tick tick, std::span<const HandleRun> runs) {

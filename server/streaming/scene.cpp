@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -30,7 +31,27 @@ void Scene::begin_snapshot() {
     histories_.resize(slots);
     fields_.resize(slots);
     marks_.resize(slots);
+    expected_.resize(slots);
     catalogue_.find_players();
+    refresh_expected();
+}
+
+void Scene::refresh_expected() {
+    constexpr size_t fetched_ahead = 8;
+    constexpr Tick usual_round_trip = 4;
+    changing_.clear();
+    for (Slot slot = 0; slot < expected_.size(); ++slot) {
+        if (expected_[slot] == 0) continue;
+        --expected_[slot];
+        const Track& fresh = track(slot);
+        if (fresh.id && fresh.history_size > 0 && tick_ - fresh.since < usual_round_trip) changing_.push_back(slot);
+    }
+    // Most clients that lack a change have the record just before it.
+    for (size_t i = 0; i < changing_.size(); ++i) {
+        const Slot later = changing_[std::min(i + fetched_ahead, changing_.size() - 1)];
+        prefetch(&histories_[later]->entries[(tracks_[later].history_end - 1U) % history_depth]);
+        code_change(changing_[i], tracks_[changing_[i]].since - 1);
+    }
 }
 
 uint16_t Scene::prefab_of(Slot slot) const {
@@ -79,10 +100,11 @@ void Scene::refresh(Slot slot) {
     std::unique_ptr<History>& history = histories_[slot];
     if (!is_new) {
         if (!history) history = std::make_unique<History>();
-        history->records[history->count % history_depth] = records_[slot];
-        history->since[history->count++ % history_depth] = track.since;
-    } else if (history) {
-        history->count = 0;
+        history->entries[track.history_end] = {records_[slot], track.since};
+        track.history_end = (track.history_end + 1U) % history_depth;
+        if (track.history_size < history_depth) ++track.history_size;
+    } else {
+        track.history_size = 0;
     }
     track.id = id;
     records_[slot] = record;
@@ -90,33 +112,33 @@ void Scene::refresh(Slot slot) {
     track.hash = record_hash(id, record);
 }
 
-uint32_t Scene::History::index_at(Tick tick) const {
-    for (uint32_t back = 1; back <= std::min(count, history_depth); ++back) {
-        const uint32_t index = (count - back) % history_depth;
-        if (since[index] <= tick) return index;
+uint32_t Scene::index_at(Slot slot, Tick tick) const {
+    const Track& track = tracks_[slot];
+    for (uint32_t back = 1; back <= track.history_size; ++back) {
+        const uint32_t index = (track.history_end - back) % history_depth;
+        if (histories_[slot]->entries[index].since <= tick) return index;
     }
     return history_depth;
 }
 
 const Record* Scene::earlier_record(Slot slot, Tick tick) const {
-    const History* history = histories_[slot].get();
-    const uint32_t index = history != nullptr ? history->index_at(tick) : history_depth;
-    return index < history_depth ? &history->records[index] : nullptr;
+    const uint32_t index = index_at(slot, tick);
+    return index < history_depth ? &histories_[slot]->entries[index].record : nullptr;
 }
 
 void Scene::code_change(Slot slot, Tick baseline) {
     Track& track = tracks_[slot];
     track.change_bits = track.change_size = 0;
     track.change_until = 0;
-    const History* history = histories_[slot].get();
-    const uint32_t index = history != nullptr ? history->index_at(baseline) : history_depth;
+    const uint32_t index = index_at(slot, baseline);
     if (index == history_depth) return;
+    const auto& entries = histories_[slot]->entries;
     const uint32_t next = (index + 1) % history_depth;
-    track.change_from = history->since[index];
-    track.change_until = next == history->count % history_depth ? track.since : history->since[next];
+    track.change_from = entries[index].since;
+    track.change_until = next == track.history_end ? track.since : entries[next].since;
 
     change_bits_.clear();
-    write_change(change_bits_, history->records[index], records_[slot], tick_, dt_);
+    write_change(change_bits_, entries[index].record, records_[slot], tick_, dt_);
     if (change_bits_.size_bits() > 64) return;
     track.change_size = static_cast<uint8_t>(change_bits_.size_bits());
     const ByteView bytes = change_bits_.finish();
@@ -146,7 +168,7 @@ void Scene::sort_into_cells() {
     for_each_outdoors([&](Slot slot, uint32_t cell) { placed_[cell_starts_[cell + 1]++] = {positions[slot], slot}; });
 }
 
-std::vector<Scene::Nearby>& Scene::find_near(Point centre, Metres radius) {
+std::span<Scene::Nearby> Scene::find_near(Point centre, Metres radius) {
     if (sorted_at_ != tick_) sort_into_cells();
     const auto lines = [radius](Metres middle) {
         const int64_t first = (int64_t{middle.raw} - radius.raw) >> view_cell_shift;
@@ -155,17 +177,20 @@ std::vector<Scene::Nearby>& Scene::find_near(Point centre, Metres radius) {
     };
     const auto [first_column, last_column] = lines(centre.x);
     const auto [first_row, last_row] = lines(centre.y);
-    nearby_.clear();
+    size_t count = 0;
     for (int64_t row = first_row; row <= last_row; ++row) {
         for (int64_t column = first_column; column <= last_column; ++column) {
             const uint32_t cell = view_cell(column, row);
-            for (uint32_t i = cell_starts_[cell]; i < cell_starts_[cell + 1]; ++i) {
-                const int64_t distance_squared = length_squared(placed_[i].position - centre);
-                if (distance_squared <= squared(radius)) nearby_.push_back({placed_[i].slot, distance_squared});
+            const auto in_cell = std::span(placed_).first(cell_starts_[cell + 1]).subspan(cell_starts_[cell]);
+            if (nearby_.size() < count + in_cell.size()) nearby_.resize(count + in_cell.size());
+            for (const Placed& placed : in_cell) {
+                const int64_t distance_squared = length_squared(placed.position - centre);
+                nearby_[count] = {placed.slot, distance_squared};
+                count += distance_squared <= squared(radius) ? 1 : 0;
             }
         }
     }
-    return nearby_;
+    return std::span(nearby_).first(count);
 }
 
 }  // namespace borough

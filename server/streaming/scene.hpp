@@ -26,6 +26,8 @@ struct alignas(64) Track {
     uint64_t change_bits = 0;
     uint8_t change_size = 0;
     bool names_others = false;  // in its fields
+    uint8_t history_end = 0;    // where the next earlier record goes
+    uint8_t history_size = 0;
 };
 static_assert(sizeof(Track) == 64);
 
@@ -54,6 +56,10 @@ public:
         if (tracks_[slot].refreshed_at != tick_) refresh(slot);
         return tracks_[slot];
     }
+    // By slot. Only those that track() has been called for in this snapshot are current.
+    const Track* tracks() const { return tracks_.data(); }
+    // Says that the next few snapshots will want it. Those are made ready in order of slot, which is far cheaper.
+    void expect(Slot slot) { expected_[slot] = expected_snapshots; }
     // Of a track whose `fields_since` is set.
     const SharedFields& fields(Slot slot) const { return *fields_[slot]; }
     uint16_t prefab_of(Slot slot) const;
@@ -76,25 +82,29 @@ public:
         int64_t distance_squared;
     };
     // The bodies that are outdoors, on any level. The list lasts until the next call.
-    std::vector<Nearby>& find_near(Point centre, Metres radius);
+    std::span<Nearby> find_near(Point centre, Metres radius);
 
     // Scratch with a zero for each slot, to be left as it was found.
     std::vector<uint16_t>& marks() { return marks_; }
 
 private:
-    struct History {
-        std::array<Record, history_depth> records;
-        std::array<Tick, history_depth> since{};
-        uint32_t count = 0;
+    static constexpr uint8_t expected_snapshots = 14;  // a search interval at the highest tick rate
 
-        // Of the record at that tick, or history_depth.
-        uint32_t index_at(Tick tick) const;
+    struct History {
+        struct Entry {
+            Record record;
+            Tick since = 0;
+        };
+        alignas(64) std::array<Entry, history_depth> entries;
     };
     struct Placed {
         Point position;
         Slot slot;
     };
 
+    // Of the entry at that tick, or history_depth.
+    uint32_t index_at(Slot slot, Tick tick) const;
+    void refresh_expected();
     void refresh(Slot slot);
     void refresh_fields(Slot slot, bool is_new);
     void code_change(Slot slot, Tick baseline);
@@ -113,6 +123,8 @@ private:
     std::vector<std::unique_ptr<SharedFields>> fields_;
     SharedFields fresh_fields_;
     std::vector<uint16_t> marks_;
+    std::vector<uint8_t> expected_;  // for how many more snapshots
+    std::vector<Slot> changing_;     // scratch
 
     Tick sorted_at_ = 0;
     std::vector<uint32_t> cell_starts_;

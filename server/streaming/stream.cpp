@@ -38,7 +38,29 @@ bool knows_the_rest(const Watched& watched, const Track& track) {
     return watched.baseline != 0 && std::max(track.fields_since, watched.link_since) <= watched.baseline;
 }
 
-// Nearly every handle is told so. False if this one needs more.
+// Most handles are told so: in a run, with a bit each. Gives how many, of at most `most`.
+size_t tell_unchanged(const Scene& scene, std::span<const Watched> handles, size_t first, size_t most,
+                      StreamScratch& scratch, SnapshotWriter& writer) {
+    const Tick baseline = handles[first].baseline;
+    if (!writer.runs_on(static_cast<Handle>(first), baseline)) return 0;
+    const Track* tracks = scene.tracks();
+    const uint8_t* left_out = scratch.left_out.data();
+    uint16_t* cost_bits = scratch.cost_bits.data();
+    uint32_t checksum = 0;
+    size_t handle = first;
+    for (const size_t end = std::min(first + most, handles.size()); handle < end; ++handle) {
+        const Watched& watched = handles[handle];
+        if (watched.state != Watched::State::present || watched.baseline != baseline || left_out[handle] != 0) break;
+        const Track& track = tracks[watched.id.slot];
+        if (!knows_the_rest(watched, track) || track.since > baseline) break;
+        checksum += entry_checksum(static_cast<Handle>(handle), track.hash, watched.link);
+        cost_bits[handle] = 1;
+    }
+    writer.same(static_cast<uint32_t>(handle - first), checksum);
+    return handle - first;
+}
+
+// Nearly all others are told so. False if this one needs more.
 bool tell_briefly(Scene& scene, Handle handle, const Watched& watched, SnapshotWriter& writer) {
     const Slot slot = watched.id.slot;
     const Track& track = scene.track(slot);
@@ -125,9 +147,13 @@ void Stream::send(Scene& scene, const Occasion& occasion, StreamScratch& scratch
     }
 
     for (SnapshotWriter& writer : std::span(scratch.writers).first(written.datagrams)) {
-        Sent& sent = sent_[++sequence_ % sent_.size()];
+        Sent& sent = sent_[++sequence_ % remembered];
         sent.sequence = sequence_;
         sent.tick = scene.tick();
+        if (sent.runs.capacity() == 0 && !spare_runs_.empty()) {
+            sent.runs = std::move(spare_runs_.back());
+            spare_runs_.pop_back();
+        }
         sent.runs = writer.runs();
         for (const HandleRun run : sent.runs) {
             for (Watched& watched : interest_.handles().subspan(run.first, run.count)) watched.sent_at = sent.tick;
@@ -153,7 +179,11 @@ Stream::Written Stream::write(Scene& scene, const OwnState& own, size_t capacity
     SnapshotWriter* writer = next_writer();
     const std::span<const Watched> handles = interest_.handles();
     for (size_t handle = 0; handle < handles.size(); ++handle) {
-        if (handles[handle].state == Watched::State::free) continue;
+        const size_t room_bits = capacity_bits - std::min(writer->size_bits(), capacity_bits);
+        const size_t unchanged = tell_unchanged(scene, handles, handle, room_bits, scratch, *writer);
+        written.records += static_cast<uint32_t>(unchanged);
+        handle += unchanged;
+        if (handle == handles.size() || handles[handle].state == Watched::State::free) continue;
         if (scratch.left_out[handle] != 0) {
             ++written.left_out;
             continue;
@@ -219,10 +249,11 @@ void Stream::apply_acks() {
     if (acks.mask != 0 && acks.newest <= sequence_) applied_acks_ = {acks.newest, acks.mask | repeated};
     for (uint64_t mask = acks.mask & ~repeated; mask != 0; mask &= mask - 1) {
         const uint32_t sequence = acks.newest - std::countr_zero(mask);
-        Sent& sent = sent_[sequence % sent_.size()];
+        Sent& sent = sent_[sequence % remembered];
         if (sent.sequence != sequence || sent.tick == 0) continue;
         interest_.acknowledge(sent.tick, sent.runs);
         sent.tick = 0;
+        spare_runs_.push_back(std::exchange(sent.runs, {}));
     }
 }
 

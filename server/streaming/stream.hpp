@@ -3,6 +3,7 @@
 #include "protocol/schema/session.hpp"
 #include "protocol/transport/transport.hpp"
 #include "server/streaming/interest.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace borough {
 
@@ -42,7 +43,11 @@ public:
     Stream(const StreamSettings& settings, uint32_t phase);
 
     void configure(const StreamSettings& settings);
-    void prefetch() const { interest_.prefetch(); }
+    void prefetch() const {
+        interest_.prefetch();
+        for (const uint32_t sequence : {waiting_acks_.newest, sequence_ + 1})
+            borough::prefetch(&sent_[sequence % remembered]);
+    }
     Metres reach() const { return interest_.reach(); }
 
     struct Occasion {
@@ -84,7 +89,9 @@ private:
     uint32_t sequence_ = 0;
     Acks waiting_acks_;
     Acks applied_acks_;
-    std::array<Sent, 256> sent_;
+    static constexpr uint32_t remembered = 256;
+    std::vector<Sent> sent_{remembered};
+    std::vector<std::vector<HandleRun>> spare_runs_;  // from those that were acknowledged, and so still in the cache
 };
 
 }  // namespace borough

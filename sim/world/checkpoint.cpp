@@ -70,6 +70,12 @@ void save(const World& world, Bytes& out) {
     for (const Table& table : world.tables()) table.save(writer);
 }
 
+void leave_room_to_grow(Bytes& saved) {
+    const size_t size = saved.size();
+    saved.resize(size + size / 2);
+    saved.resize(size);
+}
+
 Result<World> load(const Registry& registry, std::shared_ptr<const Map> map, ByteView bytes, const Executor& executor) {
     const Result<Archive> archive = Archive::parse(bytes);
     if (!archive) return archive.error();

@@ -10,8 +10,8 @@
 #include <deque>
 #include <numbers>
 #include <random>
-#include <set>
 #include <thread>
+#include <unordered_set>
 
 #include "tools/bots/fighter.hpp"
 
@@ -27,7 +27,7 @@ struct Sightings {
     uint64_t entities = 0;
     double round_trip_ms = 0;
     double metres = 0;
-    std::set<sdk::Id> dogs_on_lead;
+    std::unordered_set<uint64_t> dogs_on_lead;
     Deeds deeds;
 };
 
@@ -93,7 +93,8 @@ private:
         sightings.entities += client_.entities().size();
         sightings.round_trip_ms += client_.stats().round_trip_ms;
         for (const sdk::Entity& entity : client_.entities()) {
-            if (entity.on_lead && entity.kind == "dog") sightings.dogs_on_lead.insert(entity.id);
+            if (entity.on_lead && entity.kind == "dog")
+                sightings.dogs_on_lead.insert(uint64_t{entity.id.generation} << 32 | entity.id.slot);
         }
         const sdk::Entity* self = client_.self();
         if (self == nullptr) return;
@@ -162,7 +163,8 @@ Report run(const Settings& settings, const std::function<bool()>& should_stop) {
     const auto clock = [began] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     };
-    const double frame_seconds = settings.count <= 100 ? 0.005 : 0.016;
+    // A frame costs each bot a system call, even if nothing has arrived.
+    const double frame_seconds = settings.count <= 100 ? 0.005 : settings.count <= 500 ? 0.016 : 1.0 / 30;
     Sightings sightings;
     std::deque<Bot> all;
     const auto frame = [&] {
