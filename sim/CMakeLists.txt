@@ -4,17 +4,12 @@ borough_library(map FOLDERS map PUBLIC borough_state)
 # All that the SDK links of the sim: no world, no threads and no vector library.
 borough_library(movement FOLDERS mechanics/movement PUBLIC borough_map)
 
-# Where xxHash has no run-time dispatch it is used as a header, so a cross build needs no library for it.
+# xxHash is used as a header, so a cross build needs no library for it.
 find_path(BOROUGH_XXHASH_INCLUDE xxhash.h REQUIRED)
-find_library(BOROUGH_XXHASH_LIBRARY xxhash)
 target_include_directories(borough_state SYSTEM PRIVATE ${BOROUGH_XXHASH_INCLUDE})
-if(BOROUGH_XXHASH_LIBRARY AND NOT CMAKE_CROSSCOMPILING)
-  include(CheckLibraryExists)
-  check_library_exists(${BOROUGH_XXHASH_LIBRARY} XXH3_64bits_dispatch "" BOROUGH_XXHASH_DISPATCH)
-endif()
-if(BOROUGH_XXHASH_DISPATCH)
-  target_compile_definitions(borough_state PRIVATE BOROUGH_XXHASH_DISPATCH)
-  target_link_libraries(borough_state PRIVATE ${BOROUGH_XXHASH_LIBRARY})
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_compile_definitions(borough_state PRIVATE BOROUGH_DIGEST_AVX2)
+  set_source_files_properties(state/digest_avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-O3" SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 if(BOROUGH_SDK_ONLY)

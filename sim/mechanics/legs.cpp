@@ -35,4 +35,14 @@ Journey Legs::travel(Slot slot, const Goal& goal) const {
     return nav.journey;
 }
 
+void Walks::finish() {
+    const std::span<Steering> all = std::span(waiting_).first(std::exchange(count_, 0));
+    for (Steering& one : all) one.course.speed = one.course.speed * legs_.restraint(one.slot);
+    steer_together(legs_.neighbours, legs_.bodies, all);
+    for (size_t i = 0; i < all.size(); ++i) {
+        legs_.wish(all[i].slot, all[i].velocity);
+        if (const std::optional<Angle> facing = facings_[i]) legs_.face(all[i].slot, *facing);
+    }
+}
+
 }  // namespace borough

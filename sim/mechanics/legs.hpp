@@ -57,4 +57,29 @@ struct Legs {
     Tick now;
 };
 
+// Legs::walk() for a run of characters, put off so that they can be steered together. Each must be the last that its
+// character is told in this decision.
+class Walks {
+public:
+    explicit Walks(const Legs& legs) : legs_(legs) {}
+
+    // Gives the course to fill in.
+    Heading& add(Slot slot) {
+        if (count_ == most_steered_together) finish();
+        legs_.end_journey(slot);
+        facings_[count_].reset();
+        waiting_[count_].slot = slot;
+        return waiting_[count_++].course;
+    }
+    // For the one that was added last, in place of the way that it goes.
+    void face(Angle facing) { facings_[count_ - 1] = facing; }
+    void finish();
+
+private:
+    const Legs& legs_;
+    std::array<Steering, most_steered_together> waiting_;
+    std::array<std::optional<Angle>, most_steered_together> facings_;
+    uint32_t count_ = 0;
+};
+
 }  // namespace borough

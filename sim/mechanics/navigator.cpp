@@ -100,15 +100,19 @@ Point next_mark(const World& world, Navigator& nav, const Body& body, FunctionRe
         nav.corner_count = 0;
         return nav.goal;
     }
+    const auto can_cut = [&](Point corner, Point later) {
+        const Level by_corner = level_after(map, corner, later, level_after(map, body.position, corner, body.level));
+        return in_plain_reach(later) && level_after(map, body.position, later, body.level) == by_corner;
+    };
     const auto count = static_cast<uint8_t>(std::min<size_t>(nav.corner_count, nav.corners.size()));
     const Metres stride = nav.speed * 0.15_s;
     for (; nav.next_corner < count; ++nav.next_corner) {
         const Point corner = nav.corners[nav.next_corner];
         const bool has_later = nav.next_corner + 1 < count;
-        // Turning early is smoother, but only if the next corner is not round the wall.
+        // Turning early is smoother, but only if the next corner is not round a wall or the end of a ramp.
         const bool passed = within(body.position, corner, has_later ? 0.15_m : std::max(stride, 0.15_m)) ||
                             (has_later && within(body.position, corner, stride * 2 + 0.6_m) &&
-                             in_plain_reach(nav.corners[nav.next_corner + 1]));
+                             can_cut(corner, nav.corners[nav.next_corner + 1]));
         if (!passed) break;
     }
     const bool goal_has_moved = !within(nav.goal, nav.path_goal, 0.5_m + distance(body.position, nav.goal) / 5);
@@ -136,8 +140,9 @@ void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
     });
     if (legs.restraint(slot) < 1_x) nav.stalled_since = world.tick();
     notice_stall(world, legs, nav, slot);
-    Heading course{direction_of(mark - body.position),
-                   std::min(nav.speed, (to_goal - nav.near_enough) * 2.5_hz + 0.4_mps)};
+    // A goal on another level is not nearly reached, however close it is.
+    const Metres to_go = body.level == nav.goal_level ? std::max(to_goal - nav.near_enough, 0_m) : 100_m;
+    Heading course{direction_of(mark - body.position), std::min(nav.speed, to_go * 2.5_hz + 0.4_mps)};
     // Slow enough not to overshoot a corner.
     course.speed = std::min(course.speed, distance(body.position, mark) * 3_hz + 1.5_mps);
     course.pushing = world.tick() - nav.stalled_since > world.ticks(1.5_s);

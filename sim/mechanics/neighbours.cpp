@@ -4,12 +4,13 @@
 #include <numeric>
 
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/vector/roll_call.hpp"
 
 namespace borough {
 
 // A counting sort, which keeps slot order within a cell.
 template <class Locate>
-void Neighbours::sort_into(const World& world, const std::vector<Slot>& slots, Locate locate, Grid& grid,
+void Neighbours::sort_into(const World& world, std::span<const Slot> slots, Locate locate, Grid& grid,
                            std::vector<Neighbour>& sorted) {
     const Columns<const Body> bodies = world.table<Body>();
     const Point* positions = bodies[&Body::position];
@@ -27,63 +28,53 @@ void Neighbours::sort_into(const World& world, const std::vector<Slot>& slots, L
 
     // Counts sit two places up, so that placing the bodies leaves each cell's start.
     uint32_t* starts = grid.starts.data();
-    for_chunks(
-        world.executor(), count,
-        [&](Chunk chunk) {
-            for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-                const Point at = locate(positions[slots[i]]);
-                cells_[i] = grid.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
-            }
-        },
-        chunk_rows * 8);
-    for (uint32_t i = 0; i < count; ++i) ++starts[cells_[i] + 2];
+    uint32_t* cells = cells_.data();
+    Slot* order = order_.data();
+    const Grid shape{.starts = {}, .row_cells = grid.row_cells, .cell_mask = grid.cell_mask};
+    for (uint32_t i = 0; i < count; ++i) {
+        const Point at = locate(positions[slots[i]]);
+        cells[i] = shape.cell_at(Grid::line_of(at.x), Grid::line_of(at.y));
+    }
+    for (uint32_t i = 0; i < count; ++i) ++starts[cells[i] + 2];
     std::partial_sum(starts, starts + cell_count + 2, starts);
-    for (uint32_t i = 0; i < count; ++i) order_[starts[cells_[i] + 1]++] = slots[i];
+    for (uint32_t i = 0; i < count; ++i) order[starts[cells[i] + 1]++] = slots[i];
 
     const uint8_t* is_character = world.table<Character>().untyped().present();
     for_chunks(world.executor(), count, [&](Chunk chunk) {
+        // Copies, as the compiler must take a byte's store to change whatever is behind a reference.
+        const auto [slot_at, place_of, character_at] = std::tuple(order, positions, is_character);
+        const auto [records, x, y] = std::tuple(sorted.data(), grid.x.data(), grid.y.data());
         const Velocity* velocities = bodies[&Body::velocity];
         const Metres* radii = bodies[&Body::radius];
         const Level* levels = bodies[&Body::level];
         const BodyKind* kinds = bodies[&Body::kind];
         const Shape* shapes = bodies[&Body::shape];
         for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            const Slot slot = order_[i];
-            const Point at = positions[slot];
-            sorted[i] = {at,           velocities[slot], slot,         radii[slot],
-                         levels[slot], kinds[slot],      shapes[slot], is_character[slot] != 0};
-            grid.x[i] = locate(at).x.raw;
-            grid.y[i] = locate(at).y.raw;
+            const Slot slot = slot_at[i];
+            const Point at = place_of[slot];
+            records[i] = {at,           velocities[slot], slot,         radii[slot],
+                          levels[slot], kinds[slot],      shapes[slot], character_at[slot] != 0};
+            x[i] = locate(at).x.raw;
+            y[i] = locate(at).y.raw;
         }
     });
 }
 
 void Neighbours::rebuild(const World& world) {
     const Columns<const Body> bodies = world.table<Body>();
-    const bool* indoors = bodies[&Body::indoors];
-    const BodyKind* kinds = bodies[&Body::kind];
-    const uint8_t* has_body = bodies.untyped().present();
     const Condition* conditions = world.table<Health>()[&Health::condition];
-    const uint32_t slots = bodies.size();
-    outdoors_.resize(slots);
+    tangible_.resize(bodies.size() + row_padding);
+    unusual_.resize(bodies.size() + row_padding);
+    const RollCall roll =
+        call_roll(bodies, reinterpret_cast<const uint8_t*>(conditions), static_cast<uint8_t>(Condition::dead),
+                  small_radius, tangible_.data(), unusual_.data());
+    widest_small_ = roll.widest_small;
     driven_.clear();
     dead_.clear();
-    const Metres* radii = bodies[&Body::radius];
-    Slot* const outdoors = outdoors_.data();
-    Metres widest;
-    uint32_t count = 0;
-    for (Slot slot = 0; slot < slots; ++slot) {
-        const bool is_out = has_body[slot] > static_cast<uint8_t>(indoors[slot]);
-        const bool is_dead = conditions[slot] == Condition::dead;
-        outdoors[count] = slot;
-        widest = std::max(widest, radii[slot] <= small_radius ? radii[slot] : 0_m);
-        count += is_out && !is_dead && kinds[slot] != BodyKind::intangible ? 1 : 0;
-        if (is_out && (is_dead || kinds[slot] == BodyKind::driven)) (is_dead ? dead_ : driven_).push_back(slot);
-    }
-    outdoors_.resize(count);
-    widest_small_ = widest;
+    for (const Slot slot : std::span(unusual_).first(roll.unusual))
+        (conditions[slot] == Condition::dead ? dead_ : driven_).push_back(slot);
     sort_into(
-        world, outdoors_, [](Point at) { return at; }, grid_, sorted_);
+        world, std::span(tangible_).first(roll.tangible), [](Point at) { return at; }, grid_, sorted_);
     sort_into(
         world, driven_, [](Point at) { return coarse(at); }, vehicle_grid_, vehicles_);
 }

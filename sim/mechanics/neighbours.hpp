@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/vector/grid_search.hpp"
 #include "sim/world/world.hpp"
@@ -52,12 +51,14 @@ public:
         });
     }
 
-    // Starts to fetch what a small search there will read.
-    void fetch_around(Point at) const {
-        const uint32_t first = grid_.starts[grid_.cell_at(Grid::line_of(at.x), Grid::line_of(at.y))];
-        prefetch(grid_.x.data() + first);
-        prefetch(grid_.y.data() + first);
-        prefetch(sorted_.data() + first);
+    // Searches up to 4,096 areas on every level, which is quicker than one at a time. Calls take(finds) once or more.
+    // Their entries are indexes of all(), and it may reorder them.
+    template <class F>
+    void find_in(std::span<const Box> areas, F take) const {
+        static_assert(max_entities <= 1U << Find::entry_bits);
+        JointSearch search{areas};
+        std::array<Find, JointSearch::batch + row_padding> found;
+        while (!search.is_done()) take(std::span(found).first(continue_search(grid_, search, found.data())));
     }
 
     // Of the round bodies that are no larger than `small_radius`.
@@ -69,8 +70,8 @@ public:
     // These are not in the grid.
     std::span<const Slot> dead() const { return dead_; }
 
-    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach`, on any
-    // level, and perhaps a few more. A quick way to skip those who are alone.
+    // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach` on both
+    // axes, on any level, and perhaps a few more. A quick way to skip those who are alone.
     void find_crowded(uint32_t begin, uint32_t end, Metres reach, std::vector<uint32_t>& found) const {
         const size_t before = found.size();
         found.resize(before + end - begin + row_padding);
@@ -91,7 +92,7 @@ private:
     }
 
     template <class Locate>
-    void sort_into(const World& world, const std::vector<Slot>& slots, Locate locate, Grid& grid,
+    void sort_into(const World& world, std::span<const Slot> slots, Locate locate, Grid& grid,
                    std::vector<Neighbour>& sorted);
 
     Metres widest_small_;
@@ -99,7 +100,8 @@ private:
     std::vector<Neighbour> sorted_;
     Grid vehicle_grid_;
     std::vector<Neighbour> vehicles_;
-    std::vector<Slot> outdoors_;
+    std::vector<Slot> tangible_;
+    std::vector<Slot> unusual_;
     std::vector<Slot> driven_;
     std::vector<Slot> dead_;
     std::vector<uint32_t> cells_;

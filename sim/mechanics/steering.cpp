@@ -1,5 +1,6 @@
 #include "sim/mechanics/steering.hpp"
 
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
@@ -27,12 +28,13 @@ struct Hindrance {
 
 class Avoidance {
 public:
+    Avoidance() = default;
     Avoidance(const Heading& course, Metres radius)
-        : course_(course), radius_(radius), speed_(course.speed), queuing_speed_(course.speed) {}
+        : course_(&course), radius_(radius), speed_(course.speed), queuing_speed_(course.speed) {}
 
     template <class Q>
     Vector<Q> in_frame(Vector<Q> v) const {
-        return {dot(v, course_.ahead), cross(course_.ahead, v)};
+        return {dot(v, course_->ahead), cross(course_->ahead, v)};
     }
 
     void consider(const Hindrance& other) {
@@ -41,11 +43,11 @@ public:
         const Metres touching = radius_ + other.half_size.y;
         if (abs(other.at.y) < touching - 0.08_m) {
             const Speed onward = std::max(other.velocity.x, 0_mps);
-            const Speed most = onward + gap * 1.5_hz + (course_.pushing && other.yields ? hardest_push : 0_mps);
+            const Speed most = onward + gap * 1.5_hz + (course_->pushing && other.yields ? hardest_push : 0_mps);
             speed_ = std::min(speed_, most);
             queuing_speed_ = std::min(queuing_speed_, most - std::clamp(onward - 0.4_mps, 0_mps, 0.7_mps));
         }
-        const Speed closing = course_.speed - other.velocity.x;
+        const Speed closing = course_->speed - other.velocity.x;
         if (closing <= 0_mps || gap > closing * foresight) return;
         const Seconds until = gap / closing;
         const Metres aside = other.at.y + other.velocity.y * std::min(until, 1_s);
@@ -54,12 +56,12 @@ public:
 
     // In a crowd, where the pace is less than 1, people also leave a step's time to whoever is in front.
     Velocity velocity(Ratio pace) const {
-        const Speed ahead = pace < 1_x ? std::min(queuing_speed_, course_.speed * pace) : speed_;
+        const Speed ahead = pace < 1_x ? std::min(queuing_speed_, course_->speed * pace) : speed_;
         const bool dodging = left_ != 0_mps || right_ != 0_mps;
-        const Speed wanted = std::clamp(dodging ? left_ - right_ : course_.drift, -fastest_sidestep, fastest_sidestep);
-        const Speed aside =
-            std::clamp(std::max(std::min(wanted, course_.room_left * 2_hz), -course_.room_right * 2_hz), -1_mps, 1_mps);
-        return course_.ahead * ahead + left_of(course_.ahead) * aside;
+        const Speed wanted = std::clamp(dodging ? left_ - right_ : course_->drift, -fastest_sidestep, fastest_sidestep);
+        const Speed aside = std::clamp(
+            std::max(std::min(wanted, course_->room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
+        return course_->ahead * ahead + left_of(course_->ahead) * aside;
     }
 
 private:
@@ -68,15 +70,15 @@ private:
         const Metres to_right = berth - aside;
         // Two who meet squarely both keep right.
         bool goes_left = aside < -0.05_m;
-        const bool fits_left = to_left - elbow_room <= course_.room_left;
-        const bool fits_right = to_right - elbow_room <= course_.room_right;
+        const bool fits_left = to_left - elbow_room <= course_->room_left;
+        const bool fits_right = to_right - elbow_room <= course_->room_right;
         // One who is coming the other way takes the side that we lack, so changing sides would start a dance.
         if (fits_left != fits_right && other.velocity.x > -0.3_mps) goes_left = fits_left;
         Speed& urge = goes_left ? left_ : right_;
         urge = std::max(urge, (goes_left ? to_left : to_right) / (until * 0.7_x + 0.2_s));
     }
 
-    const Heading& course_;
+    const Heading* course_ = nullptr;
     Metres radius_;
     Speed speed_;
     Speed queuing_speed_;
@@ -115,31 +117,90 @@ Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const N
             abs(along.y) * half_length + abs(along.x) * box.radius + berth};
 }
 
+// What one character makes of the bodies round it. The order in which it sees them does not matter.
+class Bearings {
+public:
+    Bearings() = default;
+    Bearings(Columns<const Body> bodies, Slot self, const Heading& course)
+        : course_(&course),
+          avoidance_(course, bodies[&Body::radius][self]),
+          at_(bodies[&Body::position][self]),
+          view_centre_(at_ + course.ahead * view_ahead),
+          self_(self),
+          level_(bodies[&Body::level][self]) {}
+
+    Box searched() const { return Box::around(view_centre_, course_->among_cars ? view_reach_among_cars : view_reach); }
+
+    // The terms are joined without branches, so that the waits for many bodies overlap.
+    uint32_t heeds(const Neighbour& other) const {
+        const Offset off_centre = other.position - view_centre_;
+        const auto holds = [](bool term) { return static_cast<uint32_t>(term); };
+        const uint32_t in_view = holds(abs(off_centre.x) <= view_reach) & holds(abs(off_centre.y) <= view_reach);
+        return (in_view | holds(other.shape == Shape::box)) & holds(other.level == level_) &
+               holds(other.slot != self_) & holds(other.slot != course_->companion);
+    }
+
+    void see(Columns<const Body> bodies, const Neighbour& other) {
+        const Offset apart = avoidance_.in_frame(other.position - at_);
+        if (other.is_character) throng_.add(apart.y);
+        if (apart.x < 0_m) return;
+        const Offset half_size =
+            other.shape == Shape::box ? box_half_size(avoidance_, bodies, other) : Offset{other.radius, other.radius};
+        const bool goes_first =
+            course_->queuing && dot(direction_of(bodies[&Body::facing][other.slot]), course_->ahead) > 0.3_x;
+        avoidance_.consider(
+            {apart, avoidance_.in_frame(other.velocity), half_size, other.kind == BodyKind::dynamic && !goes_first});
+    }
+
+    void see_post() {
+        const Metres radius = course_->post_radius;
+        if (radius > 0_m) avoidance_.consider({avoidance_.in_frame(course_->post - at_), {}, {radius, radius}, true});
+    }
+
+    Velocity velocity() const { return avoidance_.velocity(throng_.pace()); }
+
+private:
+    const Heading* course_ = nullptr;
+    Avoidance avoidance_;
+    Throng throng_;
+    Point at_;
+    Point view_centre_;
+    Slot self_ = 0;
+    Level level_ = 0;
+};
+
 }  // namespace
 
 Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course) {
-    const Point at = bodies[&Body::position][self];
-    const Point view_centre = at + course.ahead * view_ahead;
-    const Box view = Box::around(view_centre, view_reach);
-    Avoidance avoidance(course, bodies[&Body::radius][self]);
-    Throng throng;
-    const Box searched = course.among_cars ? Box::around(view_centre, view_reach_among_cars) : view;
-    neighbours.for_each(searched, bodies[&Body::level][self], [&](const Neighbour& other) {
-        if (other.slot == self || other.slot == course.companion) return;
-        const bool is_box = other.shape == Shape::box;
-        if (!is_box && !view.contains(other.position)) return;
-        const Offset apart = avoidance.in_frame(other.position - at);
-        if (other.is_character) throng.add(apart.y);
-        const Offset half_size = is_box ? box_half_size(avoidance, bodies, other) : Offset{other.radius, other.radius};
-        const bool goes_first =
-            course.queuing && dot(direction_of(bodies[&Body::facing][other.slot]), course.ahead) > 0.3_x;
-        avoidance.consider(
-            {apart, avoidance.in_frame(other.velocity), half_size, other.kind == BodyKind::dynamic && !goes_first});
+    Bearings bearings(bodies, self, course);
+    neighbours.for_each(bearings.searched(), [&](const Neighbour& other) {
+        if (bearings.heeds(other) != 0) bearings.see(bodies, other);
     });
-    if (course.post_radius > 0_m) {
-        avoidance.consider({avoidance.in_frame(course.post - at), {}, {course.post_radius, course.post_radius}, true});
+    bearings.see_post();
+    return bearings.velocity();
+}
+
+void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
+    BOROUGH_ASSERT(all.size() <= most_steered_together);
+    std::array<Bearings, most_steered_together> bearings;
+    std::array<Box, most_steered_together> areas;
+    for (size_t i = 0; i < all.size(); ++i) {
+        // In place: a copy would wait for each store that it reads.
+        std::construct_at(&bearings[i], bodies, all[i].slot, all[i].course);
+        areas[i] = bearings[i].searched();
     }
-    return avoidance.velocity(throng.pace());
+    const Neighbour* others = neighbours.all().data();
+    neighbours.find_in(std::span(areas).first(all.size()), [&](std::span<Find> finds) {
+        uint32_t heeded = 0;
+        for (const Find find : finds) prefetch(&others[find.entry()]);
+        for (const Find find : finds) {
+            finds[heeded] = find;
+            heeded += bearings[find.area()].heeds(others[find.entry()]);
+        }
+        for (const Find find : finds.first(heeded)) bearings[find.area()].see(bodies, others[find.entry()]);
+    });
+    for (size_t i = 0; i < all.size(); ++i) bearings[i].see_post();
+    for (size_t i = 0; i < all.size(); ++i) all[i].velocity = bearings[i].velocity();
 }
 
 Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger, const Barriers* gates) {

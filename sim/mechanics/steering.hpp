@@ -26,6 +26,17 @@ struct Heading {
 // The velocity that follows the course, sidesteps what is coming, and slows behind others and in a crowd.
 Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course);
 
+struct Steering {
+    Slot slot = 0;
+    Heading course;
+    Velocity velocity;  // the result
+};
+
+inline constexpr uint32_t most_steered_together = 64;
+
+// steer() for each, but a stage at a time for all of them, which hides most of the waits for memory.
+void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all);
+
 // Directly away from a danger, or as near to that as the walls allow. Zero when cornered.
 // `gates` is for those whom gates do not open for.
 Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger,

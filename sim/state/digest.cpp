@@ -1,19 +1,15 @@
 #include "sim/state/digest.hpp"
 
-#ifdef BOROUGH_XXHASH_DISPATCH
-// Picks the widest vectors that the processor has, which is several times faster than the plain entry point.
-#include <xxh_x86dispatch.h>
-#else
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-#endif
 
 namespace borough {
 
+uint64_t digest_with_avx2(const void* bytes, size_t size);
+
 uint64_t digest(ByteView bytes) {
-#ifdef BOROUGH_XXHASH_DISPATCH
-    // The library picks its routine on first use, with no lock.
-    [[maybe_unused]] static const uint64_t first_use = XXH3_64bits(Bytes(1024).data(), 1024);
+#ifdef BOROUGH_DIGEST_AVX2
+    if (__builtin_cpu_supports("avx2")) return digest_with_avx2(bytes.data(), bytes.size());
 #endif
     return XXH3_64bits(bytes.data(), bytes.size());
 }

@@ -41,6 +41,18 @@ TEST_CASE("a dog heels at changing spots, circles its walker, and keeps off the 
     }
 }
 
+TEST_CASE("a dog that has missed the ramp of a bridge goes back for it, and is not led along underneath") {
+    for (const auto& [seed, rate] : trials) {
+        Town town(footbridge + dog_and_walker(-5, 0), seed, rate);
+        town.order("move_to", {{"entity", "walker"}, {"to", at(70, 0)}, {"level", 1}});
+        REQUIRE(town.run_until(20, [&] { return town.x("walker") > 5; }));
+        town.order("place", {{"entity", "rex"}, {"at", at(town.x("walker"), 1)}, {"level", 0}});
+        town.run(25, [&] { REQUIRE((town.get<Body>("rex").level == 1 || town.x("rex") < 10)); });
+        CHECK(town.get<Body>("rex").level == 1);
+        check_lead(town);
+    }
+}
+
 TEST_CASE("a dog sniffs at a lamp post, while its walker eases, and then trots to close the gap") {
     for (uint64_t seed = 1; seed <= 4; ++seed) {
         Town town(long_street + "[[prop]]\nkind = \"lamp_post\"\nat = [6, 5.6]\n" + dog_and_walker(0, 4.75), seed);

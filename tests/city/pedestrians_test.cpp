@@ -4,6 +4,7 @@
 #include "sim/city/dogs/dog.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/population.hpp"
+#include "sim/city/tasks.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 #include "tests/city/town.hpp"
@@ -93,6 +94,15 @@ TEST_CASE("people run from gunfire, and later go on with their day") {
 TEST_CASE("a population that has no pavement, or too little, is an error") {
     CHECK(mistakes_in("[population]\npedestrians = 5\n").find("needs streets") != std::string::npos);
     CHECK(mistakes_in(long_street + "[population]\npedestrians = 50000\n").find("does not fit") != std::string::npos);
+}
+
+TEST_CASE("somebody who is sent to the bridge above them goes round by its ramp") {
+    for (const auto& [seed, rate] : trials) {
+        Town town(footbridge + entity("pedestrian", "ann", 8, 0), seed, rate);
+        town.order("move_to", {{"entity", "ann"}, {"to", at(8, 0)}, {"level", 1}});
+        CHECK(town.run_until(30, [&] { return !town.acts<TaskDone>().empty(); }));
+        CHECK(town.get<Body>("ann").level == 1);
+    }
 }
 
 }  // namespace borough::test

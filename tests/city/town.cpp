@@ -37,6 +37,8 @@ std::string pair_text(double x, double y) { return "[" + std::to_string(x) + ", 
 
 const std::string u_shaped_building =
     "[[building]]\npoints = [[0, -10], [12, -10], [12, 10], [0, 10], [0, 8], [10, 8], [10, -8], [0, -8]]\n";
+const std::string footbridge =
+    "footpath = [{ points = [[-30, 0], [0, 0]] }, { points = [[0, 0], [80, 0]], level = 1 }]\n";
 const std::string long_street = "[[street]]\npoints = [[-150, 0], [150, 0]]\n";
 
 Town::Town(const std::string& scenario, uint64_t seed, uint32_t tick_rate, const Executor& executor) {

@@ -100,5 +100,7 @@ std::string dog_and_walker(double x, double y);
 extern const std::string u_shaped_building;
 // Carriageway to 3.25 m either side of the x axis, then 3 m of pavement.
 extern const std::string long_street;
+// A footpath along the x axis, which is on level 1 from x = 2.5 on. It goes before any table.
+extern const std::string footbridge;
 
 }  // namespace borough::test

@@ -6,6 +6,8 @@
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/neighbours.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/steering.hpp"
+#include "sim/mechanics/vector/free_motion.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "sim/world/step.hpp"
 
@@ -177,6 +179,70 @@ TEST_CASE("on every vector target the grid finds just the bodies that a plain se
         REQUIRE(orders.size() == 1);
     }
     use_vector_target("");
+}
+
+TEST_CASE_FIXTURE(Yard, "on every vector target, steering together and finding the crowded give the plain answers") {
+    Random random(4, 0, {}, "test");
+    for (int i = 0; i < 600; ++i) {
+        const Metres reach = i % 3 == 0 ? 3_m : 40_m;
+        const EntityId entity = world.create();
+        world.put(entity, Body{.position = {random.between(-reach, reach), random.between(-reach, reach)},
+                               .velocity = direction_of(random.angle()) * 1_mps,
+                               .level = static_cast<Level>(i % 7 == 0),
+                               .shape = i % 20 == 0 ? Shape::box : Shape::circle});
+        if (i % 5 != 0) world.put(entity, Character{});
+    }
+    for (const std::string_view target : vector_targets()) {
+        INFO(target);
+        use_vector_target(target);
+        Neighbours neighbours;
+        neighbours.rebuild(world);
+        for (const uint32_t count : {0U, 1U, 7U, most_steered_together}) {
+            std::vector<Steering> all;
+            for (Slot slot = 0; slot < count; ++slot) {
+                all.push_back(
+                    {slot, {.ahead = direction_of(random.angle()), .speed = 1.3_mps, .among_cars = slot % 4 == 0}});
+            }
+            steer_together(neighbours, world.table<Body>(), all);
+            for (const Steering& one : all)
+                REQUIRE(one.velocity == steer(neighbours, world.table<Body>(), one.slot, one.course));
+        }
+
+        const std::span<const Neighbour> bodies = neighbours.all();
+        std::vector<uint32_t> expected;
+        for (uint32_t i = 0; i < bodies.size(); ++i) {
+            const Box near = Box::around(bodies[i].position, 0.7_m);
+            if (std::ranges::count_if(bodies, [&](const Neighbour& body) { return near.contains(body.position); }) > 1)
+                expected.push_back(i);
+        }
+        std::vector<uint32_t> found;
+        neighbours.find_crowded(0, static_cast<uint32_t>(bodies.size()), 0.7_m, found);
+        CHECK(std::ranges::includes(found, expected));
+        CHECK(found.size() < expected.size() + bodies.size() / 10);
+    }
+    use_vector_target("");
+}
+
+TEST_CASE("a patch of open ground vouches only for ways that are clear") {
+    const auto map = walled_yard();
+    Random random(5, 0, {}, "test");
+    const auto near = [&](Point at, Metres reach) {
+        return at + Offset{random.between(-reach, reach), random.between(-reach, reach)};
+    };
+    int vouched = 0;
+    for (int trial = 0; trial < 20000; ++trial) {
+        const Point at = near({}, 16_m);
+        const OpenPatch patch = survey_patch(*map, at, near(at, 2_m), 0, widest_open_ground);
+        const OpenGround open{{patch.centre}, {patch.radius}, {patch.away}, {patch.cut}, {0}};
+        const Point from = near(at, 1_m);
+        const Point to = near(at, 3_m);
+        const Metres radius = trial % 2 == 0 ? 0_m : 0.22_m;
+        if (!open.vouches_for(0, from, to, 0, radius)) continue;
+        ++vouched;
+        REQUIRE(way_is_clear(*map, from, to, 0, radius));
+        REQUIRE_FALSE(open.vouches_for(0, from, to, 1, radius));
+    }
+    CHECK(vouched > 5000);
 }
 
 TEST_CASE_FIXTURE(Yard, "a player gets a character, one input a tick, and stands when inputs stop") {

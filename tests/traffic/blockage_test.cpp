@@ -61,6 +61,21 @@ TEST_CASE("a car brakes for somebody who steps off the kerb") {
     }
 }
 
+TEST_CASE("a fast car never hits somebody who is already crossing a wide road, however their times fall") {
+    bake::Layout layout = one_street(3, 3);
+    layout.streets[0].speed_limit_kmh = 65;
+    const auto map = baked(layout);
+    for (int warning = 90; warning <= 150; warning += 2) {
+        Town town(map);
+        const EntityId walker = town.spawn("player", {100, 2});
+        const EntityId car = town.spawn("car", {-350, -5 * lane_middle});
+        REQUIRE(town.run_until(40, [&] { return town.at(car).x > 100 - warning; }));
+        town.walk(walker, {0, -1.35});
+        CHECK(town.run_until(30, [&] { return town.at(car).x > 110; }));
+        CHECK_MESSAGE(town.hits == 0, "from ", warning, " m");
+    }
+}
+
 TEST_CASE("a driver allows for a dog on the road breaking into a trot") {
     const auto map = baked(one_street());
     for (int warning = 14; warning <= 34; warning += 2) {

@@ -1,4 +1,5 @@
 #include "sim/city/dogs/dog_mind.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
@@ -43,19 +44,22 @@ void decide_dogs(World& world) {
     const Columns<Dog> dogs = world.table<Dog>();
     const DogTuning tuning = world.single<DogTuning>();
     const Walking walking(world, chunk_count(dogs.size(), 256));
+    const OpenGround& open = world.cache<OpenGround>();
     DogActs& acts = world.cache<DogActs>();
     acts.reset(chunk_count(dogs.size(), 256));
     const auto decide_chunk = [&](Chunk chunk) {
         for_due_runs(world, chunk, [&](Chunk run) { fetch_surroundings(walking, dogs, run); });
+        Walks walks(walking.legs);
         for_due_rows(world, chunk, [&](uint32_t row) {
             const EntityId id = world.id_of(dogs.slot_of(row));
             const Body body = walking.legs.bodies.get(id.slot);
             if (body.indoors || walking.legs.claims.taken(id.slot)) return;
-            DogMoment moment{walking,       tuning,        chunk,      acts.of(chunk),         id,
+            DogMoment moment{walking,       tuning,        chunk,      acts.of(chunk),         walks, open, id,
                              dogs.get(row), body.position, body.level, world.random(id, "dog")};
             decide_one_dog(moment);
             dogs.set(row, moment.dog);
         });
+        walks.finish();
     };
     for_chunks(world.executor(), dogs.size(), decide_chunk, 256);
     walking.finish();

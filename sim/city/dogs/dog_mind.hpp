@@ -2,6 +2,7 @@
 
 #include "sim/city/dogs/dog.hpp"
 #include "sim/city/pedestrians/walker.hpp"
+#include "sim/mechanics/vector/free_motion.hpp"
 
 namespace borough {
 
@@ -11,6 +12,8 @@ struct DogMoment {
     const DogTuning& tuning;
     Chunk chunk;
     std::vector<Act>& acts;
+    Walks& walks;
+    const OpenGround& open;
     EntityId id;
     Dog dog;
     Point at;
@@ -56,6 +59,9 @@ void watch_for_cars(DogMoment& moment);
 
 // The `dog_frights` system: shots, blasts and wounds start a bolt.
 void frighten_dogs(World& world);
+
+// Whether a dog that went straight to its walker would be on the wrong level.
+bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker);
 
 void put_beside(World& world, EntityId dog, EntityId walker);
 

@@ -17,7 +17,10 @@ Metres spot_distance(const DogTuning& tuning, Angle from_facing) {
 }
 
 bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Point spot) {
-    if (!way_is_clear(moment.map(), walker.position, spot, walker.level, 0.22_m)) return false;
+    constexpr Metres berth = 0.22_m;
+    if (!moment.open.vouches_for(moment.dog.owner.slot, walker.position, spot, walker.level, berth) &&
+        !way_is_clear(moment.map(), walker.position, spot, walker.level, berth))
+        return false;
     Index<NavCell> near = moment.dog.cell;
     const Surface surface = surface_near(moment.map(), spot, walker.level, near);
     return is_off_the_road(surface) || surface == under_walker;
@@ -37,28 +40,51 @@ std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
     return std::nullopt;
 }
 
+bool is_cut_off(const DogMoment& moment, const Body& walker) {
+    if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
+    return !moment.open.vouches_for(moment.dog.owner.slot, moment.at, walker.position, moment.level, 0_m) &&
+           wall_between(moment.map(), moment.at, walker.position, moment.level);
+}
+
+// It keeps to the line between the two, where one of them has just been, or falls in behind if that is in the road.
+Offset offset_with_no_spot(DogMoment& moment, const Body& walker) {
+    const Offset as_it_is = direction_of(moment.at - walker.position) * 0.7_m;
+    const bool is_in_the_road = !is_off_the_road(moment.surface_of(walker.position + as_it_is, walker.level)) &&
+                                is_off_the_road(moment.surface_of(walker.position, walker.level));
+    if (!is_in_the_road) return as_it_is;
+    return direction_of(turned_toward(angle_of(as_it_is), walker.facing + behind, circling_step.raw)) * 0.7_m;
+}
+
+// Beside a walker who waits, stepping round others could take it off the kerb.
+bool nears_the_road(DogMoment& moment, const Body& walker) {
+    if (length_squared(walker.velocity) > squared(walker_is_still * 2)) return false;
+    const Point soon = moment.at + moment.legs().bodies[&Body::velocity][moment.id.slot] * 0.5_s;
+    return !is_off_the_road(moment.surface_of(soon, moment.level)) &&
+           is_off_the_road(moment.surface_of(walker.position, walker.level));
+}
+
 void go_to_spot(DogMoment& moment, const Body& walker) {
     Dog& dog = moment.dog;
     const Speed fastest = std::max(moment.tuning.trot, std::min(length(walker.velocity), 30_mps) + 1_mps);
+    const bool holds_back = nears_the_road(moment, walker);
     Velocity wanted;
-    if (wall_between(moment.map(), moment.at, walker.position, moment.level)) {
+    if (is_cut_off(moment, walker)) {
         wanted = direction_of(dog.trail - moment.at) * fastest;
     } else {
-        dog.trail = walker.position;
-        const std::optional<Offset> offset = heel_offset(moment, walker);
+        if (moment.level == walker.level) dog.trail = walker.position;
+        const std::optional<Offset> offset = holds_back ? std::nullopt : heel_offset(moment, walker);
         if (!offset) dog.spot = behind;
-        // With no spot, it keeps to the line between the two, where one of them has just been.
-        const Offset aim = offset ? *offset : direction_of(moment.at - walker.position) * 0.7_m;
+        const Offset aim = offset ? *offset : offset_with_no_spot(moment, walker);
         wanted = walker.velocity + (walker.position + aim - moment.at) * closing_rate;
     }
     const Speed speed = length(wanted);
     if (speed < 0.25_mps) return moment.legs().stand(moment.id.slot);
-    Heading course{direction_of(wanted, speed), std::min(speed, fastest)};
+    Heading& course = moment.walks.add(moment.id.slot);
+    course = {direction_of(wanted, speed), std::min(speed, fastest)};
     course.companion = dog.owner.slot;
     // Left behind, it squeezes past people sooner than drag on the lead.
     course.pushing = !within(moment.at, walker.position, moment.tuning.lead * 0.7_x);
-    course.room_left = course.room_right = 0.25_m;
-    moment.legs().walk(moment.id.slot, course);
+    course.room_left = course.room_right = holds_back ? 0_m : 0.25_m;
 }
 
 }  // namespace

@@ -50,13 +50,15 @@ bool share_doors(World& world, EntityId id, const Dog& dog) {
     return true;
 }
 
-// Draws the dog in along the ground, so never through a wall. False if that leaves the lead overstretched.
-bool draw_in(World& world, Slot dog, Point walker, Metres lead) {
+// Draws the dog in along the ground, so never through a wall. False if that leaves the lead overstretched, or would
+// drag it along under a bridge that its walker is on.
+bool draw_in(World& world, Slot dog, const Body& holder, Metres lead) {
+    const Point walker = holder.position;
     const Columns<Body> bodies = world.table<Body>();
     Motion motion = motion_of(bodies, dog);
     const Metres gap = distance(motion.position, walker);
     if (gap <= lead + pulled_from) return true;
-    if (gap > lead + longest_drag) return false;
+    if (gap > lead + longest_drag || has_missed_ramp(world.map(), motion.position, motion.level, holder)) return false;
     const Direction toward = direction_of(walker - motion.position, gap);
     motion.velocity -= toward * std::min(dot(motion.velocity, toward), 0_mps);
     slide(motion, toward * (gap - lead - pulled_from), bodies[&Body::radius][dog], world.map());
@@ -66,6 +68,10 @@ bool draw_in(World& world, Slot dog, Point walker, Metres lead) {
 }
 
 }  // namespace
+
+bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker) {
+    return level != walker.level && level_after(map, at, walker.position, level) != walker.level;
+}
 
 void put_beside(World& world, EntityId dog, EntityId walker) {
     const Body body = world.get<Body>(walker);
@@ -91,8 +97,9 @@ void hold_leads(World& world) {
             make_stray(world, id);
             continue;
         }
-        const Point walker = bodies[&Body::position][dog.owner.slot];
-        const bool is_taut = dog.on_lead && !within(bodies[&Body::position][id.slot], walker, tuning.lead - taut_slack);
+        const Body walker = bodies.get(dog.owner.slot);
+        const bool is_taut =
+            dog.on_lead && !within(bodies[&Body::position][id.slot], walker.position, tuning.lead - taut_slack);
         dogs[&Dog::taut_ticks][row] = is_taut ? dog.taut_ticks + 1 : 0;
         if (!is_taut || draw_in(world, id.slot, walker, tuning.lead)) continue;
         dogs[&Dog::on_lead][row] = false;

@@ -37,8 +37,8 @@ void follow_someone(DogMoment& moment) {
     const Direction toward = direction_of(to_leader, gap);
     const Speed speed = std::min(dot(leader.velocity, toward) + (gap - a_pace) * 1.2_hz, moment.tuning.trot);
     if (speed < 0.2_mps) return moment.legs().stand(moment.id.slot);
-    moment.legs().walk(moment.id.slot,
-                       {.ahead = toward, .speed = speed, .room_left = 0.25_m, .room_right = 0.25_m, .companion = slot});
+    moment.walks.add(moment.id.slot) = {
+        .ahead = toward, .speed = speed, .room_left = 0.25_m, .room_right = 0.25_m, .companion = slot};
 }
 
 void indulge_whims(DogMoment& moment) {
@@ -70,13 +70,13 @@ void wander(DogMoment& moment) {
     if (follow_nose(moment, moment.tuning.wander)) return;
     if (was_lured) moment.walking.forget_way(moment.id.slot);
     turn_back_at_gates(moment);
-    if (moment.walking.advance(moment.chunk, moment.id.slot, moment.tuning.wander) == Stride::nowhere) {
+    if (moment.walking.advance(moment.chunk, moment.id.slot, moment.tuning.wander, moment.walks) == Stride::nowhere) {
         // With no pavement anywhere, it ambles where it is.
         const Angle turn = Angle::from_steps(int64_t{moment.random.below((20_deg).raw)} - (10_deg).raw);
         const Direction ahead = direction_of(moment.legs().bodies[&Body::facing][moment.id.slot] + turn);
         const bool is_open =
             clearance(moment.map(), world_box.nearest(moment.at + ahead * 0.6_m), moment.level, 1_m) > 0.3_m;
-        moment.legs().walk(moment.id.slot, {is_open ? ahead : left_of(ahead), moment.tuning.wander});
+        moment.walks.add(moment.id.slot) = {is_open ? ahead : left_of(ahead), moment.tuning.wander};
     }
     indulge_whims(moment);
 }

@@ -61,6 +61,13 @@ bool may_cross(const World& world, const Neighbours& neighbours, const Crossing&
     return clear;
 }
 
+bool is_set_on_crossing(const World& world, Slot slot) {
+    const Columns<const Walker> walkers = world.table<Walker>();
+    const uint32_t row = walkers.row_of(slot);
+    if (row == no_row || !world.map().walkways.has(walkers[&Walker::way][row])) return false;
+    return walkers[&Walker::cleared_to_cross][row] || world.map().walkways[walkers[&Walker::way][row]].crossing;
+}
+
 bool car_stands_near(const Neighbours& neighbours, Point at, Level level) {
     bool found = false;
     neighbours.for_each_vehicle(Box::around(at, 4_m), level, [&](const Neighbour& car) {

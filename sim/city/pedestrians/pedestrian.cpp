@@ -25,12 +25,16 @@ public:
         doorsteps_.coming_out.reset(chunk_count(people_.size()));
     }
 
-    void decide(Chunk run) const {
-        walking_.fetch_ways(people_.untyped(), run);
-        for (uint32_t row = run.begin; row < run.end; ++row) decide(run, row);
+    void decide(Chunk chunk) const {
+        Walks walks(walking_.legs);
+        for_due_runs(walking_.world, chunk, [&](Chunk run) {
+            walking_.fetch_ways(people_.untyped(), run);
+            for (uint32_t row = run.begin; row < run.end; ++row) decide(run, row, walks);
+            walks.finish();
+        });
     }
 
-    void decide(Chunk chunk, uint32_t row) const {
+    void decide(Chunk chunk, uint32_t row, Walks& walks) const {
         const Slot slot = people_.slot_of(row);
         const Legs& legs = walking_.legs;
         TripStage& activity = people_[&Pedestrian::activity][row];
@@ -39,7 +43,7 @@ public:
             walking_.forget_way(slot);
             return;
         }
-        if (activity == TripStage::walk || activity == TripStage::wait) return walk_on(chunk, row, slot);
+        if (activity == TripStage::walk || activity == TripStage::wait) return walk_on(chunk, row, slot, walks);
         const bool time_is_up = legs.now >= people_[&Pedestrian::until][row];
         if (activity == TripStage::indoors) {
             // The crowd's own come out when the street is short of people.
@@ -64,8 +68,8 @@ public:
 private:
     Speed pace_of(uint32_t row) const { return std::min(walk_ * people_[&Pedestrian::pace][row], 20_mps); }
 
-    void walk_on(Chunk chunk, uint32_t row, Slot slot) const {
-        const Stride stride = walking_.advance(chunk, slot, pace_of(row));
+    void walk_on(Chunk chunk, uint32_t row, Slot slot, Walks& walks) const {
+        const Stride stride = walking_.advance(chunk, slot, pace_of(row), walks);
         people_[&Pedestrian::activity][row] = stride == Stride::waiting ? TripStage::wait : TripStage::walk;
         if (stride == Stride::walking || stride == Stride::waiting) {
             if (has_arrived(row, slot)) end_trip(row, slot);
@@ -137,8 +141,7 @@ private:
 
 void decide_pedestrians(World& world) {
     const PedestrianMind mind(world);
-    for_chunks(world.executor(), world.table<Pedestrian>().size(),
-               [&](Chunk chunk) { for_due_runs(world, chunk, [&](Chunk run) { mind.decide(run); }); });
+    for_chunks(world.executor(), world.table<Pedestrian>().size(), [&](Chunk chunk) { mind.decide(chunk); });
     mind.finish();
 }
 

@@ -1,6 +1,7 @@
 #include "sim/city/pedestrians/walker.hpp"
 
 #include "sim/city/pedestrians/crossings.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
@@ -57,18 +58,17 @@ bool has_rounded(const Map& map, const Walkway& way, const Walkway& next, Point 
     return dot(at - map.walk_nodes[way.to].at, way.direction + next.direction) > 0_m;
 }
 
-Heading course_along(const Walkway& way, const Walkway& next, Offset on_way, Ratio side, Speed pace) {
+void follow_strip(Heading& course, const Walkway& way, const Walkway& next, Offset on_way, Ratio side, Speed pace) {
     // The room narrows toward a narrower walkway like a funnel.
     const Metres remaining = std::max(way.length - on_way.x - 0.5_m, 0_m);
     const Metres room = std::min(room_on(way), room_on(next) + remaining / 3);
     const bool is_shared = way.surface == Surface::shared;
     const Metres wanted = is_shared ? (side > 0_x ? room : -room) : room * side;
-    Heading course{way.direction, pace, std::clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
-                   room + on_way.y};
+    course = {way.direction, pace, std::clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
+              room + on_way.y};
     course.among_cars = is_shared || way.crossing;
     const Metres outside = abs(on_way.y) - room - 0.1_m;
     if (outside > 0_m) course.speed = pace * std::max(1_x - outside / 0.6_m, 0.1_x);
-    return course;
 }
 
 }  // namespace
@@ -88,21 +88,26 @@ void Walking::finish() const {
 }
 
 void Walking::fetch_ways(const Table& component, Chunk rows) const {
-    const auto each_way = [&](auto member, auto fetch) {
-        for (uint32_t row = rows.begin; row < rows.end; ++row) {
-            const Index<Walkway> way = walkers[member][walkers.row_of(component.slot_of(row))];
-            if (map.walkways.has(way)) fetch(map.walkways[way]);
-        }
+    const Index<Walkway>* ways = walkers[&Walker::way];
+    const Index<Walkway>* nexts = walkers[&Walker::next];
+    const Index<Prop>* props = walkers[&Walker::prop];
+    // With no branch to mispredict, a missing index fetches the last row.
+    const auto row_at = [](const auto& table, auto index) {
+        return table.data() + std::min<size_t>(index.value, table.size() - 1);
     };
-    const auto fetch_whole = [](const Walkway& way) {
-        prefetch(&way.from);
-        prefetch(&way.crossing);
-    };
-    each_way(&Walker::way, fetch_whole);
-    each_way(&Walker::next, fetch_whole);
-    each_way(&Walker::way, [&](const Walkway& way) { prefetch(&map.walk_nodes[way.from]); });
-    for (uint32_t row = rows.begin; row < rows.end; ++row)
-        legs.neighbours.fetch_around(legs.bodies[&Body::position][component.slot_of(row)]);
+    if (map.walkways.empty()) return;
+    std::array<const Walkway*, most_steered_together> on;
+    const uint32_t count = std::min(rows.end - rows.begin, most_steered_together);
+    for (uint32_t i = 0; i < count; ++i) {
+        const uint32_t row = walkers.row_of(component.slot_of(rows.begin + i));
+        on[i] = row_at(map.walkways, ways[row]);
+        prefetch(&on[i]->from);
+        prefetch(&on[i]->crossing);
+        prefetch(&row_at(map.walkways, nexts[row])->half_width);
+        prefetch(&row_at(map.walkways, nexts[row])->crossing);
+        if (!map.props.empty()) prefetch(row_at(map.props, props[row]));
+    }
+    for (uint32_t i = 0; i < count; ++i) prefetch(&map.walk_nodes[on[i]->from]);
 }
 
 void Walking::set_out(Slot slot, Index<Walkway> way) const {
@@ -160,7 +165,7 @@ Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
     return legs.travel(slot, goal) == Journey::failed ? Stride::nowhere : Stride::returning;
 }
 
-Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
+Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks) const {
     const uint32_t row = walkers.row_of(slot);
     const Index<Walkway>& on = walkers[&Walker::way][row];
     const Index<Walkway>& onto = walkers[&Walker::next][row];
@@ -211,7 +216,8 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
         return Stride::blocked;
     }
 
-    Heading course = course_along(way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
+    Heading& course = walks.add(slot);
+    follow_strip(course, way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
     course.pushing = !waits && legs.now - moved_at > patience_ticks_;
     const bool is_hemmed_in = legs.now - moved_at > patience_ticks_ / 3 || abs(on_way.y) > room_on(way);
     if (way.crossing && is_hemmed_in && car_stands_near(legs.neighbours, at, way.level)) {
@@ -233,8 +239,7 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace) const {
         course.post = map.props[prop].at;
         course.post_radius = map.prop_kinds[map.props[prop].kind].radius;
     }
-    legs.walk(slot, course);
-    if (waits && course.speed < 0.3_mps) legs.face(slot, angle_of(map.walkways[onto].direction));
+    if (waits && course.speed < 0.3_mps) walks.face(angle_of(map.walkways[onto].direction));
     return waits && stride == Stride::walking ? Stride::waiting : stride;
 }
 

@@ -50,9 +50,9 @@ class Walking {
 public:
     Walking(World& world, uint32_t chunks);
 
-    Stride advance(Chunk chunk, Slot slot, Speed pace) const;
+    Stride advance(Chunk chunk, Slot slot, Speed pace, Walks& walks) const;
     void finish() const;
-    // Starts to fetch the walkways and neighbours that those rows of a component will need, so that the waits overlap.
+    // Starts to fetch the parts of the map that those rows of a component will need, so that the waits overlap.
     void fetch_ways(const Table& component, Chunk rows) const;
 
     // Puts it on a walkway, with no route.

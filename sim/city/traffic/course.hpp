@@ -43,6 +43,7 @@ public:
     Ratio steering(const Car& car) const;
     // For as far as the car steers by.
     bool is_straight() const { return dot(legs_[0].direction, leg_at(look_ahead_ * 2).direction) > 0.99_x; }
+    Direction direction_now() const { return legs_[0].direction; }
     Metres side_now() const { return side_; }
     // How far to the left of the lanes the car will be by then.
     Metres side_at(Metres ahead) const;

@@ -1,15 +1,21 @@
 #include "sim/city/traffic/hazards.hpp"
 
+#include "sim/city/pedestrians/crossings.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 
 namespace borough {
 namespace {
 
-// From the side of the car. Somebody further off than this has time to be seen later.
-constexpr Metres watched_width = 2.8_m;
+constexpr Metres least_watched_width = 2.8_m;
+constexpr Speed brisk_walk = 1.7_mps;
+constexpr Acceleration braking_for_people = 4.5_mps2;
+// In a bend, for a dog's darting about.
+constexpr Metres berth_of_animal = 0.4_m;
 // Below the speed at which a car hurts.
 constexpr Speed nudging_speed = 0.4_mps;
+// Closer than this, it passes people slowly.
+constexpr Metres wide_berth = 0.9_m;
 constexpr Metres widest_swing = 1.2_m;
 constexpr Speed edging_speed = 2_mps;
 constexpr Speed trot = 3_mps;
@@ -17,11 +23,16 @@ constexpr Speed trot = 3_mps;
 class Lookout {
 public:
     Lookout(const Car& car, const Course& course, Metres range, const Streets& streets)
-        : car_(car), course_(course), streets_(streets), range_(range) {}
+        : car_(car), course_(course), streets_(streets), range_(range), reach_(half_path() + watched_width()) {}
 
-    Metres reach() const {
-        return car_.chassis.half_width + watched_width + std::max(abs(course_.side_now()), abs(car_.driver.aside));
+    // From the side of the car. It could still stop for somebody who is further off when they get this near.
+    Metres watched_width() const {
+        return std::max(brisk_walk * (car_.speed / braking_for_people), least_watched_width);
     }
+    Metres half_path() const {
+        return car_.chassis.half_width + std::max(abs(course_.side_now()), abs(car_.driver.aside));
+    }
+    Metres reach() const { return reach_; }
     const Hazard& worst() const { return worst_; }
 
     void see(const Neighbour& other) {
@@ -73,7 +84,7 @@ private:
     }
 
     void see_circle(const Neighbour& other, Point centre, const SeenCar* traffic) {
-        const std::optional<Sighting> seen = sight(other, centre, reach() - watched_width + other.radius + 0.2_m);
+        const std::optional<Sighting> seen = sight(other, centre, half_path() + other.radius + 0.2_m);
         if (!seen || seen->clearance >= (traffic != nullptr ? 0_m : 0.1_m)) return;
         // The rest of a long body follows its front across.
         if (other.shape == Shape::circle && will_have_gone(*seen, other)) return;
@@ -93,18 +104,32 @@ private:
         slow_to(onward, room, Hold::car, other, *seen);
     }
 
-    void allow_for_swing(Sighting& seen, const Neighbour& other) const {
+    void allow_for_swing(Sighting& seen, Point centre, Metres radius) const {
         const int32_t side = seen.bearing.side > course_.side_at(seen.bearing.ahead) ? 1 : -1;
         const Metres ahead = std::max(seen.bearing.ahead - car_.chassis.half_length * 0.7_x, 0_m);
-        const Offset from_corner = other.position - course_.front_corner_at(car_, ahead, side);
-        seen.clearance = std::min(seen.clearance, cross(seen.bearing.direction, from_corner) * side - other.radius);
+        const Offset from_corner = centre - course_.front_corner_at(car_, ahead, side);
+        seen.clearance = std::min(seen.clearance, cross(seen.bearing.direction, from_corner) * side - radius);
     }
 
-    // As it will be when the car gets there, or in a second if that is sooner.
-    Metres coming_clearance(const Sighting& seen) const {
+    // Until the car gets there, or a second if that is sooner.
+    Seconds time_to(const Sighting& seen) const {
         const Metres way = std::max(seen.gap, 0_m) + 0.5_m;
-        const Seconds soon = way < car_.speed * 1_s ? way / car_.speed : 1_s;
-        return seen.clearance - std::max(seen.inward, 0_mps) * soon;
+        return way < car_.speed * 1_s ? way / car_.speed : 1_s;
+    }
+
+    Metres coming_clearance(const Sighting& seen) const {
+        return seen.clearance - std::max(seen.inward, 0_mps) * time_to(seen);
+    }
+
+    // Round a bend, even somebody who walks away from the lane may be walking into the swing of the nose.
+    Metres clearance_in_bend(const Sighting& seen, const Neighbour& other) const {
+        const bool is_round_bend = dot(seen.bearing.direction, course_.direction_now()) < 0.95_x;
+        if (!is_round_bend || seen.clearance > 2_m || car_.speed < edging_speed / 2) return seen.clearance;
+        const Point there = other.position + other.velocity * time_to(seen);
+        std::optional<Sighting> later = sight(other, there, reach());
+        if (later) allow_for_swing(*later, there, other.radius);
+        const Metres least = later ? std::min(later->clearance, seen.clearance) : seen.clearance;
+        return streets_.world.table<Animal>().has(other.slot) ? least - berth_of_animal : least;
     }
 
     // Wherever the car means to go, it creeps while someone is at its bumper, or at the flank that it is turning to.
@@ -130,8 +155,8 @@ private:
     void see_character(const Neighbour& other) {
         std::optional<Sighting> seen = sight(other, other.position, reach());
         if (!seen || seen->gap < -other.radius * 2) return;
-        if (seen->clearance < 1_m + widest_swing) allow_for_swing(*seen, other);
-        const Metres clearance = coming_clearance(*seen);
+        if (seen->clearance < 1_m + widest_swing) allow_for_swing(*seen, other.position, other.radius);
+        const Metres clearance = std::min(coming_clearance(*seen), clearance_in_bend(*seen, other));
         if (seen->clearance < 1_m && will_have_gone(*seen, other)) return;
         const bool insists = car_.driver.blocked > streets_.tuning.patience / 2;
         if (clearance < 0_m) {
@@ -142,7 +167,7 @@ private:
         if (!insists && is_stepping_out(*seen, other))
             return slow_to(0_mps, seen->gap - 1.5_m, Hold::person, other, *seen);
         // Slowly enough to stop, should they take a step.
-        if (clearance < 0.9_m)
+        if (clearance < wide_berth)
             slow_to(nudging_speed + std::max(seen->onward, 0_mps) / 2 + std::max(clearance - 0.15_m, 0_m) * 15_hz,
                     seen->gap - 0.3_m, Hold::none, other, *seen);
     }
@@ -155,15 +180,17 @@ private:
         return car_.driver.in_crowd && car_.driver.blocked > patience * 5;
     }
 
-    // Those who walk up to the kerb will stop there, so only those who are already on the road count.
+    // Those who walk up to the kerb will stop there, so only those who are on the road or set on crossing count.
     bool is_stepping_out(const Sighting& seen, const Neighbour& other) const {
         if (seen.inward < 0.4_mps || seen.inward * 2 < abs(seen.onward) || will_have_gone(seen, other)) return false;
         // A dog may break into a trot at any moment.
         const Speed inward = streets_.world.table<Animal>().has(other.slot) ? std::max(seen.inward, trot) : seen.inward;
-        const Metres run_meanwhile = seen.clearance / inward * car_.speed;
-        if (run_meanwhile > seen.gap + car_.length()) return false;
+        // To slip by in front of them, it needs the berth at which it would not slow down after all.
         const bool can_stop = braking_distance(car_.speed, car_.chassis.brakes) < seen.gap;
+        const Metres run_meanwhile = (seen.clearance - (can_stop ? wide_berth : 0_m)) / inward * car_.speed;
+        if (run_meanwhile > seen.gap + car_.length()) return false;
         if (!can_stop && run_meanwhile > seen.gap) return false;
+        if (is_set_on_crossing(streets_.world, other.slot)) return true;
         const Surface surface = surface_at(streets_.map, other.position, other.level);
         return surface == Surface::carriageway || surface == Surface::crossing || surface == Surface::shared;
     }
@@ -172,6 +199,7 @@ private:
     const Course& course_;
     const Streets& streets_;
     Metres range_;
+    Metres reach_;
     Hazard worst_;
 };
 

@@ -14,6 +14,20 @@ struct OpenGround {
     std::vector<ShortDirection> away;
     std::vector<Metres> cut;
     std::vector<Level> level;
+
+    // True only if a circle can go straight between the two with no wall or prop in its way. False may mean that the
+    // slot's patch does not tell.
+    bool vouches_for(Slot slot, Point from, Point to, Level on, Metres width) const {
+        constexpr int dropped_bits = fraction_bits - ShortDirection::bits;
+        const Metres margin = width + 0.01_m;
+        if (slot >= level.size() || level[slot] != on || radius[slot] <= margin) return false;
+        const Direction inward{{away[slot].x * (1 << dropped_bits)}, {away[slot].y * (1 << dropped_bits)}};
+        const auto holds = [&](Point at) {
+            return within(at, centre[slot], radius[slot] - margin) &&
+                   dot(at - centre[slot], inward) > cut[slot] + margin;
+        };
+        return holds(from) && holds(to);
+    }
 };
 
 inline constexpr Metres widest_open_ground = 4_m;

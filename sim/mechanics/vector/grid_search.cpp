@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/vector/chosen_lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -67,15 +68,55 @@ uint32_t continue_search_lanes(const Grid& grid, GridSearch& search, uint32_t* f
     return count;
 }
 
+// The waits for all of the areas' cells overlap, and then those for their entries.
+HWY_INLINE void fetch_areas(const Grid& grid, std::span<const Box> areas) {
+    const auto each_row = [&](auto fetch) {
+        for (const Box& area : areas) {
+            fetch(grid.starts[grid.cell_at(Grid::line_of(area.low.x), Grid::line_of(area.low.y))]);
+            fetch(grid.starts[grid.cell_at(Grid::line_of(area.low.x), Grid::line_of(area.high.y))]);
+        }
+    };
+    each_row([&](uint32_t first) {
+        prefetch(grid.x.data() + first);
+        prefetch(grid.y.data() + first);
+    });
+}
+
+uint32_t continue_joint_search_lanes(const Grid& grid, JointSearch& search, Find* found) {
+    const SearchLanes d;
+    if (search.area == 0) fetch_areas(grid, search.areas);
+    uint32_t count = 0;
+    uint32_t next_area = search.area;
+    const auto take = [&](uint32_t first, hn::Mask<SearchLanes> inside) HWY_ATTR {
+        count += store_chosen(d, inside, first | (next_area - 1) << Find::entry_bits, &found[count].packed);
+        return count < JointSearch::batch;
+    };
+    GridSearch state = search.within_area;
+    while (count < JointSearch::batch) {
+        if (state.row > state.last_row) {
+            if (next_area == search.areas.size()) break;
+            state = begin_search(search.areas[next_area++]);
+        }
+        if (!scan_row(grid, state.area, state.row, state.done, take)) break;
+        ++state.row;
+        state.done = 0;
+    }
+    search.area = next_area;
+    search.within_area = state;
+    return count;
+}
+
 // A vector of entries covers a run of cells, so all that could be near them lie in three runs: theirs, and those above
 // and below. Trying each of those against the whole vector takes fewer branches than a search for each entry.
 uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found) {
     const SearchLanes d;
-    // In steps of a millimetre, rounded down, so that the squares fit.
-    constexpr int coarse_bits = 6;
-    const int32_t coarse_reach = (reach.raw >> coarse_bits) + 1;
-    const SearchInts limit = hn::Set(d, coarse_reach);
-    const SearchInts limit_squared = hn::Set(d, coarse_reach * coarse_reach);
+    const hn::RebindToUnsigned<SearchLanes> du;
+    // With this offset, the gaps from -reach to reach wrap round to the lowest numbers, so one comparison finds them.
+    const auto offset = hn::Set(du, 0x80000000U + static_cast<uint32_t>(reach.raw));
+    const SearchInts beyond = hn::Set(d, INT32_MIN + 2 * reach.raw + 1);
+    const auto is_near = [&](auto own, int32_t other) HWY_ATTR {
+        return hn::Lt(hn::BitCast(d, hn::Sub(own, hn::Set(du, static_cast<uint32_t>(other)))), beyond);
+    };
     const uint32_t cell_count = grid.cell_mask + 1;
     const auto cell_of = [&](uint32_t i) {
         return grid.cell_at(Grid::line_of({grid.x[i]}), Grid::line_of({grid.y[i]}));
@@ -83,18 +124,12 @@ uint32_t select_crowded_lanes(const Grid& grid, uint32_t begin, uint32_t end, Me
     uint32_t count = 0;
     for (uint32_t at = begin; at < end; at += static_cast<uint32_t>(hn::Lanes(d))) {
         const uint32_t lanes = HWY_MIN(end - at, static_cast<uint32_t>(hn::Lanes(d)));
-        const SearchInts x = hn::LoadU(d, grid.x.data() + at);
-        const SearchInts y = hn::LoadU(d, grid.y.data() + at);
+        const auto x = hn::Add(hn::BitCast(du, hn::LoadU(d, grid.x.data() + at)), offset);
+        const auto y = hn::Add(hn::BitCast(du, hn::LoadU(d, grid.y.data() + at)), offset);
         SearchInts near = hn::Zero(d);
         const auto try_entries = [&](uint32_t first, uint32_t last) HWY_ATTR {
-            for (uint32_t i = first; i < last; ++i) {
-                const SearchInts dx =
-                    hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(x, hn::Set(d, grid.x[i])))), limit);
-                const SearchInts dy =
-                    hn::Min(hn::ShiftRight<coarse_bits>(hn::Abs(hn::Sub(y, hn::Set(d, grid.y[i])))), limit);
-                near =
-                    hn::Sub(near, hn::VecFromMask(d, hn::Lt(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), limit_squared)));
-            }
+            for (uint32_t i = first; i < last; ++i)
+                near = hn::Sub(near, hn::VecFromMask(d, hn::And(is_near(x, grid.x[i]), is_near(y, grid.y[i]))));
         };
         const uint32_t west = cell_of(at) - 1;
         const uint32_t cells = HWY_MIN(cell_of(at + lanes - 1) + 2 - west, cell_count);
@@ -116,10 +151,15 @@ HWY_AFTER_NAMESPACE();
 namespace borough {
 
 HWY_EXPORT(continue_search_lanes);
+HWY_EXPORT(continue_joint_search_lanes);
 HWY_EXPORT(select_crowded_lanes);
 
 uint32_t continue_search(const Grid& grid, GridSearch& search, uint32_t* found) {
     return HWY_DYNAMIC_DISPATCH(continue_search_lanes)(grid, search, found);
+}
+
+uint32_t continue_search(const Grid& grid, JointSearch& search, Find* found) {
+    return HWY_DYNAMIC_DISPATCH(continue_joint_search_lanes)(grid, search, found);
 }
 
 uint32_t select_crowded(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found) {

@@ -2,6 +2,7 @@
 
 // The vector half of Neighbours.
 
+#include <span>
 #include <vector>
 
 #include "sim/core/geometry.hpp"
@@ -41,8 +42,32 @@ inline GridSearch begin_search(const Box& area) {
 // Writes the next entries that lie in the area: at most search_batch, plus one vector's worth.
 uint32_t continue_search(const Grid& grid, GridSearch& search, uint32_t* found);
 
-// Writes those entries from `begin` to `end` that have another within `reach`, which is less than a cell, and perhaps
-// a few more. `found` has room for a vector more than that.
+// A search of several areas, one after another.
+struct JointSearch {
+    static constexpr uint32_t batch = 256;
+
+    std::span<const Box> areas;
+    uint32_t area = 0;
+    GridSearch within_area{.row = 1};
+
+    bool is_done() const { return area == areas.size() && within_area.row > within_area.last_row; }
+};
+
+// An entry, and the number of the area that it lies in.
+struct Find {
+    static constexpr int entry_bits = 20;
+
+    uint32_t packed;
+
+    uint32_t entry() const { return packed & ((1U << entry_bits) - 1); }
+    uint32_t area() const { return packed >> entry_bits; }
+};
+
+// Writes the next finds: at most JointSearch::batch, plus one vector's worth.
+uint32_t continue_search(const Grid& grid, JointSearch& search, Find* found);
+
+// Writes those entries from `begin` to `end` that have another within `reach` on both axes, which is less than a
+// cell, and perhaps a few more. `found` has room for a vector more than that.
 uint32_t select_crowded(const Grid& grid, uint32_t begin, uint32_t end, Metres reach, uint32_t* found);
 
 }  // namespace borough
