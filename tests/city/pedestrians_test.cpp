@@ -26,6 +26,25 @@ void for_each_outdoors(World& world, F visit) {
 
 }  // namespace
 
+TEST_CASE("a trip ends when it first reaches its goal, however short the walkway there is") {
+    const std::string staggered =
+        "footpath = [{ points = [[-30, 0], [30, 0]], width = 6 }, { points = [[-1, 0], [-1, 30]], width = 6 },"
+        " { points = [[0.2, 0], [0.2, -30]], width = 6 }]\n";
+    for (uint64_t seed = 1; seed <= 20; ++seed) {
+        Town town(staggered + entity("pedestrian", "ann", -1, 20), seed);
+        const auto& ways = town.world().map().walkways;
+        const auto shortest = std::ranges::min_element(ways, {}, &Walkway::length);
+        REQUIRE(shortest->length < 2_m);
+        const Index<Walkway> goal{static_cast<uint32_t>(shortest - ways.begin())};
+        town.world().put(town.id("ann"), Pedestrian{.pace = 1_x, .goal = goal, .wants_route = true});
+        REQUIRE(town.run_until(60, [&] { return town.gap("ann", at(0, 0)) < 5; }));
+        const Index<Walkway> approach = town.get<Walker>("ann").way;
+        REQUIRE(town.run_until(6, [&] { return town.get<Walker>("ann").way != approach; }));
+        CHECK(town.get<Walker>("ann").way == goal);
+        CHECK(town.get<Pedestrian>("ann").goal != goal);
+    }
+}
+
 TEST_CASE("the crowd walks the pavements, crosses on green, uses doors and keeps its numbers") {
     Town town(small_city + "cars = 20\n");
     World& world = town.world();

@@ -82,6 +82,24 @@ TEST_CASE("a ramp changes the level, and walls hold their own level only") {
     CHECK(motion.position.x == 10_m);
 }
 
+TEST_CASE("a body that cuts across the end of a ramp is never left on a bridge's level, outside its parapets") {
+    MapData data;
+    data.facts.low = {-20_m, -20_m};
+    data.facts.high = {20_m, 20_m};
+    for (const Metres x : {-1_m, 1_m}) data.walls.push_back({.from = {x, 3_m}, .to = {x, -20_m}, .level = 1});
+    data.ramps.push_back({{-1.02_m, 0_m}, {1.02_m, 0_m}, 0, 1});
+    const auto map = Map::decode(Map::encode(data)).or_throw();
+    Random random(1, 0, {}, "test.ramp_ends");
+    std::array<int, 2> on_level{};
+    for (int trial = 0; trial < 4000; ++trial) {
+        Motion motion{{random.between(0.7_m, 1.2_m), random.between(0.01_m, 0.1_m)}};
+        slide(motion, {random.between(-0.3_m, 0.3_m), random.between(-0.2_m, -0.1_m)}, 0.3_m, *map);
+        ++on_level[motion.level];
+        if (motion.level == 1) REQUIRE(motion.position.x < 0.99_m);
+    }
+    CHECK(std::min(on_level[0], on_level[1]) > 1000);
+}
+
 TEST_CASE("movement is the same in every direction and at the world's edge") {
     const auto map = walled_yard();
     const Velocity velocity{0.7_mps, 0.3_mps};

@@ -38,6 +38,21 @@ TEST_CASE("the city's cars keep moving, on the road and apart") {
     }
 }
 
+TEST_CASE("on a map that is smaller than a trip, cars still go down every street") {
+    bake::Layout layout;
+    layout.streets.push_back({.points = {{-250, 0}, {0, 0}, {250, 0}}});
+    layout.streets.push_back({.points = {{0, -100}, {0, 0}, {0, 100}}});
+    Town town(baked(layout), with_cars(10, 10));
+    town.run(60);
+    int in_side_street = 0;
+    constexpr int seconds = 600;
+    for (int second = 0; second < seconds; ++second) {
+        town.run(1);
+        for (const EntityId car : town.cars()) in_side_street += std::abs(town.at(car).y) > 10 ? 1 : 0;
+    }
+    CHECK(in_side_street > seconds);
+}
+
 TEST_CASE("the crowd is kept at its number, and other cars are extra") {
     Town town(small_city(), with_cars(20));
     town.command({"despawn", {{"entity", town.cars()[3]}}});

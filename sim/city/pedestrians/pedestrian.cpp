@@ -69,10 +69,12 @@ private:
     Speed pace_of(uint32_t row) const { return std::min(walk_ * people_[&Pedestrian::pace][row], 20_mps); }
 
     void walk_on(Chunk chunk, uint32_t row, Slot slot, Walks& walks) const {
-        const Stride stride = walking_.advance(chunk, slot, pace_of(row), walks);
+        const Stride stride = walking_.advance(chunk, slot, pace_of(row), walks, people_[&Pedestrian::goal][row]);
         people_[&Pedestrian::activity][row] = stride == Stride::waiting ? TripStage::wait : TripStage::walk;
-        if (stride == Stride::walking || stride == Stride::waiting) {
-            if (has_arrived(row, slot)) end_trip(row, slot);
+        const bool is_on_a_walkway =
+            stride == Stride::walking || stride == Stride::waiting || stride == Stride::strolling;
+        if (is_on_a_walkway && has_arrived(row, slot)) {
+            end_trip(row, slot);
         } else if (stride == Stride::nowhere) {
             walking_.legs.stand(slot);
             begin(row, TripStage::stand, 5_s);
@@ -80,7 +82,7 @@ private:
             // A route could lead straight back, so it first strolls to the next fork.
             people_[&Pedestrian::goal][row] = {};
             people_[&Pedestrian::wants_route][row] = false;
-        } else if (stride != Stride::returning) {
+        } else if (stride == Stride::strolling) {
             if (!std::exchange(people_[&Pedestrian::wants_route][row], true))
                 people_[&Pedestrian::since][row] = walking_.legs.now;
         }

@@ -165,7 +165,7 @@ Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
     return legs.travel(slot, goal) == Journey::failed ? Stride::nowhere : Stride::returning;
 }
 
-Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks) const {
+Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<Walkway> goal) const {
     const uint32_t row = walkers.row_of(slot);
     const Index<Walkway>& on = walkers[&Walker::way][row];
     const Index<Walkway>& onto = walkers[&Walker::next][row];
@@ -185,9 +185,10 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks) const 
         return !clear;
     };
     bool waits = must_wait();
-    for (int hops = 0; hops < 3 && !waits &&
-                       has_rounded(map, map.walkways[on], map.walkways[onto], at, map.walkways[on].length - on_way.x);
-         ++hops) {
+    const auto is_done_with = [&](const Walkway& way) {
+        return has_rounded(map, way, map.walkways[onto], at, way.length - on_way.x) && on != goal && way.back != goal;
+    };
+    for (int hops = 0; hops < 3 && !waits && is_done_with(map.walkways[on]); ++hops) {
         if (take_next(row, slot)) stride = Stride::strolling;
         on_way = position_on(map, map.walkways[on], at);
         waits = must_wait();

@@ -50,7 +50,8 @@ class Walking {
 public:
     Walking(World& world, uint32_t chunks);
 
-    Stride advance(Chunk chunk, Slot slot, Speed pace, Walks& walks) const;
+    // It does not turn off `goal`, so the caller sees it there however short that is.
+    Stride advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<Walkway> goal = {}) const;
     void finish() const;
     // Starts to fetch the parts of the map that those rows of a component will need, so that the waits overlap.
     void fetch_ways(const Table& component, Chunk rows) const;

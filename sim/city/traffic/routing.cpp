@@ -1,5 +1,6 @@
 #include "sim/city/traffic/routing.hpp"
 
+#include <array>
 #include <utility>
 
 #include "sim/city/traffic/course.hpp"
@@ -32,21 +33,25 @@ uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
 
 // Of a few streets, the one whose distance best suits a trip of a random length.
 Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets) {
-    constexpr int candidates = 12;
+    struct Candidate {
+        Index<Lane> lane;
+        Metres away;
+    };
     constexpr Ratio straight_share = 0.75_x;
     Random random = streets.world.random(car.id, "car.goal");
-    const Metres wanted = streets.tuning.trip * straight_share * random.between(0.5_x, 1.5_x);
-    Index<Lane> best;
-    Metres least = Metres::max();
-    for (int i = 0; i < candidates; ++i) {
+    Metres wanted = streets.tuning.trip * straight_share * random.between(0.5_x, 1.5_x);
+    std::array<Candidate, 12> candidates{};
+    Metres farthest = 0_m;
+    for (Candidate& candidate : candidates) {
         const Index<Lane> lane = streets.guide.draw_street(random);
         if (!lane || lane == start || streets.map.lanes[lane].network != streets.map.lanes[start].network) continue;
-        const Metres miss = abs(distance(streets.guide.end_of(lane), streets.guide.end_of(start)) - wanted);
-        if (miss >= least) continue;
-        least = miss;
-        best = lane;
+        candidate = {lane, distance(streets.guide.end_of(lane), streets.guide.end_of(start))};
+        farthest = std::max(farthest, candidate.away);
     }
-    return best;
+    // On a map too small for the trip, every car would otherwise go from corner to corner.
+    if (farthest < wanted) wanted = farthest * random.between(0.25_x, 1_x);
+    const auto miss = [&](const Candidate& each) { return each.lane ? abs(each.away - wanted) : Metres::max(); };
+    return std::ranges::min(candidates, {}, miss).lane;
 }
 
 }  // namespace

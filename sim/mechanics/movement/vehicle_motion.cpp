@@ -160,7 +160,7 @@ Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chas
     if (strip_covers(known, motion, travel, spine, widened(chassis))) {
         motion.position += travel;
     } else if (road_is_open(motion, travel, spine, widened(chassis), map)) {
-        motion.level = level_after(map, motion.position, motion.position + travel, motion.level);
+        motion.level = level_reached(map, motion.position, motion.position + travel, motion.level);
         motion.position += travel;
     } else {
         drive_among_walls(motion, travel, spine_of(direction_of(motion.facing), chassis), chassis.half_width, map);

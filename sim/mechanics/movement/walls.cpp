@@ -45,7 +45,7 @@ void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& ma
         motion.position = start;
         motion.velocity = {};
     }
-    motion.level = level_after(map, start, motion.position, motion.level);
+    motion.level = level_reached(map, start, motion.position, motion.level);
 }
 
 template <class F>
@@ -163,6 +163,14 @@ Level level_after(const Map& map, Point from, Point to, Level level) {
             level = was_left ? ramp.right_level : ramp.left_level;
     });
     return level;
+}
+
+Level level_reached(const Map& map, Point from, Point to, Level level) {
+    // More than baking's rounding, and less than any body's radius.
+    constexpr Metres margin = 0.04_m;
+    const Level beyond = level_after(map, from, to, level);
+    if (beyond == level) return level;
+    return way_is_clear(map, from, to, beyond, margin) && way_is_clear(map, to, from, beyond, margin) ? beyond : level;
 }
 
 }  // namespace borough

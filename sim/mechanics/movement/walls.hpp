@@ -46,5 +46,7 @@ bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radi
 
 // The level after going straight from one place to another.
 Level level_after(const Map& map, Point from, Point to, Level level);
+// The same for one step of a body. One that grazes a ramp's end passes by, or it could land beyond a parapet.
+Level level_reached(const Map& map, Point from, Point to, Level level);
 
 }  // namespace borough
