@@ -3,6 +3,8 @@
 #include <borough/client.h>
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <iterator>
 #include <set>
@@ -55,6 +57,26 @@ TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     CHECK(prints(survey, " car, 1.8 m wide"));
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));
 #endif
+}
+
+TEST_CASE("a client sees a gate open for its player, and close behind it") {
+    const KeyedServer server("map = \"open\"\ngate = [{ name = \"yard\", from = [12, -2], to = [12, 2] }]\n");
+    sdk::Client client(server.udp, {.token = server.key.token({"--player", "ann"})});
+    REQUIRE(comes_to(client, sdk::State::playing));
+    const auto walk_until_gate_is = [&](std::string_view activity, float to_x) {
+        return eventually([&] {
+            client.update();
+            const sdk::Entity* self = client.self();
+            if (self != nullptr)
+                client.set_input({.direction = std::atan2(-self->y, to_x - self->x), .pace = sdk::run});
+            return std::ranges::any_of(client.entities(), [&](const sdk::Entity& entity) {
+                return entity.kind == "gate" && entity.activity == activity;
+            });
+        });
+    };
+    CHECK(walk_until_gate_is("closed", 0));
+    CHECK(walk_until_gate_is("open", 12));
+    CHECK(walk_until_gate_is("closed", 20));
 }
 
 TEST_CASE("the C API serves callers whose structs are smaller or larger than its own") {
