@@ -17,6 +17,7 @@ constexpr Metres elbow_room = 0.12_m;
 constexpr Speed fastest_sidestep = 0.9_mps;
 // Any faster, and two who push would run through each other.
 constexpr Speed hardest_push = 1.4_mps;
+constexpr Ratio crush_pace = 0.6_x;  // at one and a half people to a square metre
 
 // Something in the way, in the frame of the course: x is ahead and y is to the left.
 struct Hindrance {
@@ -59,8 +60,10 @@ public:
         const Speed ahead = pace < 1_x ? std::min(queuing_speed_, course_->speed * pace) : speed_;
         const bool dodging = left_ != 0_mps || right_ != 0_mps;
         const Speed wanted = std::clamp(dodging ? left_ - right_ : course_->drift, -fastest_sidestep, fastest_sidestep);
-        const Speed aside = std::clamp(
-            std::max(std::min(wanted, course_->room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
+        const Metres room_left =
+            std::min(course_->room_left, pace < crush_pace ? course_->room_left_in_a_crush : 100_m);
+        const Speed aside =
+            std::clamp(std::max(std::min(wanted, room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
         return course_->ahead * ahead + left_of(course_->ahead) * aside;
     }
 

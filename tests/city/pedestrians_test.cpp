@@ -99,6 +99,35 @@ TEST_CASE("two streams get past each other on a 2 m pavement") {
     for (int i = 0; i < 40; ++i) CHECK(town.x(name(i)) * (i % 2 == 0 ? 1 : -1) > 10);
 }
 
+TEST_CASE("two packed crowds that meet in a narrow passage form files, and get through") {
+    constexpr int people = 120;
+    const auto name = [](int i) { return "p" + std::to_string(i); };
+    const auto sense = [](int i) { return i % 2 == 0 ? 1 : -1; };
+    std::string scenario = "footpath = [{ points = [[-90, 60], [-90, 0], [90, 0], [90, 60]], width = 2 }]\n" +
+                           wall(-30, 1, 30, 1) + wall(-30, -1, 30, -1);
+    for (int i = 0; i < people; ++i) {
+        scenario += entity("pedestrian", name(i), -sense(i) * (0.3 + std::floor(i / 6.0) * 0.55), (i / 2 % 3 - 1) * 0.6,
+                           i % 2 == 0 ? "facing = 0" : "facing = 180");
+    }
+    Town town(scenario);
+    for (int i = 0; i < people; ++i) {
+        const Index<Walkway> goal = nearest_walkway(town.world().map(), at(sense(i) * 90, 50), 0, 5_m);
+        town.world().put(town.id(name(i)), Pedestrian{.pace = 1_x, .goal = goal, .wants_route = true});
+    }
+    town.run(150);
+    for (int i = 0; i < people; ++i) CHECK(town.x(name(i)) * sense(i) > 15);
+}
+
+TEST_CASE("somebody whose trip leads over the bridge that they are under goes back for its ramp") {
+    for (const double x : {3.0, 4.0, 5.0, 7.0}) {
+        Town town(footbridge + entity("pedestrian", "ann", x, 0.5));
+        const Index<Walkway> goal = nearest_walkway(town.world().map(), at(60, 0), 1, 5_m);
+        town.world().put(town.id("ann"),
+                         Pedestrian{.pace = 1_x, .goal = goal, .goal_along = 60_m, .wants_route = true});
+        CHECK_MESSAGE(town.run_until(30, [&] { return town.get<Body>("ann").level == 1; }), x);
+    }
+}
+
 TEST_CASE("people run from gunfire, and later go on with their day") {
     Town town(long_street + entity("pedestrian", "near", 10, 4.75) + entity("pedestrian", "far", 100, 4.75));
     town.order("gunshot", {{"at", at(0, 4.75)}});

@@ -66,6 +66,7 @@ void follow_strip(Heading& course, const Walkway& way, const Walkway& next, Offs
     const Metres wanted = is_shared ? (side > 0_x ? room : -room) : room * side;
     course = {way.direction, pace, std::clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
               room + on_way.y};
+    course.room_left_in_a_crush = -on_way.y - std::min(room, 0.3_m);
     course.among_cars = is_shared || way.crossing;
     const Metres outside = abs(on_way.y) - room - 0.1_m;
     if (outside > 0_m) course.speed = pace * std::max(1_x - outside / 0.6_m, 0.1_x);
@@ -148,8 +149,13 @@ Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
     }
     if (!nearest) return Stride::nowhere;
     const Walkway& way = map.walkways[nearest];
-    const Point entry = nearest_on_segment(body.position, map.walk_nodes[way.from].at, map.walk_nodes[way.to].at);
-    if (within(body.position, entry, way.half_width + 1_m) && !wall_between(map, body.position, entry, body.level)) {
+    const Point start = map.walk_nodes[way.from].at;
+    const auto leaves_level = [&](Point from, Point to) { return level_after(map, from, to, way.level) != way.level; };
+    Point entry = nearest_on_segment(body.position, start, map.walk_nodes[way.to].at);
+    // Beyond a ramp the walkway is overhead or underfoot, and cannot be joined.
+    if (leaves_level(start, entry)) entry = start;
+    if (within(body.position, entry, way.half_width + 1_m) && !wall_between(map, body.position, entry, body.level) &&
+        !leaves_level(entry, body.position)) {
         set_out(slot, dot(direction_of(body.facing), way.direction) >= 0_x ? nearest : way.back);
         return Stride::strolling;
     }
