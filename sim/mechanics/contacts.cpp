@@ -9,6 +9,8 @@ constexpr Speed fastest_parting = 3_mps;
 // One that is higher than this above another passes over it.
 constexpr Metres body_height = 1.8_m;
 
+constexpr uint32_t large_batch = 64;
+
 struct Push {
     Slot slot;
     Offset by;
@@ -51,37 +53,56 @@ public:
         return shove;
     }
 
-    // Two large bodies meet as a shape and a circle: the narrower one is the circle.
-    void push_around_large(const Neighbour& self, std::vector<Push>& pushes, std::vector<RunIn>& run_ins) const {
-        const Body body = bodies_.get(self.slot);
-        const Metres reach = body.shape == Shape::box ? length(Offset{body.radius, body.half_length}) : body.radius;
-        const Offset travel = self.kind == BodyKind::driven ? self.velocity * dt_ : Offset{};
-        neighbours_.for_each(
-            Box::spanning(self.position, self.position + travel, reach + std::max(self.radius, small_radius)),
-            self.level, [&](const Neighbour& other) {
-                if (other.slot == self.slot || (self.kind != BodyKind::dynamic && other.kind != BodyKind::dynamic))
-                    return;
-                if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
-                if (other.is_character && platforms_.has(self.slot)) {
-                    if (way_out(body, other.position, 0.01_m) != Offset{})
-                        pushes.push_back({other.slot, body.velocity * dt_, true});
-                    return;
-                }
-                if (other.is_character && travel != Offset{}) {
-                    if (const Speed speed = speed_of_meeting(body, other); speed > 0_mps)
-                        run_ins.push_back({self.slot, other.slot, speed});
-                }
-                const Offset on_other =
-                    shove_on(other, self, [&](Point at) { return way_out(body, at, other.radius); });
-                const Offset on_self = shove_on(self, other, [&](Point at) {
-                    return -way_out(body, other.position + self.position - at, other.radius);
-                });
-                if (on_other != Offset{}) pushes.push_back({other.slot, on_other, self.kind != BodyKind::dynamic});
-                if (on_self != Offset{}) pushes.push_back({self.slot, on_self, false});
-            });
+    // For each of those entries of the neighbours, of which there are at most `large_batch`.
+    void push_around_large(std::span<const uint32_t> large, std::vector<Push>& pushes,
+                           std::vector<RunIn>& run_ins) const {
+        const std::span<const Neighbour> all = neighbours_.all();
+        std::array<Box, large_batch> areas;
+        for (size_t i = 0; i < large.size(); ++i) areas[i] = swept_by(all[large[i]]);
+        neighbours_.find_in(std::span(areas).first(large.size()), [&](std::span<Find> finds) {
+            for (const Find find : finds) {
+                const Neighbour& self = all[large[find.area()]];
+                const Neighbour& other = all[find.entry()];
+                const bool either_yields = self.kind == BodyKind::dynamic || other.kind == BodyKind::dynamic;
+                if (either_yields && other.slot != self.slot && other.level == self.level)
+                    meet(self, other, pushes, run_ins);
+            }
+        });
     }
 
 private:
+    Offset travel_of(const Neighbour& body) const {
+        return body.kind == BodyKind::driven ? body.velocity * dt_ : Offset{};
+    }
+
+    Box swept_by(const Neighbour& large) const {
+        const Metres half_length = bodies_[&Body::half_length][large.slot];
+        const Metres reach = large.shape == Shape::box ? length(Offset{large.radius, half_length}) : large.radius;
+        return Box::spanning(large.position, large.position + travel_of(large),
+                             reach + std::max(large.radius, small_radius));
+    }
+
+    // Two large bodies meet as a shape and a circle: the narrower one is the circle.
+    void meet(const Neighbour& self, const Neighbour& other, std::vector<Push>& pushes,
+              std::vector<RunIn>& run_ins) const {
+        if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
+        const Body body = bodies_.get(self.slot);
+        if (other.is_character && platforms_.has(self.slot)) {
+            if (way_out(body, other.position, 0.01_m) != Offset{})
+                pushes.push_back({other.slot, body.velocity * dt_, true});
+            return;
+        }
+        if (other.is_character && travel_of(self) != Offset{}) {
+            if (const Speed speed = speed_of_meeting(body, other); speed > 0_mps)
+                run_ins.push_back({self.slot, other.slot, speed});
+        }
+        const Offset on_other = shove_on(other, self, [&](Point at) { return way_out(body, at, other.radius); });
+        const Offset on_self = shove_on(
+            self, other, [&](Point at) { return -way_out(body, other.position + self.position - at, other.radius); });
+        if (on_other != Offset{}) pushes.push_back({other.slot, on_other, self.kind != BodyKind::dynamic});
+        if (on_self != Offset{}) pushes.push_back({self.slot, on_self, false});
+    }
+
     // Zero unless the vehicle's own travel in this tick takes it into the other. To walk into a car does no harm.
     Speed speed_of_meeting(const Body& vehicle, const Neighbour& other) const {
         constexpr Metres longest_step = 0.5_m;
@@ -167,12 +188,17 @@ void find_shoves(World& world) {
             if (is_small(all[i]) && all[i].is_character)
                 shoves[all[i].slot] = clamp_length(contacts.shove_from_small(all[i]), longest);
         }
-        for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
-            if (!is_small(all[i])) {
-                contacts.push_around_large(all[i], scratch.pushes.of(chunk), run_ins.of(chunk));
-            } else if (!all[i].is_character) {
-                shoves[all[i].slot] = contacts.shove_from_small(all[i]);
+        for (uint32_t i = chunk.begin; i < chunk.end;) {
+            std::array<uint32_t, large_batch> large;
+            uint32_t batched = 0;
+            for (; i < chunk.end && batched < large_batch; ++i) {
+                if (!is_small(all[i])) {
+                    large[batched++] = i;
+                } else if (!all[i].is_character) {
+                    shoves[all[i].slot] = contacts.shove_from_small(all[i]);
+                }
             }
+            contacts.push_around_large(std::span(large).first(batched), scratch.pushes.of(chunk), run_ins.of(chunk));
         }
     });
     scratch.pushes.for_each([&](const Push& push) {
