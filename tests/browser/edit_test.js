@@ -117,6 +117,36 @@ test("edit, undo, preview, save and run the result", async (t) => {
   await painted(page, [0.45, 10], "#a3bb88", 0);
 });
 
+test("a platform is placed over the navigation mesh, and shuttles along its beat", async (t) => {
+  const bench = new Bench(t, browser);
+  bench.write("yard.toml", YARD);
+  const page = await bench.open(await bench.start("edit", "yard.toml"));
+  // The mesh's lines are thinner than a pixel, so they only tint what is under them.
+  const violetPixels = () =>
+    page.evaluate(() => {
+      const { pen, canvas } = globalThis.stage;
+      const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((red, i) => i % 4 === 0 && data[i + 2] > Math.max(red, data[i + 1]) + 30).length;
+    });
+  await painted(page, [-10, -10], "#a3bb88", 0);
+  assert.equal(await violetPixels(), 0);
+  await page.keyboard.press("m");
+  await eventually("the mesh was drawn", async () => (await violetPixels()) > 200);
+
+  await page.keyboard.press("b");
+  await drag(page, [-10, 0], [-10, 5]);
+  await painted(page, [-10, -4], "#ff9d2e");
+  await screenshot(page, "platform");
+  await page.keyboard.press("Control+s");
+  await eventually("it was saved", () => bench.read("yard.toml").includes("distance = 5"));
+  const northings = bench
+    .run("run", "yard.toml", "--ticks", "600", "--trace", "-", "--trace-every", "3")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).entities.find(({ prefab }) => prefab === "platform").pos[1]);
+  assert.deepEqual([Math.min(...northings), Math.max(...northings)].map(Math.round), [-5, 5]);
+});
+
 test("unsaved work is neither written over another's nor dropped unasked", async (t) => {
   const bench = new Bench(t, browser);
   bench.write("yard.toml", YARD);
