@@ -9,6 +9,7 @@ namespace Borough
     static class Native
     {
         public const uint ApiVersion = 1;
+        public const int MaxTokenBytes = 8192;
         const string Library = "borough_c";
         const CallingConvention C = CallingConvention.Cdecl;
 
@@ -21,6 +22,14 @@ namespace Borough
             public IntPtr Name, Token, CacheFolder, Log, LogContext;
             public int Spectator;
             public float TimeoutSeconds, ReconnectSeconds, SimulatedLoss, SimulatedDelayMs, SimulatedJitterMs;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct TokenRequest
+        {
+            public IntPtr Account, Name, World, Servers, ServerCount, Data, DataLength;
+            public int Kind;
+            public uint LifetimeSeconds;
         }
 
         [DllImport(Library, CallingConvention = C)] public static extern uint borough_api_version();
@@ -44,6 +53,7 @@ namespace Borough
         [DllImport(Library, CallingConvention = C)] public static extern void borough_get_map(IntPtr client, out Map map, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_features(IntPtr client, Layer layer, [Out] Feature[] list, IntPtr capacity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern Light borough_light(IntPtr client, uint signal);
+        [DllImport(Library, CallingConvention = C)] public static extern int borough_mint_token(IntPtr key, ref TokenRequest request, IntPtr size, [Out] byte[] text, IntPtr capacity);
 
         public delegate IntPtr Lister<T>(IntPtr handle, T[] list, IntPtr capacity, IntPtr size);
 

@@ -2,11 +2,13 @@
 
 import ctypes
 import ctypes.util
+import functools
 import os
 from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
 API_VERSION = 1
+MAX_TOKEN_BYTES = 8192
 
 LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
 
@@ -120,6 +122,18 @@ class Feature(Structure):
     ]
 
 
+class TokenRequest(Structure):
+    _fields_ = [
+        *members(c_char_p, "account name world"),
+        ("servers", POINTER(c_char_p)),
+        ("server_count", c_size_t),
+        ("data", c_char_p),
+        ("data_length", c_size_t),
+        ("kind", c_int32),
+        ("lifetime_seconds", c_uint32),
+    ]
+
+
 ONE = [c_void_p, c_void_p, c_size_t]
 LIST = [c_void_p, c_void_p, c_size_t, c_size_t]
 
@@ -144,12 +158,19 @@ FUNCTIONS: dict[str, list[Any]] = {
     "get_map": [None, *ONE],
     "features": [c_size_t, c_void_p, c_int32, c_void_p, c_size_t, c_size_t],
     "light": [c_int32, c_void_p, c_uint32],
+    "mint_token": [c_int32, c_char_p, c_void_p, c_size_t, c_void_p, c_size_t],
 }
 
 
 def load() -> ctypes.CDLL:
     """The library that BOROUGH_LIBRARY names, or else the system's."""
-    path = os.environ.get("BOROUGH_LIBRARY") or ctypes.util.find_library("borough_c")
+    return _load(os.environ.get("BOROUGH_LIBRARY"))
+
+
+# Finding the system's library starts a process, which is too slow for each token.
+@functools.cache
+def _load(named: str | None) -> ctypes.CDLL:
+    path = named or ctypes.util.find_library("borough_c")
     if not path:
         raise OSError("the library borough_c was not found; set BOROUGH_LIBRARY to its path")
     library = ctypes.CDLL(path)

@@ -9,6 +9,7 @@
 #include <iterator>
 #include <set>
 
+#include "protocol/secure/token.hpp"
 #include "tests/server/program/operated.hpp"
 
 namespace borough::test {
@@ -37,6 +38,37 @@ bool prints(Started& example, const std::string& wanted) {
     return example.out().find(wanted) != std::string::npos;
 }
 
+// An interpreter cannot load a library that was built with a sanitizer.
+#ifndef BOROUGH_SANITIZED
+Started python(const std::string& script, std::vector<std::string> words) {
+    words.insert(words.begin(), {std::string("BOROUGH_LIBRARY=") + BOROUGH_C_LIBRARY,
+                                 "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3", "-B",
+                                 source_dir() / script});
+    return {"env", words};
+}
+
+TEST_CASE("a back end in Python mints tokens, and is told what is wrong") {
+    const KeyFile key;
+    const UnixTime before = unix_time();
+    Started minting = python("tests/server/program/minting.py", {key.path});
+    REQUIRE(minting.status() == 0);
+    std::istringstream lines(minting.out());
+    std::string line;
+    std::getline(lines, line);
+    const ConnectToken token = parse_token(line).or_throw();
+    const Ticket ticket = open_ticket(read_key_file(key.path).or_throw(), token.ticket).value_or(Ticket{});
+    CHECK(token.servers == std::vector<std::string>{"a:1", "b:2"});
+    CHECK(ticket.identity == Identity{TokenKind::spectator, "42", "Zoë", {0, 255}});
+    CHECK(ticket.world == "harbour");
+    const UnixTime minted = ticket.expires - std::chrono::hours(2);
+    CHECK((before <= minted && minted <= unix_time()));
+    for (const char* reason : {"null character", "account", "cannot use the key", "lifetime"}) {
+        std::getline(lines, line);
+        CHECK_MESSAGE(line.find(reason) != std::string::npos, line);
+    }
+}
+#endif
+
 TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     const KeyedServer server(small_town);
     Started walk("example_walk", {server.udp, server.key.token({"--player", "ann"})});
@@ -47,12 +79,8 @@ TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     CHECK(prints(shoot, " pistol"));
     CHECK(stranger.status() == 1);
     CHECK(stranger.err().find("connect token") != std::string::npos);
-    // An interpreter cannot load a library that was built with a sanitizer.
 #ifndef BOROUGH_SANITIZED
-    Started survey(
-        "env", {std::string("BOROUGH_LIBRARY=") + BOROUGH_C_LIBRARY,
-                "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3", "-B",
-                source_dir() / "client-sdk/examples/survey.py", server.udp, server.key.token({"--spectator", "cy"})});
+    Started survey = python("client-sdk/examples/survey.py", {server.udp, server.key.token({"--spectator", "cy"})});
     CHECK(prints(survey, "weapons: pistol, dart"));
     CHECK(prints(survey, " car, 1.8 m wide"));
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));

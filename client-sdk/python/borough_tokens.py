@@ -1,0 +1,33 @@
+"""Connect tokens, for a game's back end. A client must never have the key."""
+
+import ctypes
+import enum
+from collections.abc import Sequence
+
+import borough_native as native
+
+TokenKind = enum.IntEnum("TokenKind", "PLAYER SPECTATOR REPLICA", start=0)
+
+
+# C would end the text at a null, and so mint for another account.
+def _whole(what: str, text: str) -> bytes:
+    if "\0" in text:
+        raise ValueError(f"the {what} holds a null character")
+    return text.encode()
+
+
+def mint_token(key: str, account: str, *, name: str = "", kind: TokenKind = TokenKind.PLAYER, world: str = "",
+               servers: Sequence[str] = (), data: bytes = b"", lifetime_seconds: int = 300) -> str:
+    """`key` is the contents of a key file. Raises ValueError with the reason."""
+    if not 0 < lifetime_seconds < 1 << 32:
+        raise ValueError("a token's lifetime must be from a second to ten years")
+    addresses = [_whole("address", one) for one in ([servers] if isinstance(servers, str) else servers)]
+    request = native.TokenRequest(
+        _whole("account", account), _whole("name", name), _whole("world", world),
+        (ctypes.c_char_p * len(addresses))(*addresses), len(addresses), data, len(data), TokenKind(kind),
+        lifetime_seconds)
+    text = ctypes.create_string_buffer(native.MAX_TOKEN_BYTES)
+    if not native.load().borough_mint_token(_whole("key", key), ctypes.byref(request), ctypes.sizeof(request), text,
+                                            len(text)):
+        raise ValueError(text.value.decode(errors="replace"))
+    return text.value.decode()
