@@ -22,13 +22,15 @@ void register_if(bool wanted, Registry& registry, void (*register_feature)(Regis
 }
 
 Status check_population(const Population& wanted, const CityFeatures& features) {
-    const auto lacking = [](const std::string& what) {
-        return Error{"the population needs the feature " + in_quotes(what) + ", which this game does not have"};
+    const auto lacking = [](const std::string& key, const std::string& feature) {
+        return Error{"population." + key + " needs the feature " + in_quotes(feature) +
+                     ", which this game does not have"};
     };
-    if (wanted.pedestrians > 0 && !features.pedestrians) return lacking("pedestrians");
-    if (wanted.dog_walkers + wanted.strays > 0 && !features.dogs) return lacking("dogs");
-    if (wanted.cars > 0 && !features.traffic) return lacking("traffic");
-    if (wanted.patrollers > 0 && !features.enemies) return lacking("enemies");
+    if (wanted.pedestrians > 0 && !features.pedestrians) return lacking("pedestrians", "pedestrians");
+    if (wanted.dog_walkers > 0 && !features.dogs) return lacking("dog_walkers", "dogs");
+    if (wanted.strays > 0 && !features.dogs) return lacking("strays", "dogs");
+    if (wanted.cars > 0 && !features.traffic) return lacking("cars", "traffic");
+    if (wanted.patrollers > 0 && !features.enemies) return lacking("patrollers", "enemies");
     return {};
 }
 

@@ -68,15 +68,21 @@ Status add_on_pavement(World& world, CrowdRole role, Pavements::Spot spot) {
     return {};
 }
 
+std::string key_of_most(const RoleCounts& counts) {
+    constexpr std::array keys{"population.pedestrians", "population.dog_walkers", "population.strays"};
+    return keys[std::max_element(counts.begin(), counts.begin() + keys.size()) - counts.begin()];
+}
+
 Status place_first_crowd(World& world) {
     RoleCounts left = wanted_counts(world);
     const int64_t total = left[0] + left[1] + left[2];
     if (total == 0) return {};
     const Pavements& pavements = world.cache<Pavements>();
-    if (pavements.empty()) return Error{"the population needs streets with pavements or paths, and the map has none"};
+    if (pavements.empty())
+        return Error{key_of_most(left) + " needs streets with pavements or paths, and the map has none"};
     if (total + left[1] > pavements.area_m2() * most_per_square_metre) {
-        return Error{"the population of " + std::to_string(total + left[1]) +
-                     " people and dogs does not fit: the map's " + std::to_string(pavements.area_m2()) +
+        return Error{key_of_most(left) + " does not fit: there are " + std::to_string(total + left[1]) +
+                     " people and dogs in all, and the map's " + std::to_string(pavements.area_m2()) +
                      " m2 of pavement hold " + std::to_string(pavements.area_m2() * most_per_square_metre) +
                      " at most"};
     }

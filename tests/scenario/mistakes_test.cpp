@@ -133,6 +133,18 @@ TEST_CASE("a mistake in --set names the setting") {
     CHECK(loaded.mistakes[3].message.starts_with("not a valid TOML array"));
 }
 
+TEST_CASE("a population that the map cannot hold is a mistake at the key that asks for it") {
+    const std::string street = "map = 'open'\nstreet = [{ points = [[0, 0], [90, 0]] }]\n[population]\n";
+    expect_mistakes("map = 'open'\n[population]\npatrollers = 1\nstrays = 3", {"4:1 population.strays needs streets"});
+    expect_mistakes(street + "pedestrians = 1\ndog_walkers = 9000", {"5:1 population.dog_walkers does not fit"});
+    expect_mistakes(street + "pedestrians = 1\ncars = 900", {"5:1 population.cars is 900, but"});
+    expect_mistakes(street + "pedestrians = 1\npatrollers = 900", {"5:1 population.patrollers is 900, and"});
+
+    const scenario::Loaded loaded = load_text("map = 'open'", {"population.patrollers=1", "population.pedestrians=5"});
+    REQUIRE(loaded.mistakes.size() == 1);
+    CHECK(loaded.mistakes[0].where() == R"(--set "population.pedestrians=5")");
+}
+
 TEST_CASE("a missing map is one mistake, and the rest is still checked") {
     const std::string text = "map = 'none.osm'\npopulation.cars = 5\nentity = [{ prefab = 'car' }, { prefab = 'cat' }]";
     CHECK(mistakes_of(scenario::load_scenario(city(), {"in/a.toml", text})) ==

@@ -82,7 +82,7 @@ Status add_generated_patrols(World& world) {
     const Pavements& pavements = world.cache<Pavements>();
     Random random = world.random({}, "patrol.generated");
     if (!pavements.empty() && count > pavements.area_m2() / 2) {
-        return Error{std::to_string(count) + " patrollers do not fit on the map's " +
+        return Error{"population.patrollers is " + std::to_string(count) + ", and they do not fit on the map's " +
                      std::to_string(pavements.area_m2()) + " m2 of pavement"};
     }
     for (uint32_t i = 0; i < count; ++i) {
@@ -93,7 +93,7 @@ Status add_generated_patrols(World& world) {
                                        : beat_along_pavement(map, attempt == 0 ? pavements.draw(map, random, i, count)
                                                                                : pavements.draw(map, random));
         }
-        if (points.size() < 2) return Error{"the map has no room for a patroller's route"};
+        if (points.size() < 2) return Error{"population.patrollers needs room for routes, and the map has none"};
 
         Body body = guard.get<Body>();
         body.position = points[0].at;
@@ -101,7 +101,7 @@ Status add_generated_patrols(World& world) {
         guard.put(body);
         const Result<EntityId> made = guard.spawn(world, true);
         if (!made) return made.error();
-        if (world.table<Route>().size() >= max_routes) return Error{"there are too many routes"};
+        if (world.table<Route>().size() >= max_routes) return Error{"population.patrollers makes too many routes"};
         const Slice<RoutePoint> slice{world.table<RoutePoint>().size(), static_cast<uint32_t>(points.size())};
         for (const RoutePoint& point : points) world.table<RoutePoint>().append(point);
         const uint32_t route =
