@@ -6,12 +6,21 @@
 namespace borough {
 
 uint64_t digest_with_avx2(const void* bytes, size_t size);
+uint64_t digest_with_avx512(const void* bytes, size_t size);
+
+std::vector<Digester> digesters() {
+    std::vector<Digester> usable;
+#ifdef BOROUGH_DIGEST_WIDE
+    if (__builtin_cpu_supports("avx512f")) usable.push_back(digest_with_avx512);
+    if (__builtin_cpu_supports("avx2")) usable.push_back(digest_with_avx2);
+#endif
+    usable.push_back([](const void* bytes, size_t size) -> uint64_t { return XXH3_64bits(bytes, size); });
+    return usable;
+}
 
 uint64_t digest(ByteView bytes) {
-#ifdef BOROUGH_DIGEST_AVX2
-    if (__builtin_cpu_supports("avx2")) return digest_with_avx2(bytes.data(), bytes.size());
-#endif
-    return XXH3_64bits(bytes.data(), bytes.size());
+    static const Digester fastest = digesters().front();
+    return fastest(bytes.data(), bytes.size());
 }
 
 std::string hash_text(uint64_t hash) {

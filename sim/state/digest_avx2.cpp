@@ -1,11 +1,6 @@
-// Compiled for AVX2, so it includes nothing whose inline functions other files could share.
+#ifdef BOROUGH_DIGEST_WIDE
 
-#ifdef BOROUGH_DIGEST_AVX2
-
-#define XXH_INLINE_ALL
-// A world's columns are seldom in the core's own caches, and the library's 384 bytes hide little of the wait.
-#define XXH_PREFETCH_DIST 3072
-#include <xxhash.h>
+#include "sim/state/digest_wide.hpp"
 
 namespace borough {
 
