@@ -4,6 +4,7 @@
 
 #include "protocol/secure/secure_server.hpp"
 #include "protocol/transport/memory_network.hpp"
+#include "tools/bench_streaming/measures.hpp"
 #include "tools/bench_streaming/walkers.hpp"
 
 namespace borough::bench {

@@ -3,7 +3,7 @@
 #include <enet/enet.h>
 
 #include "protocol/transport/address.hpp"
-#include "tools/bench_streaming/walkers.hpp"
+#include "tools/bench_streaming/measures.hpp"
 
 namespace borough::bench {
 namespace {

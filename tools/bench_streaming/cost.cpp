@@ -9,6 +9,7 @@
 #include "protocol/secure/secure_server.hpp"
 #include "protocol/transport/udp.hpp"
 #include "tools/bench_streaming/bare_enet.hpp"
+#include "tools/bench_streaming/measures.hpp"
 #include "tools/bench_streaming/walkers.hpp"
 
 namespace borough::bench {
@@ -23,11 +24,6 @@ struct StepTimer : TickObserver {
     void after_tick(const World&, const TickInputs&, uint64_t) override { ended = cpu_seconds(); }
     double ended = 0;
 };
-
-double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
 
 double heap_bytes() {
     const struct mallinfo2 heap = mallinfo2();

@@ -1,5 +1,6 @@
 // What players cost: in bytes, or with --cost in the server's time and memory.
 // There are net.max_clients of them: 32, or 1,000 with --cost, unless it is given.
+// With --tail there are none, and it gives the slowest ticks against the median.
 
 #include <cmath>
 #include <cstdio>
@@ -8,7 +9,7 @@
 #include "sim/city/city.hpp"
 #include "sim/world/step.hpp"
 #include "tools/bake/bake.hpp"
-#include "tools/bench_streaming/walkers.hpp"
+#include "tools/bench_streaming/measures.hpp"
 #include "tools/scenario/scenario.hpp"
 
 namespace borough::bench {
@@ -18,8 +19,9 @@ constexpr uint32_t settling_seconds = 30;
 
 int run(std::vector<std::string> words) {
     const bool wants_cost = std::erase(words, "--cost") > 0;
-    if (words.empty() || words[0].starts_with('-'))
-        throw BadInput("usage: bench_streaming [--cost] SCENARIO [KEY=VALUE]...");
+    const bool wants_tail = std::erase(words, "--tail") > 0;
+    if ((wants_cost && wants_tail) || words.empty() || words[0].starts_with('-'))
+        throw BadInput("usage: bench_streaming [--cost | --tail] SCENARIO [KEY=VALUE]...");
     const std::string path = std::exchange(words[0], wants_cost ? "net.max_clients=1000" : "net.max_clients=32");
 
     Registry registry = city_registry();
@@ -32,19 +34,25 @@ int run(std::vector<std::string> words) {
     if (!loaded.world) return 2;
 
     World& world = *loaded.world;
-    while (world.tick() < settling_seconds * world.tick_rate()) {
-        TickInputs inputs;
-        add_events(loaded.setup, world.tick() + 1, inputs);
-        step(world, inputs);
-    }
+    settle(world, loaded.setup, settling_seconds);
     const ServerSettings settings{loaded.net.max_clients,
                                   {saturate(std::llround(loaded.net.view_radius * fixed_one))},
                                   loaded.net.kbit_per_client};
+    if (wants_tail) return measure_tail(world, loaded.setup, settings);
     return wants_cost ? measure_cost(world, loaded.setup, settings, step_began)
                       : measure_bandwidth(world, loaded.setup, settings);
 }
 
 }  // namespace
+
+void settle(World& world, const Setup& setup, uint32_t seconds) {
+    for (uint32_t left = seconds * world.tick_rate(); left > 0; --left) {
+        TickInputs inputs;
+        add_events(setup, world.tick() + 1, inputs);
+        step(world, inputs);
+    }
+}
+
 }  // namespace borough::bench
 
 int main(int argc, char** argv) {
