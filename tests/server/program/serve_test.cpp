@@ -117,6 +117,13 @@ net.view_radius = 1000
     CHECK(figure("all headers") < 100);
 }
 
+TEST_CASE("the benchmark of the slowest ticks has a replica join and keep up in every round") {
+    const ScratchDir scratch;
+    Started bench("bench_streaming", {"--tail", scratch.write("empty.toml", "map = \"open\"\n")});
+    REQUIRE(bench.status() == 0);
+    CHECK(bench.out().find("tick by tick") != std::string::npos);
+}
+
 TEST_CASE("an address that cannot be used is refused before anything starts") {
     // The scenario is missing, so no server could start even if the address passed.
     Started beyond("borough", {"serve", "missing.toml", "--listen", "0.0.0.0:0"});
