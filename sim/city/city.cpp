@@ -21,10 +21,10 @@ void register_if(bool wanted, Registry& registry, void (*register_feature)(Regis
     wanted ? register_feature(registry) : registry.leave_out([&](Registry& trial) { register_feature(trial); });
 }
 
-Status check_population(const Population& wanted, const CityFeatures& features) {
-    const auto lacking = [](const std::string& key, const std::string& feature) {
-        return Error{"population." + key + " needs the feature " + in_quotes(feature) +
-                     ", which this game does not have"};
+Result<void, Problem> check_population(const Population& wanted, const CityFeatures& features) {
+    const auto lacking = [](const std::string& count, const std::string& feature) {
+        const std::string key = "population." + count;
+        return Problem{key, key + " needs the feature " + in_quotes(feature) + ", which this game does not have"};
     };
     if (wanted.pedestrians > 0 && !features.pedestrians) return lacking("pedestrians", "pedestrians");
     if (wanted.dog_walkers > 0 && !features.dogs) return lacking("dog_walkers", "dogs");

@@ -73,18 +73,18 @@ std::string key_of_most(const RoleCounts& counts) {
     return keys[std::max_element(counts.begin(), counts.begin() + keys.size()) - counts.begin()];
 }
 
-Status place_first_crowd(World& world) {
+Result<void, Problem> place_first_crowd(World& world) {
     RoleCounts left = wanted_counts(world);
     const int64_t total = left[0] + left[1] + left[2];
     if (total == 0) return {};
     const Pavements& pavements = world.cache<Pavements>();
-    if (pavements.empty())
-        return Error{key_of_most(left) + " needs streets with pavements or paths, and the map has none"};
+    const std::string key = key_of_most(left);
+    if (pavements.empty()) return Problem{key, key + " needs streets with pavements or paths, and the map has none"};
     if (total + left[1] > pavements.area_m2() * most_per_square_metre) {
-        return Error{key_of_most(left) + " does not fit: there are " + std::to_string(total + left[1]) +
-                     " people and dogs in all, and the map's " + std::to_string(pavements.area_m2()) +
-                     " m2 of pavement hold " + std::to_string(pavements.area_m2() * most_per_square_metre) +
-                     " at most"};
+        return Problem{key, key + " does not fit: there are " + std::to_string(total + left[1]) +
+                                " people and dogs in all, and the map's " + std::to_string(pavements.area_m2()) +
+                                " m2 of pavement hold " + std::to_string(pavements.area_m2() * most_per_square_metre) +
+                                " at most"};
     }
     Random random = world.random({}, "crowd.first");
     for (int64_t i = 0; i < total; ++i) {
@@ -93,7 +93,8 @@ Status place_first_crowd(World& world) {
         --left[role];
         const Pavements::Spot spot =
             pavements.draw(world.map(), random, static_cast<uint32_t>(i), static_cast<uint32_t>(total));
-        if (Status added = add_on_pavement(world, kept_roles[role], spot); !added) return added;
+        if (const Status added = add_on_pavement(world, kept_roles[role], spot); !added)
+            return Problem{key, added.error().message};
     }
     return {};
 }

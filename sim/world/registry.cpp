@@ -110,4 +110,11 @@ const CommandInfo* Registry::find_command(std::string_view name) const {
     return nullptr;
 }
 
+void Registry::on_set_up(std::function<Status(World&)> run, std::string key) {
+    on_set_up([run = std::move(run), key = std::move(key)](World& world) -> Result<void, Problem> {
+        if (const Status done = run(world); !done) return Problem{key, done.error().message};
+        return {};
+    });
+}
+
 }  // namespace borough

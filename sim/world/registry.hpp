@@ -16,6 +16,8 @@ enum class Stage : uint8_t {
     upkeep,  // adds and removes entities
 };
 
+using SetUpHook = std::function<Result<void, Problem>(World&)>;
+
 struct SystemInfo {
     Stage stage;
     std::string name;
@@ -135,8 +137,10 @@ public:
     void on_spawn(std::function<Status(Spawning&)> run) {
         spawn_hooks_.insert(spawn_hooks_.begin(), {T::label, std::move(run)});
     }
-    // Runs once, after the set-up's commands: the place to add a first crowd.
-    void on_set_up(std::function<Status(World&)> run) { set_up_hooks_.push_back(std::move(run)); }
+    // Runs once, after the set-up's commands: the place to add a first crowd. A problem's key is a scenario's.
+    void on_set_up(SetUpHook run) { set_up_hooks_.push_back(std::move(run)); }
+    // For a hook whose errors are all about one key, or about the scenario as a whole.
+    void on_set_up(std::function<Status(World&)> run, std::string key = {});
     // Hooks run in serial code, in the order of registration, and each sees what the earlier ones changed.
     template <class Occasion>
     void on(std::function<void(World&, Occasion&)> run) {
@@ -161,7 +165,7 @@ public:
     const std::vector<GameButton>& buttons() const { return buttons_; }
     const std::vector<std::string>& ordering_keys() const { return ordering_keys_; }
     const std::vector<SpawnHook>& spawn_hooks() const { return spawn_hooks_; }
-    const std::vector<std::function<Status(World&)>>& set_up_hooks() const { return set_up_hooks_; }
+    const std::vector<SetUpHook>& set_up_hooks() const { return set_up_hooks_; }
 
     // By keyword. Null if there is none.
     const TableInfo* find_table(std::string_view name) const;
@@ -185,7 +189,7 @@ private:
     std::vector<Shorthand> shorthands_;
     std::vector<Rules> rules_;
     std::vector<SpawnHook> spawn_hooks_;
-    std::vector<std::function<Status(World&)>> set_up_hooks_;
+    std::vector<SetUpHook> set_up_hooks_;
     std::vector<Hook> hooks_;
     std::vector<GameButton> buttons_;
     std::vector<std::string> ordering_keys_;

@@ -91,13 +91,7 @@ std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
 
     apply_set_up_commands(world, setup.commands, problems);
     for (const auto& hook : world.registry().set_up_hooks()) {
-        const Status done = hook(world);
-        if (done) continue;
-        const std::string& message = done.error().message;
-        // A message that opens with a key is shown at that key's line.
-        const std::string key =
-            message.starts_with("population.") ? message.substr(0, message.find(' ')) : "population";
-        problems.push_back({.problem = {key, message}});
+        if (const auto done = hook(world); !done) problems.push_back({.problem = done.error()});
     }
     check_events(world, setup, problems);
     return problems;

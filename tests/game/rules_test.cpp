@@ -128,6 +128,12 @@ TEST_CASE("each feature runs without the others") {
           std::string::npos);
 }
 
+TEST_CASE("a game that refuses a scenario does not put the blame on its population") {
+    Game game("arena", 1);
+    game.on_set_up([](World&) -> Status { return Error{"there is no arena"}; });
+    CHECK(mistake_in(game, "map = 'open'\n[population]\ncars = 0") == "scenario: there is no arena");
+}
+
 TEST_CASE("a mistake in a game's own code is named") {
     const auto with = [](auto add) {
         Game game = purse_game();

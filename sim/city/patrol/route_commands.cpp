@@ -257,7 +257,7 @@ void register_routes(Registry& registry) {
     registry.command<AssignRoute>(assign_by_command);
     registry.on_spawn<RoutePatrol>(link_new_patroller);
     registry.on_set_up(link_first_patrollers);
-    registry.on_set_up(add_generated_patrols);
+    registry.on_set_up(add_generated_patrols, "population.patrollers");
     registry.system(Stage::decide, "route_patrol", patrol_routes);
 }
 

@@ -24,7 +24,7 @@ void register_traffic(Registry& registry) {
                             {"driver", {}}});
     registry.on_spawn<Driver>(start_driver);
     registry.on_spawn<Vehicle>(place_vehicle);
-    registry.on_set_up(add_first_cars);
+    registry.on_set_up(add_first_cars, "population.cars");
 
     registry.system(Stage::sense, "lanes", [](World& world) { world.cache<Occupancy>().rebuild(world); });
     registry.system(Stage::decide, "car_tasks", pursue_car_tasks);
