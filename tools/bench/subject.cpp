@@ -1,17 +1,15 @@
 #include "tools/bench/subject.hpp"
 
-#include <malloc.h>
-
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 
 #include "sim/mechanics/body.hpp"
 #include "sim/world/appearance.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
+#include "tools/measure/process.hpp"
 
 namespace borough::bench {
 namespace {
@@ -24,11 +22,6 @@ void* counted_allocation(size_t size, size_t alignment) {
     if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), std::max<size_t>(size, 1)) != 0)
         throw std::bad_alloc();
     return memory;
-}
-
-double heap_bytes() {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 scenario::Loaded sound(scenario::Loaded loaded) {
@@ -77,9 +70,9 @@ double Subject::entities() const {
 }
 
 double cpu_time_each(int times, FunctionRef<void()> work) {
-    const std::clock_t start = std::clock();
+    const double start = cpu_seconds();
     for (int i = 0; i < times; ++i) work();
-    return static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / times;
+    return (cpu_seconds() - start) * 1e9 / times;
 }
 
 double wall_time_each(int times, FunctionRef<void()> work) {
@@ -89,12 +82,6 @@ double wall_time_each(int times, FunctionRef<void()> work) {
 }
 
 uint64_t allocations() { return allocation_count.load(); }
-
-double Series::median() const {
-    std::vector<double> sorted = values;
-    std::sort(sorted.begin(), sorted.end());
-    return sorted[sorted.size() / 2];
-}
 
 void Series::print(const std::string& name, const char* unit) const {
     const auto [least, most] = std::minmax_element(values.begin(), values.end());

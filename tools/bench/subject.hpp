@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/measure/median.hpp"
 #include "tools/scenario/scenario.hpp"
 
 namespace borough::bench {
@@ -44,7 +45,7 @@ struct Series {
     std::vector<double> values;
 
     double add(double value) { return values.emplace_back(value); }
-    double median() const;
+    double median() const { return borough::median(values); }
     // The median, with the least and the most.
     void print(const std::string& name, const char* unit) const;
 };

@@ -3,7 +3,7 @@
 #include <enet/enet.h>
 
 #include "protocol/transport/address.hpp"
-#include "tools/bench_streaming/measures.hpp"
+#include "tools/measure/process.hpp"
 
 namespace borough::bench {
 namespace {

@@ -1,7 +1,6 @@
 // What a client costs the server, over real sockets on loopback, against bare ENet with packets of the same sizes.
 // One thread plays every part in turn, and only the servers' turns are timed.
 
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <cstdio>
@@ -11,6 +10,8 @@
 #include "tools/bench_streaming/bare_enet.hpp"
 #include "tools/bench_streaming/measures.hpp"
 #include "tools/bench_streaming/walkers.hpp"
+#include "tools/measure/median.hpp"
+#include "tools/measure/process.hpp"
 
 namespace borough::bench {
 namespace {
@@ -24,11 +25,6 @@ struct StepTimer : TickObserver {
     void after_tick(const World&, const TickInputs&, uint64_t) override { ended = cpu_seconds(); }
     double ended = 0;
 };
-
-double heap_bytes() {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
 
 void allow_all_sockets() {
     rlimit limit{};

@@ -10,6 +10,7 @@
 #include "sim/world/step.hpp"
 #include "tools/bake/bake.hpp"
 #include "tools/bench_streaming/measures.hpp"
+#include "tools/measure/process.hpp"
 #include "tools/scenario/scenario.hpp"
 
 namespace borough::bench {

@@ -1,18 +1,8 @@
 #pragma once
 
-#include <algorithm>
-#include <ctime>
-
 #include "server/host/server.hpp"
 
 namespace borough::bench {
-
-inline double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
-inline double median(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
 
 // Steps the world with no players.
 void settle(World& world, const Setup& setup, uint32_t seconds);

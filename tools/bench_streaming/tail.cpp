@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
 #include <numeric>
 
@@ -14,6 +15,7 @@
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
 #include "tools/bench_streaming/measures.hpp"
+#include "tools/measure/median.hpp"
 
 namespace borough::bench {
 namespace {
@@ -82,7 +84,7 @@ std::vector<double> time_round(const World& start, const Setup& setup, const Ser
 
 void print_tail(const std::string& name, std::vector<double> times) {
     std::ranges::sort(times);
-    const double usual = times[times.size() / 2];
+    const double usual = median(times);
     const double slow = times[times.size() - times.size() / 1000];
     std::printf("%-16s %9.2f %22.2f %6.2f %8.2f\n", name.c_str(), usual, slow, slow / usual, times.back());
 }

@@ -7,6 +7,7 @@
 
 #include "server/ops/log.hpp"
 #include "server/ops/metrics.hpp"
+#include "tools/measure/median.hpp"
 #include "tools/soak/child.hpp"
 
 namespace borough::soak {
@@ -23,12 +24,6 @@ void rest() { std::this_thread::sleep_for(sample_interval); }
 json object_in(const std::string& path) {
     json read = json::parse(std::ifstream(path), nullptr, false);
     return read.is_object() ? read : json::object();
-}
-
-double median(std::span<const double> samples) {
-    std::vector<double> sorted(samples.begin(), samples.end());
-    std::ranges::sort(sorted);
-    return sorted.empty() ? 0 : sorted[sorted.size() / 2];
 }
 
 class Soak {
