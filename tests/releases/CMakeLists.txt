@@ -1,3 +1,3 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 borough_test(releases LINK borough_city borough_recording nlohmann_json::nlohmann_json)
-add_dependencies(test_releases borough)
+add_dependencies(test_releases borough example_shoot)

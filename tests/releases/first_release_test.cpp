@@ -1,4 +1,5 @@
-// The files in 0.1/ were made by that release, and are never made again.
+// The files in 0.1/ were made by that release, and are never made again. Those named rules-1 are from before its last
+// change of rules. The tokens were minted under a clock that was set ahead, so that they last until the year 2200.
 
 #include <doctest/doctest.h>
 
@@ -21,6 +22,20 @@ struct FirstRelease : test::Shell {
         const int status = run("borough " + command);
         REQUIRE_MESSAGE(status == 0, err);
         return json::parse(out);
+    }
+
+    // The exit status of the C example, which is 0 once it has joined the keyed town and fired a shot.
+    int join(const std::string& token_file, const std::string& server_options) {
+        const std::string serve =
+            "borough serve town.toml --key-file test-only.key --world town --listen 127.0.0.1:0 "
+            "--http off --ticks 3600 --ready-file ready.json ";
+        return run("token=$(cat " + token_file + ")\n" + serve + server_options + R"sh( &
+            server=$!
+            until [ -e ready.json ]; do kill -0 $server || exit 9; sleep 0.05; done
+            example_shoot "$(grep -o '127.0.0.1:[0-9]*' ready.json)" "$token"
+            status=$?
+            kill $server && wait $server && rm ready.json && exit $status
+            exit 9)sh");
     }
 
     Origin origin() const { return Recording::open(folder / "town.replay")->premise().origin; }
@@ -56,22 +71,56 @@ TEST_CASE_FIXTURE(FirstRelease, "a baked map of 0.1 keeps its hash, and a crowd 
 }
 
 TEST_CASE_FIXTURE(FirstRelease, "a checkpoint of 0.1 loads with every value that it had") {
-    const json now = report("replay dump town.replay --tick 150 --state").flatten();
-    const json then = json::parse(read("tick-150.json")).flatten();
-    REQUIRE(then.size() > 3000);
-    for (const auto& [path, value] : then.items()) CHECK_MESSAGE(now.value(path, json()) == value, path);
+    for (const auto& [recording, dump] :
+         {std::pair{"town.replay", "tick-150.json"}, std::pair{"rules-1.replay", "rules-1-tick-150.json"}}) {
+        INFO(std::string(recording));
+        const json now = report(std::string("replay dump --tick 150 --state ") + recording).flatten();
+        const json then = json::parse(read(dump)).flatten();
+        REQUIRE(then.size() > 3000);
+        for (const auto& [path, value] : then.items()) CHECK_MESSAGE(now.value(path, json()) == value, path);
+    }
 }
 
-TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 verifies under its own rules, and is read and resumed under any") {
-    const bool same_rules = origin().rules == city_registry().rules();
-    CHECK(run("borough replay verify town.replay") == (same_rules ? 0 : 3));
-    CHECK(run("borough replay players town.replay") == 0);
-    CHECK(out.find(R"("bot 2")") != std::string::npos);
+TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 replays every tick, with its players' inputs and its commands") {
+    const json verified = report("replay verify town.replay --json");
+    CHECK(verified["verified"] == true);
+    CHECK(verified["ticks"] == 300);
+    CHECK(verified["hash"] == "64cfc1e7a50fffb4");
+    CHECK(report("replay info town.replay --json")["checkpoints"] == json{0, 150, 300});
 
-    const json served =
-        report("serve --resume town.replay --record next.replay --ticks 10 --listen 127.0.0.1:0 --http off --json");
-    CHECK(served["ticks"] == 310);
-    CHECK(report("replay verify next.replay --json")["first_tick"] == 300);
+    REQUIRE(run("borough replay inputs town.replay | wc -l") == 0);
+    CHECK(std::stoi(out) == 419);
+    // An operator's command spawned this dog.
+    REQUIRE(run("borough replay dump town.replay --tick 60") == 0);
+    CHECK(out.find(R"("fido")") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(FirstRelease, "a recording of other rules is not replayed, and has its own exit status") {
+    CHECK(run("borough replay verify rules-1.replay") == 3);
+    CHECK(err.find("other rules (borough 1)") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 is read and resumed under any rules") {
+    for (const std::string recording : {"town.replay", "rules-1.replay"}) {
+        INFO(recording);
+        CHECK(run("borough replay players " + recording) == 0);
+        CHECK(out.find(R"("bot 2")") != std::string::npos);
+
+        const json served = report("serve --resume " + recording +
+                                   " --record next.replay --force --ticks 10 --listen 127.0.0.1:0 --http off --json");
+        CHECK(served["ticks"] == 310);
+        CHECK(report("replay verify next.replay --json")["first_tick"] == 300);
+    }
+}
+
+TEST_CASE_FIXTURE(FirstRelease, "a key of 0.1 admits its tokens, unless its ban file names their account") {
+    const int admitted = join("admitted.token", "--ban-file bans.txt");
+    CHECK_MESSAGE(admitted == 0, err);
+
+    CHECK(join("banned.token", "--ban-file bans.txt") == 1);
+    CHECK_MESSAGE(err.find("this account is banned") != std::string::npos, err);
+    const int with_no_bans = join("banned.token", "");
+    CHECK_MESSAGE(with_no_bans == 0, err);
 }
 
 TEST_CASE_FIXTURE(FirstRelease, "the names of 0.1 remain, and later ones cannot clash with a game's") {
