@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Borough VERSION 0.1.0 LANGUAGES C CXX)
+project(Borough VERSION 0.2.0 LANGUAGES C CXX)
 
 option(BOROUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BOROUGH_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
