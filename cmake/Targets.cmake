@@ -5,6 +5,15 @@ function(borough_sources out)
   set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
+# Adds each folder below the calling one that has a CMakeLists.txt.
+function(borough_add_parts)
+  file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
+  foreach(part ${parts})
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 function(borough_split_if_asked target name)
   if(name IN_LIST BOROUGH_SPLIT)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)

@@ -1,2 +1,3 @@
-borough_library(game FOLDERS src PRIVATE borough_city borough_cli borough_host borough_ops borough_replay borough_scenario)
-target_include_directories(borough_game PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+# A game's rules, host and sandbox. Its program is in tools/cli.
+borough_library(rules FOLDERS src PRIVATE borough_city borough_scenario borough_session)
+target_include_directories(borough_rules PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -9,15 +9,15 @@ constexpr Time redial_pause = std::chrono::milliseconds(250);
 
 }  // namespace
 
-Connection::Connection(std::vector<Route> routes, Time patience) : patience_(patience) {
-    for (Route& route : routes) {
+Connection::Connection(std::vector<ServerCandidate> routes, Time patience) : patience_(patience) {
+    for (ServerCandidate& route : routes) {
         server_.append(lines_.empty() ? "" : ", ").append(route.name);
         lines_.push_back({std::move(route)});
     }
 }
 
 void Connection::receive(Time now, FunctionRef<void(const TransportEvent&)> handle) {
-    for (Line& line : lines_) {
+    for (Attempt& line : lines_) {
         if (open_ != nullptr ? &line != open_ : line.is_spent || is_closed_) drop(line);
         if (open_ == nullptr && !is_closed_) dial_if_due(line, now);
         if (!line.transport) continue;
@@ -35,7 +35,7 @@ void Connection::receive(Time now, FunctionRef<void(const TransportEvent&)> hand
     }
 }
 
-void Connection::dial_if_due(Line& line, Time now) {
+void Connection::dial_if_due(Attempt& line, Time now) {
     if (line.is_given_up || now < line.next_dial) return;
     drop(line);
     line.next_dial = now + patience_;
@@ -49,7 +49,7 @@ void Connection::dial_if_due(Line& line, Time now) {
     }
 }
 
-void Connection::drop(Line& line) {
+void Connection::drop(Attempt& line) {
     line.is_spent = false;
     if (!line.transport) return;
     earlier_traffic_.sent_bytes += line.transport->traffic().sent_bytes;
@@ -62,14 +62,14 @@ void Connection::send(Channel channel, ByteView bytes) {
 }
 
 void Connection::flush(Time now) {
-    for (Line& line : lines_) {
+    for (Attempt& line : lines_) {
         if (line.transport) line.transport->flush(now);
     }
 }
 
 void Connection::hang_up(Time now, Redial redial) {
     if (open_ == nullptr) return;
-    for (Line& line : lines_) {
+    for (Attempt& line : lines_) {
         line.is_spent = true;
         line.next_dial = now;
     }
@@ -92,12 +92,12 @@ void Connection::linger(Time end) {
 }
 
 bool Connection::has_routes_left() const {
-    return std::ranges::any_of(lines_, [](const Line& line) { return !line.is_given_up; });
+    return std::ranges::any_of(lines_, [](const Attempt& line) { return !line.is_given_up; });
 }
 
 Traffic Connection::traffic() const {
     Traffic all = earlier_traffic_;
-    for (const Line& line : lines_) {
+    for (const Attempt& line : lines_) {
         if (!line.transport) continue;
         all.sent_bytes += line.transport->traffic().sent_bytes;
         all.received_bytes += line.transport->traffic().received_bytes;

@@ -9,7 +9,7 @@
 namespace borough::sdk {
 
 // One way to a server.
-struct Route {
+struct ServerCandidate {
     std::string name;
     std::function<Result<std::unique_ptr<Transport>>()> dial;
 };
@@ -18,7 +18,7 @@ struct Route {
 class Connection {
 public:
     // An attempt that has had no answer for `patience` is made afresh.
-    Connection(std::vector<Route> routes, Time patience);
+    Connection(std::vector<ServerCandidate> routes, Time patience);
 
     // Reports the events of the route that answered. The handler may call hang_up().
     void receive(Time now, FunctionRef<void(const TransportEvent&)> handle);
@@ -44,20 +44,20 @@ public:
     Traffic traffic() const;
 
 private:
-    struct Line {
-        Route route;
+    struct Attempt {
+        ServerCandidate route;
         std::unique_ptr<Transport> transport;
         Time next_dial = Time::min();
         bool is_spent = false;  // its transport is to be dropped, once it is not inside a call
         bool is_given_up = false;
     };
 
-    void dial_if_due(Line& line, Time now);
-    void drop(Line& line);
+    void dial_if_due(Attempt& line, Time now);
+    void drop(Attempt& line);
 
-    std::vector<Line> lines_;
+    std::vector<Attempt> lines_;
     Time patience_;
-    Line* open_ = nullptr;
+    Attempt* open_ = nullptr;
     PeerId peer_ = 0;
     std::string server_;
     Traffic earlier_traffic_;

@@ -21,7 +21,7 @@ std::vector<std::string> split_addresses(std::string_view list) {
     return each;
 }
 
-Route route_to(Address address, const SimulatedLink& link, const std::shared_ptr<ConnectToken>& token) {
+ServerCandidate route_to(Address address, const SimulatedLink& link, const std::shared_ptr<ConnectToken>& token) {
     const UdpDialling dialling{
         .faults = {.loss = link.loss, .delay = to_time(link.delay_ms / 1000), .jitter = to_time(link.jitter_ms / 1000)},
         .fault_seed = link.seed};
@@ -57,7 +57,7 @@ std::unique_ptr<Session> open_session(std::string_view addresses, const Options&
         return failed(CloseReason::bad_address, "more than " + std::to_string(max_token_servers) + " addresses");
 
     // A standby whose name does not resolve is no reason not to play.
-    std::vector<Route> routes;
+    std::vector<ServerCandidate> routes;
     std::vector<std::string> problems;
     for (const std::string& text : texts) {
         if (const Result<Address> address = server_address(text)) {

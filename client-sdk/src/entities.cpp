@@ -9,7 +9,8 @@ Motion motion_at(const Record& record, Tick tick, Seconds dt) {
     return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
 }
 
-Entity describe(const SeenEntity& seen, const Sighting& sighting, const ReceivedView& view, const WorldInfo& world) {
+Entity describe(const SeenEntity& seen, const ReceivedRecord& sighting, const ReceivedView& view,
+                const WorldInfo& world) {
     const Record& record = sighting.record;
     Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = view.last_told(seen)};
     name_entity(entity, record.prefab, record.activity, world);
@@ -20,7 +21,7 @@ Entity describe(const SeenEntity& seen, const Sighting& sighting, const Received
 
 }  // namespace
 
-void Picture::clear() {
+void RenderState::clear() {
     entities.clear();
     fields.clear();
     self = vehicle = nullptr;
@@ -50,7 +51,7 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
 }
 
 Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
-    const Sighting& newest = seen.newest;
+    const ReceivedRecord& newest = seen.newest;
     Entity entity = describe(seen, newest, view, world);
     const Motion motion = motion_at(newest.record, view.last_told(seen), view.dt());
     place_between(entity, motion, motion, 0);
@@ -61,7 +62,7 @@ Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, 
     const double furthest = std::min<double>(
         view.last_told(seen) + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
     const size_t index = seen.index_at(tick);
-    const Sighting& sighting = seen.sighting(index);
+    const ReceivedRecord& sighting = seen.sighting(index);
     tick = std::min(std::max<double>(tick, sighting.first), furthest);
     Entity entity = describe(seen, sighting, view, world);
 

@@ -9,7 +9,7 @@
 namespace borough::sdk {
 
 // The entities of one moment, with what they point into.
-struct Picture {
+struct RenderState {
     std::vector<Entity> entities;
     FieldStore fields;
     Entity hidden_self;  // while the player is indoors or in a car

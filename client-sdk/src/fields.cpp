@@ -1,7 +1,7 @@
 #include "client-sdk/src/fields.hpp"
 
 #include "client-sdk/src/units.hpp"
-#include "protocol/schema/packed_fields.hpp"
+#include "protocol/messages/packed_fields.hpp"
 
 namespace borough::sdk {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <random>
 
-#include "protocol/schema/map_blob.hpp"
+#include "protocol/messages/map_blob.hpp"
 #include "sim/state/digest.hpp"
 
 namespace borough::sdk {

@@ -2,7 +2,7 @@
 
 // Maps by hash: in the process, for as long as any client holds them, and in a folder if one is named.
 
-#include "protocol/schema/session.hpp"
+#include "protocol/messages/session.hpp"
 
 namespace borough::sdk {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "protocol/schema/session.hpp"
+#include "protocol/messages/session.hpp"
 #include "protocol/snapshot/format.hpp"
 
 namespace borough::sdk {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "borough/input.hpp"
-#include "protocol/schema/buttons.hpp"
-#include "protocol/schema/datagrams.hpp"
+#include "protocol/messages/buttons.hpp"
+#include "protocol/messages/datagrams.hpp"
 
 namespace borough::sdk {
 

@@ -8,16 +8,16 @@ namespace {
 
 static_assert(max_message_bytes == max_game_message_bytes);
 
-constexpr Time longest_attended_frame = std::chrono::milliseconds(250);
+constexpr Time longest_active_frame = std::chrono::milliseconds(250);
 constexpr Time longest_linger = std::chrono::milliseconds(250);
 
 Time timeout_of(const Options& options) {
     // A handshake takes two round trips.
     const Time simulated = to_time(4 * (options.link.delay_ms + options.link.jitter_ms) / 1000);
-    return std::max(to_time(options.timeout_seconds), longest_attended_frame) + simulated;
+    return std::max(to_time(options.timeout_seconds), longest_active_frame) + simulated;
 }
 
-std::vector<Route> one_way(std::unique_ptr<Transport> transport) {
+std::vector<ServerCandidate> one_way(std::unique_ptr<Transport> transport) {
     const auto held = std::make_shared<std::unique_ptr<Transport>>(std::move(transport));
     return {{"the server", [held]() -> Result<std::unique_ptr<Transport>> {
                  if (!*held) return Error{"the one transport is used up"};
@@ -27,7 +27,7 @@ std::vector<Route> one_way(std::unique_ptr<Transport> transport) {
 
 }  // namespace
 
-Session::Session(std::vector<Route> routes, Options options, Bytes secret)
+Session::Session(std::vector<ServerCandidate> routes, Options options, Bytes secret)
     : options_(std::move(options)),
       secret_(std::move(secret)),
       timeout_(timeout_of(options_)),
@@ -43,12 +43,12 @@ Session::Session(std::unique_ptr<Transport> transport, std::string name)
 }
 
 Session::Session(CloseReason reason, std::string message, Options options)
-    : Session(std::vector<Route>{}, std::move(options)) {
+    : Session(std::vector<ServerCandidate>{}, std::move(options)) {
     end({reason, std::move(message)});
 }
 
 void Session::update(Time now) {
-    attended_ += std::min(now - now_.value_or(now), longest_attended_frame);
+    active_time_ += std::min(now - now_.value_or(now), longest_active_frame);
     now_ = now;
     drawn_.is_current = latest_.is_current = false;
     acts_.clear();
@@ -58,24 +58,24 @@ void Session::update(Time now) {
 
     connection_.receive(now, [this](const TransportEvent& event) { handle(event); });
     if (!is_closed_) watch_the_clock();
-    if (!is_closed_ && visit_ && visit_->play) advance_play();
+    if (!is_closed_ && link_ && link_->play) advance_play();
     connection_.flush(now);
 }
 
 void Session::watch_the_clock() {
     const uint64_t received = connection_.traffic().received_bytes;
-    if (std::exchange(heard_bytes_, received) != received) heard_at_ = attended_;
+    if (std::exchange(heard_bytes_, received) != received) heard_at_ = active_time_;
     const std::string& server = connection_.server();
-    if (visit_) {
+    if (link_) {
         // A standby may be waiting.
         const Time longest_silence = connection_.route_count() > 1 ? timeout_ / 2 : timeout_;
-        const bool expects_word = state() == State::playing || (is_returning_ && !visit_->welcome);
-        if (expects_word && attended_ - heard_at_ > longest_silence) {
+        const bool expects_word = state() == State::playing || (is_returning_ && !link_->welcome);
+        if (expects_word && active_time_ - heard_at_ > longest_silence) {
             lose({CloseReason::connection_lost, "the connection to " + server + " was lost"});
-        } else if (!visit_->welcome && attended_ >= visit_->welcome_due) {
+        } else if (!link_->welcome && active_time_ >= link_->welcome_due) {
             end({CloseReason::failed, server + " did not answer as a Borough server does"});
         }
-    } else if (attended_ >= give_up_at_ || !connection_.has_routes_left()) {
+    } else if (active_time_ >= give_up_at_ || !connection_.has_routes_left()) {
         if (const std::optional<Error> failure = connection_.dial_failure())
             return end({CloseReason::failed, failure->message});
         if (cause_.reason != CloseReason::none) return end(cause_);
@@ -86,12 +86,12 @@ void Session::watch_the_clock() {
 void Session::lose(Cause cause, Connection::Redial redial) {
     if (!give_up_at_) {
         if (to_time(options_.reconnect_seconds) == Time{}) return end(std::move(cause));
-        give_up_at_ = attended_ + to_time(options_.reconnect_seconds);
+        give_up_at_ = active_time_ + to_time(options_.reconnect_seconds);
         is_returning_ = true;
         log(LogLevel::warning, cause.message + "; reconnecting");
     }
     cause_ = std::move(cause);
-    visit_.reset();
+    link_.reset();
     connection_.hang_up(*now_, redial);
 }
 
@@ -100,7 +100,7 @@ void Session::end(Cause cause) {
     cause_ = std::move(cause);
     drawn_.is_current = latest_.is_current = false;
     // Without this, the server would keep the character for its return.
-    if (visit_) connection_.send(Channel::control, encode(Goodbye{}));
+    if (link_) connection_.send(Channel::control, encode(Goodbye{}));
     connection_.close();
     log(cause_.reason == CloseReason::closed_here ? LogLevel::info : LogLevel::error, cause_.message);
 }
@@ -113,7 +113,7 @@ void Session::close() {
 
 void Session::set_input(const Input& input) {
     input_ = input;
-    if (visit_ && visit_->play) visit_->play->set_input(input);
+    if (link_ && link_->play) link_->play->set_input(input);
 }
 
 void Session::set_view(const View& view) {
@@ -129,8 +129,8 @@ bool Session::send(Message message) {
 
 State Session::state() const {
     if (is_closed_) return State::closed;
-    if (shown_) return visit_ && visit_->play == shown_ ? State::playing : State::reconnecting;
-    return visit_ && visit_->welcome ? State::loading : State::connecting;
+    if (shown_) return link_ && link_->play == shown_ ? State::playing : State::reconnecting;
+    return link_ && link_->welcome ? State::loading : State::connecting;
 }
 
 const std::string& Session::close_message() const {
@@ -142,8 +142,8 @@ void Session::log(LogLevel level, const std::string& text) const {
     if (options_.log) options_.log(level, text);
 }
 
-const Picture& Session::picture(CachedPicture& cached, void (Play::*draw)(Picture&) const) const {
-    static const Picture empty;
+const RenderState& Session::render(CachedRenderState& cached, void (ClientWorld::*draw)(RenderState&) const) const {
+    static const RenderState empty;
     if (is_closed_ || !shown_) return empty;
     if (!cached.is_current) (*shown_.*draw)(cached);
     cached.is_current = true;

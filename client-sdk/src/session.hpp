@@ -1,10 +1,10 @@
 #pragma once
 
+#include "client-sdk/src/client_world.hpp"
 #include "client-sdk/src/connection.hpp"
-#include "client-sdk/src/play.hpp"
-#include "protocol/schema/blob.hpp"
-#include "protocol/schema/map_blob.hpp"
-#include "protocol/schema/rate_limit.hpp"
+#include "protocol/messages/blob.hpp"
+#include "protocol/messages/map_blob.hpp"
+#include "protocol/messages/rate_limit.hpp"
 
 namespace borough::sdk {
 
@@ -12,7 +12,7 @@ namespace borough::sdk {
 class Session {
 public:
     // `secret` is what a server with no key knows the player by when it comes back.
-    Session(std::vector<Route> routes, Options options, Bytes secret = {});
+    Session(std::vector<ServerCandidate> routes, Options options, Bytes secret = {});
     // Over one transport, and so with no way to reconnect.
     explicit Session(std::unique_ptr<Transport> transport, std::string name = {});
     // One that failed before it had a route.
@@ -34,7 +34,7 @@ public:
     Stats stats() const;
 
     std::span<const Entity> entities() const { return drawn().entities; }
-    std::span<const Entity> latest_entities() const { return picture(latest_, &Play::draw_latest).entities; }
+    std::span<const Entity> latest_entities() const { return render(latest_, &ClientWorld::draw_latest).entities; }
     const Entity* self() const { return drawn().self; }
     const Entity* vehicle() const { return drawn().vehicle; }
     bool is_driving() const { return vehicle() != nullptr && shown_->is_driving(); }
@@ -54,15 +54,15 @@ private:
         std::string message;
     };
     // Made on first use after each update.
-    struct CachedPicture : Picture {
+    struct CachedRenderState : RenderState {
         bool is_current = false;
     };
     // What lasts as long as one transport.
-    struct Visit {
+    struct ConnectionState {
         Time welcome_due;
         std::optional<Welcome> welcome;
         BlobReceiver blobs{max_map_blob_bytes};
-        std::shared_ptr<Play> play;
+        std::shared_ptr<ClientWorld> play;
         Watch watch;  // as it was last sent
         Time next_watch = Time::min();
     };
@@ -73,7 +73,7 @@ private:
     void take_goodbye(Goodbye goodbye);
     void take_welcome(Welcome welcome);
     void take_chunk(ByteView bytes);
-    void take_acts(const ToldActs& told);
+    void take_acts(const ActBatch& told);
     void join(std::shared_ptr<const Map> map);
     void send_watch();
     void advance_play();
@@ -82,15 +82,15 @@ private:
     void lose(Cause cause, Connection::Redial redial = Connection::Redial::soon);
     void end(Cause cause);
     void log(LogLevel level, const std::string& text) const;
-    const Picture& picture(CachedPicture& cached, void (Play::*draw)(Picture&) const) const;
-    const Picture& drawn() const { return picture(drawn_, &Play::draw); }
+    const RenderState& render(CachedRenderState& cached, void (ClientWorld::*draw)(RenderState&) const) const;
+    const RenderState& drawn() const { return render(drawn_, &ClientWorld::draw); }
 
     Options options_;
     Bytes secret_;
     Time timeout_;
     Connection connection_;
     std::optional<Time> now_;
-    Time attended_{};  // a clock that stands while the game does not call update(), so that a stall is not a silence
+    Time active_time_{};  // a clock that stands while the game does not call update(), so that a stall is not a silence
     Time heard_at_{};
     uint64_t heard_bytes_ = 0;
     std::optional<Time> give_up_at_;  // while it looks for a server
@@ -100,8 +100,8 @@ private:
     Cause cause_;          // of the latest failure
 
     std::deque<WorldInfo> worlds_;
-    std::optional<Visit> visit_;
-    std::shared_ptr<Play> shown_;  // the visit's, or that of the one before until this has begun
+    std::optional<ConnectionState> link_;
+    std::shared_ptr<ClientWorld> shown_;  // this connection's, or that of the one before until this has begun
     Input input_;
     Watch watch_;
     RateLimit message_rate_{max_messages_per_second, std::chrono::seconds(1)};
@@ -111,8 +111,8 @@ private:
     FieldStore act_fields_;
     std::deque<Bytes> message_bytes_;
     std::vector<Message> messages_;
-    mutable CachedPicture drawn_;
-    mutable CachedPicture latest_;
+    mutable CachedRenderState drawn_;
+    mutable CachedRenderState latest_;
 };
 
 }  // namespace borough::sdk

@@ -5,7 +5,7 @@
 
 #include "borough/entity.hpp"
 #include "borough/scenery.hpp"
-#include "protocol/schema/session.hpp"
+#include "protocol/messages/session.hpp"
 
 namespace borough::sdk {
 

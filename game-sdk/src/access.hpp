@@ -46,8 +46,8 @@ struct hidden::Access {
         return admission;
     }
 
-    using Recipe = Game::Recipe;
-    static const Recipe& recipe(const Game& game) { return *game.recipe_; }
+    using GameDefinition = Game::GameDefinition;
+    static const GameDefinition& definition(const Game& game) { return *game.definition_; }
 
     using SharedHost = Host::Shared;
     static Host host(std::shared_ptr<SharedHost> shared) {

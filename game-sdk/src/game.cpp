@@ -1,7 +1,7 @@
-#include "game-sdk/src/recipe.hpp"
+#include "game-sdk/src/game_definition.hpp"
 #include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/player_occasions.hpp"
+#include "sim/mechanics/player_events.hpp"
 
 namespace borough::game {
 namespace {
@@ -21,11 +21,10 @@ borough::Stage sim_stage(Stage stage) {
     return std::array{S::sense, S::decide, S::move, S::react, S::upkeep}.at(static_cast<size_t>(stage));
 }
 
-template <class Occasion>
-Access::Recipe::Step telling_of_player(std::function<void(World&, const Player&)> run) {
+template <class HookEvent>
+Access::GameDefinition::Step player_event_step(std::function<void(World&, const Player&)> run) {
     return [run = for_sim(std::move(run))](Registry& registry) {
-        registry.on<Occasion>(
-            [run](SimWorld& inner, Occasion& occasion) { run(inner, public_player(occasion.player)); });
+        registry.on<HookEvent>([run](SimWorld& inner, HookEvent& event) { run(inner, public_player(event.player)); });
     };
 }
 
@@ -36,22 +35,25 @@ Game::Game(std::string name, uint32_t rules_version)
            {"pedestrians", "dogs", "traffic", "line_patrol", "route_patrol", "enemies"}) {}
 
 Game::Game(std::string name, uint32_t rules_version, std::vector<std::string> features)
-    : recipe_(std::make_unique<Recipe>(Recipe{{std::move(name), rules_version}, std::move(features)})) {}
+    : definition_(
+          std::make_unique<GameDefinition>(GameDefinition{{std::move(name), rules_version}, std::move(features)})) {}
 
 Game::~Game() = default;
 Game::Game(Game&& other) noexcept = default;
 Game& Game::operator=(Game&& other) noexcept = default;
 
-void Game::add_component(const Schema& type) { recipe_->tables.push_back({&type, Storage::packed, 0, max_entities}); }
-
-void Game::add_table(const Schema& type, uint32_t min_rows, uint32_t max_rows) {
-    recipe_->tables.push_back({&type, Storage::rows, min_rows, max_rows});
+void Game::add_component(const Schema& type) {
+    definition_->tables.push_back({&type, Storage::packed, 0, max_entities});
 }
 
-void Game::add_act(const Schema& type) { recipe_->acts.push_back(&type); }
+void Game::add_table(const Schema& type, uint32_t min_rows, uint32_t max_rows) {
+    definition_->tables.push_back({&type, Storage::rows, min_rows, max_rows});
+}
+
+void Game::add_act(const Schema& type) { definition_->acts.push_back(&type); }
 
 void Game::add_command(const Schema& type, std::function<Status(World&, const void*)> apply) {
-    recipe_->steps.emplace_back([&type, apply = for_sim(std::move(apply))](Registry& registry) {
+    definition_->steps.emplace_back([&type, apply = for_sim(std::move(apply))](Registry& registry) {
         check_new_name("command", type.name, registry.find_command(type.name) != nullptr);
         check_fields(type);
         registry.command(std::string(type.name), CommandUse::any, [&type, apply](CommandCall& call) {
@@ -63,20 +65,20 @@ void Game::add_command(const Schema& type, std::function<Status(World&, const vo
 }
 
 void Game::prefab(std::string name, Arguments keys) {
-    recipe_->steps.emplace_back([name = std::move(name), keys = std::move(keys)](Registry& registry) {
+    definition_->steps.emplace_back([name = std::move(name), keys = std::move(keys)](Registry& registry) {
         registry.prefab(name, sim_arguments(keys));
     });
 }
 
 void Game::weapon(const std::string& name, Arguments keys) {
     keys.push_back({"name", name});
-    recipe_->steps.emplace_back(
+    definition_->steps.emplace_back(
         [command = Command{"weapon", sim_arguments(keys)}](Registry& registry) { registry.set_up_command(command); });
 }
 
 void Game::system(Stage stage, std::string name, System run) {
-    recipe_->systems.push_back(name);
-    recipe_->steps.emplace_back([stage, name = std::move(name), run = for_sim(std::move(run))](Registry& registry) {
+    definition_->systems.push_back(name);
+    definition_->steps.emplace_back([stage, name = std::move(name), run = for_sim(std::move(run))](Registry& registry) {
         check_new_name("system", name, false);
         registry.system(sim_stage(stage), name, run);
     });
@@ -91,25 +93,25 @@ void Game::system_after(std::string other, std::string name, System run) {
 }
 
 void Game::add_beside(std::string other, std::string name, System run, bool after) {
-    recipe_->steps.emplace_back([other = std::move(other), name, run = for_sim(std::move(run)), after,
-                                 own = recipe_->systems](Registry& registry) {
+    definition_->steps.emplace_back([other = std::move(other), name, run = for_sim(std::move(run)), after,
+                                     own = definition_->systems](Registry& registry) {
         check_system_named(other, own);
         check_new_name("system", name, false);
         after ? registry.system_after(other, name, run) : registry.system_before(other, name, run);
     });
-    recipe_->systems.push_back(std::move(name));
+    definition_->systems.push_back(std::move(name));
 }
 
 void Game::replace_system(std::string other, System run) {
-    recipe_->steps.emplace_back(
-        [other = std::move(other), run = for_sim(std::move(run)), own = recipe_->systems](Registry& registry) {
+    definition_->steps.emplace_back(
+        [other = std::move(other), run = for_sim(std::move(run)), own = definition_->systems](Registry& registry) {
             check_system_named(other, own);
             registry.replace_system(other, run);
         });
 }
 
 void Game::add_mind(std::string name, const Schema& type, std::function<void(World&, EntityId)> think) {
-    const std::string outranked_by = std::exchange(recipe_->last_mind, name);
+    const std::string outranked_by = std::exchange(definition_->last_mind, name);
     system_after(outranked_by, std::move(name), [&type, think = std::move(think)](World& world) {
         const uint32_t period = decision_ticks(Access::inner(world));
         for (const EntityId entity : Access::owners(world, type)) {
@@ -119,8 +121,8 @@ void Game::add_mind(std::string name, const Schema& type, std::function<void(Wor
 }
 
 void Game::action(uint32_t button, std::string name, std::function<Status(World&, const Press&)> perform) {
-    recipe_->steps.emplace_back([button, name = std::move(name),
-                                 perform = for_sim(std::move(perform))](Registry& registry) {
+    definition_->steps.emplace_back([button, name = std::move(name),
+                                     perform = for_sim(std::move(perform))](Registry& registry) {
         if (button >= own_buttons) throw BadInput("the action " + in_quotes(name) + " needs a button from 0 to 15");
         const uint32_t bit = first_game_button << button;
         for (const GameButton& other : registry.buttons()) {
@@ -140,34 +142,34 @@ void Game::action(uint32_t button, std::string name, std::function<Status(World&
 }
 
 void Game::on_set_up(std::function<Status(World&)> run) {
-    recipe_->steps.emplace_back([run = for_sim(std::move(run))](Registry& registry) { registry.on_set_up(run); });
+    definition_->steps.emplace_back([run = for_sim(std::move(run))](Registry& registry) { registry.on_set_up(run); });
 }
 
 void Game::on_joining(std::function<Status(World&, Joining&)> choose) {
-    recipe_->steps.emplace_back([choose = for_sim(std::move(choose))](Registry& registry) {
-        registry.on<PlayerJoining>([choose](SimWorld& inner, PlayerJoining& occasion) {
-            if (!occasion.verdict) return;
-            Joining joining = Access::joining(occasion.data);
-            joining.player = public_player(occasion.player);
-            joining.prefab = occasion.prefab;
-            for (const auto& [key, value] : occasion.arguments) joining.arguments.push_back({key, value});
-            occasion.verdict = choose(inner, joining);
-            occasion.prefab = joining.prefab;
-            occasion.arguments = sim_arguments(joining.arguments);
+    definition_->steps.emplace_back([choose = for_sim(std::move(choose))](Registry& registry) {
+        registry.on<PlayerJoining>([choose](SimWorld& inner, PlayerJoining& event) {
+            if (!event.verdict) return;
+            Joining joining = Access::joining(event.data);
+            joining.player = public_player(event.player);
+            joining.prefab = event.prefab;
+            for (const auto& [key, value] : event.arguments) joining.arguments.push_back({key, value});
+            event.verdict = choose(inner, joining);
+            event.prefab = joining.prefab;
+            event.arguments = sim_arguments(joining.arguments);
         });
     });
 }
 
 void Game::on_join(std::function<void(World&, const Player&)> run) {
-    recipe_->steps.push_back(telling_of_player<PlayerJoined>(std::move(run)));
+    definition_->steps.push_back(player_event_step<PlayerJoined>(std::move(run)));
 }
 
 void Game::on_leave(std::function<void(World&, const Player&)> run) {
-    recipe_->steps.push_back(telling_of_player<PlayerLeaving>(std::move(run)));
+    definition_->steps.push_back(player_event_step<PlayerLeaving>(std::move(run)));
 }
 
 void Game::on_damage(std::function<void(World&, Damage&)> judge) {
-    recipe_->steps.emplace_back([judge = std::move(judge)](Registry& registry) {
+    definition_->steps.emplace_back([judge = std::move(judge)](Registry& registry) {
         registry.on<Harming>([judge](SimWorld& inner, Harming& harming) {
             // The weapons and crashes that led here are in the midst of reading the sim's tables.
             World world = Access::world(inner, true);
@@ -181,13 +183,13 @@ void Game::on_damage(std::function<void(World&, Damage&)> judge) {
 }
 
 void Game::on_act(std::string name, std::function<void(World&, const Act&)> react) {
-    recipe_->reactions.push_back({std::move(name), std::move(react)});
+    definition_->reactions.push_back({std::move(name), std::move(react)});
 }
 
 void Game::option(std::string usage, std::string help, std::string& target) {
-    recipe_->options.push_back({std::move(usage), std::move(help), &target});
+    definition_->options.push_back({std::move(usage), std::move(help), &target});
 }
 
-void Game::host(std::function<Status(Host&)> open) { recipe_->hosts.push_back(std::move(open)); }
+void Game::host(std::function<Status(Host&)> open) { definition_->hosts.push_back(std::move(open)); }
 
 }  // namespace borough::game

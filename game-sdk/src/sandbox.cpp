@@ -1,9 +1,9 @@
 #include "borough/sandbox.hpp"
 
-#include "game-sdk/src/recipe.hpp"
+#include "content/scenario/scenario.hpp"
+#include "game-sdk/src/game_definition.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
-#include "tools/scenario/scenario.hpp"
 
 namespace borough::game {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 scenario::Loaded load_or_throw(const Registry& registry, const std::string& text) {
     scenario::Loaded loaded = scenario::load_scenario(registry, {.path = "scenario", .text = text});
     std::string mistakes;
-    for (const scenario::Remark& mistake : loaded.mistakes)
+    for (const scenario::Diagnostic& mistake : loaded.mistakes)
         mistakes += (mistakes.empty() ? "" : "\n") + mistake.where() + ": " + mistake.message;
     if (!loaded.world) throw BadInput(mistakes);
     return loaded;
@@ -21,7 +21,7 @@ scenario::Loaded load_or_throw(const Registry& registry, const std::string& text
 
 struct Sandbox::Inside {
     Inside(const Game& game, const std::string& text)
-        : registry(Access::recipe(game).registry()),
+        : registry(Access::definition(game).registry()),
           loaded(load_or_throw(registry, text)),
           world(Access::world(*loaded.world)) {}
 

@@ -2,7 +2,7 @@
 
 #include "game-sdk/src/access.hpp"
 #include "sim/mechanics/impacts.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 
 namespace borough::game {
 namespace {
@@ -16,9 +16,9 @@ constexpr uint32_t most_path_cells = 20'000;
 // A game's sums may lead anywhere, and the sim's only hold within the world.
 Point in_world(Point at) { return world_box.nearest(at); }
 
-Legs legs_of(SimWorld& world) {
+Locomotion legs_of(SimWorld& world) {
     make_neighbours_if_stale(world);
-    return Legs(world);
+    return Locomotion(world);
 }
 
 }  // namespace

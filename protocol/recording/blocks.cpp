@@ -74,12 +74,12 @@ void append_block(Bytes& out, BlockKind kind, Tick tick, ByteView payload, uint3
     out.insert(out.end(), stored.begin(), stored.end());
 }
 
-void append_premise(Bytes& out, const Premise& premise, Tick first_tick) {
+void append_header(Bytes& out, const RecordingHeader& header, Tick first_tick) {
     for (const uint8_t byte : recording_signature) out.push_back(byte);
     Packer(out).fixed(recording_format, 4);
-    append_block(out, BlockKind::origin, first_tick, packed_bytes(premise.origin));
-    append_block(out, BlockKind::setup, first_tick, packed_bytes(premise.setup));
-    append_block(out, BlockKind::map, first_tick, premise.map->bytes());
+    append_block(out, BlockKind::origin, first_tick, packed_bytes(header.origin));
+    append_block(out, BlockKind::setup, first_tick, packed_bytes(header.setup));
+    append_block(out, BlockKind::map, first_tick, header.map->bytes());
 }
 
 void append_checkpoint(Bytes& out, const Checkpoint& checkpoint) {

@@ -35,9 +35,9 @@ std::optional<BlockHeader> parse_block_header(ByteView bytes);
 // The error completes a sentence about the block.
 Result<Bytes> block_payload(const BlockHeader& header, ByteView stored);
 
-// Each of these appends whole blocks. A file is a premise, a checkpoint, then ticks and checkpoints, and an end.
+// Each of these appends whole blocks. A file is a header, a checkpoint, then ticks and checkpoints, and an end.
 void append_block(Bytes& out, BlockKind kind, Tick tick, ByteView payload, uint32_t ticks = 0);
-void append_premise(Bytes& out, const Premise& premise, Tick first_tick);
+void append_header(Bytes& out, const RecordingHeader& header, Tick first_tick);
 void append_checkpoint(Bytes& out, const Checkpoint& checkpoint);
 void append_ticks(Bytes& out, Tick first, std::span<const TickRecord> ticks);
 void append_probe(Bytes& out, Tick tick, const Probe& probe);

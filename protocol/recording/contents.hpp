@@ -22,7 +22,7 @@ struct Checkpoint {
 };
 
 // All that stays the same through a run.
-struct Premise {
+struct RecordingHeader {
     Origin origin;
     Setup setup;
     std::shared_ptr<const Map> map;

@@ -1,5 +1,6 @@
 #include "protocol/recording/playback.hpp"
 
+#include "protocol/io/log.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
@@ -11,12 +12,12 @@ Fault hash_differs(const Recording& recording, const Playback& playback, Tick ti
     std::string message = "tick " + std::to_string(tick) + " differs: the recording has " + hash_text(recorded) +
                           " and this build makes " + hash_text(made);
     const std::string unlike =
-        registry_difference(recording.premise().origin, "the recording", this_origin(playback.registry), "this build");
+        registry_difference(recording.header().origin, "the recording", this_origin(playback.registry), "this build");
     return {Fault::Kind::differs, tick, unlike.empty() ? message : message + "; " + unlike};
 }
 
 Replayed<World> load_checkpoint(const Recording& recording, const Checkpoint& checkpoint, const Playback& playback) {
-    Result<World> world = load(playback.registry, recording.premise().map, checkpoint, playback.executor);
+    Result<World> world = load(playback.registry, recording.header().map, checkpoint, playback.executor);
     if (!world) return Fault{Fault::Kind::differs, checkpoint.tick, world.error().message};
     return std::move(*world);
 }
@@ -37,7 +38,7 @@ Replayed<World> first_world(const Recording& recording, const Playback& playback
         const Replayed<Checkpoint> first = recording.checkpoint(recording.first_tick());
         return first ? load_checkpoint(recording, *first, playback) : first.error();
     }
-    Result<World> world = set_up_world(recording.premise(), playback.registry, playback.executor);
+    Result<World> world = set_up_world(recording.header(), playback.registry, playback.executor);
     if (!world) return Fault{Fault::Kind::differs, 0, world.error().message};
     return std::move(*world);
 }
@@ -74,7 +75,7 @@ Replayed<void> verify_ticks(Recording& recording, const Playback& playback, Tick
 
 Replayed<void> copy_excerpt(Recording& source, const Checkpoint& first, Tick to, FunctionRef<Status(ByteView)> write) {
     Bytes blocks;
-    append_premise(blocks, source.premise(), first.tick);
+    append_header(blocks, source.header(), first.tick);
     append_checkpoint(blocks, first);
     for (Tick tick = first.tick;; blocks.clear()) {
         const bool done = tick >= to;
@@ -110,17 +111,23 @@ Replayed<uint64_t> replay_tick(Recording& recording, World& world, Tick goal, co
     return hash;
 }
 
+std::string truncation_text(const Recording& recording) {
+    if (!recording.truncated()) return {};
+    return joined("truncated after tick ", recording.last_tick(),
+                  recording.being_written() ? ", as it is still being written" : ": whatever wrote it did not finish");
+}
+
 Replayed<void> check_rules(const Recording& recording, const Playback& playback) {
-    const std::vector<Rules>& recorded = recording.premise().origin.rules;
+    const std::vector<Rules>& recorded = recording.header().origin.rules;
     if (playback.any_rules || recorded == playback.registry.rules()) return {};
     return Fault{Fault::Kind::other_rules, recording.first_tick(),
                  "the recording was made under other rules (" + rules_text(recorded) + ") than this build's (" +
                      rules_text(playback.registry.rules()) + "), so this build cannot replay it"};
 }
 
-Result<World> set_up_world(const Premise& premise, const Registry& registry, const Executor& executor) {
-    World world(registry, premise.map, executor);
-    const std::vector<SetupProblem> problems = set_up(world, premise.setup);
+Result<World> set_up_world(const RecordingHeader& header, const Registry& registry, const Executor& executor) {
+    World world(registry, header.map, executor);
+    const std::vector<SetupProblem> problems = set_up(world, header.setup);
     if (!problems.empty()) return Error{"the recorded set-up fails in this build: " + problems[0].problem.message};
     return world;
 }

@@ -13,11 +13,14 @@ struct Playback {
     std::function<void(Tick reached, Tick goal)> on_progress;
 };
 
+// Says why the file has no end, or is empty if it has one.
+std::string truncation_text(const Recording& recording);
+
 // A fault if the recording was made under other rules, unless any will do.
 Replayed<void> check_rules(const Recording& recording, const Playback& playback);
 
 // Tick 0, made from the set-up as the recorded run made it.
-Result<World> set_up_world(const Premise& premise, const Registry& registry, const Executor& executor);
+Result<World> set_up_world(const RecordingHeader& header, const Registry& registry, const Executor& executor);
 
 // Makes the next tick and gives its hash, which is the recorded one. `goal` is only for reporting progress.
 Replayed<uint64_t> replay_tick(Recording& recording, World& world, Tick goal, const Playback& playback);

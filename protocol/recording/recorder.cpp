@@ -47,7 +47,7 @@ Recorder::~Recorder() { hand_over_ticks(); }
 
 void Recorder::start_again(const World& world, const Setup& setup) {
     writer_.wait();
-    premise_ = {{}, setup, world.shared_map()};
+    header_ = {{}, setup, world.shared_map()};
     last_tick_ = world.tick();
     last_hash_ = hash_of(world);
     hand_over_checkpoint(world, last_hash_, false, true);
@@ -140,9 +140,9 @@ void Recorder::begin_file(const Origin& origin, ByteView first_checkpoint) {
         if (!next) return fail(next.error().message);
         file_ = std::move(*next);
     }
-    premise_.origin = origin;
+    header_.origin = origin;
     Bytes opening;
-    append_premise(opening, premise_, origin.started_tick);
+    append_header(opening, header_, origin.started_tick);
     write(opening);
     write(first_checkpoint);
 }

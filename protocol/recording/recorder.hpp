@@ -2,9 +2,9 @@
 
 #include <atomic>
 
-#include "protocol/recording/background.hpp"
+#include "protocol/io/file.hpp"
+#include "protocol/io/job_queue.hpp"
 #include "protocol/recording/contents.hpp"
-#include "protocol/recording/file.hpp"
 
 namespace borough {
 
@@ -58,12 +58,12 @@ private:
     bool gave_up_ = false;  // on this file, as the disk is too slow
 
     // The writing thread's own.
-    Premise premise_;
+    RecordingHeader header_;
     OpenFile file_;
     uint32_t files_ = 0;
     std::string failure_;
 
-    Background writer_;  // last, so that it stops first
+    JobQueue writer_;  // last, so that it stops first
 };
 
 // The second file of "day.replay" is "day.0002.replay".

@@ -64,7 +64,7 @@ Replayed<Recording> Recording::indexed(Recording recording) {
     if (recording.checkpoints_.empty()) {
         return recording.broken_.value_or(Fault{.message = "the recording is truncated before its first tick"});
     }
-    if (const Replayed<void> read = recording.read_premise(); !read) return read.error();
+    if (const Replayed<void> read = recording.read_header(); !read) return read.error();
     return recording;
 }
 
@@ -106,7 +106,7 @@ bool Recording::admit(const Block& block) {
     return true;
 }
 
-Replayed<void> Recording::read_premise() {
+Replayed<void> Recording::read_header() {
     std::array<const Block*, 3> found{};
     for (const Block& block : others_) {
         const BlockKind kind = block.header.kind;
@@ -118,13 +118,13 @@ Replayed<void> Recording::read_premise() {
     if (origin == nullptr || setup == nullptr || map == nullptr) {
         return Fault{Fault::Kind::damaged, first_tick(), "the recording lacks its origin, its set-up or its map"};
     }
-    if (auto done = read(*origin, [&](Unpacker& in) { premise_.origin = unpack_origin(in); }); !done) return done;
-    if (auto done = read(*setup, [&](Unpacker& in) { premise_.setup = unpack_setup(in); }); !done) return done;
+    if (auto done = read(*origin, [&](Unpacker& in) { header_.origin = unpack_origin(in); }); !done) return done;
+    if (auto done = read(*setup, [&](Unpacker& in) { header_.setup = unpack_setup(in); }); !done) return done;
     Replayed<Bytes> map_bytes = payload(*map);
     if (!map_bytes) return map_bytes.error();
     Result<std::shared_ptr<const Map>> decoded = Map::decode(std::move(*map_bytes));
     if (!decoded) return Fault{.message = "the recording's map does not load: " + decoded.error().message};
-    premise_.map = std::move(*decoded);
+    header_.map = std::move(*decoded);
     return {};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "protocol/io/file.hpp"
 #include "protocol/recording/blocks.hpp"
-#include "protocol/recording/file.hpp"
 
 namespace borough {
 
@@ -29,7 +29,7 @@ public:
     static Replayed<Recording> open(const std::string& path);
     static Replayed<Recording> from_bytes(Bytes bytes);
 
-    const Premise& premise() const { return premise_; }
+    const RecordingHeader& header() const { return header_; }
     uint32_t format() const { return format_; }
     uint64_t size() const { return size_; }
     // Of all the blocks of one kind, headers included.
@@ -68,7 +68,7 @@ private:
     static Replayed<Recording> indexed(Recording recording);
     void scan();
     bool admit(const Block& block);
-    Replayed<void> read_premise();
+    Replayed<void> read_header();
     bool read_at(uint64_t offset, std::span<uint8_t> out) const;
     Replayed<Bytes> payload(const Block& block) const;
     // Calls `unpack` on the payload, and reports one that makes no sense as damage.
@@ -79,7 +79,7 @@ private:
     Bytes memory_;  // in place of a file
     uint64_t size_ = 0;
     uint32_t format_ = 0;
-    Premise premise_;
+    RecordingHeader header_;
     std::vector<Block> checkpoints_;
     std::vector<Block> tick_blocks_;
     std::vector<Block> others_;

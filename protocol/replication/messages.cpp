@@ -2,14 +2,14 @@
 
 namespace borough::replication {
 
-std::optional<std::string_view> Ruling::wrong() const {
+std::optional<std::string_view> VoteResult::wrong() const {
     if (with_server > voters / 2) return "replica";
     if (with_replica > voters / 2) return "server";
     if (most_other > voters / 2) return "both";
     return std::nullopt;
 }
 
-std::string Ruling::text() const {
+std::string VoteResult::text() const {
     const std::string of_all = " of the " + std::to_string(voters) + " that made the tick have ";
     if (!wrong()) {
         return voters == 2 ? "it is one against one, and a second replica would tell who is wrong"
@@ -22,15 +22,15 @@ std::string Ruling::text() const {
     return "both are wrong: " + std::to_string(most_other) + of_all + "a third hash";
 }
 
-void pack(Packer& out, const Position& position) {
+void pack(Packer& out, const TickHash& position) {
     out.number(position.tick);
     out.fixed(position.hash);
 }
 
-void pack(Packer& out, const Follow& follow) {
+void pack(Packer& out, const FollowRequest& follow) {
     out.fixed(follow.replica);
     out.number(follow.from ? 1 : 0);
-    pack(out, follow.from.value_or(Position{}));
+    pack(out, follow.from.value_or(TickHash{}));
 }
 
 void pack(Packer& out, const Dispute& dispute) {
@@ -38,24 +38,24 @@ void pack(Packer& out, const Dispute& dispute) {
     borough::pack(out, Probe{dispute.systems});
 }
 
-void pack(Packer& out, const Ruling& ruling) {
-    for (const uint32_t count : {ruling.with_server, ruling.with_replica, ruling.most_other, ruling.voters}) {
+void pack(Packer& out, const VoteResult& result) {
+    for (const uint32_t count : {result.with_server, result.with_replica, result.most_other, result.voters}) {
         out.number(count);
     }
 }
 
-Position unpack_position(Unpacker& in) { return {in.number32(), in.fixed()}; }
+TickHash unpack_tick_hash(Unpacker& in) { return {in.number32(), in.fixed()}; }
 
-Follow unpack_follow(Unpacker& in) {
-    Follow follow{in.fixed()};
+FollowRequest unpack_follow(Unpacker& in) {
+    FollowRequest follow{in.fixed()};
     const bool resumes = in.number() != 0;
-    const Position from = unpack_position(in);
+    const TickHash from = unpack_tick_hash(in);
     if (resumes) follow.from = from;
     return follow;
 }
 
-Dispute unpack_dispute(Unpacker& in) { return {unpack_position(in), unpack_probe(in).hashes}; }
+Dispute unpack_dispute(Unpacker& in) { return {unpack_tick_hash(in), unpack_probe(in).hashes}; }
 
-Ruling unpack_ruling(Unpacker& in) { return {in.number32(), in.number32(), in.number32(), in.number32()}; }
+VoteResult unpack_vote_result(Unpacker& in) { return {in.number32(), in.number32(), in.number32(), in.number32()}; }
 
 }  // namespace borough::replication

@@ -22,7 +22,7 @@ Cipher::~Cipher() {
     sodium_memzero(receiving_.data(), receiving_.size());
 }
 
-ByteView Cipher::seal(Channel channel, ByteView plain, Bytes& buffer, Frame frame) {
+ByteView Cipher::seal(Channel channel, ByteView plain, Bytes& buffer, FrameKind frame) {
     const uint64_t number = sent_[static_cast<size_t>(channel)]++;
     buffer.clear();
     if (channel == Channel::datagram) secure::append_number(buffer, number, 2);
@@ -53,8 +53,8 @@ std::optional<OpenedFrame> Cipher::open(Channel channel, ByteView sealed, Bytes&
         return std::nullopt;
     }
     ++expected;
-    if (channel != Channel::control) return OpenedFrame{Frame::message, buffer};
-    return OpenedFrame{Frame{buffer.back()}, ByteView(buffer).first(buffer.size() - 1)};
+    if (channel != Channel::control) return OpenedFrame{FrameKind::message, buffer};
+    return OpenedFrame{FrameKind{buffer.back()}, ByteView(buffer).first(buffer.size() - 1)};
 }
 
 std::optional<OpenedFrame> Cipher::open_datagram(ByteView sealed, Bytes& buffer) {
@@ -69,7 +69,7 @@ std::optional<OpenedFrame> Cipher::open_datagram(ByteView sealed, Bytes& buffer)
     for (; expected <= number; ++expected) seen_[expected % replay_window] = false;
     seen_[number % replay_window] = true;
     ++datagrams_opened_;
-    return OpenedFrame{Frame::message, buffer};
+    return OpenedFrame{FrameKind::message, buffer};
 }
 
 }  // namespace borough

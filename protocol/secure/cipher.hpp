@@ -19,14 +19,14 @@ inline constexpr size_t sealed_overhead_bytes = sealed_datagram_overhead_bytes;
 inline constexpr size_t replay_window = 1024;
 
 // The last byte of what is sealed on Channel::control. One that is not known is skipped.
-enum class Frame : uint8_t {
+enum class FrameKind : uint8_t {
     message,  // of the layer above; all that the other channels carry
     proof,    // empty: the first from each side
     renewal,  // a token to replace the client's
 };
 
 struct OpenedFrame {
-    Frame frame;
+    FrameKind frame;
     ByteView bytes;
 };
 
@@ -41,7 +41,7 @@ public:
     ~Cipher();
 
     // Each gives a view of `buffer`, from its start.
-    ByteView seal(Channel channel, ByteView plain, Bytes& buffer, Frame frame = Frame::message);
+    ByteView seal(Channel channel, ByteView plain, Bytes& buffer, FrameKind frame = FrameKind::message);
     // Nothing if it is forged, repeated or out of its place, and then nothing has changed.
     std::optional<OpenedFrame> open(Channel channel, ByteView sealed, Bytes& buffer);
 

@@ -69,7 +69,7 @@ std::optional<Answer> answer_knock(ByteView knock, const Secret& secret, const S
     std::optional<Cipher> cipher = agree(ExchangeSide::server, knock, message, secret, private_key);
     if (!cipher) return std::nullopt;
     Bytes proof;
-    secure::append(message, cipher->seal(Channel::control, {}, proof, Frame::proof));
+    secure::append(message, cipher->seal(Channel::control, {}, proof, FrameKind::proof));
     return Answer{std::move(message), std::move(*cipher)};
 }
 

@@ -14,7 +14,7 @@ public:
         Cipher* cipher = open_cipher(peer);
         if (cipher == nullptr || (channel == Channel::datagram && bytes.size() > max_datagram_bytes(peer)))
             return false;
-        return send_frame(*cipher, peer, channel, bytes, Frame::message);
+        return send_frame(*cipher, peer, channel, bytes, FrameKind::message);
     }
 
     size_t max_datagram_bytes(PeerId peer) const final {
@@ -26,7 +26,7 @@ protected:
     // Null unless the peer has been reported as connected.
     virtual Cipher* open_cipher(PeerId peer) = 0;
 
-    bool send_frame(Cipher& cipher, PeerId peer, Channel channel, ByteView bytes, Frame frame) {
+    bool send_frame(Cipher& cipher, PeerId peer, Channel channel, ByteView bytes, FrameKind frame) {
         return inner().send(peer, channel, cipher.seal(channel, bytes, sealing_, frame));
     }
 

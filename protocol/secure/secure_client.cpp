@@ -1,6 +1,6 @@
 #include "protocol/secure/secure_client.hpp"
 
-#include "protocol/schema/handshake.hpp"
+#include "protocol/messages/handshake.hpp"
 #include "protocol/secure/exchange.hpp"
 #include "protocol/secure/sealed_transport.hpp"
 
@@ -50,7 +50,7 @@ private:
     void take_answer(const TransportEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
         cipher_ = accept_answer(event.bytes, waiting_->knock, waiting_->secret, waiting_->private_key);
         waiting_.reset();
-        if (cipher_) send_frame(*cipher_, event.peer, Channel::control, {}, Frame::proof);
+        if (cipher_) send_frame(*cipher_, event.peer, Channel::control, {}, FrameKind::proof);
         handle({TransportEvent::Kind::connected, event.peer});
         if (cipher_) return;
         // Anybody could have sent it, so nothing but a reason and its text goes up.
@@ -66,8 +66,8 @@ private:
     void take_sealed(const TransportEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
         const std::optional<OpenedFrame> opened = open_frame(*cipher_, event);
         if (!opened) return;
-        if (opened->frame == Frame::message) return handle({event.kind, event.peer, event.channel, opened->bytes});
-        if (opened->frame != Frame::renewal) return;
+        if (opened->frame == FrameKind::message) return handle({event.kind, event.peer, event.channel, opened->bytes});
+        if (opened->frame != FrameKind::renewal) return;
         if (std::optional<ConnectToken> renewed = read_token(opened->bytes)) {
             renewed->servers = std::move(token_->servers);
             *token_ = std::move(*renewed);

@@ -26,7 +26,7 @@ public:
             if (event.kind == TransportEvent::Kind::connected) return arrive(event.peer, now);
             const auto found = guests_.find(event.peer);
             if (found == guests_.end()) return;
-            Guest& guest = found->second;
+            PeerState& guest = found->second;
             if (event.kind == TransportEvent::Kind::disconnected) {
                 if (guest.phase == Phase::proven) handle(event);
                 forget(event.peer);
@@ -48,7 +48,7 @@ public:
 private:
     enum class Phase : uint8_t { knocking, answered, proven, refused };
 
-    struct Guest {
+    struct PeerState {
         Time arrived;
         Phase phase = Phase::knocking;
         std::optional<Cipher> cipher;
@@ -66,7 +66,7 @@ private:
             inner().drop(oldest);
             forget(oldest);
         }
-        guests_.emplace(peer, Guest{now});
+        guests_.emplace(peer, PeerState{now});
         unproven_.insert(peer);
     }
 
@@ -93,7 +93,7 @@ private:
         return std::move(*ticket);
     }
 
-    void take_knock(PeerId peer, Guest& guest, ByteView knock) {
+    void take_knock(PeerId peer, PeerState& guest, ByteView knock) {
         Result<Ticket, Goodbye> ticket = judge(knock);
         if (!ticket) return refuse(peer, guest, ticket.error());
         std::optional<Answer> answer = answer_knock(knock, ticket->secret, new_private_key());
@@ -102,7 +102,7 @@ private:
         guest = {guest.arrived, Phase::answered, std::move(answer->cipher), std::move(*ticket)};
     }
 
-    void take_sealed(Guest& guest, const TransportEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
+    void take_sealed(PeerState& guest, const TransportEvent& event, FunctionRef<void(const TransportEvent&)> handle) {
         Cipher& cipher = *guest.cipher;
         SecureCounts& counts = *settings_.counts;
         const uint64_t expected_before = cipher.datagrams_expected();
@@ -120,10 +120,10 @@ private:
             renew_if_due(event.peer, guest, settings_.clock());
             handle({TransportEvent::Kind::connected, event.peer});
         }
-        if (opened->frame == Frame::message) handle({event.kind, event.peer, event.channel, opened->bytes});
+        if (opened->frame == FrameKind::message) handle({event.kind, event.peer, event.channel, opened->bytes});
     }
 
-    void refuse(PeerId peer, Guest& guest, const Goodbye& goodbye) {
+    void refuse(PeerId peer, PeerState& guest, const Goodbye& goodbye) {
         if (settings_.on_refusal) settings_.on_refusal(inner().address_of(peer), goodbye);
         guest.phase = Phase::refused;
         inner().send(peer, Channel::control, encode(goodbye));
@@ -143,17 +143,17 @@ private:
     }
 
     // So that whoever is connected can connect again, here or to the next leader, however long ago it was let in.
-    void renew_if_due(PeerId peer, Guest& guest, UnixTime date) {
+    void renew_if_due(PeerId peer, PeerState& guest, UnixTime date) {
         if (guest.ticket.expires - date >= renewal_margin) return;
         const Result<ConnectToken> token =
             mint_token(settings_.key, {guest.ticket.identity, {}, guest.ticket.world, renewed_lifetime}, date);
         guest.ticket.expires = token->expires;
-        send_frame(*guest.cipher, peer, Channel::control, token_bytes(*token), Frame::renewal);
+        send_frame(*guest.cipher, peer, Channel::control, token_bytes(*token), FrameKind::renewal);
     }
 
     SecureServerSettings settings_;
     SecureCounts unread_counts_;
-    std::unordered_map<PeerId, Guest> guests_;
+    std::unordered_map<PeerId, PeerState> guests_;
     std::set<PeerId> unproven_;  // ids rise, so the oldest is first
     Time next_review_{};
 };

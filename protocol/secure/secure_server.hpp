@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "protocol/schema/handshake.hpp"
+#include "protocol/messages/handshake.hpp"
 #include "protocol/secure/token.hpp"
 #include "protocol/transport/transport.hpp"
 

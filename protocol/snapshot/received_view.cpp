@@ -15,7 +15,7 @@ ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
     if (!decode(datagram, own)) return Outcome::mismatch;
     tick_ = datagram.tick;
     own_ = own;
-    for (const Handle handle : unchanged_) standings_[handle].last = tick_;
+    for (const Handle handle : unchanged_) unchanged_states_[handle].last = tick_;
     for (Update& update : updates_) apply(update);
     if (ahead > 0 || acks_.mask == 0) {
         acks_ = {datagram.sequence, (ahead > 0 && ahead < 64 ? acks_.mask << ahead : 0) | 1};
@@ -33,16 +33,16 @@ const SeenEntity* ReceivedView::find(EntityId id) const {
 // Those that changed of late are the likeliest to be in this snapshot. It matters to a process with many views.
 void ReceivedView::fetch_unsettled(Tick tick) {
     constexpr Tick of_late = 12;
-    unsettled_.resize(standings_.size());
+    unsettled_.resize(unchanged_states_.size());
     size_t count = 0;
-    for (size_t handle = 0; handle < standings_.size(); ++handle) {
+    for (size_t handle = 0; handle < unchanged_states_.size(); ++handle) {
         unsettled_[count] = static_cast<Handle>(handle);
-        count += tick - standings_[handle].first < of_late ? 1 : 0;
+        count += tick - unchanged_states_[handle].first < of_late ? 1 : 0;
     }
     const std::span<const Handle> unsettled = std::span(unsettled_).first(count);
     for (const Handle handle : unsettled) prefetch_bytes(&entities_[handle], sizeof(SeenEntity));
     for (const Handle handle : unsettled) {
-        const std::vector<Sighting>& earlier = entities_[handle].earlier;
+        const std::vector<ReceivedRecord>& earlier = entities_[handle].earlier;
         if (!earlier.empty()) prefetch(&earlier.back());
     }
 }
@@ -64,8 +64,8 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
     while (!in.failed()) {
         static_assert(static_cast<int>(ViewOp::same) == 0, "its code is a single one");
         for (uint32_t run = link || fields ? 0 : in.get_ones(); run > 0; --run, ++handle) {
-            if (handle >= standings_.size()) return false;
-            const Standing& standing = standings_[handle];
+            if (handle >= unchanged_states_.size()) return false;
+            const UnchangedState& standing = unchanged_states_[handle];
             if (standing.first <= baseline && baseline <= standing.last) {
                 checksum += standing.checksum;
                 unchanged_.push_back(static_cast<Handle>(handle));
@@ -108,7 +108,7 @@ bool ReceivedView::add_update(BitReader& in, ViewOp op, Handle handle, Tick base
 }
 
 bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const {
-    Sighting& sighting = update.sighting;
+    ReceivedRecord& sighting = update.sighting;
     if (op == ViewOp::enter) {
         update.baseline = 0;
         update.fields.emplace();
@@ -117,7 +117,7 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
     } else {
         if (update.handle >= entities_.size()) return false;
         const SeenEntity& entity = entities_[update.handle];
-        const Sighting* base = &entity.sighting(entity.index_at(update.baseline));
+        const ReceivedRecord* base = &entity.sighting(entity.index_at(update.baseline));
         const Tick last = base == &entity.newest ? last_told(entity) : base->last;
         if (!entity.id || update.baseline < base->first || last < update.baseline) return false;
         prefetch(entity.earlier.data());
@@ -133,10 +133,10 @@ bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tic
 void ReceivedView::apply(Update& update) {
     if (update.handle >= entities_.size()) {
         entities_.resize(update.handle + size_t{1});
-        standings_.resize(entities_.size());
+        unchanged_states_.resize(entities_.size());
     }
     SeenEntity& entity = entities_[update.handle];
-    Standing& standing = standings_[update.handle];
+    UnchangedState& standing = unchanged_states_[update.handle];
     const bool is_new = entity.id != update.id;
     if (is_new) {
         remove(update.handle);
@@ -156,7 +156,7 @@ void ReceivedView::apply(Update& update) {
     if (!is_new) {
         // The server never goes back to an earlier baseline.
         const Tick needed = std::min(update.baseline, tick_ - std::min(tick_, history_));
-        std::vector<Sighting>& earlier = entity.earlier;
+        std::vector<ReceivedRecord>& earlier = entity.earlier;
         const size_t spent =
             std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
         earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
@@ -172,7 +172,7 @@ void ReceivedView::remove(Handle handle) {
     if (entity.id) handle_of_slot_.erase(entity.id.slot);
     entity.id = {};
     entity.earlier.clear();
-    standings_[handle] = {};
+    unchanged_states_[handle] = {};
 }
 
 }  // namespace borough

@@ -2,13 +2,13 @@
 
 #include <unordered_map>
 
-#include "protocol/schema/session.hpp"
+#include "protocol/messages/session.hpp"
 #include "protocol/snapshot/format.hpp"
 
 namespace borough {
 
 // A record, and the snapshots that gave it.
-struct Sighting {
+struct ReceivedRecord {
     Tick first = 0;
     Tick last = 0;  // of an earlier one. For the newest, ask ReceivedView::last_told()
     Record record;
@@ -18,12 +18,12 @@ struct Sighting {
 
 struct SeenEntity {
     EntityId id;  // nobody if the handle is free
-    Sighting newest;
-    std::vector<Sighting> earlier;  // oldest first
-    Bytes fields;                   // packed, as they were last told
+    ReceivedRecord newest;
+    std::vector<ReceivedRecord> earlier;  // oldest first
+    Bytes fields;                         // packed, as they were last told
 
     // Oldest first, up to earlier.size().
-    const Sighting& sighting(size_t index) const { return index < earlier.size() ? earlier[index] : newest; }
+    const ReceivedRecord& sighting(size_t index) const { return index < earlier.size() ? earlier[index] : newest; }
     // The last that began at or before the tick, or else the first.
     size_t index_at(double tick) const {
         size_t index = earlier.size();
@@ -55,7 +55,7 @@ public:
     const std::vector<SeenEntity>& entities() const { return entities_; }
     const SeenEntity* find(EntityId id) const;
     // The last snapshot that gave one of entities().
-    Tick last_told(const SeenEntity& entity) const { return standings_[&entity - entities_.data()].last; }
+    Tick last_told(const SeenEntity& entity) const { return unchanged_states_[&entity - entities_.data()].last; }
 
 private:
     struct Update {
@@ -64,12 +64,12 @@ private:
         Handle handle;
         Tick baseline;
         EntityId id;  // nobody for one that leaves
-        Sighting sighting;
+        ReceivedRecord sighting;
         std::optional<Bytes> fields;  // if they are to be replaced
     };
 
     // All that it takes to hear that an entity is as it was, which is most of any snapshot.
-    struct Standing {
+    struct UnchangedState {
         Tick first = UINT32_MAX;  // of the newest sighting
         Tick last = 0;
         uint32_t checksum = 0;
@@ -90,7 +90,7 @@ private:
     std::optional<OwnState> own_;
     std::vector<SeenEntity> entities_;
     std::unordered_map<Slot, Handle> handle_of_slot_;
-    std::vector<Standing> standings_;  // by handle
+    std::vector<UnchangedState> unchanged_states_;  // by handle
     std::vector<Update> updates_;
     std::vector<Handle> unchanged_;
     std::vector<Handle> unsettled_;

@@ -6,8 +6,8 @@
 #include <system_error>
 #include <utility>
 
+#include "protocol/transport/connect_limiter.hpp"
 #include "protocol/transport/udp_relay.hpp"
-#include "protocol/transport/udp_warden.hpp"
 
 namespace borough {
 namespace {
@@ -64,7 +64,7 @@ public:
     void receive(Time now, FunctionRef<void(const TransportEvent&)> handle) override {
         if (relay_) relay_->pump(now);
         now_ = now;
-        warden_.attend(*host_, now);
+        limiter_.update(*host_, now);
         for (int pass = 0; pass < most_services; ++pass) {
             // With no event to fill, a service reads many datagrams and scans the slots once.
             const uint32_t before = host_->totalReceivedPackets;
@@ -228,7 +228,7 @@ private:
     bool intercept() {
         if (host_->receivedDataLength < 2) return true;
         const size_t to = (host_->receivedData[0] << 8 | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-        if (to == ENET_PROTOCOL_MAXIMUM_PEER_ID) return !listening_ || !warden_.admits_connect(*host_);
+        if (to == ENET_PROTOCOL_MAXIMUM_PEER_ID) return !listening_ || !limiter_.admits_connect(*host_);
         // ENet discards a new peer's messages until its event has been taken, and they are sent again only after 250
         // ms.
         if (to < host_->peerCount && host_->peers[to].state == ENET_PEER_STATE_CONNECTION_PENDING) take_events();
@@ -255,7 +255,7 @@ private:
     std::vector<std::pair<PeerId, Time>> closing_;
     Traffic traffic_;
     Time now_{};
-    UdpWarden warden_{limits_.max_peers};
+    ConnectLimiter limiter_{limits_.max_peers};
     std::vector<ENetEvent> events_;
     uint64_t connections_ = 0;
     bool listening_ = true;

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "server/fleet/rest_client.hpp"
+#include "server/ops/fleet/rest_client.hpp"
 
 namespace borough {
 

@@ -2,11 +2,11 @@
 
 namespace borough::http {
 
-Result<const Route*, Response> choose_route(const std::vector<Route>& routes, const Guard& guard,
-                                            const Request& request) {
-    const Route* chosen = nullptr;
+Result<const Endpoint*, Response> choose_route(const std::vector<Endpoint>& routes, const Guard& guard,
+                                               const Request& request) {
+    const Endpoint* chosen = nullptr;
     std::string allowed;
-    for (const Route& route : routes) {
+    for (const Endpoint& route : routes) {
         if (route.path != request.path) continue;
         allowed += (allowed.empty() ? "" : ", ") + route.method;
         if (route.method == request.method || (route.method == "GET" && request.method == "HEAD")) chosen = &route;
@@ -17,7 +17,7 @@ Result<const Route*, Response> choose_route(const std::vector<Route>& routes, co
     return Response{.status = 405, .body = "This path takes " + allowed + ".\n", .headers = {{"Allow", allowed}}};
 }
 
-Response too_large(const Route& route) {
+Response too_large(const Endpoint& route) {
     return {413, "The body may have at most " + std::to_string(route.max_bytes) + " bytes.\n"};
 }
 

@@ -11,7 +11,7 @@ namespace borough::http {
 using Reply = std::function<void(Response)>;
 
 // Has `handle` or `open`. Both are called on the server's own thread, which they must not hold up.
-struct Route {
+struct Endpoint {
     std::string method = "GET";  // which takes HEAD too
     std::string path;
     // A BadInput that it throws is answered with status 400.
@@ -23,9 +23,9 @@ struct Route {
 };
 
 // The route that takes a request, of which only the head has been read, or else the answer to it.
-Result<const Route*, Response> choose_route(const std::vector<Route>& routes, const Guard& guard,
-                                            const Request& request);
+Result<const Endpoint*, Response> choose_route(const std::vector<Endpoint>& routes, const Guard& guard,
+                                               const Request& request);
 
-Response too_large(const Route& route);
+Response too_large(const Endpoint& route);
 
 }  // namespace borough::http

@@ -22,7 +22,7 @@ using Done = std::function<void(Failure, size_t)>;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
 // How other threads reach the network's thread, for as long as there is one.
-struct Doorway {
+struct IoHandle {
     std::mutex mutex;
     asio::io_context* io = nullptr;
 
@@ -32,19 +32,20 @@ struct Doorway {
     }
 };
 
-struct Site {
+struct ServerState {
     Guard guard;
-    std::vector<Route> routes;
-    std::shared_ptr<Doorway> doorway = std::make_shared<Doorway>();
+    std::vector<Endpoint> routes;
+    std::shared_ptr<IoHandle> io_handle = std::make_shared<IoHandle>();
     size_t connections = 0;
 };
 
-class Connection : public std::enable_shared_from_this<Connection> {
+class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
-    Connection(Site& site, Tcp::socket tcp) : site_(site), stream_(std::move(tcp)), timer_(stream_.get_executor()) {
+    HttpConnection(ServerState& site, Tcp::socket tcp)
+        : site_(site), stream_(std::move(tcp)), timer_(stream_.get_executor()) {
         ++site_.connections;
     }
-    ~Connection() {
+    ~HttpConnection() {
         --site_.connections;
         if (socket_) socket_->close();
     }
@@ -55,13 +56,13 @@ public:
         parser_->body_limit(UINT64_MAX);  // until the route is known
         request_ = {};
         allow(patience);
-        beast::http::async_read_header(tcp(), buffer_, *parser_, then(&Connection::on_head));
+        beast::http::async_read_header(tcp(), buffer_, *parser_, then(&HttpConnection::on_head));
     }
 
 private:
     Tcp::socket& tcp() { return stream_.next_layer(); }
 
-    Done then(void (Connection::*next)(Failure)) {
+    Done then(void (HttpConnection::*next)(Failure)) {
         return [self = shared_from_this(), next](Failure failure, size_t) { (*self.*next)(failure); };
     }
 
@@ -97,27 +98,27 @@ private:
         request_.query = target.substr(std::min(request_.path.size() + 1, target.size()));
         for (const auto& field : head) request_.headers.emplace_back(field.name_string(), field.value());
 
-        const Result<const Route*, Response> route = choose_route(site_.routes, site_.guard, request_);
+        const Result<const Endpoint*, Response> route = choose_route(site_.routes, site_.guard, request_);
         if (!route) return answer(route.error());
         route_ = *route;
         if (route_->open) return upgrade();
         if (parser_->content_length().value_or(0) > route_->max_bytes) return answer(too_large(*route_));
         parser_->body_limit(route_->max_bytes);
         if (!request_.header("expect")) return read_body({});
-        write("HTTP/1.1 100 Continue\r\n\r\n", &Connection::read_body);
+        write("HTTP/1.1 100 Continue\r\n\r\n", &HttpConnection::read_body);
     }
 
     void read_body(Failure failure) {
         if (failure) return end();
-        beast::http::async_read(tcp(), buffer_, *parser_, then(&Connection::on_body));
+        beast::http::async_read(tcp(), buffer_, *parser_, then(&HttpConnection::on_body));
     }
 
     void on_body(Failure failure) {
         if (failure) return refuse_unreadable(failure);
         request_.body = std::move(parser_->get().body());
         allow(patience);
-        const Reply reply = [doorway = site_.doorway, weak = weak_from_this(), turn = answers_](Response response) {
-            doorway->post([weak, turn, made = std::move(response)] {
+        const Reply reply = [io_handle = site_.io_handle, weak = weak_from_this(), turn = answers_](Response response) {
+            io_handle->post([weak, turn, made = std::move(response)] {
                 if (const auto self = weak.lock(); self && self->answers_ == turn) self->answer(made);
             });
         };
@@ -128,7 +129,7 @@ private:
         }
     }
 
-    void write(std::string bytes, void (Connection::*next)(Failure)) {
+    void write(std::string bytes, void (HttpConnection::*next)(Failure)) {
         writing_ = std::move(bytes);
         asio::async_write(tcp(), asio::buffer(writing_), then(next));
     }
@@ -139,7 +140,7 @@ private:
         const std::string reason(beast::http::obsolete_reason(beast::http::int_to_status(response.status)));
         allow(patience);
         write(head_of(response, reason, keep_alive) + (request_.method == "HEAD" ? "" : response.body),
-              keep_alive ? &Connection::read_next : &Connection::linger);
+              keep_alive ? &HttpConnection::read_next : &HttpConnection::linger);
     }
 
     void read_next(Failure failure) { failure ? end() : read_head(); }
@@ -154,7 +155,7 @@ private:
     void discard(Failure failure) {
         if (failure) return end();
         buffer_.clear();
-        tcp().async_read_some(buffer_.prepare(max_head_bytes), then(&Connection::discard));
+        tcp().async_read_some(buffer_.prepare(max_head_bytes), then(&HttpConnection::discard));
     }
 
     void upgrade() {
@@ -168,8 +169,8 @@ private:
     void on_open(Failure failure) {
         if (failure) return end();
         timer_.expires_at(std::chrono::steady_clock::time_point::max());
-        socket_ = std::make_shared<Socket>([doorway = site_.doorway, weak = weak_from_this()] {
-            doorway->post([weak] {
+        socket_ = std::make_shared<Socket>([io_handle = site_.io_handle, weak = weak_from_this()] {
+            io_handle->post([weak] {
                 if (const auto self = weak.lock()) self->send_next();
             });
         });
@@ -179,7 +180,7 @@ private:
 
     void read_message() {
         buffer_.clear();
-        stream_.async_read(buffer_, then(&Connection::on_message));
+        stream_.async_read(buffer_, then(&HttpConnection::on_message));
     }
 
     void on_message(Failure failure) {
@@ -195,7 +196,7 @@ private:
             sending_ = true;
             writing_ = std::move(message->bytes);
             stream_.binary(message->is_binary);
-            stream_.async_write(asio::buffer(writing_), then(&Connection::on_sent));
+            stream_.async_write(asio::buffer(writing_), then(&HttpConnection::on_sent));
         } else if (!was_open) {
             end();
         }
@@ -206,13 +207,13 @@ private:
         failure ? end() : send_next();
     }
 
-    Site& site_;
+    ServerState& site_;
     beast::websocket::stream<Tcp::socket, false> stream_;
     asio::steady_timer timer_;
     beast::flat_buffer buffer_{32 << 20};
     std::optional<Parser> parser_;
     Request request_;
-    const Route* route_ = nullptr;
+    const Endpoint* route_ = nullptr;
     uint64_t answers_ = 0;
     std::string writing_;
     std::shared_ptr<Socket> socket_;
@@ -224,7 +225,7 @@ struct Network {
     Tcp::acceptor acceptor{io};
     asio::steady_timer pause{io};
 
-    void accept(Site& site) {
+    void accept(ServerState& site) {
         acceptor.async_accept([this, &site](Failure failure, Tcp::socket tcp) {
             if (failure) {
                 // Such as no file descriptor left, which would fail again at once.
@@ -232,7 +233,7 @@ struct Network {
                 return pause.async_wait([this, &site](Failure) { accept(site); });
             }
             tcp.set_option(Tcp::no_delay(true), failure);
-            if (site.connections < max_connections) std::make_shared<Connection>(site, std::move(tcp))->read_head();
+            if (site.connections < max_connections) std::make_shared<HttpConnection>(site, std::move(tcp))->read_head();
             accept(site);
         });
     }
@@ -242,7 +243,7 @@ struct Network {
 
 struct Server::Parts {
     Address address;
-    Site site;
+    ServerState site;
     std::unique_ptr<Network> network;
     std::thread thread;
 };
@@ -258,8 +259,8 @@ Result<std::unique_ptr<Server>> Server::listen(Address address, std::string secr
     if (!failure) acceptor.listen(Tcp::acceptor::max_listen_connections, failure);
     if (failure) return Error{"cannot listen on " + address.text() + " (TCP): " + failure.message()};
     address.port = acceptor.local_endpoint().port();
-    Site site{Guard(std::move(secret), address.port)};
-    site.doorway->io = &network->io;
+    ServerState site{Guard(std::move(secret), address.port)};
+    site.io_handle->io = &network->io;
     return std::make_unique<Server>(std::make_unique<Parts>(Parts{address, std::move(site), std::move(network)}));
 }
 
@@ -269,7 +270,7 @@ Server::~Server() { stop(); }
 
 Address Server::address() const { return parts_->address; }
 
-void Server::add(Route route) {
+void Server::add(Endpoint route) {
     BOROUGH_ASSERT(!parts_->thread.joinable());
     parts_->site.routes.push_back(std::move(route));
 }
@@ -282,11 +283,11 @@ void Server::start() {
 void Server::stop() {
     if (!parts_->network) return;
     {
-        Doorway& doorway = *parts_->site.doorway;
-        const std::scoped_lock lock(doorway.mutex);
+        IoHandle& io_handle = *parts_->site.io_handle;
+        const std::scoped_lock lock(io_handle.mutex);
         // Behind the answers that have been posted, so that they are still written.
-        asio::post(*doorway.io, [io = doorway.io] { io->stop(); });
-        doorway.io = nullptr;
+        asio::post(*io_handle.io, [io = io_handle.io] { io->stop(); });
+        io_handle.io = nullptr;
     }
     if (parts_->thread.joinable()) parts_->thread.join();
     parts_->network.reset();

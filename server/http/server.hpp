@@ -19,7 +19,7 @@ public:
 
     Address address() const;
     // Before start().
-    void add(Route route);
+    void add(Endpoint route);
     void start();
     // Closes every connection. Once it returns no route is called, so call it before what they use is destroyed.
     void stop();

@@ -167,7 +167,7 @@ Status order_resume(World& world, const Plain<resume_order>& command) {
     }
     world.table<Task>().untyped().detach(entity.slot);
     if (!world.has<Character>(entity)) return {};
-    Legs(world).stand(entity.slot);
+    Locomotion(world).stand(entity.slot);
     step_outside(world, entity);
     return {};
 }

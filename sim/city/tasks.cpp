@@ -1,7 +1,7 @@
 #include "sim/city/tasks.hpp"
 
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
@@ -17,17 +17,18 @@ void alight(World& world, EntityId id, const Task& task) {
 }
 
 // Nothing while it is still on the way.
-std::optional<Status> board(World& world, const Legs& legs, EntityId id, const Task& task) {
+std::optional<Status> board(World& world, const Locomotion& locomotion, EntityId id, const Task& task) {
     if (!world.has<Vehicle>(task.target)) return Error{"the target has gone"};
     if (is_at_hand(world, id, task.target) && is_stopped(world, task.target))
         return get_in(world, id, task.target, task.seat);
     const Body car = world.get<Body>(task.target);
-    if (legs.travel(id.slot, {car.position, car.level, car.radius + 0.6_m, task.speed, task.urgent}) == Journey::failed)
+    if (locomotion.travel(id.slot, {car.position, car.level, car.radius + 0.6_m, task.speed, task.urgent}) ==
+        Journey::failed)
         return Error{"there is no way there"};
     return std::nullopt;
 }
 
-std::optional<Status> walk_to_goal(World& world, const Legs& legs, EntityId id, const Task& task) {
+std::optional<Status> walk_to_goal(World& world, const Locomotion& locomotion, EntityId id, const Task& task) {
     Goal goal{task.to, task.level, 0.25_m, task.speed, task.urgent};
     if (task.order == Order::follow) {
         if (!world.has<Body>(task.target) || !is_living(world, task.target)) return Error{"the target has gone"};
@@ -35,7 +36,7 @@ std::optional<Status> walk_to_goal(World& world, const Legs& legs, EntityId id, 
         const Metres size = target.shape == Shape::box ? target.half_length : target.radius;
         goal = {target.position, target.level, following_distance + size, task.speed, true};
     }
-    const Journey journey = legs.travel(id.slot, goal);
+    const Journey journey = locomotion.travel(id.slot, goal);
     if (journey == Journey::failed) return Error{"there is no way there"};
     if (journey != Journey::arrived || task.order == Order::follow) return std::nullopt;
     if (task.order == Order::go_indoors) {
@@ -45,29 +46,29 @@ std::optional<Status> walk_to_goal(World& world, const Legs& legs, EntityId id, 
     return Status{};
 }
 
-void pursue_task(World& world, const Legs& legs, EntityId id) {
+void pursue_task(World& world, const Locomotion& locomotion, EntityId id) {
     const Task task = world.get<Task>(id);
     if (task.order != Order::stand) {
         if (!is_living(world, id)) return end_task(world, id, Error{"it died"});
         if (vehicle_of(world, id)) return alight(world, id, task);
         if (task.order == Order::exit) return end_task(world, id, {});
     }
-    if (legs.claims.taken(id.slot)) return;
-    if (task.order == Order::stand) return legs.stand(id.slot);
+    if (locomotion.claims.taken(id.slot)) return;
+    if (task.order == Order::stand) return locomotion.stand(id.slot);
     const std::optional<Status> outcome =
-        task.order == Order::enter ? board(world, legs, id, task) : walk_to_goal(world, legs, id, task);
+        task.order == Order::enter ? board(world, locomotion, id, task) : walk_to_goal(world, locomotion, id, task);
     if (outcome) end_task(world, id, *outcome);
 }
 
 void pursue_tasks(World& world) {
     const Columns<Task> tasks = world.table<Task>();
-    const Legs legs(world);
-    const auto is_on_foot = [&](uint32_t row) { return legs.characters.has(tasks.slot_of(row)); };
+    const Locomotion locomotion(world);
+    const auto is_on_foot = [&](uint32_t row) { return locomotion.characters.has(tasks.slot_of(row)); };
     for_due_rows(world, {0, 0, tasks.size()}, [&](uint32_t row) {
-        if (is_on_foot(row)) pursue_task(world, legs, world.id_of(tasks.slot_of(row)));
+        if (is_on_foot(row)) pursue_task(world, locomotion, world.id_of(tasks.slot_of(row)));
     });
     for (uint32_t row = 0; row < tasks.size(); ++row) {
-        if (is_on_foot(row)) legs.claims.take(tasks.slot_of(row));
+        if (is_on_foot(row)) locomotion.claims.take(tasks.slot_of(row));
     }
 }
 
@@ -79,7 +80,7 @@ void end_task(World& world, EntityId entity, const Status& outcome) {
     world.emit(outcome ? Act::of(TaskDone{task.order}, entity, at)
                        : Act::of(TaskFailed{task.order, Text<64>::of(outcome.error().message)}, entity, at));
     world.put(entity, Task{.given_at = task.given_at});
-    if (world.has<Character>(entity)) Legs(world).stand(entity.slot);
+    if (world.has<Character>(entity)) Locomotion(world).stand(entity.slot);
 }
 
 void register_tasks(Registry& registry) {

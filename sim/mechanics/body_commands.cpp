@@ -1,7 +1,7 @@
 #include "sim/mechanics/body_commands.hpp"
 
 #include "sim/mechanics/knockback.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/seats.hpp"
 
@@ -37,7 +37,7 @@ Status place_entity(World& world, const PlaceBody& command) {
     if (Status open = check_place(world.map(), command.at, command.level); !open) return open;
     throw_out(world, command.entity);
     put_at(world, command.entity, {command.at, command.level, world.get<Body>(command.entity).facing});
-    Legs(world).end_journey(command.entity.slot);
+    Locomotion(world).end_journey(command.entity.slot);
     return {};
 }
 

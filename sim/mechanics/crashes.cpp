@@ -2,7 +2,7 @@
 
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -97,16 +97,16 @@ void settle_crashes(World& world) {
 void fly_helplessly(World& world) {
     constexpr Ratio kept_share = 0.7_x;
     const Columns<Thrown> thrown = world.table<Thrown>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     // Backward, as removing a row moves the last one.
     for (uint32_t row = thrown.size(); row-- > 0;) {
         const Slot slot = thrown.slot_of(row);
         if (world.tick() >= thrown[&Thrown::until][row]) {
             thrown.untyped().detach(slot);
-            legs.stand(slot);
-        } else if (legs.claims.take(slot)) {
-            legs.end_journey(slot);
-            legs.characters[&Character::wish][slot] = legs.bodies[&Body::velocity][slot] * kept_share;
+            locomotion.stand(slot);
+        } else if (locomotion.claims.take(slot)) {
+            locomotion.end_journey(slot);
+            locomotion.characters[&Character::wish][slot] = locomotion.bodies[&Body::velocity][slot] * kept_share;
         }
     }
 }

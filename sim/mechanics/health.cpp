@@ -1,6 +1,6 @@
 #include "sim/mechanics/health.hpp"
 
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/seats.hpp"
@@ -22,13 +22,13 @@ void for_each_fallen(Columns<const Health> healths, F visit) {
 }
 
 void hold_the_fallen(World& world) {
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     for_each_fallen(world.table<Health>(), [&](Slot slot) {
-        legs.claims.take(slot);
-        if (!legs.characters.has(slot)) return;
-        legs.stand(slot);
-        legs.face(slot, legs.bodies[&Body::facing][slot]);
-        legs.characters[&Character::jump][slot] = legs.characters[&Character::flying][slot] = false;
+        locomotion.claims.take(slot);
+        if (!locomotion.characters.has(slot)) return;
+        locomotion.stand(slot);
+        locomotion.face(slot, locomotion.bodies[&Body::facing][slot]);
+        locomotion.characters[&Character::jump][slot] = locomotion.characters[&Character::flying][slot] = false;
     });
 }
 

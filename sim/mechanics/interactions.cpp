@@ -1,7 +1,7 @@
 #include "sim/mechanics/interactions.hpp"
 
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -39,17 +39,17 @@ void announce(World& world, EntityId person, EntityId target) {
 
 void listen(World& world) {
     const Columns<Listener> listeners = world.table<Listener>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     // Backward, as removing a row moves the last one.
     for (uint32_t row = listeners.size(); row-- > 0;) {
         const Slot slot = listeners.slot_of(row);
         const Listener listener = listeners.get(row);
-        if (world.tick() >= listener.until || !world.has<Body>(listener.speaker) || !legs.claims.take(slot)) {
+        if (world.tick() >= listener.until || !world.has<Body>(listener.speaker) || !locomotion.claims.take(slot)) {
             listeners.untyped().detach(slot);
             continue;
         }
-        legs.stand(slot);
-        legs.face(slot, legs.bodies[&Body::position][listener.speaker.slot]);
+        locomotion.stand(slot);
+        locomotion.face(slot, locomotion.bodies[&Body::position][listener.speaker.slot]);
     }
 }
 

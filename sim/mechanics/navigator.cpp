@@ -1,7 +1,7 @@
 #include "sim/mechanics/navigator.hpp"
 
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/searches.hpp"
 #include "sim/world/registry.hpp"
@@ -73,14 +73,14 @@ bool is_in_a_throng(const Neighbours& neighbours, const Body& body) {
     return near > 3;
 }
 
-void notice_stall(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
-    const Point at = legs.bodies[&Body::position][slot];
+void notice_stall(const World& world, const Locomotion& locomotion, Navigator& nav, Slot slot) {
+    const Point at = locomotion.bodies[&Body::position][slot];
     if (!within(at, nav.stalled_at, 0.75_m) || nav.wants_path) {
         nav.stalled_at = at;
         nav.stalled_since = world.tick();
     } else if (world.tick() - nav.stalled_since > world.ticks(stall_time)) {
         // A queue at a door may stand for minutes, and is no reason to give up.
-        const bool queues = is_in_a_throng(legs.neighbours, legs.bodies.get(slot));
+        const bool queues = is_in_a_throng(locomotion.neighbours, locomotion.bodies.get(slot));
         nav.stalled_since = world.tick();
         if (!queues || world.random(world.id_of(slot), "navigator.queue").chance(0.01_x)) ++nav.setbacks;
         ask_for_path(nav, world.tick());
@@ -122,24 +122,24 @@ Point next_mark(const World& world, Navigator& nav, const Body& body, FunctionRe
     return mark;
 }
 
-void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
-    const Body body = legs.bodies.get(slot);
+void navigate(const World& world, const Locomotion& locomotion, Navigator& nav, Slot slot) {
+    const Body body = locomotion.bodies.get(slot);
     const Metres to_goal = distance(body.position, nav.goal);
     if (to_goal <= nav.near_enough && body.level == nav.goal_level &&
-        !legs.barriers.stand_between(body.position, nav.goal, body.level)) {
+        !locomotion.barriers.stand_between(body.position, nav.goal, body.level)) {
         nav.journey = Journey::arrived;
         nav.setbacks = 0;
-        legs.wish(slot, {});
+        locomotion.wish(slot, {});
         return;
     }
     nav.journey = Journey::under_way;
     // Gates open for people.
     const bool is_animal = world.table<Animal>().has(slot);
     const Point mark = next_mark(world, nav, body, [&](Point to) {
-        return is_animal && legs.barriers.gate_between(body.position, to, body.level);
+        return is_animal && locomotion.barriers.gate_between(body.position, to, body.level);
     });
-    if (legs.restraint(slot) < 1_x) nav.stalled_since = world.tick();
-    notice_stall(world, legs, nav, slot);
+    if (locomotion.restraint(slot) < 1_x) nav.stalled_since = world.tick();
+    notice_stall(world, locomotion, nav, slot);
     // A goal on another level is not nearly reached, however close it is.
     const Metres to_go = body.level == nav.goal_level ? std::max(to_goal - nav.near_enough, 0_m) : 100_m;
     Heading course{direction_of(mark - body.position), std::min(nav.speed, to_go * 2.5_hz + 0.4_mps)};
@@ -149,22 +149,22 @@ void navigate(const World& world, const Legs& legs, Navigator& nav, Slot slot) {
     course.among_cars = course.pushing;
     // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind idlers.
     const bool has_lost_patience = (world.tick() / world.ticks(2_s) + slot) % 32 == 0;
-    course.queuing = course.pushing && !has_lost_patience && is_in_a_throng(legs.neighbours, body);
+    course.queuing = course.pushing && !has_lost_patience && is_in_a_throng(locomotion.neighbours, body);
     // Whoever stands at the goal is why we came, and no hindrance.
     if (to_goal < nav.near_enough + 1_m) course.room_left = course.room_right = 0_m;
-    legs.wish(slot, legs.steered(slot, course));
+    locomotion.wish(slot, locomotion.steered(slot, course));
 }
 
 void follow_paths(World& world) {
-    const Legs legs(world);
-    for_chunks(world.executor(), legs.navigators.size(), [&](Chunk chunk) {
+    const Locomotion locomotion(world);
+    for_chunks(world.executor(), locomotion.navigators.size(), [&](Chunk chunk) {
         for_due_rows(world, chunk, [&](uint32_t row) {
-            const Journey journey = legs.navigators[&Navigator::journey][row];
-            if (journey == Journey::failed) legs.wish(legs.navigators.slot_of(row), {});
+            const Journey journey = locomotion.navigators[&Navigator::journey][row];
+            if (journey == Journey::failed) locomotion.wish(locomotion.navigators.slot_of(row), {});
             if (journey == Journey::none || journey == Journey::failed) return;
-            Navigator nav = legs.navigators.get(row);
-            navigate(world, legs, nav, legs.navigators.slot_of(row));
-            legs.navigators.set(row, nav);
+            Navigator nav = locomotion.navigators.get(row);
+            navigate(world, locomotion, nav, locomotion.navigators.slot_of(row));
+            locomotion.navigators.set(row, nav);
         });
     });
 }

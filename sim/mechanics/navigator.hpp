@@ -10,7 +10,7 @@ class Registry;
 enum class Journey : uint8_t { none, under_way, arrived, failed };
 constexpr auto choices(Journey) { return names("none", "under_way", "arrived", "failed"); }
 
-// Takes a character to a goal over the navigation mesh. Minds use it through Legs.
+// Takes a character to a goal over the navigation mesh. Minds use it through Locomotion.
 // It holds the next few corners of the path, and asks for more as it uses them up.
 struct Navigator {
     Journey journey = Journey::none;

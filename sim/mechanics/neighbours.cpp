@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/vector/roll_call.hpp"
+#include "sim/mechanics/vector/body_filter.hpp"
 
 namespace borough {
 
@@ -65,16 +65,16 @@ void Neighbours::rebuild(const World& world) {
     const Condition* conditions = world.table<Health>()[&Health::condition];
     tangible_.resize(bodies.size() + row_padding);
     unusual_.resize(bodies.size() + row_padding);
-    const RollCall roll =
-        call_roll(bodies, reinterpret_cast<const uint8_t*>(conditions), static_cast<uint8_t>(Condition::dead),
-                  small_radius, tangible_.data(), unusual_.data());
-    widest_small_ = roll.widest_small;
+    const BodyFilter filter =
+        filter_bodies(bodies, reinterpret_cast<const uint8_t*>(conditions), static_cast<uint8_t>(Condition::dead),
+                      small_radius, tangible_.data(), unusual_.data());
+    widest_small_ = filter.widest_small;
     driven_.clear();
     dead_.clear();
-    for (const Slot slot : std::span(unusual_).first(roll.unusual))
+    for (const Slot slot : std::span(unusual_).first(filter.unusual))
         (conditions[slot] == Condition::dead ? dead_ : driven_).push_back(slot);
     sort_into(
-        world, std::span(tangible_).first(roll.tangible), [](Point at) { return at; }, grid_, sorted_);
+        world, std::span(tangible_).first(filter.tangible), [](Point at) { return at; }, grid_, sorted_);
     sort_into(
         world, driven_, [](Point at) { return coarse(at); }, vehicle_grid_, vehicles_);
 }

@@ -1,8 +1,8 @@
 #include "sim/mechanics/player_inputs.hpp"
 
 #include "sim/mechanics/interactions.hpp"
-#include "sim/mechanics/legs.hpp"
-#include "sim/mechanics/player_occasions.hpp"
+#include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/player_events.hpp"
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -12,9 +12,9 @@ namespace borough {
 namespace {
 
 // One player's input for this tick.
-struct Hands {
+struct InputContext {
     World& world;
-    const Legs& legs;
+    const Locomotion& locomotion;
     const PlayerInput& input;
     uint32_t row;
     EntityId self;
@@ -28,29 +28,30 @@ struct Hands {
 };
 
 // Of those within reach, one that it can be done to, and then the nearest to where the player points.
-EntityId choose_person(const Hands& hands, How how) {
+EntityId choose_person(const InputContext& hands, How how) {
     const World& world = hands.world;
     const Body body = world.get<Body>(hands.self);
     const Metres reach = world.single<InteractionTuning>().reach;
     const Point pointed_at = body.position + direction_of(hands.input.aim) * (reach / 2);
     std::tuple<bool, int64_t, EntityId> best{true, INT64_MAX, {}};
     const auto consider = [&](Slot slot) {
-        const Point at = hands.legs.bodies[&Body::position][slot];
-        if (slot == hands.self.slot || !hands.legs.characters.has(slot) || !within(at, body.position, reach)) return;
+        const Point at = hands.locomotion.bodies[&Body::position][slot];
+        if (slot == hands.self.slot || !hands.locomotion.characters.has(slot) || !within(at, body.position, reach))
+            return;
         const EntityId id = world.id_of(slot);
         best = std::min(best, {!can_interact(world, hands.self, id, how), length_squared(at - pointed_at), id});
     };
-    hands.legs.neighbours.for_each(Box::around(body.position, reach), body.level,
-                                   [&](const Neighbour& other) { consider(other.slot); });
-    for (const Slot slot : hands.legs.neighbours.dead()) consider(slot);
+    hands.locomotion.neighbours.for_each(Box::around(body.position, reach), body.level,
+                                         [&](const Neighbour& other) { consider(other.slot); });
+    for (const Slot slot : hands.locomotion.neighbours.dead()) consider(slot);
     return std::get<2>(best);
 }
 
-Status enter_nearest_car(const Hands& hands, bool wants_the_wheel) {
+Status enter_nearest_car(const InputContext& hands, bool wants_the_wheel) {
     const Body body = hands.world.get<Body>(hands.self);
     std::pair<int64_t, EntityId> nearest{INT64_MAX, {}};
     const Box area = Box::around(body.position, max_body_radius * 2);
-    hands.legs.neighbours.for_each_vehicle(area, body.level, [&](const Neighbour& other) {
+    hands.locomotion.neighbours.for_each_vehicle(area, body.level, [&](const Neighbour& other) {
         const EntityId car = hands.world.id_of(other.slot);
         if (hands.world.has<Vehicle>(car) && is_at_hand(hands.world, hands.self, car))
             nearest = std::min(nearest, {length_squared(other.position - body.position), car});
@@ -60,7 +61,7 @@ Status enter_nearest_car(const Hands& hands, bool wants_the_wheel) {
     return get_in(hands.world, hands.self, nearest.second, drives ? Seat::driver : Seat::passenger);
 }
 
-Status fire(const Hands& hands) {
+Status fire(const InputContext& hands) {
     World& world = hands.world;
     Tick& ready_at = world.table<Player>()[&Player::ready_at][hands.row];
     if (world.tick() < ready_at) return {};
@@ -75,7 +76,7 @@ Status fire(const Hands& hands) {
     return {};
 }
 
-void use_buttons(const Hands& hands) {
+void use_buttons(const InputContext& hands) {
     if (hands.holds(button_fire)) {
         // A held trigger is refused once, and not at every tick.
         if (const Status fired = fire(hands); (hands.pressed & button_fire) != 0) hands.report(fired);
@@ -95,17 +96,17 @@ void use_buttons(const Hands& hands) {
     }
 }
 
-void move(const Hands& hands, const Paces& paces) {
+void move(const InputContext& hands, const Paces& paces) {
     const PlayerInput& input = hands.input;
     const Slot slot = hands.self.slot;
     if (const EntityId car = vehicle_driven_by(hands.world, hands.self)) {
         set_controls(hands.world.table<Vehicle>(), hands.world.row_of<Vehicle>(car),
                      controls_of(input.throttle, input.steering, hands.holds(button_brake)), false);
-    } else if (!hands.legs.claims.taken(slot)) {
+    } else if (!hands.locomotion.claims.taken(slot)) {
         const Intent intent = intent_of(input.direction, input.pace, input.aim, hands.holds(button_jump), paces);
-        hands.legs.characters[&Character::wish][slot] = intent.velocity;
-        hands.legs.characters[&Character::look][slot] = intent.facing;
-        hands.legs.characters[&Character::jump][slot] = intent.jump;
+        hands.locomotion.characters[&Character::wish][slot] = intent.velocity;
+        hands.locomotion.characters[&Character::look][slot] = intent.facing;
+        hands.locomotion.characters[&Character::jump][slot] = intent.jump;
     }
 }
 
@@ -113,7 +114,7 @@ void move(const Hands& hands, const Paces& paces) {
 
 void apply_player_inputs(World& world) {
     const Columns<Player> players = world.table<Player>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     const Paces paces = world.single<PersonTuning>().paces();
     for (const PlayerInput& input : world.inputs().players) {
         const uint32_t row = player_row(world, input.player);
@@ -122,7 +123,7 @@ void apply_player_inputs(World& world) {
         players[&Player::applied_at][row] = world.tick();
         players[&Player::seen_tick][row] = input.seen_tick;
         const uint32_t pressed = input.buttons & ~std::exchange(players[&Player::buttons][row], input.buttons);
-        const Hands hands{world, legs, input, row, players[&Player::entity][row], pressed};
+        const InputContext hands{world, locomotion, input, row, players[&Player::entity][row], pressed};
         if (!world.has<Character>(hands.self)) continue;
         if (condition_of(world.table<Health>(), hands.self.slot) != Condition::awake) continue;
         move(hands, paces);
@@ -133,9 +134,9 @@ void apply_player_inputs(World& world) {
     }
     for (uint32_t row = 0; row < players.size(); ++row) {
         const EntityId player = players[&Player::entity][row];
-        if (const EntityId car = vehicle_driven_by(world, player)) legs.claims.take(car.slot);
+        if (const EntityId car = vehicle_driven_by(world, player)) locomotion.claims.take(car.slot);
         const bool falls_silent = world.tick() - players[&Player::applied_at][row] == world.ticks(input_hold);
-        if (falls_silent && world.has<Character>(player)) legs.characters[&Character::wish][player.slot] = {};
+        if (falls_silent && world.has<Character>(player)) locomotion.characters[&Character::wish][player.slot] = {};
     }
 }
 

@@ -1,8 +1,8 @@
 #include "sim/mechanics/players.hpp"
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/player_events.hpp"
 #include "sim/mechanics/player_inputs.hpp"
-#include "sim/mechanics/player_occasions.hpp"
 #include "sim/world/entity_commands.hpp"
 
 namespace borough {

@@ -3,7 +3,7 @@
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -123,7 +123,7 @@ Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat) {
     const Columns<Body> bodies = world.table<Body>();
     bodies[&Body::indoors][person.slot] = true;
     set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
-    Legs(world).stand(person.slot);
+    Locomotion(world).stand(person.slot);
     return {};
 }
 

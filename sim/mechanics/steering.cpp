@@ -90,7 +90,7 @@ private:
 };
 
 // The characters in view. Walls or kerbs may leave them only part of its width, so that is judged by their spread.
-class Throng {
+class CrowdDensity {
 public:
     void add(Metres aside) {
         ++count_;
@@ -121,10 +121,10 @@ Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const N
 }
 
 // What one character makes of the bodies round it. The order in which it sees them does not matter.
-class Bearings {
+class NeighbourScan {
 public:
-    Bearings() = default;
-    Bearings(Columns<const Body> bodies, Slot self, const Heading& course)
+    NeighbourScan() = default;
+    NeighbourScan(Columns<const Body> bodies, Slot self, const Heading& course)
         : course_(&course),
           avoidance_(course, bodies[&Body::radius][self]),
           at_(bodies[&Body::position][self]),
@@ -165,7 +165,7 @@ public:
 private:
     const Heading* course_ = nullptr;
     Avoidance avoidance_;
-    Throng throng_;
+    CrowdDensity throng_;
     Point at_;
     Point view_centre_;
     Slot self_ = 0;
@@ -175,7 +175,7 @@ private:
 }  // namespace
 
 Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course) {
-    Bearings bearings(bodies, self, course);
+    NeighbourScan bearings(bodies, self, course);
     neighbours.for_each(bearings.searched(), [&](const Neighbour& other) {
         if (bearings.heeds(other) != 0) bearings.see(bodies, other);
     });
@@ -185,7 +185,7 @@ Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot se
 
 void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
     BOROUGH_ASSERT(all.size() <= most_steered_together);
-    std::array<Bearings, most_steered_together> bearings;
+    std::array<NeighbourScan, most_steered_together> bearings;
     std::array<Box, most_steered_together> areas;
     for (size_t i = 0; i < all.size(); ++i) {
         // In place: a copy would wait for each store that it reads.

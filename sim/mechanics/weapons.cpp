@@ -90,8 +90,8 @@ void launch(World& world, const AttackOrder& order, const Body& body, Direction 
     const Result<Index<Prefab>> prefab = find_prefab(world, "missile");
     const EntityId missile = world.create(prefab ? *prefab : Index<Prefab>{});
     if (!missile) return;
-    const Metres range =
-        order.weapon.delivery == Delivery::thrown ? std::min(throw_distance, order.weapon.range) : order.weapon.range;
+    const Metres range = order.weapon.delivery == WeaponDelivery::thrown ? std::min(throw_distance, order.weapon.range)
+                                                                         : order.weapon.range;
     // Clear of the thrower, whom it would otherwise shove. Its first stretch of flight is still traced from there.
     const Metres start = std::min(body.radius + missile_radius * 2, range);
     world.put(missile, Body{.position = world_box.nearest(body.position + along * start),
@@ -118,7 +118,7 @@ void carry_out(World& world, const AttackOrder& order) {
     if (!world.has<Body>(order.attacker) || (order.target && !world.has<Body>(order.target))) return;
     const Weapon& weapon = order.weapon;
     const Body body = world.get<Body>(order.attacker);
-    const bool is_melee = weapon.delivery == Delivery::melee;
+    const bool is_melee = weapon.delivery == WeaponDelivery::melee;
     const Offset way = order.target ? world.get<Body>(order.target).position - body.position
                                     : direction_of(order.aim.direction) * order.aim.distance;
     const Direction along = order.target ? direction_of(way) : direction_of(order.aim.direction);
@@ -203,7 +203,7 @@ void fire_weapon(CommandCall& call) {
     if (body.indoors || condition_of(world.table<Health>(), command.entity.slot) != Condition::awake) {
         return call.report("entity", "the entity is dead, asleep or indoors");
     }
-    if (weapon->delivery == Delivery::melee &&
+    if (weapon->delivery == WeaponDelivery::melee &&
         !within(body.position, world.get<Body>(command.target).position, weapon->range)) {
         return call.report("target", "the target is out of reach");
     }

@@ -5,12 +5,12 @@
 namespace borough {
 
 // `thrown` flies to where it was aimed, and bursts there or at whatever it meets.
-enum class Delivery : uint8_t { instant, projectile, thrown, melee };
-constexpr auto choices(Delivery) { return names("instant", "projectile", "thrown", "melee"); }
+enum class WeaponDelivery : uint8_t { instant, projectile, thrown, melee };
+constexpr auto choices(WeaponDelivery) { return names("instant", "projectile", "thrown", "melee"); }
 
 struct Weapon {
     WeaponName name;
-    Delivery delivery = Delivery::instant;
+    WeaponDelivery delivery = WeaponDelivery::instant;
     Metres range = 30_m;
     Ratio damage;
     bool loud = false;
@@ -34,7 +34,7 @@ struct Weapon {
 };
 
 inline bool lands_at_once(const Weapon& weapon) {
-    return weapon.delivery == Delivery::instant || weapon.delivery == Delivery::melee;
+    return weapon.delivery == WeaponDelivery::instant || weapon.delivery == WeaponDelivery::melee;
 }
 
 enum class AttackType : uint8_t { melee, ranged };

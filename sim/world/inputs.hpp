@@ -2,6 +2,8 @@
 
 // All that reaches a world from outside. The same set-up and inputs give the same world.
 
+#include <optional>
+
 #include "sim/state/fields.hpp"
 #include "sim/state/value.hpp"
 
@@ -78,6 +80,12 @@ struct TickInputs {
     std::vector<PlayerInput> players;
 
     friend bool operator==(const TickInputs&, const TickInputs&) = default;
+};
+
+// An operator's command. With no tick it is for the next.
+struct TimedCommand {
+    std::optional<Tick> tick;
+    Command command;
 };
 
 struct Event {

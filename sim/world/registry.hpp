@@ -64,9 +64,9 @@ struct SpawnHook {
     std::function<Status(Spawning&)> run;  // an error undoes the spawn
 };
 
-// A say in something that is about to happen, such as damage or a join. `occasion` is the label of its struct.
+// A say in something that is about to happen, such as damage or a join. `event` is the label of its struct.
 struct Hook {
-    std::string_view occasion;
+    std::string_view event;
     std::function<void(World&, void*)> run;
 };
 
@@ -142,16 +142,16 @@ public:
     // For a hook whose errors are all about one key, or about the scenario as a whole.
     void on_set_up(std::function<Status(World&)> run, std::string key = {});
     // Hooks run in serial code, in the order of registration, and each sees what the earlier ones changed.
-    template <class Occasion>
-    void on(std::function<void(World&, Occasion&)> run) {
-        hooks_.push_back({Occasion::label, [run = std::move(run)](World& world, void* occasion) {
-                              run(world, *static_cast<Occasion*>(occasion));
+    template <class HookEvent>
+    void on(std::function<void(World&, HookEvent&)> run) {
+        hooks_.push_back({HookEvent::label, [run = std::move(run)](World& world, void* event) {
+                              run(world, *static_cast<HookEvent*>(event));
                           }});
     }
-    template <class Occasion>
-    void consult(World& world, Occasion& occasion) const {
+    template <class HookEvent>
+    void consult(World& world, HookEvent& event) const {
         for (const Hook& hook : hooks_) {
-            if (hook.occasion == Occasion::label) hook.run(world, &occasion);
+            if (hook.event == HookEvent::label) hook.run(world, &event);
         }
     }
 

@@ -5,11 +5,11 @@
 namespace borough {
 namespace {
 
-struct Serving {
+struct ServingTerm {
     Text<16> term;
 
     static constexpr std::string_view label = "serving";
-    static constexpr auto fields() { return field_list(field("term", &Serving::term).working()); }
+    static constexpr auto fields() { return field_list(field("term", &ServingTerm::term).working()); }
 };
 
 struct BeginServing {
@@ -20,22 +20,22 @@ struct BeginServing {
 };
 
 Status begin_serving(World& world, const BeginServing& command) {
-    world.table<Serving>().set(0, {command.term});
+    world.table<ServingTerm>().set(0, {command.term});
     return {};
 }
 
 }  // namespace
 
 void register_serving(Registry& registry) {
-    registry.single<Serving>();
+    registry.single<ServingTerm>();
     registry.command<BeginServing>(begin_serving, CommandUse::host);
 }
 
 Command serving_command(uint64_t term) { return {std::string(BeginServing::label), {{"term", hash_text(term)}}}; }
 
 std::string act_id(const World& world, size_t index) {
-    if (world.find_table(schema_of<Serving>()) == nullptr) return {};
-    const Text<16> term = world.single<Serving>().term;
+    if (world.find_table(schema_of<ServingTerm>()) == nullptr) return {};
+    const Text<16> term = world.single<ServingTerm>().term;
     if (term.empty()) return {};
     return std::string(term.view()) + '-' + std::to_string(world.tick()) + '-' + std::to_string(index);
 }

@@ -1,5 +1,5 @@
 borough_library(fuzz_readers FOLDERS readers
-  PUBLIC borough_city borough_client borough_host borough_recording borough_replicas borough_scenario borough_secure
+  PUBLIC borough_app borough_city borough_client borough_session borough_recording borough_replicas borough_scenario borough_secure
   PRIVATE borough_snapshot PkgConfig::SODIUM)
 target_compile_definitions(borough_fuzz_readers PRIVATE BOROUGH_SEED_MAP="${PROJECT_SOURCE_DIR}/tests/determinism/town.map")
 

@@ -38,7 +38,7 @@ struct FirstRelease : test::Shell {
             exit 9)sh");
     }
 
-    Origin origin() const { return Recording::open(folder / "town.replay")->premise().origin; }
+    Origin origin() const { return Recording::open(folder / "town.replay")->header().origin; }
 };
 
 // Such as "field body", "system dogs" and "command spawn".

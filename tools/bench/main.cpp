@@ -2,13 +2,13 @@
 
 #include <cstdio>
 
-#include "server/ops/log.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
 #include "sim/city/city.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "tools/bench/detour_peer.hpp"
 #include "tools/bench/subject.hpp"
 #include "tools/bench/sumo_peer.hpp"
-#include "tools/executors/executors.hpp"
 
 namespace borough::bench {
 namespace {

@@ -9,7 +9,7 @@
 #include "sim/world/appearance.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
-#include "tools/measure/process.hpp"
+#include "tools/bench/process.hpp"
 
 namespace borough::bench {
 namespace {
@@ -31,8 +31,8 @@ scenario::Loaded sound(scenario::Loaded loaded) {
 
 }  // namespace
 
-Subject::Subject(const Registry& registry, const scenario::Request& request, const Executor& executor) {
-    scenario::Request on_its_map = request;
+Subject::Subject(const Registry& registry, const scenario::LoadRequest& request, const Executor& executor) {
+    scenario::LoadRequest on_its_map = request;
     on_its_map.baked = sound(scenario::load_level(request)).map;
     const double before = heap_bytes();
     loaded_ = sound(scenario::load_scenario(registry, on_its_map, executor));

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/measure/median.hpp"
-#include "tools/scenario/scenario.hpp"
+#include "content/scenario/scenario.hpp"
+#include "tools/bench/median.hpp"
 
 namespace borough::bench {
 
@@ -16,7 +16,7 @@ inline constexpr uint32_t warm_up_seconds = 60;
 class Subject {
 public:
     // The registry and the executor must outlive it.
-    Subject(const Registry& registry, const scenario::Request& request, const Executor& executor = World::serial());
+    Subject(const Registry& registry, const scenario::LoadRequest& request, const Executor& executor = World::serial());
 
     void step();
     void hash();

@@ -1,1 +1,1 @@
-borough_library(bisect FOLDERS . PUBLIC borough_replay PRIVATE borough_ops borough_replication)
+borough_library(bisect FOLDERS . PUBLIC borough_replay PRIVATE borough_io borough_replicas)

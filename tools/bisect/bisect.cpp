@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "protocol/io/log.hpp"
 #include "protocol/replication/messages.hpp"
-#include "server/ops/log.hpp"
 #include "tools/replay/describe.hpp"
 
 namespace borough {
@@ -87,7 +87,7 @@ Findings bisect_simulators(Recording& recording, Simulator& other, const Playbac
 
     const auto [tick, hash] = *left_recording;
     findings.notes.push_back(findings.a + " and " + findings.b + " agree with each other throughout");
-    findings.notes.push_back("the recording was made by " + maker_text(recording.premise().origin));
+    findings.notes.push_back("the recording was made by " + maker_text(recording.header().origin));
     findings.b = std::exchange(findings.a, "the recording");
     if (tick == findings.first) {
         start_as_recorded(*ours, recording).or_throw();
@@ -109,13 +109,13 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
     };
     if (findings.first > findings.last)
         throw BadInput(range_of(a) + " and " + range_of(b) + ", so there is none to compare");
-    const Premise& premise_a = a.recording.premise();
-    const Premise& premise_b = b.recording.premise();
-    note_makers(premise_a.origin, premise_b.origin, findings);
+    const RecordingHeader& header_a = a.recording.header();
+    const RecordingHeader& header_b = b.recording.header();
+    note_makers(header_a.origin, header_b.origin, findings);
 
     const bool same_start = sound(a.recording.hash_at(findings.first)) == sound(b.recording.hash_at(findings.first));
-    if (!same_start || premise_a.map->hash() != premise_b.map->hash()) {
-        findings.causes = premise_differences(premise_a, premise_b);
+    if (!same_start || header_a.map->hash() != header_b.map->hash()) {
+        findings.causes = header_differences(header_a, header_b);
         if (findings.causes.total > 0) {
             findings.cause = Findings::Cause::setup;
         } else {
@@ -154,8 +154,8 @@ Findings bisect_evidence(Recording& server, Recording& replica, const Playback& 
         if (side->truncated()) throw BadInput("the evidence is truncated");
     }
     Findings findings = bisect_recordings({"the server", server}, {"the replica", replica}, playback);
-    if (const std::string ruling = replica.note(replication::ruling_note); !ruling.empty()) {
-        findings.notes.insert(findings.notes.begin(), printable(ruling));
+    if (const std::string result = replica.note(replication::vote_result_note); !result.empty()) {
+        findings.notes.insert(findings.notes.begin(), printable(result));
     }
     return findings;
 }

@@ -1,10 +1,10 @@
 #include "tools/bisect/differences.hpp"
 
+#include "protocol/io/json.hpp"
 #include "sim/state/diff.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/state/table.hpp"
 #include "sim/state/value_text.hpp"
-#include "tools/output/json.hpp"
 
 namespace borough {
 namespace {
@@ -102,7 +102,7 @@ FieldDifferences state_differences(ByteView a, ByteView b) {
     return found;
 }
 
-FieldDifferences premise_differences(const Premise& a, const Premise& b) {
+FieldDifferences header_differences(const RecordingHeader& a, const RecordingHeader& b) {
     FieldDifferences found;
     const auto compare = [&found](std::string field, const Json& in_a, const Json& in_b) {
         if (in_a.text() != in_b.text()) add_difference(found, std::move(field), in_a.text(), in_b.text());

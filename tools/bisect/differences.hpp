@@ -30,7 +30,7 @@ struct FieldDifferences {
 FieldDifferences state_differences(ByteView a, ByteView b);
 
 // Of the map and all that makes tick 0. Events are left out: they show as inputs, at their tick.
-FieldDifferences premise_differences(const Premise& a, const Premise& b);
+FieldDifferences header_differences(const RecordingHeader& a, const RecordingHeader& b);
 
 FieldDifferences input_differences(const TickInputs& a, const TickInputs& b);
 

@@ -1,6 +1,6 @@
 #include "tools/bisect/findings.hpp"
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
 #include "sim/state/value_text.hpp"
 
 namespace borough {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "protocol/io/json.hpp"
 #include "tools/bisect/differences.hpp"
-#include "tools/output/json.hpp"
 
 namespace borough {
 

@@ -1,15 +1,16 @@
 #include "tools/bisect/narrowing.hpp"
 
+#include "protocol/io/log.hpp"
 #include "protocol/replication/messages.hpp"
-#include "server/ops/log.hpp"
 
 namespace borough {
 namespace {
 
 // What can be found out about one party's tick.
-class Witness {
+class SideProbe {
 public:
-    Witness(const Party& party, Tick tick, const Progress& progress) : party_(party), tick_(tick), progress_(progress) {
+    SideProbe(const BisectSide& party, Tick tick, const Progress& progress)
+        : party_(party), tick_(tick), progress_(progress) {
         if (!party.recorded) return;
         probe = party.recording.probe(tick);
         stored_ = probe.has_value();
@@ -23,7 +24,7 @@ public:
         Recording& recording = party_.recording;
         const Checkpoint nearest = sound(recording.checkpoint(tick_ - 1));
         const auto from = [&](const Checkpoint& start) {
-            return party_.simulator.start(recording.premise(), &start) && repeat(start.tick, other_side, before);
+            return party_.simulator.start(recording.header(), &start) && repeat(start.tick, other_side, before);
         };
         if ((before && from(*before)) || from(nearest)) return;
         if (nearest.tick == recording.first_tick() && nearest.tick != 0) return;
@@ -83,7 +84,7 @@ private:
         return true;
     }
 
-    const Party& party_;
+    const BisectSide& party_;
     Tick tick_;
     const Progress& progress_;
     bool stored_ = false;
@@ -116,7 +117,7 @@ void list_effects(const Checkpoint& a, const Checkpoint& b, Findings& findings) 
     findings.effects.total -= std::min(unlisted, findings.effects.total - findings.effects.listed.size());
 }
 
-void look_later(Witness& a, Witness& b, Findings& findings) {
+void look_later(SideProbe& a, SideProbe& b, Findings& findings) {
     const std::optional<Tick> later = (a.end ? b : a).next_checkpoint();
     const std::optional<Checkpoint> in_a = later ? a.state_at_later(*later) : std::nullopt;
     const std::optional<Checkpoint> in_b = in_a ? b.state_at_later(*later) : std::nullopt;
@@ -129,16 +130,16 @@ void look_later(Witness& a, Witness& b, Findings& findings) {
 }  // namespace
 
 Result<uint64_t> start_as_recorded(Simulator& simulator, const Recording& recording) {
-    if (recording.first_tick() == 0) return simulator.start(recording.premise(), nullptr);
+    if (recording.first_tick() == 0) return simulator.start(recording.header(), nullptr);
     const Checkpoint first = sound(recording.checkpoint(recording.first_tick()));
-    return simulator.start(recording.premise(), &first);
+    return simulator.start(recording.header(), &first);
 }
 
-void narrow(const Party& a, const Party& b, Tick tick, const Progress& progress, Findings& findings) {
+void narrow(const BisectSide& a, const BisectSide& b, Tick tick, const Progress& progress, Findings& findings) {
     findings.cause = Findings::Cause::state;
     findings.tick = tick;
-    Witness first(a, tick, progress);
-    Witness second(b, tick, progress);
+    SideProbe first(a, tick, progress);
+    SideProbe second(b, tick, progress);
     std::optional<Checkpoint> before;
     // Each keeps its state where its hashes leave the other's, so the first must go again once the second's are known.
     first.examine({}, before);
@@ -147,7 +148,7 @@ void narrow(const Party& a, const Party& b, Tick tick, const Progress& progress,
     if (first.probe) first.examine(second.probe.value_or(Probe{}).hashes, before);
     if (second.probe && !first.probe) second.examine({}, before);
     if (first.probe && second.probe) name_system(*first.probe, *second.probe, findings);
-    for (const Witness* witness : {&first, &second}) {
+    for (const SideProbe* witness : {&first, &second}) {
         if (!witness->probe) findings.notes.push_back(witness->what_is_unknown());
     }
     if (first.end && second.end) {

@@ -9,7 +9,7 @@ namespace borough {
 using Progress = std::function<void(Tick reached, Tick goal)>;
 
 // One of two runs that agree up to a tick and then differ.
-struct Party {
+struct BisectSide {
     std::string name;
     Recording& recording;   // of its inputs
     Simulator& simulator;   // which may or may not be able to make its tick again
@@ -18,7 +18,7 @@ struct Party {
 };
 
 // From the first differing tick to the system and the fields. Only a state with the party's own hash is believed.
-void narrow(const Party& a, const Party& b, Tick tick, const Progress& progress, Findings& findings);
+void narrow(const BisectSide& a, const BisectSide& b, Tick tick, const Progress& progress, Findings& findings);
 
 // Begins where the recorded run began: from the set-up, or else from the first checkpoint. Gives the first hash.
 Result<uint64_t> start_as_recorded(Simulator& simulator, const Recording& recording);

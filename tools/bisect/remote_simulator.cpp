@@ -6,9 +6,9 @@
 
 #include <csignal>
 
+#include "protocol/io/log.hpp"
 #include "protocol/recording/blocks.hpp"
-#include "server/ops/log.hpp"
-#include "tools/bisect/conversation.hpp"
+#include "tools/bisect/worker_protocol.hpp"
 
 namespace borough {
 namespace {
@@ -75,10 +75,11 @@ public:
         Unpacker in(*greeting);
         const uint32_t newest = in.number32();
         const uint32_t oldest = in.number32();
-        version_ = std::min(newest, newest_conversation);
-        if (version_ < std::max(oldest, oldest_conversation)) {
+        version_ = std::min(newest, newest_worker_protocol);
+        if (version_ < std::max(oldest, oldest_worker_protocol)) {
             throw BadInput(joined(name_, " can be driven in versions ", oldest, " to ", newest,
-                                  ", and this build drives in ", oldest_conversation, " to ", newest_conversation));
+                                  ", and this build drives in ", oldest_worker_protocol, " to ",
+                                  newest_worker_protocol));
         }
         origin_ = unpack_origin(in);
         require_sense(in);
@@ -86,23 +87,23 @@ public:
 
     const Origin& origin() const override { return origin_; }
 
-    Result<uint64_t> start(const Premise& premise, const Checkpoint* from) override {
-        if (premise_sent_ != &premise) {
+    Result<uint64_t> start(const RecordingHeader& header, const Checkpoint* from) override {
+        if (header_sent_ != &header) {
             // The shortest recording that opens.
             Bytes recording;
-            append_premise(recording, premise, 0);
+            append_header(recording, header, 0);
             append_checkpoint(recording, {});
             ask(
-                Request::premise, [&](Packer& out) { out.bytes(recording); }, [](Unpacker&) {})
+                WorkerCall::header, [&](Packer& out) { out.bytes(recording); }, [](Unpacker&) {})
                 .or_throw();
-            premise_sent_ = &premise;
+            header_sent_ = &header;
         }
         uint64_t hash = 0;
         const auto write = [&](Packer& out) {
             out.number(from != nullptr ? 1 : 0);
             if (from != nullptr) pack(out, *from);
         };
-        const Status done = ask(Request::start, write, [&](Unpacker& in) { hash = in.fixed(); });
+        const Status done = ask(WorkerCall::start, write, [&](Unpacker& in) { hash = in.fixed(); });
         return done ? Result<uint64_t>(hash) : done.error();
     }
 
@@ -113,7 +114,7 @@ public:
             in.require(hashes.size() == ticks.size());
         };
         ask(
-            Request::run, [&](Packer& out) { pack(out, ticks); }, read)
+            WorkerCall::run, [&](Packer& out) { pack(out, ticks); }, read)
             .or_throw();
         return hashes;
     }
@@ -124,14 +125,14 @@ public:
             pack(out, Probe{{other_side.begin(), other_side.end()}});
             pack(out, std::span(&tick, 1));
         };
-        ask(Request::probe, write, [&](Unpacker& in) { found = unpack_probe(in); }).or_throw();
+        ask(WorkerCall::probe, write, [&](Unpacker& in) { found = unpack_probe(in); }).or_throw();
         return found;
     }
 
     Checkpoint state() override {
         Checkpoint found;
         ask(
-            Request::state, [](Packer&) {}, [&](Unpacker& in) { found = unpack_checkpoint(in); })
+            WorkerCall::state, [](Packer&) {}, [&](Unpacker& in) { found = unpack_checkpoint(in); })
             .or_throw();
         return found;
     }
@@ -152,7 +153,7 @@ private:
         return true;
     }
 
-    Status ask(Request request, FunctionRef<void(Packer&)> write, FunctionRef<void(Unpacker&)> read) {
+    Status ask(WorkerCall request, FunctionRef<void(Packer&)> write, FunctionRef<void(Unpacker&)> read) {
         Bytes frame;
         Packer out(frame);
         out.number(version_);
@@ -176,7 +177,7 @@ private:
     FramePipe pipe_;
     uint32_t version_ = 0;
     Origin origin_;
-    const Premise* premise_sent_ = nullptr;
+    const RecordingHeader* header_sent_ = nullptr;
 };
 
 }  // namespace

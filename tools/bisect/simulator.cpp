@@ -14,10 +14,10 @@ public:
 
     const Origin& origin() const override { return origin_; }
 
-    Result<uint64_t> start(const Premise& premise, const Checkpoint* from) override {
+    Result<uint64_t> start(const RecordingHeader& header, const Checkpoint* from) override {
         world_.reset();
-        Result<World> world = from != nullptr ? load(registry_, premise.map, *from, executor_)
-                                              : set_up_world(premise, registry_, executor_);
+        Result<World> world = from != nullptr ? load(registry_, header.map, *from, executor_)
+                                              : set_up_world(header, registry_, executor_);
         if (!world) return world.error();
         return hash_of(world_.emplace(std::move(*world)));
     }

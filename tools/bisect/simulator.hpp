@@ -12,7 +12,7 @@ public:
 
     virtual const Origin& origin() const = 0;
     // Gives the first hash. With no checkpoint it makes tick 0 from the set-up.
-    virtual Result<uint64_t> start(const Premise& premise, const Checkpoint* from) = 0;
+    virtual Result<uint64_t> start(const RecordingHeader& header, const Checkpoint* from) = 0;
     // Gives each tick's hash, and ignores those that it is passed.
     virtual std::vector<uint64_t> run(std::span<const TickRecord> ticks) = 0;
     virtual Probe probe(const TickRecord& tick, std::span<const SystemHash> other_side) = 0;

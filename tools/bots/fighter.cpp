@@ -50,10 +50,10 @@ void Fighter::play(sdk::Client& client, double now, Deeds& deeds) {
 
     const Moment moment{client, *self, now, input};
     const auto weapons = static_cast<uint32_t>(client.weapons().size());
-    const uint32_t errand = turn_ % (weapons + 2);
+    const uint32_t task = turn_ % (weapons + 2);
     const bool goes_on = client.vehicle() != nullptr ? drive(moment, *client.vehicle())
-                         : errand < weapons          ? shoot(moment, errand)
-                         : errand == weapons         ? bother(moment)
+                         : task < weapons            ? shoot(moment, task)
+                         : task == weapons           ? bother(moment)
                                                      : take_a_car(moment);
     client.set_input(input);
     if (goes_on) return;

@@ -9,17 +9,17 @@ namespace borough::bots {
 // How often each thing was done, by the server's account: "fired pistol", "talk", "entered a car" and so on.
 using Deeds = std::map<std::string, uint64_t>;
 
-// Takes errands in turn: to fire each weapon, to bother somebody, and to take a car for a drive.
+// Takes tasks in turn: to fire each weapon, to bother somebody, and to take a car for a drive.
 class Fighter {
 public:
-    // Bots with different numbers begin with different errands.
+    // Bots with different numbers begin with different tasks.
     explicit Fighter(uint32_t number) : random_(number), turn_(number) {}
 
     // After each update of a client that is playing.
     void play(sdk::Client& client, double now, Deeds& deeds);
 
 private:
-    // What one errand has to go by. Each returns false when it is over.
+    // What one task has to go by. Each returns false when it is over.
     struct Moment {
         const sdk::Client& client;
         const sdk::Entity& self;

@@ -2,18 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 borough_library(cli FOLDERS .
   PUBLIC borough_world
-  PRIVATE
-    CLI11::CLI11 borough_executors borough_http borough_mechanics borough_ops borough_output
-    # run, check
-    borough_bake borough_export borough_restore borough_scenario borough_trace
-    # serve, bots
-    borough_bots borough_failover borough_host borough_secure borough_soak
-
-    # replica, replay, bisect
-    borough_bisect borough_replicas
-    # view, edit
-    borough_viewer
-)
+  PRIVATE CLI11::CLI11 borough_app borough_bisect borough_bots borough_executors borough_export borough_scenario
+          borough_soak borough_viewer)
 target_compile_definitions(borough_cli PRIVATE BOROUGH_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time, and optimising CLI11 takes plenty.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
@@ -21,3 +11,6 @@ set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UN
 add_executable(borough main/main.cpp)
 target_compile_options(borough PRIVATE ${BOROUGH_WARNINGS})
 target_link_libraries(borough PRIVATE borough_cli borough_city)
+
+# run_program(), which is the only part of a game that links the command line.
+borough_library(game FOLDERS game PUBLIC borough_rules PRIVATE borough_cli)

@@ -1,13 +1,13 @@
-#include "server/ops/log.hpp"
-#include "server/replicas/evidence.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "protocol/io/progress_log.hpp"
+#include "server/replication/evidence.hpp"
 #include "tools/bisect/bisect.hpp"
-#include "tools/bisect/conversation.hpp"
+#include "tools/bisect/worker_protocol.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
-#include "tools/executors/executors.hpp"
-#include "tools/output/output_file.hpp"
-#include "tools/replay/progress.hpp"
 
 namespace borough::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include <random>
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
+#include "server/app/credentials.hpp"
 #include "tools/bots/bots.hpp"
-#include "tools/cli/credentials.hpp"
 #include "tools/cli/subcommands.hpp"
 
 namespace borough::cli {

@@ -1,4 +1,4 @@
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 

@@ -3,13 +3,13 @@
 #include <atomic>
 #include <csignal>
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "sim/world/registry.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/program.hpp"
 #include "tools/cli/subcommands.hpp"
-#include "tools/output/output_file.hpp"
 #include "tools/replay/perturb.hpp"
 
 namespace borough::cli {
@@ -95,8 +95,8 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
         const char* message = memory ? "there is not enough memory" : error.what();
         log_fatal(message);
         context.report.set("error", message);
-        const auto* verdict = dynamic_cast<const Verdict*>(&error);
-        return static_cast<int>(verdict != nullptr ? verdict->status : ExitStatus::bad_input);
+        const auto* failure = dynamic_cast<const CommandFailure*>(&error);
+        return static_cast<int>(failure != nullptr ? failure->status : ExitStatus::bad_input);
     }
 }
 

@@ -1,34 +1,14 @@
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 #include "protocol/secure/token.hpp"
-#include "server/ops/log.hpp"
 #include "sim/core/text.hpp"
 #include "tools/cli/subcommands.hpp"
-#include "tools/output/output_file.hpp"
 
 namespace borough::cli {
 namespace {
-
-// Readable by its owner alone from the start, and never over another file or through a link.
-void write_secret_file(const std::string& path, std::string_view text) {
-    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0 && errno == EEXIST) {
-        throw BadInput(in_quotes(path) +
-                       " exists. Replacing a key voids its tokens, so remove the file first if you mean to");
-    }
-    const bool written =
-        file >= 0 && write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size()) && fsync(file) == 0;
-    const int cause = errno;
-    if (file >= 0) close(file);
-    if (written) return;
-    if (file >= 0) unlink(path.c_str());
-    throw BadInput("cannot write " + in_quotes(path) + ": " + std::generic_category().message(cause));
-}
 
 class KeygenCommand : public Subcommand {
 public:

@@ -1,13 +1,13 @@
-#include "server/ops/log.hpp"
+#include "content/bake/bake.hpp"
+#include "content/bake/drawing.hpp"
+#include "content/bake/summary.hpp"
+#include "content/export/map_model.hpp"
+#include "content/scenario/scenario.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 #include "sim/state/digest.hpp"
-#include "tools/bake/bake.hpp"
-#include "tools/bake/drawing.hpp"
-#include "tools/bake/summary.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
-#include "tools/export/map_model.hpp"
-#include "tools/output/output_file.hpp"
-#include "tools/scenario/scenario.hpp"
 
 namespace borough::cli {
 namespace {

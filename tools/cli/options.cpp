@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "protocol/io/json.hpp"
 #include "sim/core/text.hpp"
-#include "tools/output/json.hpp"
 
 namespace borough::cli {
 namespace {

@@ -1,15 +1,15 @@
-#include "server/ops/log.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "protocol/io/progress_log.hpp"
 #include "sim/state/diff.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
-#include "tools/executors/executors.hpp"
-#include "tools/output/output_file.hpp"
 #include "tools/replay/describe.hpp"
-#include "tools/replay/progress.hpp"
-#include "tools/trace/trace.hpp"
+#include "tools/replay/trace.hpp"
 
 namespace borough::cli {
 namespace {

@@ -1,17 +1,17 @@
-#include "server/ops/log.hpp"
+#include "content/bake/plane.hpp"
+#include "content/export/crowd_svg.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
-#include "tools/bake/plane.hpp"
-#include "tools/cli/crowd_picture.hpp"
+#include "tools/bisect/restore_check.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/tick_profile.hpp"
 #include "tools/cli/world_options.hpp"
-#include "tools/output/output_file.hpp"
-#include "tools/restore/restore_check.hpp"
-#include "tools/trace/trace.hpp"
+#include "tools/replay/trace.hpp"
 
 namespace borough::cli {
 namespace {
@@ -78,7 +78,8 @@ public:
         if (profile_ && check_restore_) throw BadInput("--profile would time the work of --check-restore too: use one");
         const std::vector<std::string> outputs{hashes_path_, trace_path_, picture_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
-        recorder_ = start_recording(context, recording_, opened.world, opened.setup);
+        reserve_output(context, recording_);
+        writer_.emplace(recording_).begin(opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
         std::optional<OutputFile> picture;
@@ -90,16 +91,17 @@ public:
         const auto start = std::chrono::steady_clock::now();
         const ExitStatus status = make_ticks(context, opened, profile);
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        const bool recorded = finish_recording(context, recorder_.get(), opened.world);
+        writer_->end(opened.world);
+        report_recording(context, *writer_);
         if (hashes_) hashes_->close();
         if (trace_) trace_->close();
         if (picture) {
-            picture->write(draw_crowd(opened.world, crop_));
+            picture->write(bake::draw_crowd(opened.world, crop_));
             picture->close();
         }
 
         const World& world = opened.world;
-        report_world(world, context.report);
+        report_world(context, summarise(world));
         context.report.set("seconds", seconds);
         if (profile_) context.report.set("profile_ms", profile.json(world.tick()));
         const EntityCounts counts = count_entities(world);
@@ -113,7 +115,7 @@ public:
         } else {
             context.say(summary);
         }
-        if (!recorded && status == ExitStatus::fine) throw BadInput("the recording is incomplete");
+        if (writer_->is_whole() == false && status == ExitStatus::fine) throw BadInput("the recording is incomplete");
         return status;
     }
 
@@ -135,7 +137,7 @@ private:
             const uint64_t hash = hash_of(world);
             profile.after_hash();
             write_tick(world, hash);
-            if (recorder_) recorder_->add(world, inputs_, hash);
+            writer_->add(world, inputs_, hash);
             if (failure) {
                 report_restore_failure(world, *failure, context.report);
                 return ExitStatus::failed;
@@ -178,7 +180,7 @@ private:
     bool check_restore_ = false;
     bool profile_ = false;
 
-    std::unique_ptr<Recorder> recorder_;
+    std::optional<RecordingWriter> writer_;
     std::optional<OutputFile> hashes_;
     std::optional<OutputFile> trace_;
     std::optional<Tracer> tracer_;

@@ -1,13 +1,50 @@
-#include <cmath>
-
-#include "server/ops/log.hpp"
-#include "tools/cli/resume.hpp"
-#include "tools/cli/serve_cluster.hpp"
-#include "tools/cli/serving.hpp"
+#include "content/scenario/json_commands.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "server/app/resume.hpp"
+#include "server/app/server_process.hpp"
+#include "tools/cli/network_options.hpp"
+#include "tools/cli/program.hpp"
+#include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/cli/world_options.hpp"
+#include "tools/viewer/server_viewer.hpp"
 
 namespace borough::cli {
 namespace {
+
+void declare_serving(Options& options, ServerConfig& config) {
+    constexpr uint64_t week_seconds = uint64_t{7} * 24 * 3600;
+    options.text("--listen HOST:PORT", config.listen.listen,
+                 "Where clients connect (127.0.0.1:7777). Port 0 picks a free one");
+    options.text("--key-file FILE", config.listen.key_file,
+                 "Let in only those with a token made from this key, and encrypt");
+    options.flag("--insecure", config.listen.insecure, "With no key, listen beyond this machine all the same");
+    options.text("--world NAME", config.listen.world, "This world's name, for tokens that are for one world");
+    declare_http(options, config.http);
+    options.whole("--ticks N", config.ticks, 0, UINT32_MAX, "Stop after this many ticks; by default, at Ctrl-C");
+    options.text("--ready-file FILE", config.ready_file, "Write the addresses here, as JSON, once the ports are open");
+    options.text("--resume RECORDING", config.resume, "Go on from a recording's last tick");
+    declare_recording(options, config.recording);
+    options.text("--ban-file FILE", config.ban_file, "Banned accounts, one a line; POST /ban adds to it");
+    options.whole("--drain SECONDS", config.drain_seconds, 0, week_seconds,
+                  "At SIGTERM, take nobody new and wait this long for players to leave (0)");
+    options.whole("--stop-when-empty SECONDS", config.empty_seconds, 0, week_seconds,
+                  "Stop once the last player has been gone for this long (never)");
+    options.flag("--agones", config.agones, "Report to Agones's sidecar");
+}
+
+void declare_failover(Options& options, FailoverOptions& failover) {
+    options.texts("--etcd URL", failover.etcd, "Lead or stand by, as etcd decides. Repeat it, or use commas");
+    options.text("--advertise HOST:PORT", failover.advertise, "Where standbys reach this server (--listen)");
+    options.flag("--synchronous", failover.synchronous, "Show clients no tick before the standbys have it");
+    options.whole("--lease SECONDS", failover.lease_seconds, 2, 600, "How long a dead leader is waited for (3)");
+    options.flag("--start-over", failover.start_over, "If no server has the world any more, serve a new one");
+    options.text("--evidence DIR", failover.evidence, "Where a standby keeps the evidence of a mismatch (evidence)");
+    options.text("--etcd-ca FILE", failover.tls.authority, "For an https:// etcd: who signed its certificate");
+    options.text("--etcd-cert FILE", failover.tls.certificate, "This server's certificate, for etcd");
+    options.text("--etcd-key FILE", failover.tls.key, "The private key of that certificate");
+}
 
 ServerSettings server_settings(const scenario::NetSettings& net) {
     if (const uint32_t most = max_udp_peers - spare_connections; net.max_clients > most) {
@@ -16,36 +53,110 @@ ServerSettings server_settings(const scenario::NetSettings& net) {
     return {net.max_clients, Metres{saturate(std::llround(net.view_radius * fixed_one))}, net.kbit_per_client};
 }
 
-void serve_alone(Station& station, OpenedWorld& opened) {
-    Serving(station, opened.world, opened.setup, nullptr).run();
-    station.chronicle.end(opened.world);
-    const RealTimeReport& timing = station.timing;
-    station.context.say(joined("stopped at tick ", opened.world.tick(), " with ", timing.late_ticks,
-                               " late; a tick took ", timing.tick_times.milliseconds(0.5), " ms as a rule and ",
-                               timing.tick_times.milliseconds(1), " at most"));
+void report_serving(const ServeResult& result, JsonObject& report) {
+    const DurationHistogram& times = result.timing.tick_times;
+    JsonObject tick_ms;
+    tick_ms.set("p50", times.milliseconds(0.5)).set("p99", times.milliseconds(0.99));
+    tick_ms.set("p999", times.milliseconds(0.999)).set("max", times.milliseconds(1));
+    report.set("late_ticks", result.timing.late_ticks).set("tick_ms", tick_ms);
+
+    const ServerCounts& counts = *result.clients;
+    report.set("joins", counts.joins).set("refusals", counts.refusals).set("bad_messages", counts.bad_messages);
+    report.set("snapshots", counts.snapshots).set("records", counts.records);
+    report.set("deferred_records", counts.deferred_records);
+
+    std::vector<JsonObject> listed;
+    for (const HubTotals::Mismatch& each : result.replicas.first_mismatches) {
+        listed.emplace_back().set("tick", each.tick).set("wrong", each.result.wrong());
+    }
+    JsonObject replicas;
+    replicas.set("joins", result.replicas.joins).set("agreed_tick", result.replicas.agreed_tick);
+    report.set("replicas", replicas.set("mismatches", result.replicas.mismatches).set("first_mismatches", listed));
+    if (!result.host) return;
+    report.set("host", JsonObject().set("acts", result.host->acts).set("acts_lost", result.host->acts_lost));
+}
+
+void report_process(Context& context, const ServerProcess& process) {
+    const ServeResult& result = process.result;
+    if (result.world) report_world(context, *result.world);
+    if (result.clients) report_serving(result, context.report);
+    report_recording(context, process.recording);
+    if (!process.cluster) return;
+    std::vector<JsonObject> terms;
+    for (const ServeResult::Term& term : result.terms) {
+        terms.emplace_back().set("term", term.number).set("from_tick", term.from_tick).set("to_tick", term.to_tick);
+    }
+    context.report.set("terms", terms);
 }
 
 class ServeCommand : public Subcommand {
 public:
-    void declare(Options& options) override { options_.declare(options); }
+    void declare(Options& options) override {
+        world_.declare(options);
+        declare_serving(options, config_);
+        declare_failover(options, config_.failover);
+    }
 
     ExitStatus run(Context& context) override {
-        Station station(context, options_);
-        const std::vector<std::string> outputs{options_.ready_file, options_.recording.path, options_.ban_file};
-        OpenedWorld opened = options_.resume.empty() ? open_world(context, options_.world, outputs)
-                                                     : resume_world(context, options_.resume, options_.world, outputs);
+        reserve_output(context, config_.recording);
+        ServerProcess process(context.registry, config_, hooks(context));
+        const std::vector<std::string> outputs{config_.ready_file, config_.recording.path, config_.ban_file};
+        OpenedWorld opened = config_.resume.empty() ? open_world(context, world_, outputs) : resumed(context, outputs);
         const ServerSettings settings = server_settings(opened.net);
-        if (!station.cluster) station.open_game_door();
-        // A standby records the leader's world, not this one.
-        if (!station.cluster) station.chronicle.begin(opened.world, opened.setup);
-        station.open(settings);
-        if (station.cluster) return serve_in_cluster(station, std::move(opened));
-        serve_alone(station, opened);
-        return station.host_lost_acts ? ExitStatus::failed : ExitStatus::fine;
+        if (process.cluster) context.report.set("mismatch", nullptr);
+        try {
+            process.run(std::move(opened), settings);
+        } catch (const BadInput&) {
+            report_process(context, process);
+            throw;
+        }
+        report_process(context, process);
+
+        const ServeResult& result = process.result;
+        if (!process.cluster) {
+            context.say(joined("stopped at tick ", result.world->tick, " with ", result.timing.late_ticks,
+                               " late; a tick took ", result.timing.tick_times.milliseconds(0.5), " ms as a rule and ",
+                               result.timing.tick_times.milliseconds(1), " at most"));
+        }
+        return result.failed ? ExitStatus::failed : ExitStatus::fine;
     }
 
 private:
-    ServeOptions options_;
+    ServerHooks hooks(Context& context) const {
+        const std::string folder = config_.failover.evidence.empty() ? "evidence" : config_.failover.evidence;
+        const auto on_mismatch = [&context, folder](const Evidence& evidence, const Executor& executor) {
+            report_mismatch(context, executor, evidence, folder, true);
+        };
+        return {scenario::read_json_commands, context.program.open_host_bridge, viewer::open_server_viewer,
+                on_mismatch};
+    }
+
+    // Of the scenario and --set, only [net] applies.
+    OpenedWorld resumed(Context& context, const std::vector<std::string>& outputs) const {
+        const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
+        if (!world_.map.empty() || world_.seed || std::ranges::any_of(world_.settings, of_world)) {
+            throw BadInput(
+                "--resume takes the world from the recording, so it goes with no --map, --seed or --set "
+                "but those of net");
+        }
+        for (const std::string& output : outputs) {
+            if (same_file(output, config_.resume))
+                throw BadInput("writing " + in_quotes(output) + " would overwrite the recording that is resumed");
+        }
+        OpenedWorld opened{or_fail(resume_world(context.registry, config_.resume, world_.threads))};
+        if (world_.scenario.empty() && world_.settings.empty()) return opened;
+        WorldOptions for_net = world_;
+        if (world_.scenario.empty()) {
+            for_net.map = "open";
+        } else {
+            log_info("only [net] of ", in_quotes(world_.scenario), " applies to a resumed world");
+        }
+        opened.net = open_world(context, for_net, outputs).net;
+        return opened;
+    }
+
+    WorldOptions world_;
+    ServerConfig config_;
 };
 
 }  // namespace

@@ -1,27 +1,13 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/soak/soak.hpp"
 
 namespace borough::cli {
 namespace {
-
-std::string soak_folder(const std::string& wanted) {
-    std::error_code failed;
-    if (wanted.empty()) {
-        std::string pattern = (std::filesystem::temp_directory_path(failed) / "borough-soak-XXXXXX").string();
-        if (failed || mkdtemp(pattern.data()) == nullptr)
-            throw BadInput("cannot make a temporary folder; give --folder");
-        return pattern;
-    }
-    std::filesystem::create_directories(wanted, failed);
-    if (failed) throw BadInput("cannot make the folder " + in_quotes(wanted) + ": " + failed.message());
-    if (!std::filesystem::is_empty(wanted, failed)) throw BadInput("--folder: " + in_quotes(wanted) + " is not empty");
-    return wanted;
-}
 
 std::vector<std::string> world_arguments(const WorldOptions& world) {
     std::vector<std::string> words;
@@ -48,7 +34,7 @@ public:
 
     ExitStatus run(Context& context) override {
         settings_.world = world_arguments(world_);
-        settings_.folder = soak_folder(folder_);
+        settings_.folder = soak::make_folder(folder_);
         catch_stop_signals();
         context.report.set("passed", false);
         const std::vector<std::string> faults = soak::run(settings_, context.report, stop_requested);

@@ -1,24 +1,9 @@
 #include "tools/cli/subcommand.hpp"
 
-#include <atomic>
-#include <csignal>
-
-#include "server/ops/log.hpp"
-#include "tools/output/output_file.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 
 namespace borough::cli {
-namespace {
-
-std::atomic<uint32_t> signals_to_stop = 0;
-
-void note_stop_signal(int signal) {
-    if (signals_to_stop++ > 0 && signal == SIGINT) {
-        std::signal(SIGINT, SIG_DFL);
-        std::raise(SIGINT);
-    }
-}
-
-}  // namespace
 
 void Context::say(std::string_view line) const {
     if (json) return;
@@ -27,16 +12,5 @@ void Context::say(std::string_view line) const {
     drain_log();
     write_whole_file("-", std::string(line) + '\n');
 }
-
-void catch_stop_signals() {
-    struct sigaction action {};
-    action.sa_handler = note_stop_signal;
-    action.sa_flags = SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-bool stop_requested() { return signals_to_stop > 0; }
-
-bool stop_requested_again() { return signals_to_stop > 1; }
 
 }  // namespace borough::cli

@@ -4,9 +4,10 @@
 
 #include <memory>
 
+#include "protocol/io/json.hpp"
+#include "protocol/io/signals.hpp"
 #include "sim/core/function_ref.hpp"
 #include "tools/cli/options.hpp"
-#include "tools/output/json.hpp"
 
 namespace borough {
 class Registry;
@@ -23,9 +24,9 @@ enum class ExitStatus : uint8_t {
 };
 
 // Ends a command as BadInput does, but with another status.
-class Verdict : public BadInput {
+class CommandFailure : public BadInput {
 public:
-    Verdict(ExitStatus its_status, const std::string& message) : BadInput(message), status(its_status) {}
+    CommandFailure(ExitStatus its_status, const std::string& message) : BadInput(message), status(its_status) {}
 
     ExitStatus status;
 };
@@ -71,10 +72,5 @@ public:
 
     std::deque<SubcommandEntry> entries;
 };
-
-// From now on Ctrl-C and SIGTERM make stop_requested() true, and a second Ctrl-C ends the process at once.
-void catch_stop_signals();
-bool stop_requested();
-bool stop_requested_again();
 
 }  // namespace borough::cli

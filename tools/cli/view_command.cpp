@@ -1,11 +1,10 @@
 #include <thread>
 
-#include "server/ops/log.hpp"
-#include "tools/cli/credentials.hpp"
-#include "tools/cli/http_options.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "tools/cli/network_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
-#include "tools/output/output_file.hpp"
 #include "tools/viewer/edit_session.hpp"
 #include "tools/viewer/live_session.hpp"
 #include "tools/viewer/pages.hpp"
@@ -14,31 +13,31 @@
 namespace borough::cli {
 namespace {
 
-void wait_while(FunctionRef<bool()> condition) {
-    while (condition()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+void wait_while(FunctionRef<bool()> status) {
+    while (status()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
 
 // What `view` and `edit` share.
 class PageCommand : public Subcommand {
 protected:
     void declare_page(Options& options) {
-        http_.declare(options);
+        declare_http(options, http_);
         options.text("--ready-file FILE", ready_file_, "Write the address here, as JSON, once the page can be opened");
         declare_threads(options, threads_);
     }
 
     // Until Ctrl-C, and then for as long as `hold_on` takes.
-    ExitStatus serve_page(Context& context, const viewer::OpenSession& open, size_t max_ask_bytes,
+    ExitStatus serve_page(Context& context, const viewer::OpenSession& open, size_t max_request_bytes,
                           const std::function<void()>& hold_on = {}) const {
         if (same_file(ready_file_, path_)) throw BadInput("--ready-file would overwrite " + in_quotes(path_));
-        const std::unique_ptr<http::Server> server = http_.listen();
+        const std::unique_ptr<http::Server> server = http::listen(http_);
         if (!server) throw BadInput("--http: the page needs a port");
-        const viewer::Pages pages(*server, open, max_ask_bytes);
+        const viewer::Pages pages(*server, open, max_request_bytes);
         server->start();
         catch_stop_signals();
         context.report.set("http", server->address().text());
         if (!ready_file_.empty()) write_whole_file(ready_file_, context.report.text() + "\n");
-        log_info("open ", http_.url(*server), " in a browser; Ctrl-C stops");
+        log_info("open ", page_url(http_, *server), " in a browser; Ctrl-C stops");
         wait_while([] { return !stop_requested(); });
         if (hold_on) hold_on();
         return ExitStatus::fine;
@@ -48,7 +47,7 @@ protected:
     uint32_t threads_ = 0;
 
 private:
-    HttpOptions http_;
+    http::ListenOptions http_;
     std::string ready_file_;
 };
 
@@ -57,14 +56,14 @@ public:
     void declare(Options& options) override {
         options.text("RECORDING", path_, "A recording, or a replica's evidence folder");
         options.text("--connect HOST:PORT", connect_, "Watch a running server, or play on it");
-        credentials_.declare(options);
+        declare_credentials(options, credentials_);
         declare_page(options);
     }
 
     ExitStatus run(Context& context) override {
         if (path_.empty() == connect_.empty()) throw BadInput("give either a recording or --connect HOST:PORT");
         return serve_page(context, path_.empty() ? live() : viewer::replay_sessions(context.registry, path_, threads_),
-                          viewer::max_plain_ask_bytes);
+                          viewer::max_page_request_bytes);
     }
 
 private:
@@ -82,7 +81,7 @@ private:
     }
 
     std::string connect_;
-    Credentials credentials_;
+    ClientCredentials credentials_;
 };
 
 class EditCommand : public PageCommand {
@@ -93,8 +92,8 @@ public:
     }
 
     ExitStatus run(Context& context) override {
-        viewer::Workbench bench{context.registry, path_, threads_};
-        return serve_page(context, viewer::edit_sessions(bench), viewer::max_edit_ask_bytes(), [&bench] {
+        viewer::EditorState bench{context.registry, path_, threads_};
+        return serve_page(context, viewer::edit_sessions(bench), viewer::max_edit_request_bytes(), [&bench] {
             if (bench.unsaved_pages == 0) return;
             log_warning("a page has unsaved work: save it within a minute, or press Ctrl-C again to quit now");
             const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);

@@ -1,24 +1,23 @@
 #include "tools/cli/world_options.hpp"
 
-#include "server/ops/log.hpp"
-#include "sim/mechanics/body.hpp"
+#include "content/bake/bake.hpp"
+#include "content/scenario/scenario.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
 #include "sim/state/digest.hpp"
-#include "sim/world/checkpoint.hpp"
 #include "sim/world/registry.hpp"
-#include "tools/bake/bake.hpp"
-#include "tools/executors/executors.hpp"
-#include "tools/output/output_file.hpp"
-#include "tools/scenario/scenario.hpp"
 
 namespace borough::cli {
 namespace {
 
 constexpr size_t max_mistakes_shown = 200;
 
-[[noreturn]] void refuse_scenario(const std::vector<scenario::Remark>& mistakes, JsonObject& report) {
+[[noreturn]] void refuse_scenario(const std::vector<scenario::Diagnostic>& mistakes, JsonObject& report) {
     drain_log();
     std::vector<JsonObject> listed;
-    for (const scenario::Remark& mistake : std::span(mistakes).first(std::min(mistakes.size(), max_mistakes_shown))) {
+    for (const scenario::Diagnostic& mistake :
+         std::span(mistakes).first(std::min(mistakes.size(), max_mistakes_shown))) {
         std::fprintf(stderr, "%s: %s\n", mistake.where().c_str(), mistake.message.c_str());
         const auto counted = [](uint32_t number) { return number != 0 ? Json(number) : Json(); };
         JsonObject& entry = listed.emplace_back().set("file", mistake.source);
@@ -30,7 +29,7 @@ constexpr size_t max_mistakes_shown = 200;
 }
 
 void log_warnings(const scenario::Loaded& loaded) {
-    for (const scenario::Remark& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
+    for (const scenario::Diagnostic& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
 }
 
 }  // namespace
@@ -51,12 +50,12 @@ void declare_threads(Options& options, uint32_t& threads) {
 
 OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs) {
     std::unique_ptr<Executor> executor = make_executor(options.threads);
-    const scenario::Request request{.path = options.scenario,
-                                    .settings = options.settings,
-                                    .map = options.map,
-                                    .seed = options.seed,
-                                    .cache_folder = bake::default_cache_folder(),
-                                    .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+    const scenario::LoadRequest request{.path = options.scenario,
+                                        .settings = options.settings,
+                                        .map = options.map,
+                                        .seed = options.seed,
+                                        .cache_folder = bake::default_cache_folder(),
+                                        .progress = [](std::string_view stage) { log_info("map: ", stage); }};
     scenario::Loaded loaded = scenario::load_scenario(context.registry, request, *executor);
     log_warnings(loaded);
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
@@ -69,11 +68,11 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
         }
         used.push_back(output);
     }
-    return {std::move(executor), std::move(loaded.setup), loaded.net, std::move(*loaded.world)};
+    return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world)}, loaded.net};
 }
 
 std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {
-    scenario::Request request = scenario::level_request(path);
+    scenario::LoadRequest request = scenario::level_request(path);
     request.cache_folder = bake::default_cache_folder();
     if (drive_on) request.settings.push_back(joined("drive_on=", name_of(*drive_on)));
     const scenario::Loaded loaded = scenario::load_level(request);
@@ -82,40 +81,16 @@ std::shared_ptr<const Map> open_level(Context& context, const std::string& path,
     return loaded.map;
 }
 
-EntityCounts count_entities(const World& world) {
-    const Columns<const Prefab> prefabs = world.table<Prefab>();
-    const Columns<const Body> bodies = world.table<Body>();
-    const Columns<const SlotState> slots = world.table<SlotState>();
-    EntityCounts counts;
-    std::vector<uint32_t> by_prefab(prefabs.size());
-    for (Slot slot = 0; slot < slots.size(); ++slot) {
-        if (!slots[&SlotState::alive][slot]) continue;
-        const bool indoors = bodies.has(slot) && bodies[&Body::indoors][slot];
-        ++(indoors ? counts.indoors : counts.total);
-        const uint32_t prefab = slots[&SlotState::prefab][slot].value;
-        if (!indoors && prefab < by_prefab.size()) ++by_prefab[prefab];
-    }
-    for (uint32_t row = 0; row < prefabs.size(); ++row) {
-        const std::string_view kind = prefabs[&Prefab::kind][row].view();
-        if (kind == "pedestrian") counts.pedestrians += by_prefab[row];
-        if (kind == "dog") counts.dogs += by_prefab[row];
-        if (kind == "car") counts.cars += by_prefab[row];
-        if (kind == "patroller") counts.patrollers += by_prefab[row];
-        if (kind == "player") counts.players += by_prefab[row];
-    }
-    return counts;
-}
-
-void report_world(const World& world, JsonObject& report) {
-    const EntityCounts counts = count_entities(world);
+void report_world(Context& context, const WorldSummary& world) {
+    const EntityCounts& counts = world.entities;
     JsonObject entities;
     entities.set("total", counts.total).set("pedestrians", counts.pedestrians).set("dogs", counts.dogs);
     entities.set("cars", counts.cars).set("patrollers", counts.patrollers).set("players", counts.players);
     entities.set("indoors", counts.indoors);
     std::vector<std::string> systems;
-    for (const SystemInfo& system : world.registry().systems()) systems.push_back(system.name);
-    report.set("ticks", world.tick()).set("hash", hash_text(hash_of(world)));
-    report.set("entities", entities).set("systems", systems);
+    for (const SystemInfo& system : context.registry.systems()) systems.push_back(system.name);
+    context.report.set("ticks", world.tick).set("hash", hash_text(world.hash));
+    context.report.set("entities", entities).set("systems", systems);
 }
 
 }  // namespace borough::cli

@@ -1,3 +1,3 @@
 borough_library(replay FOLDERS .
-  PUBLIC borough_recording borough_output
-  PRIVATE borough_mechanics borough_ops borough_trace)
+  PUBLIC borough_recording borough_io
+  PRIVATE borough_mechanics)

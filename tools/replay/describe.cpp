@@ -1,6 +1,7 @@
 #include "tools/replay/describe.hpp"
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/recording/playback.hpp"
 #include "sim/state/digest.hpp"
 
 namespace borough {
@@ -10,14 +11,8 @@ std::string maker_text(const Origin& origin) {
                   printable(origin.vector_target));
 }
 
-std::string truncation_text(const Recording& recording) {
-    if (!recording.truncated()) return {};
-    return joined("truncated after tick ", recording.last_tick(),
-                  recording.being_written() ? ", as it is still being written" : ": whatever wrote it did not finish");
-}
-
 std::string describe(const Recording& recording, JsonObject& report) {
-    const auto& [origin, setup, map] = recording.premise();
+    const auto& [origin, setup, map] = recording.header();
     const Tick ticks = recording.last_tick() - recording.first_tick();
     const double seconds = static_cast<double>(ticks) / setup.tick_rate;
     const std::vector<Tick> checkpoints = recording.checkpoint_ticks();

@@ -1,13 +1,15 @@
 #include "tools/soak/soak.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "server/ops/log.hpp"
+#include "protocol/io/log.hpp"
 #include "server/ops/metrics.hpp"
-#include "tools/measure/median.hpp"
+#include "sim/core/text.hpp"
+#include "tools/bench/median.hpp"
 #include "tools/soak/child.hpp"
 
 namespace borough::soak {
@@ -80,7 +82,7 @@ private:
             }
             played_ = std::chrono::duration<double>(SoakClock::now() - began).count();
             for (uint32_t i = 0; i < parties.size(); ++i) {
-                if (parties[i] && parties[i]->status()) see_off(parties[i]);
+                if (parties[i] && parties[i]->status()) drain_connections(parties[i]);
                 const uint32_t count = (settings_.bots + 1 - i) / 2;
                 const double stay = std::min(visit, settings_.seconds - played_);
                 if (!parties[i] && count > 0 && stay >= visit / 2 && played_ >= i * visit / 2) {
@@ -96,7 +98,7 @@ private:
         }
         for (std::optional<Child>& party : parties) {
             if (party && played_ < settings_.seconds) party->terminate();
-            if (party) see_off(party);
+            if (party) drain_connections(party);
         }
     }
 
@@ -108,7 +110,7 @@ private:
         return words;
     }
 
-    void see_off(std::optional<Child>& party) {
+    void drain_connections(std::optional<Child>& party) {
         const json seen = finish(*party);
         visits_ += seen.value("connected", uint64_t{0});
         snapshots_ += seen.value("snapshots", uint64_t{0});
@@ -167,6 +169,20 @@ private:
 };
 
 }  // namespace
+
+std::string make_folder(const std::string& wanted) {
+    std::error_code failed;
+    if (wanted.empty()) {
+        std::string pattern = (std::filesystem::temp_directory_path(failed) / "borough-soak-XXXXXX").string();
+        if (failed || mkdtemp(pattern.data()) == nullptr)
+            throw BadInput("cannot make a temporary folder; give --folder");
+        return pattern;
+    }
+    std::filesystem::create_directories(wanted, failed);
+    if (failed) throw BadInput("cannot make the folder " + in_quotes(wanted) + ": " + failed.message());
+    if (!std::filesystem::is_empty(wanted, failed)) throw BadInput("--folder: " + in_quotes(wanted) + " is not empty");
+    return wanted;
+}
 
 double growth(std::span<const double> samples) {
     const size_t quarter = samples.size() / 4;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "tools/output/json.hpp"
+#include "protocol/io/json.hpp"
 
 namespace borough::soak {
 
@@ -19,6 +19,9 @@ struct Settings {
     double jitter_ms = 20;
     double max_growth_mib = 4;
 };
+
+// The wanted folder, which must be empty, or else a temporary one. Throws BadInput.
+std::string make_folder(const std::string& wanted);
 
 // The median of the last quarter of the samples, less that of the second: the first is left for warming up.
 double growth(std::span<const double> samples);

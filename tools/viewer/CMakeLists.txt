@@ -6,7 +6,7 @@ add_custom_command(OUTPUT ${embedded} DEPENDS embed.cmake ${page_files} VERBATIM
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
 
 borough_library(viewer FOLDERS .
-  PUBLIC borough_http borough_output borough_secure borough_world
-  PRIVATE borough_bisect borough_client borough_executors borough_ops borough_replicas borough_scenario)
+  PUBLIC borough_http borough_io borough_secure borough_world
+  PRIVATE borough_app borough_bisect borough_client borough_executors borough_io borough_replicas borough_scenario)
 target_sources(borough_viewer PRIVATE ${embedded})
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

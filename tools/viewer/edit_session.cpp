@@ -1,16 +1,16 @@
 #include "tools/viewer/edit_session.hpp"
 
-#include "server/ops/log.hpp"
+#include "content/bake/bake.hpp"
+#include "content/scenario/document.hpp"
+#include "content/scenario/scenario.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
 #include "sim/city/patrol/line_patrol.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/step.hpp"
-#include "tools/bake/bake.hpp"
-#include "tools/executors/executors.hpp"
-#include "tools/scenario/document.hpp"
-#include "tools/scenario/scenario.hpp"
 #include "tools/viewer/edited_file.hpp"
 #include "tools/viewer/map_shapes.hpp"
 #include "tools/viewer/timeline.hpp"
@@ -22,13 +22,13 @@ constexpr uint32_t preview_seconds = 600;
 constexpr size_t max_listed_mistakes = 50;
 
 // The map is baked from the file as it is on disk and never from a page's text, so a page cannot name a file.
-scenario::Loaded load_text(const Workbench& bench, std::string text, std::shared_ptr<const Map> map,
+scenario::Loaded load_text(const EditorState& bench, std::string text, std::shared_ptr<const Map> map,
                            const Executor& executor) {
-    const scenario::Request request{.path = bench.path,
-                                    .text = std::move(text),
-                                    .baked = std::move(map),
-                                    .cache_folder = bake::default_cache_folder(),
-                                    .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+    const scenario::LoadRequest request{.path = bench.path,
+                                        .text = std::move(text),
+                                        .baked = std::move(map),
+                                        .cache_folder = bake::default_cache_folder(),
+                                        .progress = [](std::string_view stage) { log_info("map: ", stage); }};
     return scenario::load_scenario(bench.registry, request, executor);
 }
 
@@ -38,7 +38,7 @@ EditedFile opened_scenario(const std::string& path) {
     return std::move(*file);
 }
 
-scenario::Loaded load_file(const Workbench& bench, const EditedFile& file) {
+scenario::Loaded load_file(const EditorState& bench, const EditedFile& file) {
     scenario::Loaded loaded = load_text(bench, file.bytes(), nullptr, World::serial());
     if (!loaded.map) throw BadInput(loaded.mistakes.at(0).where() + ": " + loaded.mistakes.at(0).message);
     return loaded;
@@ -81,9 +81,9 @@ Json prefabs_of(const Registry& registry, scenario::Loaded loaded) {
     return prefabs;
 }
 
-class EditSession : public Session {
+class EditSession : public PageSession {
 public:
-    EditSession(http::Socket& page, Workbench& bench)
+    EditSession(http::Socket& page, EditorState& bench)
         : page_(page), bench_(bench), executor_(make_executor(bench.threads)), file_(opened_scenario(bench.path)) {
         scenario::Loaded loaded = load_file(bench, file_);
         map_ = loaded.map;
@@ -96,10 +96,10 @@ public:
     }
     ~EditSession() override { note_unsaved(false); }
 
-    void answer(const Ask& ask) override {
-        if (ask.what() == "frame" && preview_) tell_moment(page_, ask, *preview_);
-        if (ask.what() == "check") check(ask.bytes());
-        if (ask.what() == "save") save(ask.bytes());
+    void answer(const PageRequest& request) override {
+        if (request.what() == "frame" && preview_) tell_moment(page_, request, *preview_);
+        if (request.what() == "check") check(request.bytes());
+        if (request.what() == "save") save(request.bytes());
     }
 
 private:
@@ -114,7 +114,7 @@ private:
         const Tick last_tick = preview_seconds * loaded.setup.tick_rate;
         if (loaded.world) preview_.emplace(std::move(*loaded.world), std::move(loaded.setup), last_tick);
         std::vector<JsonObject> mistakes;
-        for (const scenario::Remark& mistake : loaded.mistakes) {
+        for (const scenario::Diagnostic& mistake : loaded.mistakes) {
             if (mistakes.size() == max_listed_mistakes) break;
             mistakes.emplace_back().set("line", mistake.line).set("message", mistake.message);
         }
@@ -122,7 +122,7 @@ private:
     }
 
     void save(const std::string& text) {
-        scenario::Remarks mistakes;
+        scenario::Diagnostics mistakes;
         const Status saved = scenario::parse_document(text, mistakes)
                                  ? file_.save(text)
                                  : Error{"the text is not TOML: " + mistakes.begin()->second};
@@ -132,7 +132,7 @@ private:
     }
 
     http::Socket& page_;
-    Workbench& bench_;
+    EditorState& bench_;
     std::unique_ptr<Executor> executor_;
     EditedFile file_;
     std::shared_ptr<const Map> map_;
@@ -142,12 +142,12 @@ private:
 
 }  // namespace
 
-OpenSession edit_sessions(Workbench& bench) {
+OpenSession edit_sessions(EditorState& bench) {
     load_file(bench, opened_scenario(bench.path));
     if (!file_exists(bench.path)) log_info(in_quotes(bench.path), " is new: saving makes it");
     return [&bench](http::Socket& page) { return std::make_unique<EditSession>(page, bench); };
 }
 
-size_t max_edit_ask_bytes() { return scenario::max_file_bytes + 64; }
+size_t max_edit_request_bytes() { return scenario::max_file_bytes + 64; }
 
 }  // namespace borough::viewer

@@ -12,7 +12,7 @@ class Registry;
 
 namespace borough::viewer {
 
-struct Workbench {
+struct EditorState {
     const Registry& registry;
     std::string path;
     uint32_t threads = 0;
@@ -20,8 +20,8 @@ struct Workbench {
 };
 
 // Throws BadInput if the file is not TOML or its map cannot be made. Other mistakes can be mended in the editor.
-OpenSession edit_sessions(Workbench& bench);
+OpenSession edit_sessions(EditorState& bench);
 
-size_t max_edit_ask_bytes();
+size_t max_edit_request_bytes();
 
 }  // namespace borough::viewer

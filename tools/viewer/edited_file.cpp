@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <mutex>
 
-#include "protocol/recording/file.hpp"
-#include "tools/scenario/source_text.hpp"
+#include "content/scenario/source_text.hpp"
+#include "protocol/io/file.hpp"
 
 namespace borough::viewer {
 namespace {

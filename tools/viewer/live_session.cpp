@@ -58,21 +58,21 @@ Figure figure_of(const sdk::Entity& entity, Frame& frame) {
             .activity = frame.word(entity.activity)};
 }
 
-sdk::Input input_of(const Ask& ask) {
-    const auto number = [&ask](std::string_view name, double most) {
-        return static_cast<float>(ask.number(name, -most, most));
+sdk::Input input_of(const PageRequest& request) {
+    const auto number = [&request](std::string_view name, double most) {
+        return static_cast<float>(request.number(name, -most, most));
     };
     return {.direction = number("direction", 7),
-            .pace = static_cast<float>(ask.number("pace", 0, sdk::sprint)),
-            .aim = ask.text("aim").empty() ? std::nullopt : std::optional(number("aim", 7)),
-            .buttons = static_cast<uint32_t>(ask.number("buttons", 0, UINT32_MAX)),
-            .weapon = static_cast<uint32_t>(ask.number("weapon", 0, UINT8_MAX)),
-            .aim_distance = static_cast<float>(ask.number("reach", 0, 63)),
+            .pace = static_cast<float>(request.number("pace", 0, sdk::sprint)),
+            .aim = request.text("aim").empty() ? std::nullopt : std::optional(number("aim", 7)),
+            .buttons = static_cast<uint32_t>(request.number("buttons", 0, UINT32_MAX)),
+            .weapon = static_cast<uint32_t>(request.number("weapon", 0, UINT8_MAX)),
+            .aim_distance = static_cast<float>(request.number("reach", 0, 63)),
             .throttle = number("throttle", 1),
             .steering = number("steering", 1)};
 }
 
-class LiveSession : public Session {
+class LiveSession : public PageSession {
 public:
     LiveSession(http::Socket& page, LiveServer server)
         : page_(page), server_(std::move(server)), pane_(server_.window != nullptr ? server_.window->open() : nullptr) {
@@ -93,12 +93,12 @@ public:
         if (client_->state() == sdk::State::playing) greet();
     }
 
-    void answer(const Ask& ask) override {
-        if (ask.what() == "frame" && map_) tell_frame(Gaze::of(ask));
-        if (ask.what() == "join") connect(false, std::string(Name::of(ask.text("name")).view()));
-        if (ask.what() == "spectate") connect(true, "viewer");
-        if (ask.what() != "input") return;
-        client_->set_input(input_of(ask));
+    void answer(const PageRequest& request) override {
+        if (request.what() == "frame" && map_) tell_frame(Viewpoint::of(request));
+        if (request.what() == "join") connect(false, std::string(Name::of(request.text("name")).view()));
+        if (request.what() == "spectate") connect(true, "viewer");
+        if (request.what() != "input") return;
+        client_->set_input(input_of(request));
         input_until_ = std::chrono::steady_clock::now() + input_lifetime;
     }
 
@@ -147,27 +147,27 @@ private:
         return link.set("driving", client_->is_driving()).set("health", health ? Json(health->number()) : Json());
     }
 
-    void tell_frame(const Gaze& gaze) {
+    void tell_frame(const Viewpoint& viewpoint) {
         if (client_->state() == sdk::State::playing && client_->map().hash != map_->hash())
             throw BadInput("the server has another map now: reload the page");
-        if (is_spectator_) look_at(gaze.view);
+        if (is_spectator_) look_at(viewpoint.view);
         Frame frame;
         std::vector<JsonObject> names;
         for (const sdk::Entity& entity : client_->entities()) {
-            const bool is_chosen = entity_of(entity.id) == gaze.chosen;
+            const bool is_chosen = entity_of(entity.id) == viewpoint.chosen;
             const bool is_own = &entity == client_->self() || &entity == client_->vehicle();
             if (is_chosen) frame.head.set("replicated", replicated_fields(entity));
-            if (!is_chosen && !is_own && !gaze.view.contains(point_at(entity.x, entity.y))) continue;
+            if (!is_chosen && !is_own && !viewpoint.view.contains(point_at(entity.x, entity.y))) continue;
             frame.figures.push_back(figure_of(entity, frame));
             if (const sdk::Field* name = sdk::find(entity.fields, "player.name"))
                 names.emplace_back().set("id", id_json(&entity)).set("name", name->text);
         }
         frame.head.set("names", names);
         frame.head.set("hash", client_->world_hash() != 0 ? Json(hash_text(client_->world_hash())) : Json());
-        frame.head.set("drawn_tick", client_->drawn_tick()).set("acts", acts_.within(gaze.view));
+        frame.head.set("drawn_tick", client_->drawn_tick()).set("acts", acts_.within(viewpoint.view));
         frame.head.set("lights", lights_at(*map_, static_cast<Tick>(std::max(client_->drawn_tick(), 0.0)), tick_rate_));
         frame.head.set("link", link_report());
-        if (pane_) pane_->look(gaze, frame.head);
+        if (pane_) pane_->look(viewpoint, frame.head);
         frame.send(page_, client_->tick());
     }
 

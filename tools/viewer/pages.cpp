@@ -18,7 +18,8 @@ void turn_away(http::Socket& socket, const std::string& reason) {
 
 }  // namespace
 
-Pages::Pages(http::Server& server, OpenSession open, size_t max_ask_bytes) : server_(server), open_(std::move(open)) {
+Pages::Pages(http::Server& server, OpenSession open, size_t max_request_bytes)
+    : server_(server), open_(std::move(open)) {
     for (const PageFile& file : page_files()) {
         server.add({.path = file.path == "/index.html" ? "/" : std::string(file.path),
                     .handle = [file](const http::Request&, const http::Reply& reply) {
@@ -27,7 +28,7 @@ Pages::Pages(http::Server& server, OpenSession open, size_t max_ask_bytes) : ser
     }
     server.add({.path = "/viewer/socket",
                 .open = [this](const http::Request&, const std::shared_ptr<http::Socket>& socket) { admit(socket); },
-                .max_bytes = max_ask_bytes});
+                .max_bytes = max_request_bytes});
 }
 
 Pages::~Pages() { server_.stop(); }
@@ -45,11 +46,11 @@ void Pages::admit(const std::shared_ptr<http::Socket>& socket) {
 
 void Pages::converse(http::Socket& socket) const {
     try {
-        const std::unique_ptr<Session> session = open_(socket);
+        const std::unique_ptr<PageSession> session = open_(socket);
         while (socket.is_open()) {
             const std::optional<std::string> message = socket.receive(std::chrono::milliseconds(4));
             session->update();
-            if (message) session->answer(Ask(*message));
+            if (message) session->answer(PageRequest(*message));
         }
     } catch (const std::exception& failure) {
         turn_away(socket, failure.what());

@@ -9,13 +9,13 @@
 namespace borough::viewer {
 
 inline constexpr size_t max_pages = 8;
-inline constexpr size_t max_plain_ask_bytes = 4096;
+inline constexpr size_t max_page_request_bytes = 4096;
 
 // Adds the page and its WebSocket to a server that has not started, and runs a session for each page that opens.
 class Pages {
 public:
-    // `max_ask_bytes` limits one message from a page.
-    Pages(http::Server& server, OpenSession open, size_t max_ask_bytes = max_plain_ask_bytes);
+    // `max_request_bytes` limits one message from a page.
+    Pages(http::Server& server, OpenSession open, size_t max_request_bytes = max_page_request_bytes);
     // Stops the server, and waits for the sessions to end.
     ~Pages();
     Pages(const Pages&) = delete;

@@ -1,16 +1,16 @@
 #include "tools/viewer/replay_session.hpp"
 
-#include "server/replicas/evidence.hpp"
+#include "protocol/io/executors/executors.hpp"
+#include "server/replication/evidence.hpp"
 #include "sim/state/value_text.hpp"
 #include "tools/bisect/bisect.hpp"
-#include "tools/executors/executors.hpp"
 #include "tools/viewer/map_shapes.hpp"
 #include "tools/viewer/timeline.hpp"
 
 namespace borough::viewer {
 namespace {
 
-struct Reel {
+struct ReplaySource {
     std::string title;
     std::string path;
     std::string other_path;  // this and the findings are for evidence
@@ -40,19 +40,19 @@ JsonObject findings_json(const Findings& findings) {
     return made.set("notes", findings.notes);
 }
 
-Reel evidence_reel(const Registry& registry, const std::string& folder) {
-    Reel reel{folder, folder + "/" + std::string(server_evidence_file),
-              folder + "/" + std::string(replica_evidence_file)};
+ReplaySource evidence_reel(const Registry& registry, const std::string& folder) {
+    ReplaySource reel{folder, folder + "/" + std::string(server_evidence_file),
+                      folder + "/" + std::string(replica_evidence_file)};
     Recording server = opened_recording(reel.path);
     Recording replica = opened_recording(reel.other_path);
     reel.findings = findings_json(bisect_evidence(server, replica, {.registry = registry, .any_rules = true}));
     return reel;
 }
 
-class ReplaySession : public Session {
+class ReplaySession : public PageSession {
 public:
     // Each page opens the file anew, and so gets all that has been recorded by then.
-    ReplaySession(http::Socket& page, const Registry& registry, const Reel& reel, uint32_t threads)
+    ReplaySession(http::Socket& page, const Registry& registry, const ReplaySource& reel, uint32_t threads)
         : page_(page), executor_(make_executor(threads)), timeline_(opened_recording(reel.path), registry, *executor_) {
         if (!reel.other_path.empty()) other_.emplace(opened_recording(reel.other_path), registry, *executor_);
         JsonObject hello;
@@ -62,8 +62,8 @@ public:
         tell(page, "hello", hello);
     }
 
-    void answer(const Ask& ask) override {
-        if (ask.what() == "frame") tell_moment(page_, ask, timeline_, other_ ? &*other_ : nullptr);
+    void answer(const PageRequest& request) override {
+        if (request.what() == "frame") tell_moment(page_, request, timeline_, other_ ? &*other_ : nullptr);
     }
 
 private:
@@ -79,7 +79,7 @@ OpenSession replay_sessions(const Registry& registry, const std::string& path, u
     const std::vector<std::string> folders = evidence_folders(path);
     if (folders.empty() && file_exists(path + "/."))
         throw BadInput("the folder " + in_quotes(path) + " holds no evidence");
-    const Reel reel = folders.empty() ? Reel{path, path} : evidence_reel(registry, folders[0]);
+    const ReplaySource reel = folders.empty() ? ReplaySource{path, path} : evidence_reel(registry, folders[0]);
     // So that a file which cannot be shown is refused on the command line.
     const Timeline trial(opened_recording(reel.path), registry, World::serial());
     return [&registry, reel, threads](http::Socket& page) {

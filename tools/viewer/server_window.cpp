@@ -10,9 +10,9 @@ constexpr uint32_t reports_per_second = 5;
 
 }  // namespace
 
-void ServerWindow::Pane::look(const Gaze& gaze, JsonObject& head) {
+void ServerWindow::Pane::look(const Viewpoint& viewpoint, JsonObject& head) {
     const std::scoped_lock lock(mutex_);
-    wanted_ = gaze;
+    wanted_ = viewpoint;
     head.set("insight", insight_).set("server", server_);
 }
 

@@ -13,13 +13,13 @@ public:
     class Pane {
     public:
         // Asks for the next report, and sets `insight` and `server` from the latest.
-        void look(const Gaze& gaze, JsonObject& head);
+        void look(const Viewpoint& viewpoint, JsonObject& head);
 
     private:
         friend ServerWindow;
 
         std::mutex mutex_;
-        std::optional<Gaze> wanted_;
+        std::optional<Viewpoint> wanted_;
         Json insight_;
         Json server_;
     };

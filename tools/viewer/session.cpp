@@ -7,28 +7,28 @@
 
 namespace borough::viewer {
 
-Ask::Ask(std::string_view message) {
+PageRequest::PageRequest(std::string_view message) {
     const std::string_view line = message.substr(0, message.find('\n'));
     parts_.path = line.substr(0, line.find('?'));
     parts_.query = line.substr(std::min(parts_.path.size() + 1, line.size()));
     parts_.body = message.substr(std::min(line.size() + 1, message.size()));
 }
 
-double Ask::number(std::string_view name, double lowest, double highest) const {
+double PageRequest::number(std::string_view name, double lowest, double highest) const {
     const std::string digits = text(name);
     double value = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), value);
     return std::clamp(std::isnan(value) ? 0 : value, lowest, highest);
 }
 
-Gaze Gaze::of(const Ask& ask) {
-    const auto coordinate = [&ask](std::string_view name) {
+Viewpoint Viewpoint::of(const PageRequest& request) {
+    const auto coordinate = [&request](std::string_view name) {
         return Metres{
-            static_cast<int32_t>(ask.number(name, -to_float(world_limit), to_float(world_limit)) * fixed_one)};
+            static_cast<int32_t>(request.number(name, -to_float(world_limit), to_float(world_limit)) * fixed_one)};
     };
     return {Box::spanning({coordinate("west"), coordinate("south")}, {coordinate("east"), coordinate("north")}),
-            parse_entity(ask.text("chosen")).value_or(EntityId{}), ask.text("routes") == "true",
-            ask.text("ranges") == "true"};
+            parse_entity(request.text("chosen")).value_or(EntityId{}), request.text("routes") == "true",
+            request.text("ranges") == "true"};
 }
 
 void tell(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes) {

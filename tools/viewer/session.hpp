@@ -3,17 +3,17 @@
 // What stands behind one open page. The two talk over a WebSocket, in a form that is private to one build: the page
 // asks with a line such as "frame?tick=30", the session tells with a line of JSON, and bytes may follow either line.
 
+#include "protocol/io/json.hpp"
 #include "server/http/server.hpp"
 #include "sim/core/angle.hpp"
 #include "sim/core/geometry.hpp"
 #include "sim/core/ids.hpp"
-#include "tools/output/json.hpp"
 
 namespace borough::viewer {
 
-class Ask {
+class PageRequest {
 public:
-    explicit Ask(std::string_view message);
+    explicit PageRequest(std::string_view message);
 
     const std::string& what() const { return parts_.path; }
     const std::string& bytes() const { return parts_.body; }
@@ -27,27 +27,27 @@ private:
 };
 
 // What a page is looking at.
-struct Gaze {
+struct Viewpoint {
     Box view;
     EntityId chosen;
     bool routes = false;
     bool ranges = false;
 
-    static Gaze of(const Ask& ask);
+    static Viewpoint of(const PageRequest& request);
 };
 
 void tell(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes = {});
 
 // It is made, used and destroyed on its page's own thread. What it throws is shown on the page, and ends it.
-class Session {
+class PageSession {
 public:
-    virtual ~Session() = default;
-    virtual void answer(const Ask& ask) = 0;
+    virtual ~PageSession() = default;
+    virtual void answer(const PageRequest& request) = 0;
     // Called every few milliseconds.
     virtual void update() {}
 };
 
-using OpenSession = std::function<std::unique_ptr<Session>(http::Socket& page)>;
+using OpenSession = std::function<std::unique_ptr<PageSession>(http::Socket& page)>;
 
 inline float to_float(Metres length) { return static_cast<float>(length.raw) / fixed_one; }
 inline float to_radians(Angle angle) { return static_cast<float>(angle.raw) * (6.2831853F / steps_per_turn); }

@@ -16,12 +16,12 @@ constexpr std::chrono::milliseconds winding_slice{80};
 Timeline::Timeline(Recording recording, const Registry& registry, const Executor& executor)
     : recording_(std::move(recording)),
       checkpoint_ticks_(recording_->checkpoint_ticks()),
-      world_(registry, recording_->premise().map, executor),
+      world_(registry, recording_->header().map, executor),
       first_(recording_->first_tick()),
       last_(recording_->last_tick()) {
     if (const Replayed<void> loaded = restore(recording_->checkpoint(first_)); !loaded)
         throw BadInput(loaded.error().message);
-    if (const std::vector<Rules>& rules = recording_->premise().origin.rules; rules != registry.rules()) {
+    if (const std::vector<Rules>& rules = recording_->header().origin.rules; rules != registry.rules()) {
         doubt_ = "Approximate: this was recorded under other rules (" + rules_text(rules) + ") than this build's (" +
                  rules_text(registry.rules()) + "). It is exact only at its checkpoints.";
     } else if (recording_->broken()) {
@@ -113,20 +113,20 @@ void Timeline::wind_toward(Tick goal) {
     }
 }
 
-void tell_moment(http::Socket& page, const Ask& ask, Timeline& timeline, Timeline* other) {
-    const Gaze gaze = Gaze::of(ask);
-    timeline.wind_toward(static_cast<Tick>(ask.number("tick", 0, UINT32_MAX)));
+void tell_moment(http::Socket& page, const PageRequest& request, Timeline& timeline, Timeline* other) {
+    const Viewpoint viewpoint = Viewpoint::of(request);
+    timeline.wind_toward(static_cast<Tick>(request.number("tick", 0, UINT32_MAX)));
     const World& world = timeline.world();
     Frame frame;
-    frame.figures = figures_of(world, gaze, frame);
+    frame.figures = figures_of(world, viewpoint, frame);
     frame.head.set("hash", hash_text(hash_of(world))).set("last", timeline.last_tick());
     frame.head.set("doubt", timeline.doubt()).set("lights", lights_at(world.map(), world.tick(), world.tick_rate()));
-    frame.head.set("acts", timeline.acts().within(gaze.view)).set("insight", insight_into(world, gaze));
+    frame.head.set("acts", timeline.acts().within(viewpoint.view)).set("insight", insight_into(world, viewpoint));
     if (other != nullptr) {
         other->wind_toward(world.tick());
-        frame.others = figures_of(other->world(), gaze, frame);
+        frame.others = figures_of(other->world(), viewpoint, frame);
         frame.head.set("other_hash", hash_text(hash_of(other->world())));
-        frame.head.set("other_fields", fields_of(other->world(), gaze.chosen));
+        frame.head.set("other_fields", fields_of(other->world(), viewpoint.chosen));
     }
     frame.send(page, world.tick());
 }

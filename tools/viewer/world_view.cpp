@@ -18,7 +18,7 @@ constexpr size_t max_shown_route_points = 4000;
 
 // Calls `visit` with the id, the body and the component of each entity that has one and is in view.
 template <class T, class F>
-std::vector<Json> marks_of(const World& world, const Gaze& gaze, F visit) {
+std::vector<Json> marks_of(const World& world, const Viewpoint& viewpoint, F visit) {
     std::vector<Json> marks;
     const Table* table = world.find_table(schema_of<T>());
     if (table == nullptr) return marks;
@@ -26,19 +26,20 @@ std::vector<Json> marks_of(const World& world, const Gaze& gaze, F visit) {
     const Columns<const Body> bodies = world.table<Body>();
     for (uint32_t row = 0; row < components.size() && marks.size() < max_marks; ++row) {
         const Slot slot = components.slot_of(row);
-        if (!components.has(slot) || !bodies.has(slot) || !gaze.view.contains(bodies[&Body::position][slot])) continue;
+        if (!components.has(slot) || !bodies.has(slot) || !viewpoint.view.contains(bodies[&Body::position][slot]))
+            continue;
         marks.emplace_back(visit(components.get(row)).set("id", entity_text(world.id_of(slot))));
     }
     return marks;
 }
 
-std::vector<Json> names_in(const World& world, const Gaze& gaze) {
-    std::vector<Json> names =
-        marks_of<Named>(world, gaze, [](const Named& named) { return JsonObject().set("name", named.name.view()); });
+std::vector<Json> names_in(const World& world, const Viewpoint& viewpoint) {
+    std::vector<Json> names = marks_of<Named>(
+        world, viewpoint, [](const Named& named) { return JsonObject().set("name", named.name.view()); });
     const Columns<const Player> players = world.table<Player>();
     for (uint32_t row = 0; row < players.size() && names.size() < max_marks; ++row) {
         const EntityId entity = players[&Player::entity][row];
-        if (!world.has<Body>(entity) || !gaze.view.contains(world.get<Body>(entity).position)) continue;
+        if (!world.has<Body>(entity) || !viewpoint.view.contains(world.get<Body>(entity).position)) continue;
         names.emplace_back(JsonObject().set("id", entity_text(entity)).set("name", players[&Player::name][row].view()));
     }
     return names;
@@ -80,12 +81,12 @@ Json routes_in(const World& world, Box view) {
 
 }  // namespace
 
-std::vector<Figure> figures_of(const World& world, const Gaze& gaze, Frame& frame) {
+std::vector<Figure> figures_of(const World& world, const Viewpoint& viewpoint, Frame& frame) {
     const Columns<const Body> bodies = world.table<Body>();
     std::vector<Slot> slots;
     for (Slot slot = 0; slot < bodies.size(); ++slot) {
         if (!bodies.has(slot) || bodies[&Body::indoors][slot]) continue;
-        if (gaze.view.contains(bodies[&Body::position][slot]) || world.id_of(slot) == gaze.chosen)
+        if (viewpoint.view.contains(bodies[&Body::position][slot]) || world.id_of(slot) == viewpoint.chosen)
             slots.push_back(slot);
     }
     const size_t stride = slots.size() / max_figures + 1;
@@ -96,7 +97,7 @@ std::vector<Figure> figures_of(const World& world, const Gaze& gaze, Frame& fram
     const Columns<const Prefab> prefabs = world.table<Prefab>();
     std::vector<Figure> figures;
     for (const Slot slot : slots) {
-        if (slot % stride != 0 && slot != gaze.chosen.slot) continue;
+        if (slot % stride != 0 && slot != viewpoint.chosen.slot) continue;
         const Body body = bodies.get(slot);
         const uint32_t prefab = world.table<SlotState>()[&SlotState::prefab][slot].value;
         const bool is_known = prefab < prefabs.size();
@@ -134,20 +135,20 @@ Json fields_of(const World& world, EntityId entity) {
     return fields;
 }
 
-JsonObject insight_into(const World& world, const Gaze& gaze) {
+JsonObject insight_into(const World& world, const Viewpoint& viewpoint) {
     JsonObject insight;
-    insight.set("names", names_in(world, gaze));
-    insight.set("of", entity_text(gaze.chosen)).set("fields", fields_of(world, gaze.chosen));
-    if (gaze.routes) {
-        insight.set("routes", routes_in(world, gaze.view));
-        insight.set("beats", marks_of<LinePatrol>(world, gaze, [](const LinePatrol& beat) {
+    insight.set("names", names_in(world, viewpoint));
+    insight.set("of", entity_text(viewpoint.chosen)).set("fields", fields_of(world, viewpoint.chosen));
+    if (viewpoint.routes) {
+        insight.set("routes", routes_in(world, viewpoint.view));
+        insight.set("beats", marks_of<LinePatrol>(world, viewpoint, [](const LinePatrol& beat) {
                         JsonObject made;
                         made.set("at", beat.started ? to_json(beat.centre) : Json());
                         return made.set("angle", to_radians(beat.angle)).set("distance", to_float(beat.distance));
                     }));
     }
-    if (gaze.ranges) {
-        insight.set("ranges", marks_of<Perception>(world, gaze, [](const Perception& senses) {
+    if (viewpoint.ranges) {
+        insight.set("ranges", marks_of<Perception>(world, viewpoint, [](const Perception& senses) {
                         JsonObject made;
                         made.set("detect", to_float(senses.detect)).set("lose", to_float(senses.lose));
                         return made.set("target", entity_text(senses.target));

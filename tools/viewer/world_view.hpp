@@ -8,13 +8,13 @@
 namespace borough::viewer {
 
 // Those in view, and the chosen one wherever it is.
-std::vector<Figure> figures_of(const World& world, const Gaze& gaze, Frame& frame);
+std::vector<Figure> figures_of(const World& world, const Viewpoint& viewpoint, Frame& frame);
 
 // Every component of the entity, with each field as text in its unit. Null if it has gone.
 Json fields_of(const World& world, EntityId entity);
 
 // What no client is told: `names`, `fields`, and `routes` and `ranges` if they are asked for.
-JsonObject insight_into(const World& world, const Gaze& gaze);
+JsonObject insight_into(const World& world, const Viewpoint& viewpoint);
 
 void note_acts(const World& world, RecentActs& acts);
 

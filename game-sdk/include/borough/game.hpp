@@ -142,7 +142,7 @@ public:
 
 private:
     friend hidden::Access;
-    struct Recipe;
+    struct GameDefinition;
 
     void add_component(const Schema& type);
     void add_table(const Schema& type, uint32_t min_rows, uint32_t max_rows);
@@ -151,7 +151,7 @@ private:
     void add_beside(std::string other, std::string name, System run, bool after);
     void add_mind(std::string name, const Schema& type, std::function<void(World&, EntityId)> think);
 
-    std::unique_ptr<Recipe> recipe_;
+    std::unique_ptr<GameDefinition> definition_;
 };
 
 // Borough's whole command line, for the worlds of this game. main() returns its result.

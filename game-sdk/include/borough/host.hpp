@@ -1,6 +1,6 @@
 #pragma once
 
-// The door between a served world and what is outside it, such as a database.
+// The bridge between a served world and what is outside it, such as a database.
 //
 // Handlers run one at a time, in the order in which things happened, on a thread that is not the tick's. So they may
 // block, and a player who comes back is admitted only after the acts of the last stay have been handled.

@@ -49,11 +49,11 @@ void decide_dogs(World& world) {
     acts.reset(chunk_count(dogs.size(), 256));
     const auto decide_chunk = [&](Chunk chunk) {
         for_due_runs(world, chunk, [&](Chunk run) { fetch_surroundings(walking, dogs, run); });
-        Walks walks(walking.legs);
+        SteeringBatch walks(walking.locomotion);
         for_due_rows(world, chunk, [&](uint32_t row) {
             const EntityId id = world.id_of(dogs.slot_of(row));
-            const Body body = walking.legs.bodies.get(id.slot);
-            if (body.indoors || walking.legs.claims.taken(id.slot)) return;
+            const Body body = walking.locomotion.bodies.get(id.slot);
+            if (body.indoors || walking.locomotion.claims.taken(id.slot)) return;
             DogMoment moment{walking,       tuning,        chunk,      acts.of(chunk),         walks, open, id,
                              dogs.get(row), body.position, body.level, world.random(id, "dog")};
             decide_one_dog(moment);
@@ -70,11 +70,11 @@ void decide_dogs(World& world) {
 void mind_pets(World& world) {
     const Columns<DogWalker> walkers = world.table<DogWalker>();
     const Columns<Dog> dogs = world.table<Dog>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     const Tick halt_ticks = world.ticks(longest_halt);
     for (uint32_t row = 0; row < walkers.size(); ++row) {
         const Slot slot = walkers.slot_of(row);
-        Ratio& restraint = legs.characters[&Character::restraint][slot];
+        Ratio& restraint = locomotion.characters[&Character::restraint][slot];
         restraint = 1_x;
         const uint32_t pet = world.row_of<Dog>(walkers[&DogWalker::pet][row]);
         if (pet == no_row) continue;
@@ -82,9 +82,9 @@ void mind_pets(World& world) {
         if (dog.activity == DogActivity::sniff) restraint = pace_during_sniff;
         if (dog.taut_ticks > 0 && dog.taut_ticks <= halt_ticks) restraint = 0_x;
         // Only someone with a mind of their own waits: a player does as they please.
-        if (dog.on_lead || !world.table<Walker>().has(slot) || !legs.claims.take(slot)) continue;
-        legs.stand(slot);
-        legs.face(slot, legs.bodies[&Body::position][dogs.slot_of(pet)]);
+        if (dog.on_lead || !world.table<Walker>().has(slot) || !locomotion.claims.take(slot)) continue;
+        locomotion.stand(slot);
+        locomotion.face(slot, locomotion.bodies[&Body::position][dogs.slot_of(pet)]);
     }
 }
 
@@ -117,7 +117,7 @@ Status meet_owner(Spawning& spawning) {
 void DogMoment::calm_down() {
     dog.followed = {};
     walking.forget_way(id.slot);
-    legs().end_journey(id.slot);
+    locomotion().end_journey(id.slot);
     if (dog.owner && !dog.on_lead) return begin(DogActivity::come_back, tuning.return_time, tuning.return_time);
     begin(dog.on_lead ? DogActivity::heel : DogActivity::wander);
 }

@@ -12,7 +12,7 @@ struct DogMoment {
     const DogTuning& tuning;
     Chunk chunk;
     std::vector<Act>& acts;
-    Walks& walks;
+    SteeringBatch& walks;
     const OpenGround& open;
     EntityId id;
     Dog dog;
@@ -22,8 +22,8 @@ struct DogMoment {
 
     const World& world() const { return walking.world; }
     const Map& map() const { return walking.map; }
-    const Legs& legs() const { return walking.legs; }
-    Tick now() const { return walking.legs.now; }
+    const Locomotion& locomotion() const { return walking.locomotion; }
+    Tick now() const { return walking.locomotion.now; }
     bool time_is_up() const { return now() >= dog.until; }
     bool is_curious() const { return now() >= dog.curious_from; }
     Surface surface_of(Point place, Level on) { return surface_near(map(), place, on, dog.cell); }

@@ -29,14 +29,14 @@ void start_bolt(World& world, uint32_t row, Point from) {
     dog.focus = from;
     dog.on_lead = false;
     dogs.set(row, dog);
-    Legs(world).go(id.slot, direction_of(body.position - from) * tuning.bolt);
+    Locomotion(world).go(id.slot, direction_of(body.position - from) * tuning.bolt);
 }
 
 // The way out of the path of a car that is about to come too close, if there is one.
 std::optional<Direction> way_from_cars(const DogMoment& moment) {
     std::optional<Direction> away;
-    const Columns<const Body> bodies = moment.legs().bodies;
-    moment.legs().neighbours.for_each_vehicle(
+    const Columns<const Body> bodies = moment.locomotion().bodies;
+    moment.locomotion().neighbours.for_each_vehicle(
         Box::around(moment.at, car_view), moment.level, [&](const Neighbour& car) {
             if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
             const Speed speed = length(car.velocity);
@@ -79,30 +79,30 @@ void frighten_dogs(World& world) {
 void bolt(DogMoment& moment) {
     if (moment.time_is_up()) {
         moment.begin(DogActivity::come_back, moment.tuning.return_time, moment.tuning.return_time);
-        moment.legs().stand(moment.id.slot);
+        moment.locomotion().stand(moment.id.slot);
         return come_back(moment);
     }
-    const Angle facing = moment.legs().bodies[&Body::facing][moment.id.slot];
-    moment.legs().go(moment.id.slot, escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus,
-                                                 &moment.legs().barriers) *
-                                         moment.tuning.bolt);
+    const Angle facing = moment.locomotion().bodies[&Body::facing][moment.id.slot];
+    moment.locomotion().go(moment.id.slot, escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus,
+                                                       &moment.locomotion().barriers) *
+                                               moment.tuning.bolt);
 }
 
 void come_back(DogMoment& moment) {
     Dog& dog = moment.dog;
-    const Body walker = moment.legs().bodies.get(dog.owner ? dog.owner.slot : moment.id.slot);
+    const Body walker = moment.locomotion().bodies.get(dog.owner ? dog.owner.slot : moment.id.slot);
     if (!dog.owner || moment.time_is_up() || !within(moment.at, walker.position, moment.tuning.return_range)) {
         dog.owner = {};
         return moment.calm_down();
     }
     const Goal goal{walker.position, walker.level, back_on_the_lead, moment.tuning.return_speed, true};
-    const Journey journey = moment.legs().travel(moment.id.slot, goal);
+    const Journey journey = moment.locomotion().travel(moment.id.slot, goal);
     if (journey == Journey::arrived) {
         dog.on_lead = true;
         moment.calm_down();
     } else if (journey == Journey::failed) {
         // The way may open again.
-        moment.legs().stand(moment.id.slot);
+        moment.locomotion().stand(moment.id.slot);
     }
 }
 
@@ -118,15 +118,15 @@ void watch_for_cars(DogMoment& moment) {
     dog.alarm_at = 0;
     dog.focus = world_box.nearest(moment.at + *away * 10_m);
     moment.begin(DogActivity::dodge, 1_s, 1_s);
-    moment.legs().characters[&Character::jump][moment.id.slot] = true;
+    moment.locomotion().characters[&Character::jump][moment.id.slot] = true;
 }
 
 void dodge(DogMoment& moment) {
     if (moment.time_is_up() || !way_from_cars(moment)) {
-        moment.legs().stand(moment.id.slot);
+        moment.locomotion().stand(moment.id.slot);
         return moment.calm_down();
     }
-    moment.legs().go(moment.id.slot, direction_of(moment.dog.focus - moment.at) * moment.tuning.dodge);
+    moment.locomotion().go(moment.id.slot, direction_of(moment.dog.focus - moment.at) * moment.tuning.dodge);
 }
 
 }  // namespace borough

@@ -58,7 +58,7 @@ Offset offset_with_no_spot(DogMoment& moment, const Body& walker) {
 // Beside a walker who waits, stepping round others could take it off the kerb.
 bool nears_the_road(DogMoment& moment, const Body& walker) {
     if (length_squared(walker.velocity) > squared(walker_is_still * 2)) return false;
-    const Point soon = moment.at + moment.legs().bodies[&Body::velocity][moment.id.slot] * 0.5_s;
+    const Point soon = moment.at + moment.locomotion().bodies[&Body::velocity][moment.id.slot] * 0.5_s;
     return !is_off_the_road(moment.surface_of(soon, moment.level)) &&
            is_off_the_road(moment.surface_of(walker.position, walker.level));
 }
@@ -78,7 +78,7 @@ void go_to_spot(DogMoment& moment, const Body& walker) {
         wanted = walker.velocity + (walker.position + aim - moment.at) * closing_rate;
     }
     const Speed speed = length(wanted);
-    if (speed < 0.25_mps) return moment.legs().stand(moment.id.slot);
+    if (speed < 0.25_mps) return moment.locomotion().stand(moment.id.slot);
     Heading& course = moment.walks.add(moment.id.slot);
     course = {direction_of(wanted, speed), std::min(speed, fastest)};
     course.companion = dog.owner.slot;
@@ -91,11 +91,11 @@ void go_to_spot(DogMoment& moment, const Body& walker) {
 
 void walk_to_heel(DogMoment& moment) {
     Dog& dog = moment.dog;
-    const Body walker = moment.legs().bodies.get(dog.owner.slot);
+    const Body walker = moment.locomotion().bodies.get(dog.owner.slot);
     if (length_squared(walker.velocity) > squared(walker_is_still)) dog.walker_moved_at = moment.now();
     if (moment.now() - dog.walker_moved_at >= moment.world().ticks(moment.tuning.sit_after) && dog.taut_ticks == 0) {
         dog.activity = DogActivity::sit;
-        return moment.legs().stand(moment.id.slot);
+        return moment.locomotion().stand(moment.id.slot);
     }
     if (dog.activity != DogActivity::heel) {
         if (dog.activity == DogActivity::sit) moment.maybe_bark(BarkCause::setting_off);

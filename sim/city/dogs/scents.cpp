@@ -29,9 +29,11 @@ std::optional<Point> prop_scent(const DogMoment& moment) {
 std::optional<Point> dog_scent(const DogMoment& moment) {
     const Columns<const Dog> dogs = moment.world().table<Dog>();
     std::optional<Point> found;
-    moment.legs().neighbours.for_each(Box::around(moment.at, nose_reach), moment.level, [&](const Neighbour& other) {
-        if (other.slot != moment.id.slot && dogs.has(other.slot)) found = (other.position + moment.at) / 2;
-    });
+    moment.locomotion().neighbours.for_each(Box::around(moment.at, nose_reach), moment.level,
+                                            [&](const Neighbour& other) {
+                                                if (other.slot != moment.id.slot && dogs.has(other.slot))
+                                                    found = (other.position + moment.at) / 2;
+                                            });
     return found;
 }
 
@@ -44,7 +46,7 @@ void test_the_air(DogMoment& moment) {
     std::optional<Point> scent = met ? met : prop_scent(moment);
     if (!scent && underfoot == Surface::ground && moment.random.chance(ground_scent_chance)) scent = moment.at;
     if (!scent || !is_off_the_road(moment.surface_of(*scent, moment.level)) ||
-        moment.legs().barriers.stand_between(moment.at, *scent, moment.level)) {
+        moment.locomotion().barriers.stand_between(moment.at, *scent, moment.level)) {
         return;
     }
     if (met) moment.maybe_bark(BarkCause::dog);
@@ -66,16 +68,16 @@ bool follow_nose(DogMoment& moment, Speed speed) {
     if (within(moment.at, dog.focus, sniffing_distance)) {
         lose_interest();
         moment.begin(DogActivity::sniff, moment.tuning.sniff_min, moment.tuning.sniff_max);
-        moment.legs().stand(moment.id.slot);
+        moment.locomotion().stand(moment.id.slot);
     } else {
-        moment.legs().go(moment.id.slot, clamp_length((dog.focus - moment.at) * 2.5_hz, speed));
+        moment.locomotion().go(moment.id.slot, clamp_length((dog.focus - moment.at) * 2.5_hz, speed));
     }
     return true;
 }
 
 // A taut lead ends a sniff early, so that the walker is held up for a moment at most.
 void sniff(DogMoment& moment) {
-    moment.legs().stand(moment.id.slot);
+    moment.locomotion().stand(moment.id.slot);
     if (moment.time_is_up() || moment.dog.taut_ticks >= moment.world().ticks(moment.tuning.taut)) moment.calm_down();
 }
 

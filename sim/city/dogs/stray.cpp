@@ -13,21 +13,20 @@ constexpr Metres lost_them = 6_m;
 EntityId passer_by(const DogMoment& moment) {
     const Columns<const Animal> animals = moment.world().table<Animal>();
     EntityId found;
-    moment.legs().neighbours.for_each(Box::around(moment.at, passing_distance), moment.level,
-                                      [&](const Neighbour& other) {
-                                          const bool is_walking = length_squared(other.velocity) > squared(0.5_mps);
-                                          if (other.is_character && is_walking && !animals.has(other.slot))
-                                              found = moment.world().id_of(other.slot);
-                                      });
+    moment.locomotion().neighbours.for_each(
+        Box::around(moment.at, passing_distance), moment.level, [&](const Neighbour& other) {
+            const bool is_walking = length_squared(other.velocity) > squared(0.5_mps);
+            if (other.is_character && is_walking && !animals.has(other.slot)) found = moment.world().id_of(other.slot);
+        });
     return found;
 }
 
 void follow_someone(DogMoment& moment) {
     const uint32_t slot = moment.world().row_of<Body>(moment.dog.followed);
-    const Body leader = moment.legs().bodies.get(slot == no_row ? moment.id.slot : slot);
+    const Body leader = moment.locomotion().bodies.get(slot == no_row ? moment.id.slot : slot);
     const bool is_gone = slot == no_row || leader.indoors || leader.level != moment.level ||
                          !within(moment.at, leader.position, lost_them) ||
-                         moment.legs().barriers.stand_between(moment.at, leader.position, moment.level);
+                         moment.locomotion().barriers.stand_between(moment.at, leader.position, moment.level);
     if (is_gone || moment.time_is_up() || !is_off_the_road(moment.surface_of(leader.position, leader.level))) {
         return moment.calm_down();
     }
@@ -36,7 +35,7 @@ void follow_someone(DogMoment& moment) {
     const Metres gap = length(to_leader);
     const Direction toward = direction_of(to_leader, gap);
     const Speed speed = std::min(dot(leader.velocity, toward) + (gap - a_pace) * 1.2_hz, moment.tuning.trot);
-    if (speed < 0.2_mps) return moment.legs().stand(moment.id.slot);
+    if (speed < 0.2_mps) return moment.locomotion().stand(moment.id.slot);
     moment.walks.add(moment.id.slot) = {
         .ahead = toward, .speed = speed, .room_left = 0.25_m, .room_right = 0.25_m, .companion = slot};
 }
@@ -61,7 +60,7 @@ void turn_back_at_gates(const DogMoment& moment) {
     const Index<Walkway> on = walking.walkers[&Walker::way][walking.walkers.row_of(moment.id.slot)];
     if (!moment.map().walkways.has(on)) return;
     const Walkway& way = moment.map().walkways[on];
-    if (moment.legs().barriers.gate_between(moment.at, moment.at + way.direction * 1_m, moment.level))
+    if (moment.locomotion().barriers.gate_between(moment.at, moment.at + way.direction * 1_m, moment.level))
         walking.set_out(moment.id.slot, way.back);
 }
 
@@ -73,7 +72,7 @@ void wander(DogMoment& moment) {
     if (moment.walking.advance(moment.chunk, moment.id.slot, moment.tuning.wander, moment.walks) == Stride::nowhere) {
         // With no pavement anywhere, it ambles where it is.
         const Angle turn = Angle::from_steps(int64_t{moment.random.below((20_deg).raw)} - (10_deg).raw);
-        const Direction ahead = direction_of(moment.legs().bodies[&Body::facing][moment.id.slot] + turn);
+        const Direction ahead = direction_of(moment.locomotion().bodies[&Body::facing][moment.id.slot] + turn);
         const bool is_open =
             clearance(moment.map(), world_box.nearest(moment.at + ahead * 0.6_m), moment.level, 1_m) > 0.3_m;
         moment.walks.add(moment.id.slot) = {is_open ? ahead : left_of(ahead), moment.tuning.wander};
@@ -88,7 +87,7 @@ void live_as_stray(DogMoment& moment) {
         case DogActivity::wander: return wander(moment);
         case DogActivity::follow: return follow_someone(moment);
         default:
-            moment.legs().stand(moment.id.slot);
+            moment.locomotion().stand(moment.id.slot);
             if (!moment.time_is_up()) return;
             if (moment.dog.activity == DogActivity::sit) moment.maybe_bark(BarkCause::setting_off);
             moment.calm_down();

@@ -47,7 +47,7 @@ void order_enemy_attacks(World& world) {
     flip_attacks(world);
     attack_targets<Melee>(world, AttackType::melee, [](const Melee& melee) -> Result<Weapon> {
         return Weapon{.name = WeaponName::of("melee"),
-                      .delivery = Delivery::melee,
+                      .delivery = WeaponDelivery::melee,
                       .range = melee.range,
                       .damage = melee.damage,
                       .strength = melee.strength};

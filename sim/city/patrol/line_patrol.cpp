@@ -1,6 +1,6 @@
 #include "sim/city/patrol/line_patrol.hpp"
 
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/world/registry.hpp"
 
 namespace borough {
@@ -24,14 +24,14 @@ Velocity with_parallel_speed(Velocity velocity, Direction heading, Speed speed) 
 void patrol_lines(World& world) {
     const Columns<LinePatrol> patrols = world.table<LinePatrol>();
     const Columns<Body> bodies = world.table<Body>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     const Seconds dt = world.dt();
     for_chunks(world.executor(), patrols.size(), [&](Chunk chunk) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = patrols.slot_of(row);
             const Body body = bodies.get(slot);
             LinePatrol patrol = patrols.get(row);
-            if (!legs.claims.take(slot)) {
+            if (!locomotion.claims.take(slot)) {
                 patrols[&LinePatrol::asked][row] = {};
                 continue;
             }
@@ -40,7 +40,7 @@ void patrol_lines(World& world) {
             if (should_reverse(patrol, body, patrol.backward ? -axis : axis)) patrol.backward = !patrol.backward;
             const Direction heading = patrol.backward ? -axis : axis;
             bodies[&Body::velocity][slot] = with_parallel_speed(body.velocity, heading, patrol.speed);
-            if (legs.characters.has(slot)) legs.go(slot, heading * patrol.speed);
+            if (locomotion.characters.has(slot)) locomotion.go(slot, heading * patrol.speed);
             patrol.last_position = body.position;
             patrol.asked = patrol.speed * dt;
             patrols.set(row, patrol);

@@ -1,7 +1,7 @@
 #include "sim/city/patrol/generated_routes.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/map/queries.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
 
 namespace borough {
@@ -100,7 +100,7 @@ void splice_points(World& world, Index<Route> route, uint32_t index, const Route
                                         : wraps       ? 0
                                                       : count - 1);
             patrol.duty = Duty::away;
-            Legs(world).stand(user.slot);
+            Locomotion(world).stand(user.slot);
         } else if (patrol.point >= index && after.points.count + (added != nullptr ? 0 : 1) > 1) {
             patrol.point += change;
         }

@@ -2,7 +2,7 @@
 
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 
 namespace borough {
 namespace {
@@ -22,24 +22,24 @@ Point on_curve(Point from, Offset leaving, Point to, Offset arriving, Ratio t) {
 // One patroller's decision. Occupying a point affects others, so these run one after another.
 class Round {
 public:
-    Round(World& world, const Legs& legs, EntityId id, RoutePatrol& patrol)
+    Round(World& world, const Locomotion& locomotion, EntityId id, RoutePatrol& patrol)
         : world_(world),
-          legs_(legs),
+          locomotion_(locomotion),
           id_(id),
           patrol_(patrol),
           route_(route_at(world, patrol.linked)),
-          body_(legs.bodies.get(id.slot)) {}
+          body_(locomotion.bodies.get(id.slot)) {}
 
     void decide() {
         if (patrol_.point >= route_.points.count) patrol_.point = 0;
         if (patrol_.duty == Duty::away) set_out();
         point_ = point_of(world_, route_, patrol_.point);
         if (point_.anchor) world_.table<RoutePoint>()[&RoutePoint::at][route_.points[patrol_.point].value] = point_.at;
-        legs_.characters[&Character::rise][id_.slot] =
+        locomotion_.characters[&Character::rise][id_.slot] =
             std::clamp((point_.height - body_.height) * 2_hz, -patrol_.speed, patrol_.speed);
         if (patrol_.is_at_point()) return stay();
         if (patrol_.failures >= route_.points.count && elapsed() < world_.ticks(rest_after_failures))
-            return legs_.stand(id_.slot);
+            return locomotion_.stand(id_.slot);
 
         const bool is_near = within(body_.position, point_.at, point_.radius + queueing_distance);
         if ((is_near || patrol_.duty == Duty::queue) && (occupied_by_another() || is_anothers_turn()))
@@ -65,7 +65,7 @@ private:
         patrol_.leg_from = body_.position;
         patrol_.leg_tangent = tangent;
         patrol_.leg_share = 0_x;
-        legs_.end_journey(id_.slot);
+        locomotion_.end_journey(id_.slot);
     }
 
     // Catmull-Rom: half the way from the point before to the point after.
@@ -90,10 +90,10 @@ private:
     Journey approach() {
         const Point mark = route_.spline && body_.level == point_.level ? lead_on_spline() : point_.at;
         if (patrol_.flying) {
-            legs_.go(id_.slot, clamp_length(clamp_length(mark - body_.position, 100_m) * 3_hz, patrol_.speed));
+            locomotion_.go(id_.slot, clamp_length(clamp_length(mark - body_.position, 100_m) * 3_hz, patrol_.speed));
             return Journey::under_way;
         }
-        const Journey journey = legs_.travel(id_.slot, {mark, point_.level, 0.05_m, patrol_.speed});
+        const Journey journey = locomotion_.travel(id_.slot, {mark, point_.level, 0.05_m, patrol_.speed});
         if (mark == point_.at || journey == Journey::under_way) return journey;
         patrol_.leg_share = 1_x;
         return Journey::under_way;
@@ -103,7 +103,7 @@ private:
         if (patrol_.duty != Duty::queue) begin(Duty::queue);
         if (!is_anothers_turn())
             world_.table<RoutePoint>()[&RoutePoint::next_in_line][route_.points[patrol_.point].value] = id_;
-        legs_.stand(id_.slot);
+        locomotion_.stand(id_.slot);
         const bool has_waited = elapsed() >= world_.ticks(world_.single<PatrolTuning>().give_up);
         if (!has_waited && patrol_.when_occupied == WhenOccupied::wait) return;
         if (!move_on()) finish();
@@ -117,13 +117,13 @@ private:
         if (!stops && route_.points.count > 1 && move_on()) return;
         begin(Duty::wait);
         world_.table<RoutePoint>()[&RoutePoint::occupant][route_.points[patrol_.point].value] = id_;
-        legs_.stand(id_.slot);
+        locomotion_.stand(id_.slot);
         if (!stops && !next_after(route_, patrol_.cursor())) finish();
     }
 
     void stay() {
-        legs_.stand(id_.slot);
-        if (point_.has_facing) legs_.face(id_.slot, point_.facing);
+        locomotion_.stand(id_.slot);
+        if (point_.has_facing) locomotion_.face(id_.slot, point_.facing);
         const bool is_released = point_.stop_if && !is_set(world_, point_.stop_if);
         const bool has_waited = point_.wait < forever && elapsed() >= world_.ticks(point_.wait);
         if (patrol_.duty == Duty::wait && (is_released || has_waited)) {
@@ -156,7 +156,7 @@ private:
             "cannot reach point " + std::to_string(patrol_.point) + " of route " + in_quotes(route_.name.view());
         world_.emit(Act::of(Refused{Text<128>::of(reason)}, id_, body_.position));
         patrol_.failures = patrol_.failures >= route_.points.count ? 1 : patrol_.failures + 1;
-        legs_.stand(id_.slot);
+        locomotion_.stand(id_.slot);
         if (!move_on()) finish();
     }
 
@@ -179,7 +179,7 @@ private:
     }
 
     World& world_;
-    const Legs& legs_;
+    const Locomotion& locomotion_;
     EntityId id_;
     RoutePatrol& patrol_;
     Route route_;
@@ -187,24 +187,24 @@ private:
     RoutePoint point_;
 };
 
-void decide_patroller(World& world, const Legs& legs, uint32_t row, bool is_free) {
+void decide_patroller(World& world, const Locomotion& locomotion, uint32_t row, bool is_free) {
     const Columns<RoutePatrol> patrols = world.table<RoutePatrol>();
     const EntityId id = world.id_of(patrols.slot_of(row));
     // `set` may have given it another route's name.
     const Name name = patrols[&RoutePatrol::route][row];
     if (name != route_at(world, patrols[&RoutePatrol::linked][row]).name && !assign_route(world, id, name.view())) {
         world.emit(Act::of(Refused{Text<128>::of("there is no route " + in_quotes(name.view()))}, id,
-                           legs.bodies[&Body::position][id.slot]));
+                           locomotion.bodies[&Body::position][id.slot]));
         assign_route(world, id, RouteStop{});
     }
     RoutePatrol patrol = patrols.get(row);
     const bool is_awake = condition_of(world.table<Health>(), id.slot) == Condition::awake;
-    legs.characters[&Character::flying][id.slot] = patrol.flying && is_awake;
+    locomotion.characters[&Character::flying][id.slot] = patrol.flying && is_awake;
     if (is_free && route_at(world, patrol.linked).points.count > 0) {
-        Round(world, legs, id, patrol).decide();
+        Round(world, locomotion, id, patrol).decide();
     } else {
-        if (is_free && patrol.duty != Duty::away) legs.stand(id.slot);
-        legs.characters[&Character::rise][id.slot] = {};
+        if (is_free && patrol.duty != Duty::away) locomotion.stand(id.slot);
+        locomotion.characters[&Character::rise][id.slot] = {};
         patrol.duty = Duty::away;
     }
     patrols.set(row, patrol);
@@ -214,12 +214,13 @@ void decide_patroller(World& world, const Legs& legs, uint32_t row, bool is_free
 
 void patrol_routes(World& world) {
     const Columns<RoutePatrol> patrols = world.table<RoutePatrol>();
-    const Legs legs(world);
-    for_due_rows(world, {0, 0, patrols.size()},
-                 [&](uint32_t row) { decide_patroller(world, legs, row, !legs.claims.taken(patrols.slot_of(row))); });
+    const Locomotion locomotion(world);
+    for_due_rows(world, {0, 0, patrols.size()}, [&](uint32_t row) {
+        decide_patroller(world, locomotion, row, !locomotion.claims.taken(patrols.slot_of(row)));
+    });
     for (uint32_t row = 0; row < patrols.size(); ++row) {
         if (route_at(world, patrols[&RoutePatrol::linked][row]).points.count > 0)
-            legs.claims.take(patrols.slot_of(row));
+            locomotion.claims.take(patrols.slot_of(row));
     }
 }
 
@@ -229,7 +230,7 @@ void assign_route(World& world, EntityId patroller, RouteStop start) {
     patrol.linked = start.route;
     patrol.set_cursor({start.point, false, start.point, world.random(patroller, "route.seed").next()});
     world.put(patroller, patrol);
-    if (before.duty != Duty::away) Legs(world).stand(patroller.slot);
+    if (before.duty != Duty::away) Locomotion(world).stand(patroller.slot);
 }
 
 Status assign_route(World& world, EntityId patroller, std::string_view name) {

@@ -40,7 +40,7 @@ void notice_danger(World& world) {
 
 void flee(World& world) {
     const Columns<Fear> fears = world.table<Fear>();
-    const Legs legs(world);
+    const Locomotion locomotion(world);
     const Speed run = world.single<PersonTuning>().run;
     // Backward, as removing a row moves the last one.
     for (uint32_t row = fears.size(); row-- > 0;) {
@@ -48,10 +48,10 @@ void flee(World& world) {
         const Fear fear = fears.get(row);
         if (world.tick() >= fear.until) {
             fears.untyped().detach(slot);
-        } else if (legs.claims.take(slot) && (slot + world.tick()) % decision_ticks(world) == 0) {
-            const Body body = legs.bodies.get(slot);
+        } else if (locomotion.claims.take(slot) && (slot + world.tick()) % decision_ticks(world) == 0) {
+            const Body body = locomotion.bodies.get(slot);
             const Direction away = escape_from(world.map(), body.position, body.level, body.facing, fear.of);
-            away == Direction{} ? legs.stand(slot) : legs.walk(slot, {away, run});
+            away == Direction{} ? locomotion.stand(slot) : locomotion.walk(slot, {away, run});
         }
     }
 }

@@ -26,7 +26,7 @@ public:
     }
 
     void decide(Chunk chunk) const {
-        Walks walks(walking_.legs);
+        SteeringBatch walks(walking_.locomotion);
         for_due_runs(walking_.world, chunk, [&](Chunk run) {
             walking_.fetch_ways(people_.untyped(), run);
             for (uint32_t row = run.begin; row < run.end; ++row) decide(run, row, walks);
@@ -34,17 +34,17 @@ public:
         });
     }
 
-    void decide(Chunk chunk, uint32_t row, Walks& walks) const {
+    void decide(Chunk chunk, uint32_t row, SteeringBatch& walks) const {
         const Slot slot = people_.slot_of(row);
-        const Legs& legs = walking_.legs;
+        const Locomotion& locomotion = walking_.locomotion;
         TripStage& activity = people_[&Pedestrian::activity][row];
-        if (legs.claims.taken(slot) && activity != TripStage::indoors) {
+        if (locomotion.claims.taken(slot) && activity != TripStage::indoors) {
             activity = TripStage::walk;
             walking_.forget_way(slot);
             return;
         }
         if (activity == TripStage::walk || activity == TripStage::wait) return walk_on(chunk, row, slot, walks);
-        const bool time_is_up = legs.now >= people_[&Pedestrian::until][row];
+        const bool time_is_up = locomotion.now >= people_[&Pedestrian::until][row];
         if (activity == TripStage::indoors) {
             // The crowd's own come out when the street is short of people.
             if (time_is_up && !crowd_.has(slot)) doorsteps_.coming_out.of(chunk).push_back(slot);
@@ -54,7 +54,7 @@ public:
         } else if (activity == TripStage::enter) {
             approach_door(chunk, row, slot);
         } else {
-            legs.stand(slot);
+            locomotion.stand(slot);
         }
     }
 
@@ -68,7 +68,7 @@ public:
 private:
     Speed pace_of(uint32_t row) const { return std::min(walk_ * people_[&Pedestrian::pace][row], 20_mps); }
 
-    void walk_on(Chunk chunk, uint32_t row, Slot slot, Walks& walks) const {
+    void walk_on(Chunk chunk, uint32_t row, Slot slot, SteeringBatch& walks) const {
         const Stride stride = walking_.advance(chunk, slot, pace_of(row), walks, people_[&Pedestrian::goal][row]);
         people_[&Pedestrian::activity][row] = stride == Stride::waiting ? TripStage::wait : TripStage::walk;
         const bool is_on_a_walkway =
@@ -76,7 +76,7 @@ private:
         if (is_on_a_walkway && has_arrived(row, slot)) {
             end_trip(row, slot);
         } else if (stride == Stride::nowhere) {
-            walking_.legs.stand(slot);
+            walking_.locomotion.stand(slot);
             begin(row, TripStage::stand, 5_s);
         } else if (stride == Stride::blocked) {
             // A route could lead straight back, so it first strolls to the next fork.
@@ -84,7 +84,7 @@ private:
             people_[&Pedestrian::wants_route][row] = false;
         } else if (stride == Stride::strolling) {
             if (!std::exchange(people_[&Pedestrian::wants_route][row], true))
-                people_[&Pedestrian::since][row] = walking_.legs.now;
+                people_[&Pedestrian::since][row] = walking_.locomotion.now;
         }
     }
 
@@ -95,7 +95,7 @@ private:
         const Walkway& way = map.walkways[on];
         if (on != goal && way.back != goal) return false;
         const Metres goal_along = people_[&Pedestrian::goal_along][row];
-        const Metres along = position_on(map, way, walking_.legs.bodies[&Body::position][slot]).x;
+        const Metres along = position_on(map, way, walking_.locomotion.bodies[&Body::position][slot]).x;
         // Early enough that the walker has not yet turned onto the next walkway.
         return along + 1_m > std::min(on == goal ? goal_along : way.length - goal_along, way.length - way.half_width);
     }
@@ -114,9 +114,9 @@ private:
     void approach_door(Chunk chunk, uint32_t row, Slot slot) const {
         const Index<Door> door = people_[&Pedestrian::door][row];
         if (!walking_.map.doors.has(door)) return;
-        const Offset to_door = walking_.map.doors[door].at - walking_.legs.bodies[&Body::position][slot];
+        const Offset to_door = walking_.map.doors[door].at - walking_.locomotion.bodies[&Body::position][slot];
         if (length_squared(to_door) < squared(0.4_m)) doorsteps_.going_in.of(chunk).push_back(slot);
-        walking_.legs.walk(slot, {direction_of(to_door), pace_of(row)});
+        walking_.locomotion.walk(slot, {direction_of(to_door), pace_of(row)});
     }
 
     void begin(uint32_t row, TripStage activity, Seconds duration) const {
@@ -128,7 +128,7 @@ private:
         const PedestrianTuning tuning = world.single<PedestrianTuning>();
         begin(people_.row_of(slot), TripStage::indoors,
               world.random(world.id_of(slot), "pedestrian.stay").between(tuning.stay_min, tuning.stay_max));
-        walking_.legs.stand(slot);
+        walking_.locomotion.stand(slot);
         walking_.forget_way(slot);
         world.table<Body>()[&Body::indoors][slot] = true;
         world.table<Body>()[&Body::velocity][slot] = {};

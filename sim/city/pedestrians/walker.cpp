@@ -77,7 +77,7 @@ void follow_strip(Heading& course, const Walkway& way, const Walkway& next, Offs
 Walking::Walking(World& of_world, uint32_t chunks)
     : world(of_world),
       map(world.map()),
-      legs(world),
+      locomotion(world),
       walkers(world.table<Walker>()),
       need_navigator_(world.cache<NavigatorRequests>()),
       patience_ticks_(world.ticks(walker_patience)) {
@@ -85,7 +85,7 @@ Walking::Walking(World& of_world, uint32_t chunks)
 }
 
 void Walking::finish() const {
-    need_navigator_.for_each([this](Slot slot) { legs.navigators.untyped().attach(slot); });
+    need_navigator_.for_each([this](Slot slot) { locomotion.navigators.untyped().attach(slot); });
 }
 
 void Walking::fetch_ways(const Table& component, Chunk rows) const {
@@ -116,13 +116,13 @@ void Walking::set_out(Slot slot, Index<Walkway> way) const {
     Random random = world.random(world.id_of(slot), "walker.set_out");
     // Most keep right, which lets two streams pass.
     const Ratio side = random.chance(0.7_x) ? random.between(-1_x, 0_x) : random.between(-1_x, 1_x);
-    const Metres along = position_on(map, map.walkways[way], legs.bodies[&Body::position][slot]).x;
+    const Metres along = position_on(map, map.walkways[way], locomotion.bodies[&Body::position][slot]).x;
     walkers.set(row, {.way = way,
                       .next = stroll_on(map, map.walkways[way], random),
                       .side = side,
                       .look_again = -1_m,
                       .furthest = std::clamp(along, -1_m, 1000_m),
-                      .moved_at = legs.now});
+                      .moved_at = locomotion.now});
 }
 
 // Says whether it had to choose for itself.
@@ -142,7 +142,7 @@ bool Walking::take_next(uint32_t row, Slot slot) const {
 }
 
 Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
-    const Body body = legs.bodies.get(slot);
+    const Body body = locomotion.bodies.get(slot);
     Index<Walkway> nearest;
     for (const Metres reach : {4_m, 40_m, 400_m}) {
         if (!nearest) nearest = nearest_walkway(map, body.position, body.level, reach);
@@ -159,24 +159,24 @@ Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
         set_out(slot, dot(direction_of(body.facing), way.direction) >= 0_x ? nearest : way.back);
         return Stride::strolling;
     }
-    if (!legs.navigators.has(slot)) {
+    if (!locomotion.navigators.has(slot)) {
         need_navigator_.of(chunk).push_back(slot);
         return Stride::returning;
     }
     Goal goal{entry, way.level, 0.5_m, pace};
     // Its way may lead over another level. To choose afresh there could send it to and fro on a ramp for ever.
-    if (const Navigator nav = legs.navigators.get(legs.navigators.row_of(slot));
+    if (const Navigator nav = locomotion.navigators.get(locomotion.navigators.row_of(slot));
         nav.journey == Journey::under_way && nav.goal_level != body.level && within(nav.goal, body.position, 40_m))
         goal = {nav.goal, nav.goal_level, goal.near_enough, pace};
-    return legs.travel(slot, goal) == Journey::failed ? Stride::nowhere : Stride::returning;
+    return locomotion.travel(slot, goal) == Journey::failed ? Stride::nowhere : Stride::returning;
 }
 
-Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<Walkway> goal) const {
+Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks, Index<Walkway> goal) const {
     const uint32_t row = walkers.row_of(slot);
     const Index<Walkway>& on = walkers[&Walker::way][row];
     const Index<Walkway>& onto = walkers[&Walker::next][row];
     if (!map.walkways.has(on) || !map.walkways.has(onto)) return return_to_walkways(chunk, slot, pace);
-    const Point at = legs.bodies[&Body::position][slot];
+    const Point at = locomotion.bodies[&Body::position][slot];
     Tick& moved_at = walkers[&Walker::moved_at][row];
     bool& cleared = walkers[&Walker::cleared_to_cross][row];
 
@@ -186,7 +186,7 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<
         const Walkway& way = map.walkways[on];
         const Index<Crossing> crossing = map.walkways[onto].crossing;
         if (!crossing || crossing == way.crossing || cleared || way.length - on_way.x > kerb_approach) return false;
-        const bool clear = may_cross(world, legs.neighbours, map.crossings[crossing], legs.now - moved_at);
+        const bool clear = may_cross(world, locomotion.neighbours, map.crossings[crossing], locomotion.now - moved_at);
         cleared = clear && way.length - on_way.x < 0.8_m;
         return !clear;
     };
@@ -201,7 +201,7 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<
     }
     const Walkway& way = map.walkways[on];
     const bool wrong_level =
-        legs.bodies[&Body::level][slot] != way.level && on_way.x > straying && way.length - on_way.x > straying;
+        locomotion.bodies[&Body::level][slot] != way.level && on_way.x > straying && way.length - on_way.x > straying;
     if (wrong_level || abs(on_way.y) > way.half_width + longest_way_in || on_way.x < -way.half_width - straying) {
         forget_way(slot);
         return Stride::returning;
@@ -209,13 +209,13 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<
 
     Metres& furthest = walkers[&Walker::furthest][row];
     const bool at_kerb = waits && way.length - on_way.x < kerb_approach;
-    if (on_way.x > furthest + 0.3_m || legs.restraint(slot) < 1_x) {
+    if (on_way.x > furthest + 0.3_m || locomotion.restraint(slot) < 1_x) {
         furthest = std::min(on_way.x, way.length);
-        moved_at = legs.now;
-    } else if (!at_kerb && legs.now - moved_at > patience_ticks_ * (way.crossing || map.walkways[onto].crossing
-                                                                        ? patiences_at_crossing
-                                                                        : patiences_until_blocked)) {
-        if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, legs.bodies[&Body::level][slot])) {
+        moved_at = locomotion.now;
+    } else if (!at_kerb && locomotion.now - moved_at > patience_ticks_ * (way.crossing || map.walkways[onto].crossing
+                                                                              ? patiences_at_crossing
+                                                                              : patiences_until_blocked)) {
+        if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, locomotion.bodies[&Body::level][slot])) {
             forget_way(slot);
         } else {
             set_out(slot, way.back);
@@ -225,9 +225,9 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<
 
     Heading& course = walks.add(slot);
     follow_strip(course, way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
-    course.pushing = !waits && legs.now - moved_at > patience_ticks_;
-    const bool is_hemmed_in = legs.now - moved_at > patience_ticks_ / 3 || abs(on_way.y) > room_on(way);
-    if (way.crossing && is_hemmed_in && car_stands_near(legs.neighbours, at, way.level)) {
+    course.pushing = !waits && locomotion.now - moved_at > patience_ticks_;
+    const bool is_hemmed_in = locomotion.now - moved_at > patience_ticks_ / 3 || abs(on_way.y) > room_on(way);
+    if (way.crossing && is_hemmed_in && car_stands_near(locomotion.neighbours, at, way.level)) {
         course.room_left += room_round_a_car;
         course.room_right += room_round_a_car;
         course.speed = pace;

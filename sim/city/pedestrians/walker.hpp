@@ -2,7 +2,7 @@
 
 // Following the map's walkways, which pedestrians and stray dogs have in common.
 
-#include "sim/mechanics/legs.hpp"
+#include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
 
 namespace borough {
@@ -51,7 +51,7 @@ public:
     Walking(World& world, uint32_t chunks);
 
     // It does not turn off `goal`, so the caller sees it there however short that is.
-    Stride advance(Chunk chunk, Slot slot, Speed pace, Walks& walks, Index<Walkway> goal = {}) const;
+    Stride advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks, Index<Walkway> goal = {}) const;
     void finish() const;
     // Starts to fetch the parts of the map that those rows of a component will need, so that the waits overlap.
     void fetch_ways(const Table& component, Chunk rows) const;
@@ -63,7 +63,7 @@ public:
 
     World& world;
     const Map& map;
-    Legs legs;
+    Locomotion locomotion;
     Columns<Walker> walkers;
 
 private:

@@ -14,7 +14,7 @@ constexpr uint32_t drivers_per_job = 256;
 constexpr Metres short_of_line = 0.4_m;
 
 // What a driver wants of the serial pass.
-struct Errand {
+struct DriverRequest {
     uint32_t row = 0;
     bool lane = false;
     bool plan = false;
@@ -73,7 +73,7 @@ Leader find_leader(const Car& car, Metres range, const Streets& streets) {
 }
 
 // The least of the accelerations that the rules allow, and which rule that was.
-struct Restraint {
+struct AccelerationLimit {
     Acceleration allowed;
     Hold hold = Hold::none;
     EntityId by;
@@ -83,7 +83,7 @@ struct Restraint {
     }
 };
 
-void keep_time(Car& car, Seconds interval) {
+void run_loop(Car& car, Seconds interval) {
     const auto longer = [interval](Seconds time) { return std::clamp(time + interval, 0_s, 15000_s); };
     Driver& driver = car.driver;
     const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
@@ -108,7 +108,7 @@ Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {
     return {std::clamp(wanted / car.chassis.engine, 0.001_x, 1_x), 0_x, steering};
 }
 
-Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
+Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
     const Map& map = streets.map;
     const CarTuning& tuning = streets.tuning;
     Driver& driver = car.driver;
@@ -122,7 +122,7 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     const Speed desired = car.speed_under(limit_on(map, map.lanes[driver.lane]));
     const Acceleration free =
         free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
-    Restraint restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
+    AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
 
     const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
     const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);
@@ -157,30 +157,30 @@ Controls drive(Car& car, Metres side, const Streets& streets, Errand& errand) {
     driver.hold = is_held ? restraint.hold : Hold::none;
     driver.held_by = is_held ? restraint.by : EntityId{};
 
-    errand.plan = needs_plan(driver, streets.world.tick());
-    errand.change = !leads_to(map, driver.lane, driver.route[0]);
+    request.plan = needs_plan(driver, streets.world.tick());
+    request.change = !leads_to(map, driver.lane, driver.route[0]);
 
-    errand.leave = (to_line < horizon - nose || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
-                   !is_queuing(car, streets) && (!to_stop || *to_stop > to_line + short_of_line);
-    driver.at_ease = is_calm && !errand.leave;
-    if (driver.at_ease) keep_time(car, streets.interval);
+    request.leave = (to_line < horizon - nose || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
+                    !is_queuing(car, streets) && (!to_stop || *to_stop > to_line + short_of_line);
+    driver.at_ease = is_calm && !request.leave;
+    if (driver.at_ease) run_loop(car, streets.interval);
     return controls_for(restraint.allowed, steering, car);
 }
 
 // Nothing if the car is parked or off the road.
-std::optional<Controls> decide(Car& car, const Streets& streets, Errand& errand) {
+std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& request) {
     Driver& driver = car.driver;
-    keep_time(car, streets.interval);
+    run_loop(car, streets.interval);
     if (driver.parked) {
         join_lane(driver, streets.map, {});
         driver.stalled = {};
         return std::nullopt;
     }
     if (streets.map.lanes.has(driver.lane)) {
-        if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, errand);
+        if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, request);
         join_lane(driver, streets.map, {});
     }
-    errand.lane = !driver.has_searched || driver.left_at != car.place.at;
+    request.lane = !driver.has_searched || driver.left_at != car.place.at;
     return std::nullopt;
 }
 
@@ -190,7 +190,7 @@ void find_lane(Car& car, const Streets& streets) {
     car.driver.left_at = car.place.at;
 }
 
-void run_errands(World& world, const Streets& streets, const Effects<Errand>& errands) {
+void apply_requests(World& world, const Streets& streets, const Effects<DriverRequest>& requests) {
     // In lanes searched. Those who find it spent ask again at their next decision.
     constexpr int64_t budget_per_car_and_second = 60;
     constexpr int64_t cost_of_finding_a_lane = 200;
@@ -198,17 +198,17 @@ void run_errands(World& world, const Streets& streets, const Effects<Errand>& er
     Occupancy& occupancy = world.cache<Occupancy>();
     Router& router = world.cache<Router>();
     int64_t budget = (int64_t{drivers.size()} + 200) * budget_per_car_and_second / world.tick_rate();
-    errands.for_each([&](const Errand& errand) {
-        if (budget <= 0 && !errand.change && !errand.leave) return;
-        Car car = car_at(streets, errand.row);
-        if (errand.lane) {
+    requests.for_each([&](const DriverRequest& request) {
+        if (budget <= 0 && !request.change && !request.leave) return;
+        Car car = car_at(streets, request.row);
+        if (request.lane) {
             find_lane(car, streets);
             budget -= cost_of_finding_a_lane;
         }
-        if (errand.plan && budget > 0) budget -= router.plan(car, streets);
-        if (errand.change) change_lane(car, streets, occupancy);
-        if (errand.leave && !errand.change) ask_leave(car, streets, occupancy);
-        drivers.set(errand.row, car.driver);
+        if (request.plan && budget > 0) budget -= router.plan(car, streets);
+        if (request.change) change_lane(car, streets, occupancy);
+        if (request.leave && !request.change) ask_leave(car, streets, occupancy);
+        drivers.set(request.row, car.driver);
     });
 }
 
@@ -220,24 +220,24 @@ void drive_cars(World& world) {
     const Columns<Vehicle> vehicles = world.table<Vehicle>();
     const Streets streets(world);
     const uint32_t due = world.tick() % streets.period;
-    Effects<Errand>& errands = world.cache<Effects<Errand>>();
-    errands.reset(chunk_count(drivers.size(), drivers_per_job));
+    Effects<DriverRequest>& requests = world.cache<Effects<DriverRequest>>();
+    requests.reset(chunk_count(drivers.size(), drivers_per_job));
     const auto decide_chunk = [&](Chunk chunk) {
-        errands.of(chunk).reserve(drivers_per_job);
+        requests.of(chunk).reserve(drivers_per_job);
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = drivers.slot_of(row);
             if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
             if (std::exchange(drivers[&Driver::at_ease][row], false)) continue;
             Car car = car_at(streets, row);
-            Errand errand{row};
-            if (const std::optional<Controls> controls = decide(car, streets, errand))
+            DriverRequest request{row};
+            if (const std::optional<Controls> controls = decide(car, streets, request))
                 set_controls(vehicles, vehicles.row_of(slot), *controls);
             drivers.set(row, car.driver);
-            if (errand.lane || errand.plan || errand.change || errand.leave) errands.of(chunk).push_back(errand);
+            if (request.lane || request.plan || request.change || request.leave) requests.of(chunk).push_back(request);
         }
     };
     for_chunks(world.executor(), drivers.size(), decide_chunk, drivers_per_job);
-    run_errands(world, streets, errands);
+    apply_requests(world, streets, requests);
 }
 
 }  // namespace borough

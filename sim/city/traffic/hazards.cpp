@@ -20,9 +20,9 @@ constexpr Metres widest_swing = 1.2_m;
 constexpr Speed edging_speed = 2_mps;
 constexpr Speed trot = 3_mps;
 
-class Lookout {
+class HazardScanner {
 public:
-    Lookout(const Car& car, const Course& course, Metres range, const Streets& streets)
+    HazardScanner(const Car& car, const Course& course, Metres range, const Streets& streets)
         : car_(car), course_(course), streets_(streets), range_(range), reach_(half_path() + watched_width()) {}
 
     // From the side of the car. It could still stop for somebody who is further off when they get this near.
@@ -206,19 +206,19 @@ private:
 }  // namespace
 
 Hazard worst_hazard(const Car& car, const Course& course, Metres range, EntityId leader, const Streets& streets) {
-    Lookout lookout(car, course, range, streets);
-    const Box area = course.box_up_to(range, lookout.reach());
+    HazardScanner scanner(car, course, range, streets);
+    const Box area = course.box_up_to(range, scanner.reach());
     const auto see = [&](const Neighbour& other) {
-        if (other.slot != car.id.slot && (!leader || other.slot != leader.slot)) lookout.see(other);
+        if (other.slot != car.id.slot && (!leader || other.slot != leader.slot)) scanner.see(other);
     };
     streets.neighbours.for_each(area, car.place.level, see);
     if (const Level later = course.level_at(range); later != car.place.level) {
         streets.neighbours.for_each(area, later, [&](const Neighbour& other) {
-            const std::optional<Course::Bearing> bearing = course.bearing_of(other.position, lookout.reach());
+            const std::optional<Course::Bearing> bearing = course.bearing_of(other.position, scanner.reach());
             if (bearing && course.level_at(bearing->ahead) == later) see(other);
         });
     }
-    return lookout.worst();
+    return scanner.worst();
 }
 
 }  // namespace borough

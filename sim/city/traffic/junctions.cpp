@@ -10,7 +10,7 @@ namespace {
 // A driver runs an amber light rather than brake harder than this.
 constexpr Acceleration firm_braking = 4_mps2;
 
-struct Verdict {
+struct JunctionDecision {
     Hold hold = Hold::none;
     uint32_t by = no_row;
 };
@@ -42,7 +42,7 @@ bool must_stop_at(Index<Signal> signal, Metres to_line, const Car& car, const St
 
 // Cars that are moving and have leave to go on will make room. All others may come to stand on the lane,
 // and a place is kept for one that has waited for it for too long.
-Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
+JunctionDecision check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
     const Metres spacing = streets.tuning.gap;
     Metres needed = car.length() + 0.5_m;
     Metres needed_behind = needed;
@@ -72,13 +72,13 @@ Verdict check_room(const Car& car, Index<Lane> exit, const Streets& streets) {
         }
     });
     const bool fits = needed <= streets.map.lanes[exit].length && needed_behind <= standing_tail;
-    return fits || last == no_row ? Verdict{} : Verdict{Hold::full_exit, last};
+    return fits || last == no_row ? JunctionDecision{} : JunctionDecision{Hold::full_exit, last};
 }
 
 // One place where the car's path meets another, and the rules for whoever is on that other path.
-class Meeting {
+class ConflictCheck {
 public:
-    Meeting(const Car& car, Index<Lane> turn, Metres to_turn, const Conflict& conflict, const Streets& streets)
+    ConflictCheck(const Car& car, Index<Lane> turn, Metres to_turn, const Conflict& conflict, const Streets& streets)
         : car_(car),
           turn_(streets.map.lanes[turn]),
           other_turn_(streets.map.lanes[conflict.other]),
@@ -148,21 +148,22 @@ private:
     const Conflict* theirs_;  // the same place, as the other turn has it
 };
 
-Verdict check_passage(const Car& car, const Passage& passage, const Streets& streets) {
+JunctionDecision check_passage(const Car& car, const Passage& passage, const Streets& streets) {
     const Map& map = streets.map;
     if (streets.light(passage.signal) != Light::green && !car.is_urgent()) return {Hold::signal};
     if (!car.driver.may_ignore(Hold::full_exit)) {
-        if (const Verdict room = check_room(car, car.driver.route[passage.end - 1], streets); room.by != no_row)
+        if (const JunctionDecision room = check_room(car, car.driver.route[passage.end - 1], streets);
+            room.by != no_row)
             return room;
     }
-    Verdict verdict;
+    JunctionDecision verdict;
     Metres to_turn = distance_to_entry(car, passage.first, map);
     for (uint32_t i = passage.first; i < passage.end && verdict.by == no_row && to_turn < 1000_m; ++i) {
         const Lane& turn = map.lanes[car.driver.route[i]];
         for (const Conflict& conflict : map.conflicts[turn.conflicts]) {
             streets.occupancy.for_each(conflict.other, [&](const Occupant& other, const SeenCar& seen) {
                 if (verdict.by != no_row || (car.driver.may_ignore(Hold::priority) && seen.stalled > 3_s)) return;
-                if (Meeting(car, car.driver.route[i], to_turn, conflict, streets).must_wait_for(other, seen))
+                if (ConflictCheck(car, car.driver.route[i], to_turn, conflict, streets).must_wait_for(other, seen))
                     verdict = {Hold::priority, other.row};
             });
         }
@@ -261,7 +262,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
     const Passage passage = passage_from(car, driver.cleared, map);
     if (!leads_to(map, passage.first == 0 ? driver.lane : driver.route[passage.first - 1], driver.route[passage.first]))
         return;
-    const Verdict verdict = check_passage(car, passage, streets);
+    const JunctionDecision verdict = check_passage(car, passage, streets);
     if (verdict.hold == Hold::none) {
         for (uint32_t i = passage.first; i < passage.end; ++i) {
             occupancy.add(driver.route[i], car.row, -distance_to_entry(car, i, map), Presence::cleared,

@@ -8,12 +8,12 @@
 #include <cstdio>
 #include <fstream>
 
+#include "protocol/io/executors/executors.hpp"
 #include "sim/city/city.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tests/determinism/runs.hpp"
-#include "tools/executors/executors.hpp"
 
 using namespace borough;
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "protocol/recording/file.hpp"
+#include "protocol/io/file.hpp"
 #include "tests/fuzz/readers/readers.hpp"
 
 namespace {

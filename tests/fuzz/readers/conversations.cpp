@@ -2,11 +2,11 @@
 // and what is then done with the result.
 
 #include "client-sdk/src/session.hpp"
+#include "protocol/io/log.hpp"
 #include "protocol/transport/memory_network.hpp"
-#include "server/host/server.hpp"
-#include "server/ops/log.hpp"
-#include "server/replicas/replica.hpp"
-#include "server/replicas/replica_hub.hpp"
+#include "server/replication/replica.hpp"
+#include "server/replication/replica_hub.hpp"
+#include "server/session/server.hpp"
 #include "sim/city/city.hpp"
 #include "tests/fuzz/readers/readers.hpp"
 #include "tests/fuzz/readers/script.hpp"

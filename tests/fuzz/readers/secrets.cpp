@@ -2,14 +2,15 @@
 
 #include <sodium.h>
 
+#include "content/scenario/json_commands.hpp"
 #include "protocol/secure/exchange.hpp"
 #include "protocol/secure/secure_client.hpp"
 #include "protocol/secure/secure_server.hpp"
+#include "server/app/ban_list.hpp"
 #include "sim/city/city.hpp"
 #include "tests/fuzz/readers/readers.hpp"
 #include "tests/fuzz/readers/script.hpp"
 #include "tests/support/runs.hpp"
-#include "tools/scenario/json_commands.hpp"
 
 namespace borough::test {
 namespace {
@@ -97,12 +98,12 @@ std::vector<Bytes> sealed_seeds() {
 bool read_as_commands(ByteView input) {
     static const Registry registry = city_registry();
     const std::string text(input.begin(), input.end());
-    if (scenario::read_json_texts(text, {"account", "reason"})) return true;
+    if (read_account_request(text)) return true;
     const auto batch = scenario::read_json_commands(text);
     if (!batch) return false;
     World world = world_of(registry, two_people());
     TickInputs inputs;
-    for (const scenario::TimedCommand& each : *batch) {
+    for (const TimedCommand& each : *batch) {
         if (check_command(world, each.command).empty()) inputs.commands.push_back(each.command);
     }
     step(world, inputs);

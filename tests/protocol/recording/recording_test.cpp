@@ -63,8 +63,8 @@ TickInputs no_inputs_at_all(const Setup&, Tick) { return {}; }
 
 TEST_CASE_FIXTURE(Recorded, "joins, leaves, duplicates and several inputs in a tick are stored exactly and replay") {
     Recording recording = opened(bytes);
-    CHECK(recording.premise().setup == two_people());
-    CHECK(recording.premise().origin.build == build_name());
+    CHECK(recording.header().setup == two_people());
+    CHECK(recording.header().origin.build == build_name());
     CHECK(recording.checkpoint_ticks() == std::vector<Tick>{0, 30, 60, 90, 100});
     CHECK_FALSE(recording.truncated());
     for (Tick tick = 1; tick <= 100; ++tick) {

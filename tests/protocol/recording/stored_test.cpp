@@ -12,7 +12,7 @@ using namespace borough;
 TEST_CASE("a stored recording of format 1 opens whole") {
     Replayed<Recording> recording = Recording::open(test::source_dir() / "tests/protocol/recording/format-1.replay");
     REQUIRE_MESSAGE(recording, recording.error().message);
-    const auto& [origin, setup, map] = recording->premise();
+    const auto& [origin, setup, map] = recording->header();
     CHECK(rules_text(origin.rules) == "borough 1, planted 1");
     CHECK(setup.events.at(0).command.find("at")->numbers == std::vector<int64_t>{1'500'000, -2'000'000});
     CHECK_FALSE(map->lanes.empty());

@@ -43,17 +43,17 @@ TEST_CASE("keys, tokens and sealed messages of version 1 are still read and writ
     const Bytes hi{'h', 'i'};
     Bytes buffer;
     const auto crosses = [&](const std::string& name, Cipher& from, Cipher& to, Channel channel, ByteView plain,
-                             Frame frame) {
+                             FrameKind frame) {
         if (!std::ranges::equal(from.seal(channel, plain, buffer, frame), bytes(name))) return false;
         const std::optional<OpenedFrame> opened = to.open(channel, bytes(name), buffer);
         return opened && opened->frame == frame && std::ranges::equal(opened->bytes, plain);
     };
-    CHECK(crosses("client-proof", client, answer.cipher, Channel::control, {}, Frame::proof));
-    CHECK(crosses("client-control", client, answer.cipher, Channel::control, hi, Frame::message));
-    CHECK(crosses("client-datagram", client, answer.cipher, Channel::datagram, hi, Frame::message));
-    CHECK(crosses("server-bulk", answer.cipher, client, Channel::bulk, hi, Frame::message));
+    CHECK(crosses("client-proof", client, answer.cipher, Channel::control, {}, FrameKind::proof));
+    CHECK(crosses("client-control", client, answer.cipher, Channel::control, hi, FrameKind::message));
+    CHECK(crosses("client-datagram", client, answer.cipher, Channel::datagram, hi, FrameKind::message));
+    CHECK(crosses("server-bulk", answer.cipher, client, Channel::bulk, hi, FrameKind::message));
     for (int lost = 0; lost < 258; ++lost) answer.cipher.seal(Channel::datagram, hi, buffer);
-    CHECK(crosses("server-datagram-258", answer.cipher, client, Channel::datagram, hi, Frame::message));
+    CHECK(crosses("server-datagram-258", answer.cipher, client, Channel::datagram, hi, FrameKind::message));
 }
 
 }  // namespace borough::test

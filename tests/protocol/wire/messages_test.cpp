@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "protocol/schema/blob.hpp"
-#include "protocol/schema/map_blob.hpp"
-#include "protocol/schema/session.hpp"
+#include "protocol/messages/blob.hpp"
+#include "protocol/messages/map_blob.hpp"
+#include "protocol/messages/session.hpp"
 #include "protocol/transport/memory_network.hpp"
 
 namespace borough::test {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "client-sdk/src/entities.hpp"
+#include "client-sdk/src/input_sender.hpp"
+#include "protocol/transport/transport.hpp"
+
+namespace borough::sdk {
+
+// A connection from the Join on: snapshots in, inputs out, and what to draw.
+class ClientWorld {
+public:
+    // The world must outlive it.
+    ClientWorld(const WorldInfo& world, bool is_spectator, Time now);
+
+    void set_avatar(Avatar avatar);
+    void take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats);
+    void set_input(const Input& input) { sampler_.set(input, drawn_tick_); }
+    // Returns what to send, if anything is due.
+    std::optional<InputsDatagram> advance(Time now);
+
+    // Once it has a snapshot and knows its own entity.
+    bool has_begun() const { return started_ && avatar_; }
+    bool is_driving() const { return avatar_->wheel.has_value(); }
+    Tick tick() const { return view_.tick(); }
+    uint64_t world_hash() const { return world_hash_; }
+    double drawn_tick() const { return drawn_tick_; }
+    float delay_ms() const;
+
+    void draw(RenderState& render) const;
+    void draw_latest(RenderState& render) const;
+
+private:
+    double in_ticks(Time duration) const {
+        return std::chrono::duration<double>(duration).count() * world_.welcome.tick_rate;
+    }
+    void reconcile(const OwnState& own, Stats& stats);
+    void place_predicted(Entity& entity) const;
+    void add_self(RenderState& render) const;
+
+    const WorldInfo& world_;
+    bool is_spectator_;
+    Time began_;
+    ReceivedView view_;
+    Prediction prediction_;
+    Sampler sampler_;
+    InputSender sender_;
+    WorstLag snapshot_lag_;
+    std::optional<Avatar> avatar_;
+    uint64_t world_hash_ = 0;
+    bool started_ = false;
+    double advanced_at_ = 0;
+    double sent_at_ = 0;
+    double drawn_tick_ = 0;
+    // What corrections have yet to move the drawn character or car by.
+    float error_x_ = 0;
+    float error_y_ = 0;
+    float error_facing_ = 0;
+};
+
+}  // namespace borough::sdk

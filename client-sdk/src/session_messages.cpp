@@ -1,0 +1,139 @@
+// What a session says and hears over one connection.
+
+#include "client-sdk/src/maps.hpp"
+#include "client-sdk/src/session.hpp"
+#include "client-sdk/src/units.hpp"
+
+namespace borough::sdk {
+namespace {
+
+constexpr Time welcome_timeout = std::chrono::seconds(20);
+constexpr Time watch_interval = std::chrono::milliseconds(50);
+
+CloseReason close_reason_of(Goodbye::Reason reason) {
+    switch (reason) {
+        case Goodbye::Reason::shutdown:
+        case Goodbye::Reason::moved: return CloseReason::server_shutdown;
+        case Goodbye::Reason::full: return CloseReason::server_full;
+        case Goodbye::Reason::protocol: return CloseReason::incompatible;
+        case Goodbye::Reason::token: return CloseReason::bad_token;
+        case Goodbye::Reason::replaced: return CloseReason::replaced;
+        case Goodbye::Reason::kicked:
+        case Goodbye::Reason::banned: return CloseReason::kicked;
+        default: return CloseReason::refused;
+    }
+}
+
+}  // namespace
+
+void Session::handle(const TransportEvent& event) {
+    if (is_closed_) return;
+    if (event.kind == TransportEvent::Kind::connected) {
+        link_.emplace(ConnectionState{active_time_ + welcome_timeout});
+        heard_at_ = active_time_;
+        const std::string_view role = options_.spectator ? spectator_role : player_role;
+        connection_.send(Channel::control,
+                         encode(Hello{.role = std::string(role), .name = options_.name, .payload = secret_}));
+    } else if (event.kind == TransportEvent::Kind::disconnected) {
+        lose({CloseReason::connection_lost, "the connection to " + connection_.server() + " was lost"});
+    } else if (event.channel == Channel::control) {
+        take_message(event.bytes);
+    } else if (event.channel == Channel::bulk) {
+        take_chunk(event.bytes);
+    } else if (link_->play) {
+        link_->play->take_snapshot(event.bytes, *now_, connection_.round_trip(), stats_);
+    }
+}
+
+void Session::take_message(ByteView bytes) {
+    std::optional<SessionMessage> message = read_session_message(bytes);
+    if (!message)
+        return end({CloseReason::failed, connection_.server() + " sent a message that is not of Borough's protocol"});
+    if (auto* goodbye = std::get_if<Goodbye>(&*message)) return take_goodbye(std::move(*goodbye));
+    if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !link_->welcome)
+        return take_welcome(std::move(*welcome));
+    if (!link_->play) return;
+    if (auto* avatar = std::get_if<Avatar>(&*message)) link_->play->set_avatar(std::move(*avatar));
+    if (const auto* told = std::get_if<ActBatch>(&*message)) take_acts(*told);
+    if (auto* game = std::get_if<GameMessage>(&*message))
+        messages_.emplace_back(message_bytes_.emplace_back(std::move(game->bytes)));
+}
+
+void Session::take_goodbye(Goodbye goodbye) {
+    Cause cause{close_reason_of(goodbye.reason), std::move(goodbye.text)};
+    if (goodbye.reason == Goodbye::Reason::moved) return lose(std::move(cause));
+    // Another address may still take it.
+    if (!link_->welcome) return lose(std::move(cause), Connection::Redial::not_this_route);
+    link_.reset();
+    end(std::move(cause));
+}
+
+void Session::take_welcome(Welcome welcome) {
+    if (welcome.protocol < oldest_protocol || welcome.protocol > newest_protocol) {
+        return end({CloseReason::incompatible, "the server chose protocol version " + std::to_string(welcome.protocol) +
+                                                   ", which this client does not speak"});
+    }
+    log(LogLevel::info, "connected to " + connection_.server());
+    if (!is_returning_) give_up_at_.reset();
+    link_->welcome = std::move(welcome);
+    if (std::shared_ptr<const Map> map = known_map(*link_->welcome, options_.cache_folder)) return join(std::move(map));
+    stats_.map_progress = 0;
+    connection_.send(Channel::control, encode(MapRequest{}));
+}
+
+void Session::take_chunk(ByteView bytes) {
+    BlobReceiver& blobs = link_->blobs;
+    const Result<std::optional<Blob>> blob = blobs.accept(bytes);
+    if (!blob) return end({CloseReason::failed, blob.error().message});
+    if (!link_->welcome || link_->play) return;
+    if (!*blob && blobs.expected_bytes() > 0)
+        stats_.map_progress = static_cast<float>(blobs.received_bytes()) / static_cast<float>(blobs.expected_bytes());
+    if (!*blob || (*blob)->kind != map_blob_kind) return;
+
+    Result<std::shared_ptr<const Map>> map = adopt_map(*link_->welcome, (*blob)->bytes);
+    if (!map) return end({CloseReason::failed, map.error().message});
+    if (!*map) log(LogLevel::warning, "the map is of a later format, so there is no prediction and no scenery");
+    if (const Status kept = cache_map(*link_->welcome, (*blob)->bytes, options_.cache_folder); !kept)
+        log(LogLevel::warning, kept.error().message);
+    join(std::move(*map));
+}
+
+void Session::join(std::shared_ptr<const Map> map) {
+    stats_.map_progress = 1;
+    if (worlds_.empty() || worlds_.back().welcome != *link_->welcome)
+        worlds_.emplace_back(*link_->welcome, std::move(map));
+    link_->play = std::make_shared<ClientWorld>(worlds_.back(), options_.spectator, *now_);
+    link_->play->set_input(input_);
+    send_watch();
+    connection_.send(Channel::control, encode(JoinRequest{}));
+}
+
+void Session::take_acts(const ActBatch& told) {
+    const Welcome& welcome = worlds_.back().welcome;
+    for (const ActMessage& act : told.acts) {
+        if (act.type >= welcome.acts.size()) continue;
+        acts_.push_back({welcome.acts[act.type], told.tick, to_id(act.by), to_float(act.at.x), to_float(act.at.y),
+                         act_fields_.add(act.fields, welcome)});
+    }
+}
+
+void Session::send_watch() {
+    if (link_->watch == watch_ || *now_ < link_->next_watch) return;
+    link_->watch = watch_;
+    link_->next_watch = *now_ + watch_interval;
+    connection_.send(Channel::control, encode(watch_));
+}
+
+void Session::advance_play() {
+    if (link_->play->has_begun() && shown_ != link_->play) {
+        stats_.reconnects += shown_ ? 1 : 0;
+        shown_ = link_->play;
+        give_up_at_.reset();
+        is_returning_ = false;
+    }
+    send_watch();
+    if (const std::optional<InputsDatagram> inputs = link_->play->advance(*now_))
+        connection_.send(Channel::datagram, encode(*inputs));
+}
+
+}  // namespace borough::sdk

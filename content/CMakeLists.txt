@@ -1,0 +1,1 @@
+borough_add_parts()

@@ -1,0 +1,134 @@
+#include "content/bake/cache.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "sim/state/digest.hpp"
+
+namespace borough::bake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t most_cached_maps = 32;
+constexpr std::string_view cached_suffix = ".cached-map";
+
+// Structured bindings make a member that is left out of the key a compile error.
+class CacheKey {
+public:
+    template <class... T>
+    void add(const T&... values) {
+        (add_one(values), ...);
+    }
+    std::string text() const { return hash_text(digest(bytes_)); }
+
+private:
+    template <class T>
+        requires std::is_scalar_v<T>
+    void add_one(T value) {
+        const auto raw = std::bit_cast<std::array<uint8_t, sizeof(T)>>(value);
+        bytes_.insert(bytes_.end(), raw.begin(), raw.end());
+    }
+    template <std::ranges::range List>
+    void add_one(const List& list) {
+        add_one(list.size());
+        for (const auto& item : list) add_one(item);
+    }
+    template <class T>
+        requires std::is_aggregate_v<T>
+    void add_one(const T& thing) {
+        constexpr auto has = []<size_t N>() { return detail::takes_members<T>(std::make_index_sequence<N>{}); };
+        static_assert(!has.template operator()<6>() || std::is_same_v<T, Street>);
+        if constexpr (std::is_same_v<T, Street>) {
+            const auto& [a, b, c, d, e, f, g, h, i, j, k] = thing;
+            add(a, b, c, d, e, f, g, h, i, j, k);
+        } else if constexpr (has.template operator()<5>()) {
+            const auto& [a, b, c, d, e] = thing;
+            add(a, b, c, d, e);
+        } else if constexpr (has.template operator()<4>()) {
+            const auto& [a, b, c, d] = thing;
+            add(a, b, c, d);
+        } else if constexpr (has.template operator()<3>()) {
+            const auto& [a, b, c] = thing;
+            add(a, b, c);
+        } else {
+            const auto& [a, b] = thing;
+            add(a, b);
+        }
+    }
+
+    Bytes bytes_;
+};
+
+void forget_oldest(const fs::path& folder) {
+    std::error_code ignored;
+    std::multimap<fs::file_time_type, fs::path> files;
+    for (fs::directory_iterator file(folder, ignored); file != fs::directory_iterator(); file.increment(ignored)) {
+        if (file->path().filename().string().find(cached_suffix) != std::string::npos)
+            files.emplace(file->last_write_time(ignored), file->path());
+    }
+    for (; files.size() > most_cached_maps; files.erase(files.begin())) fs::remove(files.begin()->second, ignored);
+}
+
+}  // namespace
+
+std::string default_cache_folder() {
+    constexpr std::array<std::pair<const char*, const char*>, 3> places{
+        {{"BOROUGH_CACHE", ""}, {"XDG_CACHE_HOME", "/borough"}, {"HOME", "/.cache/borough"}}};
+    for (const auto& [variable, within] : places) {
+        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
+            return std::string(folder) + within;
+    }
+    return {};
+}
+
+Result<Bytes> read_map_bytes(const std::string& path, uint64_t most) {
+    std::error_code error;
+    const uint64_t size = fs::file_size(path, error);
+    if (error) return Error{error == std::errc::not_supported ? "it is not an ordinary file" : error.message()};
+    std::ifstream file(path, std::ios::binary);
+    Bytes bytes(std::min(size, most));
+    if (!file || !file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
+        return Error{std::generic_category().message(errno)};
+    return bytes;
+}
+
+std::string cache_name(const std::string& source_path, const Layout& extra, const BakeOptions& options) {
+    CacheKey key;
+    key.add(std::string_view(BOROUGH_BAKER_VERSION), options.bbox.has_value(), options.bbox.value_or(GeoBox{}),
+            options.drive_on.has_value(), options.drive_on.value_or(Side::right));
+    Layout::for_each_list([&](auto list) { key.add(extra.*list); });
+    std::ifstream file(source_path, std::ios::binary);
+    for (Bytes chunk(size_t{1} << 20); file;) {
+        file.read(reinterpret_cast<char*>(chunk.data()), std::ssize(chunk));
+        key.add(digest(ByteView(chunk).first(static_cast<size_t>(file.gcount()))));
+    }
+    return key.text() + std::string(cached_suffix);
+}
+
+std::shared_ptr<const Map> read_cached(const std::string& folder, const std::string& name) {
+    const fs::path path = fs::path(folder) / name;
+    Result<Bytes> bytes = read_map_bytes(path.string(), max_map_bytes);
+    if (!bytes) return nullptr;
+    std::error_code ignored;
+    fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+    const Result<std::shared_ptr<const Map>> map = Map::decode(std::move(*bytes));
+    return map ? *map : nullptr;
+}
+
+void write_cached(const std::string& folder, const std::string& name, const Map& map) {
+    std::error_code ignored;
+    fs::create_directories(folder, ignored);
+    const fs::path unfinished = fs::path(folder) / (name + "." + std::to_string(getpid()));
+    std::ofstream file(unfinished, std::ios::binary);
+    file.write(reinterpret_cast<const char*>(map.bytes().data()), std::ssize(map.bytes()));
+    file.close();
+    if (file) fs::rename(unfinished, fs::path(folder) / name, ignored);
+    fs::remove(unfinished, ignored);
+    forget_oldest(folder);
+}
+
+}  // namespace borough::bake

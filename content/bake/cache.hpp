@@ -1,0 +1,21 @@
+#pragma once
+
+// Baked maps kept on disk. A cache that cannot be read or written is only slower.
+
+#include "content/bake/bake.hpp"
+
+namespace borough::bake {
+
+inline constexpr uint64_t max_map_bytes = uint64_t{1} << 30;
+
+// The error is a reason, such as "No such file or directory".
+Result<Bytes> read_map_bytes(const std::string& path, uint64_t most);
+
+// A file name that depends on the source file's contents, the extra geometry, the options and the baker itself.
+std::string cache_name(const std::string& source_path, const Layout& extra, const BakeOptions& options);
+// Null if there is none, or it is damaged.
+std::shared_ptr<const Map> read_cached(const std::string& folder, const std::string& name);
+// Others see the whole file or none. The least recently used make way for it.
+void write_cached(const std::string& folder, const std::string& name, const Map& map);
+
+}  // namespace borough::bake

@@ -1,0 +1,158 @@
+#pragma once
+
+// What goes into baking, in metres, whether it comes from OpenStreetMap, the city generator or a scenario.
+// Rings do not repeat their first point, and may wind either way.
+
+#include <map>
+#include <string>
+
+#include "content/bake/plane.hpp"
+#include "sim/map/map.hpp"
+
+namespace borough::bake {
+
+inline constexpr int max_lanes = 8;  // each way
+inline constexpr int max_level = 15;
+inline constexpr double max_coordinate = 15950;
+
+// Traffic on a street of a higher rank has priority.
+enum class Rank : uint8_t { service, local, tertiary, secondary, primary, motorway };
+
+// Streets join where they meet on a level, and end to end between levels.
+struct Street {
+    Line points;
+    int lanes_forward = 1;
+    int lanes_backward = 1;  // 0 on a one-way street
+    double lane_width = 3.25;
+    double speed_limit_kmh = 50;
+    double pavement_left = 3;  // with 0 on both sides people share the street, unless `cars_only`
+    double pavement_right = 3;
+    Level level = 0;
+    Rank rank = Rank::local;
+    bool cars_only = false;
+    bool roundabout = false;
+};
+
+struct TurnRule {
+    uint32_t from = 0;  // in Layout::streets
+    uint32_t to = 0;
+    Vec via;
+    bool only = false;  // forbids every other turn from that street, and not this one
+};
+
+struct Footpath {
+    Line points;
+    double width = 2.5;
+    Level level = 0;
+    bool passage = false;        // leads through any building in its way
+    bool beside_street = false;  // is the pavement of a street
+};
+
+// Mapped streets have no true width, so what is mapped beside them `yields`: it is cut back or moved to leave room
+// for lanes, pavements and paths. What does not yield stays exactly where it is.
+struct Building {
+    Line points;
+    double height = 10;
+    Level level = 0;
+    std::vector<Line> courtyards;
+    bool yields = false;
+};
+
+struct Barrier {
+    Line points;
+    double height = 3;
+    Level level = 0;
+    bool yields = false;
+};
+
+// It opens any wall that it lies on. With both ends at one place, it is fitted across the path or wall there.
+struct GatePlace {
+    std::string name;
+    Vec from;
+    Vec to;
+    Level level = 0;
+};
+
+// Adds a kind of prop, or changes one of tree, lamp_post, hydrant and bin.
+struct PropType {
+    std::string name;
+    double radius = 0.15;
+    bool scented = true;
+};
+
+struct PropPlace {
+    std::string kind;
+    Vec at;
+    Level level = 0;
+    bool yields = false;
+};
+
+// On or near a building's wall. A building with none gets doors that face its pavements.
+struct DoorPlace {
+    Vec at;
+    Level level = 0;
+    bool yields = false;  // is left out unless it is on a building
+};
+
+// A point on a street. Junctions get crossings of their own accord.
+struct CrossingPlace {
+    Vec at;
+    Level level = 0;
+    bool signalled = false;
+};
+
+// Lights for the junction at this place, or for a crossing if there is no junction.
+struct SignalPlace {
+    Vec at;
+    Level level = 0;
+};
+
+// `kind` is square (paved, and people walk over it), park or water.
+struct Area {
+    Line points;
+    Cover kind = Cover::square;
+    Level level = 0;
+    std::vector<Line> holes;
+};
+
+struct Layout {
+    std::vector<Street> streets;
+    std::vector<TurnRule> turn_rules;
+    std::vector<Footpath> footpaths;
+    std::vector<Building> buildings;
+    std::vector<Barrier> walls;
+    std::vector<GatePlace> gates;
+    std::vector<PropType> prop_kinds;
+    std::vector<PropPlace> props;
+    std::vector<DoorPlace> doors;
+    std::vector<CrossingPlace> crossings;
+    std::vector<SignalPlace> signals;
+    std::vector<Area> areas;
+
+    // The rest describes the whole map, and is set by its source.
+    Bounds bounds;       // the world holds this and all of the geometry
+    MapFacts facts;      // all but the world's edge
+    bool infer = false;  // add doors and props along streets that have none
+    std::map<std::string, uint32_t> skipped;
+
+    // Whether it has no geometry and no kinds of prop.
+    bool empty() const;
+    void add(const Layout& other);
+
+    // Gives a pointer to each member that is a list of geometry.
+    template <class F>
+    static void for_each_list(F visit) {
+        [&](auto... list) {
+            (visit(list), ...);
+        }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths, &Layout::buildings, &Layout::walls, &Layout::gates,
+          &Layout::prop_kinds, &Layout::props, &Layout::doors, &Layout::crossings, &Layout::signals, &Layout::areas);
+    }
+};
+
+// tree, lamp_post, hydrant and bin.
+std::vector<PropType> built_in_prop_kinds();
+
+// Says what is out of range or malformed, if anything is.
+Status check(const Layout& layout);
+
+}  // namespace borough::bake

@@ -1,0 +1,161 @@
+#include "content/bake/osm/cut_outlines.hpp"
+#include "content/bake/osm/import.hpp"
+#include "content/bake/osm/tagging.hpp"
+
+namespace borough::bake {
+namespace {
+
+using NodeList = std::vector<OsmId>;
+
+// Joins lists that share an end, as far as they go.
+std::vector<NodeList> joined_lists(const std::vector<NodeList>& parts, bool may_reverse) {
+    std::multimap<OsmId, size_t> by_end;
+    for (size_t i = 0; i < parts.size(); ++i) {
+        for (const OsmId end : {parts[i].front(), parts[i].back()}) by_end.emplace(end, i);
+    }
+    std::vector<bool> used(parts.size());
+    const auto extend = [&](NodeList& list, bool backward) {
+        for (auto [next, last] = by_end.equal_range(list.back()); next != last && list.front() != list.back(); ++next) {
+            NodeList part = parts[next->second];
+            const bool flipped = part.front() != list.back();
+            if (used[next->second] || (!may_reverse && flipped != backward)) continue;
+            if (flipped) std::reverse(part.begin(), part.end());
+            used[next->second] = true;
+            list.insert(list.end(), part.begin() + 1, part.end());
+            return true;
+        }
+        return false;
+    };
+    std::vector<NodeList> lists;
+    for (size_t i = 0; i < parts.size(); ++i) {
+        if (used[i]) continue;
+        used[i] = true;
+        NodeList& list = lists.emplace_back(parts[i]);
+        for (const bool backward : {false, true}) {
+            while (extend(list, backward)) continue;
+            std::reverse(list.begin(), list.end());
+        }
+    }
+    return lists;
+}
+
+// Nothing unless it closes and all of its nodes are in the file.
+std::optional<Line> ring_of(const Site& site, const NodeList& nodes) {
+    const std::vector<NodeList> runs = site.runs(nodes);
+    if (runs.size() != 1 || runs[0].size() < 4 || runs[0].front() != runs[0].back()) return std::nullopt;
+    Line ring = site.line(runs[0]);
+    ring.pop_back();
+    return ring;
+}
+
+void add_shape(const Site& site, const Shape& shape, Cover cover, double height, Layout& layout) {
+    const Bounds bounds = bounds_of(shape);
+    const bool within = site.bounds.contains(bounds.low) && site.bounds.contains(bounds.high);
+    for (const Shape& piece : pieces(within ? shape : overlap(shape, {site.bounds.ring()}))) {
+        const std::vector<Line> holes(piece.begin() + 1, piece.end());
+        if (cover == Cover::building) {
+            layout.buildings.push_back({piece[0], height, 0, holes, true});
+        } else {
+            layout.areas.push_back({piece[0], cover, 0, holes});
+        }
+    }
+}
+
+// The share of the town's streets on the ground that lie in the shape, by a sample of them.
+double share_of_streets_in(const Shape& shape, const Layout& layout) {
+    const Bounds bounds = bounds_of(shape);
+    double inside = 0;
+    double all = 0;
+    for (size_t i = 0; i < layout.streets.size(); i += 1 + layout.streets.size() / 1000) {
+        const Street& street = layout.streets[i];
+        if (street.level != 0) continue;
+        const Polyline course(street.points);
+        const Vec middle = course.at(course.length() / 2);
+        all += course.length();
+        inside += bounds.contains(middle) && contains(shape, middle) ? course.length() : 0;
+    }
+    return inside / std::max(all, 1.0);
+}
+
+// The water is on the side of its shores where the town is not. Nothing if the town is on both.
+Shape water_within(const Site& site, const std::vector<Line>& shores, const Layout& layout) {
+    constexpr double most_flooded = 0.01;
+    Shape one_side = closed_at_edge(shores, site.bounds);
+    const double flooded = share_of_streets_in(one_side, layout);
+    if (flooded < most_flooded) return one_side;
+    return flooded > 1 - most_flooded ? without({site.bounds.ring()}, one_side) : Shape{};
+}
+
+// From what the file has of an outline.
+Shape cut_area(const Site& site, const std::vector<NodeList>& outline, Cover cover, const Layout& layout) {
+    std::vector<Line> lines;
+    for (const NodeList& nodes : outline) {
+        if (cover != Cover::water) {
+            for (const NodeList& run : site.runs(nodes)) lines.push_back(site.line(run));
+        } else {
+            for (const Line& line : site.lines(nodes)) lines.push_back(line);
+        }
+    }
+    Shape shape = cover == Cover::water ? water_within(site, lines, layout) : closed_directly(lines);
+    const auto is_sliver = [](const Line& ring) { return std::abs(signed_area(ring)) < length(ring) / 2; };
+    return std::all_of(shape.begin(), shape.end(), is_sliver) ? Shape{} : shape;
+}
+
+void import_area(const Site& site, const OsmObject& object, Layout& layout) {
+    const std::optional<Cover> cover = cover_of(object.tags);
+    if (!cover) return;
+    std::vector<NodeList> parts;
+    bool lacks_ways = false;
+    if (object.nodes.size() > 1) parts.push_back(object.nodes);
+    for (const OsmMember& member : object.members) {
+        const OsmObject* way = member.kind == OsmKind::way ? site.extract.way(member.id) : nullptr;
+        if (way != nullptr && way->nodes.size() > 1) parts.push_back(way->nodes);
+        lacks_ways |= member.kind == OsmKind::way && way == nullptr;
+    }
+    if (is_out_of_reach(object.tags)) {
+        ++layout.skipped["building or area above or below the ground"];
+        return;
+    }
+    // Roles are often wrong, so rings nest by size: each is cut from or added to the larger ones.
+    const std::vector<NodeList> outline = joined_lists(parts, true);
+    std::multimap<double, Line, std::greater<>> rings;
+    for (const NodeList& nodes : outline) {
+        if (const std::optional<Line> ring = ring_of(site, nodes)) rings.emplace(std::abs(signed_area(*ring)), *ring);
+    }
+    Shape shape;
+    for (const auto& [area, ring] : rings) {
+        const Shape next = shape_of(ring);
+        shape = shape.empty() ? next : united(without(shape, next), without(next, shape));
+    }
+    // All that is left of a lake may be the ring round an island.
+    if (lacks_ways || rings.size() < outline.size()) shape = cut_area(site, outline, *cover, layout);
+    if (shape.empty()) ++layout.skipped["building or area with too little of its outline in the map"];
+    add_shape(site, shape, *cover, building_height(object.tags), layout);
+}
+
+// Where a coastline does not part the sea from the town, it is only a shore.
+void import_sea(const Site& site, Layout& layout) {
+    std::vector<NodeList> parts;
+    for (const OsmObject& way : site.extract.ways) {
+        if (way.tags["natural"] == "coastline" && way.nodes.size() > 1) parts.push_back(way.nodes);
+    }
+    std::vector<Line> shores;
+    for (const NodeList& nodes : joined_lists(parts, false)) {
+        for (const Line& line : site.lines(nodes)) shores.push_back(line);
+    }
+    const Shape sea = water_within(site, shores, layout);
+    add_shape(site, sea, Cover::water, 0, layout);
+    for (const Line& shore : sea.empty() ? shores : std::vector<Line>{}) layout.walls.push_back({shore, 0, 0, true});
+}
+
+}  // namespace
+
+void import_areas(const Site& site, Layout& layout) {
+    for (const OsmObject& way : site.extract.ways) import_area(site, way, layout);
+    for (const OsmObject& relation : site.extract.relations) {
+        if (relation.tags["type"] == "multipolygon") import_area(site, relation, layout);
+    }
+    import_sea(site, layout);
+}
+
+}  // namespace borough::bake

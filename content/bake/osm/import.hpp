@@ -1,0 +1,35 @@
+#pragma once
+
+// From an OpenStreetMap file to a layout.
+
+#include "content/bake/geometry/shapes.hpp"
+#include "content/bake/osm/earth.hpp"
+
+namespace borough::bake {
+
+// The error is a reason, such as "it is cut short".
+Result<Layout> import_osm(const std::string& path, const std::optional<GeoBox>& box);
+
+// The part of the earth that becomes the map, and the objects in it.
+struct Site {
+    const Extract& extract;
+    TangentPlane plane;
+    Bounds bounds;
+
+    // The stretches of a way whose nodes are all in the file.
+    std::vector<std::vector<OsmId>> runs(const std::vector<OsmId>& nodes) const;
+    Line line(const std::vector<OsmId>& run) const;
+    // Cut to the bounds.
+    std::vector<Line> lines(const std::vector<OsmId>& nodes) const;
+};
+
+// Its streets set its size, less any that are strays far from the rest.
+Result<Site> choose_site(const Extract& extract, const std::optional<GeoBox>& box);
+// Streets, footpaths and turn rules. Returns the level of each of their nodes that is not on the ground.
+std::map<OsmId, Level> import_ways(const Site& site, Layout& layout);
+// From its roundabouts and dual carriageways, if there are enough and they agree.
+std::optional<Side> side_shown_by_streets(const Site& site);
+// Buildings, squares, parks, water and the sea. It needs the streets.
+void import_areas(const Site& site, Layout& layout);
+
+}  // namespace borough::bake

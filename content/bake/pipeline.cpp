@@ -1,0 +1,83 @@
+// The stages of baking, in order.
+
+#include "content/bake/bake.hpp"
+#include "content/bake/mesh/mesh.hpp"
+#include "content/bake/roads/lanes.hpp"
+#include "content/bake/walks/walk_net.hpp"
+
+namespace borough::bake {
+namespace {
+
+// In whole metres, and round all that has been made.
+void set_world_edge(const Layout& layout, const Ground& ground, MapData& map) {
+    Bounds bounds = layout.bounds.empty() ? Bounds::around({}, 200) : layout.bounds;
+    for (const Layer* layer : {&ground.pavement, &ground.shared, &ground.decks}) {
+        for (const auto& [level, extent] : layer->extents()) bounds.add(extent.low).add(extent.high);
+    }
+    for (const Wall& wall : map.walls) bounds.add(to_vec(wall.from)).add(to_vec(wall.to));
+    for (const RingPoint& point : map.ring_points) bounds.add(to_vec(point.at));
+    for (const WalkNode& node : map.walk_nodes)
+        bounds.add(to_vec(node.at) - Vec{0.5, 0.5}).add(to_vec(node.at) + Vec{0.5, 0.5});
+    for (const LanePoint& point : map.lane_points) bounds.add(to_vec(point.at));
+    for (const Door& door : map.doors) bounds.add(to_vec(door.at));
+    map.facts.low = world_box.nearest(to_point({std::floor(bounds.low.x), std::floor(bounds.low.y)}));
+    map.facts.high = world_box.nearest(to_point({std::ceil(bounds.high.x), std::ceil(bounds.high.y)}));
+}
+
+void lay_walkways(RoadPlan& plan, const Ground& ground, const Obstacles& obstacles, MapData& map) {
+    WalkNet net(ground, obstacles);
+    trace_pavements(net);
+    trace_paths(net);
+    stitch_ramps(net);
+    add_crossings(plan, net);
+    finish_walkways(net, map);
+}
+
+Bytes run_stages(const Layout& layout, const BakeOptions& options) {
+    const auto begin = [&](std::string_view stage) {
+        if (options.progress) options.progress(stage);
+    };
+    MapData map{layout.facts};
+    map.facts.drive_on = options.drive_on.value_or(layout.facts.drive_on);
+    for (const auto& [reason, count] : layout.skipped) count_skipped(map, reason, count);
+
+    begin("planning roads and junctions");
+    RoadPlan plan = plan_roads(layout, map.facts.drive_on);
+
+    begin("paving");
+    Ground ground;
+    pave_roads(plan, ground);
+    pave_paths(layout, ground);
+    for (const RampPlan& ramp : ground.ramps)
+        map.ramps.push_back(
+            {to_point(ramp.beside(ramp.left)), to_point(ramp.beside(-ramp.right)), ramp.after, ramp.before});
+
+    begin("raising buildings and walls");
+    Obstacles obstacles = raise_obstacles(layout, ground, map);
+
+    begin("tracing walkways");
+    lay_walkways(plan, ground, obstacles, map);
+
+    begin("laying lanes and signals");
+    const std::vector<LaidJunction> junctions = lay_lanes(plan, map);
+    find_conflicts(plan, junctions, map);
+    plan_signals(plan, junctions, map);
+
+    begin("placing props and doors");
+    place_props(layout, plan, ground, obstacles, map);
+    place_doors(layout, ground, obstacles, map);
+
+    begin("building the navigation mesh");
+    set_world_edge(layout, ground, map);
+    build_mesh(ground, obstacles, map);
+    return Map::encode(map);
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Map>> bake_map(const Layout& layout, const BakeOptions& options) {
+    if (const Status sound = check(layout); !sound) return sound.error();
+    return Map::decode(run_stages(layout, options));
+}
+
+}  // namespace borough::bake

@@ -1,0 +1,28 @@
+#include "content/bake/summary.hpp"
+
+#include <set>
+
+#include "content/bake/plane.hpp"
+
+namespace borough::bake {
+
+MapSummary summarise(const Map& map) {
+    MapSummary summary;
+    std::set<Index<Junction>> signalled;
+    for (const Lane& lane : map.lanes) {
+        if (lane.signal) signalled.insert(lane.junction);
+        if (lane.turn != Turn::none) continue;
+        summary.lane_km += to_double(lane.length) / 1000;
+        for (const LaneLink& link : map.lane_links[lane.next])
+            summary.lane_km += to_double(map.lanes[link.lane].length) / lane.next.count / 1000;
+    }
+    summary.signalled_junctions = static_cast<uint32_t>(signalled.size());
+    for (const Walkway& way : map.walkways) summary.pavement_km += way.crossing ? 0 : to_double(way.length) / 2000;
+    for (const Outline& outline : map.outlines) summary.buildings += outline.cover == Cover::building ? 1 : 0;
+    std::set<int> levels;
+    for (const NavCell& cell : map.nav_cells) levels.insert(cell.level);
+    summary.levels.assign(levels.begin(), levels.end());
+    return summary;
+}
+
+}  // namespace borough::bake

@@ -1,0 +1,147 @@
+#include "content/export/map_model.hpp"
+
+#include <set>
+
+#include "content/export/ground.hpp"
+
+namespace borough::gltf {
+namespace {
+
+using bake::to_double;
+using bake::to_vec;
+
+constexpr double wall_thickness = 0.15;
+constexpr double gate_height = 2;
+
+bake::Line slab(bake::Vec a, bake::Vec b, double thickness) {
+    const bake::Vec aside = left_of(unit(b - a)) * (thickness / 2);
+    return {a - aside, b - aside, b + aside, a + aside};
+}
+
+bake::Line octagon(double radius) {
+    bake::Line ring;
+    for (int i = 0; i < 8; ++i) ring.push_back(bake::heading(i * bake::pi / 4) * radius);
+    return ring;
+}
+
+// A stand-in, for an engine to replace by the node's name.
+Mesh prop_mesh(const PropKind& kind) {
+    const std::string name(kind.name.view());
+    const bool tree = name == "tree";
+    Mesh mesh("prop " + name, tree ? 0x4f8a45 : name == "hydrant" ? 0xc0392b : 0x4a4f57);
+    mesh.prism(octagon(std::max(to_double(kind.radius), 0.05)), 0, tree ? 2.5 : name == "lamp_post" ? 4.5 : 0.9);
+    const bake::Line crown = tree ? octagon(1.5) : bake::Line{};
+    for (size_t i = 0; i < crown.size(); ++i) {
+        const Corner a{crown[i], 3.5};
+        const Corner b{crown[(i + 1) % crown.size()], 3.5};
+        mesh.triangle({a, b, {{}, 6}});
+        mesh.triangle({b, a, {{}, 2.2}});
+    }
+    return mesh;
+}
+
+class LevelBuilder {
+public:
+    LevelBuilder(const Map& map, Level level, Model& model) : map_(map), level_(level), model_(model) {}
+
+    std::vector<size_t> build(const std::vector<std::optional<size_t>>& prop_meshes) {
+        for (auto& [name, mesh] : ground_meshes(map_, level_)) add_mesh(name, std::move(mesh));
+        add_buildings();
+        add_walls();
+        add_group("props", map_.props, [&](const Prop& prop) {
+            const std::string name(map_.prop_kinds[prop.kind].name.view());
+            return ModelNode{name, prop_meshes[prop.kind.value], {to_vec(prop.at)}};
+        });
+        add_group("gates", map_.gateways, [&](const Gateway& gate) {
+            Mesh leaf("gate", 0x9a6a32);
+            leaf.prism(slab({}, to_vec(gate.to) - to_vec(gate.from), wall_thickness / 2), 0, gate_height);
+            const std::string name(gate.name.empty() ? "gate" : gate.name.view());
+            return ModelNode{name, model_.add(std::move(leaf)), {to_vec(gate.from)}};
+        });
+        add_group("doors", map_.doors, [](const Door& door) { return ModelNode{"door", {}, {to_vec(door.at)}}; });
+        return std::move(children_);
+    }
+
+private:
+    static std::array<int32_t, 4> key_of(Point a, Point b) { return {a.x.raw, a.y.raw, b.x.raw, b.y.raw}; }
+
+    Level level_of(const Door& door) const { return map_.walkways[door.walkway].level; }
+    Level level_of(const auto& thing) const { return thing.level; }
+
+    void add_mesh(const std::string& name, Mesh mesh) {
+        if (const std::optional<size_t> added = model_.add(std::move(mesh)))
+            children_.push_back(model_.add(ModelNode{name, added}));
+    }
+
+    template <class Row, class F>
+    void add_group(const char* name, const Rows<Row>& rows, F node_of) {
+        ModelNode group{name};
+        for (const Row& row : rows) {
+            if (level_of(row) == level_) group.children.push_back(model_.add(node_of(row)));
+        }
+        if (!group.children.empty()) children_.push_back(model_.add(std::move(group)));
+    }
+
+    void add_buildings() {
+        Mesh sides("buildings", 0xd8c3a5);
+        Mesh roofs("roofs", 0xa5705c);
+        for (const Outline& outline : map_.outlines) {
+            if (outline.level != level_ || outline.cover != Cover::building) continue;
+            fill(roofs, shape_of(map_, outline), to_double(outline.height));
+            for (const Ring& ring : map_.rings[outline.rings]) {
+                const std::span<const RingPoint> points = map_.ring_points[ring.points];
+                for (size_t i = 0; i < points.size(); ++i) {
+                    const Point a = points[i].at;
+                    const Point b = points[(i + 1) % points.size()].at;
+                    sides.side(to_vec(a), to_vec(b), 0, to_double(outline.height));
+                    building_sides_.insert({key_of(a, b), key_of(b, a)});
+                }
+            }
+        }
+        add_mesh("buildings", std::move(sides));
+        add_mesh("roofs", std::move(roofs));
+    }
+
+    void add_walls() {
+        Mesh walls("walls", 0x8d8578);
+        for (const Wall& wall : map_.walls) {
+            if (wall.level != level_ || wall.from == wall.to || wall.height == 0_m) continue;
+            if (building_sides_.contains(key_of(wall.from, wall.to))) continue;
+            walls.prism(slab(to_vec(wall.from), to_vec(wall.to), wall_thickness), 0, to_double(wall.height));
+        }
+        add_mesh("walls", std::move(walls));
+    }
+
+    const Map& map_;
+    Level level_;
+    Model& model_;
+    std::vector<size_t> children_;
+    std::set<std::array<int32_t, 4>> building_sides_;
+};
+
+}  // namespace
+
+Model model_of(const Map& map, double level_height) {
+    Model model;
+    model.set_copyright(map.facts.credit.view());
+    std::set<Level> levels{0};
+    const auto note_levels = [&](const auto&... tables) {
+        (std::for_each(tables.begin(), tables.end(), [&](const auto& row) { levels.insert(row.level); }), ...);
+    };
+    note_levels(map.nav_cells, map.outlines, map.walls, map.props, map.gateways);
+    std::vector<std::optional<size_t>> prop_meshes(map.prop_kinds.size());
+    for (const Prop& prop : map.props) {
+        if (!prop_meshes[prop.kind.value])
+            prop_meshes[prop.kind.value] = model.add(prop_mesh(map.prop_kinds[prop.kind]));
+    }
+    ModelNode root{"map"};
+    for (const Level level : levels) {
+        std::vector<size_t> parts = LevelBuilder(map, level, model).build(prop_meshes);
+        root.children.push_back(
+            model.add(ModelNode{"level " + std::to_string(level), {}, {{}, level * level_height}, std::move(parts)}));
+    }
+    model.add(std::move(root));
+    return model;
+}
+
+}  // namespace borough::gltf

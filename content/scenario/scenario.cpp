@@ -1,0 +1,221 @@
+#include "content/scenario/scenario.hpp"
+
+#include <unistd.h>
+
+#include "content/bake/bake.hpp"
+#include "content/bake/summary.hpp"
+#include "content/scenario/geojson.hpp"
+#include "content/scenario/geometry.hpp"
+#include "content/scenario/problems.hpp"
+#include "content/scenario/source_text.hpp"
+
+namespace borough::scenario {
+namespace {
+
+constexpr int max_net_clients = 3900;
+
+std::string trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
+}
+
+bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+// Plain unless it holds something that a terminal would act on.
+std::string shown_path(const std::string& path) {
+    const bool plain =
+        is_utf8(path) && std::none_of(path.begin(), path.end(), [](uint8_t c) { return c < ' ' || c == 0x7f; });
+    return plain ? path : in_quotes(path);
+}
+
+// For when there is no scenario. A map with less room than the default city gets a smaller share.
+void add_built_in_crowd(Node& document, const Map& map) {
+    constexpr double whole_crowd_km = 15;
+    const bake::MapSummary room = bake::summarise(map);
+    for (const auto& [key, most] :
+         {std::pair("pedestrians", 1200), {"dog_walkers", 120}, {"strays", 40}, {"cars", 80}, {"patrollers", 20}}) {
+        const Node* population = document.find("population");
+        if (population != nullptr && (population->kind != Node::Kind::table || population->find(key) != nullptr))
+            continue;
+        const double km = std::string_view(key) == "cars" ? room.lane_km : room.pavement_km;
+        const double count = std::floor(most * std::min(km / whole_crowd_km, 1.0));
+        set_key(document, std::string("population.") + key, {.kind = Node::Kind::number, .number = count}).or_throw();
+    }
+}
+
+class Loader {
+public:
+    explicit Loader(const LoadRequest& request) : request_(request) {
+        sources_.push_back(request.path.empty() ? "the built-in scenario" : shown_path(request.path));
+    }
+
+    // With no registry it stops at the map.
+    Loaded load(const Registry* registry, const Executor& executor) {
+        if (std::optional<Node> document = read_document()) {
+            apply_overrides(*document);
+            make_world(*document, registry, executor);
+        }
+        for (const auto& [from, to] : {std::pair(&mistakes_, &loaded_.mistakes), {&warnings_, &loaded_.warnings}}) {
+            for (const auto& [place, message] : *from) {
+                const bool has_lines = place.override_number == 0 || place.override_number == geojson_source_;
+                const SourceLocation in_file = has_lines ? place : SourceLocation{};
+                to->push_back({sources_[place.override_number], in_file.line, in_file.column, message});
+            }
+        }
+        return std::move(loaded_);
+    }
+
+private:
+    std::optional<Node> read_document() {
+        if (request_.text) return parse_document(*request_.text, mistakes_);
+        if (request_.path.empty()) return Node{};
+        Result<std::string> bytes = read_source(request_.path);
+        if (bytes) return parse_document(std::move(*bytes), mistakes_);
+        mistakes_.emplace(SourceLocation{}, bytes.error().message);
+        return std::nullopt;
+    }
+
+    SourceLocation add_source(std::string name) {
+        sources_.push_back(std::move(name));
+        return {static_cast<uint32_t>(sources_.size() - 1)};
+    }
+
+    void apply_overrides(Node& document) {
+        for (const std::string& setting : request_.settings) {
+            const SourceLocation place = add_source("--set " + in_quotes(setting));
+            const size_t equals = setting.find('=');
+            const Result<Node> value = equals == std::string::npos
+                                           ? Error{"this must be KEY=VALUE, as in population.cars=200"}
+                                           : parse_value(trimmed(setting.substr(equals + 1)), place);
+            const Status set = value ? set_key(document, trimmed(setting.substr(0, equals)), *value) : value.error();
+            if (!set) mistakes_.emplace(place, set.error().message);
+        }
+        if (request_.map.empty()) return;
+        set_key(document, "map", {.kind = Node::Kind::text, .place = add_source("--map"), .text = request_.map})
+            .or_throw();
+    }
+
+    void read_map_name(TableReader& root, bake::MapSource& source) {
+        std::string name = "city";
+        root.text("map", name);
+        if (same_keyword(name, "open")) source.kind = bake::MapSource::Kind::open;
+        if (same_keyword(name, "open") || same_keyword(name, "city")) return;
+
+        const Node& node = *root.table().find("map");
+        const bool beside_file = node.place.override_number == 0 && !name.starts_with('/');
+        const std::string folder = beside_file ? request_.path.substr(0, request_.path.rfind('/') + 1) : "";
+        // A path that was written on Windows.
+        std::string forward = name;
+        std::replace(forward.begin(), forward.end(), '\\', '/');
+        source.kind = bake::MapSource::Kind::file;
+        loaded_.map_file = source.path = folder + (file_exists(folder + name) ? name : forward);
+        if (file_exists(source.path)) return;
+        const bool like_a_word = name.find_first_of("./") == std::string::npos;
+        root.report(node, (like_a_word ? unknown_name("map", name, names("city", "open")) + ", and " : "") +
+                              "there is no map file " + in_quotes(source.path));
+    }
+
+    void read_city(TableReader& root, bake::MapSource& source) {
+        const Node* table = root.subtable("city");
+        if (table == nullptr) return;
+        TableReader city(*table, "city", mistakes_);
+        const Node* blocks = city.take("blocks");
+        city.finish();
+        if (blocks == nullptr) return;
+        if (!city.expect(blocks->kind == Node::Kind::list && blocks->items.size() == 2, *blocks, "blocks", "[x, y]"))
+            return;
+        for (const auto& [node, count] :
+             {std::pair(&blocks->items[0], &source.blocks_x), {&blocks->items[1], &source.blocks_y}}) {
+            if (city.is_whole(*node, "blocks", 1, bake::max_city_blocks)) *count = static_cast<int>(*node->whole);
+        }
+    }
+
+    // Null if the map is described wrongly or cannot be made.
+    std::shared_ptr<const Map> make_map(Node& document, TableReader& root, uint64_t seed) {
+        const size_t earlier = mistakes_.size();
+        bake::MapSource source{.seed = seed};
+        read_map_name(root, source);
+        read_city(root, source);
+        bake::BakeOptions options{.cache_folder = request_.cache_folder};
+        // A small map is baked in a moment.
+        if (source.kind == bake::MapSource::Kind::file || source.blocks_x * source.blocks_y > 100)
+            options.progress = request_.progress;
+        if (const std::optional<size_t> side = root.choice("drive_on", {"left", "right"}))
+            options.drive_on = *side == 0 ? Side::left : Side::right;
+        MapFacts facts;
+        if (source.kind == bake::MapSource::Kind::file && is_geojson_file(source.path) && file_exists(source.path)) {
+            geojson_source_ = add_source(shown_path(source.path)).override_number;
+            facts = add_geojson(source.path, geojson_source_, document, mistakes_, warnings_);
+            source.kind = bake::MapSource::Kind::open;
+        }
+        bake::Layout layout = read_geometry(root, mistakes_, warnings_);
+        layout.facts = facts;
+        if (mistakes_.size() > earlier) return nullptr;
+        if (request_.baked) return request_.baked;
+
+        const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);
+        if (map) return *map;
+        const Node* named = root.table().find("map");
+        root.report(named != nullptr ? *named : root.table(), map.error().message);
+        return nullptr;
+    }
+
+    void read_net(TableReader& root) {
+        const Node* table = root.subtable("net");
+        if (table == nullptr) return;
+        TableReader net(*table, "net", mistakes_);
+        net.whole("max_clients", loaded_.net.max_clients, 1, max_net_clients);
+        net.number("view_radius", loaded_.net.view_radius, 1, 1000);
+        net.whole("kbit_per_client", loaded_.net.kbit_per_client, 8, 100'000);
+        net.finish();
+    }
+
+    void make_world(Node& document, const Registry* registry, const Executor& executor) {
+        TableReader root(document, "", mistakes_);
+        uint64_t seed = Setup{}.seed;
+        root.whole("seed", seed, 0, INT64_MAX);
+        seed = request_.seed.value_or(seed);
+        const std::shared_ptr<const Map> map = loaded_.map = make_map(document, root, seed);
+        if (registry == nullptr) return;
+        if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
+
+        WrittenSetup written = read_commands(*registry, root, mistakes_);
+        written.setup.seed = seed;
+        const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
+        root.whole("tick_rate", written.setup.tick_rate, rate.lowest, rate.highest);
+        read_net(root);
+        root.finish();
+
+        World world(*registry, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
+        report_problems(world, written, set_up(world, written.setup), map == nullptr, mistakes_);
+        loaded_.setup = std::move(written.setup);
+        if (mistakes_.empty()) loaded_.world = std::move(world);
+    }
+
+    const LoadRequest& request_;
+    std::vector<std::string> sources_;  // by SourceLocation::override_number
+    uint32_t geojson_source_ = 0;
+    Diagnostics mistakes_;
+    Diagnostics warnings_;
+    Loaded loaded_;
+};
+
+}  // namespace
+
+std::string Diagnostic::where() const {
+    return line == 0 ? source : source + ":" + std::to_string(line) + ":" + std::to_string(column);
+}
+
+Loaded load_scenario(const Registry& registry, const LoadRequest& request, const Executor& executor) {
+    return Loader(request).load(&registry, executor);
+}
+
+Loaded load_level(const LoadRequest& request) { return Loader(request).load(nullptr, World::serial()); }
+
+bool is_level_file(const std::string& path) { return as_keyword(path).ends_with(".toml") || is_geojson_file(path); }
+
+LoadRequest level_request(const std::string& path) {
+    return is_geojson_file(path) ? LoadRequest{.map = path} : LoadRequest{.path = path};
+}
+
+}  // namespace borough::scenario

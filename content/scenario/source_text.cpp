@@ -1,0 +1,165 @@
+#include "content/scenario/source_text.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "sim/core/text.hpp"
+
+namespace borough::scenario {
+namespace {
+
+using namespace std::string_view_literals;
+
+// Null for UTF-8. With no byte-order mark, UTF-16 shows in the zero half of its first character.
+const char* wide_encoding(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return "UTF-16";
+    if (bytes.size() < 2 || (bytes[0] == '\0') == (bytes[1] == '\0')) return nullptr;
+    return bytes[0] == '\0' ? "UTF-16BE" : "UTF-16LE";
+}
+
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
+    std::string text(2 * bytes.size(), '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    size_t unread = bytes.size();
+    size_t room = text.size();
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    text.resize(text.size() - room);
+    return unread == 0 ? std::optional(text) : std::nullopt;
+}
+
+// Files that were joined end to end have a byte-order mark at the start of a later line too.
+std::string with_plain_lines(std::string_view text) {
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    if (text.ends_with('\x1a')) text.remove_suffix(1);
+    std::string plain;
+    plain.reserve(text.size());
+    while (!text.empty()) {
+        while (text.starts_with(mark)) text.remove_prefix(mark.size());
+        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        plain.append(text.substr(0, end)).push_back('\n');
+        text.remove_prefix(end);
+        const size_t feed = text.find_first_not_of('\r');
+        text.remove_prefix(feed < text.size() && text[feed] == '\n' ? feed + 1 : std::min<size_t>(1, text.size()));
+    }
+    return plain;
+}
+
+// Just past the string that starts at `begin`, or at the end of the line that leaves it open.
+size_t end_of_string(std::string_view text, size_t begin) {
+    const char quote = text[begin];
+    const bool multiline = text.substr(begin, 3) == std::string(3, quote);
+    const std::string closing(multiline ? 3 : 1, quote);
+    for (size_t i = begin + closing.size(); i < text.size(); ++i) {
+        if (text[i] == '\n' && !multiline) return i;
+        if (text.substr(i).starts_with(closing))
+            return multiline ? std::min(text.find_first_not_of(quote, i), text.size()) : i + 1;
+        if (text[i] == '\\' && quote == '"' && !text.substr(i).starts_with("\\\n")) ++i;
+    }
+    return text.size();
+}
+
+std::string stray_character(std::string_view rest) {
+    if (rest.starts_with("\xe2\x80") && rest[2] >= '\x98' && rest[2] <= '\x9f')
+        return "a curly quotation mark: use straight ones";
+    if (rest.starts_with("\xe2\x88\x92") || rest.starts_with("\xe2\x80\x93"))
+        return "a typographic minus sign or dash: use -";
+    if (rest.starts_with("\xc2\xa0")) return "a no-break space: use a plain one";
+    return "a character that is not plain ASCII: text and keys that hold one go in quotes";
+}
+
+// Also finds what the parser would describe badly, or not survive: it recurses once for each dot of a key.
+void scan_statements(SourceText& source, Diagnostics& mistakes) {
+    std::string& text = source.text;
+    Statement statement;
+    uint32_t line = 1;
+    uint32_t faulty_line = 0;
+    size_t line_begin = 0;
+    size_t open_brackets = 0;
+    size_t dots = 0;
+    for (size_t i = 0, next = 1; i < text.size(); i = next++) {
+        const auto report = [&](std::string message) {
+            if (std::exchange(faulty_line, line) == line) return;
+            const auto column = std::count_if(&text[line_begin], &text[i], [](char c) { return (c & 0xc0) != 0x80; });
+            mistakes.emplace(SourceLocation{0, line, static_cast<uint32_t>(column + 1)}, std::move(message));
+        };
+        const char c = text[i];
+        if (c == '#') {
+            next = text.find('\n', i);
+            std::fill(&text[i], &text[next], ' ');
+        } else if (c == '"' || c == '\'') {
+            next = end_of_string(text, i);
+            if (!is_utf8(std::string_view(text).substr(i, next - i)))
+                report("this is not UTF-8: save the file as UTF-8");
+        } else if ((c & 0x80) != 0) {
+            report("here is " + stray_character(std::string_view(text).substr(i)));
+        } else if (c == '[' || c == '{') {
+            ++open_brackets;
+        } else if ((c == ']' || c == '}') && open_brackets > 0) {
+            --open_brackets;
+        }
+        dots = c == ',' || c == '=' || c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+        if (dots == max_depth) report("a key may have " + std::to_string(max_depth) + " parts at most");
+        for (size_t j = i; j < next; ++j) {
+            if (text[j] != '\n') continue;
+            ++line;
+            line_begin = j + 1;
+        }
+        if ((c == '\n' && open_brackets == 0) || next == text.size()) {
+            source.statements.push_back({statement.begin, next, statement.line});
+            statement = {next, next, line};
+        }
+    }
+}
+
+}  // namespace
+
+Result<std::string> read_source(const std::string& path, std::string_view what, size_t most_bytes) {
+    const auto failure = [what](int cause) {
+        return Error{"the " + std::string(what) + " cannot be read: " + std::strerror(cause)};
+    };
+    std::FILE* file = std::fopen(path.c_str(), "rbe");
+    if (file == nullptr) return failure(errno);
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (bytes.size() <= most_bytes && std::feof(file) == 0 && std::ferror(file) == 0)
+        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file));
+    const int cause = std::ferror(file) != 0 ? errno : 0;
+    std::fclose(file);
+    if (cause != 0) return failure(cause);
+    return bytes;
+}
+
+std::optional<std::string> plain_text(std::string bytes) {
+    const char* encoding = wide_encoding(bytes);
+    const std::optional<std::string> text =
+        encoding != nullptr ? to_utf8(std::move(bytes), encoding) : std::move(bytes);
+    if (!text || text->find('\0') != std::string::npos) return std::nullopt;
+    return with_plain_lines(*text);
+}
+
+std::optional<SourceText> prepare_source(std::string bytes, Diagnostics& mistakes) {
+    const auto refuse = [&mistakes](std::string message) {
+        mistakes.emplace(SourceLocation{}, std::move(message));
+        return std::nullopt;
+    };
+    const bool too_large = bytes.size() > max_file_bytes;
+    std::optional<std::string> text = plain_text(std::move(bytes));
+    if (!text || text->starts_with('<') || text->starts_with('{'))
+        return refuse("this is not a scenario, which is TOML text. If it is a map, give it with --map");
+    if (too_large) return refuse("a scenario may have " + std::to_string(max_file_bytes >> 20) + " MiB at most");
+    SourceText source{std::move(*text)};
+    const size_t earlier = mistakes.size();
+    scan_statements(source, mistakes);
+    return mistakes.size() == earlier ? std::optional(std::move(source)) : std::nullopt;
+}
+
+}  // namespace borough::scenario

@@ -1,0 +1,103 @@
+#include "protocol/io/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "sim/core/text.hpp"
+
+namespace borough {
+namespace {
+
+Error file_error(std::string_view doing, const std::string& path) {
+    const std::string cause = std::generic_category().message(errno);
+    return {"cannot " + std::string(doing) + " " + in_quotes(path) + ": " + cause};
+}
+
+bool is_plain_file(int descriptor) {
+    struct stat facts {};
+    return fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+struct flock whole_file_lock() {
+    struct flock lock {};
+    lock.l_type = F_WRLCK;
+    return lock;
+}
+
+}  // namespace
+
+Result<OpenFile> OpenFile::read(const std::string& path) {
+    // Without O_NONBLOCK, opening a pipe would wait for a writer.
+    OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+    if (!file) return file_error("read", path);
+    if (!is_plain_file(file.descriptor_)) return Error{in_quotes(path) + " is not a plain file"};
+    return file;
+}
+
+Result<OpenFile> OpenFile::create(const std::string& path, bool force) {
+    if (path == "-") return OpenFile(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), path);
+    struct stat facts {};
+    const bool holds_nothing = stat(path.c_str(), &facts) == 0 && !S_ISREG(facts.st_mode);
+    OpenFile file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (force || holds_nothing ? 0 : O_EXCL), 0666),
+                  path);
+    if (!file && errno == EEXIST) return Error{in_quotes(path) + " exists; --force overwrites it"};
+    if (!file) return file_error("write", path);
+    if (!is_plain_file(file.descriptor_)) return file;
+    struct flock lock = whole_file_lock();
+    if (fcntl(file.descriptor_, F_OFD_SETLK, &lock) != 0 && errno == EAGAIN) {
+        return Error{in_quotes(path) + " is still being written"};
+    }
+    if (ftruncate(file.descriptor_, 0) != 0) return file_error("write", path);
+    return file;
+}
+
+OpenFile& OpenFile::operator=(OpenFile&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    std::swap(path_, other.path_);
+    return *this;
+}
+
+OpenFile::~OpenFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
+
+uint64_t OpenFile::size() const {
+    struct stat facts {};
+    return fstat(descriptor_, &facts) == 0 ? static_cast<uint64_t>(facts.st_size) : 0;
+}
+
+bool OpenFile::being_written() const {
+    struct flock lock = whole_file_lock();
+    return fcntl(descriptor_, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+bool OpenFile::read_at(uint64_t offset, std::span<uint8_t> out) const {
+    for (size_t done = 0; done < out.size();) {
+        const ssize_t got = pread(descriptor_, out.data() + done, out.size() - done, static_cast<off_t>(offset + done));
+        if (got == 0 || (got < 0 && errno != EINTR)) return false;
+        if (got > 0) done += static_cast<size_t>(got);
+    }
+    return true;
+}
+
+Status OpenFile::write(ByteView bytes) {
+    while (!bytes.empty()) {
+        const ssize_t put = ::write(descriptor_, bytes.data(), bytes.size());
+        if (put < 0 && errno != EINTR) return file_error("write", path_);
+        if (put > 0) bytes = bytes.subspan(static_cast<size_t>(put));
+    }
+    return {};
+}
+
+Status OpenFile::sync() {
+    if (is_plain_file(descriptor_) && fdatasync(descriptor_) != 0) return file_error("write", path_);
+    return {};
+}
+
+bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+}  // namespace borough

@@ -1,0 +1,121 @@
+#include "protocol/io/job_queue.hpp"
+
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace borough {
+namespace {
+
+void prepare_job_thread() {
+    // A closed pipe or a limit on file size then fails the write, where it would have ended the process.
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+#ifdef SCHED_BATCH
+    // Being handed a job must not take the core from the tick that handed it over.
+    const sched_param no_priority{};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
+}
+
+}  // namespace
+
+struct JobQueue::State {
+    using Clock = std::chrono::steady_clock;
+
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::deque<Job> jobs;  // the first stays here while it runs
+    RecurringJob recurring;
+    Clock::time_point recurs_at = Clock::time_point::max();
+    bool stopping = false;
+    std::thread thread;
+
+    void run_first(std::unique_lock<std::mutex>& lock) {
+        Job job = std::move(jobs.front());
+        lock.unlock();
+        job();
+        job = nullptr;
+        lock.lock();
+        jobs.pop_front();
+        changed.notify_all();
+    }
+
+    void run_recurring(std::unique_lock<std::mutex>& lock) {
+        recurs_at = Clock::time_point::max();
+        lock.unlock();
+        const std::chrono::milliseconds rest = recurring();
+        lock.lock();
+        // It may have been woken meanwhile.
+        recurs_at = std::min(recurs_at, Clock::now() + rest);
+    }
+
+    void work() {
+        prepare_job_thread();
+        std::unique_lock lock(mutex);
+        while (!stopping || !jobs.empty()) {
+            if (!jobs.empty()) {
+                run_first(lock);
+            } else if (!recurring) {
+                changed.wait(lock);
+            } else if (Clock::now() < recurs_at) {
+                changed.wait_until(lock, Clock::time_point(recurs_at));
+            } else {
+                run_recurring(lock);
+            }
+        }
+    }
+};
+
+JobQueue::JobQueue(RunBy run_by) : state_(std::make_unique<State>()) {
+    if (run_by == RunBy::own_thread) state_->thread = std::thread(&State::work, state_.get());
+}
+
+JobQueue::JobQueue(RecurringJob recurring) : state_(std::make_unique<State>()) {
+    state_->recurring = std::move(recurring);
+    state_->recurs_at = {};
+    state_->thread = std::thread(&State::work, state_.get());
+}
+
+JobQueue::~JobQueue() { stop(); }
+
+void JobQueue::post(Job job) { try_post(std::move(job), SIZE_MAX); }
+
+bool JobQueue::try_post(Job job, size_t limit) {
+    const std::scoped_lock lock(state_->mutex);
+    if (state_->jobs.size() >= limit) return false;
+    state_->jobs.push_back(std::move(job));
+    state_->changed.notify_all();
+    return true;
+}
+
+void JobQueue::wait(size_t unfinished) {
+    std::unique_lock lock(state_->mutex);
+    state_->changed.wait(lock, [&] { return state_->jobs.size() <= unfinished; });
+}
+
+void JobQueue::run_waiting() {
+    std::unique_lock lock(state_->mutex);
+    for (size_t left = state_->jobs.size(); left > 0; --left) state_->run_first(lock);
+}
+
+void JobQueue::wake() {
+    const std::scoped_lock lock(state_->mutex);
+    state_->recurs_at = {};
+    state_->changed.notify_all();
+}
+
+void JobQueue::stop() {
+    std::unique_lock lock(state_->mutex);
+    state_->stopping = true;
+    state_->changed.notify_all();
+    lock.unlock();
+    if (state_->thread.joinable()) state_->thread.join();
+}
+
+}  // namespace borough

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+namespace borough {
+
+// Jobs that run one at a time, in the order of posting. Any thread may post.
+// Declare it after all that its jobs use, so that it stops first.
+class JobQueue {
+public:
+    using Job = std::function<void()>;
+    // Says how long to rest before it runs again.
+    using RecurringJob = std::function<std::chrono::milliseconds()>;
+
+    enum class RunBy : uint8_t {
+        own_thread,  // for work that the tick must not wait for
+        owner,       // in run_waiting(), for work that must be on the owner's thread
+    };
+
+    explicit JobQueue(RunBy run_by = RunBy::own_thread);
+    // Its thread runs this job at once, and again after each rest.
+    explicit JobQueue(RecurringJob recurring);
+    ~JobQueue();
+
+    void post(Job job);
+    // False if that many jobs are unfinished already.
+    bool try_post(Job job, size_t limit);
+    // Until no more than this many jobs are unfinished.
+    void wait(size_t unfinished = 0);
+    // Those that were posted before this call.
+    void run_waiting();
+    // Cuts the recurring job's present or next rest short.
+    void wake();
+    // Its thread finishes all that was posted, and ends.
+    void stop();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace borough

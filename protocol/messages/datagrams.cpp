@@ -1,0 +1,71 @@
+#include "protocol/messages/datagrams.hpp"
+
+#include "protocol/messages/envelope.hpp"
+
+namespace borough {
+
+Bytes encode(const InputsDatagram& inputs) {
+    flatbuffers::FlatBufferBuilder builder(640);
+    wire::InputFrame* out = nullptr;
+    const auto frames = builder.CreateUninitializedVectorOfStructs(inputs.frames.size(), &out);
+    for (const InputFrame& frame : inputs.frames) {
+        *out++ = {frame.seen_tick,     frame.buttons, frame.direction.raw, frame.aim.raw,  frame.pace,
+                  frame.seen_fraction, frame.weapon,  frame.aim_distance,  frame.throttle, frame.steering};
+    }
+    flatbuffers::Offset<flatbuffers::Vector<const wire::ButtonChange*>> earlier;
+    if (!inputs.earlier.empty()) {
+        wire::ButtonChange* next = nullptr;
+        earlier = builder.CreateUninitializedVectorOfStructs(inputs.earlier.size(), &next);
+        for (const ButtonChange& change : inputs.earlier) *next++ = {change.number, change.buttons};
+    }
+    builder.Finish(wire::CreateInputs(builder, inputs.newest, frames, inputs.acks.newest, inputs.acks.mask, earlier));
+    return bytes_of(builder);
+}
+
+struct SnapshotEnvelope::Builder {
+    flatbuffers::FlatBufferBuilder flat;
+};
+
+SnapshotEnvelope::SnapshotEnvelope() : builder_(std::make_unique<Builder>()) {}
+SnapshotEnvelope::~SnapshotEnvelope() = default;
+
+ByteView SnapshotEnvelope::wrap(const SnapshotDatagram& snapshot) {
+    flatbuffers::FlatBufferBuilder& builder = builder_->flat;
+    builder.Clear();
+    const auto bits = builder.CreateVector(snapshot.bits.data(), snapshot.bits.size());
+    builder.Finish(
+        wire::CreateSnapshot(builder, snapshot.tick, snapshot.sequence, snapshot.checksum, bits, snapshot.world_hash));
+    return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+Bytes encode(const SnapshotDatagram& snapshot) {
+    SnapshotEnvelope envelope;
+    const ByteView bytes = envelope.wrap(snapshot);
+    return {bytes.begin(), bytes.end()};
+}
+
+std::optional<InputsDatagram> read_inputs(ByteView bytes) {
+    const auto* inputs = verified_root<wire::Inputs>(bytes);
+    if (inputs == nullptr) return std::nullopt;
+    InputsDatagram read{inputs->newest(), {}, {inputs->ack(), inputs->ack_mask()}};
+    if (inputs->frames() == nullptr) return read;
+    if (inputs->frames()->size() > std::min(max_input_frames, inputs->newest())) return std::nullopt;
+    read.frames = list_of(inputs->frames(), max_input_frames, [](const wire::InputFrame* frame) {
+        return InputFrame{frame->seen_tick(), frame->buttons(),       {frame->direction()}, {frame->aim()},
+                          frame->pace(),      frame->seen_fraction(), frame->weapon(),      frame->aim_distance(),
+                          frame->throttle(),  frame->steering()};
+    });
+    read.earlier = list_of(inputs->earlier(), max_button_changes, [](const wire::ButtonChange* change) {
+        return ButtonChange{change->number(), change->buttons()};
+    });
+    return read;
+}
+
+std::optional<SnapshotDatagram> read_snapshot(ByteView bytes) {
+    const auto* snapshot = verified_root<wire::Snapshot>(bytes);
+    if (snapshot == nullptr) return std::nullopt;
+    return SnapshotDatagram{snapshot->tick(), snapshot->sequence(), snapshot->checksum(), view_of(snapshot->bits()),
+                            snapshot->world_hash()};
+}
+
+}  // namespace borough

@@ -1,0 +1,97 @@
+#include "protocol/messages/envelope.hpp"
+#include "protocol/messages/session.hpp"
+
+namespace borough {
+namespace {
+
+template <class T, class F>
+auto write_list(flatbuffers::FlatBufferBuilder& builder, const std::vector<T>& list, F write) {
+    std::vector<decltype(write(list[0]))> each;
+    each.reserve(list.size());
+    for (const T& item : list) each.push_back(write(item));
+    return builder.CreateVector(each);
+}
+
+flatbuffers::Offset<flatbuffers::Vector<uint8_t>> write_bytes(flatbuffers::FlatBufferBuilder& builder,
+                                                              const Bytes& bytes) {
+    return bytes.empty() ? 0 : builder.CreateVector(bytes);
+}
+
+}  // namespace
+
+bool operator==(const Wheel& a, const Wheel& b) {
+    return a.half_length == b.half_length && a.half_width == b.half_width && a.engine == b.engine &&
+           a.brakes == b.brakes && a.grip == b.grip && a.top_speed == b.top_speed &&
+           a.turning_radius == b.turning_radius;
+}
+
+Bytes encode(const Welcome& welcome) {
+    flatbuffers::FlatBufferBuilder builder;
+    const auto capabilities = builder.CreateVectorOfStrings(welcome.capabilities);
+    const auto rules = write_rules(builder, welcome.rules);
+    const auto prefabs = write_list(builder, welcome.prefabs, [&](const PrefabSpec& prefab) {
+        return wire::CreatePrefabDirect(builder, prefab.name.c_str(), prefab.kind.c_str(), prefab.is_box,
+                                        prefab.radius.raw, prefab.half_length.raw);
+    });
+    const auto activities = builder.CreateVectorOfStrings(welcome.activities);
+    const auto weapons = builder.CreateVectorOfStrings(welcome.weapons);
+    const auto acts = builder.CreateVectorOfStrings(welcome.acts);
+    const auto fields = write_list(builder, welcome.fields, [&](const FieldSpec& field) {
+        const auto name = builder.CreateString(field.name);
+        const auto choices = builder.CreateVectorOfStrings(field.choices);
+        return wire::CreateField(builder, name, static_cast<wire::FieldKind>(field.kind), choices);
+    });
+    return seal_envelope(builder, wire::CreateWelcome(builder, welcome.protocol, capabilities, rules, welcome.tick_rate,
+                                                      welcome.view_radius.raw, welcome.map_hash, welcome.map_bytes,
+                                                      prefabs, activities, weapons, acts, fields));
+}
+
+Bytes encode(MapRequest) {
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateMapRequest(builder));
+}
+
+Bytes encode(JoinRequest) {
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateJoin(builder));
+}
+
+Bytes encode(const Avatar& avatar) {
+    flatbuffers::FlatBufferBuilder builder;
+    flatbuffers::Offset<wire::Gait> gait;
+    if (const std::optional<Gait>& own = avatar.gait) {
+        gait = wire::CreateGait(builder, own->radius.raw, own->agility.raw, own->jump_speed.raw, own->walk.raw,
+                                own->run.raw, own->sprint.raw);
+    }
+    flatbuffers::Offset<wire::Chassis> chassis;
+    if (const std::optional<Wheel>& car = avatar.wheel) {
+        chassis = wire::CreateChassis(builder, car->half_length.raw, car->half_width.raw, car->engine.raw,
+                                      car->brakes.raw, car->grip.raw, car->top_speed.raw, car->turning_radius.raw);
+    }
+    const auto fields = write_bytes(builder, avatar.fields);
+    return seal_envelope(
+        builder, wire::CreateAvatar(builder, avatar.entity.slot, avatar.entity.generation, gait, avatar.prefab,
+                                    avatar.activity, fields, avatar.vehicle.slot, avatar.vehicle.generation, chassis));
+}
+
+Bytes encode(const Watch& watch) {
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateWatch(builder, watch.focus.x.raw, watch.focus.y.raw, watch.radius.raw,
+                                                    watch.kbit_per_second));
+}
+
+Bytes encode(const ActBatch& told) {
+    flatbuffers::FlatBufferBuilder builder;
+    const auto acts = write_list(builder, told.acts, [&](const ActMessage& act) {
+        const auto fields = write_bytes(builder, act.fields);
+        return wire::CreateAct(builder, act.type, act.by.slot, act.by.generation, act.at.x.raw, act.at.y.raw, fields);
+    });
+    return seal_envelope(builder, wire::CreateActs(builder, told.tick, acts));
+}
+
+Bytes encode(const GameMessage& message) {
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateGameMessage(builder, write_bytes(builder, message.bytes)));
+}
+
+}  // namespace borough

@@ -1,0 +1,75 @@
+#include "server/app/ban_list.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "protocol/io/file.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "protocol/secure/primitives.hpp"
+#include "protocol/secure/token.hpp"
+#include "server/session/admission_control.hpp"
+#include "sim/core/text.hpp"
+
+namespace borough {
+
+Status check_account(std::string_view account) {
+    if (is_account(account)) return {};
+    return Error{joined(in_quotes(account.substr(0, 2 * max_token_name_bytes)), " is not an account, which is 1 to ",
+                        max_token_name_bytes, " bytes of UTF-8 text with no space at either end")};
+}
+
+Result<AccountRequest> read_account_request(std::string_view body) {
+    constexpr std::array<std::string_view, 2> keys{"account", "reason"};
+    const nlohmann::json object = nlohmann::json::parse(body, nullptr, false);
+    if (object.is_discarded()) return Error{"the body is not JSON"};
+    if (!object.is_object()) return Error{R"(the body must be an object with "account")"};
+    AccountRequest request;
+    for (const auto& [key, value] : object.items()) {
+        if (std::ranges::count(keys, key) == 0) return Error{unknown_name("key", key, keys)};
+        if (value.is_null()) continue;
+        if (!value.is_string() && !value.is_number_integer()) return Error{in_quotes(key) + " must be text"};
+        std::string& text = key == "account" ? request.account : request.reason;
+        text = value.is_string() ? value.get<std::string>() : value.dump();
+    }
+    if (const Status fine = check_account(request.account); !fine) return fine.error();
+    if (request.reason.size() > max_reason_bytes)
+        return Error{joined("a reason has at most ", max_reason_bytes, " bytes")};
+    return request;
+}
+
+std::string ban_text(const BanList& bans) {
+    std::string text;
+    for (const std::string& account : bans) text += account + '\n';
+    return text;
+}
+
+Result<BanList> parse_bans(std::string_view text) {
+    BanList bans;
+    for (size_t line = 1; !text.empty(); ++line) {
+        const std::string_view whole = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(whole.size() + 1, text.size()));
+        if (whole.starts_with("\xff\xfe") || whole.starts_with("\xfe\xff"))
+            return Error{"it is UTF-16; save it as UTF-8"};
+        const std::string account = secure::plain_ascii(whole);
+        if (account.empty()) continue;
+        if (const Status fine = check_account(account); !fine)
+            return Error{joined("line ", line, ": ", fine.error().message)};
+        bans.insert(account);
+        if (bans.size() > max_bans) return Error{joined("it has more than ", max_bans, " accounts")};
+    }
+    return bans;
+}
+
+BanList open_ban_file(const std::string& path) {
+    constexpr size_t most_bytes = size_t{2} << 20;
+    if (path == "-") throw BadInput("--ban-file must be a file");
+    if (!file_exists(path)) write_whole_file(path, "");
+    Result<std::string> text = secure::read_start_of(path, most_bytes + 1);
+    if (text && text->size() > most_bytes) text = Error{"it is longer than 2 MiB"};
+    Result<BanList> bans = text ? parse_bans(*text) : text.error();
+    if (!bans) throw BadInput("cannot use the ban file " + in_quotes(path) + ": " + bans.error().message);
+    return std::move(*bans);
+}
+
+}  // namespace borough

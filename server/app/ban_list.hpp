@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "sim/core/result.hpp"
+
+namespace borough {
+
+using BanList = std::set<std::string, std::less<>>;
+
+// Whether it could be a line of a ban file.
+Status check_account(std::string_view account);
+
+inline constexpr size_t max_reason_bytes = 512;
+
+// The body of POST /kick, /ban or /unban.
+struct AccountRequest {
+    std::string account;
+    std::string reason;
+};
+
+// Any bytes are safe to pass.
+Result<AccountRequest> read_account_request(std::string_view body);
+
+// One account a line.
+std::string ban_text(const BanList& bans);
+Result<BanList> parse_bans(std::string_view text);
+
+// Makes the file if there is none, so that one that cannot be written is found out now.
+BanList open_ban_file(const std::string& path);
+
+}  // namespace borough

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "protocol/recording/recorder.hpp"
+#include "server/app/game_port.hpp"
+#include "server/failover/election_state.hpp"
+#include "server/http/listen.hpp"
+
+namespace borough {
+
+struct FailoverOptions {
+    std::vector<std::string> etcd;
+    TlsFiles tls;
+    std::string advertise;
+    bool synchronous = false;
+    bool start_over = false;
+    std::optional<uint32_t> lease_seconds;
+    std::string evidence;
+};
+
+struct ServerConfig {
+    ListenOptions listen;
+    http::ListenOptions http;
+    RecordOptions recording;
+    FailoverOptions failover;
+    uint32_t ticks = UINT32_MAX;
+    std::string ready_file;
+    std::string resume;
+    std::string ban_file;
+    uint32_t drain_seconds = 0;
+    std::optional<uint32_t> empty_seconds;
+    bool agones = false;
+};
+
+// Nothing without --etcd. It is all there but for the address, if that is not --advertise.
+std::optional<ClusterSettings> cluster_settings(const FailoverOptions& given, const ListenPoint& listen_point);
+
+}  // namespace borough

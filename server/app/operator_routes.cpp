@@ -1,0 +1,165 @@
+#include "protocol/io/json.hpp"
+#include "protocol/io/log.hpp"
+#include "server/app/leader_loop.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough {
+namespace {
+
+using http::Reply;
+using http::Request;
+
+constexpr size_t max_commands_body_bytes = size_t{1} << 20;
+
+http::Response answer(int status, const JsonObject& body) { return http::json_response(status, body.text() + '\n'); }
+http::Response failure(int status, const std::string& why) { return answer(status, JsonObject().set("error", why)); }
+
+// Runs in the main loop.
+using OperatorJob = std::function<void(LeaderLoop&, const Reply&)>;
+
+// `prepare` reads the request on HTTP's thread, and may throw BadInput.
+void add_job_route(http::Server& http, ServerProcess& process, http::Endpoint route,
+                   std::function<OperatorJob(const Request&)> prepare) {
+    route.handle = [&process, prepare = std::move(prepare)](const Request& request, const Reply& reply) {
+        try {
+            const auto run = [&process, job = prepare(request), reply] {
+                if (process.leader == nullptr) return reply(failure(503, "this server is a standby; ask the leader"));
+                job(*process.leader, reply);
+            };
+            if (!process.post(run)) reply(failure(503, "too many requests are waiting"));
+        } catch (const BadInput& error) {
+            reply(failure(400, error.what()));
+        }
+    };
+    http.add(std::move(route));
+}
+
+void add_probe(http::Server& http, ServerProcess& process, const std::string& path, bool must_lead) {
+    const auto handle = [&process, must_lead](const Request&, const Reply& reply) {
+        const std::shared_ptr<const ProcessStatus> status = process.status();
+        const bool healthy = steady_time() - status->at < stall_limit;
+        const bool good = healthy && (!must_lead || status->role == "leader");
+        JsonObject body;
+        reply(
+            answer(good ? 200 : 503, body.set("healthy", healthy).set("role", status->role).set("tick", status->tick)));
+    };
+    http.add({.path = path, .handle = handle, .needs_secret = false});
+}
+
+std::vector<JsonObject> problems_of(World& world, const std::vector<TimedCommand>& batch) {
+    std::vector<JsonObject> problems;
+    std::vector<std::string> spawned;
+    for (size_t index = 0; index < batch.size(); ++index) {
+        const auto& [tick, command] = batch[index];
+        std::vector<Problem> found = check_command(world, command, spawned);
+        if (tick && *tick <= world.tick()) found.push_back({"tick", joined("tick ", *tick, " has passed")});
+        if (tick != batch.front().tick) found.push_back({"tick", "the commands of a request must be for one tick"});
+        for (const Problem& problem : found) {
+            problems.emplace_back().set("command", index).set("key", problem.key).set("message", problem.message);
+        }
+        const Value* name = same_keyword(command.name, "spawn") ? command.find("name") : nullptr;
+        if (name != nullptr && !name->texts.empty()) spawned.push_back(name->texts[0]);
+    }
+    return problems;
+}
+
+JsonObject outcome_of(const World& world) {
+    std::vector<std::string> refused;
+    for (const Act& act : world.acts()) {
+        if (const std::optional<Refused> refusal = act.as<Refused>()) refused.emplace_back(refusal->reason.view());
+    }
+    return JsonObject().set("tick", world.tick()).set("refused", refused);
+}
+
+void submit_batch(LeaderLoop& leader, const std::vector<TimedCommand>& batch, const Reply& reply) {
+    if (const std::vector<JsonObject> problems = problems_of(leader.world(), batch); !problems.empty()) {
+        return reply(answer(400, JsonObject().set("error", "no command was applied").set("problems", problems)));
+    }
+    std::vector<Command> commands;
+    commands.reserve(batch.size());
+    for (const TimedCommand& each : batch) commands.push_back(each.command);
+    const std::optional<Tick> later = batch.front().tick;
+    std::function<void(const World&)> applied;
+    if (!later) applied = [reply](const World& world) { reply(answer(200, outcome_of(world))); };
+    if (!leader.schedule(later.value_or(leader.world().tick() + 1), std::move(commands), std::move(applied))) {
+        return reply(failure(429, joined("at most ", max_submitted_commands, " commands may wait")));
+    }
+    if (later) reply(answer(202, JsonObject().set("tick", *later)));
+}
+
+size_t expel_for(LeaderLoop& leader, const AccountRequest& target, Goodbye::Reason why) {
+    const std::string verb(reason_name(why));
+    log_info(verb, " the account ", in_quotes(target.account),
+             target.reason.empty() ? "" : ": " + in_quotes(target.reason));
+    return leader.server().expel(target.account,
+                                 {why, target.reason.empty() ? verb + " by the server's operator" : target.reason});
+}
+
+void change_ban(ServerProcess& process, LeaderLoop& leader, const AccountRequest& target, bool ban,
+                const Reply& reply) {
+    JsonObject result;
+    if (ban) {
+        if (process.bans.size() >= max_bans)
+            return reply(failure(409, joined(max_bans, " accounts are banned already")));
+        process.bans.insert(target.account);
+        result.set("connections", expel_for(leader, target, Goodbye::Reason::banned));
+    } else if (process.bans.erase(target.account) == 0) {
+        return reply(failure(404, in_quotes(target.account) + " is not banned"));
+    }
+    leader.apply_bans();
+    process.save_bans([reply, result](const Status& saved) {
+        reply(saved ? answer(200, result) : failure(500, "it applies, but was not saved: " + saved.error().message));
+    });
+}
+
+void list_players(LeaderLoop& leader, const Reply& reply) {
+    std::vector<JsonObject> all;
+    for (const Admitted& who : leader.server().admitted()) {
+        all.emplace_back()
+            .set("role", who.role)
+            .set("account", who.account)
+            .set("name", who.name)
+            .set("address", who.address);
+    }
+    reply(answer(200, JsonObject().set("players", all)));
+}
+
+void start_handover(LeaderLoop& leader, const Reply& reply) {
+    reply(leader.request_handover() ? answer(202, JsonObject().set("tick", leader.world().tick()))
+                                    : failure(409, "no standby can take over"));
+}
+
+}  // namespace
+
+void add_operator_routes(http::Server& http, ServerProcess& process) {
+    http.add({.path = "/metrics", .handle = [&process](const Request&, const Reply& reply) {
+                  reply({200, process.status()->metrics.text(), "text/plain; version=0.0.4; charset=utf-8"});
+              }});
+    add_probe(http, process, "/healthz", false);
+    add_probe(http, process, "/readyz", true);
+    add_job_route(http, process, {"GET", "/players"}, [](const Request&) { return list_players; });
+    add_job_route(http, process, {"POST", "/handover"}, [](const Request&) { return start_handover; });
+    add_job_route(http, process, {.method = "POST", .path = "/commands", .max_bytes = max_commands_body_bytes},
+                  [&process](const Request& request) {
+                      return [batch = process.hooks.read_commands(request.body).or_throw()](
+                                 LeaderLoop& leader, const Reply& reply) { submit_batch(leader, batch, reply); };
+                  });
+    add_job_route(http, process, {"POST", "/kick"}, [](const Request& request) {
+        return [target = read_account_request(request.body).or_throw()](LeaderLoop& leader, const Reply& reply) {
+            reply(answer(200, JsonObject().set("connections", expel_for(leader, target, Goodbye::Reason::kicked))));
+        };
+    });
+    for (const bool ban : {true, false}) {
+        add_job_route(http, process, {"POST", ban ? "/ban" : "/unban"}, [&process, ban](const Request& request) {
+            return [&process, ban, target = read_account_request(request.body).or_throw()](
+                       LeaderLoop& leader, const Reply& reply) { change_ban(process, leader, target, ban, reply); };
+        });
+    }
+    add_job_route(http, process, {"GET", "/bans"}, [&process](const Request&) {
+        return [&process](LeaderLoop&, const Reply& reply) {
+            reply(answer(200, JsonObject().set("bans", std::vector(process.bans.begin(), process.bans.end()))));
+        };
+    });
+}
+
+}  // namespace borough

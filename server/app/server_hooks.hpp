@@ -1,0 +1,25 @@
+#pragma once
+
+#include "server/app/game_port.hpp"
+#include "server/http/server.hpp"
+#include "server/replication/evidence.hpp"
+#include "server/replication/replica_hub.hpp"
+#include "server/session/host_bridge.hpp"
+
+namespace borough {
+
+// What the serving process needs of the layers beside and above it.
+struct ServerHooks {
+    using TickListener = std::function<void(const World&, uint64_t hash, const ReplicaHub&, Time tick_time)>;
+
+    // The body of POST /commands.
+    std::function<Result<std::vector<TimedCommand>>(std::string_view)> read_commands;
+    // Empty if the game has no host.
+    std::function<std::unique_ptr<HostBridge>(const Registry&)> open_host;
+    // Adds the viewer's routes, before HTTP starts.
+    std::function<TickListener(http::Server&, const ListenPoint&)> open_viewer;
+    // This standby has diverged from its leader.
+    std::function<void(const Evidence&, const Executor&)> on_mismatch;
+};
+
+}  // namespace borough

@@ -1,1 +1,0 @@
-borough_library(host FOLDERS . PUBLIC borough_ops borough_world borough_messages PRIVATE borough_admission borough_streaming borough_secure)

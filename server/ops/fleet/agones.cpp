@@ -1,0 +1,68 @@
+#include "server/ops/fleet/agones.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "protocol/io/log.hpp"
+#include "sim/core/text.hpp"
+
+namespace borough {
+namespace {
+
+constexpr uint16_t usual_sidecar_port = 9358;
+constexpr std::chrono::milliseconds sidecar_retry{200};
+constexpr std::chrono::milliseconds health_interval{1000};
+constexpr int shutdown_attempts = 5;
+
+}  // namespace
+
+Result<uint16_t> agones_port() {
+    const char* set = std::getenv("AGONES_SDK_HTTP_PORT");
+    if (set == nullptr) return uint16_t{usual_sidecar_port};
+    const std::string_view text(set);
+    uint16_t port = 0;
+    if (std::from_chars(text.begin(), text.end(), port).ptr == text.end() && port != 0) return port;
+    return Error{"AGONES_SDK_HTTP_PORT must be a port, not " + in_quotes(text)};
+}
+
+Agones::Agones(uint16_t sidecar_port, uint32_t capacity)
+    : url_(joined("http://127.0.0.1:", sidecar_port)), capacity_(capacity), worker_([this] { return report(); }) {}
+
+void Agones::beat(uint32_t players) {
+    players_ = players;
+    has_beaten_ = true;
+}
+
+bool Agones::tell(const char* method, const std::string& path, const std::string& json) {
+    const Result<std::string> answer = client_.call(method, url_ + path, json);
+    if (answer) return true;
+    if (std::exchange(last_failure_, answer.error().message) != answer.error().message) {
+        log_warning("Agones: ", last_failure_);
+    }
+    return false;
+}
+
+std::chrono::milliseconds Agones::report() {
+    if (!ready_) {
+        ready_ = tell("POST", "/ready");
+        if (!ready_) return sidecar_retry;
+        log_info("told Agones that this server is ready");
+    }
+    if (has_beaten_.exchange(false)) tell("POST", "/health");
+    // The gateway takes 64-bit numbers as strings.
+    const uint32_t players = players_;
+    const std::string counter = joined(R"({"count": ")", players, R"(", "capacity": ")", capacity_, R"("})");
+    if (told_players_ != players && tell("PATCH", "/v1beta1/counters/players", counter)) told_players_ = players;
+    return health_interval;
+}
+
+void Agones::shut_down() {
+    worker_.stop();
+    for (int attempt = 1; !tell("POST", "/shutdown") && attempt < shutdown_attempts; ++attempt) {
+        std::this_thread::sleep_for(sidecar_retry);
+    }
+}
+
+}  // namespace borough

@@ -1,1 +1,0 @@
-borough_library(replicas FOLDERS . PUBLIC borough_replication PRIVATE borough_ops)

@@ -1,0 +1,1 @@
+borough_library(replicas FOLDERS . PUBLIC borough_replication PRIVATE borough_io)

@@ -1,0 +1,290 @@
+#include "server/replication/replica_hub.hpp"
+
+#include <utility>
+
+#include "protocol/io/log.hpp"
+#include "protocol/recording/blocks.hpp"
+#include "sim/state/digest.hpp"
+#include "sim/world/checkpoint.hpp"
+
+namespace borough {
+namespace {
+
+constexpr uint32_t join_checkpoints_per_second = 4;
+constexpr uint64_t items_per_ticks_message = 2048;
+constexpr size_t max_desync_reports = 16;
+// Nothing waits for a replica that has said nothing for this long.
+constexpr Time replica_silence = std::chrono::seconds(2);
+constexpr Time last_check_wait = std::chrono::seconds(3);
+constexpr Time last_dispute_wait = std::chrono::seconds(60);
+
+void send_blob(BlobSender& out, std::string_view kind, Bytes bytes) {
+    out.add(std::string(kind), std::make_shared<const Bytes>(std::move(bytes)));
+}
+
+}  // namespace
+
+ReplicaHub::ReplicaHub(Transport& transport, const World& world, const Setup& setup, const HubOptions& options)
+    : transport_(transport),
+      registry_(world.registry()),
+      options_(options),
+      header_{this_origin(world.registry(), world.tick()), setup, world.shared_map()},
+      history_(world, options.checkpoint_seconds),
+      joining_(checkpoint_of(world)) {
+    leave_room_to_grow(joining_.state);
+}
+
+ReplicaHub::~ReplicaHub() { closing_ = true; }
+
+void ReplicaHub::post(JobQueue& thread, std::function<void()> job) const {
+    thread.post(std::move(job));
+    if (options_.wait_for_threads) thread.wait();
+}
+
+void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64_t hash) {
+    history_.add(world, inputs, hash);
+    votes_.erase(votes_.begin(), votes_.lower_bound(history_.oldest()));
+    const bool wanted = std::any_of(followers_.begin(), followers_.end(), [](const auto& each) {
+        return each.second.state == Follower::State::needs_checkpoint;
+    });
+    if (!wanted || packing_) return;
+    // A block that has just been packed is handed out by pump() before another is made.
+    if (joining_block_ != nullptr) return;
+    if (header_blocks_ != nullptr && world.tick() - joining_.tick < world.tick_rate() / join_checkpoints_per_second)
+        return;
+    joining_.tick = world.tick();
+    joining_.hash = hash;
+    save(world, joining_.state);
+    packing_ = true;
+    post(packer_, [this] {
+        Bytes blocks;
+        if (header_blocks_ == nullptr) {
+            append_header(blocks, header_, header_.origin.started_tick);
+            header_blocks_ = std::make_shared<const Bytes>(std::exchange(blocks, {}));
+        }
+        append_checkpoint(blocks, joining_);
+        joining_block_ = std::make_shared<const Bytes>(std::move(blocks));
+        packing_ = false;
+    });
+}
+
+std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello& hello, Time now) {
+    if (ended_at_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
+    Follower& follower = followers_[peer];
+    follower.heard_at = now;
+    follower.is_standby = std::ranges::count(hello.capabilities, replication::standby_capability) != 0;
+    follower.name = (follower.is_standby ? "standby " : "replica ") + transport_.address_of(peer);
+    send_blob(follower.out, replication::origin_kind, packed_bytes(header_.origin));
+    return std::nullopt;
+}
+
+void ReplicaHub::disconnected(PeerId peer) {
+    const auto found = followers_.find(peer);
+    if (found == followers_.end()) return;
+    const Follower& follower = found->second;
+    if (follower.agreed > follower.start) {
+        log_info(follower.name, " left, having agreed on ticks ", follower.start + 1, " to ", follower.agreed);
+    }
+    followers_.erase(found);
+}
+
+void ReplicaHub::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {
+    const auto found = followers_.find(peer);
+    if (found == followers_.end() || channel != Channel::bulk) return;
+    Follower& follower = found->second;
+    follower.heard_at = now;
+    const Result<std::optional<Blob>> message = follower.in.accept(bytes);
+    if (message && (!*message || handle(peer, follower, **message, now))) return;
+    log_warning(follower.name, " sent a message that makes no sense, and is dropped");
+    transport_.send(peer, Channel::control, encode(Goodbye{Goodbye::Reason::misbehaviour, "a message made no sense"}));
+    transport_.disconnect(peer);
+    followers_.erase(found);
+}
+
+bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Time now) {
+    Unpacker in(message.bytes);
+    if (message.kind == replication::unlike_kind) {
+        log_warning(follower.name, " is refused, as it has another registry: ", printable(in.text().substr(0, 256)));
+        transport_.disconnect(peer);
+    } else if (message.kind == replication::follow_kind) {
+        const replication::FollowRequest request = replication::unpack_follow(in);
+        in.require(follower.state == Follower::State::idle);
+        if (!in.failed()) follow(follower, request);
+    } else if (message.kind == replication::agreed_kind) {
+        const replication::TickHash position = replication::unpack_tick_hash(in);
+        in.require(position.tick <= history_.newest() &&
+                   history_.hash_at(position.tick).value_or(position.hash) == position.hash);
+        if (!in.failed()) note_agreement(follower, position.tick);
+    } else if (message.kind == replication::dispute_kind) {
+        const replication::Dispute dispute = replication::unpack_dispute(in);
+        in.require(follower.state != Follower::State::disputing && dispute.made.tick > 0 &&
+                   history_.hash_at(dispute.made.tick) != dispute.made.hash);
+        if (!in.failed()) open_dispute(follower, dispute, now);
+    }
+    return !in.failed();
+}
+
+void ReplicaHub::follow(Follower& follower, const replication::FollowRequest& request) {
+    follower.id = request.replica;
+    if (!request.from || history_.hash_at(request.from->tick) != request.from->hash) return restart(follower);
+    follower.state = Follower::State::following;
+    follower.start = follower.sent = follower.agreed = follower.confirmed = request.from->tick;
+    log_info(follower.name, " is back, at tick ", follower.start);
+}
+
+void ReplicaHub::restart(Follower& follower) {
+    follower.state = Follower::State::needs_checkpoint;
+    follower.start = follower.sent = follower.agreed = history_.newest();
+}
+
+void ReplicaHub::note_agreement(Follower& follower, Tick tick) {
+    if (follower.state != Follower::State::following || tick <= follower.agreed) return;
+    const auto end = votes_.upper_bound(tick);
+    for (auto open = votes_.upper_bound(follower.agreed); open != end; ++open) {
+        open->second.hash_by_replica.emplace(follower.id, open->second.server_hash);
+    }
+    follower.agreed = follower.confirmed = tick;
+    totals_.agreed_tick = std::max(totals_.agreed_tick, tick);
+}
+
+void ReplicaHub::open_dispute(Follower& follower, const replication::Dispute& dispute, Time now) {
+    const Tick tick = dispute.made.tick;
+    const std::optional<uint64_t> ours = history_.hash_at(tick);
+    if (ours) {
+        note_agreement(follower, tick - 1);
+        HashVote& vote = votes_.try_emplace(tick, HashVote{*ours, now}).first->second;
+        vote.hash_by_replica[follower.id] = dispute.made.hash;
+        for (const auto& [peer, other] : followers_) {
+            if (other.start < tick && other.agreed >= tick) vote.hash_by_replica.emplace(other.id, *ours);
+        }
+    }
+    log_error(follower.name, " disagrees at tick ", tick, ": it has ", hash_text(dispute.made.hash),
+              ours ? " and the server " + hash_text(*ours) : "");
+    follower.state = Follower::State::disputing;
+
+    const auto same = std::find_if(reports_.begin(), reports_.end(), [&](const DesyncReport& earlier) {
+        return earlier.dispute.made.tick == tick && earlier.dispute.made.hash == dispute.made.hash &&
+               earlier.dispute.systems == dispute.systems;
+    });
+    if (same != reports_.end()) {
+        follower.report = &*same;
+        return;
+    }
+    const bool busy = reports_.size() >= max_desync_reports;
+    DesyncReport* report = follower.report = &reports_.emplace_back();
+    report->dispute = dispute;
+    if (!busy) report->rerun = history_.rerun_of(tick);
+    if (!report->rerun) {
+        Bytes note;
+        append_note(note, tick, replication::unknown_note,
+                    busy ? "the server was answering too many other disputes" : "the server no longer holds the tick");
+        report->blocks = std::make_shared<const Bytes>(std::move(note));
+        report->done = true;
+        return;
+    }
+    post(rerunner_, [this, report] {
+        report->blocks = std::make_shared<const Bytes>(
+            report->rerun->make_report(registry_, header_.map, report->dispute.systems, closing_));
+        report->done = true;
+    });
+}
+
+void ReplicaHub::pump(Time now) {
+    const bool packed = !packing_ && joining_block_ != nullptr;
+    for (auto& [peer, follower] : followers_) {
+        using State = Follower::State;
+        if (follower.state == State::following && follower.agreed < history_.oldest() && follower.out.idle()) {
+            log_warning(follower.name, " has fallen behind all that the server keeps, and must join again");
+            restart(follower);
+        }
+        if (follower.state == State::needs_checkpoint && packed) offer_checkpoint(follower);
+        if (follower.state == State::following) send_ticks(peer, follower);
+        if (follower.state == State::disputing) answer_dispute(follower, now);
+        const bool has_all = follower.state == State::following
+                                 ? follower.sent == history_.newest()
+                                 : follower.state == State::needs_checkpoint && !packing_;
+        if (ended_at_ && has_all && !std::exchange(follower.told_of_end, true))
+            send_blob(follower.out, replication::end_kind, {});
+        follower.out.pump(transport_, peer);
+    }
+    if (packed) joining_block_ = nullptr;
+    reports_.remove_if([this](const DesyncReport& report) {
+        const auto waits = [&](const auto& each) { return each.second.report == &report; };
+        return report.done && std::none_of(followers_.begin(), followers_.end(), waits);
+    });
+}
+
+void ReplicaHub::offer_checkpoint(Follower& follower) {
+    if (joining_.tick < follower.start) return;
+    if (!std::exchange(follower.has_header, true))
+        follower.out.add(std::string(replication::header_kind), header_blocks_);
+    follower.out.add(std::string(replication::checkpoint_kind), joining_block_);
+    follower.state = Follower::State::following;
+    follower.start = follower.sent = follower.agreed = joining_.tick;
+    ++totals_.joins;
+    log_info(follower.name, " joins at tick ", joining_.tick);
+}
+
+// Nothing is packed until the link has taken what came before, so a slow replica costs no memory.
+void ReplicaHub::send_ticks(PeerId peer, Follower& follower) {
+    while (follower.out.idle() && follower.sent >= history_.oldest() && follower.sent < history_.newest()) {
+        Bytes message;
+        Packer out(message);
+        out.number(follower.sent + 1);
+        std::vector<TickRecord> ticks;
+        for (uint64_t items = 0; items < items_per_ticks_message && follower.sent < history_.newest();) {
+            ticks.push_back(history_.at(++follower.sent));
+            items += packed_items(ticks.back().inputs);
+        }
+        pack(out, ticks);
+        send_blob(follower.out, replication::ticks_kind, std::move(message));
+        follower.out.pump(transport_, peer);
+    }
+}
+
+void ReplicaHub::answer_dispute(Follower& follower, Time now) {
+    if (!follower.report->done) return;
+    const auto [tick, hash] = follower.report->dispute.made;
+    replication::VoteResult result;
+    if (const auto vote = votes_.find(tick); vote != votes_.end()) {
+        const bool votes_to_come =
+            std::any_of(followers_.begin(), followers_.end(), [now, tick = tick](const auto& each) {
+                const Follower& other = each.second;
+                return other.state == Follower::State::following && other.agreed < tick &&
+                       now < other.heard_at + replica_silence;
+            });
+        if (votes_to_come && now < vote->second.opened + options_.vote_wait) return;
+        result = vote->second.result_for(hash);
+    }
+    follower.out.add(std::string(replication::desync_report_kind), follower.report->blocks);
+    send_blob(follower.out, replication::vote_result_kind, packed_bytes(result));
+    follower.report = nullptr;
+    follower.state = Follower::State::idle;
+    log_error("mismatch with ", follower.name, " at tick ", tick, ": ", result.text());
+    ++totals_.mismatches;
+    if (totals_.first_mismatches.size() < HubTotals::max_listed)
+        totals_.first_mismatches.push_back({tick, result, follower.name});
+}
+
+std::vector<ReplicaProgress> ReplicaHub::progress() const {
+    std::vector<ReplicaProgress> all;
+    for (const auto& [peer, follower] : followers_) {
+        if (follower.state == Follower::State::following || follower.state == Follower::State::needs_checkpoint) {
+            all.push_back({follower.id, follower.is_standby, follower.confirmed, follower.name});
+        }
+    }
+    return all;
+}
+
+bool ReplicaHub::wind_down(Time now) {
+    if (!ended_at_) ended_at_ = now;
+    return std::none_of(followers_.begin(), followers_.end(), [&](const auto& each) {
+        const Follower& follower = each.second;
+        const bool answer_on_its_way = follower.state == Follower::State::idle && !follower.out.idle();
+        if (follower.state == Follower::State::disputing || answer_on_its_way)
+            return now < *ended_at_ + last_dispute_wait;
+        return now < std::min(follower.heard_at + replica_silence, *ended_at_ + last_check_wait);
+    });
+}
+
+}  // namespace borough

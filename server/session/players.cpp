@@ -1,0 +1,164 @@
+#include "server/session/players.hpp"
+
+#include <utility>
+
+#include "protocol/io/log.hpp"
+#include "protocol/messages/map_blob.hpp"
+#include "sim/core/prefetch.hpp"
+#include "sim/mechanics/players.hpp"
+
+namespace borough {
+
+void say_goodbye(Transport& transport, PeerId peer, const Goodbye& goodbye) {
+    transport.send(peer, Channel::control, encode(goodbye));
+    transport.disconnect(peer);
+}
+
+Players::Players(const World& world, Transport& transport, const ServerSettings& settings)
+    : world_(world),
+      transport_(transport),
+      settings_(settings),
+      packed_map_(std::make_shared<const Bytes>(pack_map(world.map()))),
+      replication_(world),
+      roster_(world) {
+    const std::vector<std::string_view>& activities = replication_.frame.activities();
+    Welcome welcome{.rules = world.registry().rules(),
+                    .tick_rate = world.tick_rate(),
+                    .view_radius = settings.view_radius,
+                    .map_hash = world.map().hash(),
+                    .map_bytes = world.map().bytes().size(),
+                    .activities = {activities.begin(), activities.end()}};
+    replication_.frame.schema().describe(welcome);
+    welcome_ = encode(welcome);
+}
+
+void Players::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {
+    const auto found = sessions_.find(peer);
+    if (found == sessions_.end()) return;
+    PlayerSession& session = found->second;
+    if (channel != Channel::datagram) {
+        if (session.messages.allows(now)) return take_message(peer, session, bytes, now);
+        ++counts_.bad_messages;
+        return expel(peer, {Goodbye::Reason::misbehaviour,
+                            joined("more than ", max_messages_per_second, " messages a second arrived")});
+    }
+    const std::optional<InputsDatagram> inputs = session.datagrams.allows(now) ? read_inputs(bytes) : std::nullopt;
+    if (!inputs) {
+        ++counts_.bad_messages;
+    } else if (session.phase == Phase::playing) {
+        if (!session.is_spectator) session.inputs.add(*inputs, world_.tick());
+        session.replicator.acknowledge(inputs->acks);
+    }
+}
+
+void Players::take_message(PeerId peer, PlayerSession& session, ByteView bytes, Time now) {
+    const std::optional<SessionMessage> message = read_session_message(bytes);
+    if (!message) {
+        ++counts_.bad_messages;
+        return expel(peer, {Goodbye::Reason::misbehaviour, "a message was damaged or too long"});
+    }
+    if (std::holds_alternative<MapRequest>(*message) && !session.map) {
+        session.map.emplace().add(std::string(map_blob_kind), packed_map_);
+        if (std::ranges::find(waiting_, peer) == waiting_.end()) waiting_.push_back(peer);
+    } else if (std::holds_alternative<JoinRequest>(*message) && session.phase == Phase::loading) {
+        apply(session, now);
+    } else if (const auto* watch = std::get_if<Watch>(&*message)) {
+        session.replicator.watch(*watch);
+    } else if (const auto* game = std::get_if<GameMessage>(&*message)) {
+        if (session.phase == Phase::playing && !session.is_spectator && hooks_.message)
+            hooks_.message(session.player, game->bytes);
+    } else if (std::holds_alternative<Goodbye>(*message)) {
+        end(peer, Departure::for_good);
+        transport_.disconnect(peer);
+    }
+}
+
+bool Players::send(uint32_t player, ByteView message) {
+    const auto found = peer_of_player_.find(player);
+    if (found == peer_of_player_.end() || sessions_.at(found->second).phase != Phase::playing) return false;
+    return message.size() <= max_game_message_bytes &&
+           transport_.send(found->second, Channel::control, encode(GameMessage{{message.begin(), message.end()}}));
+}
+
+void Players::kick(uint32_t player, std::string why) {
+    const auto found = peer_of_player_.find(player);
+    if (found != peer_of_player_.end()) return expel(found->second, {Goodbye::Reason::kicked, std::move(why)});
+    if (player_row(world_, player) != no_row) roster_.remove(player);
+}
+
+void Players::expel(PeerId peer, const Goodbye& goodbye, Departure departure) {
+    log_info("dropped ", transport_.address_of(peer), ": ", in_quotes(goodbye.text));
+    say_goodbye(transport_, peer, goodbye);
+    end(peer, departure);
+}
+
+void Players::end(PeerId peer, Departure departure) {
+    const auto found = sessions_.find(peer);
+    if (found == sessions_.end()) return;
+    const uint32_t player = found->second.player;
+    if (player == 0) {
+        --(found->second.is_spectator ? spectators_ : newcomers_);
+    } else {
+        log_debug("player ", player, departure == Departure::for_good ? " left" : " lost its connection");
+        peer_of_player_.erase(player);
+        departure == Departure::for_good ? roster_.remove(player) : roster_.lose(player);
+    }
+    sessions_.erase(found);
+}
+
+void Players::add_inputs(TickInputs& inputs) {
+    for (const uint32_t player : roster_.take_leavers()) {
+        if (player_row(world_, player) == no_row) continue;
+        if (hooks_.leaving) hooks_.leaving(player);
+        roster_.bring_back(player);  // in case the hook kicked it
+        inputs.commands.push_back(leave_command(player));
+    }
+    for (auto& [peer, session] : sessions_) {
+        has_joiners_ = has_joiners_ || session.phase == Phase::joining;
+        if (session.is_spectator) continue;
+        if (session.phase == Phase::joining && session.player == 0) {
+            add_join(session, inputs);
+            peer_of_player_[session.player] = peer;
+        } else if (const std::optional<PlayerInput> input = session.inputs.take(session.player, world_.tick() + 1)) {
+            inputs.players.push_back(*input);
+        }
+    }
+}
+
+void Players::after_tick(uint64_t hash, bool with_snapshots) {
+    if (sessions_.empty()) return;
+    if (std::exchange(has_joiners_, false)) finish_joins();
+    in_order_.clear();
+    for (auto& [peer, session] : sessions_) {
+        if (session.phase == Phase::playing)
+            in_order_.push_back({{session.replicator.place_in_order(), peer}, &session});
+    }
+    replication_.begin_tick(hash);
+    if (with_snapshots) replication_.frame.begin_snapshot();
+    const Columns<const Player> players = world_.table<Player>();
+    std::ranges::sort(in_order_, {}, &Ordered::place);
+    for (size_t i = 0; i < in_order_.size(); ++i) {
+        if (i + 2 < in_order_.size()) prefetch_bytes(in_order_[i + 2].session, sizeof(PlayerSession));
+        if (with_snapshots && i + 1 < in_order_.size()) in_order_[i + 1].session->replicator.prefetch();
+        PlayerSession& session = *in_order_[i].session;
+        const uint32_t row = player_row(world_, session.player);
+        const EntityId entity = row == no_row ? EntityId{} : players[&Player::entity][row];
+        const OwnState own{row == no_row ? 0 : players[&Player::sequence][row], session.inputs.newest()};
+        if (with_snapshots) session.replicator.send_snapshot(replication_, entity, own);
+        session.replicator.send_acts(replication_, entity);
+    }
+}
+
+ServerCounts Players::counts() const {
+    ServerCounts counts = counts_;
+    for (const auto& [peer, session] : sessions_) {
+        if (session.phase == Phase::playing) ++(session.is_spectator ? counts.spectators : counts.players);
+    }
+    counts.snapshots = replication_.counts.snapshots;
+    counts.records = replication_.counts.records;
+    counts.deferred_records = replication_.counts.deferred;
+    counts.dropped_acts = replication_.counts.dropped_acts;
+    return counts;
+}
+
+}  // namespace borough

@@ -1,0 +1,141 @@
+// From a client's Hello to its character.
+
+#include "protocol/io/log.hpp"
+#include "server/session/checks.hpp"
+#include "server/session/players.hpp"
+#include "sim/mechanics/players.hpp"
+
+namespace borough {
+namespace {
+
+std::string why_join_failed(const World& world) {
+    // Joins are a tick's last commands.
+    std::string cause;
+    for (const Act& act : world.acts()) {
+        const std::optional<Refused> refused = act.as<Refused>();
+        if (refused && !act.by) cause = joined(": ", refused->reason.view());
+    }
+    return "the world has no place for another player" + cause;
+}
+
+}  // namespace
+
+ViewLimits Players::limits_for(bool is_spectator) const {
+    const EncoderSettings usual{settings_.view_radius, settings_.kbit_per_client, world_.tick_rate(),
+                                is_spectator ? max_spectator_entities : max_view_entities};
+    if (!is_spectator) return {usual, usual.view_radius, usual.kbit_per_second, false};
+    return {usual, std::max(usual.view_radius, widest_spectator_radius),
+            std::max(usual.kbit_per_second, most_spectator_kbit), true};
+}
+
+std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now) {
+    const Identity* identity = transport_.identity_of(peer);
+    Applicant applicant{identity != nullptr && !identity->name.empty() ? identity->name : hello.name};
+    if (identity != nullptr) {
+        applicant.account = identity->account;
+        applicant.data = identity->data;
+    }
+    if (std::optional<Goodbye> refusal = check_name(applicant.name)) return refusal;
+
+    const bool is_spectator = hello.role == spectator_role;
+    const PlayerCredentials credentials =
+        is_spectator ? PlayerCredentials{} : PlayerCredentials::of(applicant.account, hello.payload);
+    // The newest connection wins: the older may be one that was lost and has not yet timed out.
+    const auto older = std::ranges::find_if(
+        sessions_, [&](const auto& other) { return !credentials.empty() && other.second.credentials == credentials; });
+    if (older != sessions_.end())
+        expel(older->first, {Goodbye::Reason::replaced, "this player has connected from somewhere else"},
+              Departure::may_return);
+
+    const uint32_t player = roster_.find(credentials);
+    if (is_spectator && spectators_ >= max_spectators)
+        return Goodbye{Goodbye::Reason::full, joined("the server has ", max_spectators, " spectators, its limit")};
+    if (!is_spectator && player == 0 &&
+        peer_of_player_.size() + newcomers_ + roster_.absent() >= settings_.max_clients) {
+        return Goodbye{Goodbye::Reason::full,
+                       joined("the server is full: its limit is ", settings_.max_clients, " players")};
+    }
+
+    const ClientReplicator replicator(transport_, peer, limits_for(is_spectator),
+                                      static_cast<uint32_t>(sessions_.size()));
+    sessions_.emplace(peer, PlayerSession{std::move(applicant), credentials, is_spectator, replicator,
+                                          now + join_timeout, Phase::loading, player});
+    if (player != 0) {
+        roster_.bring_back(player);
+        peer_of_player_[player] = peer;
+    } else {
+        ++(is_spectator ? spectators_ : newcomers_);
+    }
+    waiting_.push_back(peer);
+    transport_.send(peer, Channel::control, welcome_);
+    return std::nullopt;
+}
+
+void Players::apply(PlayerSession& session, Time now) {
+    if (session.is_spectator || session.player != 0 || !hooks_.admit) {
+        session.phase = Phase::joining;
+        return;
+    }
+    session.phase = Phase::applying;
+    session.due = now + admit_timeout;
+    hooks_.admit(session.applicant, session.reply.emplace());
+}
+
+void Players::pump(Time now) {
+    std::erase_if(waiting_, [&](PeerId peer) {
+        const auto found = sessions_.find(peer);
+        return found == sessions_.end() || !advance_waiting(peer, found->second, now);
+    });
+}
+
+bool Players::advance_waiting(PeerId peer, PlayerSession& session, Time now) {
+    if (session.map) session.map->pump(transport_, peer);
+    if (session.phase >= Phase::joining) return session.map && !session.map->idle();
+
+    const std::optional<JoinReply::Answer> answer = session.reply ? session.reply->answer() : std::nullopt;
+    if (answer && !answer->refusal) {
+        session.phase = Phase::joining;
+    } else if (answer) {
+        expel(peer, {Goodbye::Reason::other, *answer->refusal});
+    } else if (now >= session.due && session.reply) {
+        expel(peer, {Goodbye::Reason::other, "the game did not say in time whether this player may join"});
+    } else if (now >= session.due) {
+        expel(peer, {Goodbye::Reason::misbehaviour, "no Join arrived in time"});
+    }
+    return true;
+}
+
+void Players::add_join(PlayerSession& session, TickInputs& inputs) {
+    session.player = roster_.new_player();
+    --newcomers_;
+    Command& join = inputs.commands.emplace_back(
+        join_command(session.player, session.applicant.name, session.credentials.account, session.credentials.secret));
+    if (!session.reply) return;
+    std::optional<JoinReply::Answer> answer = session.reply->answer();
+    for (Argument& datum : answer->data) join.arguments.push_back({"data." + datum.key, std::move(datum.value)});
+    session.reply.reset();
+}
+
+void Players::finish_joins() {
+    std::vector<PeerId> failed;
+    std::vector<uint32_t> joiners;
+    for (auto& [peer, session] : sessions_) {
+        if (session.phase != Phase::joining) continue;
+        if (!session.is_spectator && player_row(world_, session.player) == no_row) {
+            failed.push_back(peer);
+            continue;
+        }
+        session.phase = Phase::playing;
+        if (session.is_spectator) continue;
+        joiners.push_back(session.player);
+        log_debug("player ", session.player, " ", in_quotes(session.applicant.name), " joined from ",
+                  transport_.address_of(peer));
+    }
+    for (const PeerId peer : failed) expel(peer, {Goodbye::Reason::full, why_join_failed(world_)});
+    counts_.joins += joiners.size();
+    for (const uint32_t player : joiners) {
+        if (hooks_.joined) hooks_.joined(player);
+    }
+}
+
+}  // namespace borough

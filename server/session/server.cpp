@@ -1,0 +1,177 @@
+#include "server/session/server.hpp"
+
+#include <map>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "protocol/io/log.hpp"
+#include "protocol/secure/exchange.hpp"
+#include "server/session/checks.hpp"
+#include "server/session/players.hpp"
+#include "sim/world/checkpoint.hpp"
+#include "sim/world/step.hpp"
+
+namespace borough {
+
+struct Server::Connections {
+    std::unordered_map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
+    std::map<PeerId, Time> hello_due;
+    std::map<PeerId, Admitted> admitted;
+};
+
+TransportLimits transport_limits(const ServerSettings& settings) {
+    return {.max_peers = settings.max_clients + spare_connections,
+            .max_message_bytes = max_hello_bytes,
+            .max_received_bytes = 4 * max_hello_bytes};
+}
+
+Server::Server(World& world, const Setup& setup, Transport& transport, const ServerSettings& settings)
+    : world_(world),
+      setup_(setup),
+      transport_(transport),
+      players_(std::make_unique<Players>(world, transport, settings)),
+      connections_(std::make_unique<Connections>()) {
+    add_role(player_role, *players_);
+    add_role(spectator_role, *players_);
+}
+
+Server::~Server() = default;
+
+void Server::poll(Time now) {
+    transport_.receive(now, [&](const TransportEvent& event) { handle(event, now); });
+    std::erase_if(connections_->hello_due, [&](const auto& waiting) {
+        if (now < waiting.second) return false;
+        refuse(waiting.first, {Goodbye::Reason::misbehaviour, "no Hello arrived in time"}, now);
+        return true;
+    });
+    pump_and_flush(now);
+}
+
+void Server::tick(Time now, bool with_snapshots) {
+    size_t part = 0;
+    lap_(std::nullopt);
+    inputs_.commands.clear();
+    inputs_.players.clear();
+    add_events(setup_, world_.tick() + 1, inputs_);
+    std::ranges::move(submitted_, std::back_inserter(inputs_.commands));
+    submitted_.clear();
+    players_->add_inputs(inputs_);
+    step(world_, inputs_, [&](size_t) { lap_(part++); });
+    const uint64_t hash = hash_of(world_);
+    lap_(part++);
+    for (TickObserver* observer : observers_) observer->after_tick(world_, inputs_, hash);
+    lap_(part++);
+    players_->after_tick(hash, with_snapshots);
+    lap_(part++);
+    pump_and_flush(now);
+    lap_(part);
+}
+
+bool Server::wind_down(Time now) {
+    bool done = true;
+    for (const auto& [role, handler] : roles_) done = handler->wind_down(now) && done;
+    return done;
+}
+
+void Server::stop(Time now, const Goodbye& goodbye) {
+    farewell_ = goodbye;
+    pump_and_flush(now);
+    for (const auto& [peer, handler] : connections_->handlers) say_goodbye(transport_, peer, goodbye);
+    connections_->hello_due.clear();
+    transport_.flush(now);
+}
+
+bool Server::submit(Command command) {
+    if (submitted_.size() >= max_submitted_commands) return false;
+    submitted_.push_back(std::move(command));
+    return true;
+}
+
+size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
+    return std::erase_if(connections_->admitted, [&](const auto& admitted) {
+        if (admitted.second.account != account || admitted.second.role == replica_role) return false;
+        say_goodbye(transport_, admitted.first, goodbye);
+        std::exchange(connections_->handlers[admitted.first], nullptr)->expelled(admitted.first);
+        return true;
+    });
+}
+
+std::vector<Admitted> Server::admitted() const {
+    std::vector<Admitted> all;
+    for (const auto& [peer, who] : connections_->admitted) all.push_back(who);
+    return all;
+}
+
+std::vector<std::string> Server::tick_parts() const {
+    std::vector<std::string> parts;
+    for (const SystemInfo& system : world_.registry().systems()) parts.push_back(system.name);
+    parts.insert(parts.end(), {"hash", "history", "snapshots", "sending"});
+    return parts;
+}
+
+size_t Server::connections() const { return connections_->handlers.size(); }
+
+ServerCounts Server::counts() const {
+    ServerCounts counts = players_->counts();
+    counts.refusals = std::accumulate(admission_.refusals().begin(), admission_.refusals().end(), uint64_t{0});
+    return counts;
+}
+
+void Server::handle(const TransportEvent& event, Time now) {
+    auto& [handlers, hello_due, admitted] = *connections_;
+    if (event.kind == TransportEvent::Kind::connected) {
+        handlers[event.peer] = nullptr;
+        if (farewell_) return say_goodbye(transport_, event.peer, *farewell_);
+        hello_due[event.peer] = now + hello_timeout;
+        return;
+    }
+    const auto found = handlers.find(event.peer);
+    if (found == handlers.end()) return;
+    RoleHandler* handler = found->second;
+    if (event.kind == TransportEvent::Kind::disconnected) {
+        handlers.erase(found);
+        hello_due.erase(event.peer);
+        admitted.erase(event.peer);
+        if (handler != nullptr) handler->disconnected(event.peer);
+    } else if (handler != nullptr) {
+        handler->receive(event.peer, event.channel, event.bytes, now);
+    } else if (event.channel == Channel::control && hello_due.erase(event.peer) != 0) {
+        if (const std::optional<Goodbye> refusal = greet(event.peer, event.bytes, now))
+            refuse(event.peer, *refusal, now);
+    }
+}
+
+std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
+    if (knock_version(bytes)) return Goodbye{Goodbye::Reason::token, "this server has no key, so it takes no token"};
+    const std::optional<Hello> hello = read_hello(bytes);
+    if (!hello) return Goodbye{Goodbye::Reason::protocol, "the first message is not a Hello of Borough's protocol"};
+    if (std::optional<Goodbye> refusal = check_protocol(*hello)) return refusal;
+    const Identity* identity = transport_.identity_of(peer);
+    if (std::optional<Goodbye> refusal = admission_.check(*hello, identity)) return refusal;
+    const auto role =
+        std::find_if(roles_.begin(), roles_.end(), [&](const auto& known) { return known.first == hello->role; });
+    if (role == roles_.end())
+        return Goodbye{Goodbye::Reason::role, "this server has no role " + in_quotes(hello->role)};
+    if (role->second != players_.get()) {
+        if (std::optional<Goodbye> refusal = check_rules(world_.registry().rules(), hello->rules)) return refusal;
+    }
+    if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;
+    connections_->handlers[peer] = role->second;
+    const bool named = identity != nullptr && !identity->name.empty();
+    connections_->admitted[peer] = {hello->role, account_of(*hello, identity), named ? identity->name : hello->name,
+                                    transport_.address_of(peer)};
+    return std::nullopt;
+}
+
+void Server::refuse(PeerId peer, const Goodbye& goodbye, Time now) {
+    admission_.note_refusal(transport_.address_of(peer), goodbye, now);
+    say_goodbye(transport_, peer, goodbye);
+}
+
+void Server::pump_and_flush(Time now) {
+    for (const auto& [role, handler] : roles_) handler->pump(now);
+    transport_.flush(now);
+}
+
+}  // namespace borough

@@ -1,0 +1,1 @@
+borough_library(snapshots FOLDERS . PUBLIC borough_snapshot borough_mechanics borough_secure)

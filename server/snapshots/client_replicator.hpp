@@ -1,0 +1,67 @@
+#pragma once
+
+#include "server/snapshots/delta_encoder.hpp"
+
+namespace borough {
+
+// The most that a client may ask for, and what it gets if it does not ask.
+struct ViewLimits {
+    EncoderSettings usual;
+    Metres widest_radius;
+    uint32_t most_kbit_per_second;
+    bool is_spectator;  // it chooses its focus, and is told the world's hash
+};
+
+// What all replicators share in one tick.
+struct ReplicationContext {
+    explicit ReplicationContext(const World& of) : world(of), frame(of) {}
+
+    // Once for each tick, before any client is sent to.
+    void begin_tick(uint64_t world_hash);
+
+    struct ShownAct {
+        const Act* act;
+        const ReplicatedSchema::ActType* type;
+    };
+
+    const World& world;
+    SnapshotFrame frame;
+    uint64_t hash = 0;
+    std::vector<ShownAct> acts;
+    EncoderScratch scratch;
+    Bytes own_fields;
+    EncoderCounts counts;
+};
+
+// All that one client is told of the world: snapshots, acts and its avatar.
+class ClientReplicator {
+public:
+    ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase);
+
+    // Any values are safe to pass to these.
+    void watch(const Watch& wish);
+    void acknowledge(const Acks& acks) { encoder_.acknowledge(acks); }
+
+    // Clients that are served in this order find most of their entities in the cache.
+    uint32_t place_in_order() const;
+    // For the client whose turn is next.
+    void prefetch() const { encoder_.prefetch(); }
+
+    // The frame must have begun. `entity` is nobody for a spectator, and `own` has only its input numbers.
+    void send_snapshot(ReplicationContext& shared, EntityId entity, OwnState own);
+    void send_acts(ReplicationContext& shared, EntityId entity);
+
+private:
+    AreaOfInterest area_of(const World& world, EntityId entity);
+    void send_avatar(ReplicationContext& shared, const AreaOfInterest& area, OwnState& own);
+    void send_reliably(const Bytes& message);
+
+    Transport* transport_;
+    PeerId peer_;
+    ViewLimits limits_;
+    DeltaEncoder encoder_;
+    Point centre_;
+    std::optional<Avatar> told_;
+};
+
+}  // namespace borough

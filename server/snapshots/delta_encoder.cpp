@@ -1,0 +1,263 @@
+#include "server/snapshots/delta_encoder.hpp"
+
+#include <utility>
+
+#include "protocol/secure/cipher.hpp"
+
+namespace borough {
+namespace {
+
+// A connection with no encryption is budgeted as one with it.
+constexpr size_t link_overhead_bytes = datagram_overhead_bytes + sealed_datagram_overhead_bytes;
+constexpr int64_t wire_overhead_bytes = snapshot_envelope_bytes + link_overhead_bytes;
+constexpr int64_t own_state_bytes = 28;
+// With less allowance than this a snapshot would be all headers, so it is saved for a later tick.
+constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_bytes);
+// Unused budget is kept for this many ticks.
+constexpr int64_t burst_ticks = 3;
+// What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
+constexpr int64_t scattered_bits = 10;
+
+// Important things count as this much more urgent.
+constexpr int64_t importance = 4;
+
+// An entity's fields as this client may see them.
+ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) {
+    const SharedFields& shared = frame.fields(view_slot.id.slot);
+    if (shared.named.empty()) return shared.packed;
+    size_t next = 0;
+    frame.schema().pack_entity(scratch, view_slot.id.slot, Audience::everyone, max_entity_field_bytes, [&](EntityId) {
+        const size_t bit = next++;
+        return bit < max_named_entities && (view_slot.named >> bit & 1) != 0;
+    });
+    return scratch;
+}
+
+// Whether the client has all that goes beside the record.
+bool knows_the_rest(const ViewSlot& view_slot, const EntityTrack& track) {
+    return view_slot.baseline != 0 && std::max(track.fields_since, view_slot.link_since) <= view_slot.baseline;
+}
+
+// Most handles are told so: in a run, with a bit each. Gives how many, of at most `most`.
+size_t tell_unchanged(const SnapshotFrame& frame, std::span<const ViewSlot> handles, size_t first, size_t most,
+                      EncoderScratch& scratch, SnapshotWriter& writer) {
+    const Tick baseline = handles[first].baseline;
+    if (!writer.runs_on(static_cast<Handle>(first), baseline)) return 0;
+    const EntityTrack* tracks = frame.tracks();
+    const uint8_t* left_out = scratch.left_out.data();
+    uint16_t* cost_bits = scratch.cost_bits.data();
+    uint32_t checksum = 0;
+    size_t handle = first;
+    for (const size_t end = std::min(first + most, handles.size()); handle < end; ++handle) {
+        const ViewSlot& view_slot = handles[handle];
+        if (view_slot.state != ViewSlot::State::present || view_slot.baseline != baseline || left_out[handle] != 0)
+            break;
+        const EntityTrack& track = tracks[view_slot.id.slot];
+        if (!knows_the_rest(view_slot, track) || track.since > baseline) break;
+        checksum += entry_checksum(static_cast<Handle>(handle), track.hash, view_slot.link);
+        cost_bits[handle] = 1;
+    }
+    writer.same(static_cast<uint32_t>(handle - first), checksum);
+    return handle - first;
+}
+
+// Nearly all others are told so. False if this one needs more.
+bool tell_briefly(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, SnapshotWriter& writer) {
+    const Slot slot = view_slot.id.slot;
+    const EntityTrack& track = frame.track(slot);
+    if (!knows_the_rest(view_slot, track)) return false;
+    const ViewEntry entry{handle, frame.record(slot), track.hash, view_slot.link};
+    if (track.since <= view_slot.baseline) {
+        writer.update(entry, view_slot.baseline, nullptr);
+        return true;
+    }
+    const CodedChange change = frame.change_since(slot, view_slot.baseline);
+    if (change.size != 0) writer.update(entry, view_slot.baseline, change);
+    return change.size != 0;
+}
+
+// How any other handle is to be told.
+struct Delta {
+    const Record* base;  // null if the record is unchanged since the baseline
+    bool whole;
+    std::optional<ByteView> fields;
+};
+
+Delta delta_of(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) {
+    const EntityTrack& track = frame.track(view_slot.id.slot);
+    const bool changed = track.since > view_slot.baseline;
+    const Record* base =
+        changed && view_slot.baseline != 0 ? frame.earlier_record(view_slot.id.slot, view_slot.baseline) : nullptr;
+    // A client keeps a limited number of baselines, and each change of link makes one too.
+    const bool may_be_forgotten =
+        view_slot.link_since > view_slot.baseline && frame.tick() - view_slot.baseline >= max_baseline_depth;
+    Delta delta{base, (changed && base == nullptr) || may_be_forgotten};
+    if (track.fields_since != 0 && (delta.whole || !knows_the_rest(view_slot, track)))
+        delta.fields = fields_for(frame, view_slot, scratch);
+    return delta;
+}
+
+void tell(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, const Delta& delta, SnapshotWriter& writer) {
+    ViewEntry entry{handle, frame.record(view_slot.id.slot), frame.track(view_slot.id.slot).hash, view_slot.link};
+    if (delta.whole ? static_cast<bool>(view_slot.link) : view_slot.link_since > view_slot.baseline)
+        entry.link_code = view_slot.link ? view_slot.link_handle + 1U : 0U;
+    if (delta.fields) writer.fields(*delta.fields);
+    if (delta.whole) {
+        writer.enter(entry, view_slot.id);
+    } else {
+        writer.update(entry, view_slot.baseline, delta.base);
+    }
+}
+
+}  // namespace
+
+DeltaEncoder::DeltaEncoder(const EncoderSettings& settings, uint32_t phase) : interest_(phase) { configure(settings); }
+
+void DeltaEncoder::configure(const EncoderSettings& settings) {
+    interest_.set_range(settings.view_radius, settings.most_entities);
+    bytes_per_tick_ = std::max<int64_t>(int64_t{settings.kbit_per_second} * 125 / settings.tick_rate, 1);
+}
+
+void DeltaEncoder::charge(size_t message_bytes) {
+    allowance_bytes_ = std::max(allowance_bytes_ - static_cast<int64_t>(message_bytes + link_overhead_bytes),
+                                std::min(allowance_bytes_, -bytes_per_tick_ / 2));
+}
+
+void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch,
+                        EncoderCounts& counts, FunctionRef<void(ByteView)> emit) {
+    apply_acks();
+    const int64_t ticks = allowance_at_ == 0 ? 1 : frame.tick() - allowance_at_;
+    allowance_at_ = frame.tick();
+    allowance_bytes_ =
+        std::min(allowance_bytes_ + ticks * bytes_per_tick_, burst_ticks * bytes_per_tick_ + least_worthwhile_bytes);
+    if (allowance_bytes_ < least_worthwhile_bytes) return;
+
+    const OwnState& own = context.own;
+    centre_ = context.area.centre;
+    interest_.update(frame, context.area);
+
+    const size_t envelope_bytes = snapshot_envelope_bytes + (context.world_hash != 0 ? world_hash_bytes : 0);
+    const size_t capacity_bits = 8 * (context.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
+    scratch.left_out.assign(interest_.handles().size(), 0);
+    scratch.cost_bits.resize(interest_.handles().size());
+    Written written = write(frame, own, capacity_bits, scratch);
+    const auto room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
+    if (written.wire_bytes > room) {
+        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+        written = write(frame, own, capacity_bits, scratch);
+    }
+
+    for (SnapshotWriter& writer : std::span(scratch.writers).first(written.datagrams)) {
+        Sent& sent = sent_[++sequence_ % remembered];
+        sent.sequence = sequence_;
+        sent.tick = frame.tick();
+        if (sent.runs.capacity() == 0 && !spare_runs_.empty()) {
+            sent.runs = std::move(spare_runs_.back());
+            spare_runs_.pop_back();
+        }
+        sent.runs = writer.runs();
+        for (const HandleRun run : sent.runs) {
+            for (ViewSlot& view_slot : interest_.handles().subspan(run.first, run.count)) view_slot.sent_at = sent.tick;
+        }
+        const ByteView datagram = scratch.envelope.wrap(
+            SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), context.world_hash});
+        allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
+        emit(datagram);
+    }
+    ++counts.snapshots;
+    counts.records += written.records;
+    counts.deferred += written.left_out;
+}
+
+DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& own, size_t capacity_bits,
+                                          EncoderScratch& scratch) {
+    Written written;
+    const auto next_writer = [&] {
+        if (scratch.writers.size() == written.datagrams) scratch.writers.emplace_back();
+        SnapshotWriter& fresh = scratch.writers[written.datagrams];
+        fresh.begin(frame.tick(), frame.dt(), written.datagrams++ == 0 ? &own : nullptr);
+        return &fresh;
+    };
+    SnapshotWriter* writer = next_writer();
+    const std::span<const ViewSlot> handles = interest_.handles();
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const size_t room_bits = capacity_bits - std::min(writer->size_bits(), capacity_bits);
+        const size_t unchanged = tell_unchanged(frame, handles, handle, room_bits, scratch, *writer);
+        written.records += static_cast<uint32_t>(unchanged);
+        handle += unchanged;
+        if (handle == handles.size() || handles[handle].state == ViewSlot::State::free) continue;
+        if (scratch.left_out[handle] != 0) {
+            ++written.left_out;
+            continue;
+        }
+        if (writer->size_bits() > capacity_bits) writer = next_writer();
+        size_t before = writer->size_bits();
+        if (handles[handle].state == ViewSlot::State::leaving) {
+            writer->leave(static_cast<Handle>(handle));
+        } else if (!tell_briefly(frame, static_cast<Handle>(handle), handles[handle], *writer)) {
+            const Delta delta = delta_of(frame, handles[handle], scratch.fields);
+            if (delta.fields && before + 8 * delta.fields->size() > capacity_bits) {
+                writer = next_writer();
+                before = writer->size_bits();
+            }
+            tell(frame, static_cast<Handle>(handle), handles[handle], delta, *writer);
+        }
+        scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
+        ++written.records;
+    }
+    for (const SnapshotWriter& full : std::span(scratch.writers).first(written.datagrams)) {
+        written.wire_bytes += static_cast<int64_t>(full.size_bits() / 8) + wire_overhead_bytes;
+    }
+    return written;
+}
+
+// Urgency is the time since an entity was last sent over its distance, so near and important things go first and none
+// starves.
+void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
+                                          EncoderScratch& scratch) {
+    const std::span<const ViewSlot> handles = interest_.handles();
+    scratch.ranked.clear();
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const ViewSlot& view_slot = handles[handle];
+        if (view_slot.state == ViewSlot::State::free) continue;
+        const Metres away = view_slot.id ? distance(centre_, frame.track(view_slot.id.slot).position) : 0_m;
+        const int64_t weight = view_slot.id && frame.is_important(view_slot.id.slot) ? importance : 1;
+        const int64_t waited = std::min<int64_t>(frame.tick() - view_slot.sent_at, 1 << 24) * weight;
+        const bool is_own = view_slot.id && away == 0_m;
+        const int64_t urgency = is_own ? INT64_MAX : (waited << 30) / (int64_t{away.raw} + (10_m).raw);
+        scratch.ranked.push_back({urgency, static_cast<Handle>(handle)});
+    }
+    std::sort(scratch.ranked.begin(), scratch.ranked.end(), [](const auto& a, const auto& b) {
+        return a.urgency != b.urgency ? a.urgency > b.urgency : a.handle < b.handle;
+    });
+    const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
+    int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
+    for (const EncoderScratch::Ranked& ranked : scratch.ranked) {
+        scratch.left_out[ranked.handle] = bits <= 0 ? 1 : 0;
+        bits -= scratch.cost_bits[ranked.handle] + scattered_bits;
+    }
+}
+
+// They wait for the next snapshot, which has the handles in the cache anyway.
+void DeltaEncoder::acknowledge(const Acks& acks) {
+    if (acks.newest != waiting_acks_.newest) apply_acks();
+    waiting_acks_ = {acks.newest, waiting_acks_.mask | acks.mask};
+}
+
+void DeltaEncoder::apply_acks() {
+    const Acks acks = std::exchange(waiting_acks_, {});
+    // Most bits repeat the datagram before.
+    const uint32_t ahead = acks.newest - applied_acks_.newest;
+    const uint64_t repeated = ahead < 64 ? applied_acks_.mask << ahead : 0;
+    if (acks.mask != 0 && acks.newest <= sequence_) applied_acks_ = {acks.newest, acks.mask | repeated};
+    for (uint64_t mask = acks.mask & ~repeated; mask != 0; mask &= mask - 1) {
+        const uint32_t sequence = acks.newest - std::countr_zero(mask);
+        Sent& sent = sent_[sequence % remembered];
+        if (sent.sequence != sequence || sent.tick == 0) continue;
+        interest_.acknowledge(sent.tick, sent.runs);
+        sent.tick = 0;
+        spare_runs_.push_back(std::exchange(sent.runs, {}));
+    }
+}
+
+}  // namespace borough

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "protocol/messages/session.hpp"
+#include "protocol/transport/transport.hpp"
+#include "server/snapshots/interest_set.hpp"
+#include "sim/core/prefetch.hpp"
+
+namespace borough {
+
+inline constexpr uint32_t max_datagrams_per_snapshot = 32;
+
+struct EncoderSettings {
+    Metres view_radius = 100_m;
+    uint32_t kbit_per_second = 256;
+    uint32_t tick_rate = 30;
+    uint32_t most_entities = max_view_entities;
+};
+
+struct EncoderCounts {
+    uint64_t snapshots = 0;
+    uint64_t records = 0;
+    uint64_t deferred = 0;  // records that the budget put off to a later snapshot
+    uint64_t dropped_acts = 0;
+};
+
+// Working memory that all streams of a thread share.
+struct EncoderScratch {
+    struct Ranked {
+        int64_t urgency;
+        Handle handle;
+    };
+    std::vector<SnapshotWriter> writers;
+    std::vector<uint16_t> cost_bits;  // by handle
+    std::vector<uint8_t> left_out;
+    std::vector<Ranked> ranked;
+    Bytes fields;
+    SnapshotEnvelope envelope;
+};
+
+// The snapshots of one client.
+class DeltaEncoder {
+public:
+    DeltaEncoder(const EncoderSettings& settings, uint32_t phase);
+
+    void configure(const EncoderSettings& settings);
+    void prefetch() const {
+        interest_.prefetch();
+        for (const uint32_t sequence : {waiting_acks_.newest, sequence_ + 1})
+            borough::prefetch(&sent_[sequence % remembered]);
+    }
+    Metres reach() const { return interest_.reach(); }
+
+    struct SendContext {
+        OwnState own;
+        AreaOfInterest area;
+        size_t datagram_bytes;  // the most that one may have
+        uint64_t world_hash;    // 0 for a client that is not told
+    };
+    // Sends the frame's tick, within the budget.
+    void send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch, EncoderCounts& counts,
+              FunctionRef<void(ByteView)> emit);
+    // Takes a reliable message out of the budget. Snapshots make room for it, but never stop for it.
+    void charge(size_t message_bytes);
+    // Any values are safe to pass.
+    void acknowledge(const Acks& acks);
+
+private:
+    struct Sent {
+        uint32_t sequence = 0;
+        Tick tick = 0;  // 0 once it is acknowledged
+        std::vector<HandleRun> runs;
+    };
+    struct Written {
+        size_t datagrams = 0;
+        int64_t wire_bytes = 0;
+        uint32_t records = 0;
+        uint32_t left_out = 0;
+    };
+
+    void apply_acks();
+    Written write(SnapshotFrame& frame, const OwnState& own, size_t capacity_bits, EncoderScratch& scratch);
+    void leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
+                                EncoderScratch& scratch);
+
+    InterestSet interest_;
+    Point centre_;
+    int64_t bytes_per_tick_ = 0;
+    int64_t allowance_bytes_ = 0;
+    Tick allowance_at_ = 0;
+    uint32_t sequence_ = 0;
+    Acks waiting_acks_;
+    Acks applied_acks_;
+    static constexpr uint32_t remembered = 256;
+    std::vector<Sent> sent_{remembered};
+    std::vector<std::vector<HandleRun>> spare_runs_;  // from those that were acknowledged, and so still in the cache
+};
+
+}  // namespace borough

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "protocol/messages/session.hpp"
+#include "sim/world/world.hpp"
+
+namespace borough {
+
+// The prefabs, acts and fields that clients may be told of, as the registry's field lists mark them.
+class ReplicatedSchema {
+public:
+    explicit ReplicatedSchema(const World& world);
+
+    // Fills in the prefabs, weapons, acts and fields.
+    void describe(Welcome& welcome) const;
+
+    // Asked of each entity that a field refers to. One that it denies is written as nobody.
+    using MayName = FunctionRef<bool(EntityId)>;
+
+    // Replaces `out` with those fields that the audience may see, as far as they fit.
+    void pack_entity(Bytes& out, Slot slot, Audience audience, size_t most_bytes, MayName may_name) const;
+    // Notes which entities are players', for their names. Once for each snapshot.
+    void find_players();
+
+    struct ShownField {
+        const FieldInfo* info;
+        uint32_t index;  // among the Welcome's
+    };
+    struct ActType {
+        const Schema* schema;
+        uint16_t index;
+        Audience audience;  // the widest of its fields'
+        std::vector<ShownField> fields;
+    };
+    // Null for an act that no client may see.
+    const ActType* type_of(const Act& act) const;
+    static Bytes pack_act(const Act& act, const ActType& type, Audience audience, MayName may_name);
+
+private:
+    struct ShownComponent {
+        size_t table;
+        Audience audience;
+        std::vector<ShownField> fields;
+    };
+
+    ShownField add(std::string name, const FieldInfo& info);
+    void add_components();
+    void add_acts();
+    void pack_footprint(Bytes& out, Slot slot) const;
+
+    const World& world_;
+    std::vector<PrefabSpec> prefabs_;
+    std::vector<FieldSpec> fields_;
+    std::vector<ShownComponent> components_;
+    std::vector<ActType> acts_;
+    std::vector<uint16_t> player_row_of_slot_;  // may be stale, so it is checked against the table
+};
+
+}  // namespace borough

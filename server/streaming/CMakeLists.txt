@@ -1,1 +1,0 @@
-borough_library(streaming FOLDERS . PUBLIC borough_snapshot borough_mechanics borough_secure)

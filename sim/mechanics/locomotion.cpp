@@ -1,0 +1,48 @@
+#include "sim/mechanics/locomotion.hpp"
+
+namespace borough {
+
+Locomotion::Locomotion(World& world)
+    : neighbours(neighbours_of(world)),
+      barriers(world),
+      claims(world.cache<Claims>()),
+      bodies(world.table<Body>()),
+      characters(world.table<Character>()),
+      navigators(world.table<Navigator>()),
+      now(world.tick()) {}
+
+Journey Locomotion::travel(Slot slot, const Goal& goal) const {
+    const uint32_t row = navigators.row_of(slot);
+    if (row == no_row) return Journey::failed;
+    Navigator nav = navigators.get(row);
+    const bool has_moved = goal.at != nav.goal || goal.level != nav.goal_level;
+    const bool is_another = !within(goal.at, nav.goal, 2_m) || goal.level != nav.goal_level;
+    if (nav.journey == Journey::none || is_another) {
+        nav = {.journey = Journey::under_way, .stalled_at = bodies[&Body::position][slot], .stalled_since = now};
+    } else if (nav.journey == Journey::failed) {
+        // The goal stays where it failed, so one that creeps away is tried again only once it is elsewhere.
+        return Journey::failed;
+    } else if (has_moved && nav.journey == Journey::arrived &&
+               !within(bodies[&Body::position][slot], goal.at, goal.near_enough)) {
+        nav.journey = Journey::under_way;
+    }
+    nav.near_enough = has_moved ? goal.near_enough : std::max(nav.near_enough, goal.near_enough);
+    nav.goal = world_box.nearest(goal.at);
+    nav.goal_level = goal.level;
+    nav.speed = goal.speed;
+    nav.hurrying = goal.hurrying;
+    navigators.set(row, nav);
+    return nav.journey;
+}
+
+void SteeringBatch::finish() {
+    const std::span<Steering> all = std::span(waiting_).first(std::exchange(count_, 0));
+    for (Steering& one : all) one.course.speed = one.course.speed * locomotion_.restraint(one.slot);
+    steer_together(locomotion_.neighbours, locomotion_.bodies, all);
+    for (size_t i = 0; i < all.size(); ++i) {
+        locomotion_.wish(all[i].slot, all[i].velocity);
+        if (const std::optional<Angle> facing = facings_[i]) locomotion_.face(all[i].slot, *facing);
+    }
+}
+
+}  // namespace borough

@@ -1,1 +1,0 @@
-borough_test(city LINK borough_city borough_scenario borough_restore)

@@ -1,1 +1,0 @@
-borough_test(cluster LINK borough_bisect borough_city borough_client borough_host borough_ops borough_replicas)

@@ -1,0 +1,33 @@
+#pragma once
+
+// Judges a baked map by the promises in sim/map, from its tables alone.
+
+#include <map>
+
+#include "content/bake/bake.hpp"
+#include "content/bake/geometry/polyline.hpp"
+
+namespace borough::test {
+
+class Faults {
+public:
+    void expect(bool holds, std::string_view otherwise, bake::Vec at, Level level);
+    // A line for each kind, with a few places. Empty if there are none.
+    std::string text() const;
+
+private:
+    std::map<std::string_view, std::vector<std::string>> places_;
+};
+
+void audit_walkways(const Map& map, Faults& faults);
+void audit_mesh(const Map& map, Faults& faults);
+void audit_roads(const Map& map, Faults& faults);
+std::string faults_of(const Map& map);
+
+// To the nearest wall, and at most `reach`.
+double wall_clearance(const Map& map, bake::Vec a, bake::Vec b, Level level, double reach, bool with_props);
+// The level that a body is on after it goes from a to b.
+Level level_after(const Map& map, bake::Vec a, bake::Vec b, Level level);
+bake::Polyline course_of(const Map& map, const Lane& lane);
+
+}  // namespace borough::test

@@ -1,1 +1,0 @@
-borough_test(host LINK borough_host borough_admission borough_streaming borough_ops borough_client borough_secure borough_recording)

@@ -1,0 +1,1 @@
+borough_test(cluster LINK borough_bisect borough_city borough_client borough_session borough_io borough_replicas)

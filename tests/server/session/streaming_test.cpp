@@ -1,0 +1,220 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "server/snapshots/interest_set.hpp"
+#include "sim/mechanics/body.hpp"
+#include "tests/server/session/rig.hpp"
+
+namespace borough::test {
+namespace {
+
+std::set<EntityId> held_by(const sdk::Session& client) {
+    std::set<EntityId> ids;
+    for (const sdk::Entity& entity : client.latest_entities()) ids.insert(id_of(entity.id));
+    return ids;
+}
+
+// Checks each client whenever it has a new snapshot.
+void run_checked(Rig& rig, Time duration) {
+    std::vector<Tick> checked(rig.clients.size());
+    rig.run(duration, [&] {
+        for (size_t i = 0; i < checked.size(); ++i) {
+            if (std::exchange(checked[i], rig.clients[i]->tick()) != rig.clients[i]->tick())
+                rig.require_truthful(*rig.clients[i]);
+        }
+    });
+    for (const auto& client : rig.clients) {
+        REQUIRE(client->state() == sdk::State::playing);
+        REQUIRE(client->stats().snapshot_mismatches == 0);
+    }
+}
+
+double kbit_over(Rig& rig, const sdk::Session& client, int whole_seconds) {
+    const uint64_t before = client.stats().bytes_received;
+    run_checked(rig, seconds(whole_seconds));
+    return static_cast<double>(client.stats().bytes_received - before) / 125 / whole_seconds;
+}
+
+TEST_CASE("a client holds all that is in range and nothing beyond the margin") {
+    Rig rig({.settings = {.view_radius = 60_m}, .crowd = 400, .spread = 100_m, .churn = 0.002_x});
+    sdk::Session& client = rig.add_client();
+    client.set_input({.direction = 1, .pace = sdk::sprint});
+    rig.run(seconds(1));
+    size_t in_margin = 0;
+    for (int look = 0; look < 50; ++look) {
+        run_checked(rig, milliseconds(200));
+        const std::map<EntityId, Truth>& truth = rig.truth_at(client.tick());
+        const Point centre = truth.at(id_of(client.self()->id)).motion.position;
+        const std::set<EntityId> held = held_by(client);
+        for (const EntityId id : held) {
+            REQUIRE(truth.contains(id));
+            REQUIRE(within(centre, truth.at(id).motion.position, 63_m));
+            in_margin += within(centre, truth.at(id).motion.position, 61_m) ? 0 : 1;
+        }
+        // Newcomers are found within a tenth of a second.
+        for (const auto& [id, entity] : truth) {
+            const bool was_there = rig.truth_at(client.tick() - 3).contains(id) &&
+                                   rig.truth_at(client.tick() - 2).contains(id) &&
+                                   rig.truth_at(client.tick() - 1).contains(id);
+            if (was_there && within(centre, entity.motion.position, 59_m)) REQUIRE(held.contains(id));
+        }
+    }
+    CHECK(in_margin > 0);
+    CHECK(client.self()->prefab == "player");
+    CHECK(client.entities().size() == client.latest_entities().size());
+}
+
+TEST_CASE("what clients decode is true over a dreadful link, through slot reuse and past tick 65,536") {
+    for (const Tick first_tick : {65'400U, 0x7fffff80U}) {
+        CAPTURE(first_tick);
+        Rig rig({.seed = first_tick,
+                 .faults = dreadful_link,
+                 .settings = {.view_radius = 40_m},
+                 .first_tick = first_tick,
+                 .crowd = 250,
+                 .spread = 50_m,
+                 .churn = 0.01_x});
+        for (const size_t datagram_bytes : {548U, 1224U})
+            rig.add_client(datagram_bytes).set_input({.direction = 2, .pace = sdk::run});
+        run_checked(rig, seconds(15));
+        for (const auto& client : rig.clients) {
+            CHECK(client->tick() > first_tick + 400);
+            CHECK(client->stats().snapshots > 200);
+            const std::span<const sdk::Entity> held = client->latest_entities();
+            CHECK(std::any_of(held.begin(), held.end(),
+                              [](const sdk::Entity& entity) { return entity.id.generation > 3; }));
+        }
+    }
+}
+
+TEST_CASE("an owner is told exactly when it is in view") {
+    Rig rig({.faults = {.delay = milliseconds(50)}, .settings = {.view_radius = 40_m}, .crowd = 200, .spread = 50_m});
+    const sdk::Session& client = rig.add_client();
+    run_checked(rig, seconds(5));
+    const std::set<EntityId> held_before = held_by(client);
+    const Tick before = client.tick();
+    run_checked(rig, milliseconds(400));
+    const std::set<EntityId> held = held_by(client);
+    int told = 0;
+    int withheld = 0;
+    for (const sdk::Entity& entity : client.latest_entities()) {
+        const EntityId owner = rig.truth_at(entity.tick).at(id_of(entity.id)).appearance.link;
+        if (!owner || !held_before.contains(id_of(entity.id)) ||
+            owner != rig.truth_at(before).at(id_of(entity.id)).appearance.link)
+            continue;
+        if (held.contains(owner) != held_before.contains(owner)) continue;
+        CHECK(id_of(entity.owner) == (held.contains(owner) ? owner : EntityId{}));
+        ++(held.contains(owner) ? told : withheld);
+    }
+    CHECK(told > 5);
+    CHECK(withheld > 5);
+}
+
+TEST_CASE("2,000 in view all arrive over a dreadful link") {
+    Rig rig({.faults = dreadful_link,
+             .settings = {.view_radius = 200_m, .kbit_per_client = 5000},
+             .crowd = 2000,
+             .spread = 60_m});
+    const sdk::Session& client = rig.add_client();
+    run_checked(rig, seconds(4));
+    CHECK(client.latest_entities().size() == 2001);
+    for (const sdk::Entity& entity : client.latest_entities()) REQUIRE(entity.tick + 20 > client.tick());
+}
+
+TEST_CASE("over budget, near things go first, none starves and the shortfall is counted") {
+    Rig rig({.faults = {.delay = milliseconds(50)},
+             .settings = {.view_radius = 300_m, .kbit_per_client = 128},
+             .crowd = 1000,
+             .spread = 100_m});
+    const sdk::Session& client = rig.add_client();
+    run_checked(rig, seconds(4));
+    const double kbit = kbit_over(rig, client, 3);
+    CHECK(kbit <= 128 * 1.04);
+    CHECK(kbit >= 128 * 0.9);
+    CHECK(rig.server->counts().deferred_records > 0);
+    REQUIRE(client.latest_entities().size() == 1001);
+    std::array<double, 2> age{};
+    std::array<double, 2> count{};
+    for (const sdk::Entity& entity : client.latest_entities()) {
+        REQUIRE(client.tick() - entity.tick < 60);
+        const bool is_far = std::hypot(entity.x - client.self()->x, entity.y - client.self()->y) > 40;
+        age[is_far ? 1 : 0] += client.tick() - entity.tick;
+        ++count[is_far ? 1 : 0];
+    }
+    CHECK(age[0] / count[0] < age[1] / count[1] / 2);
+    rig.run(seconds(1), [&] { REQUIRE(client.self()->tick == client.tick()); });
+}
+
+TEST_CASE("over budget, another player goes before strollers that are as far away") {
+    Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 96}, .crowd = 1000, .spread = 100_m});
+    const sdk::Session& client = rig.add_client();
+    rig.run(milliseconds(200));
+    rig.move(Rig::own(client), {});
+    rig.spawn("player", {80_m, 0_m});
+    rig.run(seconds(4));
+    std::array<double, 2> age{};
+    std::array<double, 2> count{};
+    Tick looked_at = 0;
+    rig.run(seconds(2), [&] {
+        if (std::exchange(looked_at, client.tick()) == client.tick()) return;
+        for (const sdk::Entity& entity : client.latest_entities()) {
+            if (std::abs(std::hypot(entity.x, entity.y) - 80) > 3) continue;
+            age[entity.kind == "player" ? 0 : 1] += client.tick() - entity.tick;
+            ++count[entity.kind == "player" ? 0 : 1];
+        }
+    });
+    CHECK(age[0] / count[0] < age[1] / count[1] / 2);
+}
+
+TEST_CASE("the smallest budget still gives snapshots, only fewer") {
+    Rig rig({.settings = {.kbit_per_client = 8}, .crowd = 10, .spread = 30_m});
+    const sdk::Session& client = rig.add_client();
+    run_checked(rig, seconds(3));
+    CHECK(kbit_over(rig, client, 5) <= 8.5);
+    CHECK(client.latest_entities().size() == 11);
+}
+
+TEST_CASE("in a crowd beyond the limit, a client sees the nearest") {
+    Rig rig({.settings = {.view_radius = 500_m, .kbit_per_client = 20'000}, .crowd = 5500, .spread = 150_m});
+    const sdk::Session& client = rig.add_client();
+    rig.run(milliseconds(500));
+    const std::set<EntityId> held = held_by(client);
+    CHECK(held.size() >= max_view_entities);
+    CHECK(held.size() < max_view_entities + 200);
+    const std::map<EntityId, Truth>& truth = rig.truth_at(client.tick());
+    for (const auto& [id, entity] : truth) {
+        if (within(truth.at(id_of(client.self()->id)).motion.position, entity.motion.position, 100_m))
+            REQUIRE(held.contains(id));
+    }
+}
+
+TEST_CASE("a client recovers from an outage longer than the history") {
+    Rig rig({.crowd = 100, .spread = 40_m, .churn = 0.002_x});
+    const sdk::Session& client = rig.add_client();
+    run_checked(rig, seconds(1));
+    rig.network.set_faults({.loss = 1});
+    rig.run(seconds(6));
+    rig.network.set_faults({});
+    run_checked(rig, seconds(1));
+    for (const sdk::Entity& entity : client.latest_entities()) REQUIRE(entity.tick == rig.world.tick());
+    CHECK(client.latest_entities().size() > 50);
+}
+
+TEST_CASE("each datagram fits the smallest MTU and decodes with no other") {
+    Rig rig({.settings = {.kbit_per_client = 2000}, .crowd = 300, .spread = 30_m});
+    const BarePeer& peer = rig.add_joined_peer(548);
+    rig.run(milliseconds(300));
+    REQUIRE(peer.datagrams.size() > 50);
+    uint32_t sequence = 0;
+    for (const Bytes& datagram : peer.datagrams) {
+        // The transport would have turned down a longer one, and left a gap.
+        REQUIRE(read_snapshot(datagram)->sequence == ++sequence);
+        REQUIRE(ReceivedView(30, 0).accept(*read_snapshot(datagram)) == ReceivedView::Outcome::applied);
+    }
+}
+
+}  // namespace
+}  // namespace borough::test

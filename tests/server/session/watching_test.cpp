@@ -1,0 +1,149 @@
+// Spectators, and the map as clients get it.
+
+#include <doctest/doctest.h>
+
+#include <fstream>
+
+#include "client-sdk/src/units.hpp"
+#include "server/session/players.hpp"
+#include "sim/map/queries.hpp"
+#include "sim/world/checkpoint.hpp"
+#include "tests/server/session/rig.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/runs.hpp"
+
+namespace borough::test {
+namespace {
+
+TEST_CASE("a spectator changes nothing, takes no player's place and is told the world's hash") {
+    const RigOptions options{.settings = {.max_clients = 0}, .crowd = 50, .spread = 40_m};
+    Rig watched(options);
+    Rig alone(options);
+    sdk::Session& spectator = watched.add_client({.spectator = true});
+    spectator.set_input({.pace = sdk::run, .buttons = sdk::button::fire});
+    BarePeer& rogue = watched.add_peer();
+    rogue.send(encode(Hello{.role = "spectator"}));
+    rogue.send(encode(JoinRequest{}));
+    watched.run(milliseconds(1010), [&] {
+        rogue.send(encode(InputsDatagram{watched.world.tick() + 1, {{.pace = 255}}}), Channel::datagram);
+    });
+    alone.run(milliseconds(1010));
+
+    CHECK(watched.server->counts().spectators == 2);
+    CHECK(std::ranges::all_of(watched.applied, [](const TickInputs& inputs) { return inputs == TickInputs{}; }));
+    CHECK(spectator.tick() == alone.world.tick());
+    CHECK(spectator.world_hash() == hash_of(alone.world));
+    CHECK(spectator.self() == nullptr);
+    CHECK(spectator.entities().size() == 50);
+    CHECK_FALSE(spectator.send(Bytes{1}));
+}
+
+TEST_CASE("a spectator moves its focus and widens its view, which a player cannot") {
+    Rig rig({.settings = {.view_radius = 20_m}, .spread = 1000_m});
+    sdk::Session& spectator = rig.add_client({.spectator = true});
+    sdk::Session& player = rig.add_client();
+    rig.run(milliseconds(300));
+    rig.move(Rig::own(player), {});
+    const EntityId near = rig.spawn("player", {10_m, 0_m});
+    const EntityId far = rig.spawn("player", {500_m, 0_m});
+    const auto sees = [&](sdk::Session& client, const sdk::View& view) {
+        client.set_view(view);
+        rig.run(milliseconds(400));
+        return std::pair(drawn_by(client, near) != nullptr, drawn_by(client, far) != nullptr);
+    };
+    CHECK(sees(spectator, {}) == std::pair(true, false));
+    CHECK(sees(spectator, {.x = 490}) == std::pair(false, true));
+    CHECK(sees(spectator, {.radius = 600}) == std::pair(true, true));
+    CHECK(sees(spectator, {NAN, INFINITY, -1}) == std::pair(false, false));
+    CHECK(sees(player, {.x = 490, .radius = 600}) == std::pair(true, false));
+    CHECK(sees(player, {.radius = 5}) == std::pair(false, false));
+    CHECK(player.world_hash() == 0);
+}
+
+TEST_CASE("a spectator's own budget carries 5,000 entities in every snapshot") {
+    Rig rig({.crowd = 5000, .spread = 200_m});
+    sdk::Session& spectator = rig.add_client({.spectator = true});
+    spectator.set_view({.radius = 300, .kbit_per_second = 5000});
+    rig.run(milliseconds(800));
+    REQUIRE(spectator.latest_entities().size() == 5000);
+    CHECK(std::ranges::all_of(spectator.latest_entities(),
+                              [&](const sdk::Entity& entity) { return entity.tick == spectator.tick(); }));
+    rig.require_truthful(spectator);
+}
+
+TEST_CASE("spectators have a limit of their own") {
+    Rig rig;
+    for (uint32_t i = 0; i <= max_spectators; ++i) rig.add_client({.spectator = true});
+    const sdk::Session& player = rig.add_client();
+    rig.run(milliseconds(300));
+    CHECK(rig.server->counts().spectators == max_spectators);
+    CHECK(rig.clients[max_spectators]->close_reason() == sdk::CloseReason::server_full);
+    CHECK(player.state() == sdk::State::playing);
+}
+
+std::shared_ptr<const Map> stored_town() {
+    return Map::decode(file_bytes(source_dir() / "tests/determinism/town.map")).or_throw();
+}
+
+TEST_CASE("a client has the map's geometry and its lights") {
+    Rig rig({.map = stored_town()});
+    const sdk::Session& client = rig.add_client();
+    rig.run(milliseconds(500));
+    const Map& map = rig.world.map();
+    const sdk::Scenery& scenery = client.world()->scenery;
+    using sdk::Layer;
+    CHECK(client.world()->map_info().hash == map.hash());
+    CHECK(scenery.features(Layer::areas).size() == map.outlines.size());
+    CHECK(scenery.features(Layer::crossings).size() == map.crossings.size());
+    CHECK(scenery.features(Layer::doors).size() == map.doors.size());
+    CHECK(scenery.features(Layer::walkways).size() == map.walkways.size() / 2);
+    CHECK(scenery.features(Layer::lanes).size() + scenery.features(Layer::turns).size() == map.lanes.size());
+    CHECK(scenery.features(Layer::props).back().name == map.prop_kinds[map.props.back().kind].name.view());
+    CHECK(scenery.features(static_cast<Layer>(200)).empty());
+
+    REQUIRE(scenery.features(Layer::ground).size() == map.nav_cells.size());
+    for (const sdk::Feature& cell : scenery.features(Layer::ground)) {
+        REQUIRE(cell.rings[0] == cell.points.size());
+        const sdk::Position a = cell.points[0];
+        const sdk::Position b = cell.points[cell.points.size() / 3];
+        const sdk::Position c = cell.points[cell.points.size() * 2 / 3];
+        if ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x) < 0.1F) continue;
+        const Point inside{sdk::to_metres((a.x + b.x + c.x) / 3), sdk::to_metres((a.y + b.y + c.y) / 3)};
+        REQUIRE(cell.name == name_of(surface_at(map, inside, static_cast<Level>(cell.level))));
+    }
+
+    const sdk::Feature& signal = scenery.features(Layer::signals).front();
+    std::map<sdk::Light, Tick> ticks;
+    const Signal& plan = map.signals[signal.signal];
+    for (Tick tick = 0; tick < rig.world.ticks(plan.cycle); ++tick) ++ticks[client.world()->light(signal.signal, tick)];
+    CHECK(ticks[sdk::Light::green] == doctest::Approx(rig.world.ticks(plan.green)).epsilon(0.01));
+    CHECK(ticks[sdk::Light::amber] == doctest::Approx(30 * sdk::to_float(plan.amber)).epsilon(0.02));
+}
+
+TEST_CASE("the map is fetched once with a cache folder, which may be damaged or unusable") {
+    const ScratchDir scratch;
+    const std::shared_ptr<const Map> map = stored_town();
+    std::string warnings;
+    const auto fetches = [&](const std::filesystem::path& folder) {
+        Rig rig({.map = map});
+        const sdk::Session& client =
+            rig.add_client({.cache_folder = folder, .log = [&](sdk::LogLevel level, std::string_view text) {
+                                if (level == sdk::LogLevel::warning) warnings += text;
+                            }});
+        rig.run(milliseconds(200));
+        REQUIRE(client.state() == sdk::State::playing);
+        REQUIRE(client.world()->map->bytes() == map->bytes());
+        return client.stats().bytes_received > pack_map(*map).size();
+    };
+    CHECK(fetches(scratch / "kärtchen/maps"));
+    CHECK_FALSE(fetches(scratch / "kärtchen/maps"));
+    std::ofstream(std::filesystem::directory_iterator(scratch / "kärtchen/maps")->path()) << "rubbish";
+    CHECK(fetches(scratch / "kärtchen/maps"));
+    CHECK_FALSE(fetches(scratch / "kärtchen/maps"));
+    CHECK(warnings.empty());
+    CHECK(fetches(scratch.write("file", "")));
+    CHECK(warnings.find("cannot keep the map") != std::string::npos);
+}
+
+}  // namespace
+}  // namespace borough::test

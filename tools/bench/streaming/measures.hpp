@@ -1,0 +1,16 @@
+#pragma once
+
+#include "server/session/server.hpp"
+
+namespace borough::bench {
+
+// Steps the world with no players.
+void settle(World& world, const Setup& setup, uint32_t seconds);
+
+// Each prints its figures and returns an exit status. The crowd has settled.
+int measure_bandwidth(World& world, const Setup& setup, const ServerSettings& settings);
+// `step_began` is set, in cpu_seconds(), by the world's first system.
+int measure_cost(World& world, const Setup& setup, const ServerSettings& settings, const double& step_began);
+int measure_tail(const World& world, const Setup& setup, const ServerSettings& settings);
+
+}  // namespace borough::bench

@@ -1,0 +1,164 @@
+// `replay players`, `replay inputs` and `replay acts`: who did what, and when.
+
+#include "protocol/io/executors/executors.hpp"
+#include "protocol/io/log.hpp"
+#include "protocol/io/output_file.hpp"
+#include "protocol/io/progress_log.hpp"
+#include "tools/cli/record_options.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/cli/world_options.hpp"
+#include "tools/replay/audit_log.hpp"
+#include "tools/replay/roster.hpp"
+
+namespace borough::cli {
+namespace {
+
+// What could be read has been printed, and must not pass for all that happened.
+void fail_if_broken(const Recording& recording) {
+    if (recording.broken()) fail_with(*recording.broken());
+}
+
+class ReplayPlayers : public Subcommand {
+public:
+    void declare(Options& options) override { options.text("FILE", path_, "The recording").required(); }
+
+    ExitStatus run(Context& context) override {
+        Recording recording = or_fail(Recording::open(path_));
+        const RecordingClock clock(recording);
+        const auto time = [&](std::optional<Tick> tick) {
+            return tick ? std::optional(clock.utc(*tick)) : std::nullopt;
+        };
+        const auto padded = [](const std::string& text, size_t width) {
+            return text + std::string(width - std::min(width - 1, text.size()), ' ');
+        };
+        context.say("id     joined                    left                      inputs    name and account");
+        std::vector<JsonObject> players;
+        for (const Stay& stay : or_fail(read_roster(recording))) {
+            JsonObject& entry = players.emplace_back().set("id", stay.id).set("name", stay.name);
+            entry.set("account", stay.account.empty() ? Json() : Json(stay.account));
+            entry.set("joined", time(stay.joined)).set("joined_tick", stay.joined);
+            entry.set("left", time(stay.left)).set("left_tick", stay.left).set("inputs", stay.inputs);
+            context.say(joined(padded(joined(stay.id), 7),
+                               padded(time(stay.joined).value_or("before the recording"), 26),
+                               padded(time(stay.left).value_or("still there"), 26), padded(joined(stay.inputs), 10),
+                               in_quotes(stay.name), stay.account.empty() ? "" : " " + in_quotes(stay.account)));
+        }
+        context.report.set("players", players).set("truncated", recording.truncated());
+        fail_if_broken(recording);
+        return ExitStatus::fine;
+    }
+
+private:
+    std::string path_;
+};
+
+// A command that lists what happened in a range of ticks, perhaps to one player.
+class ReplayListing : public Subcommand {
+public:
+    void declare(Options& options) override {
+        options.text("FILE", path_, "The recording").required();
+        options.text("--from WHEN", from_, "A tick, or a time in UTC such as 2026-01-31T18:00:05Z (the first)");
+        options.text("--to WHEN", to_, "The same for the end, which is included (the last)");
+    }
+
+    ExitStatus run(Context& context) override {
+        Recording recording = or_fail(Recording::open(path_));
+        const RecordingClock clock(recording);
+        const int64_t from = from_.empty() ? 0 : parsed(clock, "--from ", from_).first;
+        const int64_t to = to_.empty() ? INT64_MAX : parsed(clock, "--to ", to_).last;
+        if (from > recording.last_tick()) fail_if_broken(recording);
+        if (from > recording.last_tick() || to < recording.first_tick()) {
+            throw BadInput(joined("the recording has nothing of that time: it is from ",
+                                  clock.utc(recording.first_tick()), " (tick ", recording.first_tick(), ") to ",
+                                  clock.utc(recording.last_tick()), " (tick ", recording.last_tick(), ")"));
+        }
+        if (from > to) throw BadInput("no tick is after --from and before --to");
+
+        AuditQuery query{.first = static_cast<Tick>(std::max<int64_t>(from, recording.first_tick() + 1)),
+                         .last = static_cast<Tick>(std::min<int64_t>(to, recording.last_tick()))};
+        if (!player_.empty()) query.stays = stays_of(or_fail(read_roster(recording)), player_).or_throw();
+        OutputFile out("-");
+        uint64_t lines = 0;
+        const auto print = [&](const std::string& line) {
+            out.write(line);
+            ++lines;
+        };
+        if (query.first <= query.last) list(context, recording, query, print);
+        out.close();
+        context.report.set("lines", lines).set("first_tick", query.first).set("last_tick", query.last);
+        if (to > query.last) fail_if_broken(recording);
+        return ExitStatus::fine;
+    }
+
+protected:
+    virtual void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) = 0;
+
+    std::string player_;
+
+private:
+    static RecordingClock::Span parsed(const RecordingClock& clock, const char* option, const std::string& typed) {
+        const Result<RecordingClock::Span> span = clock.parse(typed);
+        if (!span) throw BadInput(option + span.error().message);
+        return *span;
+    }
+
+    std::string path_;
+    std::string from_;
+    std::string to_;
+};
+
+class ReplayInputs : public ReplayListing {
+public:
+    void declare(Options& options) override {
+        ReplayListing::declare(options);
+        options.text("--player WHO", player_, "A name, an account or an id (everybody)");
+    }
+
+private:
+    void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) override {
+        or_fail(list_inputs(recording, context.registry, query, print));
+    }
+};
+
+class ReplayActs : public ReplayListing {
+public:
+    void declare(Options& options) override {
+        ReplayListing::declare(options);
+        options.text("--player WHO", player_, "Only acts by or upon this name, account or id");
+        options.texts("--act NAME", acts_, "Only acts of this kind; may be repeated");
+        declare_threads(options, threads_);
+    }
+
+private:
+    void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) override {
+        const std::vector<const Schema*> kinds = chosen_kinds(context.registry);
+        const std::unique_ptr<Executor> executor = make_executor(threads_);
+        const Playback playback{context.registry, *executor, false, progress_log("simulating")};
+        or_fail(list_acts(recording, playback, query, kinds, print));
+    }
+
+    std::vector<const Schema*> chosen_kinds(const Registry& registry) const {
+        std::vector<std::string_view> known;
+        for (const Schema* kind : registry.acts()) known.push_back(kind->name);
+        std::vector<const Schema*> kinds;
+        for (const std::string& name : acts_) {
+            const auto found = std::find_if(known.begin(), known.end(), [&](auto k) { return same_keyword(k, name); });
+            if (found == known.end()) throw BadInput("--act has the " + unknown_name("act", name, known));
+            kinds.push_back(registry.acts()[found - known.begin()]);
+        }
+        return kinds;
+    }
+
+    std::vector<std::string> acts_;
+    uint32_t threads_ = 0;
+};
+
+}  // namespace
+
+void add_replay_conduct(Subcommands& commands) {
+    commands.add<ReplayPlayers>("replay players", "List who joined and left, and when");
+    commands.add<ReplayInputs>("replay inputs", "Print what players pressed and aimed at, tick by tick");
+    commands.add<ReplayActs>("replay acts", "Print who did what to whom, and when");
+}
+
+}  // namespace borough::cli

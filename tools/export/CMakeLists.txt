@@ -1,1 +1,0 @@
-borough_library(export FOLDERS . PUBLIC borough_bake PRIVATE borough_output)

@@ -1,1 +1,0 @@
-borough_library(output FOLDERS . PUBLIC borough_state)

@@ -1,0 +1,165 @@
+#include "tools/replay/trace.hpp"
+
+#include "sim/map/queries.hpp"
+#include "sim/mechanics/body.hpp"
+#include "sim/state/digest.hpp"
+#include "sim/state/value_text.hpp"
+#include "sim/world/registry.hpp"
+
+namespace borough {
+namespace {
+
+// A tenth of a millimetre, so that a speed can be worked out from two ticks' positions.
+constexpr int trace_decimals = 4;
+
+std::string json_text(std::string_view text) {
+    std::string out;
+    append_json_text(out, text);
+    return out;
+}
+
+void append_list(std::string& out, Unit unit, std::initializer_list<int32_t> raws) {
+    const char* lead = "[";
+    for (const int32_t raw : raws) {
+        out += std::exchange(lead, ", ");
+        append_number(out, unit, raw, trace_decimals);
+    }
+    out += ']';
+}
+
+// A reference to a row that has a name, such as a route, is written as that name.
+void append_traced(std::string& out, const World& world, const FieldInfo& field, const uint8_t* cell) {
+    const TableInfo* target =
+        field.unit == Unit::index && field.count == 1 ? world.registry().find_table(field.target) : nullptr;
+    const FieldInfo* name = target != nullptr ? target->schema->find("name") : nullptr;
+    if (name != nullptr) {
+        const Table& table = world.tables()[world.registry().index_of(*target)];
+        const int64_t row = read_scalar(field.scalar, cell);
+        if (row < table.size()) return append_json(out, *name, table.cell(*name, static_cast<uint32_t>(row)));
+    }
+    append_json(out, field, cell, trace_decimals);
+}
+
+// A name that is empty, or an entity that has gone.
+bool is_unset(const World& world, const FieldInfo& field, const uint8_t* cell) {
+    if (field.unit == Unit::text) return *cell == 0;
+    if (field.unit != Unit::entity || field.size() != sizeof(EntityId)) return false;
+    EntityId entity;
+    std::memcpy(static_cast<void*>(&entity), cell, sizeof entity);
+    return !world.alive(entity);
+}
+
+}  // namespace
+
+Tracer::Tracer(const Registry& registry) : appearances_(registry) {
+    for (const std::string_view activity : appearances_.activities()) activities_.push_back(json_text(activity));
+    for (const TableInfo& table : registry.tables()) {
+        for (const FieldInfo& field : table.schema->fields) {
+            if (field.trace_key.empty() || table.storage == Storage::rows) continue;
+            auto key =
+                std::find_if(keys_.begin(), keys_.end(), [&](const Key& k) { return k.name == field.trace_key; });
+            if (key == keys_.end())
+                key = keys_.insert(key, {field.trace_key, ", " + json_text(field.trace_key) + ": "});
+            key->sources.insert(key->sources.begin(), {registry.index_of(table), &field});
+        }
+    }
+}
+
+void append_act_members(std::string& out, const World& world, const Act& act) {
+    out += R"("act": )";
+    append_json_text(out, act.type->name);
+    out += R"(, "tick": )" + std::to_string(world.tick());
+    out += R"(, "by": )" + (act.by ? '"' + entity_text(act.by) + '"' : "null");
+    out += R"(, "at": )";
+    append_list(out, Unit::metres, {act.at.x.raw, act.at.y.raw});
+    for (const FieldInfo& field : act.type->fields) {
+        if (field.working) continue;
+        out += ", " + json_text(field.trace_key.empty() ? field.name : field.trace_key) + ": ";
+        append_traced(out, world, field, act.details.data() + field.offset);
+    }
+}
+
+void Tracer::note_acts(const World& world) {
+    for (const Act& act : world.acts()) {
+        acts_ += acts_.empty() ? "{" : ", {";
+        append_act_members(acts_, world, act);
+        acts_ += '}';
+    }
+}
+
+void Tracer::append_entity(std::string& out, const World& world, EntityId entity) const {
+    const Columns<const Body> bodies = world.table<Body>();
+    const bool has_body = bodies.has(entity.slot);
+    const Body body = has_body ? bodies.get(entity.slot) : Body{};
+    const size_t prefab = world.table<SlotState>()[&SlotState::prefab][entity.slot].value;
+    const Surface surface = body.indoors ? Surface::indoors
+                            : has_body   ? surface_at(world.map(), body.position, body.level)
+                                         : Surface::ground;
+    out += R"(, {"id": ")";
+    out += entity_text(entity);
+    out += prefabs_[std::min(prefab, prefabs_.size() - 1)];
+    out += R"(, "pos": )";
+    append_list(out, Unit::metres, {body.position.x.raw, body.position.y.raw, body.height.raw});
+    out += R"(, "vel": )";
+    append_list(out, Unit::speed, {body.velocity.x.raw, body.velocity.y.raw, body.climb.raw});
+    out += R"(, "facing": )";
+    append_number(out, Unit::angle, body.facing.raw, 2);
+    out += R"(, "level": )";
+    append_decimal(out, body.level, 0);
+    out += R"(, "surface": ")";
+    out += choices(surface)[static_cast<size_t>(surface)];
+    out += R"(", "activity": )";
+    out += activities_[shown_[entity.slot].activity];
+    for (const Key& key : keys_) {
+        for (const Source& source : key.sources) {
+            const Table& table = world.tables()[source.table];
+            const uint32_t row = table.row_of(entity.slot);
+            if (row == no_row) continue;
+            out += key.lead;
+            if (const uint8_t* cell = table.cell(*source.field, row); is_unset(world, *source.field, cell)) {
+                out += "null";
+            } else {
+                append_traced(out, world, *source.field, cell);
+            }
+            break;
+        }
+    }
+    out += '}';
+}
+
+std::string_view Tracer::line(const World& world, uint64_t hash) {
+    appearances_.collect(world, shown_);
+    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    prefabs_.clear();
+    for (uint32_t row = 0; row <= prefabs.size(); ++row) {
+        const Prefab prefab = row < prefabs.size() ? prefabs.get(row) : Prefab{};
+        prefabs_.push_back(R"(", "prefab": )" + json_text(prefab.name.view()) + R"(, "kind": )" +
+                           json_text(prefab.kind.view()));
+    }
+    chunks_.resize(chunk_count(world.slot_count()));
+    for_chunks(world.executor(), world.slot_count(), [&](Chunk chunk) {
+        // Neighbouring strings share a cache line, so each is worked on from here.
+        std::string text = std::move(chunks_[chunk.index]);
+        text.clear();
+        for (Slot slot = chunk.begin; slot < chunk.end; ++slot) {
+            if (const EntityId entity = world.id_of(slot)) append_entity(text, world, entity);
+        }
+        chunks_[chunk.index] = std::move(text);
+    });
+
+    line_.assign(R"({"tick": )").append(std::to_string(world.tick())).append(R"(, "time": )");
+    append_decimal(line_, divide_rounded(world.tick() * millionths, world.tick_rate()), 6);
+    line_.append(R"(, "hash": ")")
+        .append(hash_text(hash))
+        .append(R"(", "acts": [)")
+        .append(acts_)
+        .append(R"(], "entities": [)");
+    acts_.clear();
+    for (const std::string& chunk : chunks_) {
+        // The first entity has no comma before it.
+        if (!chunk.empty()) line_.append(chunk, line_.back() == '[' ? 2 : 0);
+    }
+    return line_.append("]}\n");
+}
+
+}  // namespace borough

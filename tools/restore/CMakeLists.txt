@@ -1,1 +1,0 @@
-borough_library(restore FOLDERS . PUBLIC borough_world)

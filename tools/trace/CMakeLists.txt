@@ -1,1 +1,0 @@
-borough_library(trace FOLDERS . PUBLIC borough_world PRIVATE borough_mechanics)
