@@ -20,7 +20,7 @@ struct Angle {
 
 inline constexpr int32_t steps_per_turn = 65536;
 
-consteval Angle operator""_deg(unsigned long long degrees) {
+BOROUGH_CONSTEVAL Angle operator""_deg(unsigned long long degrees) {
     return Angle::from_steps(divide_rounded(static_cast<int64_t>(degrees) * steps_per_turn, 360));
 }
 

@@ -83,14 +83,23 @@ using Rate = Quantity<0, -1>;
 using Speed = Quantity<1, -1>;
 using Acceleration = Quantity<1, -2>;
 
+// Clang before 17 takes the keyword, but misses calls in templates and initialisers, which then fail to link.
+#ifdef __cpp_consteval
+#define BOROUGH_CONSTEVAL consteval
+#else
+#define BOROUGH_CONSTEVAL constexpr
+#endif
+
 // Literals are converted by the compiler; no float reaches a running sim.
-consteval int32_t fixed_literal(long double value) {
+BOROUGH_CONSTEVAL int32_t fixed_literal(long double value) {
     return static_cast<int32_t>((static_cast<int64_t>(static_cast<double>(value) * 2 * fixed_one) + 1) / 2);
 }
 
-#define BOROUGH_LITERAL(Type, suffix)                                                        \
-    consteval Type operator""_##suffix(long double value) { return {fixed_literal(value)}; } \
-    consteval Type operator""_##suffix(unsigned long long value) { return Type::whole(static_cast<int32_t>(value)); }
+#define BOROUGH_LITERAL(Type, suffix)                                                                \
+    BOROUGH_CONSTEVAL Type operator""_##suffix(long double value) { return {fixed_literal(value)}; } \
+    BOROUGH_CONSTEVAL Type operator""_##suffix(unsigned long long value) {                           \
+        return Type::whole(static_cast<int32_t>(value));                                             \
+    }
 
 BOROUGH_LITERAL(Ratio, x)
 BOROUGH_LITERAL(Metres, m)

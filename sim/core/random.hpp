@@ -9,7 +9,7 @@ namespace borough {
 // Names a use of chance, such as "dog.whim", so that two uses never share numbers.
 struct Purpose {
     uint64_t key;
-    consteval Purpose(const char* name) : key(name_key(name)) {}
+    BOROUGH_CONSTEVAL Purpose(const char* name) : key(name_key(name)) {}
 };
 
 // A stream that depends on its four keys and nothing else, so the order of work does not matter.
