@@ -2,7 +2,7 @@
 
 namespace borough::test {
 
-// Tests of long runs skip themselves in debug and sanitizer builds, where they would take minutes.
+// The suite "long" is skipped in debug and sanitizer builds, where it would take minutes.
 #ifdef __OPTIMIZE__
 inline constexpr bool is_optimised = true;
 #else

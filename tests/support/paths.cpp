@@ -1,7 +1,5 @@
 #include "tests/support/paths.hpp"
 
-#include <doctest/doctest.h>
-
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
@@ -12,12 +10,9 @@ std::filesystem::path source_dir() { return BOROUGH_SOURCE_DIR; }
 
 std::filesystem::path program(std::string_view name) { return std::filesystem::path(BOROUGH_BIN_DIR) / name; }
 
-std::optional<std::filesystem::path> shared_file(std::string_view relative) {
-    std::filesystem::path path = source_dir().parent_path() / "shared" / relative;
-    if (std::filesystem::exists(path)) return path;
-    MESSAGE("skipped: there is no ", path.string());
-    return std::nullopt;
-}
+std::filesystem::path real_map_file(std::string_view name) { return source_dir().parent_path() / "shared/maps" / name; }
+
+bool has_real_maps() { return std::filesystem::is_directory(real_map_file("")); }
 
 ScratchDir::ScratchDir() {
     std::string pattern = (std::filesystem::temp_directory_path() / "borough-test-XXXXXX").string();

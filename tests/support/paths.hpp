@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string_view>
 
 namespace borough::test {
@@ -11,8 +10,9 @@ std::filesystem::path source_dir();
 // A program of this build, such as "borough".
 std::filesystem::path program(std::string_view name);
 
-// A file of the optional folder of real maps beside the checkout. Says that the test is skipped if it is absent.
-std::optional<std::filesystem::path> shared_file(std::string_view relative);
+// A file of the optional folder of real maps beside the checkout, for the suite "real_maps".
+std::filesystem::path real_map_file(std::string_view name);
+bool has_real_maps();
 
 // A new folder that is removed with its contents at the end of the scope.
 class ScratchDir {

@@ -1,1 +1,1 @@
-borough_test(bake LINK borough_bake)
+borough_test(bake LINK borough_bake OPTIONAL real_maps)

@@ -90,16 +90,16 @@ TEST_CASE("near a border, roundabouts and dual carriageways tell the driving sid
     CHECK(side(roundabout_xml(paris, -1)) == Side::right);
 }
 
-TEST_CASE("the streets of real towns show their driving side") {
+TEST_CASE("the streets of real towns show their driving side" * doctest::test_suite("real_maps") *
+          doctest::skip(!has_real_maps())) {
     for (const auto& [name, side] : {std::pair{"helsinki-centre.osm.pbf", Side::right},
                                      {"monaco-2021.osm.pbf", Side::right},
                                      {"berlin-miraustrasse.osm.pbf", Side::right},
                                      {"perth-roundabout.osm", Side::left},
                                      {"london-moorgate.osm.pbf", Side::left}}) {
-        const auto path = shared_file(std::string("maps/") + name);
-        if (!path) return;
-        const Extract extract = read_extract(*path, std::nullopt).or_throw();
-        CHECK_MESSAGE(side_shown_by_streets(choose_site(extract, std::nullopt).or_throw()) == side, *path);
+        const std::string path = real_map_file(name);
+        const Extract extract = read_extract(path, std::nullopt).or_throw();
+        CHECK_MESSAGE(side_shown_by_streets(choose_site(extract, std::nullopt).or_throw()) == side, path);
     }
 }
 

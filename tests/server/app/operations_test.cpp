@@ -37,6 +37,10 @@ TEST_CASE("a server with a key takes each token for its own role and world, and 
     const std::string players = key.token({"--player", "Ada", "--server", server.udp, "--world", "harbour"});
     sdk::Client player("", {.token = players});
     CHECK(comes_to(player, State::playing));
+    CHECK(eventually([&] {
+        player.update();
+        return server.metric("datagrams_arrived_total") >= 5;
+    }));
     player.close();
     CHECK(refusal_of(server, {}) == CloseReason::bad_token);
     CHECK(refusal_of(server, {.token = players, .spectator = true}) == CloseReason::bad_token);
@@ -48,7 +52,9 @@ TEST_CASE("a server with a key takes each token for its own role and world, and 
     CHECK(Started("borough", {"replica", "--connect", server.udp, "--token-file", replicas, "--ticks", "3"}).status() ==
           0);
     CHECK(eventually([&] { return server.metric("refusals_total{reason=\"token\"}") == 4; }));
-    CHECK(server.metric("datagrams_expected_total") >= 0);
+    const double arrived = server.metric("datagrams_arrived_total");
+    CHECK(server.metric("datagrams_expected_total") >= arrived);
+    CHECK(server.metric("rejected_messages_total") == 0);
 
     const Operated keyless({});
     CHECK(refusal_of(keyless, {.token = players}) == CloseReason::bad_token);
@@ -104,7 +110,8 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     for (const std::string& body :
          {std::string("{"), std::string("[]"), std::string(9999, '['), std::string("\"\xff\""),
           std::string(R"({"do": "join", "player": 1})"), std::string(R"({"do": "flag", "tick": 0})")}) {
-        CHECK(server.post("/commands", body).json().contains("error"));
+        const HttpAnswer refusal = server.post("/commands", body);
+        CHECK((refusal.status == 400 && refusal.json().contains("error")));
     }
     const HttpAnswer good = server.post("/commands", "[" + rex + R"(, {"do": "stand", "entity": "rex"}])");
     REQUIRE_MESSAGE(good.status == 200, good.body);
@@ -124,7 +131,8 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     REQUIRE(server.process.status() == 0);
     const auto has_rex = [&](int at) {
         Started dump("borough", {"replay", "dump", folder / "day.replay", "--tick", std::to_string(at)});
-        return dump.status() == 0 && mentions(dump.out(), "rex");
+        REQUIRE(dump.status() == 0);
+        return mentions(dump.out(), "rex");
     };
     CHECK((!has_rex(tick - 1) && has_rex(tick) && has_rex(later - 1) && !has_rex(later)));
 }

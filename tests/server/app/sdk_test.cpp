@@ -39,7 +39,12 @@ bool prints(Started& example, const std::string& wanted) {
 }
 
 // An interpreter cannot load a library that was built with a sanitizer.
-#ifndef BOROUGH_SANITIZED
+#ifdef BOROUGH_SANITIZED
+constexpr bool python_can_load_it = false;
+#else
+constexpr bool python_can_load_it = true;
+#endif
+
 Started python(const std::string& script, std::vector<std::string> words) {
     words.insert(words.begin(), {std::string("BOROUGH_LIBRARY=") + BOROUGH_C_LIBRARY,
                                  "PYTHONPATH=" + (source_dir() / "client-sdk/python").string(), "python3", "-B",
@@ -47,7 +52,8 @@ Started python(const std::string& script, std::vector<std::string> words) {
     return {"env", words};
 }
 
-TEST_CASE("a back end in Python mints tokens, and is told what is wrong") {
+TEST_CASE("a back end in Python mints tokens, and is told what is wrong" * doctest::test_suite("python") *
+          doctest::skip(!python_can_load_it)) {
     const KeyFile key;
     const UnixTime before = unix_time();
     Started minting = python("tests/server/app/minting.py", {key.path});
@@ -67,9 +73,8 @@ TEST_CASE("a back end in Python mints tokens, and is told what is wrong") {
         CHECK_MESSAGE(line.find(reason) != std::string::npos, line);
     }
 }
-#endif
 
-TEST_CASE("the examples in C++, C and Python play on a server with a key") {
+TEST_CASE("the examples in C++ and C play on a server with a key") {
     const KeyedServer server(small_town);
     Started walk("example_walk", {server.udp, server.key.token({"--player", "ann"})});
     // With no address, the token's.
@@ -79,12 +84,15 @@ TEST_CASE("the examples in C++, C and Python play on a server with a key") {
     CHECK(prints(shoot, " pistol"));
     CHECK(stranger.status() == 1);
     CHECK(stranger.err().find("connect token") != std::string::npos);
-#ifndef BOROUGH_SANITIZED
+}
+
+TEST_CASE("the example in Python watches a server with a key" * doctest::test_suite("python") *
+          doctest::skip(!python_can_load_it)) {
+    const KeyedServer server(small_town);
     Started survey = python("client-sdk/examples/survey.py", {server.udp, server.key.token({"--spectator", "cy"})});
     CHECK(prints(survey, "weapons: pistol, dart"));
     CHECK(prints(survey, " car, 1.8 m wide"));
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));
-#endif
 }
 
 TEST_CASE("a client sees a gate open for its player, and close behind it") {

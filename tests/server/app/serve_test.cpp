@@ -72,6 +72,7 @@ TEST_CASE("bots and the example play on a server, which ends cleanly at Ctrl-C")
     CHECK(served.at("joins").get<int>() == 6);
     CHECK(served.at("ticks").get<int>() > 0);
     CHECK(served.at("late_ticks").is_number());
+    CHECK(served.at("tick_ms").at("p50").get<double>() > 0);
     CHECK(served.at("tick_ms").at("p50").get<double>() <= served.at("tick_ms").at("max").get<double>());
 }
 
@@ -110,6 +111,7 @@ net.view_radius = 1000
     Started bench("bench_streaming", {scenario, "net.max_clients=1"});
     REQUIRE(bench.status() == 0);
     const auto figure = [text = bench.out()](std::string_view label) {
+        REQUIRE(text.find(label) != std::string::npos);
         return std::stod(text.substr(text.find(label) + label.size()));
     };
     CHECK(figure("entities in a snapshot") >= 200);

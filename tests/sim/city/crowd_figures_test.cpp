@@ -147,7 +147,7 @@ TEST_CASE("published: twenty people round a corner, and none goes through the wa
 }
 
 TEST_CASE("published: a thousand leave a room in 1.6 to 2.4 times as long by half of its exits (RiMEA 9)" *
-          doctest::skip(!is_optimised)) {
+          doctest::test_suite("long") * doctest::skip(!is_optimised)) {
     const double ratio = seconds_to_leave_room(2) / seconds_to_leave_room(4);
     CHECK(ratio > 1.6);
     CHECK(ratio < 2.4);

@@ -1,1 +1,1 @@
-borough_test(traffic LINK borough_city borough_bake borough_executors)
+borough_test(traffic LINK borough_city borough_bake borough_executors OPTIONAL long real_maps)

@@ -72,7 +72,8 @@ void check_crossing_for_an_hour(int lanes, uint32_t cars, uint32_t pedestrians) 
     CHECK(town.removed + town.hits == 0);
 }
 
-TEST_CASE("at a busy crossing with no lights, nobody waits long in an hour" * doctest::skip(!is_optimised)) {
+TEST_CASE("at a busy crossing with no lights, nobody waits long in an hour" * doctest::test_suite("long") *
+          doctest::skip(!is_optimised)) {
     check_crossing_for_an_hour(1, 14, 80);
     check_crossing_for_an_hour(2, 44, 6);
 }
@@ -146,8 +147,12 @@ void check_ordinary_day(const std::shared_ptr<const Map>& map, uint32_t cars, ui
 
 TEST_CASE("four minutes of an ordinary day hold nothing that a visitor would frown at") {
     check_ordinary_day(bake::load_map({.blocks_x = 3, .blocks_y = 3}).or_throw(), 35, 300);
-    if (const auto path = shared_file("maps/london-moorgate.osm.pbf"); path && is_optimised)
-        check_ordinary_day(bake::load_map({.kind = bake::MapSource::Kind::file, .path = *path}).or_throw(), 45, 400);
+}
+
+TEST_CASE("nor do four minutes in a real town" * doctest::test_suite("real_maps") *
+          doctest::skip(!has_real_maps() || !is_optimised)) {
+    const std::string path = real_map_file("london-moorgate.osm.pbf");
+    check_ordinary_day(bake::load_map({.kind = bake::MapSource::Kind::file, .path = path}).or_throw(), 45, 400);
 }
 
 }  // namespace

@@ -1,0 +1,54 @@
+// The limits of docs/operations.md, on a real server.
+
+#include "tests/support/limits.hpp"
+
+#include "tests/server/app/operated.hpp"
+
+namespace borough::test {
+namespace {
+
+std::string error_unless(int status, const HttpAnswer& answer) {
+    return answer.status == status ? "" : std::to_string(answer.status) + " " + answer.body;
+}
+
+std::string list_of_commands(const std::string& command, int64_t count) {
+    return "[" + numbered_copies(command + ",", count - 1) + command + "]";
+}
+
+TEST_CASE("limits: an operator's commands") {
+    const Operated server({});
+    const std::string flag = R"({"do": "flag", "name": "a"})";
+    const auto applied = [&](const std::string& body) { return error_unless(200, server.post("/commands", body)); };
+    check_limits({
+        {"commands in a list", 1024, [&](int64_t n) { return applied(list_of_commands(flag, n)); },
+         "1 to 1024 commands"},
+        {"bytes of a body", 1 << 20, [&](int64_t n) { return applied(padded_to(flag, n)); }, "at most 1048576 bytes"},
+    });
+
+    const auto queued = [&](int64_t count) {
+        const std::string later = R"({"do": "flag", "name": "a", "tick": 1000000})";
+        return error_unless(202, server.post("/commands", list_of_commands(later, count)));
+    };
+    for (int request = 0; request < 4; ++request) CHECK(queued(1024) == "");
+    const std::string refusal = queued(1);
+    CHECK((refusal.starts_with("429") && mentions(refusal, "4096 commands")));
+}
+
+TEST_CASE("limits: 10,000 bans") {
+    const ScratchDir folder;
+    const std::string file = folder.write("bans", numbered_copies("foe@\n", 9999));
+    {
+        const Operated server({"--ban-file", file});
+        CHECK(error_unless(200, server.post("/ban", R"({"account": "last"})")) == "");
+        CHECK(mentions(error_unless(200, server.post("/ban", R"({"account": "extra"})")), "10000 accounts"));
+    }
+    CHECK(Operated({"--ban-file", file}).get("/bans").json()["bans"].size() == 10'000);
+
+    Started refused("borough", {"serve", "--listen", "127.0.0.1:0", "--http", "off", "--ticks", "1", "--ban-file",
+                                folder.write("more", contents_of(file) + "extra\n")});
+    CHECK(refused.status() == 2);
+    CHECK(mentions(refused.err(), "more than 10000 accounts"));
+}
+
+}  // namespace
+}  // namespace borough::test
