@@ -12,7 +12,7 @@ using OrderedJson = nlohmann::ordered_json;
 
 constexpr size_t max_command_json_parts = 32'768;
 
-Node node_of(const OrderedJson& json, std::string key) {
+Node node_of_json(const OrderedJson& json, std::string key) {
     Node node{.key = std::move(key)};
     if (json.is_boolean()) {
         node.kind = Node::Kind::flag;
@@ -30,17 +30,19 @@ Node node_of(const OrderedJson& json, std::string key) {
         for (const auto& item : json.items()) {
             // As serialisers write an option that is not set.
             if (item.value().is_null() && json.is_object()) continue;
-            node.items.push_back(node_of(item.value(), json.is_object() ? item.key() : ""));
+            node.items.push_back(node_of_json(item.value(), json.is_object() ? item.key() : ""));
         }
     }
     return node;
 }
 
-Result<OrderedJson> parse_json(std::string_view text) {
+Result<OrderedJson> parse_bounded(std::string_view text) {
     size_t values = 0;
     const auto bounded = [&values](int depth, OrderedJson::parse_event_t, OrderedJson&) {
         if (depth > static_cast<int>(max_depth)) throw BadInput("the JSON is nested too deeply");
-        if (++values > max_command_json_parts) throw BadInput("the JSON has too many parts");
+        if (++values > max_command_json_parts)
+            throw BadInput("the JSON may have " + std::to_string(max_command_json_parts) +
+                           " keys, values and brackets at most");
         return true;
     };
     try {
@@ -72,9 +74,9 @@ Result<TimedCommand> timed_command(const Node& node) {
 }  // namespace
 
 Result<std::vector<TimedCommand>> read_json_commands(std::string_view text) {
-    const Result<OrderedJson> json = parse_json(text);
+    const Result<OrderedJson> json = parse_bounded(text);
     if (!json) return json.error();
-    const Node root = node_of(*json, "");
+    const Node root = node_of_json(*json, "");
     const std::span<const Node> nodes = json->is_array() ? std::span(root.items) : std::span(&root, 1);
     if (nodes.empty() || nodes.size() > max_json_commands) {
         return Error{"a list must have from 1 to " + std::to_string(max_json_commands) + " commands"};

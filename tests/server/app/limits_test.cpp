@@ -19,7 +19,11 @@ TEST_CASE("limits: an operator's commands") {
     const Operated server({});
     const std::string flag = R"({"do": "flag", "name": "a"})";
     const auto applied = [&](const std::string& body) { return error_unless(200, server.post("/commands", body)); };
+    const auto with_parts = [&](int64_t n) {
+        return applied("{" + numbered_copies(R"("unset": null, )", (n - 6) / 2) + flag.substr(1));
+    };
     check_limits({
+        {"parts of a body", 32'768, with_parts, "32768 keys, values and brackets", 2},
         {"commands in a list", 1024, [&](int64_t n) { return applied(list_of_commands(flag, n)); },
          "1 to 1024 commands"},
         {"bytes of a body", 1 << 20, [&](int64_t n) { return applied(padded_to(flag, n)); }, "at most 1048576 bytes"},
