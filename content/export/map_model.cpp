@@ -45,7 +45,7 @@ public:
     LevelBuilder(const Map& map, Level level, Model& model) : map_(map), level_(level), model_(model) {}
 
     std::vector<size_t> build(const std::vector<std::optional<size_t>>& prop_meshes) {
-        for (auto& [name, mesh] : ground_meshes(map_, level_)) add_mesh(name, std::move(mesh));
+        for (auto& [name, mesh] : ground_meshes(map_, level_)) add_mesh(name, mesh);
         add_buildings();
         add_walls();
         add_group("props", map_.props, [&](const Prop& prop) {
@@ -56,7 +56,7 @@ public:
             Mesh leaf("gate", 0x9a6a32);
             leaf.prism(slab({}, to_vec(gate.to) - to_vec(gate.from), wall_thickness / 2), 0, gate_height);
             const std::string name(gate.name.empty() ? "gate" : gate.name.view());
-            return ModelNode{name, model_.add(std::move(leaf)), {to_vec(gate.from)}};
+            return ModelNode{name, model_.add(leaf), {to_vec(gate.from)}};
         });
         add_group("doors", map_.doors, [](const Door& door) { return ModelNode{"door", {}, {to_vec(door.at)}}; });
         return std::move(children_);
@@ -68,8 +68,8 @@ private:
     Level level_of(const Door& door) const { return map_.walkways[door.walkway].level; }
     Level level_of(const auto& thing) const { return thing.level; }
 
-    void add_mesh(const std::string& name, Mesh mesh) {
-        if (const std::optional<size_t> added = model_.add(std::move(mesh)))
+    void add_mesh(const std::string& name, const Mesh& mesh) {
+        if (const std::optional<size_t> added = model_.add(mesh))
             children_.push_back(model_.add(ModelNode{name, added}));
     }
 
@@ -79,7 +79,7 @@ private:
         for (const Row& row : rows) {
             if (level_of(row) == level_) group.children.push_back(model_.add(node_of(row)));
         }
-        if (!group.children.empty()) children_.push_back(model_.add(std::move(group)));
+        if (!group.children.empty()) children_.push_back(model_.add(group));
     }
 
     void add_buildings() {
@@ -98,8 +98,8 @@ private:
                 }
             }
         }
-        add_mesh("buildings", std::move(sides));
-        add_mesh("roofs", std::move(roofs));
+        add_mesh("buildings", sides);
+        add_mesh("roofs", roofs);
     }
 
     void add_walls() {
@@ -109,7 +109,7 @@ private:
             if (building_sides_.contains(key_of(wall.from, wall.to))) continue;
             walls.prism(slab(to_vec(wall.from), to_vec(wall.to), wall_thickness), 0, to_double(wall.height));
         }
-        add_mesh("walls", std::move(walls));
+        add_mesh("walls", walls);
     }
 
     const Map& map_;
@@ -122,8 +122,7 @@ private:
 }  // namespace
 
 Model model_of(const Map& map, double level_height) {
-    Model model;
-    model.set_copyright(map.facts.credit.view());
+    Model model(map.facts.credit.view());
     std::set<Level> levels{0};
     const auto note_levels = [&](const auto&... tables) {
         (std::for_each(tables.begin(), tables.end(), [&](const auto& row) { levels.insert(row.level); }), ...);
@@ -140,7 +139,7 @@ Model model_of(const Map& map, double level_height) {
         root.children.push_back(
             model.add(ModelNode{"level " + std::to_string(level), {}, {{}, level * level_height}, std::move(parts)}));
     }
-    model.add(std::move(root));
+    model.add(root);
     return model;
 }
 

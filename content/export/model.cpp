@@ -1,54 +1,15 @@
 #include "content/export/model.hpp"
 
-#include <charconv>
-
-#include "protocol/io/json.hpp"
+#include <sstream>
 
 namespace borough::gltf {
 namespace {
 
 using Triple = std::array<float, 3>;
 
-constexpr int float_type = 5126;
-constexpr int index_type = 5125;
-constexpr int vertex_target = 34962;
-constexpr int index_target = 34963;
-
 // In glTF, y is up and z is south.
 Triple in_gltf_axes(const Corner& corner) {
     return {static_cast<float>(corner.at.x), static_cast<float>(corner.height), static_cast<float>(0 - corner.at.y)};
-}
-
-// An accessor's bounds must be exactly those of its floats.
-std::vector<Json> exactly(const Triple& numbers) {
-    std::vector<Json> list;
-    for (const float number : numbers) {
-        std::array<char, 32> text{};
-        list.push_back(Json::raw({text.data(), std::to_chars(text.begin(), text.end(), double{number}).ptr}));
-    }
-    return list;
-}
-
-JsonObject material_of(const std::string& name, uint32_t colour) {
-    const auto linear = [colour](int shift) { return std::pow(((colour >> shift) & 0xff) / 255.0, 2.2); };
-    JsonObject surface;
-    surface.set("baseColorFactor", std::vector{linear(16), linear(8), linear(0), 1.0}).set("metallicFactor", 0);
-    return JsonObject().set("name", name).set("pbrMetallicRoughness", surface);
-}
-
-JsonObject node_json(const ModelNode& node) {
-    JsonObject json;
-    json.set("name", node.name);
-    if (node.mesh) json.set("mesh", *node.mesh);
-    if (in_gltf_axes(node.place) != Triple{}) json.set("translation", exactly(in_gltf_axes(node.place)));
-    if (!node.children.empty()) json.set("children", node.children);
-    return json;
-}
-
-template <class Range>
-void append_bytes(Bytes& out, const Range& items) {
-    const auto* begin = reinterpret_cast<const uint8_t*>(items.data());
-    out.insert(out.end(), begin, begin + items.size() * sizeof(items[0]));
 }
 
 }  // namespace
@@ -82,97 +43,98 @@ void Mesh::prism(const bake::Line& ring, double low, double high) {
     for (size_t i = 2; i < ring.size(); ++i) triangle({{{ring[0], high}, {ring[i - 1], high}, {ring[i], high}}});
 }
 
-std::optional<size_t> Model::add(Mesh mesh) {
+Model::Model(std::string_view copyright) {
+    gltf_.asset.generator = "Borough";
+    gltf_.asset.copyright = copyright;
+    gltf_.scenes.emplace_back();
+    gltf_.defaultScene = 0;
+}
+
+template <class T>
+tinygltf::BufferView& Model::add_view(const std::vector<T>& items, int target) {
+    // glTF allows no empty buffer, so the first view makes it.
+    gltf_.buffers.resize(1);
+    Bytes& data = gltf_.buffers[0].data;
+    tinygltf::BufferView& view = gltf_.bufferViews.emplace_back();
+    view.buffer = 0;
+    view.byteOffset = data.size();
+    view.byteLength = items.size() * sizeof(T);
+    view.target = target;
+    const auto* bytes = reinterpret_cast<const uint8_t*>(items.data());
+    data.insert(data.end(), bytes, bytes + view.byteLength);
+    return view;
+}
+
+int Model::add_accessor(int type, int component_type, size_t skipped, size_t count) {
+    tinygltf::Accessor& accessor = gltf_.accessors.emplace_back();
+    accessor.bufferView = static_cast<int>(gltf_.bufferViews.size() - 1);
+    accessor.byteOffset = skipped * sizeof(float);
+    accessor.type = type;
+    accessor.componentType = component_type;
+    accessor.count = count;
+    return static_cast<int>(gltf_.accessors.size() - 1);
+}
+
+int Model::material_of(const Mesh& mesh) {
+    const auto [known, is_new] = material_named_.emplace(mesh.name_, gltf_.materials.size());
+    if (!is_new) return known->second;
+    const auto linear = [&](int shift) { return std::pow(((mesh.colour_ >> shift) & 0xff) / 255.0, 2.2); };
+    tinygltf::Material& material = gltf_.materials.emplace_back();
+    material.name = mesh.name_;
+    material.pbrMetallicRoughness.baseColorFactor = {linear(16), linear(8), linear(0), 1};
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    return known->second;
+}
+
+std::optional<size_t> Model::add(const Mesh& mesh) {
     if (mesh.indices_.empty()) return std::nullopt;
-    mesh.index_of_.clear();
-    meshes_.push_back(std::move(mesh));
-    return meshes_.size() - 1;
-}
+    triangles_ += mesh.indices_.size() / 3;
+    gltf_.meshes.emplace_back().name = mesh.name_;
+    tinygltf::Primitive& primitive = gltf_.meshes.back().primitives.emplace_back();
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.material = material_of(mesh);
 
-size_t Model::add(ModelNode node) {
-    nodes_.push_back(std::move(node));
-    return nodes_.size() - 1;
-}
-
-size_t Model::triangles() const {
-    size_t count = 0;
-    for (const Mesh& mesh : meshes_) count += mesh.indices_.size() / 3;
-    return count;
-}
-
-std::string Model::json(Bytes& buffer) const {
-    std::vector<JsonObject> views;
-    std::vector<JsonObject> accessors;
-    std::vector<JsonObject> materials;
-    std::vector<JsonObject> meshes;
-    std::map<std::string, size_t> material_named;
-    const auto view = [&](const auto& items, int target) -> JsonObject& {
-        JsonObject& made = views.emplace_back().set("buffer", 0).set("byteOffset", buffer.size());
-        append_bytes(buffer, items);
-        return made.set("byteLength", items.size() * sizeof(items[0])).set("target", target);
-    };
-    const auto accessor = [&](const char* type, int scalar, size_t skipped, size_t count) {
-        JsonObject& made = accessors.emplace_back().set("bufferView", views.size() - 1).set("byteOffset", 4 * skipped);
-        made.set("componentType", scalar).set("count", count).set("type", type);
-        return accessors.size() - 1;
-    };
-    for (const Mesh& mesh : meshes_) {
-        Triple low{HUGE_VALF, HUGE_VALF, HUGE_VALF};
-        Triple high{-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-        for (const Mesh::Vertex& vertex : mesh.vertices_) {
-            for (size_t axis = 0; axis < 3; ++axis) {
-                low[axis] = std::min(low[axis], vertex[axis]);
-                high[axis] = std::max(high[axis], vertex[axis]);
-            }
-        }
-        view(mesh.vertices_, vertex_target).set("byteStride", sizeof(Mesh::Vertex));
-        JsonObject attributes;
-        attributes.set("POSITION", accessor("VEC3", float_type, 0, mesh.vertices_.size()));
-        accessors.back().set("min", exactly(low)).set("max", exactly(high));
-        attributes.set("NORMAL", accessor("VEC3", float_type, 3, mesh.vertices_.size()));
-        attributes.set("TEXCOORD_0", accessor("VEC2", float_type, 6, mesh.vertices_.size()));
-        view(mesh.indices_, index_target);
-        const auto [material, is_new] = material_named.emplace(mesh.name_, materials.size());
-        if (is_new) materials.push_back(material_of(mesh.name_, mesh.colour_));
-        JsonObject primitive;
-        primitive.set("attributes", attributes).set("material", material->second);
-        primitive.set("indices", accessor("SCALAR", index_type, 0, mesh.indices_.size()));
-        meshes.emplace_back().set("name", mesh.name_).set("primitives", std::vector{primitive});
+    add_view(mesh.vertices_, TINYGLTF_TARGET_ARRAY_BUFFER).byteStride = sizeof(Mesh::Vertex);
+    const size_t count = mesh.vertices_.size();
+    primitive.attributes["POSITION"] = add_accessor(TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT, 0, count);
+    for (size_t axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::ranges::minmax(mesh.vertices_, {}, [axis](const auto& v) { return v[axis]; });
+        gltf_.accessors.back().minValues.push_back(low[axis]);
+        gltf_.accessors.back().maxValues.push_back(high[axis]);
     }
-    std::vector<JsonObject> nodes;
-    nodes.reserve(nodes_.size());
-    for (const ModelNode& node : nodes_) nodes.push_back(node_json(node));
+    primitive.attributes["NORMAL"] = add_accessor(TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_FLOAT, 3, count);
+    primitive.attributes["TEXCOORD_0"] = add_accessor(TINYGLTF_TYPE_VEC2, TINYGLTF_COMPONENT_TYPE_FLOAT, 6, count);
 
-    JsonObject asset;
-    asset.set("version", "2.0").set("generator", "Borough");
-    if (!copyright_.empty()) asset.set("copyright", copyright_);
-    JsonObject root;
-    root.set("asset", asset).set("scene", 0).set("nodes", nodes);
-    root.set("scenes", std::vector{JsonObject().set("nodes", std::vector{nodes.size() - 1})});
-    if (meshes.empty()) return root.text();
-    root.set("meshes", meshes).set("materials", materials).set("accessors", accessors).set("bufferViews", views);
-    return root.set("buffers", std::vector{JsonObject().set("byteLength", buffer.size())}).text();
+    add_view(mesh.indices_, TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
+    primitive.indices =
+        add_accessor(TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 0, mesh.indices_.size());
+    return gltf_.meshes.size() - 1;
+}
+
+size_t Model::add(const ModelNode& node) {
+    gltf_.scenes[0].nodes = {static_cast<int>(gltf_.nodes.size())};
+    tinygltf::Node& made = gltf_.nodes.emplace_back();
+    made.name = node.name;
+    made.children.assign(node.children.begin(), node.children.end());
+    if (node.mesh) made.mesh = static_cast<int>(*node.mesh);
+    if (const Triple place = in_gltf_axes(node.place); place != Triple{})
+        made.translation.assign(place.begin(), place.end());
+    return gltf_.nodes.size() - 1;
 }
 
 Result<Bytes> Model::glb() const {
-    Bytes buffer;
-    std::string text = json(buffer);
-    text.resize((text.size() + 3) / 4 * 4, ' ');
-    const size_t size = 20 + text.size() + (buffer.empty() ? 0 : 8 + buffer.size());
-    if (size > UINT32_MAX) return Error{"the model is larger than the 4 GB that a glTF file can hold"};
-    Bytes out;
-    const auto word = [&out](size_t value) { append_bytes(out, std::array{static_cast<uint32_t>(value)}); };
-    const auto chunk = [&](std::string_view type, const auto& contents) {
-        word(contents.size());
-        append_bytes(out, type);
-        append_bytes(out, contents);
-    };
-    append_bytes(out, std::string_view("glTF"));
-    word(2);
-    word(size);
-    chunk("JSON", text);
-    if (!buffer.empty()) chunk({"BIN\0", 4}, buffer);
-    return out;
+    // tinygltf lets a length of more than 32 bits wrap round in silence.
+    const Error too_large{"the model is larger than the 4 GB that a glTF file can hold"};
+    if (!gltf_.buffers.empty() && gltf_.buffers[0].data.size() > UINT32_MAX) return too_large;
+    std::ostringstream out;
+    try {
+        tinygltf::TinyGLTF().WriteGltfSceneToStream(&gltf_, out, /*prettyPrint=*/false, /*writeBinary=*/true);
+    } catch (const std::exception& failure) {
+        return Error{std::string("the model cannot be written as glTF: ") + failure.what()};
+    }
+    if (!out) return Error{"there is not enough memory to write the model"};
+    if (out.view().size() > UINT32_MAX) return too_large;
+    return Bytes(out.view().begin(), out.view().end());
 }
 
 }  // namespace borough::gltf

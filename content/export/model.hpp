@@ -2,6 +2,8 @@
 
 // Meshes and nodes, and their form as binary glTF 2.0. All that goes in is in the map's axes: east, north and up.
 
+#include <tiny_gltf.h>
+
 #include <array>
 #include <map>
 #include <string>
@@ -51,22 +53,27 @@ struct ModelNode {
 
 class Model {
 public:
-    // Nothing if the mesh is empty.
-    std::optional<size_t> add(Mesh mesh);
-    // The node that is added last is the root.
-    size_t add(ModelNode node);
-    void set_copyright(std::string_view text) { copyright_ = text; }
+    explicit Model(std::string_view copyright);
 
-    size_t triangles() const;
-    // An error if it is more than the format holds.
+    // Nothing if the mesh is empty.
+    std::optional<size_t> add(const Mesh& mesh);
+    // The node that is added last is the root.
+    size_t add(const ModelNode& node);
+
+    size_t triangles() const { return triangles_; }
+    // An error if it is more than the format holds, or has a name that is not UTF-8.
     Result<Bytes> glb() const;
 
 private:
-    std::string json(Bytes& buffer) const;
+    template <class T>
+    tinygltf::BufferView& add_view(const std::vector<T>& items, int target);
+    // Of the view that was added last, starting `skipped` numbers into each element.
+    int add_accessor(int type, int component_type, size_t skipped, size_t count);
+    int material_of(const Mesh& mesh);
 
-    std::vector<Mesh> meshes_;
-    std::vector<ModelNode> nodes_;
-    std::string copyright_;
+    tinygltf::Model gltf_;
+    std::map<std::string, int> material_named_;
+    size_t triangles_ = 0;
 };
 
 }  // namespace borough::gltf
