@@ -37,7 +37,7 @@ namespace Borough
         [DllImport(Library, CallingConvention = C)] public static extern void borough_destroy(IntPtr client);
         [DllImport(Library, CallingConvention = C)] public static extern State borough_update(IntPtr client);
         [DllImport(Library, CallingConvention = C)] public static extern void borough_set_input(IntPtr client, ref Input input, IntPtr size);
-        [DllImport(Library, CallingConvention = C)] public static extern void borough_set_view(IntPtr client, float x, float y, float radius, uint kbit);
+        [DllImport(Library, CallingConvention = C)] public static extern void borough_set_view(IntPtr client, float x, float y, float radius, uint kbitPerSecond);
         [DllImport(Library, CallingConvention = C)] public static extern int borough_send(IntPtr client, byte[] bytes, IntPtr length);
         [DllImport(Library, CallingConvention = C)] public static extern void borough_get_status(IntPtr client, out Status status, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_entities(IntPtr client, [Out] Entity[] list, IntPtr capacity, IntPtr size);

@@ -14,6 +14,7 @@ STAND, WALK, RUN, SPRINT = range(4)
 NO_SIGNAL = 0xFFFFFFFF
 
 State = enum.IntEnum("State", "CONNECTING LOADING PLAYING RECONNECTING CLOSED", start=0)
+LogLevel = enum.IntEnum("LogLevel", "INFO WARNING ERROR", start=0)
 Light = enum.IntEnum("Light", "RED GREEN AMBER", start=0)
 Layer = enum.IntEnum(
     "Layer", "GROUND AREAS WALLS LANES TURNS WALKWAYS CROSSINGS GATEWAYS RAMPS SIGNALS PROPS DOORS", start=0)

@@ -139,6 +139,7 @@ LIST = [c_void_p, c_void_p, c_size_t, c_size_t]
 
 # Each function's result, and then its arguments.
 FUNCTIONS: dict[str, list[Any]] = {
+    "api_version": [c_uint32],
     "connect": [c_void_p, c_char_p, c_void_p, c_size_t],
     "destroy": [None, c_void_p],
     "update": [c_int32, c_void_p],
@@ -153,6 +154,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "acts": [c_size_t, *LIST],
     "messages": [c_size_t, *LIST],
     "list_fields": [c_size_t, *LIST],
+    "find_field": [c_int32, c_void_p, c_char_p, c_void_p, c_size_t],
     "prefabs": [c_size_t, *LIST],
     "weapons": [c_size_t, *ONE],
     "get_map": [None, *ONE],
