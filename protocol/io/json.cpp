@@ -1,49 +1,80 @@
 #include "protocol/io/json.hpp"
 
+#include <charconv>
 #include <cmath>
-
-#include "sim/state/value_text.hpp"
+#include <nlohmann/json.hpp>
+#include <sstream>
 
 namespace borough {
+namespace {
 
-Json::Json(double number) {
-    if (!std::isfinite(number)) {
-        text_ = "null";
-    } else if (std::abs(number) < 1e12) {
-        append_decimal(text_, std::llround(number * 1e6), 6);
-    } else {
-        text_ = std::to_string(number);
-    }
+using nlohmann::ordered_json;
+
+// nlohmann's digits are not always the fewest that read back, and it writes 3 as 3.0 and 0.00001 as 1e-05.
+void shorten_final_number(std::string& line) {
+    const size_t start = line.rfind(' ') + 1;
+    if (line.ends_with('"') || line.find_first_of(".e", start) == std::string::npos) return;
+    double number = 0;
+    if (std::from_chars(&line[start], line.data() + line.size(), number).ec != std::errc{}) return;
+    std::array<char, 330> digits{};
+    line.resize(start);
+    line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed).ptr);
 }
 
-Json::Json(std::string_view text) { append_json_text(text_, text); }
-
-Json::Json(const JsonObject& object) : text_(object.text()) {}
-
-Json Json::raw(std::string text) {
-    Json made;
-    made.text_ = std::move(text);
-    return made;
+// Adding zero turns -0 into 0.
+double to_six_decimals(double number) {
+    return std::abs(number) < 1e12 ? std::round(number * 1e6) / 1e6 + 0.0 : number;
 }
 
-JsonObject& JsonObject::set(std::string_view key, Json value) {
-    for (auto& [name, held] : members_) {
-        if (name != key) continue;
-        held = std::move(value);
-        return *this;
-    }
-    members_.emplace_back(key, std::move(value));
+}  // namespace
+
+Json::Json(std::nullptr_t) : value_(std::make_unique<ordered_json>()) {}
+Json::Json(bool flag) : Json() { *value_ = flag; }
+Json::Json(int64_t whole) : Json() { *value_ = whole; }
+Json::Json(uint64_t whole) : Json() { *value_ = whole; }
+Json::Json(double number) : Json() { *value_ = to_six_decimals(number); }
+Json::Json(std::string_view text) : Json() { *value_ = text; }
+Json::Json(const Json& other) : Json() { *value_ = *other.value_; }
+Json::~Json() = default;
+
+Json& Json::operator=(Json other) {
+    value_.swap(other.value_);
     return *this;
 }
 
-std::string JsonObject::text() const {
-    std::string out = "{";
-    for (const auto& [key, value] : members_) {
-        if (out.size() > 1) out += ", ";
-        append_json_text(out, key);
-        out.append(": ").append(value.text());
+Json Json::raw(std::string_view text) {
+    Json made;
+    *made.value_ = ordered_json::parse(text);
+    return made;
+}
+
+Json Json::of_field(const FieldInfo& field, const uint8_t* cell, int decimals) {
+    std::string text;
+    append_json(text, field, cell, decimals);
+    return raw(text);
+}
+
+void Json::make_array() { *value_ = ordered_json::array(); }
+void Json::push_back(Json item) { value_->push_back(std::move(*item.value_)); }
+
+std::string Json::text() const {
+    // Only the indented form has a space after a colon. It puts each value at the end of a line of its own.
+    std::istringstream lines(value_->dump(0, ' ', false, ordered_json::error_handler_t::replace));
+    std::string out;
+    for (std::string line; std::getline(lines, line);) {
+        const bool has_comma = line.ends_with(',');
+        if (has_comma) line.pop_back();
+        shorten_final_number(line);
+        out.append(line).append(has_comma ? ", " : "");
     }
-    return out + '}';
+    return out;
+}
+
+JsonObject::JsonObject() { *value_ = ordered_json::object(); }
+
+JsonObject& JsonObject::set(std::string_view key, Json value) {
+    (*value_)[std::string(key)] = std::move(*value.value_);
+    return *this;
 }
 
 }  // namespace borough

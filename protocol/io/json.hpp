@@ -1,57 +1,62 @@
 #pragma once
 
-// Writes JSON. Nothing here reads it.
+// Writes JSON with nlohmann/json, whose header is too slow to compile in every file that makes a report.
 
 #include <concepts>
-#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+
+#include "sim/state/value_text.hpp"
 
 namespace borough {
 
-class JsonObject;
-
-// A value, held as its text.
 class Json {
 public:
-    Json(std::nullptr_t = nullptr) : text_("null") {}
-    Json(bool flag) : text_(flag ? "true" : "false") {}
-    Json(std::integral auto whole) : text_(std::to_string(whole)) {}
+    Json(std::nullptr_t = nullptr);
+    Json(bool flag);
+    Json(int64_t whole);
+    Json(uint64_t whole);
+    template <std::integral T>
+    Json(T whole) : Json(std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>{whole}) {}
     // To six decimals at most. Null if it is not finite.
     Json(double number);
+    // Bytes that are not UTF-8 are written as U+FFFD.
     Json(std::string_view text);
     Json(const char* text) : Json(std::string_view(text)) {}
     Json(const std::string& text) : Json(std::string_view(text)) {}
-    Json(const JsonObject& object);
     template <class T>
     Json(const std::optional<T>& value) : Json(value ? Json(*value) : Json()) {}
     template <class T>
-    Json(const std::vector<T>& items) : text_("[") {
-        for (const T& item : items) text_.append(text_.size() > 1 ? ", " : "").append(Json(item).text());
-        text_ += ']';
+    Json(const std::vector<T>& items) : Json() {
+        make_array();
+        for (const T& item : items) push_back(item);
     }
 
-    // For text that is JSON already.
-    static Json raw(std::string text);
+    Json(const Json& other);
+    Json& operator=(Json other);
+    ~Json();
 
-    const std::string& text() const { return text_; }
+    // For text that is JSON already. Throws if it is not.
+    static Json raw(std::string_view text);
+    // A field's value in its unit.
+    static Json of_field(const FieldInfo& field, const uint8_t* cell, int decimals = exact_decimals);
 
-private:
-    std::string text_;
-};
-
-// Keys keep the order in which they were first set.
-class JsonObject {
-public:
-    JsonObject& set(std::string_view key, Json value);
-    // On one line.
+    // On one line, with a space after each colon and comma.
     std::string text() const;
 
 private:
-    std::vector<std::pair<std::string, Json>> members_;
+    friend class JsonObject;
+    void make_array();
+    void push_back(Json item);
+
+    std::unique_ptr<nlohmann::ordered_json> value_;
+};
+
+// Keys keep the order in which they were first set.
+class JsonObject : public Json {
+public:
+    JsonObject();
+    JsonObject& set(std::string_view key, Json value);
 };
 
 }  // namespace borough

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdio>
 
-#include "sim/state/value_text.hpp"
+#include "protocol/io/json.hpp"
 
 namespace borough {
 namespace {
@@ -34,6 +34,7 @@ void start_logger(LogState& state) {
         std::make_shared<spdlog::async_logger>("borough", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
                                                state.pool, spdlog::async_overflow_policy::overrun_oldest);
     if (state.json) {
+        // spdlog fills in the time and the level, and neither needs escaping.
         state.logger->set_pattern(R"({"time": "%Y-%m-%dT%H:%M:%S.%eZ", "level": "%l", "message": %v})",
                                   spdlog::pattern_time_type::utc);
     } else {
@@ -57,13 +58,9 @@ void log_line(LogLevel level, std::string_view text) {
     LogState& state = log_state();
     const std::scoped_lock lock(state.mutex);
     if (level < state.level || level == LogLevel::off) return;
-    std::string quoted;
-    if (state.json) {
-        append_json_text(quoted, text);
-        text = quoted;
-    }
+    const std::string message = state.json ? Json(text).text() : std::string(text);
     if (!state.logger) start_logger(state);
-    state.logger->log(levels[static_cast<size_t>(level)], spdlog::string_view_t(text.data(), text.size()));
+    state.logger->log(levels[static_cast<size_t>(level)], spdlog::string_view_t(message));
 }
 
 void use_json_logs() {

@@ -1,4 +1,3 @@
-find_package(nlohmann_json CONFIG REQUIRED)
 borough_library(app FOLDERS .
   PUBLIC borough_failover borough_http borough_secure
-  PRIVATE borough_executors borough_metrics nlohmann_json::nlohmann_json)
+  PRIVATE borough_executors borough_metrics)

@@ -46,7 +46,7 @@ Json value_json(const Value& value) {
     for (const int64_t number : value.numbers) {
         std::string text;
         append_decimal(text, number, 6);
-        items.push_back(Json::raw(std::move(text)));
+        items.push_back(Json::raw(text));
     }
     return value.kind == Value::Kind::number || value.kind == Value::Kind::text ? items[0] : Json(items);
 }
@@ -63,9 +63,7 @@ std::string player_input_json(const std::vector<PlayerInput>& inputs, size_t ind
     if (index >= inputs.size()) return "null";
     JsonObject object;
     for (const FieldInfo& field : schema_of<PlayerInput>().fields) {
-        std::string text;
-        append_json(text, field, reinterpret_cast<const uint8_t*>(&inputs[index]) + field.offset);
-        object.set(field.name, Json::raw(std::move(text)));
+        object.set(field.name, Json::of_field(field, reinterpret_cast<const uint8_t*>(&inputs[index]) + field.offset));
     }
     return object.text();
 }

@@ -49,8 +49,8 @@ std::string input_line(const World& world, const RecordingClock& clock, Tick tic
 
 std::string act_line(const World& world, const RecordingClock& clock, const PlayerIndex& player_index, size_t index) {
     const Act& act = world.acts()[index];
-    std::string line = R"({"time": ")" + clock.utc(world.tick()) + R"(", )";
-    append_act_members(line, world, act);
+    JsonObject line;
+    set_act_members(line.set("time", clock.utc(world.tick())), world, act);
     JsonObject players;
     for_each_named_entity(act, [&](std::string_view role, EntityId entity) {
         const PlayerIndex::Member* member = player_index.find(entity);
@@ -59,9 +59,9 @@ std::string act_line(const World& world, const RecordingClock& clock, const Play
         player.set("id", member->id).set("name", member->name.view());
         players.set(role, player.set("account", member->account.empty() ? Json() : Json(member->account.view())));
     });
-    line += R"(, "players": )" + players.text();
-    if (const std::string id = act_id(world, index); !id.empty()) line += R"(, "act_id": )" + Json(id).text();
-    return line + "}\n";
+    line.set("players", players);
+    if (const std::string id = act_id(world, index); !id.empty()) line.set("act_id", id);
+    return line.text() + '\n';
 }
 
 bool is_chosen(const AuditQuery& query, uint32_t player, Tick tick) {

@@ -12,12 +12,6 @@ namespace {
 // A tenth of a millimetre, so that a speed can be worked out from two ticks' positions.
 constexpr int trace_decimals = 4;
 
-std::string json_text(std::string_view text) {
-    std::string out;
-    append_json_text(out, text);
-    return out;
-}
-
 void append_list(std::string& out, Unit unit, std::initializer_list<int32_t> raws) {
     const char* lead = "[";
     for (const int32_t raw : raws) {
@@ -52,39 +46,34 @@ bool is_unset(const World& world, const FieldInfo& field, const uint8_t* cell) {
 }  // namespace
 
 Tracer::Tracer(const Registry& registry) : appearances_(registry) {
-    for (const std::string_view activity : appearances_.activities()) activities_.push_back(json_text(activity));
+    for (const std::string_view activity : appearances_.activities()) activities_.push_back(Json(activity).text());
     for (const TableInfo& table : registry.tables()) {
         for (const FieldInfo& field : table.schema->fields) {
             if (field.trace_key.empty() || table.storage == Storage::rows) continue;
             auto key =
                 std::find_if(keys_.begin(), keys_.end(), [&](const Key& k) { return k.name == field.trace_key; });
             if (key == keys_.end())
-                key = keys_.insert(key, {field.trace_key, ", " + json_text(field.trace_key) + ": "});
+                key = keys_.insert(key, {field.trace_key, ", " + Json(field.trace_key).text() + ": "});
             key->sources.insert(key->sources.begin(), {registry.index_of(table), &field});
         }
     }
 }
 
-void append_act_members(std::string& out, const World& world, const Act& act) {
-    out += R"("act": )";
-    append_json_text(out, act.type->name);
-    out += R"(, "tick": )" + std::to_string(world.tick());
-    out += R"(, "by": )" + (act.by ? '"' + entity_text(act.by) + '"' : "null");
-    out += R"(, "at": )";
-    append_list(out, Unit::metres, {act.at.x.raw, act.at.y.raw});
+void set_act_members(JsonObject& object, const World& world, const Act& act) {
+    std::string place;
+    append_list(place, Unit::metres, {act.at.x.raw, act.at.y.raw});
+    object.set("act", act.type->name).set("tick", world.tick());
+    object.set("by", act.by ? Json(entity_text(act.by)) : Json()).set("at", Json::raw(place));
     for (const FieldInfo& field : act.type->fields) {
         if (field.working) continue;
-        out += ", " + json_text(field.trace_key.empty() ? field.name : field.trace_key) + ": ";
-        append_traced(out, world, field, act.details.data() + field.offset);
+        std::string value;
+        append_traced(value, world, field, act.details.data() + field.offset);
+        object.set(field.trace_key.empty() ? field.name : field.trace_key, Json::raw(value));
     }
 }
 
 void Tracer::note_acts(const World& world) {
-    for (const Act& act : world.acts()) {
-        acts_ += acts_.empty() ? "{" : ", {";
-        append_act_members(acts_, world, act);
-        acts_ += '}';
-    }
+    for (const Act& act : world.acts()) set_act_members(acts_.emplace_back(), world, act);
 }
 
 void Tracer::append_entity(std::string& out, const World& world, EntityId entity) const {
@@ -133,8 +122,8 @@ std::string_view Tracer::line(const World& world, uint64_t hash) {
     prefabs_.clear();
     for (uint32_t row = 0; row <= prefabs.size(); ++row) {
         const Prefab prefab = row < prefabs.size() ? prefabs.get(row) : Prefab{};
-        prefabs_.push_back(R"(", "prefab": )" + json_text(prefab.name.view()) + R"(, "kind": )" +
-                           json_text(prefab.kind.view()));
+        prefabs_.push_back(R"(", "prefab": )" + Json(prefab.name.view()).text() + R"(, "kind": )" +
+                           Json(prefab.kind.view()).text());
     }
     chunks_.resize(chunk_count(world.slot_count()));
     for_chunks(world.executor(), world.slot_count(), [&](Chunk chunk) {
@@ -147,13 +136,11 @@ std::string_view Tracer::line(const World& world, uint64_t hash) {
         chunks_[chunk.index] = std::move(text);
     });
 
-    line_.assign(R"({"tick": )").append(std::to_string(world.tick())).append(R"(, "time": )");
-    append_decimal(line_, divide_rounded(world.tick() * millionths, world.tick_rate()), 6);
-    line_.append(R"(, "hash": ")")
-        .append(hash_text(hash))
-        .append(R"(", "acts": [)")
-        .append(acts_)
-        .append(R"(], "entities": [)");
+    const auto microseconds = static_cast<double>(divide_rounded(world.tick() * millionths, world.tick_rate()));
+    JsonObject head;
+    head.set("tick", world.tick()).set("time", microseconds / 1e6);
+    line_.assign(head.set("hash", hash_text(hash)).set("acts", acts_).text());
+    line_.replace(line_.size() - 1, 1, R"(, "entities": [)");
     acts_.clear();
     for (const std::string& chunk : chunks_) {
         // The first entity has no comma before it.

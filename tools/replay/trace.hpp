@@ -1,13 +1,15 @@
 #pragma once
 
 // A world as one line of JSON. A component adds to it by marking fields with traced_as().
+// Entities are written straight to text, which is several times as fast as nlohmann/json (see docs/performance.md).
 
+#include "protocol/io/json.hpp"
 #include "sim/world/appearance.hpp"
 
 namespace borough {
 
-// The keys and values of one of this tick's acts, without the braces round them.
-void append_act_members(std::string& out, const World& world, const Act& act);
+// Describes one of this tick's acts.
+void set_act_members(JsonObject& object, const World& world, const Act& act);
 
 class Tracer {
 public:
@@ -39,7 +41,7 @@ private:
     std::vector<Appearance> shown_;
     std::vector<std::string> prefabs_;  // the JSON of each one's name and kind, and last that of no prefab
     std::vector<std::string> chunks_;
-    std::string acts_;
+    std::vector<JsonObject> acts_;
     std::string line_;
 };
 

@@ -1,2 +1,1 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-borough_library(soak FOLDERS . PUBLIC borough_io PRIVATE nlohmann_json::nlohmann_json)
+borough_library(soak FOLDERS . PUBLIC borough_io)

@@ -52,9 +52,8 @@ Json settings_of(const World& world, const Blueprint& blueprint) {
     std::vector<JsonObject> settings;
     for (const FieldInfo& field : schema_of<T>().fields) {
         if (field.working) continue;
-        std::string value;
-        append_json(value, field, reinterpret_cast<const uint8_t*>(&component) + field.offset, 3);
-        JsonObject& setting = settings.emplace_back().set("name", field.name).set("value", Json::raw(value));
+        const Json value = Json::of_field(field, reinterpret_cast<const uint8_t*>(&component) + field.offset, 3);
+        JsonObject& setting = settings.emplace_back().set("name", field.name).set("value", value);
         setting.set("unit", unit_suffix(field.unit));
         setting.set("choices", std::vector(field.choices.begin(), field.choices.end()));
     }

@@ -161,9 +161,7 @@ void note_acts(const World& world, RecentActs& acts) {
     for (const Act& act : world.acts()) {
         JsonObject details;
         for (const FieldInfo& field : act.type->fields) {
-            std::string value;
-            append_json(value, field, act.details.data() + field.offset);
-            details.set(field.name, Json::raw(value));
+            details.set(field.name, Json::of_field(field, act.details.data() + field.offset));
         }
         acts.add(world.tick(), act.type->name, act.by, act.at, details);
     }

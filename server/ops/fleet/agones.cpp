@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
 #include "sim/core/text.hpp"
 
@@ -53,8 +54,8 @@ std::chrono::milliseconds Agones::report() {
     if (has_beaten_.exchange(false)) tell("POST", "/health");
     // The gateway takes 64-bit numbers as strings.
     const uint32_t players = players_;
-    const std::string counter = joined(R"({"count": ")", players, R"(", "capacity": ")", capacity_, R"("})");
-    if (told_players_ != players && tell("PATCH", "/v1beta1/counters/players", counter)) told_players_ = players;
+    const Json counter = JsonObject().set("count", std::to_string(players)).set("capacity", std::to_string(capacity_));
+    if (told_players_ != players && tell("PATCH", "/v1beta1/counters/players", counter.text())) told_players_ = players;
     return health_interval;
 }
 

@@ -1,0 +1,1 @@
+borough_test(io LINK borough_io)
