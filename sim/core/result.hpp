@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -9,9 +10,12 @@
 
 namespace borough {
 
+struct ErrorCause;
+
 // What is wrong with some outside input, as a sentence for a person.
 struct Error {
     std::string message;
+    std::shared_ptr<const ErrorCause> cause = nullptr;  // for Borough's own use
 };
 
 // An Error on its way up to a program's main(), which prints it and exits with status 2.

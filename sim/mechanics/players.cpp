@@ -72,7 +72,7 @@ void take_join(CommandCall& call) {
     std::vector<Argument> data;
     call.bind(schema_of<Join>(), &join, &data);
     for (Argument& argument : data) {
-        if (!argument.key.starts_with(prefix)) call.report(argument.key, "unknown key " + in_quotes(argument.key));
+        if (!argument.key.starts_with(prefix)) call.report(argument.key, unknown_name_error("key", argument.key, {}));
         argument.key.erase(0, prefix.size());
     }
     if (call.should_apply()) call.report(join_player(call.world, join, std::move(data)));

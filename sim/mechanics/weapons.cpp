@@ -194,7 +194,7 @@ void fire_weapon(CommandCall& call) {
     Fire command;
     if (!call.bind(schema_of<Fire>(), &command)) return;
     const Result<Weapon> weapon = find_weapon(world, command.weapon.view());
-    if (!weapon) return call.report("weapon", weapon.error().message);
+    if (!weapon) return call.report("weapon", weapon.error());
     if (!call.should_apply()) return;
     if (!world.has<Body>(command.entity) || !world.has<Body>(command.target) || command.entity == command.target) {
         return call.report("", "the entity and the target must be two bodies");
@@ -241,7 +241,7 @@ Result<Weapon> find_weapon(const World& world, std::string_view name) {
     }
     std::vector<std::string_view> known;
     for (uint32_t row = 0; row < weapons.size(); ++row) known.push_back(weapons[&Weapon::name][row].view());
-    return Error{unknown_name("weapon", name, known)};
+    return unknown_name_error("weapon", name, known);
 }
 
 void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityId target) {

@@ -26,13 +26,13 @@ Result<FieldPath> find_editable(const Registry& registry, std::string_view path,
     const TableInfo* component = registry.find_component(path.substr(0, dot));
     if (component == nullptr) {
         const std::string_view what = other_keys.empty() ? "component" : "key";
-        return Error{unknown_name(what, path.substr(0, dot), with_component_names(registry, std::move(other_keys)))};
+        return unknown_name_error(what, path.substr(0, dot), with_component_names(registry, std::move(other_keys)));
     }
     if (dot == std::string_view::npos) return FieldPath{component};
     const FieldInfo* field = component->schema->find(path.substr(dot + 1));
     if (field == nullptr) {
         const std::string what = std::string(component->schema->name) + " key";
-        return Error{unknown_name(what, path.substr(dot + 1), editable_fields(*component->schema))};
+        return unknown_name_error(what, path.substr(dot + 1), editable_fields(*component->schema));
     }
     if (field->working) return Error{in_quotes(path) + " is working state, which cannot be set"};
     return FieldPath{component, field};
@@ -69,13 +69,13 @@ uint8_t* Blueprint::add(const TableInfo& component) {
 void Blueprint::remove(CommandCall& call, const Argument& without) {
     if (without.value.kind == Value::Kind::flag || without.value.kind == Value::Kind::table ||
         !without.value.numbers.empty()) {
-        call.report(without.key, "\"without\" must be a list of components");
+        call.report(without.key, bad_value("\"without\" must be a list of components"));
     }
     for (const std::string& name : without.value.texts) {
         if (const TableInfo* component = registry_->find_component(name)) {
             components_[registry_->index_of(*component)].clear();
         } else {
-            call.report(without.key, unknown_name("component", name, with_component_names(*registry_, {})));
+            call.report(without.key, unknown_name_error("component", name, with_component_names(*registry_, {})));
         }
     }
 }
@@ -90,11 +90,12 @@ void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
         if (same_keyword(argument.key, "without")) continue;
         const Result<FieldPath> path = find_editable(*registry_, expanded(*registry_, argument.key), offered);
         if (!path) {
-            call.report(argument.key, path.error().message);
+            call.report(argument.key, path.error());
         } else if (uint8_t* object = add(*path->component); path->field != nullptr) {
             call.assign_argument(argument, *path->field, object + path->field->offset);
         } else if (argument.value.kind != Value::Kind::table) {
-            call.report(argument.key, in_quotes(argument.key) + " is a component, so it must be a table such as {}");
+            call.report(argument.key,
+                        bad_value(in_quotes(argument.key) + " is a component, so it must be a table such as {}"));
         }
     }
     for (const Argument& argument : arguments) {

@@ -12,12 +12,12 @@ bool CommandCall::bind(const Schema& schema, void* object, std::vector<Argument>
         } else if (others != nullptr) {
             others->push_back(argument);
         } else {
-            report(argument.key, unknown_name("key", argument.key, editable_fields(schema)));
+            report(argument.key, unknown_name_error("key", argument.key, editable_fields(schema)));
         }
     }
     for (const FieldInfo& field : schema.fields) {
         if (field.required && command.find(field.name) == nullptr) {
-            report("", std::string(schema.name) + " needs " + in_quotes(field.name));
+            report("", missing_key(schema.name, field.name));
         }
     }
     return problems.empty();
@@ -30,15 +30,15 @@ void CommandCall::assign_argument(const Argument& argument, const FieldInfo& fie
         if (parse_entity(name) || std::count(expected_names->begin(), expected_names->end(), name) > 0)
             return EntityId{};
         const std::vector<std::string_view> expected(expected_names->begin(), expected_names->end());
-        return expected.empty() ? found : Error{unknown_name("entity", name, expected)};
+        return expected.empty() ? found : unknown_name_error("entity", name, expected);
     };
     if (const Status assigned = assign(field, argument.value, cell, find_entity); !assigned) {
-        report(argument.key, in_quotes(argument.key) + " " + assigned.error().message);
+        report(argument.key, Error{in_quotes(argument.key) + " " + assigned.error().message, assigned.error().cause});
     }
 }
 
 void CommandCall::report(const Status& status, std::string key) {
-    if (!status) report(std::move(key), status.error().message);
+    if (!status) report(std::move(key), status.error());
 }
 
 std::vector<std::string_view> editable_fields(const Schema& schema) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/cause.hpp"
 #include "sim/world/inputs.hpp"
 
 namespace borough {
@@ -10,6 +11,7 @@ class World;
 struct Problem {
     std::string key;  // empty if it is the command as a whole
     std::string message;
+    std::shared_ptr<const ErrorCause> cause = nullptr;
 };
 
 // One command on its way in: what a handler reads, and where it reports.
@@ -28,6 +30,9 @@ struct CommandCall {
     bool bind(const Schema& schema, void* object, std::vector<Argument>* others = nullptr);
     void assign_argument(const Argument& argument, const FieldInfo& field, uint8_t* cell);
     void report(const Status& status, std::string key = {});
+    void report(std::string key, const Error& error) {
+        problems.push_back({std::move(key), error.message, error.cause});
+    }
     void report(std::string key, std::string message) { problems.push_back({std::move(key), std::move(message)}); }
 };
 

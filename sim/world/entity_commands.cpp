@@ -65,15 +65,15 @@ void set_field(CommandCall& call) {
     call.bind(schema_of<SetHeading>(), &heading, &others);
     for (const Argument& other : others) {
         if (!same_keyword(other.key, "value"))
-            call.report(other.key, unknown_name("key", other.key, names("entity", "field", "value")));
+            call.report(other.key, unknown_name_error("key", other.key, names("entity", "field", "value")));
     }
     const Value* value = call.command.find("value");
-    if (value == nullptr) call.report("", "set needs \"value\"");
+    if (value == nullptr) call.report("", missing_key("set", "value"));
     if (value == nullptr || call.command.find("field") == nullptr) return;
 
     const Result<FieldPath> path = find_editable(call.world.registry(), heading.path.view());
-    if (!path) return call.report("field", path.error().message);
-    if (path->field == nullptr) return call.report("field", "\"field\" must be like \"line_patrol.speed\"");
+    if (!path) return call.report("field", path.error());
+    if (path->field == nullptr) return call.report("field", bad_value("\"field\" must be like \"line_patrol.speed\""));
     Bytes cell(path->field->size());
     call.assign_argument({"value", *value}, *path->field, cell.data());
     if (Table* table = call.should_apply() ? table_with(call, heading.entity, *path->component) : nullptr) {
@@ -86,7 +86,7 @@ void detach_component(CommandCall& call) {
     if (!call.bind(schema_of<Detach>(), &command)) return;
     const Registry& registry = call.world.registry();
     const Result<FieldPath> path = find_editable(registry, command.component.view());
-    if (!path) return call.report("component", path.error().message);
+    if (!path) return call.report("component", path.error());
     if (path->field != nullptr)
         return call.report("component", in_quotes(command.component.view()) + " is a field, not a component");
     Table* table = call.should_apply() ? table_with(call, command.entity, *path->component) : nullptr;
@@ -114,7 +114,7 @@ void tune_singles(CommandCall& call) {
             argument.value.kind == Value::Kind::table ? key.size() : std::min(key.rfind('.'), key.size());
         const TableInfo* table = registry.find_table(key.substr(0, dot));
         if (table == nullptr || std::count(singles.begin(), singles.end(), table->schema->name) == 0) {
-            call.report(argument.key, unknown_name("table", key.substr(0, dot), singles));
+            call.report(argument.key, unknown_name_error("table", key.substr(0, dot), singles));
             continue;
         }
         if (argument.value.kind == Value::Kind::table) continue;
@@ -122,8 +122,8 @@ void tune_singles(CommandCall& call) {
         if (const FieldInfo* field = table->schema->find(name); field != nullptr && !field->working) {
             call.assign_argument(argument, *field, call.world.tables()[registry.index_of(*table)].cell(*field, 0));
         } else {
-            call.report(argument.key,
-                        unknown_name(std::string(table->schema->name) + " key", name, editable_fields(*table->schema)));
+            call.report(argument.key, unknown_name_error(std::string(table->schema->name) + " key", name,
+                                                         editable_fields(*table->schema)));
         }
     }
 }
@@ -136,7 +136,7 @@ EntityId spawn_entity(CommandCall& call) {
     call.bind(schema_of<SpawnHeading>(), &heading, &components);
     const Result<Index<Prefab>> prefab = find_prefab(call.world, heading.prefab.view());
     const bool reported = heading.prefab.empty() && !call.problems.empty();
-    if (!prefab && !reported) call.report("prefab", prefab.error().message);
+    if (!prefab && !reported) call.report("prefab", prefab.error());
 
     Blueprint blueprint(call.world, prefab ? *prefab : Index<Prefab>{});
     const auto earlier = static_cast<ptrdiff_t>(call.problems.size());
@@ -159,7 +159,7 @@ EntityId spawn_entity(CommandCall& call) {
     if (!call.should_apply()) return {};
     const bool placed = call.command.find("at") != nullptr || call.command.find("body.position") != nullptr;
     const Result<EntityId> made = blueprint.spawn(call.world, placed);
-    if (!made) call.report("", made.error().message);
+    if (!made) call.report("", made.error());
     return made ? *made : EntityId{};
 }
 

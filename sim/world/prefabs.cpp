@@ -53,7 +53,9 @@ void remake_descendants(CommandCall& call, const Derivations& derivations, std::
                 child.blueprint.alter(again, alteration, {});
             }
             for (const Problem& problem : again.problems)
-                call.report("", "in " + in_quotes(child.prefab.name.view()) + ", which extends it, " + problem.message);
+                call.report(
+                    "", Error{"in " + in_quotes(child.prefab.name.view()) + ", which extends it, " + problem.message,
+                              problem.cause});
             remade.push_back(std::move(child));
         }
     }
@@ -82,7 +84,7 @@ Result<Index<Prefab>> find_prefab(const World& world, std::string_view name) {
     }
     std::vector<std::string_view> known;
     for (uint32_t row = 0; row < prefabs.size(); ++row) known.push_back(all[row].view());
-    return Error{unknown_name("prefab", name, known)};
+    return unknown_name_error("prefab", name, known);
 }
 
 Prefab prefab_of(const World& world, Slot slot) {
@@ -98,7 +100,7 @@ void define_prefab(CommandCall& call) {
 
     const Result<Index<Prefab>> earlier = find_prefab(world, heading.name.view());
     const Result<Index<Prefab>> base = heading.extends.empty() ? earlier : find_prefab(world, heading.extends.view());
-    if (!base && !heading.extends.empty()) return call.report("extends", base.error().message);
+    if (!base && !heading.extends.empty()) return call.report("extends", base.error());
     const Index<Prefab> own = earlier ? *earlier : Index<Prefab>{};
     const Index<Prefab> start = base ? *base : Index<Prefab>{};
     Derivations& derivations = world.cache<Derivations>();

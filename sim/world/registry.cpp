@@ -112,7 +112,7 @@ const CommandInfo* Registry::find_command(std::string_view name) const {
 
 void Registry::on_set_up(std::function<Status(World&)> run, std::string key) {
     on_set_up([run = std::move(run), key = std::move(key)](World& world) -> Result<void, Problem> {
-        if (const Status done = run(world); !done) return Problem{key, done.error().message};
+        if (const Status done = run(world); !done) return Problem{key, done.error().message, done.error().cause};
         return {};
     });
 }

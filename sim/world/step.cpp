@@ -16,7 +16,7 @@ void run_command(CommandCall& call, std::initializer_list<CommandUse> allowed) {
     for (const CommandInfo& info : call.world.registry().commands()) {
         if (is_allowed(info)) known.push_back(info.name);
     }
-    call.report("do", unknown_name("command", call.command.name, known));
+    call.report("do", unknown_name_error("command", call.command.name, known));
 }
 
 // What the command must keep its order in, such as one route. Empty if nothing.

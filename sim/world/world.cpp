@@ -1,5 +1,6 @@
 #include "sim/world/world.hpp"
 
+#include "sim/core/cause.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/registry.hpp"
 
@@ -84,7 +85,7 @@ Result<EntityId> World::find(std::string_view name_or_id) const {
     }
     std::vector<std::string_view> known;
     for (uint32_t row = 0; row < named.size(); ++row) known.push_back(all[row].view());
-    return Error{unknown_name("entity", name_or_id, known)};
+    return unknown_name_error("entity", name_or_id, known);
 }
 
 void World::begin_tick(const TickInputs& inputs) {

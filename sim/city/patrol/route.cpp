@@ -1,5 +1,6 @@
 #include "sim/city/patrol/route.hpp"
 
+#include "sim/core/cause.hpp"
 #include "sim/mechanics/body.hpp"
 
 namespace borough {
@@ -75,7 +76,7 @@ Result<Index<Route>> find_route(const World& world, std::string_view name) {
     if (found != all + routes.size()) return Index<Route>::at(static_cast<size_t>(found - all));
     std::vector<std::string_view> known;
     for (uint32_t row = 0; row < routes.size(); ++row) known.push_back(all[row].view());
-    return Error{unknown_name("route", name, known)};
+    return unknown_name_error("route", name, known);
 }
 
 Route route_at(const World& world, Index<Route> route) {

@@ -147,7 +147,7 @@ void add_point(CommandCall& call) {
     std::vector<Argument> others;
     call.bind(schema_of<AddPoint>(), &command, &others);
     const Result<Index<Route>> index = find_route(world, command.route.view());
-    if (!index) return call.report("route", index.error().message);
+    if (!index) return call.report("route", index.error());
     const Route route = route_at(world, *index);
     const auto given = [&](std::string_view key) { return call.command.find(key) != nullptr; };
 
@@ -163,9 +163,9 @@ void add_point(CommandCall& call) {
     keys.emplace_back("at");
     for (const Argument& other : others) {
         same_keyword(other.key, "at") ? read_place(call, other, what, point)
-                                      : call.report(other.key, unknown_name("key", other.key, keys));
+                                      : call.report(other.key, unknown_name_error("key", other.key, keys));
     }
-    if (!given("at")) call.report("", what + " needs \"at\"");
+    if (!given("at")) call.report("", missing_key(what, "at"));
     if (route.points.count >= max_points_of_route || world.table<RoutePoint>().size() >= max_route_points) {
         call.report("", "a route may have " + std::to_string(max_points_of_route) + " points, and all routes " +
                             std::to_string(max_route_points));
@@ -173,7 +173,7 @@ void add_point(CommandCall& call) {
     if (!call.should_apply()) return;
     if (!command.stop_if.empty()) {
         const Result<Index<Flag>> flag = flag_named(world, command.stop_if);
-        if (!flag) return call.report("stop_if", flag.error().message);
+        if (!flag) return call.report("stop_if", flag.error());
         point.stop_if = *flag;
     }
     splice_points(world, *index, std::min(command.index, route.points.count), &point);
@@ -204,7 +204,7 @@ void register_route_command(Registry& registry, Status (*apply)(World&, Index<Ro
         T command;
         if (!call.bind(schema_of<T>(), &command)) return;
         const Result<Index<Route>> route = find_route(call.world, command.route.view());
-        if (!route) return call.report("route", route.error().message);
+        if (!route) return call.report("route", route.error());
         if (call.should_apply()) call.report(apply(call.world, *route, command));
     });
 }
