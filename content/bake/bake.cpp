@@ -1,8 +1,11 @@
 #include "content/bake/bake.hpp"
 
+#include <filesystem>
+
 #include "content/bake/cache.hpp"
 #include "content/bake/city.hpp"
 #include "content/bake/osm/import.hpp"
+#include "protocol/io/file.hpp"
 
 namespace borough::bake {
 namespace {
@@ -13,7 +16,7 @@ MapResult load_baked(const std::string& path, const Layout& extra, const BakeOpt
     if (!extra.empty())
         return Error{"it is baked already, so no geometry can be added; use the file that it was baked from"};
     if (options.bbox) return Error{"it is baked already, so --bbox cannot cut it; use the file that it was baked from"};
-    Result<Bytes> bytes = read_map_bytes(path, max_map_bytes + 1);
+    Result<Bytes> bytes = read_file<Bytes>(path, max_map_bytes + 1);
     if (!bytes) return bytes.error();
     if (bytes->size() > max_map_bytes) return Error{"it is larger than 1 GB"};
     MapResult map = Map::decode(std::move(*bytes));
@@ -23,7 +26,9 @@ MapResult load_baked(const std::string& path, const Layout& extra, const BakeOpt
 }
 
 MapResult load_file(const std::string& path, const Layout& extra, const BakeOptions& options) {
-    const Result<Bytes> start = read_map_bytes(path, map_header_size);
+    // A map is read more than once, which a pipe does not allow.
+    if (std::error_code absent; std::filesystem::is_other(path, absent)) return Error{"it is not an ordinary file"};
+    const Result<Bytes> start = read_file<Bytes>(path, map_header_size);
     if (!start) return start.error();
     if (is_baked_map(*start)) return load_baked(path, extra, options);
 

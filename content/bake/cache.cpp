@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "protocol/io/file.hpp"
 #include "sim/state/digest.hpp"
 
 namespace borough::bake {
@@ -85,17 +86,6 @@ std::string default_cache_folder() {
     return {};
 }
 
-Result<Bytes> read_map_bytes(const std::string& path, uint64_t most) {
-    std::error_code error;
-    const uint64_t size = fs::file_size(path, error);
-    if (error) return Error{error == std::errc::not_supported ? "it is not an ordinary file" : error.message()};
-    std::ifstream file(path, std::ios::binary);
-    Bytes bytes(std::min(size, most));
-    if (!file || !file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
-        return Error{std::generic_category().message(errno)};
-    return bytes;
-}
-
 std::string cache_name(const std::string& source_path, const Layout& extra, const BakeOptions& options) {
     CacheKey key;
     key.add(std::string_view(BOROUGH_BAKER_VERSION), options.bbox.has_value(), options.bbox.value_or(GeoBox{}),
@@ -111,7 +101,7 @@ std::string cache_name(const std::string& source_path, const Layout& extra, cons
 
 std::shared_ptr<const Map> read_cached(const std::string& folder, const std::string& name) {
     const fs::path path = fs::path(folder) / name;
-    Result<Bytes> bytes = read_map_bytes(path.string(), max_map_bytes);
+    Result<Bytes> bytes = read_file<Bytes>(path.string(), max_map_bytes);
     if (!bytes) return nullptr;
     std::error_code ignored;
     fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);

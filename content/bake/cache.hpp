@@ -8,9 +8,6 @@ namespace borough::bake {
 
 inline constexpr uint64_t max_map_bytes = uint64_t{1} << 30;
 
-// The error is a reason, such as "No such file or directory".
-Result<Bytes> read_map_bytes(const std::string& path, uint64_t most);
-
 // A file name that depends on the source file's contents, the extra geometry, the options and the baker itself.
 std::string cache_name(const std::string& source_path, const Layout& extra, const BakeOptions& options);
 // Null if there is none, or it is damaged.

@@ -49,7 +49,7 @@ struct Node {
 using Diagnostics = std::set<std::pair<SourceLocation, std::string>>;
 
 // Nothing if the text is not TOML. Keys that are the same keyword are the same key.
-std::optional<Node> parse_document(std::string bytes, Diagnostics& mistakes);
+std::optional<Node> parse_document(std::string_view bytes, Diagnostics& mistakes);
 
 // A TOML value. What is not one is text, unless it starts like a list, a table or a quotation.
 Result<Node> parse_value(const std::string& typed, SourceLocation place);

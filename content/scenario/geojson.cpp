@@ -2,7 +2,8 @@
 
 #include "content/scenario/geojson_positions.hpp"
 #include "content/scenario/json_document.hpp"
-#include "content/scenario/source_text.hpp"
+#include "protocol/io/file.hpp"
+#include "protocol/io/text.hpp"
 
 namespace borough::scenario {
 namespace {
@@ -171,11 +172,11 @@ std::optional<Node> read_geojson(const std::string& path, uint32_t source, Diagn
         mistakes.emplace(SourceLocation{source}, std::move(message));
         return std::nullopt;
     };
-    Result<std::string> bytes = read_source(path, "file", max_geojson_bytes);
-    if (!bytes) return refuse(bytes.error().message);
+    const Result<std::string> bytes = read_file(path, max_geojson_bytes + 1);
+    if (!bytes) return refuse("the file cannot be read: " + bytes.error().message);
     if (bytes->size() > max_geojson_bytes)
         return refuse("GeoJSON may have " + std::to_string(max_geojson_bytes >> 20) + " MiB at most");
-    const std::optional<std::string> text = plain_text(std::move(*bytes));
+    const Result<std::string> text = plain_text(*bytes);
     if (!text) return refuse("this is not GeoJSON, which is text");
     std::optional<Node> geojson = parse_json(*text, source, mistakes);
     if (!geojson || same_keyword(geojson->text_of("type"), "Feature")) return geojson;
@@ -188,11 +189,9 @@ std::optional<Node> read_geojson(const std::string& path, uint32_t source, Diagn
 }  // namespace
 
 bool is_geojson_file(const std::string& path) {
-    using namespace std::string_view_literals;
     if (is_any_of(std::string_view(path).substr(path.rfind('.') + 1), {"geojson", "json"})) return true;
-    const Result<std::string> start = read_source(path, "file", 0);
-    const size_t first = start ? start->find_first_not_of(" \t\r\n\0\xef\xbb\xbf\xfe\xff"sv) : std::string::npos;
-    return first != std::string::npos && (*start)[first] == '{';
+    const Result<std::string> start = read_file(path, size_t{1} << 16);
+    return start && first_character(*start) == '{';
 }
 
 MapFacts add_geojson(const std::string& path, uint32_t source, Node& document, Diagnostics& mistakes,

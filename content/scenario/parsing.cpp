@@ -121,8 +121,8 @@ void report_syntax(const SourceText& source, const toml::parse_error& first, Dia
     }
 }
 
-std::optional<Node> parse_numbered(std::string bytes, uint32_t override_number, Diagnostics& mistakes) {
-    const std::optional<SourceText> source = prepare_source(std::move(bytes), mistakes);
+std::optional<Node> parse_numbered(std::string_view bytes, uint32_t override_number, Diagnostics& mistakes) {
+    const std::optional<SourceText> source = prepare_source(bytes, mistakes);
     if (!source) return std::nullopt;
     try {
         return to_node(toml::parse(source->text), {override_number}, 0, mistakes);
@@ -134,8 +134,8 @@ std::optional<Node> parse_numbered(std::string bytes, uint32_t override_number, 
 
 }  // namespace
 
-std::optional<Node> parse_document(std::string bytes, Diagnostics& mistakes) {
-    return parse_numbered(std::move(bytes), 0, mistakes);
+std::optional<Node> parse_document(std::string_view bytes, Diagnostics& mistakes) {
+    return parse_numbered(bytes, 0, mistakes);
 }
 
 Result<Node> parse_value(const std::string& typed, SourceLocation place) {

@@ -7,17 +7,13 @@
 #include "content/scenario/geojson.hpp"
 #include "content/scenario/geometry.hpp"
 #include "content/scenario/problems.hpp"
-#include "content/scenario/source_text.hpp"
+#include "protocol/io/file.hpp"
+#include "protocol/io/text.hpp"
 
 namespace borough::scenario {
 namespace {
 
 constexpr int max_net_clients = 3900;
-
-std::string trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
-}
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
@@ -69,9 +65,10 @@ private:
     std::optional<Node> read_document() {
         if (request_.text) return parse_document(*request_.text, mistakes_);
         if (request_.path.empty()) return Node{};
-        Result<std::string> bytes = read_source(request_.path);
-        if (bytes) return parse_document(std::move(*bytes), mistakes_);
-        mistakes_.emplace(SourceLocation{}, bytes.error().message);
+        // A little over the limit, so that UTF-32 is not cut inside a character.
+        const Result<std::string> bytes = read_file(request_.path, max_file_bytes + 4);
+        if (bytes) return parse_document(*bytes, mistakes_);
+        mistakes_.emplace(SourceLocation{}, "the scenario cannot be read: " + bytes.error().message);
         return std::nullopt;
     }
 
@@ -86,7 +83,7 @@ private:
             const size_t equals = setting.find('=');
             const Result<Node> value = equals == std::string::npos
                                            ? Error{"this must be KEY=VALUE, as in population.cars=200"}
-                                           : parse_value(trimmed(setting.substr(equals + 1)), place);
+                                           : parse_value(std::string(trimmed(setting.substr(equals + 1))), place);
             const Status set = value ? set_key(document, trimmed(setting.substr(0, equals)), *value) : value.error();
             if (!set) mistakes_.emplace(place, set.error().message);
         }

@@ -1,57 +1,12 @@
 #include "content/scenario/source_text.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 
+#include "protocol/io/text.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough::scenario {
 namespace {
-
-using namespace std::string_view_literals;
-
-// Null for UTF-8. With no byte-order mark, UTF-16 shows in the zero half of its first character.
-const char* wide_encoding(std::string_view bytes) {
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return "UTF-16";
-    if (bytes.size() < 2 || (bytes[0] == '\0') == (bytes[1] == '\0')) return nullptr;
-    return bytes[0] == '\0' ? "UTF-16BE" : "UTF-16LE";
-}
-
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-    std::string text(2 * bytes.size(), '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    size_t unread = bytes.size();
-    size_t room = text.size();
-    iconv(converter, &from, &unread, &to, &room);
-    iconv_close(converter);
-    text.resize(text.size() - room);
-    return unread == 0 ? std::optional(text) : std::nullopt;
-}
-
-// Files that were joined end to end have a byte-order mark at the start of a later line too.
-std::string with_plain_lines(std::string_view text) {
-    constexpr std::string_view mark = "\xef\xbb\xbf";
-    if (text.ends_with('\x1a')) text.remove_suffix(1);
-    std::string plain;
-    plain.reserve(text.size());
-    while (!text.empty()) {
-        while (text.starts_with(mark)) text.remove_prefix(mark.size());
-        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        plain.append(text.substr(0, end)).push_back('\n');
-        text.remove_prefix(end);
-        const size_t feed = text.find_first_not_of('\r');
-        text.remove_prefix(feed < text.size() && text[feed] == '\n' ? feed + 1 : std::min<size_t>(1, text.size()));
-    }
-    return plain;
-}
 
 // Just past the string that starts at `begin`, or at the end of the line that leaves it open.
 size_t end_of_string(std::string_view text, size_t begin) {
@@ -122,40 +77,17 @@ void scan_statements(SourceText& source, Diagnostics& mistakes) {
 
 }  // namespace
 
-Result<std::string> read_source(const std::string& path, std::string_view what, size_t most_bytes) {
-    const auto failure = [what](int cause) {
-        return Error{"the " + std::string(what) + " cannot be read: " + std::strerror(cause)};
-    };
-    std::FILE* file = std::fopen(path.c_str(), "rbe");
-    if (file == nullptr) return failure(errno);
-    std::string bytes;
-    std::array<char, 1 << 16> block{};
-    while (bytes.size() <= most_bytes && std::feof(file) == 0 && std::ferror(file) == 0)
-        bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file));
-    const int cause = std::ferror(file) != 0 ? errno : 0;
-    std::fclose(file);
-    if (cause != 0) return failure(cause);
-    return bytes;
-}
-
-std::optional<std::string> plain_text(std::string bytes) {
-    const char* encoding = wide_encoding(bytes);
-    const std::optional<std::string> text =
-        encoding != nullptr ? to_utf8(std::move(bytes), encoding) : std::move(bytes);
-    if (!text || text->find('\0') != std::string::npos) return std::nullopt;
-    return with_plain_lines(*text);
-}
-
-std::optional<SourceText> prepare_source(std::string bytes, Diagnostics& mistakes) {
+std::optional<SourceText> prepare_source(std::string_view bytes, Diagnostics& mistakes) {
     const auto refuse = [&mistakes](std::string message) {
         mistakes.emplace(SourceLocation{}, std::move(message));
         return std::nullopt;
     };
-    const bool too_large = bytes.size() > max_file_bytes;
-    std::optional<std::string> text = plain_text(std::move(bytes));
+    Result<std::string> text = plain_text(bytes);
     if (!text || text->starts_with('<') || text->starts_with('{'))
         return refuse("this is not a scenario, which is TOML text. If it is a map, give it with --map");
-    if (too_large) return refuse("a scenario may have " + std::to_string(max_file_bytes >> 20) + " MiB at most");
+    if (bytes.size() > max_file_bytes)
+        return refuse("a scenario may have " + std::to_string(max_file_bytes >> 20) + " MiB at most");
+    if (!text->empty() && !text->ends_with('\n')) text->push_back('\n');
     SourceText source{std::move(*text)};
     const size_t earlier = mistakes.size();
     scan_statements(source, mistakes);

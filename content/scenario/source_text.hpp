@@ -6,13 +6,6 @@
 
 namespace borough::scenario {
 
-// Stops soon after `most_bytes`, so that the caller can tell a file that is too large.
-Result<std::string> read_source(const std::string& path, std::string_view what = "scenario",
-                                size_t most_bytes = max_file_bytes);
-
-// As UTF-8 with LF and no byte-order mark. Nothing if the bytes are not text.
-std::optional<std::string> plain_text(std::string bytes);
-
 // A header, or a key and its value, which may span lines.
 struct Statement {
     size_t begin = 0;
@@ -26,6 +19,6 @@ struct SourceText {
 };
 
 // Nothing after a mistake.
-std::optional<SourceText> prepare_source(std::string bytes, Diagnostics& mistakes);
+std::optional<SourceText> prepare_source(std::string_view bytes, Diagnostics& mistakes);
 
 }  // namespace borough::scenario

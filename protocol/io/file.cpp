@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
+#include <fstream>
 #include <system_error>
 
 #include "sim/core/text.hpp"
@@ -99,5 +101,26 @@ Status OpenFile::sync() {
 }
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+template <class Buffer>
+Result<Buffer> read_file(const std::string& path, size_t most_bytes) {
+    std::ifstream file(path, std::ios::binary);
+    Buffer bytes;
+    std::error_code has_no_size;
+    const size_t size = std::filesystem::file_size(path, has_no_size);
+    // With a byte to spare, the first read of an ordinary file finds its end.
+    const size_t block = has_no_size ? size_t{1} << 16 : size + 1;
+    while (file && bytes.size() < most_bytes) {
+        const size_t filled = bytes.size();
+        bytes.resize(std::min(filled + block, most_bytes));
+        file.read(reinterpret_cast<char*>(&bytes[filled]), static_cast<std::streamsize>(bytes.size() - filled));
+        bytes.resize(filled + static_cast<size_t>(file.gcount()));
+    }
+    if (!file.is_open() || file.bad()) return Error{std::generic_category().message(errno)};
+    return bytes;
+}
+
+template Result<std::string> read_file(const std::string&, size_t);
+template Result<Bytes> read_file(const std::string&, size_t);
 
 }  // namespace borough

@@ -38,4 +38,8 @@ private:
 
 bool file_exists(const std::string& path);
 
+// The start of a file or a pipe, as a std::string or Bytes. The error is a reason, such as "No such file or directory".
+template <class Buffer = std::string>
+Result<Buffer> read_file(const std::string& path, size_t most_bytes);
+
 }  // namespace borough

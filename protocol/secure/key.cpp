@@ -3,7 +3,6 @@
 #include <sodium.h>
 
 #include "protocol/secure/primitives.hpp"
-#include "sim/core/text.hpp"
 
 namespace borough {
 namespace {
@@ -65,13 +64,6 @@ Result<ServerKey> parse_key(std::string_view text) {
     if (key.secrets.size() > max_secrets_in_key) {
         return Error{"it holds more than " + std::to_string(max_secrets_in_key) + " keys"};
     }
-    return key;
-}
-
-Result<ServerKey> read_key_file(const std::string& path) {
-    const Result<std::string> text = secure::read_start_of(path, max_key_file_bytes + 1);
-    Result<ServerKey> key = text ? parse_key(*text) : text.error();
-    if (!key) return Error{"cannot use the key file " + in_quotes(path) + ": " + key.error().message};
     return key;
 }
 

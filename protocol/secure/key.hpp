@@ -24,6 +24,5 @@ ServerKey generate_key();
 std::string key_text(const ServerKey& key);
 // No error repeats the text.
 Result<ServerKey> parse_key(std::string_view text);
-Result<ServerKey> read_key_file(const std::string& path);
 
 }  // namespace borough

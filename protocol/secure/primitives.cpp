@@ -3,9 +3,6 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
 #include "sim/core/assert.hpp"
 
@@ -21,24 +18,10 @@ void fill_random(std::span<uint8_t> bytes) {
     randombytes_buf(bytes.data(), bytes.size());
 }
 
-Result<std::string> read_start_of(const std::string& path, size_t most_bytes) {
-    std::string text(most_bytes, '\0');
-    std::ifstream file(path, std::ios::binary);
-    file.read(text.data(), static_cast<std::streamsize>(text.size()));
-    if (!file.is_open() || file.bad()) return Error{std::generic_category().message(errno)};
-    text.resize(static_cast<size_t>(file.gcount()));
-    return text;
-}
-
-std::string plain_ascii(std::string_view saved) {
-    std::string text(saved);
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-        text.erase(0, 2);
-        std::erase(text, '\0');
-    }
-    // Not only at the start: files are joined to change keys.
-    constexpr std::string_view mark = "\xef\xbb\xbf";
-    for (size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at)) text.erase(at, mark.size());
+std::string plain_ascii(std::string_view given) {
+    constexpr std::string_view padding("\0\x1a\xef\xbb\xbf\xfe\xff", 7);
+    std::string text(given);
+    std::erase_if(text, [padding](char c) { return padding.find(c) != std::string_view::npos; });
     text.erase(text.find_last_not_of(" \t\r\n") + 1);
     return text.erase(0, text.find_first_not_of(" \t\r\n"));
 }

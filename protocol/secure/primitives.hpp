@@ -13,10 +13,9 @@ namespace borough::secure {
 void start_sodium();
 void fill_random(std::span<uint8_t> bytes);
 
-Result<std::string> read_start_of(const std::string& path, size_t most_bytes);
-
-// Without what editors and shells add to ASCII text: byte order marks, UTF-16's zeros, and space at either end.
-std::string plain_ascii(std::string_view saved);
+// Games hand the SDK keys and tokens straight from files, undecoded. Both are ASCII, so it is enough to drop the bytes
+// of byte-order marks, zeros, DOS's Ctrl-Z, and space at either end.
+std::string plain_ascii(std::string_view given);
 
 inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
 inline void append(Bytes& out, ByteView bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }

@@ -22,7 +22,6 @@ constexpr std::string_view token_prefix = "borough-token-1.";
 constexpr std::string_view ticket_context = "borough-ticket-1";
 constexpr size_t ticket_nonce_bytes = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
 constexpr size_t ticket_tag_bytes = crypto_aead_xchacha20poly1305_ietf_ABYTES;
-constexpr size_t max_token_text_bytes = size_t{32} << 10;
 constexpr int token_base64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 
 bool is_short_text(std::string_view text, size_t longest) {
@@ -180,13 +179,6 @@ Result<ConnectToken> parse_token(std::string_view text) {
     std::optional<ConnectToken> token = decoded ? read_token({bytes.data(), size}) : std::nullopt;
     if (!token) return Error{"the connect token is damaged or cut short"};
     return std::move(*token);
-}
-
-Result<ConnectToken> read_token_file(const std::string& path) {
-    const Result<std::string> text = secure::read_start_of(path, max_token_text_bytes + 1);
-    Result<ConnectToken> token = text ? parse_token(*text) : text.error();
-    if (!token) return Error{"cannot use the token file " + in_quotes(path) + ": " + token.error().message};
-    return token;
 }
 
 }  // namespace borough

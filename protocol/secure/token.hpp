@@ -14,6 +14,7 @@ using UnixTime = std::chrono::seconds;
 UnixTime unix_time();
 
 inline constexpr size_t max_token_name_bytes = 64;  // each of the account, the name and the world
+inline constexpr size_t max_token_text_bytes = size_t{32} << 10;
 inline constexpr size_t max_token_data_bytes = 512;
 inline constexpr size_t max_token_servers = 16;
 inline constexpr size_t max_server_address_bytes = 260;
@@ -55,7 +56,6 @@ Result<ConnectToken> mint_token(const ServerKey& key, const TokenRequest& reques
 std::string token_text(const ConnectToken& token);
 // No error repeats the text.
 Result<ConnectToken> parse_token(std::string_view text);
-Result<ConnectToken> read_token_file(const std::string& path);
 
 Bytes token_bytes(const ConnectToken& token);
 std::optional<ConnectToken> read_token(ByteView bytes);

@@ -6,7 +6,7 @@
 #include "protocol/io/file.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
-#include "protocol/secure/primitives.hpp"
+#include "protocol/io/text.hpp"
 #include "protocol/secure/token.hpp"
 #include "server/session/admission_control.hpp"
 #include "sim/core/text.hpp"
@@ -49,13 +49,11 @@ Result<BanList> parse_bans(std::string_view text) {
     for (size_t line = 1; !text.empty(); ++line) {
         const std::string_view whole = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(whole.size() + 1, text.size()));
-        if (whole.starts_with("\xff\xfe") || whole.starts_with("\xfe\xff"))
-            return Error{"it is UTF-16; save it as UTF-8"};
-        const std::string account = secure::plain_ascii(whole);
+        const std::string_view account = trimmed(whole);
         if (account.empty()) continue;
         if (const Status fine = check_account(account); !fine)
             return Error{joined("line ", line, ": ", fine.error().message)};
-        bans.insert(account);
+        bans.emplace(account);
         if (bans.size() > max_bans) return Error{joined("it has more than ", max_bans, " accounts")};
     }
     return bans;
@@ -65,8 +63,7 @@ BanList open_ban_file(const std::string& path) {
     constexpr size_t most_bytes = size_t{2} << 20;
     if (path == "-") throw BadInput("--ban-file must be a file");
     if (!file_exists(path)) write_whole_file(path, "");
-    Result<std::string> text = secure::read_start_of(path, most_bytes + 1);
-    if (text && text->size() > most_bytes) text = Error{"it is longer than 2 MiB"};
+    const Result<std::string> text = read_text(path, most_bytes, "it is longer than 2 MiB");
     Result<BanList> bans = text ? parse_bans(*text) : text.error();
     if (!bans) throw BadInput("cannot use the ban file " + in_quotes(path) + ": " + bans.error().message);
     return std::move(*bans);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "protocol/io/log.hpp"
+#include "protocol/secure/files.hpp"
 #include "protocol/secure/secure_client.hpp"
 #include "sim/core/text.hpp"
 

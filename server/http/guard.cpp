@@ -1,6 +1,6 @@
 #include "server/http/guard.hpp"
 
-#include <algorithm>
+#include "protocol/io/text.hpp"
 
 namespace borough::http {
 namespace {
@@ -26,9 +26,7 @@ bool comes_from_another_site(const Request& request, const std::string& host) {
 }  // namespace
 
 Result<std::string> parse_secret(std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-    text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    text = trimmed(text);
     if (text.size() < min_secret_bytes || text.size() > max_secret_bytes) {
         return Error{"the secret must have from " + std::to_string(min_secret_bytes) + " to " +
                      std::to_string(max_secret_bytes) + " characters"};

@@ -10,7 +10,7 @@ namespace borough::http {
 inline constexpr size_t min_secret_bytes = 16;
 inline constexpr size_t max_secret_bytes = 256;
 
-// The secret in a file's text, without the space and byte order mark that editors add.
+// The secret in a file's text, without the space round it.
 Result<std::string> parse_secret(std::string_view text);
 
 class Guard {

@@ -1,9 +1,6 @@
 #include "server/http/listen.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-
+#include "protocol/io/text.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough::http {
@@ -12,14 +9,9 @@ namespace {
 constexpr uint16_t default_http_port = 7780;
 
 std::string read_http_secret(const std::string& path) {
-    const std::string lead = "--http-secret-file: " + in_quotes(path) + ": ";
-    std::FILE* file = std::fopen(path.c_str(), "rb");
-    if (file == nullptr) throw BadInput(lead + std::strerror(errno));
-    std::string text(4 * max_secret_bytes, '\0');
-    text.resize(std::fread(text.data(), 1, text.size(), file));
-    std::fclose(file);
-    const Result<std::string> secret = parse_secret(text);
-    if (!secret) throw BadInput(lead + secret.error().message);
+    const Result<std::string> text = read_text(path, size_t{64} << 10, "it is too long to be a secret");
+    const Result<std::string> secret = text ? parse_secret(*text) : text.error();
+    if (!secret) throw BadInput("--http-secret-file: " + in_quotes(path) + ": " + secret.error().message);
     return *secret;
 }
 

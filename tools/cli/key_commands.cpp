@@ -3,6 +3,7 @@
 
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
+#include "protocol/secure/files.hpp"
 #include "protocol/secure/token.hpp"
 #include "sim/core/text.hpp"
 #include "tools/cli/subcommands.hpp"

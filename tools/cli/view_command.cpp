@@ -2,6 +2,7 @@
 
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
+#include "protocol/secure/files.hpp"
 #include "tools/cli/network_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"

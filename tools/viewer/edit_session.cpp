@@ -5,6 +5,7 @@
 #include "content/scenario/scenario.hpp"
 #include "protocol/io/executors/executors.hpp"
 #include "protocol/io/log.hpp"
+#include "protocol/io/text.hpp"
 #include "sim/city/patrol/line_patrol.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/mechanics/body.hpp"
@@ -91,14 +92,16 @@ public:
         hello.set("first", 0).set("last", preview_seconds * loaded.setup.tick_rate);
         hello.set("prefabs", prefabs_of(bench.registry, std::move(loaded)));
         tell_map(page, *map_);
-        tell(page, "hello", hello, file_.bytes());
+        const DecodedText decoded = decode_text(file_.bytes());
+        encoding_ = decoded.encoding;
+        tell(page, "hello", hello, decoded.text);
     }
     ~EditSession() override { note_unsaved(false); }
 
     void answer(const PageRequest& request) override {
         if (request.what() == "frame" && preview_) tell_moment(page_, request, *preview_);
-        if (request.what() == "check") check(request.bytes());
-        if (request.what() == "save") save(request.bytes());
+        if (request.what() == "check") check(encode_text(request.bytes(), encoding_));
+        if (request.what() == "save") save(encode_text(request.bytes(), encoding_));
     }
 
 private:
@@ -134,6 +137,7 @@ private:
     EditorState& bench_;
     std::unique_ptr<Executor> executor_;
     EditedFile file_;
+    std::string encoding_;  // the file's; the page has UTF-8
     std::shared_ptr<const Map> map_;
     std::optional<Timeline> preview_;
     bool unsaved_ = false;
@@ -147,6 +151,7 @@ OpenSession edit_sessions(EditorState& bench) {
     return [&bench](http::Socket& page) { return std::make_unique<EditSession>(page, bench); };
 }
 
-size_t max_edit_request_bytes() { return scenario::max_file_bytes + 64; }
+// Two bytes of UTF-16 may be three of UTF-8.
+size_t max_edit_request_bytes() { return scenario::max_file_bytes / 2 * 3 + 64; }
 
 }  // namespace borough::viewer

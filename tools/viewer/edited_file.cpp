@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "content/scenario/source_text.hpp"
+#include "content/scenario/document.hpp"
 #include "protocol/io/file.hpp"
 
 namespace borough::viewer {
@@ -36,7 +36,7 @@ Result<EditedFile> EditedFile::open(const std::string& path) {
         return Error{"its folder does not exist"};
     }
     if (type != fs::file_type::regular) return Error{failure ? failure.message() : "it is not an ordinary file"};
-    Result<std::string> bytes = scenario::read_source(path);
+    Result<std::string> bytes = read_file(path, scenario::max_file_bytes + 4);
     if (!bytes) return bytes.error();
     file.bytes_ = std::move(*bytes);
     return file;

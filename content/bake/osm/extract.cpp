@@ -1,6 +1,7 @@
 #include "content/bake/osm/extract.hpp"
 
-#include <fstream>
+#include "protocol/io/file.hpp"
+#include "protocol/io/text.hpp"
 
 namespace borough::bake {
 namespace {
@@ -32,18 +33,14 @@ bool near_box(const GeoBox& box, GeoPoint p) {
 }
 
 void read_objects(const std::string& path, const OsmSink& take) {
-    std::string start(256, '\0');
-    std::ifstream file(path, std::ios::binary);
-    start.resize(static_cast<size_t>(file.read(start.data(), std::ssize(start)).gcount()));
+    const std::string start = read_file(path, 256).or_throw();
     if (start.empty()) throw BadInput("it is empty");
     if (start.find("OSMHeader") < 16) return read_pbf(path, take);
     if (start.starts_with("\x1f\x8b")) return read_xml(path, Packing::gzip, take);
     if (start.starts_with("BZh")) return read_xml(path, Packing::bzip2, take);
-    const size_t first = start.find_first_not_of(std::string_view("\xef\xbb\xbf\xff\xfe \t\r\n\0", 10));
-    if (first != std::string::npos && start[first] == '{')
-        throw BadInput("it is JSON; export the area as OpenStreetMap XML or PBF");
-    if (first != std::string::npos && start[first] != '<')
-        throw BadInput("it is neither OpenStreetMap XML or PBF nor a baked map");
+    const char first = first_character(start).value_or('<');
+    if (first == '{') throw BadInput("it is JSON; export the area as OpenStreetMap XML or PBF");
+    if (first != '<') throw BadInput("it is neither OpenStreetMap XML or PBF nor a baked map");
     read_xml(path, Packing::plain, take);
 }
 

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "protocol/secure/files.hpp"
 #include "tests/support/paths.hpp"
 
 namespace borough::test {
@@ -105,6 +106,9 @@ TEST_CASE("key files that are joined mint with the first key and accept both") {
     const ServerKey old_key = generate_key();
     const ServerKey new_key = generate_key();
     const ServerKey both = parse_key(key_text(new_key) + "\xef\xbb\xbf" + key_text(old_key)).or_throw();
+    const ScratchDir folder;
+    CHECK(read_key_file(folder.write("key", as_utf16(key_text(new_key)) + key_text(old_key)).string()).or_throw() ==
+          both);
     CHECK(open_ticket(both, mint_token(old_key, full_request())->ticket));
     CHECK(open_ticket(new_key, mint_token(both, full_request())->ticket));
     CHECK(!open_ticket(old_key, mint_token(both, full_request())->ticket));

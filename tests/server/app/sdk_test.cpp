@@ -9,6 +9,7 @@
 #include <iterator>
 #include <set>
 
+#include "protocol/secure/files.hpp"
 #include "protocol/secure/token.hpp"
 #include "tests/server/app/operated.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "protocol/io/text.hpp"
 #include "server/http/server.hpp"
 #include "tests/support/http_client.hpp"
 
@@ -117,7 +118,7 @@ TEST_CASE("http: a secret is needed off loopback, and then by every route that d
     CHECK(site.status(host + "Cookie: a=b; " + cookie + "\r\n") == 200);
     CHECK(site.status(host + "Cookie: " + cookie + "\r\nOrigin: http://other.test\r\n") == 403);
 
-    CHECK(http::parse_secret("\xef\xbb\xbf " + site_secret + "\r\n").or_throw() == site_secret);
+    CHECK(http::parse_secret(*plain_text("\xef\xbb\xbf " + site_secret + "\r\n")).or_throw() == site_secret);
     CHECK(!http::parse_secret("short\n"));
     CHECK(!http::parse_secret(site_secret + "; Path=/"));
 }

@@ -147,6 +147,27 @@ test("a platform is placed over the navigation mesh, and shuttles along its beat
   assert.deepEqual([Math.min(...northings), Math.max(...northings)].map(Math.round), [-5, 5]);
 });
 
+test("a saved file keeps its encoding and its mark", async (t) => {
+  const bench = new Bench(t, browser);
+  const text = `${YARD}# Zoë's 🐕\n`;
+  const forms = [
+    { name: "little.toml", start: `\ufeff${text}`, order: (bytes) => bytes },
+    { name: "big.toml", start: text, order: (bytes) => bytes.swap16() },
+  ];
+  for (const { name, start, order } of forms) {
+    bench.write(name, order(Buffer.from(start, "utf16le")));
+    const page = await bench.open(await bench.start("edit", name));
+    await clickAt(page, [-5, -5]);
+    await shows(reading(page, "file"), /unsaved/);
+    await page.keyboard.press("Control+s");
+    await shows(reading(page, "file"), /^saved$/);
+    const edited = Buffer.from(await textOf(page), "latin1").toString();
+    assert.match(edited, /\[\[route\]\]/);
+    assert.ok(edited.startsWith(start));
+    assert.deepEqual(bench.read(name, null), order(Buffer.from(edited, "utf16le")));
+  }
+});
+
 test("unsaved work is neither written over another's nor dropped unasked", async (t) => {
   const bench = new Bench(t, browser);
   bench.write("yard.toml", YARD);

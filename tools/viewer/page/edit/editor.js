@@ -6,7 +6,7 @@ import { Transport } from "../modes/transport.js";
 import { button, byId, dot, make, showStrip, toast } from "../ui/dom.js";
 import { bind, explain } from "../ui/keys.js";
 import { Draft } from "./draft.js";
-import { decodeFile } from "./encoding.js";
+import { byteString } from "./encoding.js";
 import { Filing } from "./filing.js";
 import { Form } from "./form.js";
 import { drawDraft } from "./sketch.js";
@@ -39,13 +39,12 @@ export class Editor {
   /** Each brings one button up to date. @type {(() => void)[]} */
   #updates = [];
 
-  /** @param {Stage} stage @param {Pointer} pointer @param {Uint8Array} bytes of the file */
+  /** @param {Stage} stage @param {Pointer} pointer @param {Uint8Array} bytes the file's text */
   constructor(stage, pointer, bytes) {
-    const { text, encode } = decodeFile(bytes);
     this.stage = stage;
     this.pointer = pointer;
-    const draft = (this.draft = new Draft(text, stage.hello.prefabs ?? []));
-    this.filing = new Filing(stage.link, draft, encode);
+    const draft = (this.draft = new Draft(byteString(bytes), stage.hello.prefabs ?? []));
+    this.filing = new Filing(stage.link, draft);
     this.form = new Form(draft);
     this.#addButtons();
     this.#bindKeys();

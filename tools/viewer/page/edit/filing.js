@@ -3,6 +3,7 @@
 /** @import {Link} from "../link.js" */
 /** @import {Draft} from "./draft.js" */
 import { make, notice, toast } from "../ui/dom.js";
+import { bytesOf } from "./encoding.js";
 
 /** @typedef {{line: number, message: string}} Mistake */
 
@@ -18,11 +19,10 @@ export class Filing {
   #saving = [];
   #saved;
 
-  /** @param {Link} link @param {Draft} draft @param {(text: string) => Uint8Array<ArrayBuffer>} encode */
-  constructor(link, draft, encode) {
+  /** @param {Link} link @param {Draft} draft */
+  constructor(link, draft) {
     this.link = link;
     this.draft = draft;
-    this.encode = encode;
     this.#saved = draft.text;
     link.on("check", (/** @type {{mistakes: Mistake[]}} */ { mistakes }) => {
       [this.#checked, this.#checking] = [this.#checking, null];
@@ -55,19 +55,19 @@ export class Filing {
   check() {
     if (this.#checking !== null || this.isChecked) return;
     this.#checking = this.draft.text;
-    this.link.ask("check", {}, this.encode(this.draft.text));
+    this.link.ask("check", {}, bytesOf(this.draft.text));
   }
 
   save() {
     if (!this.link.isOpen)
       return notice("Not saved: the program has stopped. “Download” gives you a copy of your work.");
     this.#saving.push(this.draft.text);
-    this.link.ask("save", {}, this.encode(this.draft.text));
+    this.link.ask("save", {}, bytesOf(this.draft.text));
   }
 
   /** @param {string} name */
   download(name) {
-    const href = URL.createObjectURL(new Blob([this.encode(this.draft.text)], { type: "application/toml" }));
+    const href = URL.createObjectURL(new Blob([bytesOf(this.draft.text)], { type: "application/toml" }));
     make("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
