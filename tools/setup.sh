@@ -49,11 +49,12 @@ is_configured() {
 }
 
 # configure PRESET FOLDER [CMAKE_ARGUMENT...] keeps the other settings of a folder that is configured already.
+# BOROUGH_WERROR=ON in the environment makes warnings errors.
 configure() {
   local preset=$1 folder=$2
   shift 2
   is_configured "$folder" || set -- --fresh "$@"
-  cmake -S "$root" --preset "$preset" --log-level=WARNING "$@" >&2
+  cmake -S "$root" --preset "$preset" --log-level=WARNING ${BOROUGH_WERROR:+"-DBOROUGH_WERROR=$BOROUGH_WERROR"} "$@" >&2
 }
 
 # Two scripts that start together take turns in build/.
