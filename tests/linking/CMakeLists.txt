@@ -1,0 +1,21 @@
+# .ci/slow/linking builds this folder by itself, against an installation.
+cmake_minimum_required(VERSION 3.25)
+project(Linking LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(Borough 0.2 REQUIRED)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_executable(shoot ../../client-sdk/examples/shoot.c)
+  target_link_libraries(shoot PRIVATE Borough::c)
+  if(C_ONLY)
+    return()
+  endif()
+  add_executable(walk ../../client-sdk/examples/walk.cpp)
+  target_link_libraries(walk PRIVATE Borough::client)
+  add_subdirectory(../../examples/dog-catcher dog-catcher)
+endif()
+
+add_executable(literals literals.cpp)
+target_compile_options(literals PRIVATE ${BOROUGH_WARNINGS})
+target_link_libraries(literals PRIVATE Borough::rules)
+add_test(NAME literals COMMAND literals)
