@@ -3,6 +3,7 @@
 // A scenario as it was written: a tree in the order of the file, in which everything knows its place.
 
 #include <compare>
+#include <cstdint>
 #include <set>
 #include <string>
 #include <utility>

@@ -125,8 +125,10 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
         return findings;
     }
     for (Tick tick = findings.first + 1; tick <= findings.last; ++tick) {
-        const TickRecord& in_a = sound(a.recording.ticks_from(tick)).front();
-        const TickRecord& in_b = sound(b.recording.ticks_from(tick)).front();
+        const std::span<const TickRecord> ticks_of_a = sound(a.recording.ticks_from(tick));
+        const std::span<const TickRecord> ticks_of_b = sound(b.recording.ticks_from(tick));
+        const TickRecord& in_a = ticks_of_a.front();
+        const TickRecord& in_b = ticks_of_b.front();
         if (in_a == in_b) continue;
         if (in_a.inputs != in_b.inputs) {
             findings.cause = Findings::Cause::inputs;

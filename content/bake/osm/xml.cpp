@@ -58,7 +58,15 @@ private:
         }
     }
 
-    std::string here() const { return "line " + std::to_string(XML_GetCurrentLineNumber(parser_.get())) + ": "; }
+    std::string here() const {
+        // Expat 2.9 deprecates the only call that older versions have.
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+        const uint64_t line = XML_GetCurrentLineNumber(parser_.get());
+#else
+        const uint64_t line = XML_GetCurrentLineNumber64(parser_.get());
+#endif
+        return "line " + std::to_string(line) + ": ";
+    }
 
     std::string_view text(std::string_view name) const {
         for (const char** pair = attributes_; *pair != nullptr; pair += 2) {
