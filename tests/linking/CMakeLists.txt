@@ -12,7 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   add_executable(walk ../../client-sdk/examples/walk.cpp)
   target_link_libraries(walk PRIVATE Borough::client)
-  add_subdirectory(../../examples/dog-catcher dog-catcher)
+  add_subdirectory(../../examples/dog-catcher example)
 endif()
 
 add_executable(literals literals.cpp)

@@ -112,7 +112,8 @@ TEST_CASE("a client has the map's geometry and its lights") {
         REQUIRE(cell.name == name_of(surface_at(map, inside, static_cast<Level>(cell.level))));
     }
 
-    const sdk::Feature& signal = scenery.features(Layer::signals).front();
+    const std::span<const sdk::Feature> signals = scenery.features(Layer::signals);
+    const sdk::Feature& signal = signals.front();
     std::map<sdk::Light, Tick> ticks;
     const Signal& plan = map.signals[signal.signal];
     for (Tick tick = 0; tick < rig.world.ticks(plan.cycle); ++tick) ++ticks[client.world()->light(signal.signal, tick)];
