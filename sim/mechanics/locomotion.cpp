@@ -35,13 +35,12 @@ Journey Locomotion::travel(Slot slot, const Goal& goal) const {
     return nav.journey;
 }
 
-void SteeringBatch::finish() {
-    const std::span<Steering> all = std::span(waiting_).first(std::exchange(count_, 0));
-    for (Steering& one : all) one.course.speed = one.course.speed * locomotion_.restraint(one.slot);
-    steer_together(locomotion_.neighbours, locomotion_.bodies, all);
-    for (size_t i = 0; i < all.size(); ++i) {
-        locomotion_.wish(all[i].slot, all[i].velocity);
-        if (const std::optional<Angle> facing = facings_[i]) locomotion_.face(all[i].slot, *facing);
+void Locomotion::steer(std::span<Steering> all) const {
+    for (Steering& one : all) one.course.speed = one.course.speed * restraint(one.slot);
+    borough::steer(neighbours, bodies, all);
+    for (const Steering& one : all) {
+        wish(one.slot, one.velocity);
+        if (one.facing) face(one.slot, *one.facing);
     }
 }
 

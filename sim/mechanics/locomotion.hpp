@@ -21,7 +21,10 @@ struct Locomotion {
     explicit Locomotion(World& world);
 
     // Each of these three ends any journey.
-    void walk(Slot slot, const Heading& course) const { go(slot, steered(slot, course)); }
+    void walk(Slot slot, const Heading& course) const {
+        end_journey(slot);
+        steer(slot, course);
+    }
     void go(Slot slot, Velocity velocity) const {
         end_journey(slot);
         wish(slot, velocity);
@@ -38,9 +41,11 @@ struct Locomotion {
     }
 
     Ratio restraint(Slot slot) const { return characters[&Character::restraint][slot]; }
-    Velocity steered(Slot slot, Heading course) const {
-        course.speed = course.speed * restraint(slot);
-        return steer(neighbours, bodies, slot, course);
+    // Sets their wishes, and leaves any journey under way.
+    void steer(std::span<Steering> all) const;
+    void steer(Slot slot, const Heading& course) const {
+        Steering one{slot, course};
+        steer({&one, 1});
     }
     // A character that is under way looks where it is going.
     void wish(Slot slot, Velocity velocity) const {
@@ -67,18 +72,21 @@ public:
     Heading& add(Slot slot) {
         if (count_ == most_steered_together) finish();
         locomotion_.end_journey(slot);
-        facings_[count_].reset();
-        waiting_[count_].slot = slot;
-        return waiting_[count_++].course;
+        Steering& added = waiting_[count_++];
+        added.slot = slot;
+        added.facing.reset();
+        return added.course;
     }
     // For the one that was added last, in place of the way that it goes.
-    void face(Angle facing) { facings_[count_ - 1] = facing; }
-    void finish();
+    void face(Angle facing) { waiting_[count_ - 1].facing = facing; }
+    void finish() {
+        locomotion_.steer(std::span(waiting_).first(count_));
+        count_ = 0;
+    }
 
 private:
     const Locomotion& locomotion_;
     std::array<Steering, most_steered_together> waiting_;
-    std::array<std::optional<Angle>, most_steered_together> facings_;
     uint32_t count_ = 0;
 };
 

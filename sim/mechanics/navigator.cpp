@@ -63,10 +63,11 @@ void serve_paths(World& world) {
 }
 
 void ask_for_path(Navigator& nav, Tick now) {
-    if (!std::exchange(nav.wants_path, true)) nav.asked_at = now;
+    if (!nav.wants_path) nav.asked_at = now;
+    nav.wants_path = true;
 }
 
-bool is_in_a_throng(const Neighbours& neighbours, const Body& body) {
+bool is_in_a_crowd(const Neighbours& neighbours, const Body& body) {
     int32_t near = 0;
     neighbours.for_each(Box::around(body.position, 1.5_m), body.level,
                         [&](const Neighbour& other) { near += other.is_character ? 1 : 0; });
@@ -80,7 +81,7 @@ void notice_stall(const World& world, const Locomotion& locomotion, Navigator& n
         nav.stalled_since = world.tick();
     } else if (world.tick() - nav.stalled_since > world.ticks(stall_time)) {
         // A queue at a door may stand for minutes, and is no reason to give up.
-        const bool queues = is_in_a_throng(locomotion.neighbours, locomotion.bodies.get(slot));
+        const bool queues = is_in_a_crowd(locomotion.neighbours, locomotion.bodies.get(slot));
         nav.stalled_since = world.tick();
         if (!queues || world.random(world.id_of(slot), "navigator.queue").chance(0.01_x)) ++nav.setbacks;
         ask_for_path(nav, world.tick());
@@ -149,10 +150,10 @@ void navigate(const World& world, const Locomotion& locomotion, Navigator& nav, 
     course.among_cars = course.pushing;
     // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind idlers.
     const bool has_lost_patience = (world.tick() / world.ticks(2_s) + slot) % 32 == 0;
-    course.queuing = course.pushing && !has_lost_patience && is_in_a_throng(locomotion.neighbours, body);
+    course.queuing = course.pushing && !has_lost_patience && is_in_a_crowd(locomotion.neighbours, body);
     // Whoever stands at the goal is why we came, and no hindrance.
     if (to_goal < nav.near_enough + 1_m) course.room_left = course.room_right = 0_m;
-    locomotion.wish(slot, locomotion.steered(slot, course));
+    locomotion.steer(slot, course);
 }
 
 void follow_paths(World& world) {

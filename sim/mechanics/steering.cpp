@@ -145,7 +145,7 @@ public:
 
     void see(Columns<const Body> bodies, const Neighbour& other) {
         const Offset apart = avoidance_.in_frame(other.position - at_);
-        if (other.is_character) throng_.add(apart.y);
+        if (other.is_character) density_.add(apart.y);
         if (apart.x < 0_m) return;
         const Offset half_size =
             other.shape == Shape::box ? box_half_size(avoidance_, bodies, other) : Offset{other.radius, other.radius};
@@ -160,37 +160,27 @@ public:
         if (radius > 0_m) avoidance_.consider({avoidance_.in_frame(course_->post - at_), {}, {radius, radius}, true});
     }
 
-    Velocity velocity() const { return avoidance_.velocity(throng_.pace()); }
+    Velocity velocity() const { return avoidance_.velocity(density_.pace()); }
 
 private:
     const Heading* course_ = nullptr;
     Avoidance avoidance_;
-    CrowdDensity throng_;
+    CrowdDensity density_;
     Point at_;
     Point view_centre_;
     Slot self_ = 0;
     Level level_ = 0;
 };
 
-}  // namespace
-
-Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course) {
-    NeighbourScan bearings(bodies, self, course);
-    neighbours.for_each(bearings.searched(), [&](const Neighbour& other) {
-        if (bearings.heeds(other) != 0) bearings.see(bodies, other);
-    });
-    bearings.see_post();
-    return bearings.velocity();
-}
-
-void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
-    BOROUGH_ASSERT(all.size() <= most_steered_together);
-    std::array<NeighbourScan, most_steered_together> bearings;
-    std::array<Box, most_steered_together> areas;
+template <size_t Capacity>
+void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
+    BOROUGH_ASSERT(all.size() <= Capacity);
+    std::array<NeighbourScan, Capacity> scans;
+    std::array<Box, Capacity> areas;
     for (size_t i = 0; i < all.size(); ++i) {
         // In place: a copy would wait for each store that it reads.
-        std::construct_at(&bearings[i], bodies, all[i].slot, all[i].course);
-        areas[i] = bearings[i].searched();
+        std::construct_at(&scans[i], bodies, all[i].slot, all[i].course);
+        areas[i] = scans[i].searched();
     }
     const Neighbour* others = neighbours.all().data();
     neighbours.find_in(std::span(areas).first(all.size()), [&](std::span<Find> finds) {
@@ -198,12 +188,20 @@ void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, st
         for (const Find find : finds) prefetch(&others[find.entry()]);
         for (const Find find : finds) {
             finds[heeded] = find;
-            heeded += bearings[find.area()].heeds(others[find.entry()]);
+            heeded += scans[find.area()].heeds(others[find.entry()]);
         }
-        for (const Find find : finds.first(heeded)) bearings[find.area()].see(bodies, others[find.entry()]);
+        for (const Find find : finds.first(heeded)) scans[find.area()].see(bodies, others[find.entry()]);
     });
-    for (size_t i = 0; i < all.size(); ++i) bearings[i].see_post();
-    for (size_t i = 0; i < all.size(); ++i) all[i].velocity = bearings[i].velocity();
+    for (size_t i = 0; i < all.size(); ++i) scans[i].see_post();
+    for (size_t i = 0; i < all.size(); ++i) all[i].velocity = scans[i].velocity();
+}
+
+}  // namespace
+
+void steer(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
+    // Clearing the scratch space of a whole batch would cost more than steering one.
+    if (all.size() == 1) return steer_up_to<1>(neighbours, bodies, all);
+    steer_up_to<most_steered_together>(neighbours, bodies, all);
 }
 
 Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger, const Barriers* gates) {

@@ -24,19 +24,18 @@ struct Heading {
     Metres post_radius;
 };
 
-// The velocity that follows the course, sidesteps what is coming, and slows behind others and in a crowd.
-Velocity steer(const Neighbours& neighbours, Columns<const Body> bodies, Slot self, const Heading& course);
-
 struct Steering {
     Slot slot = 0;
     Heading course;
-    Velocity velocity;  // the result
+    std::optional<Angle> facing;  // in place of the way that it goes
+    Velocity velocity;            // the result
 };
 
 inline constexpr uint32_t most_steered_together = 64;
 
-// steer() for each, but a stage at a time for all of them, which hides most of the waits for memory.
-void steer_together(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all);
+// Gives each the velocity that follows its course, sidesteps what is coming, and slows behind others and in a crowd.
+// It works a stage at a time for all of them, which hides most of the waits for memory.
+void steer(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all);
 
 // Directly away from a danger, or as near to that as the walls allow. Zero when cornered.
 // `gates` is for those whom gates do not open for.

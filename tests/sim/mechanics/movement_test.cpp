@@ -221,9 +221,12 @@ TEST_CASE_FIXTURE(Yard, "on every vector target, steering together and finding t
                 all.push_back(
                     {slot, {.ahead = direction_of(random.angle()), .speed = 1.3_mps, .among_cars = slot % 4 == 0}});
             }
-            steer_together(neighbours, world.table<Body>(), all);
-            for (const Steering& one : all)
-                REQUIRE(one.velocity == steer(neighbours, world.table<Body>(), one.slot, one.course));
+            steer(neighbours, world.table<Body>(), all);
+            for (const Steering& one : all) {
+                Steering alone{one.slot, one.course};
+                steer(neighbours, world.table<Body>(), {&alone, 1});
+                REQUIRE(one.velocity == alone.velocity);
+            }
         }
 
         const std::span<const Neighbour> bodies = neighbours.all();
