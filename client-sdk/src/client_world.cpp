@@ -37,28 +37,30 @@ void ClientWorld::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats
     if (view_.tick() > tick_before) {
         ++stats.snapshots;
         // Until this moment, nothing after the snapshot before could be drawn.
-        snapshot_lag_.add(time, time - (tick_before == 0 ? view_.tick() - 1 : tick_before));
+        const Tick newest_drawable = tick_before == 0 ? view_.tick() - 1 : tick_before;
+        snapshot_lag_.add(time, time - newest_drawable);
     }
     if (!view_.own()) return;
     const OwnState& own = *view_.own();
-    if (!std::exchange(started_, true)) {
+    if (!started_) {
+        started_ = true;
         sender_.start(time, view_.tick(), in_ticks(round_trip));
         sampler_.start(own.motion ? own.motion->facing : Angle{});
     }
-    sender_.hear(time, view_.tick(), own.newest_input);
+    sender_.acknowledge(time, view_.tick(), own.newest_input);
     reconcile(own, stats);
 }
 
 void ClientWorld::reconcile(const OwnState& own, Stats& stats) {
-    if (own.steered != prediction_.steered()) error_x_ = error_y_ = error_facing_ = 0;
+    if (own.steered != prediction_.steered()) error_ = {};
     const Motion before = prediction_.has_motion() ? prediction_.newest() : Motion{};
     if (!prediction_.reconcile(view_.tick(), own)) return;
     ++stats.corrections;
     const Offset moved = prediction_.newest().position - before.position;
-    error_x_ -= to_float(moved.x);
-    error_y_ -= to_float(moved.y);
-    error_facing_ -= to_radians(prediction_.newest().facing - before.facing);
-    if (std::hypot(error_x_, error_y_) > longest_smooth_metres) error_x_ = error_y_ = error_facing_ = 0;
+    error_.x -= to_float(moved.x);
+    error_.y -= to_float(moved.y);
+    error_.facing -= to_radians(prediction_.newest().facing - before.facing);
+    if (std::hypot(error_.x, error_.y) > longest_smooth_metres) error_ = {};
 }
 
 std::optional<InputsDatagram> ClientWorld::advance(Time now) {
@@ -66,17 +68,19 @@ std::optional<InputsDatagram> ClientWorld::advance(Time now) {
     const double time = in_ticks(now - began_);
     const double tick_rate = world_.welcome.tick_rate;
     const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * tick_rate)));
-    for (float* error : {&error_x_, &error_y_, &error_facing_}) *error *= fading;
+    for (float* part : {&error_.x, &error_.y, &error_.facing}) *part *= fading;
     advanced_at_ = time;
-    // The input was chosen by the picture before this update.
+    // The input was chosen by what was drawn before this update.
     const double seen_tick = drawn_tick_;
+    const double buffered_tick = time - snapshot_lag_.follow(time);
     // It never goes back, so it must not run away from a server that has stalled.
-    drawn_tick_ = std::min({std::max(time - snapshot_lag_.follow(time), drawn_tick_),
-                            view_.tick() + longest_extrapolation_seconds * tick_rate, double{UINT32_MAX}});
+    const double extrapolation_limit = view_.tick() + longest_extrapolation_seconds * tick_rate;
+    drawn_tick_ = std::min({std::max(buffered_tick, drawn_tick_), extrapolation_limit, double{UINT32_MAX}});
 
     const bool made_frames = !is_spectator_ && sender_.advance(time, sampler_, seen_tick, prediction_);
     // Acknowledgements go on with no inputs, and while those wait for the server to catch up.
-    if (!made_frames && time < sent_at_ + (is_spectator_ ? 0.9 : 2)) return std::nullopt;
+    const double ack_interval = is_spectator_ ? 0.9 : 2;
+    if (!made_frames && time < sent_at_ + ack_interval) return std::nullopt;
     sent_at_ = time;
     InputsDatagram datagram = sender_.unconfirmed();
     datagram.acks = view_.acks();
@@ -101,15 +105,15 @@ void ClientWorld::draw(RenderState& render) const {
     render.clear();
     render.entities.reserve(view_.entities().size());
     const Steered predicted = prediction_.predicted();
-    const EntityId ahead = predicted == Steered::vehicle ? avatar_->vehicle : avatar_->entity;
+    const EntityId predicted_id = predicted == Steered::vehicle ? avatar_->vehicle : avatar_->entity;
     // A snapshot can say that the player is on foot before the Avatar does.
     const EntityId vehicle = prediction_.steered() == Steered::character ? EntityId{} : avatar_->vehicle;
     for (const SeenEntity& seen : view_.entities()) {
         if (!seen.id) continue;
-        const bool is_ahead = predicted != Steered::nothing && seen.id == ahead;
-        Entity& entity = render.entities.emplace_back(is_ahead ? latest_entity(seen, view_, world_)
-                                                               : entity_at(drawn_tick_, seen, view_, world_));
-        if (is_ahead) place_predicted(entity);
+        const bool is_predicted = predicted != Steered::nothing && seen.id == predicted_id;
+        Entity& entity = render.entities.emplace_back(is_predicted ? latest_entity(seen, view_, world_)
+                                                                   : entity_at(drawn_tick_, seen, view_, world_));
+        if (is_predicted) place_predicted(entity);
         const bool is_self = seen.id == avatar_->entity;
         entity.fields = render.fields.add(is_self ? avatar_->fields : seen.fields, world_.welcome, &entity.footprint);
         if (is_self) render.self = &entity;
@@ -120,13 +124,14 @@ void ClientWorld::draw(RenderState& render) const {
 
 void ClientWorld::place_predicted(Entity& entity) const {
     place_between(entity, prediction_.previous(), prediction_.newest(), sender_.progress());
-    entity.x += error_x_;
-    entity.y += error_y_;
-    entity.facing = to_radians(to_angle(entity.facing + error_facing_));
+    entity.x += error_.x;
+    entity.y += error_.y;
+    entity.facing = to_radians(to_angle(entity.facing + error_.facing));
 }
 
 void ClientWorld::add_self(RenderState& render) const {
-    Entity& self = render.hidden_self = render.vehicle != nullptr ? *render.vehicle : Entity{};
+    Entity& self = render.hidden_self;
+    self = render.vehicle != nullptr ? *render.vehicle : Entity{};
     if (render.vehicle == nullptr) place_predicted(self);
     self.id = to_id(avatar_->entity);
     self.tick = view_.tick();

@@ -30,6 +30,13 @@ public:
     void draw_latest(RenderState& render) const;
 
 private:
+    // What corrections have yet to move the drawn character or car by.
+    struct PredictionError {
+        float x = 0;
+        float y = 0;
+        float facing = 0;
+    };
+
     double in_ticks(Time duration) const {
         return std::chrono::duration<double>(duration).count() * world_.welcome.tick_rate;
     }
@@ -51,10 +58,7 @@ private:
     double advanced_at_ = 0;
     double sent_at_ = 0;
     double drawn_tick_ = 0;
-    // What corrections have yet to move the drawn character or car by.
-    float error_x_ = 0;
-    float error_y_ = 0;
-    float error_facing_ = 0;
+    PredictionError error_;
 };
 
 }  // namespace borough::sdk

@@ -9,52 +9,53 @@ constexpr Time redial_pause = std::chrono::milliseconds(250);
 
 }  // namespace
 
-Connection::Connection(std::vector<ServerCandidate> routes, Time patience) : patience_(patience) {
-    for (ServerCandidate& route : routes) {
-        server_.append(lines_.empty() ? "" : ", ").append(route.name);
-        lines_.push_back({std::move(route)});
+Connection::Connection(std::vector<ServerCandidate> candidates, Time timeout) : timeout_(timeout) {
+    for (ServerCandidate& candidate : candidates) {
+        server_.append(attempts_.empty() ? "" : ", ").append(candidate.name);
+        attempts_.push_back({std::move(candidate)});
     }
 }
 
 void Connection::receive(Time now, FunctionRef<void(const TransportEvent&)> handle) {
-    for (Attempt& line : lines_) {
-        if (open_ != nullptr ? &line != open_ : line.is_spent || is_closed_) drop(line);
-        if (open_ == nullptr && !is_closed_) dial_if_due(line, now);
-        if (!line.transport) continue;
-        line.transport->receive(now, [&](const TransportEvent& event) {
-            if (line.is_spent) return;
+    for (Attempt& attempt : attempts_) {
+        const bool is_unwanted = open_ != nullptr ? &attempt != open_ : attempt.is_spent || is_closed_;
+        if (is_unwanted) drop(attempt);
+        if (open_ == nullptr && !is_closed_) dial_if_due(attempt, now);
+        if (!attempt.transport) continue;
+        attempt.transport->receive(now, [&](const TransportEvent& event) {
+            if (attempt.is_spent) return;
             if (event.kind == TransportEvent::Kind::connected) {
-                open_ = &line;
+                open_ = &attempt;
                 peer_ = event.peer;
-                server_ = line.route.name;
+                server_ = attempt.candidate.name;
             }
-            if (open_ == &line) return handle(event);
-            line.is_spent = true;
-            line.next_dial = now + redial_pause;
+            if (open_ == &attempt) return handle(event);
+            attempt.is_spent = true;
+            attempt.next_dial = now + redial_pause;
         });
     }
 }
 
-void Connection::dial_if_due(Attempt& line, Time now) {
-    if (line.is_given_up || now < line.next_dial) return;
-    drop(line);
-    line.next_dial = now + patience_;
-    Result<std::unique_ptr<Transport>> transport = line.route.dial();
+void Connection::dial_if_due(Attempt& attempt, Time now) {
+    if (attempt.is_given_up || now < attempt.next_dial) return;
+    drop(attempt);
+    attempt.next_dial = now + timeout_;
+    Result<std::unique_ptr<Transport>> transport = attempt.candidate.dial();
     if (transport) {
-        line.transport = std::move(*transport);
+        attempt.transport = std::move(*transport);
         has_dialled_ = true;
     } else {
         dial_failure_ = transport.error();
-        line.is_given_up = true;
+        attempt.is_given_up = true;
     }
 }
 
-void Connection::drop(Attempt& line) {
-    line.is_spent = false;
-    if (!line.transport) return;
-    earlier_traffic_.sent_bytes += line.transport->traffic().sent_bytes;
-    earlier_traffic_.received_bytes += line.transport->traffic().received_bytes;
-    line.transport.reset();
+void Connection::drop(Attempt& attempt) {
+    attempt.is_spent = false;
+    if (!attempt.transport) return;
+    earlier_traffic_.sent_bytes += attempt.transport->traffic().sent_bytes;
+    earlier_traffic_.received_bytes += attempt.transport->traffic().received_bytes;
+    attempt.transport.reset();
 }
 
 void Connection::send(Channel channel, ByteView bytes) {
@@ -62,20 +63,20 @@ void Connection::send(Channel channel, ByteView bytes) {
 }
 
 void Connection::flush(Time now) {
-    for (Attempt& line : lines_) {
-        if (line.transport) line.transport->flush(now);
+    for (Attempt& attempt : attempts_) {
+        if (attempt.transport) attempt.transport->flush(now);
     }
 }
 
 void Connection::hang_up(Time now, Redial redial) {
     if (open_ == nullptr) return;
-    for (Attempt& line : lines_) {
-        line.is_spent = true;
-        line.next_dial = now;
+    for (Attempt& attempt : attempts_) {
+        attempt.is_spent = true;
+        attempt.next_dial = now;
     }
     open_->transport->disconnect(peer_);
     open_->next_dial = now + redial_pause;
-    open_->is_given_up = redial == Redial::not_this_route;
+    open_->is_given_up = redial == Redial::not_this_candidate;
     open_ = nullptr;
 }
 
@@ -91,16 +92,16 @@ void Connection::linger(Time end) {
     }
 }
 
-bool Connection::has_routes_left() const {
-    return std::ranges::any_of(lines_, [](const Attempt& line) { return !line.is_given_up; });
+bool Connection::has_candidates_left() const {
+    return std::ranges::any_of(attempts_, [](const Attempt& attempt) { return !attempt.is_given_up; });
 }
 
 Traffic Connection::traffic() const {
     Traffic all = earlier_traffic_;
-    for (const Attempt& line : lines_) {
-        if (!line.transport) continue;
-        all.sent_bytes += line.transport->traffic().sent_bytes;
-        all.received_bytes += line.transport->traffic().received_bytes;
+    for (const Attempt& attempt : attempts_) {
+        if (!attempt.transport) continue;
+        all.sent_bytes += attempt.transport->traffic().sent_bytes;
+        all.received_bytes += attempt.transport->traffic().received_bytes;
     }
     return all;
 }

@@ -14,19 +14,19 @@ struct ServerCandidate {
     std::function<Result<std::unique_ptr<Transport>>()> dial;
 };
 
-// Dials every route at once, again and again, and keeps the first that answers.
+// Dials every candidate at once, again and again, and keeps the first that answers.
 class Connection {
 public:
-    // An attempt that has had no answer for `patience` is made afresh.
-    Connection(std::vector<ServerCandidate> routes, Time patience);
+    // An attempt that has had no answer for `timeout` is made afresh.
+    Connection(std::vector<ServerCandidate> candidates, Time timeout);
 
-    // Reports the events of the route that answered. The handler may call hang_up().
+    // Reports the events of the candidate that answered. The handler may call hang_up().
     void receive(Time now, FunctionRef<void(const TransportEvent&)> handle);
     void send(Channel channel, ByteView bytes);
     void flush(Time now);
 
-    enum class Redial : uint8_t { soon, not_this_route };
-    // Drops the open route at once, and goes back to dialling.
+    enum class Redial : uint8_t { soon, not_this_candidate };
+    // Drops the open candidate at once, and goes back to dialling.
     void hang_up(Time now, Redial redial);
     // Delivers what is queued, and dials no more.
     void close();
@@ -34,9 +34,9 @@ public:
     void linger(Time end);
 
     bool is_open() const { return open_ != nullptr; }
-    bool has_routes_left() const;
-    size_t route_count() const { return lines_.size(); }
-    // Of the route that answered last, or of them all.
+    bool has_candidates_left() const;
+    size_t candidate_count() const { return attempts_.size(); }
+    // Of the candidate that answered last, or of them all.
     const std::string& server() const { return server_; }
     // Why no socket could ever be opened, if that is so.
     std::optional<Error> dial_failure() const { return has_dialled_ ? std::nullopt : dial_failure_; }
@@ -45,18 +45,18 @@ public:
 
 private:
     struct Attempt {
-        ServerCandidate route;
+        ServerCandidate candidate;
         std::unique_ptr<Transport> transport;
         Time next_dial = Time::min();
         bool is_spent = false;  // its transport is to be dropped, once it is not inside a call
         bool is_given_up = false;
     };
 
-    void dial_if_due(Attempt& line, Time now);
-    void drop(Attempt& line);
+    void dial_if_due(Attempt& attempt, Time now);
+    void drop(Attempt& attempt);
 
-    std::vector<Attempt> lines_;
-    Time patience_;
+    std::vector<Attempt> attempts_;
+    Time timeout_;
     Attempt* open_ = nullptr;
     PeerId peer_ = 0;
     std::string server_;

@@ -21,7 +21,7 @@ std::vector<std::string> split_addresses(std::string_view list) {
     return each;
 }
 
-ServerCandidate route_to(Address address, const SimulatedLink& link, const std::shared_ptr<ConnectToken>& token) {
+ServerCandidate candidate_at(Address address, const SimulatedLink& link, const std::shared_ptr<ConnectToken>& token) {
     const UdpDialling dialling{
         .faults = {.loss = link.loss, .delay = to_time(link.delay_ms / 1000), .jitter = to_time(link.jitter_ms / 1000)},
         .fault_seed = link.seed};
@@ -57,23 +57,23 @@ std::unique_ptr<Session> open_session(std::string_view addresses, const Options&
         return failed(CloseReason::bad_address, "more than " + std::to_string(max_token_servers) + " addresses");
 
     // A standby whose name does not resolve is no reason not to play.
-    std::vector<ServerCandidate> routes;
+    std::vector<ServerCandidate> candidates;
     std::vector<std::string> problems;
     for (const std::string& text : texts) {
         if (const Result<Address> address = server_address(text)) {
-            routes.push_back(route_to(*address, options.link, token));
+            candidates.push_back(candidate_at(*address, options.link, token));
         } else {
             problems.push_back(address.error().message);
         }
     }
-    if (routes.empty()) return failed(CloseReason::bad_address, problems[0]);
+    if (candidates.empty()) return failed(CloseReason::bad_address, problems[0]);
     for (const std::string& problem : problems) {
         if (options.log) options.log(LogLevel::warning, problem);
     }
     Bytes secret(secret_bytes);
     secure::start_sodium();
     secure::fill_random(secret);
-    return std::make_unique<Session>(std::move(routes), options, std::move(secret));
+    return std::make_unique<Session>(std::move(candidates), options, std::move(secret));
 }
 
 }  // namespace borough::sdk

@@ -1,7 +1,5 @@
 #include "client-sdk/src/input_sender.hpp"
 
-#include <utility>
-
 namespace borough::sdk {
 namespace {
 
@@ -16,48 +14,59 @@ void InputSender::start(double now, Tick tick, double round_trip) {
     server_tick_ = tick;
 }
 
-void InputSender::hear(double now, Tick tick, uint32_t newest) {
+void InputSender::acknowledge(double now, Tick tick, uint32_t newest) {
     server_tick_ = tick;
     confirmed_ = newest;
     while (!changes_.empty() && changes_.front().number <= newest) changes_.pop_front();
     // The next input, due a tick after this one, could not have been used before the next tick.
-    if (const Made* made = find(newest)) lead_.add(now, tick - made->due + spare_ticks);
+    if (const SentFrame* sent = find(newest)) lead_.add(now, tick - sent->due + spare_ticks);
 }
 
 bool InputSender::advance(double now, Sampler& sampler, double seen_tick, Prediction& prediction) {
     const double lead = lead_.follow(now);
     // A server that has stalled is not left further behind than it will accept.
-    const double clock =
-        std::clamp(now + lead, 0.0, std::min<double>(double{max_input_lead} + server_tick_, UINT32_MAX) - 1);
-    const auto due = std::max(static_cast<uint32_t>(clock), std::min(server_tick_, UINT32_MAX - 2) + 1);
-    const bool any = due > newest_;
-    for (uint32_t number = std::max(newest_, std::min(server_tick_, due)) + 1; any && number <= due; ++number) {
-        const InputFrame frame = number == due ? sampler.sample(seen_tick) : sampler.repeat();
-        if (std::exchange(buttons_, frame.buttons) != frame.buttons) changes_.push_back({number, frame.buttons});
-        if (changes_.size() > max_input_frames + max_button_changes) changes_.pop_front();
-        made_[number % made_.size()] = {number, number - lead, frame};
-        prediction.advance(number, frame);
+    const double latest_accepted = std::min<double>(double{max_input_lead} + server_tick_, UINT32_MAX) - 1;
+    const double clock = std::clamp(now + lead, 0.0, latest_accepted);
+    const uint32_t first_usable = std::min(server_tick_, UINT32_MAX - 2) + 1;
+    const uint32_t due = std::max(static_cast<uint32_t>(clock), first_usable);
+    const bool any_due = due > newest_;
+    if (any_due) {
+        const uint32_t first = std::max(newest_ + 1, first_usable);
+        for (uint32_t number = first; number < due; ++number) add_frame(number, lead, sampler.repeat(), prediction);
+        add_frame(due, lead, sampler.sample(seen_tick), prediction);
+        newest_ = due;
+        progress_ = 0;
     }
-    newest_ = std::max(newest_, due);
-    progress_ = std::clamp(clock - newest_, any ? 0 : progress_, 1.0);
-    return any;
+    // Within a tick it never goes back, though the clock may.
+    progress_ = std::clamp(clock - newest_, progress_, 1.0);
+    return any_due;
+}
+
+void InputSender::add_frame(uint32_t number, double lead, const InputFrame& frame, Prediction& prediction) {
+    if (frame.buttons != buttons_) changes_.push_back({number, frame.buttons});
+    if (changes_.size() > max_input_frames + max_button_changes) changes_.pop_front();
+    buttons_ = frame.buttons;
+    sent_[number % sent_.size()] = {number, number - lead, frame};
+    prediction.advance(number, frame);
 }
 
 InputsDatagram InputSender::unconfirmed() const {
+    const auto may_be_lacking = [&](uint32_t number) { return number > confirmed_ && find(number) != nullptr; };
     uint32_t count = 0;
-    while (count < max_input_frames && newest_ - count > confirmed_ && find(newest_ - count) != nullptr) ++count;
+    while (count < max_input_frames && may_be_lacking(newest_ - count)) ++count;
+    const uint32_t before_first = newest_ - count;
     InputsDatagram datagram{newest_};
     for (const ButtonChange& change : changes_) {
-        if (change.number <= newest_ - count && datagram.earlier.size() < max_button_changes)
+        if (change.number <= before_first && datagram.earlier.size() < max_button_changes)
             datagram.earlier.push_back(change);
     }
-    for (; count > 0; --count) datagram.frames.push_back(find(newest_ - count + 1)->frame);
+    for (uint32_t i = 1; i <= count; ++i) datagram.frames.push_back(find(before_first + i)->frame);
     return datagram;
 }
 
-const InputSender::Made* InputSender::find(uint32_t number) const {
-    const Made& made = made_[number % made_.size()];
-    return number != 0 && made.number == number ? &made : nullptr;
+const InputSender::SentFrame* InputSender::find(uint32_t number) const {
+    const SentFrame& sent = sent_[number % sent_.size()];
+    return number != 0 && sent.number == number ? &sent : nullptr;
 }
 
 }  // namespace borough::sdk

@@ -17,7 +17,7 @@ public:
     // From the first snapshot.
     void start(double now, Tick tick, double round_trip);
     // When it made `tick`, the server had the inputs up to `newest`.
-    void hear(double now, Tick tick, uint32_t newest);
+    void acknowledge(double now, Tick tick, uint32_t newest);
     // Makes the frames that are due and predicts with them. True if there were any.
     bool advance(double now, Sampler& sampler, double seen_tick, Prediction& prediction);
 
@@ -27,16 +27,17 @@ public:
     double progress() const { return progress_; }
 
 private:
-    struct Made {
+    struct SentFrame {
         uint32_t number = 0;
         double due = 0;
         InputFrame frame;
     };
 
-    const Made* find(uint32_t number) const;
+    void add_frame(uint32_t number, double lead, const InputFrame& frame, Prediction& prediction);
+    const SentFrame* find(uint32_t number) const;
 
     WorstLag lead_;
-    std::array<Made, 2 * max_input_lead> made_{};
+    std::array<SentFrame, 2 * max_input_lead> sent_{};
     std::deque<ButtonChange> changes_;  // that the server has not confirmed
     uint32_t buttons_ = 0;
     uint32_t newest_ = 0;

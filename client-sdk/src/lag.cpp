@@ -22,20 +22,23 @@ void WorstLag::add(double now, double lag) {
         value_ = lag;
         followed_at_ = now;
     }
-    const auto extreme = [&](std::deque<Sample>& candidates, auto beats) {
+    // Adds the sample to a sliding window, and gives the window's extreme.
+    const auto slide = [&](std::deque<Sample>& candidates, auto beats) {
         while (!candidates.empty() && !beats(candidates.back().lag, lag)) candidates.pop_back();
         candidates.push_back({now, lag});
-        while (candidates.front().time < now - lag_window_seconds * second_) candidates.pop_front();
+        while (candidates.front().time < now - lag_window_seconds * tick_rate_) candidates.pop_front();
         return candidates.front().lag;
     };
-    wanted_ = std::min(extreme(worst_, std::greater()), extreme(best_, std::less()) + widest_spread_seconds * second_);
+    const double worst = slide(worst_, std::greater());
+    const double best = slide(best_, std::less());
+    wanted_ = std::min(worst, best + widest_spread_seconds * tick_rate_);
 }
 
 double WorstLag::follow(double now) {
     const double passed = std::max(now - followed_at_, 0.0);
     followed_at_ = now;
     const double gap = wanted_ - value_;
-    const bool jumps = gap > jump_up_seconds * second_ || gap < -jump_down_seconds * second_;
+    const bool jumps = gap > jump_up_seconds * tick_rate_ || gap < -jump_down_seconds * tick_rate_;
     value_ += jumps ? gap : std::clamp(gap, -fall_rate * passed, rise_rate * passed);
     return value_;
 }

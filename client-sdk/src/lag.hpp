@@ -8,7 +8,7 @@ namespace borough::sdk {
 // Times and lags are in ticks.
 class WorstLag {
 public:
-    explicit WorstLag(double tick_rate) : second_(tick_rate) {}
+    explicit WorstLag(double tick_rate) : tick_rate_(tick_rate) {}
 
     void add(double now, double lag);
     // Needs a sample first.
@@ -20,7 +20,7 @@ private:
         double lag;
     };
 
-    double second_;
+    double tick_rate_;
     // The samples that no later one beats, oldest first.
     std::deque<Sample> worst_;
     std::deque<Sample> best_;

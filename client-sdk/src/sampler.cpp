@@ -28,10 +28,10 @@ void take_aim(InputFrame& frame, const Input& input, double seen) {
 }  // namespace
 
 void Sampler::set(const Input& input, double seen) {
-    const bool presses_fire = (input.buttons & ~input_.buttons & button::fire) != 0;
+    const uint32_t pressed = input.buttons & ~input_.buttons;
     input_ = input;
     if (!has_started_) return;
-    if (presses_fire && !shot_) shot_ = {input, seen};
+    if ((pressed & button::fire) != 0 && !shot_) shot_ = {input, seen};
     ignored_ &= input.buttons;
     buttons_.set(input.buttons & ~ignored_);
 }
@@ -57,7 +57,8 @@ InputFrame Sampler::sample(double seen) {
     } else {
         take_aim(frame, input_, seen);
     }
-    return last_ = frame;
+    last_ = frame;
+    return frame;
 }
 
 }  // namespace borough::sdk

@@ -17,7 +17,7 @@ Time timeout_of(const Options& options) {
     return std::max(to_time(options.timeout_seconds), longest_active_frame) + simulated;
 }
 
-std::vector<ServerCandidate> one_way(std::unique_ptr<Transport> transport) {
+std::vector<ServerCandidate> only_candidate(std::unique_ptr<Transport> transport) {
     const auto held = std::make_shared<std::unique_ptr<Transport>>(std::move(transport));
     return {{"the server", [held]() -> Result<std::unique_ptr<Transport>> {
                  if (!*held) return Error{"the one transport is used up"};
@@ -27,11 +27,11 @@ std::vector<ServerCandidate> one_way(std::unique_ptr<Transport> transport) {
 
 }  // namespace
 
-Session::Session(std::vector<ServerCandidate> routes, Options options, Bytes secret)
+Session::Session(std::vector<ServerCandidate> candidates, Options options, Bytes secret)
     : options_(std::move(options)),
       secret_(std::move(secret)),
       timeout_(timeout_of(options_)),
-      connection_(std::move(routes), timeout_),
+      connection_(std::move(candidates), timeout_),
       give_up_at_(timeout_) {
     if (options_.name.size() <= Name::capacity && is_utf8(options_.name)) return;
     end({CloseReason::refused,
@@ -39,8 +39,8 @@ Session::Session(std::vector<ServerCandidate> routes, Options options, Bytes sec
 }
 
 Session::Session(std::unique_ptr<Transport> transport, std::string name)
-    : Session(one_way(std::move(transport)), {.name = std::move(name), .timeout_seconds = 10, .reconnect_seconds = 0}) {
-}
+    : Session(only_candidate(std::move(transport)),
+              {.name = std::move(name), .timeout_seconds = 10, .reconnect_seconds = 0}) {}
 
 Session::Session(CloseReason reason, std::string message, Options options)
     : Session(std::vector<ServerCandidate>{}, std::move(options)) {
@@ -48,7 +48,8 @@ Session::Session(CloseReason reason, std::string message, Options options)
 }
 
 void Session::update(Time now) {
-    active_time_ += std::min(now - now_.value_or(now), longest_active_frame);
+    const Time since_last_update = now_ ? now - *now_ : Time{};
+    active_time_ += std::min(since_last_update, longest_active_frame);
     now_ = now;
     drawn_.is_current = latest_.is_current = false;
     acts_.clear();
@@ -57,25 +58,26 @@ void Session::update(Time now) {
     message_bytes_.clear();
 
     connection_.receive(now, [this](const TransportEvent& event) { handle(event); });
-    if (!is_closed_) watch_the_clock();
-    if (!is_closed_ && link_ && link_->play) advance_play();
+    if (!is_closed_) check_timeouts();
+    if (!is_closed_ && link_ && link_->world) advance_world();
     connection_.flush(now);
 }
 
-void Session::watch_the_clock() {
+void Session::check_timeouts() {
     const uint64_t received = connection_.traffic().received_bytes;
-    if (std::exchange(heard_bytes_, received) != received) heard_at_ = active_time_;
+    if (received != heard_bytes_) heard_at_ = active_time_;
+    heard_bytes_ = received;
     const std::string& server = connection_.server();
     if (link_) {
         // A standby may be waiting.
-        const Time longest_silence = connection_.route_count() > 1 ? timeout_ / 2 : timeout_;
-        const bool expects_word = state() == State::playing || (is_returning_ && !link_->welcome);
-        if (expects_word && active_time_ - heard_at_ > longest_silence) {
+        const Time longest_silence = connection_.candidate_count() > 1 ? timeout_ / 2 : timeout_;
+        const bool expects_traffic = state() == State::playing || (is_reconnecting_ && !link_->welcome);
+        if (expects_traffic && active_time_ - heard_at_ > longest_silence) {
             lose({CloseReason::connection_lost, "the connection to " + server + " was lost"});
         } else if (!link_->welcome && active_time_ >= link_->welcome_due) {
             end({CloseReason::failed, server + " did not answer as a Borough server does"});
         }
-    } else if (active_time_ >= give_up_at_ || !connection_.has_routes_left()) {
+    } else if (active_time_ >= give_up_at_ || !connection_.has_candidates_left()) {
         if (const std::optional<Error> failure = connection_.dial_failure())
             return end({CloseReason::failed, failure->message});
         if (cause_.reason != CloseReason::none) return end(cause_);
@@ -87,7 +89,7 @@ void Session::lose(Cause cause, Connection::Redial redial) {
     if (!give_up_at_) {
         if (to_time(options_.reconnect_seconds) == Time{}) return end(std::move(cause));
         give_up_at_ = active_time_ + to_time(options_.reconnect_seconds);
-        is_returning_ = true;
+        is_reconnecting_ = true;
         log(LogLevel::warning, cause.message + "; reconnecting");
     }
     cause_ = std::move(cause);
@@ -96,7 +98,8 @@ void Session::lose(Cause cause, Connection::Redial redial) {
 }
 
 void Session::end(Cause cause) {
-    if (std::exchange(is_closed_, true)) return;
+    if (is_closed_) return;
+    is_closed_ = true;
     cause_ = std::move(cause);
     drawn_.is_current = latest_.is_current = false;
     // Without this, the server would keep the character for its return.
@@ -113,7 +116,7 @@ void Session::close() {
 
 void Session::set_input(const Input& input) {
     input_ = input;
-    if (link_ && link_->play) link_->play->set_input(input);
+    if (link_ && link_->world) link_->world->set_input(input);
 }
 
 void Session::set_view(const View& view) {
@@ -129,7 +132,7 @@ bool Session::send(Message message) {
 
 State Session::state() const {
     if (is_closed_) return State::closed;
-    if (shown_) return link_ && link_->play == shown_ ? State::playing : State::reconnecting;
+    if (shown_) return link_ && link_->world == shown_ ? State::playing : State::reconnecting;
     return link_ && link_->welcome ? State::loading : State::connecting;
 }
 

@@ -12,10 +12,10 @@ namespace borough::sdk {
 class Session {
 public:
     // `secret` is what a server with no key knows the player by when it comes back.
-    Session(std::vector<ServerCandidate> routes, Options options, Bytes secret = {});
+    Session(std::vector<ServerCandidate> candidates, Options options, Bytes secret = {});
     // Over one transport, and so with no way to reconnect.
     explicit Session(std::unique_ptr<Transport> transport, std::string name = {});
-    // One that failed before it had a route.
+    // One that failed before it had a server to dial.
     Session(CloseReason reason, std::string message, Options options);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
@@ -45,7 +45,7 @@ public:
     uint64_t world_hash() const { return shown_ ? shown_->world_hash() : 0; }
     double drawn_tick() const { return shown_ ? shown_->drawn_tick() : 0; }
     // Null until it has the map.
-    const WorldInfo* world() const { return worlds_.empty() ? nullptr : &worlds_.back(); }
+    const WorldInfo* world() const { return world_infos_.empty() ? nullptr : &world_infos_.back(); }
     uint32_t tick_rate() const { return world() != nullptr ? world()->welcome.tick_rate : 0; }
 
 private:
@@ -62,23 +62,23 @@ private:
         Time welcome_due;
         std::optional<Welcome> welcome;
         BlobReceiver blobs{max_map_blob_bytes};
-        std::shared_ptr<ClientWorld> play;
+        std::shared_ptr<ClientWorld> world;
         Watch watch;  // as it was last sent
         Time next_watch = Time::min();
     };
 
-    // In session_visit.cpp.
+    // In session_messages.cpp.
     void handle(const TransportEvent& event);
     void take_message(ByteView bytes);
     void take_goodbye(Goodbye goodbye);
     void take_welcome(Welcome welcome);
     void take_chunk(ByteView bytes);
-    void take_acts(const ActBatch& told);
+    void take_acts(const ActBatch& batch);
     void join(std::shared_ptr<const Map> map);
     void send_watch();
-    void advance_play();
+    void advance_world();
 
-    void watch_the_clock();
+    void check_timeouts();
     void lose(Cause cause, Connection::Redial redial = Connection::Redial::soon);
     void end(Cause cause);
     void log(LogLevel level, const std::string& text) const;
@@ -94,12 +94,12 @@ private:
     Time heard_at_{};
     uint64_t heard_bytes_ = 0;
     std::optional<Time> give_up_at_;  // while it looks for a server
-    bool is_returning_ = false;
+    bool is_reconnecting_ = false;
     bool is_closed_ = false;
     Time linger_until_{};  // by the real clock
     Cause cause_;          // of the latest failure
 
-    std::deque<WorldInfo> worlds_;
+    std::deque<WorldInfo> world_infos_;
     std::optional<ConnectionState> link_;
     std::shared_ptr<ClientWorld> shown_;  // this connection's, or that of the one before until this has begun
     Input input_;

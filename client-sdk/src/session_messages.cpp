@@ -40,8 +40,8 @@ void Session::handle(const TransportEvent& event) {
         take_message(event.bytes);
     } else if (event.channel == Channel::bulk) {
         take_chunk(event.bytes);
-    } else if (link_->play) {
-        link_->play->take_snapshot(event.bytes, *now_, connection_.round_trip(), stats_);
+    } else if (link_->world) {
+        link_->world->take_snapshot(event.bytes, *now_, connection_.round_trip(), stats_);
     }
 }
 
@@ -52,18 +52,20 @@ void Session::take_message(ByteView bytes) {
     if (auto* goodbye = std::get_if<Goodbye>(&*message)) return take_goodbye(std::move(*goodbye));
     if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !link_->welcome)
         return take_welcome(std::move(*welcome));
-    if (!link_->play) return;
-    if (auto* avatar = std::get_if<Avatar>(&*message)) link_->play->set_avatar(std::move(*avatar));
-    if (const auto* told = std::get_if<ActBatch>(&*message)) take_acts(*told);
-    if (auto* game = std::get_if<GameMessage>(&*message))
-        messages_.emplace_back(message_bytes_.emplace_back(std::move(game->bytes)));
+    if (!link_->world) return;
+    if (auto* avatar = std::get_if<Avatar>(&*message)) link_->world->set_avatar(std::move(*avatar));
+    if (const auto* batch = std::get_if<ActBatch>(&*message)) take_acts(*batch);
+    if (auto* game = std::get_if<GameMessage>(&*message)) {
+        message_bytes_.push_back(std::move(game->bytes));
+        messages_.emplace_back(message_bytes_.back());
+    }
 }
 
 void Session::take_goodbye(Goodbye goodbye) {
     Cause cause{close_reason_of(goodbye.reason), std::move(goodbye.text)};
     if (goodbye.reason == Goodbye::Reason::moved) return lose(std::move(cause));
     // Another address may still take it.
-    if (!link_->welcome) return lose(std::move(cause), Connection::Redial::not_this_route);
+    if (!link_->welcome) return lose(std::move(cause), Connection::Redial::not_this_candidate);
     link_.reset();
     end(std::move(cause));
 }
@@ -74,7 +76,7 @@ void Session::take_welcome(Welcome welcome) {
                                                    ", which this client does not speak"});
     }
     log(LogLevel::info, "connected to " + connection_.server());
-    if (!is_returning_) give_up_at_.reset();
+    if (!is_reconnecting_) give_up_at_.reset();
     link_->welcome = std::move(welcome);
     if (std::shared_ptr<const Map> map = known_map(*link_->welcome, options_.cache_folder)) return join(std::move(map));
     stats_.map_progress = 0;
@@ -85,7 +87,7 @@ void Session::take_chunk(ByteView bytes) {
     BlobReceiver& blobs = link_->blobs;
     const Result<std::optional<Blob>> blob = blobs.accept(bytes);
     if (!blob) return end({CloseReason::failed, blob.error().message});
-    if (!link_->welcome || link_->play) return;
+    if (!link_->welcome || link_->world) return;
     if (!*blob && blobs.expected_bytes() > 0)
         stats_.map_progress = static_cast<float>(blobs.received_bytes()) / static_cast<float>(blobs.expected_bytes());
     if (!*blob || (*blob)->kind != map_blob_kind) return;
@@ -100,19 +102,19 @@ void Session::take_chunk(ByteView bytes) {
 
 void Session::join(std::shared_ptr<const Map> map) {
     stats_.map_progress = 1;
-    if (worlds_.empty() || worlds_.back().welcome != *link_->welcome)
-        worlds_.emplace_back(*link_->welcome, std::move(map));
-    link_->play = std::make_shared<ClientWorld>(worlds_.back(), options_.spectator, *now_);
-    link_->play->set_input(input_);
+    if (world_infos_.empty() || world_infos_.back().welcome != *link_->welcome)
+        world_infos_.emplace_back(*link_->welcome, std::move(map));
+    link_->world = std::make_shared<ClientWorld>(world_infos_.back(), options_.spectator, *now_);
+    link_->world->set_input(input_);
     send_watch();
     connection_.send(Channel::control, encode(JoinRequest{}));
 }
 
-void Session::take_acts(const ActBatch& told) {
-    const Welcome& welcome = worlds_.back().welcome;
-    for (const ActMessage& act : told.acts) {
+void Session::take_acts(const ActBatch& batch) {
+    const Welcome& welcome = world_infos_.back().welcome;
+    for (const ActMessage& act : batch.acts) {
         if (act.type >= welcome.acts.size()) continue;
-        acts_.push_back({welcome.acts[act.type], told.tick, to_id(act.by), to_float(act.at.x), to_float(act.at.y),
+        acts_.push_back({welcome.acts[act.type], batch.tick, to_id(act.by), to_float(act.at.x), to_float(act.at.y),
                          act_fields_.add(act.fields, welcome)});
     }
 }
@@ -124,15 +126,15 @@ void Session::send_watch() {
     connection_.send(Channel::control, encode(watch_));
 }
 
-void Session::advance_play() {
-    if (link_->play->has_begun() && shown_ != link_->play) {
-        stats_.reconnects += shown_ ? 1 : 0;
-        shown_ = link_->play;
+void Session::advance_world() {
+    if (link_->world->has_begun() && shown_ != link_->world) {
+        if (shown_) ++stats_.reconnects;
+        shown_ = link_->world;
         give_up_at_.reset();
-        is_returning_ = false;
+        is_reconnecting_ = false;
     }
     send_watch();
-    if (const std::optional<InputsDatagram> inputs = link_->play->advance(*now_))
+    if (const std::optional<InputsDatagram> inputs = link_->world->advance(*now_))
         connection_.send(Channel::datagram, encode(*inputs));
 }
 

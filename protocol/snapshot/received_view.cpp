@@ -63,11 +63,12 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
     std::optional<Bytes> fields;
     while (!in.failed()) {
         static_assert(static_cast<int>(ViewOp::same) == 0, "its code is a single one");
-        for (uint32_t run = link || fields ? 0 : in.get_ones(); run > 0; --run, ++handle) {
+        const bool is_within_entry = link || fields;
+        for (uint32_t run = is_within_entry ? 0 : in.get_ones(); run > 0; --run, ++handle) {
             if (handle >= unchanged_states_.size()) return false;
-            const UnchangedState& standing = unchanged_states_[handle];
-            if (standing.first <= baseline && baseline <= standing.last) {
-                checksum += standing.checksum;
+            const UnchangedState& unchanged = unchanged_states_[handle];
+            if (unchanged.first <= baseline && baseline <= unchanged.last) {
+                checksum += unchanged.checksum;
                 unchanged_.push_back(static_cast<Handle>(handle));
             } else if (!add_update(in, ViewOp::same, static_cast<Handle>(handle), baseline, {}, datagram.tick,
                                    checksum)) {
@@ -89,10 +90,11 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
             checksum += fields_checksum(*fields);
         } else {
             if (handle >= max_handles) return false;
-            if (!add_update(in, op, static_cast<Handle>(handle++), baseline, std::exchange(link, {}), datagram.tick,
-                            checksum))
-                return false;
-            if (fields) updates_.back().fields = std::exchange(fields, {});
+            if (!add_update(in, op, static_cast<Handle>(handle), baseline, link, datagram.tick, checksum)) return false;
+            if (fields) updates_.back().fields = std::move(fields);
+            link.reset();
+            fields.reset();
+            ++handle;
         }
     }
     return false;
@@ -136,7 +138,7 @@ void ReceivedView::apply(Update& update) {
         unchanged_states_.resize(entities_.size());
     }
     SeenEntity& entity = entities_[update.handle];
-    UnchangedState& standing = unchanged_states_[update.handle];
+    UnchangedState& unchanged = unchanged_states_[update.handle];
     const bool is_new = entity.id != update.id;
     if (is_new) {
         remove(update.handle);
@@ -150,7 +152,7 @@ void ReceivedView::apply(Update& update) {
     if (update.fields) entity.fields = std::move(*update.fields);
 
     if (!is_new && entity.newest.record == update.sighting.record && entity.newest.link == update.sighting.link) {
-        standing.last = tick_;
+        unchanged.last = tick_;
         return;
     }
     if (!is_new) {
@@ -161,10 +163,10 @@ void ReceivedView::apply(Update& update) {
             std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
         earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
         earlier.push_back(entity.newest);
-        earlier.back().last = standing.last;
+        earlier.back().last = unchanged.last;
     }
     entity.newest = update.sighting;
-    standing = {tick_, tick_, entry_checksum(update.handle, update.sighting.hash, update.sighting.link)};
+    unchanged = {tick_, tick_, entry_checksum(update.handle, update.sighting.hash, update.sighting.link)};
 }
 
 void ReceivedView::remove(Handle handle) {

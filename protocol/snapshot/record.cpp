@@ -87,13 +87,13 @@ void anchor_record(Record& record, const Motion& truth, Tick tick) {
 }
 
 void correct_record(Record& record, const Motion& truth, Tick tick, Seconds dt) {
-    const auto off = [](Speed told, Speed real) {
-        return std::abs(int64_t{told.raw} - real.raw) > velocity_tolerance.raw;
+    const auto off = [](Speed sent, Speed real) {
+        return std::abs(int64_t{sent.raw} - real.raw) > velocity_tolerance.raw;
     };
-    const Velocity told = record.velocity();
-    const bool has_halted = truth.velocity == Velocity{} && told != Velocity{};
+    const Velocity sent = record.velocity();
+    const bool has_halted = truth.velocity == Velocity{} && sent != Velocity{};
     const bool has_strayed = !within(record.position_at(tick, dt), truth.position, position_tolerance) ||
-                             off(told.x, truth.velocity.x) || off(told.y, truth.velocity.y);
+                             off(sent.x, truth.velocity.x) || off(sent.y, truth.velocity.y);
     const bool has_turned = std::abs((truth.facing - record.angle()).signed_steps()) > facing_tolerance_steps;
     const uint8_t facing = has_turned ? coarse_facing(truth.facing) : record.facing;
     if (has_halted || has_strayed || tick - record.anchor > oldest_anchor) anchor_record(record, truth, tick);

@@ -89,9 +89,9 @@ void ClientReplicator::send_avatar(ReplicationContext& shared, const AreaOfInter
         shared.frame.schema().pack_entity(avatar.fields, slot, Audience::owner, max_avatar_field_bytes,
                                           [&](EntityId named) { return area.sees(world, named); });
     }
-    if (told_ != avatar) {
+    if (sent_avatar_ != avatar) {
         send_reliably(encode(avatar));
-        told_ = avatar;
+        sent_avatar_ = avatar;
     }
     shared.own_fields = std::move(avatar.fields);
 }
@@ -101,19 +101,19 @@ void ClientReplicator::send_acts(ReplicationContext& shared, EntityId entity) {
     const World& world = shared.world;
     const AreaOfInterest area = area_of(world, entity);
     const auto may_name = [&](EntityId named) { return area.sees(world, named); };
-    ActBatch told{world.tick()};
+    ActBatch batch{world.tick()};
     for (const auto& [act, type] : shared.acts) {
         const bool is_own = entity && act->by == entity;
         if (!is_own && (type->audience != Audience::everyone || !area.sees(act->at))) continue;
-        if (told.acts.size() == max_acts_per_tick) {
+        if (batch.acts.size() == max_acts_per_tick) {
             ++shared.counts.dropped_acts;
             continue;
         }
-        told.acts.push_back(
+        batch.acts.push_back(
             {type->index, is_own || may_name(act->by) ? act->by : EntityId{}, act->at,
              ReplicatedSchema::pack_act(*act, *type, is_own ? Audience::owner : Audience::everyone, may_name)});
     }
-    if (!told.acts.empty()) send_reliably(encode(told));
+    if (!batch.acts.empty()) send_reliably(encode(batch));
 }
 
 void ClientReplicator::send_reliably(const Bytes& message) {

@@ -61,7 +61,7 @@ private:
     ViewLimits limits_;
     DeltaEncoder encoder_;
     Point centre_;
-    std::optional<Avatar> told_;
+    std::optional<Avatar> sent_avatar_;
 };
 
 }  // namespace borough

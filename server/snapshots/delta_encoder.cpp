@@ -33,14 +33,14 @@ ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scra
     return scratch;
 }
 
-// Whether the client has all that goes beside the record.
-bool knows_the_rest(const ViewSlot& view_slot, const EntityTrack& track) {
+// Whether the client's baseline has all that goes beside the record.
+bool has_fields_and_link(const ViewSlot& view_slot, const EntityTrack& track) {
     return view_slot.baseline != 0 && std::max(track.fields_since, view_slot.link_since) <= view_slot.baseline;
 }
 
-// Most handles are told so: in a run, with a bit each. Gives how many, of at most `most`.
-size_t tell_unchanged(const SnapshotFrame& frame, std::span<const ViewSlot> handles, size_t first, size_t most,
-                      EncoderScratch& scratch, SnapshotWriter& writer) {
+// Most handles are written in a run, with a bit each. Gives how many, of at most `most`.
+size_t write_unchanged_run(const SnapshotFrame& frame, std::span<const ViewSlot> handles, size_t first, size_t most,
+                           EncoderScratch& scratch, SnapshotWriter& writer) {
     const Tick baseline = handles[first].baseline;
     if (!writer.runs_on(static_cast<Handle>(first), baseline)) return 0;
     const EntityTrack* tracks = frame.tracks();
@@ -53,7 +53,7 @@ size_t tell_unchanged(const SnapshotFrame& frame, std::span<const ViewSlot> hand
         if (view_slot.state != ViewSlot::State::present || view_slot.baseline != baseline || left_out[handle] != 0)
             break;
         const EntityTrack& track = tracks[view_slot.id.slot];
-        if (!knows_the_rest(view_slot, track) || track.since > baseline) break;
+        if (!has_fields_and_link(view_slot, track) || track.since > baseline) break;
         checksum += entry_checksum(static_cast<Handle>(handle), track.hash, view_slot.link);
         cost_bits[handle] = 1;
     }
@@ -61,22 +61,23 @@ size_t tell_unchanged(const SnapshotFrame& frame, std::span<const ViewSlot> hand
     return handle - first;
 }
 
-// Nearly all others are told so. False if this one needs more.
-bool tell_briefly(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, SnapshotWriter& writer) {
+// Nearly all others need only their record. False if this one needs more.
+bool write_record_only(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, SnapshotWriter& writer) {
     const Slot slot = view_slot.id.slot;
     const EntityTrack& track = frame.track(slot);
-    if (!knows_the_rest(view_slot, track)) return false;
+    if (!has_fields_and_link(view_slot, track)) return false;
     const ViewEntry entry{handle, frame.record(slot), track.hash, view_slot.link};
     if (track.since <= view_slot.baseline) {
         writer.update(entry, view_slot.baseline, nullptr);
         return true;
     }
     const CodedChange change = frame.change_since(slot, view_slot.baseline);
-    if (change.size != 0) writer.update(entry, view_slot.baseline, change);
-    return change.size != 0;
+    if (change.size == 0) return false;
+    writer.update(entry, view_slot.baseline, change);
+    return true;
 }
 
-// How any other handle is to be told.
+// How any other handle is to be written.
 struct Delta {
     const Record* base;  // null if the record is unchanged since the baseline
     bool whole;
@@ -91,16 +92,18 @@ Delta delta_of(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) 
     // A client keeps a limited number of baselines, and each change of link makes one too.
     const bool may_be_forgotten =
         view_slot.link_since > view_slot.baseline && frame.tick() - view_slot.baseline >= max_baseline_depth;
-    Delta delta{base, (changed && base == nullptr) || may_be_forgotten};
-    if (track.fields_since != 0 && (delta.whole || !knows_the_rest(view_slot, track)))
-        delta.fields = fields_for(frame, view_slot, scratch);
+    const bool lacks_base = changed && base == nullptr;
+    Delta delta{base, lacks_base || may_be_forgotten};
+    const bool needs_fields = delta.whole || !has_fields_and_link(view_slot, track);
+    if (track.fields_since != 0 && needs_fields) delta.fields = fields_for(frame, view_slot, scratch);
     return delta;
 }
 
-void tell(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, const Delta& delta, SnapshotWriter& writer) {
+void write_delta(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot, const Delta& delta,
+                 SnapshotWriter& writer) {
     ViewEntry entry{handle, frame.record(view_slot.id.slot), frame.track(view_slot.id.slot).hash, view_slot.link};
-    if (delta.whole ? static_cast<bool>(view_slot.link) : view_slot.link_since > view_slot.baseline)
-        entry.link_code = view_slot.link ? view_slot.link_handle + 1U : 0U;
+    const bool needs_link = delta.whole ? static_cast<bool>(view_slot.link) : view_slot.link_since > view_slot.baseline;
+    if (needs_link) entry.link_code = view_slot.link ? view_slot.link_handle + 1U : 0U;
     if (delta.fields) writer.fields(*delta.fields);
     if (delta.whole) {
         writer.enter(entry, view_slot.id);
@@ -119,8 +122,10 @@ void DeltaEncoder::configure(const EncoderSettings& settings) {
 }
 
 void DeltaEncoder::charge(size_t message_bytes) {
-    allowance_bytes_ = std::max(allowance_bytes_ - static_cast<int64_t>(message_bytes + link_overhead_bytes),
-                                std::min(allowance_bytes_, -bytes_per_tick_ / 2));
+    const auto cost = static_cast<int64_t>(message_bytes + link_overhead_bytes);
+    // Messages run up a debt of half a tick at most.
+    const int64_t lowest = std::min(allowance_bytes_, -bytes_per_tick_ / 2);
+    allowance_bytes_ = std::max(allowance_bytes_ - cost, lowest);
 }
 
 void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch,
@@ -128,8 +133,8 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     apply_acks();
     const int64_t ticks = allowance_at_ == 0 ? 1 : frame.tick() - allowance_at_;
     allowance_at_ = frame.tick();
-    allowance_bytes_ =
-        std::min(allowance_bytes_ + ticks * bytes_per_tick_, burst_ticks * bytes_per_tick_ + least_worthwhile_bytes);
+    const int64_t most_saved = burst_ticks * bytes_per_tick_ + least_worthwhile_bytes;
+    allowance_bytes_ = std::min(allowance_bytes_ + ticks * bytes_per_tick_, most_saved);
     if (allowance_bytes_ < least_worthwhile_bytes) return;
 
     const OwnState& own = context.own;
@@ -148,19 +153,10 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     }
 
     for (SnapshotWriter& writer : std::span(scratch.writers).first(written.datagrams)) {
-        Sent& sent = sent_[++sequence_ % remembered];
-        sent.sequence = sequence_;
-        sent.tick = frame.tick();
-        if (sent.runs.capacity() == 0 && !spare_runs_.empty()) {
-            sent.runs = std::move(spare_runs_.back());
-            spare_runs_.pop_back();
-        }
-        sent.runs = writer.runs();
-        for (const HandleRun run : sent.runs) {
-            for (ViewSlot& view_slot : interest_.handles().subspan(run.first, run.count)) view_slot.sent_at = sent.tick;
-        }
+        ++sequence_;
+        remember_sent(frame.tick(), writer.runs());
         const ByteView datagram = scratch.envelope.wrap(
-            SnapshotDatagram{sent.tick, sequence_, writer.checksum(), writer.finish(), context.world_hash});
+            SnapshotDatagram{frame.tick(), sequence_, writer.checksum(), writer.finish(), context.world_hash});
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
@@ -169,20 +165,36 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     counts.deferred += written.left_out;
 }
 
+// Until the datagram of the latest sequence number is acknowledged.
+void DeltaEncoder::remember_sent(Tick tick, const std::vector<HandleRun>& runs) {
+    Sent& sent = sent_[sequence_ % remembered];
+    sent.sequence = sequence_;
+    sent.tick = tick;
+    if (sent.runs.capacity() == 0 && !spare_runs_.empty()) {
+        sent.runs = std::move(spare_runs_.back());
+        spare_runs_.pop_back();
+    }
+    sent.runs = runs;
+    for (const HandleRun run : runs) {
+        for (ViewSlot& view_slot : interest_.handles().subspan(run.first, run.count)) view_slot.sent_at = tick;
+    }
+}
+
 DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& own, size_t capacity_bits,
                                           EncoderScratch& scratch) {
     Written written;
     const auto next_writer = [&] {
         if (scratch.writers.size() == written.datagrams) scratch.writers.emplace_back();
         SnapshotWriter& fresh = scratch.writers[written.datagrams];
-        fresh.begin(frame.tick(), frame.dt(), written.datagrams++ == 0 ? &own : nullptr);
+        fresh.begin(frame.tick(), frame.dt(), written.datagrams == 0 ? &own : nullptr);
+        ++written.datagrams;
         return &fresh;
     };
     SnapshotWriter* writer = next_writer();
     const std::span<const ViewSlot> handles = interest_.handles();
     for (size_t handle = 0; handle < handles.size(); ++handle) {
         const size_t room_bits = capacity_bits - std::min(writer->size_bits(), capacity_bits);
-        const size_t unchanged = tell_unchanged(frame, handles, handle, room_bits, scratch, *writer);
+        const size_t unchanged = write_unchanged_run(frame, handles, handle, room_bits, scratch, *writer);
         written.records += static_cast<uint32_t>(unchanged);
         handle += unchanged;
         if (handle == handles.size() || handles[handle].state == ViewSlot::State::free) continue;
@@ -194,13 +206,13 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
         size_t before = writer->size_bits();
         if (handles[handle].state == ViewSlot::State::leaving) {
             writer->leave(static_cast<Handle>(handle));
-        } else if (!tell_briefly(frame, static_cast<Handle>(handle), handles[handle], *writer)) {
+        } else if (!write_record_only(frame, static_cast<Handle>(handle), handles[handle], *writer)) {
             const Delta delta = delta_of(frame, handles[handle], scratch.fields);
             if (delta.fields && before + 8 * delta.fields->size() > capacity_bits) {
                 writer = next_writer();
                 before = writer->size_bits();
             }
-            tell(frame, static_cast<Handle>(handle), handles[handle], delta, *writer);
+            write_delta(frame, static_cast<Handle>(handle), handles[handle], delta, *writer);
         }
         scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
         ++written.records;
@@ -249,7 +261,8 @@ void DeltaEncoder::apply_acks() {
     // Most bits repeat the datagram before.
     const uint32_t ahead = acks.newest - applied_acks_.newest;
     const uint64_t repeated = ahead < 64 ? applied_acks_.mask << ahead : 0;
-    if (acks.mask != 0 && acks.newest <= sequence_) applied_acks_ = {acks.newest, acks.mask | repeated};
+    const bool is_plausible = acks.mask != 0 && acks.newest <= sequence_;
+    if (is_plausible) applied_acks_ = {acks.newest, acks.mask | repeated};
     for (uint64_t mask = acks.mask & ~repeated; mask != 0; mask &= mask - 1) {
         const uint32_t sequence = acks.newest - std::countr_zero(mask);
         Sent& sent = sent_[sequence % remembered];

@@ -78,6 +78,7 @@ private:
     };
 
     void apply_acks();
+    void remember_sent(Tick tick, const std::vector<HandleRun>& runs);
     Written write(SnapshotFrame& frame, const OwnState& own, size_t capacity_bits, EncoderScratch& scratch);
     void leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
                                 EncoderScratch& scratch);

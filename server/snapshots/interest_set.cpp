@@ -83,7 +83,8 @@ void InterestSet::check_references(SnapshotFrame& frame, const AreaOfInterest& a
     uint8_t seen = 0;
     for (size_t i = 0; i < std::min(named.size(), max_named_entities); ++i)
         seen |= static_cast<uint8_t>(area.sees(frame.world(), named[i]) ? 1U << i : 0);
-    if (std::exchange(view_slot.named, seen) != seen) view_slot.link_since = frame.tick();
+    if (view_slot.named != seen) view_slot.link_since = frame.tick();
+    view_slot.named = seen;
 }
 
 // A client hears of a link only once it has acknowledged the entity at the other end.

@@ -31,8 +31,9 @@ constexpr HeaderField checksum_field{20, 8};
 }  // namespace
 
 bool is_baked_map(ByteView start) {
-    constexpr size_t telling = 5;
-    return start.size() >= telling && std::equal(map_magic.begin(), map_magic.begin() + telling, start.begin());
+    constexpr size_t signature_bytes = 5;
+    return start.size() >= signature_bytes &&
+           std::equal(map_magic.begin(), map_magic.begin() + signature_bytes, start.begin());
 }
 
 void seal_map(Bytes& bytes) {

@@ -39,7 +39,11 @@ public:
     }
     bool taken(Slot slot) const { return slot < claimed_.size() && claimed_[slot] != 0; }
     // False if a more pressing mind has it.
-    bool take(Slot slot) { return slot < claimed_.size() && std::exchange(claimed_[slot], uint8_t{1}) == 0; }
+    bool take(Slot slot) {
+        if (slot >= claimed_.size() || claimed_[slot] != 0) return false;
+        claimed_[slot] = 1;
+        return true;
+    }
 
 private:
     std::vector<uint8_t> claimed_;

@@ -71,8 +71,10 @@ void Neighbours::rebuild(const World& world) {
     widest_small_ = filter.widest_small;
     driven_.clear();
     dead_.clear();
-    for (const Slot slot : std::span(unusual_).first(filter.unusual))
-        (conditions[slot] == Condition::dead ? dead_ : driven_).push_back(slot);
+    for (const Slot slot : std::span(unusual_).first(filter.unusual)) {
+        std::vector<Slot>& list = conditions[slot] == Condition::dead ? dead_ : driven_;
+        list.push_back(slot);
+    }
     sort_into(
         world, std::span(tangible_).first(filter.tangible), [](Point at) { return at; }, grid_, sorted_);
     sort_into(

@@ -98,7 +98,8 @@ Body body_before(const World& world, Slot slot, Seconds rewind) {
     const int64_t part = now - back - earlier * stride;
     const int64_t whole = later_at - earlier * stride;
     const bool is_nearer_the_first = part * 2 < whole;
-    body.facing = is_nearer_the_first ? facings[first] : (later_at == now ? body.facing : facings[second]);
+    const Angle later_facing = later_at == now ? body.facing : facings[second];
+    body.facing = is_nearer_the_first ? facings[first] : later_facing;
     body.position = within(places[first], later, longest_stride) ? between(places[first], later, part, whole)
                                                                  : (is_nearer_the_first ? places[first] : later);
     return body;

@@ -76,7 +76,8 @@ Paving junction_paving(const RoadPlan& plan, const JunctionPlan& junction) {
                   [](const Line& ring) { return signed_area(ring) < 0 && signed_area(ring) > -smallest_island; });
     paving.driven = united(paving.driven);
 
-    const double width = narrowest == HUGE_VAL ? 0 : (paving.shared ? verge_width : narrowest);
+    double width = paving.shared ? verge_width : narrowest;
+    if (narrowest == HUGE_VAL) width = 0;
     paving.walked = tidied(united(paving.walked, grown(paving.driven, std::max(width - 0.05, 0.0))), 0.04);
     paving.room = grown(paving.driven, room_beside(width));
     if (junction.level != 0) paving.deck = united(paving.walked, grown(paving.driven, bare_room));

@@ -27,7 +27,10 @@ public:
         Triangulation mesh(points_);
         for (const auto& [from, to] : segments_) {
             uint32_t last = from;
-            for (const auto& [along, point] : points_near(from, to)) mesh.fix_edge(std::exchange(last, point), point);
+            for (const auto& [along, point] : points_near(from, to)) {
+                mesh.fix_edge(last, point);
+                last = point;
+            }
             mesh.fix_edge(last, to);
         }
         mesh.improve();
@@ -45,7 +48,8 @@ private:
 
     uint32_t point_at(LatticePoint p) {
         const auto to_border = [](int32_t value, int32_t far) {
-            return value <= snap_reach ? 0 : (value >= far - snap_reach ? far : value);
+            if (value <= snap_reach) return 0;
+            return value >= far - snap_reach ? far : value;
         };
         p = {to_border(p.x, far_.x), to_border(p.y, far_.y)};
         for (auto near = by_place_.lower_bound({p.x - snap_reach, 0});

@@ -131,7 +131,8 @@ Highway read_highway(const Tags& tags) {
     } else if (!open_to_people(tags)) {
         way.left_out = "way that is closed to cars and people";
     } else {
-        const double usual = name == "pedestrian" ? 6 : (for_cars ? 3.5 : 2.5);
+        double usual = for_cars ? 3.5 : 2.5;
+        if (name == "pedestrian") usual = 6;
         way.footpath = {.width = std::clamp(length_in_metres(tags["width"]).value_or(usual), 2.0, 12.0),
                         .level = level,
                         .passage = is_passage(tags),
@@ -143,7 +144,9 @@ Highway read_highway(const Tags& tags) {
 std::optional<double> speed_limit_kmh(std::string_view value) {
     if (const std::optional<double> number = leading_number(value); number && *number > 0) {
         const auto in = [&](std::string_view unit) { return value.find(unit) != std::string_view::npos; };
-        return std::clamp(*number * (in("mph") ? 1.609344 : (in("knots") ? 1.852 : 1)), 5.0, 160.0);
+        double kmh_per_unit = in("knots") ? 1.852 : 1;
+        if (in("mph")) kmh_per_unit = 1.609344;
+        return std::clamp(*number * kmh_per_unit, 5.0, 160.0);
     }
     constexpr std::array<std::pair<std::string_view, double>, 9> words{{{"none", 130},
                                                                         {"walk", 7},

@@ -23,7 +23,8 @@ public:
         : flows(map.lanes.size()), map_(map), visits_(map.lanes.size()) {
         for (const Lane& lane : map.lanes) {
             const double wait = lane.junction && junctions[lane.junction.value].plan->signalled ? 12 : 0;
-            const double turning = lane.turn == Turn::back ? 30 : (lane.turn > Turn::straight ? 4 : 0);
+            double turning = lane.turn > Turn::straight ? 4 : 0;
+            if (lane.turn == Turn::back) turning = 30;
             seconds_.push_back(to_double(lane.length / lane.speed_limit) + wait + turning);
         }
     }

@@ -114,7 +114,8 @@ std::vector<Movement> list_movements(const RoadPlan& plan, const JunctionPlan& j
     for (Movement& movement : movements) {
         const double left = angle_between(-plan.leaving(movement.from, plan[movement.from].mouth).direction,
                                           plan.leaving(movement.to, plan[movement.to].mouth).direction);
-        movement.angle = std::abs(left) > 155 * degree ? pi : (plan.drive_on == Side::right ? left : -left);
+        const double away_from_kerb = plan.drive_on == Side::right ? left : -left;
+        movement.angle = std::abs(left) > 155 * degree ? pi : away_from_kerb;
         movement.used =
             (movement.angle < pi || (junction.roundabout && movement.from != movement.to)) &&
             turn_curve(plan, movement, 0, plan.roads[movement.to.road].lanes_from(movement.to.end) - 1, false);
@@ -176,10 +177,13 @@ void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::
     for (auto way = ways.begin(); way != ways.end(); ++way) {
         int first = way > straightest ? lanes - 1 : 0;
         int last = way < straightest ? 0 : lanes - 1;
-        if (forks) {
-            const bool kerbside = way - ways.begin() < std::ssize(ways) / 2;
-            first = kerbside ? 0 : (way + 1 == ways.end() ? lanes / 2 : lanes - 1);
-            last = !kerbside ? lanes - 1 : (way == ways.begin() ? (lanes - 1) / 2 : 0);
+        const bool kerbside = way - ways.begin() < std::ssize(ways) / 2;
+        if (forks && kerbside) {
+            first = 0;
+            last = way == ways.begin() ? (lanes - 1) / 2 : 0;
+        } else if (forks) {
+            first = way + 1 == ways.end() ? lanes / 2 : lanes - 1;
+            last = lanes - 1;
         }
         const int exits = plan.roads[way->to.road].lanes_from(way->to.end);
         for (int k = 0; k < std::max(last - first + 1, exits); ++k) {

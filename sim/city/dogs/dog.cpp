@@ -99,7 +99,8 @@ Status meet_owner(Spawning& spawning) {
     if (world.has<DogWalker>(dog.owner) && world.alive(world.get<DogWalker>(dog.owner).pet))
         return Error{"that owner already has a dog"};
     const Body walker = world.get<Body>(dog.owner);
-    if (!std::exchange(spawning.placed, true)) put_beside(world, spawning.entity, dog.owner);
+    if (!spawning.placed) put_beside(world, spawning.entity, dog.owner);
+    spawning.placed = true;
     if (Status placed = place_body(spawning); !placed) return placed;
     const DogTuning tuning = world.single<DogTuning>();
     dog.on_lead = within(world.get<Body>(spawning.entity).position, walker.position, tuning.lead);

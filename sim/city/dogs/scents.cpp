@@ -63,7 +63,12 @@ bool follow_nose(DogMoment& moment, Speed speed) {
         dog.lured = false;
         dog.curious_from = moment.world().after(moment.tuning.sniff_every * moment.random.between(0.5_x, 1.5_x));
     };
-    if (moment.is_curious()) dog.lured ? lose_interest() : test_the_air(moment);
+    const bool is_curious = moment.is_curious();
+    if (is_curious && dog.lured) {
+        lose_interest();
+    } else if (is_curious) {
+        test_the_air(moment);
+    }
     if (!dog.lured) return false;
     if (within(moment.at, dog.focus, sniffing_distance)) {
         lose_interest();

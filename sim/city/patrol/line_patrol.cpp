@@ -35,7 +35,8 @@ void patrol_lines(World& world) {
                 patrols[&LinePatrol::asked][row] = {};
                 continue;
             }
-            if (!std::exchange(patrol.started, true)) patrol.centre = body.position;
+            if (!patrol.started) patrol.centre = body.position;
+            patrol.started = true;
             const Direction axis = direction_of(patrol.angle);
             if (should_reverse(patrol, body, patrol.backward ? -axis : axis)) patrol.backward = !patrol.backward;
             const Direction heading = patrol.backward ? -axis : axis;

@@ -175,7 +175,8 @@ private:
 
     void finish() {
         patrol_.duty = Duty::complete;
-        if (!std::exchange(patrol_.finished, true)) world_.emit(Act::of(Complete{route_.name}, id_, body_.position));
+        if (!patrol_.finished) world_.emit(Act::of(Complete{route_.name}, id_, body_.position));
+        patrol_.finished = true;
     }
 
     World& world_;

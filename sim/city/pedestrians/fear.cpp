@@ -51,7 +51,11 @@ void flee(World& world) {
         } else if (locomotion.claims.take(slot) && (slot + world.tick()) % decision_ticks(world) == 0) {
             const Body body = locomotion.bodies.get(slot);
             const Direction away = escape_from(world.map(), body.position, body.level, body.facing, fear.of);
-            away == Direction{} ? locomotion.stand(slot) : locomotion.walk(slot, {away, run});
+            if (away == Direction{}) {
+                locomotion.stand(slot);
+            } else {
+                locomotion.walk(slot, {away, run});
+            }
         }
     }
 }

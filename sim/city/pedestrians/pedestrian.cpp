@@ -83,8 +83,9 @@ private:
             people_[&Pedestrian::goal][row] = {};
             people_[&Pedestrian::wants_route][row] = false;
         } else if (stride == Stride::strolling) {
-            if (!std::exchange(people_[&Pedestrian::wants_route][row], true))
-                people_[&Pedestrian::since][row] = walking_.locomotion.now;
+            bool& wants_route = people_[&Pedestrian::wants_route][row];
+            if (!wants_route) people_[&Pedestrian::since][row] = walking_.locomotion.now;
+            wants_route = true;
         }
     }
 

@@ -50,7 +50,8 @@ Direction way_toward(const Car& car, Point place) {
 void aim_for(Car& car, LaneSpot stop, const Streets& streets) {
     car.assignment->lane = stop.lane;
     car.assignment->along = stop.along;
-    if (std::exchange(car.driver.goal, stop.lane) != stop.lane) car.driver.replan_at = streets.world.tick();
+    if (car.driver.goal != stop.lane) car.driver.replan_at = streets.world.tick();
+    car.driver.goal = stop.lane;
 }
 
 // These two give nothing while the task goes on.

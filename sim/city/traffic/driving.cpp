@@ -227,7 +227,8 @@ void drive_cars(World& world) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = drivers.slot_of(row);
             if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
-            if (std::exchange(drivers[&Driver::at_ease][row], false)) continue;
+            const bool skips_this_decision = std::exchange(drivers[&Driver::at_ease][row], false);
+            if (skips_this_decision) continue;
             Car car = car_at(streets, row);
             DriverRequest request{row};
             if (const std::optional<Controls> controls = decide(car, streets, request))

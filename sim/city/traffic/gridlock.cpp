@@ -19,7 +19,8 @@ int freedom_of(Hold hold, Seconds stalled, const CarTuning& tuning) {
     if (hold == Hold::car) return 4;
     // The rest get the time to find another way first.
     if (stalled < tuning.patience + suspect_after) return 0;
-    return hold == Hold::full_exit ? 3 : (hold == Hold::priority ? 2 : 1);
+    if (hold == Hold::full_exit) return 3;
+    return hold == Hold::priority ? 2 : 1;
 }
 
 struct RingScratch {

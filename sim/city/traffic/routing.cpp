@@ -105,7 +105,8 @@ Index<Lane> Router::search(Index<Lane> start, Metres room_to_change, Index<Lane>
         std::pop_heap(open_.begin(), open_.end(), std::greater<>());
         const Index<Lane> lane{static_cast<uint32_t>(open_.back())};
         open_.pop_back();
-        if (std::exchange(nodes_[lane.value].settled, true)) continue;
+        if (nodes_[lane.value].settled) continue;
+        nodes_[lane.value].settled = true;
         if (lane == goal || lane == wanted.left || lane == wanted.right) return lane;
         if (length_squared(streets.guide.end_of(lane) - target) <
             length_squared(streets.guide.end_of(nearest) - target))
