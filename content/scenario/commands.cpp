@@ -99,7 +99,8 @@ private:
         std::set<std::string_view> headings;
         for (const TableInfo& table : registry_.tables()) {
             if (!table.is_single() || editable_fields(*table.schema).empty()) continue;
-            headings.insert(table.schema->name.substr(0, table.schema->name.find('.')));
+            for (const std::string_view name : {table.schema->name, std::string_view(table.stored_name)})
+                headings.insert(name.substr(0, name.find('.')));
         }
         for (const std::string_view heading : headings) {
             const Node* table = root_.subtable(heading);

@@ -36,15 +36,6 @@ void make_neighbours_if_stale(const SimWorld& world) {
     world.cache<Claims>().clear(world.slot_count());
 }
 
-const Schema& act_named(const Registry& registry, std::string_view name) {
-    std::vector<std::string_view> known;
-    for (const Schema* act : registry.acts()) {
-        if (same_keyword(act->name, name)) return *act;
-        known.push_back(act->name);
-    }
-    throw BadInput(unknown_name("act", name, known));
-}
-
 uint32_t button_named(const Registry& registry, std::string_view action) {
     std::vector<std::string_view> known;
     for (const GameButton& button : registry.buttons()) {

@@ -19,7 +19,6 @@ void note_neighbours_made(SimWorld& world);
 void make_neighbours_if_stale(const SimWorld& world);
 
 // Throws unless the game has it.
-const Schema& act_named(const Registry& registry, std::string_view name);
 uint32_t button_named(const Registry& registry, std::string_view action);
 
 struct hidden::Access {

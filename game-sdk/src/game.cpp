@@ -54,7 +54,8 @@ void Game::add_act(const Schema& type) { definition_->acts.push_back(&type); }
 
 void Game::add_command(const Schema& type, std::function<Status(World&, const void*)> apply) {
     definition_->steps.emplace_back([&type, apply = for_sim(std::move(apply))](Registry& registry) {
-        check_new_name("command", type.name, registry.find_command(type.name) != nullptr);
+        const bool displaces = registry.has_later_built_in(NameKind::command, type.name);
+        check_new_name("command", type.name, !displaces && registry.find_command(type.name) != nullptr);
         check_fields(type);
         registry.command(std::string(type.name), CommandUse::any, [&type, apply](CommandCall& call) {
             Bytes arguments = type.defaults;
@@ -97,7 +98,8 @@ void Game::add_beside(std::string other, std::string name, System run, bool afte
                                      own = definition_->systems](Registry& registry) {
         check_system_named(other, own);
         check_new_name("system", name, false);
-        after ? registry.system_after(other, name, run) : registry.system_before(other, name, run);
+        if (after) return registry.system_after(other, name, run);
+        registry.system_before(other, name, run);
     });
     definition_->systems.push_back(std::move(name));
 }

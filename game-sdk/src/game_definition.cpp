@@ -10,8 +10,6 @@ constexpr size_t longest_name = 32;
 constexpr size_t max_own_tables = 256;
 constexpr size_t max_own_activities = 128;
 constexpr int deepest_reaction = 16;
-// What later releases add starts with this, so that it cannot clash with a game's names.
-constexpr std::string_view reserved_prefix = "borough_";
 
 // Games name these, so they must stay. The sim's other systems are free to change.
 constexpr auto promised_systems =
@@ -33,18 +31,22 @@ CityFeatures features_named(const std::vector<std::string>& wanted) {
             .enemies = has("enemies")};
 }
 
-// Against the whole city, so that taking another feature later never makes a name clash.
+// The names of 0.1 are taken whichever features the game has, so that taking another never makes a name clash.
 void check_state(const std::vector<TableInfo>& tables, const std::vector<const Schema*>& acts) {
-    Registry all = city_registry();
-    register_serving(all);
+    std::set<std::pair<NameKind, std::string_view>> declared;
+    const auto declare = [&](NameKind kind, std::string_view what, const Schema& type) {
+        check_new_name(what, type.name,
+                       is_name_of_first_release(kind, type.name) || declared.contains({kind, type.name}));
+        check_fields(type);
+        declared.emplace(kind, type.name);
+    };
     if (tables.size() > max_own_tables)
         throw BadInput("a game may have " + std::to_string(max_own_tables) + " components and tables at most");
     size_t activities = 0;
     for (const TableInfo& table : tables) {
         const bool is_component = table.storage != Storage::rows;
         const std::string_view name = table.schema->name;
-        check_new_name(is_component ? "component" : "table", name, all.find_table(name) != nullptr);
-        check_fields(*table.schema);
+        declare(NameKind::table, is_component ? "component" : "table", *table.schema);
         if (is_component && name.find('.') != std::string_view::npos)
             throw BadInput("the component " + in_quotes(name) + " cannot have a dot in its name");
         for (const FieldInfo& field : table.schema->fields) {
@@ -54,22 +56,16 @@ void check_state(const std::vector<TableInfo>& tables, const std::vector<const S
                 throw BadInput("in_spare() is for a component's activity, an enumeration of one byte, not " +
                                in_quotes(field.name));
         }
-        all.add_table(table);
     }
     if (activities > max_own_activities)
         throw BadInput("a game may have " + std::to_string(max_own_activities) + " activities at most");
-    for (const Schema* act : acts) {
-        const auto is_it = [act](const Schema* other) { return same_keyword(other->name, act->name); };
-        check_new_name("act", act->name, std::any_of(all.acts().begin(), all.acts().end(), is_it));
-        check_fields(*act);
-        all.add_act(*act);
-    }
+    for (const Schema* act : acts) declare(NameKind::act, "act", *act);
 }
 
 void add_reactions(Registry& registry, const std::vector<Access::GameDefinition::Reaction>& reactions) {
     std::vector<const Schema*> kinds;
     kinds.reserve(reactions.size());
-    for (const auto& reaction : reactions) kinds.push_back(&act_named(registry, reaction.act));
+    for (const auto& reaction : reactions) kinds.push_back(registry.find_act(reaction.act).or_throw());
     registry.system(borough::Stage::upkeep, "reactions", [kinds, reactions](SimWorld& inner) {
         World world = Access::world(inner);
         size_t next = 0;
@@ -90,7 +86,7 @@ void check_new_name(std::string_view what, std::string_view name, bool is_taken)
     if (name.empty() || name.size() > longest_name ||
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") != std::string_view::npos)
         throw BadInput(subject + " needs a name of 1 to 32 small letters, digits and underscores");
-    if (name.starts_with(reserved_prefix)) throw BadInput(subject + " has a name that is kept for Borough's own use");
+    if (name.starts_with(built_in_prefix)) throw BadInput(subject + " has a name that is kept for Borough's own use");
     if (is_taken) throw BadInput(subject + " has a name that is taken");
 }
 
@@ -109,15 +105,18 @@ void check_fields(const Schema& type) {
 void check_system_named(std::string_view name, const std::vector<std::string>& own) {
     std::vector<std::string_view> known(promised_systems.begin(), promised_systems.end());
     known.insert(known.end(), own.begin(), own.end());
+    const auto has_full_name = [name](std::string_view system) { return full_name(NameKind::system, system) == name; };
+    if (std::ranges::any_of(promised_systems, has_full_name)) return;
     if (std::count(known.begin(), known.end(), name) == 0) throw BadInput(unknown_name("system", name, known));
 }
 
-Registry Game::GameDefinition::registry() const {
+Registry Game::GameDefinition::registry(FunctionRef<void(Registry&)> more_built_ins) const {
     check_new_name("game", rules.name, rules.name == "borough");
     check_state(tables, acts);
     Registry registry = city_registry(features_named(features), [&](Registry& city) {
         for (const TableInfo& table : tables) city.add_table(table);
     });
+    if (more_built_ins) registry.add_built_ins(more_built_ins);
     registry.rules(rules.name, rules.version);
     register_serving(registry);
     for (const Schema* act : acts) registry.add_act(*act);

@@ -30,8 +30,8 @@ struct Game::GameDefinition {
     std::vector<Option> options;
     std::vector<std::function<Status(Host&)>> hosts;
 
-    // Throws BadInput for the first mistake.
-    Registry registry() const;
+    // Throws BadInput for the first mistake. Tests give `more_built_ins` to stand in for a later release.
+    Registry registry(FunctionRef<void(Registry&)> more_built_ins = {}) const;
 };
 
 // Throws unless a game may give the name to something new.

@@ -56,7 +56,7 @@ void Host::on_join(std::function<void(const Applicant&, Admission)> admit) {
 
 void Host::on_act(const std::string& name, std::function<Status(const Delivery&)> take) {
     Shared& shared = shared_->opening();
-    shared.takers.emplace_back(&act_named(*shared.registry, name), std::move(take));
+    shared.takers.emplace_back(shared.registry->find_act(name).or_throw(), std::move(take));
 }
 
 void Host::on_message(std::function<void(const Player&, std::span<const uint8_t>)> take) {

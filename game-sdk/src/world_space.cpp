@@ -16,7 +16,7 @@ constexpr uint32_t most_path_cells = 20'000;
 // A game's sums may lead anywhere, and the sim's only hold within the world.
 Point in_world(Point at) { return world_box.nearest(at); }
 
-Locomotion legs_of(SimWorld& world) {
+Locomotion locomotion_of(SimWorld& world) {
     make_neighbours_if_stale(world);
     return Locomotion(world);
 }
@@ -87,7 +87,7 @@ Journey World::travel(EntityId entity, const Goal& goal) {
     SimWorld& world = Access::inner(*this);
     if (!world.has<Character>(entity)) return Journey::failed;
     if (!world.has<Navigator>(entity) && !is_settled_) world.put(entity, Navigator{});
-    const borough::Journey journey = legs_of(world).travel(
+    const borough::Journey journey = locomotion_of(world).travel(
         entity.slot, {in_world(goal.to.at), goal.to.level, std::clamp(goal.near_enough, 0.05_m, 1000_m),
                       std::clamp(goal.speed, 0_mps, fastest_character), goal.hurrying});
     if (journey == borough::Journey::failed) return Journey::failed;
@@ -97,15 +97,17 @@ Journey World::travel(EntityId entity, const Goal& goal) {
 void World::walk(EntityId entity, Velocity velocity) {
     SimWorld& world = Access::inner(*this);
     if (!world.has<Character>(entity)) return;
-    if (velocity == Velocity{}) return legs_of(world).stand(entity.slot);
-    legs_of(world).walk(entity.slot, {direction_of(velocity), std::min(length(velocity), fastest_character)});
+    if (velocity == Velocity{}) return locomotion_of(world).stand(entity.slot);
+    locomotion_of(world).walk(entity.slot, {direction_of(velocity), std::min(length(velocity), fastest_character)});
 }
 
 void World::face(EntityId entity, Angle facing) {
     SimWorld& world = Access::inner(*this);
-    if (world.has<Character>(entity)) legs_of(world).face(entity.slot, facing);
+    if (world.has<Character>(entity)) locomotion_of(world).face(entity.slot, facing);
 }
 
-bool World::claim(EntityId entity) { return exists(entity) && legs_of(Access::inner(*this)).claims.take(entity.slot); }
+bool World::claim(EntityId entity) {
+    return exists(entity) && locomotion_of(Access::inner(*this)).claims.take(entity.slot);
+}
 
 }  // namespace borough::game

@@ -5,6 +5,7 @@
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/weapons.hpp"
 #include "sim/world/blueprint.hpp"
+#include "sim/world/prefabs.hpp"
 
 namespace borough {
 namespace {
@@ -51,7 +52,7 @@ bool is_shown_to(Audience marked, Audience audience) { return marked >= audience
 }  // namespace
 
 ReplicatedSchema::ReplicatedSchema(const World& world) : world_(world) {
-    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    const NamedRows<Prefab> prefabs = prefabs_of(world);
     for (uint32_t row = 0; row < prefabs.size(); ++row) {
         const Prefab prefab = prefabs.get(row);
         const auto body = Blueprint(world, Index<Prefab>{row}).get<Body>();
@@ -104,9 +105,8 @@ void ReplicatedSchema::describe(Welcome& welcome) const {
     welcome.fields = fields_;
     for (const ActType& type : acts_) welcome.acts.emplace_back(type.schema->name);
     if (world_.registry().find_table(Weapon::label) == nullptr) return;
-    const Columns<const Weapon> weapons = world_.table<Weapon>();
-    for (uint32_t row = 0; row < weapons.size(); ++row)
-        welcome.weapons.emplace_back(weapons[&Weapon::name][row].view());
+    const NamedRows<Weapon> weapons = weapons_of(world_);
+    for (uint32_t row = 0; row < weapons.size(); ++row) welcome.weapons.emplace_back(weapons.name(row));
 }
 
 void ReplicatedSchema::find_players() {

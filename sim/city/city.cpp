@@ -18,7 +18,8 @@ namespace borough {
 namespace {
 
 void register_if(bool wanted, Registry& registry, void (*register_feature)(Registry&)) {
-    wanted ? register_feature(registry) : registry.leave_out([&](Registry& trial) { register_feature(trial); });
+    if (wanted) return register_feature(registry);
+    registry.leave_out([&](Registry& trial) { register_feature(trial); });
 }
 
 Result<void, Problem> check_population(const Population& wanted, const CityFeatures& features) {
@@ -51,19 +52,23 @@ void register_minds(Registry& registry, const CityFeatures& features) {
     register_if(features.dogs, registry, register_dogs);
 }
 
-}  // namespace
-
-Registry city_registry(const CityFeatures& features, FunctionRef<void(Registry&)> add_components) {
-    Registry registry;
+void register_city(Registry& registry, const CityFeatures& features, FunctionRef<void(Registry&)> add_components) {
     registry.rules("borough", city_rules_version);
     registry.single<Population>();
     registry.on_set_up([features](World& world) { return check_population(world.single<Population>(), features); });
     register_mechanics(registry, [&](Registry& inner) {
         register_minds(inner, features);
-        if (add_components) add_components(inner);
+        if (add_components) inner.add_own(add_components);
     });
     register_if(features.pedestrians, registry, register_crowd);
     register_if(features.traffic, registry, register_traffic);
+}
+
+}  // namespace
+
+Registry city_registry(const CityFeatures& features, FunctionRef<void(Registry&)> add_components) {
+    Registry registry;
+    registry.add_built_ins([&](Registry& city) { register_city(city, features, add_components); });
     return registry;
 }
 

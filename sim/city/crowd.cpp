@@ -27,7 +27,7 @@ class Newcomers {
 public:
     explicit Newcomers(const World& world) {
         for (const std::string_view name : {"pedestrian", "dog_walker", "dog", "dog"}) {
-            const Result<Index<Prefab>> prefab = find_prefab(world, name);
+            const Result<Index<Prefab>> prefab = built_in_prefab(world, name);
             Blueprint& blueprint = blueprints_.emplace_back(world, prefab ? *prefab : Index<Prefab>{});
             blueprint.put(blueprint.get<Body>());
             blueprint.put(CrowdMember{static_cast<CrowdRole>(blueprints_.size() - 1)});
@@ -89,7 +89,8 @@ Result<void, Problem> place_first_crowd(World& world) {
     Random random = world.random({}, "crowd.first");
     for (int64_t i = 0; i < total; ++i) {
         const int64_t drawn = random.below(static_cast<size_t>(total - i));
-        const size_t role = drawn < left[0] ? 0 : drawn < left[0] + left[1] ? 1 : 2;
+        size_t role = 0;
+        if (drawn >= left[0]) role = drawn < left[0] + left[1] ? 1 : 2;
         --left[role];
         const Pavements::Spot spot =
             pavements.draw(world.map(), random, static_cast<uint32_t>(i), static_cast<uint32_t>(total));

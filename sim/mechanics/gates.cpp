@@ -100,7 +100,7 @@ void work_gates(World& world) {
 }
 
 Status hang_gates(World& world) {
-    const Result<Index<Prefab>> prefab = find_prefab(world, "gate");
+    const Result<Index<Prefab>> prefab = built_in_prefab(world, "gate");
     if (!prefab) return prefab.error();
     for (const Gateway& gateway : world.map().gateways) {
         const EntityId gate = world.create(*prefab);

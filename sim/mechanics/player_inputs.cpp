@@ -28,85 +28,86 @@ struct InputContext {
 };
 
 // Of those within reach, one that it can be done to, and then the nearest to where the player points.
-EntityId choose_person(const InputContext& hands, How how) {
-    const World& world = hands.world;
-    const Body body = world.get<Body>(hands.self);
+EntityId choose_person(const InputContext& context, How how) {
+    const World& world = context.world;
+    const Body body = world.get<Body>(context.self);
     const Metres reach = world.single<InteractionTuning>().reach;
-    const Point pointed_at = body.position + direction_of(hands.input.aim) * (reach / 2);
+    const Point pointed_at = body.position + direction_of(context.input.aim) * (reach / 2);
     std::tuple<bool, int64_t, EntityId> best{true, INT64_MAX, {}};
     const auto consider = [&](Slot slot) {
-        const Point at = hands.locomotion.bodies[&Body::position][slot];
-        if (slot == hands.self.slot || !hands.locomotion.characters.has(slot) || !within(at, body.position, reach))
+        const Point at = context.locomotion.bodies[&Body::position][slot];
+        if (slot == context.self.slot || !context.locomotion.characters.has(slot) || !within(at, body.position, reach))
             return;
         const EntityId id = world.id_of(slot);
-        best = std::min(best, {!can_interact(world, hands.self, id, how), length_squared(at - pointed_at), id});
+        best = std::min(best, {!can_interact(world, context.self, id, how), length_squared(at - pointed_at), id});
     };
-    hands.locomotion.neighbours.for_each(Box::around(body.position, reach), body.level,
-                                         [&](const Neighbour& other) { consider(other.slot); });
-    for (const Slot slot : hands.locomotion.neighbours.dead()) consider(slot);
+    context.locomotion.neighbours.for_each(Box::around(body.position, reach), body.level,
+                                           [&](const Neighbour& other) { consider(other.slot); });
+    for (const Slot slot : context.locomotion.neighbours.dead()) consider(slot);
     return std::get<2>(best);
 }
 
-Status enter_nearest_car(const InputContext& hands, bool wants_the_wheel) {
-    const Body body = hands.world.get<Body>(hands.self);
+Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
+    const Body body = context.world.get<Body>(context.self);
     std::pair<int64_t, EntityId> nearest{INT64_MAX, {}};
     const Box area = Box::around(body.position, max_body_radius * 2);
-    hands.locomotion.neighbours.for_each_vehicle(area, body.level, [&](const Neighbour& other) {
-        const EntityId car = hands.world.id_of(other.slot);
-        if (hands.world.has<Vehicle>(car) && is_at_hand(hands.world, hands.self, car))
+    context.locomotion.neighbours.for_each_vehicle(area, body.level, [&](const Neighbour& other) {
+        const EntityId car = context.world.id_of(other.slot);
+        if (context.world.has<Vehicle>(car) && is_at_hand(context.world, context.self, car))
             nearest = std::min(nearest, {length_squared(other.position - body.position), car});
     });
     if (!nearest.second) return Error{"no car is within reach"};
-    const bool drives = wants_the_wheel && !driver_in(hands.world, nearest.second);
-    return get_in(hands.world, hands.self, nearest.second, drives ? Seat::driver : Seat::passenger);
+    const bool drives = wants_the_wheel && !driver_in(context.world, nearest.second);
+    return get_in(context.world, context.self, nearest.second, drives ? Seat::driver : Seat::passenger);
 }
 
-Status fire(const InputContext& hands) {
-    World& world = hands.world;
-    Tick& ready_at = world.table<Player>()[&Player::ready_at][hands.row];
+Status fire(const InputContext& context) {
+    World& world = context.world;
+    Tick& ready_at = world.table<Player>()[&Player::ready_at][context.row];
     if (world.tick() < ready_at) return {};
-    if (Status able = can_act(world, hands.self); !able) return able;
+    if (Status able = can_act(world, context.self); !able) return able;
     const Columns<const Weapon> weapons = world.table<Weapon>();
-    if (hands.input.weapon >= weapons.size() || !weapons[&Weapon::carried][hands.input.weapon])
+    if (context.input.weapon >= weapons.size() || !weapons[&Weapon::carried][context.input.weapon])
         return Error{"the player does not carry that weapon"};
-    const Weapon weapon = weapons.get(hands.input.weapon);
+    const Weapon weapon = weapons_of(world).get(context.input.weapon);
     ready_at = world.after(weapon.interval);
-    const Metres distance = hands.input.aim_distance == 0 ? weapon.range : aim_distance_step * hands.input.aim_distance;
-    order_attack(world, hands.self, weapon, Aim{hands.input.aim, distance, rewind_of(world, hands.input)});
+    const Metres distance =
+        context.input.aim_distance == 0 ? weapon.range : aim_distance_step * context.input.aim_distance;
+    order_attack(world, context.self, weapon, Aim{context.input.aim, distance, rewind_of(world, context.input)});
     return {};
 }
 
-void use_buttons(const InputContext& hands) {
-    if (hands.holds(button_fire)) {
+void use_buttons(const InputContext& context) {
+    if (context.holds(button_fire)) {
         // A held trigger is refused once, and not at every tick.
-        if (const Status fired = fire(hands); (hands.pressed & button_fire) != 0) hands.report(fired);
+        if (const Status fired = fire(context); (context.pressed & button_fire) != 0) context.report(fired);
     }
-    if ((hands.pressed & (button_enter | button_ride)) != 0) {
-        hands.report(hands.world.has<Rider>(hands.self)
-                         ? get_out(hands.world, hands.self)
-                         : enter_nearest_car(hands, (hands.pressed & button_enter) != 0));
+    if ((context.pressed & (button_enter | button_ride)) != 0) {
+        context.report(context.world.has<Rider>(context.self)
+                           ? get_out(context.world, context.self)
+                           : enter_nearest_car(context, (context.pressed & button_enter) != 0));
     }
     for (const auto& [button, how] : {std::pair{button_talk, How::talk},
                                       {button_knock_out, How::knock_out},
                                       {button_search, How::search},
                                       {button_wake, How::wake}}) {
-        if ((hands.pressed & button) == 0) continue;
-        const EntityId target = choose_person(hands, how);
-        hands.report(target ? interact(hands.world, hands.self, target, how) : Error{"nobody is within reach"});
+        if ((context.pressed & button) == 0) continue;
+        const EntityId target = choose_person(context, how);
+        context.report(target ? interact(context.world, context.self, target, how) : Error{"nobody is within reach"});
     }
 }
 
-void move(const InputContext& hands, const Paces& paces) {
-    const PlayerInput& input = hands.input;
-    const Slot slot = hands.self.slot;
-    if (const EntityId car = vehicle_driven_by(hands.world, hands.self)) {
-        set_controls(hands.world.table<Vehicle>(), hands.world.row_of<Vehicle>(car),
-                     controls_of(input.throttle, input.steering, hands.holds(button_brake)), false);
-    } else if (!hands.locomotion.claims.taken(slot)) {
-        const Intent intent = intent_of(input.direction, input.pace, input.aim, hands.holds(button_jump), paces);
-        hands.locomotion.characters[&Character::wish][slot] = intent.velocity;
-        hands.locomotion.characters[&Character::look][slot] = intent.facing;
-        hands.locomotion.characters[&Character::jump][slot] = intent.jump;
+void move(const InputContext& context, const Paces& paces) {
+    const PlayerInput& input = context.input;
+    const Slot slot = context.self.slot;
+    if (const EntityId car = vehicle_driven_by(context.world, context.self)) {
+        set_controls(context.world.table<Vehicle>(), context.world.row_of<Vehicle>(car),
+                     controls_of(input.throttle, input.steering, context.holds(button_brake)), false);
+    } else if (!context.locomotion.claims.taken(slot)) {
+        const Intent intent = intent_of(input.direction, input.pace, input.aim, context.holds(button_jump), paces);
+        context.locomotion.characters[&Character::wish][slot] = intent.velocity;
+        context.locomotion.characters[&Character::look][slot] = intent.facing;
+        context.locomotion.characters[&Character::jump][slot] = intent.jump;
     }
 }
 
@@ -122,12 +123,13 @@ void apply_player_inputs(World& world) {
         players[&Player::sequence][row] = input.sequence;
         players[&Player::applied_at][row] = world.tick();
         players[&Player::seen_tick][row] = input.seen_tick;
-        const uint32_t pressed = input.buttons & ~std::exchange(players[&Player::buttons][row], input.buttons);
-        const InputContext hands{world, locomotion, input, row, players[&Player::entity][row], pressed};
-        if (!world.has<Character>(hands.self)) continue;
-        if (condition_of(world.table<Health>(), hands.self.slot) != Condition::awake) continue;
-        move(hands, paces);
-        use_buttons(hands);
+        const uint32_t pressed = input.buttons & ~players[&Player::buttons][row];
+        players[&Player::buttons][row] = input.buttons;
+        const InputContext context{world, locomotion, input, row, players[&Player::entity][row], pressed};
+        if (!world.has<Character>(context.self)) continue;
+        if (condition_of(world.table<Health>(), context.self.slot) != Condition::awake) continue;
+        move(context, paces);
+        use_buttons(context);
         if (pressed < first_game_button) continue;
         GameButtonsPressed own{players.get(row), input, pressed};
         world.registry().consult(world, own);

@@ -87,7 +87,7 @@ struct Blast {
 Point short_of(Point end, Point from) { return end + clamp_length(from - end, 0.05_m); }
 
 void launch(World& world, const AttackOrder& order, const Body& body, Direction along, Metres throw_distance) {
-    const Result<Index<Prefab>> prefab = find_prefab(world, "missile");
+    const Result<Index<Prefab>> prefab = built_in_prefab(world, "missile");
     const EntityId missile = world.create(prefab ? *prefab : Index<Prefab>{});
     if (!missile) return;
     const Metres range = order.weapon.delivery == WeaponDelivery::thrown ? std::min(throw_distance, order.weapon.range)
@@ -179,8 +179,7 @@ void define_weapon(CommandCall& call) {
     const Columns<Weapon> weapons = call.world.table<Weapon>();
     Weapon weapon;
     if (!call.bind(schema_of<Weapon>(), &weapon)) return;
-    uint32_t row = 0;
-    while (row < weapons.size() && !same_keyword(weapons[&Weapon::name][row].view(), weapon.name.view())) ++row;
+    const uint32_t row = std::min(weapons_of(call.world).holding(weapon.name.view()), weapons.size());
     if (row >= max_weapons)
         return call.report("", "the world has " + std::to_string(max_weapons) + " weapons, which is its limit");
     if (row == weapons.size()) weapons.append(weapon);
@@ -235,13 +234,10 @@ Status set_off_blast(World& world, const Blast& command) {
 }  // namespace
 
 Result<Weapon> find_weapon(const World& world, std::string_view name) {
-    const Columns<const Weapon> weapons = world.table<Weapon>();
-    for (uint32_t row = 0; row < weapons.size(); ++row) {
-        if (same_keyword(weapons[&Weapon::name][row].view(), name)) return weapons.get(row);
-    }
-    std::vector<std::string_view> known;
-    for (uint32_t row = 0; row < weapons.size(); ++row) known.push_back(weapons[&Weapon::name][row].view());
-    return unknown_name_error("weapon", name, known);
+    const NamedRows<Weapon> weapons = weapons_of(world);
+    const uint32_t row = weapons.find(name);
+    if (row == no_row) return weapons.unknown("weapon", name);
+    return weapons.get(row);
 }
 
 void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityId target) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/mechanics/health.hpp"
+#include "sim/world/named_rows.hpp"
 
 namespace borough {
 
@@ -71,7 +72,9 @@ struct Aim {
     Seconds rewind;
 };
 
-// By keyword.
+inline NamedRows<Weapon> weapons_of(const World& world) { return {world, NameKind::weapon}; }
+
+// By keyword. Built-in code gives the full_name() of its own.
 Result<Weapon> find_weapon(const World& world, std::string_view name);
 
 // The attack input, for serial code before Stage::react. The `attacks` system carries it out once bodies have moved.

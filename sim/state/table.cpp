@@ -106,8 +106,8 @@ void Table::for_each_column(FunctionRef<void(const FieldInfo&, ByteView)> visit)
     for (const FieldInfo& field : schema_->fields) visit(field, {column(field.offset), size_t{size_} * field.size()});
 }
 
-void Table::save(ArchiveWriter& writer) const {
-    writer.begin_table(schema_->name, storage_, size_, schema_->fields.size() + (storage_ == Storage::rows ? 0 : 1));
+void Table::save(ArchiveWriter& writer, std::string_view name) const {
+    writer.begin_table(name, storage_, size_, schema_->fields.size() + (storage_ == Storage::rows ? 0 : 1));
     for_each_column(
         [&](const FieldInfo& field, ByteView cells) { writer.add_column(field, cells.data(), field.size()); });
 }

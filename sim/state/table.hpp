@@ -48,7 +48,7 @@ public:
 
     // Everything that is state, as it is saved and hashed: which entities have the component, then each field.
     void for_each_column(FunctionRef<void(const FieldInfo&, ByteView)> visit) const;
-    void save(ArchiveWriter& writer) const;
+    void save(ArchiveWriter& writer, std::string_view name) const;
     Status load(const StoredTable& stored, RowCount row_count);
 
     // The names of the columns that say which entities have a component.

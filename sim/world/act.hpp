@@ -7,10 +7,11 @@ namespace borough {
 // Something that happened in a tick, such as a bark. Acts are output: later systems of the same tick may react to
 // them, but they are neither saved nor hashed.
 struct Act {
-    const Schema* type = nullptr;
+    const Schema* type = nullptr;  // once it is emitted, under the name that it goes by
     EntityId by;
     Point at;
     std::array<uint8_t, 128> details{};  // a struct of that type
+    const Schema* declared = type;       // that struct's own schema
 
     template <class T>
     static Act of(const T& details, EntityId by, Point at) {
@@ -22,7 +23,7 @@ struct Act {
 
     template <class T>
     std::optional<T> as() const {
-        if (type != &schema_of<T>()) return std::nullopt;
+        if (declared != &schema_of<T>()) return std::nullopt;
         T value;
         std::memcpy(static_cast<void*>(&value), details.data(), sizeof(T));
         return value;

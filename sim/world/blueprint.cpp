@@ -11,7 +11,10 @@ std::vector<std::string_view> with_component_names(const Registry& registry, std
     return known;
 }
 
-std::string_view expanded(const Registry& registry, std::string_view key) {
+std::string_view expanded(const Registry& registry, const Argument& argument) {
+    const std::string_view key = argument.key;
+    // No shorthand takes a table, so none hides a game's component of the same name.
+    if (argument.value.kind == Value::Kind::table && registry.find_component(key) != nullptr) return key;
     for (const Shorthand& shorthand : registry.shorthands()) {
         if (same_keyword(shorthand.key, key)) return shorthand.field;
     }
@@ -47,9 +50,9 @@ Blueprint::Blueprint(const World& world, Index<Prefab> prefab) : Blueprint(world
         // Parts that this build does not know are dropped, as they are from entities.
         const PrefabPart part = all_parts.get(row);
         const TableInfo* component = registry_->find_component(part.component.view());
-        if (component == nullptr) continue;
+        if (component == nullptr || component->stored_name != part.component.view()) continue;
         uint8_t* object = add(*component);
-        for (const std::string_view needed : component->needs) add(*registry_->find_table(needed));
+        for (const std::string_view needed : component->needs) add(*registry_->find_labelled(needed));
         for (const FieldInfo& field : component->schema->fields) {
             const std::string_view name = part.field_name.view();
             const bool named = name == field.name || (!name.empty() && name == field.former_name);
@@ -88,10 +91,13 @@ void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
 
     for (const Argument& argument : arguments) {
         if (same_keyword(argument.key, "without")) continue;
-        const Result<FieldPath> path = find_editable(*registry_, expanded(*registry_, argument.key), offered);
+        const Result<FieldPath> path = find_editable(*registry_, expanded(*registry_, argument), offered);
         if (!path) {
             call.report(argument.key, path.error());
-        } else if (uint8_t* object = add(*path->component); path->field != nullptr) {
+            continue;
+        }
+        uint8_t* object = add(*path->component);
+        if (path->field != nullptr) {
             call.assign_argument(argument, *path->field, object + path->field->offset);
         } else if (argument.value.kind != Value::Kind::table) {
             call.report(argument.key,
@@ -106,12 +112,12 @@ void Blueprint::alter(CommandCall& call, const std::vector<Argument>& arguments,
         const TableInfo* table = &registry_->tables()[i];
         if (components_[i].empty()) continue;
         for (const std::string_view name : table->needs) {
-            const TableInfo& needed = *registry_->find_table(name);
+            const TableInfo& needed = *registry_->find_labelled(name);
             // One with nothing to set is plumbing, which nobody should have to list.
             if (editable_fields(*needed.schema).empty()) add(needed);
             if (!components_[registry_->index_of(needed)].empty()) continue;
             call.report(std::string(table->schema->name),
-                        in_quotes(table->schema->name) + " needs the component " + in_quotes(name));
+                        in_quotes(table->schema->name) + " needs the component " + in_quotes(needed.schema->name));
         }
     }
 }
@@ -121,7 +127,7 @@ std::vector<PrefabPart> Blueprint::parts() const {
     for (const TableInfo& table : registry_->tables()) {
         const Bytes& held = components_[registry_->index_of(table)];
         if (held.empty()) continue;
-        const auto component = Text<32>::of(table.schema->name);
+        const auto component = Text<32>::of(table.stored_name);
         found.push_back({component});
         for (const FieldInfo& field : table.schema->fields) {
             for (uint16_t i = 0; i < field.count; ++i) {
@@ -144,7 +150,7 @@ Result<EntityId> Blueprint::spawn(World& world, bool placed) const {
     }
     Spawning spawning{world, entity, placed};
     for (const SpawnHook& hook : registry_->spawn_hooks()) {
-        if (components_[registry_->index_of(*registry_->find_table(hook.component))].empty()) continue;
+        if (labelled(hook.component).empty()) continue;
         if (const Status done = hook.run(spawning); !done) {
             world.undo_create(entity);
             return done.error();

@@ -23,18 +23,18 @@ public:
 
     template <class T>
     bool has() const {
-        return !components_[registry_->index_of(*registry_->find_table(T::label))].empty();
+        return !labelled(T::label).empty();
     }
     template <class T>
     T get() const {
         T value;
-        const Bytes& held = components_[registry_->index_of(*registry_->find_table(T::label))];
+        const Bytes& held = labelled(T::label);
         if (!held.empty()) std::memcpy(static_cast<void*>(&value), held.data(), sizeof(T));
         return value;
     }
     template <class T>
     void put(const T& value) {
-        std::memcpy(add(*registry_->find_table(T::label)), &value, sizeof(T));
+        std::memcpy(add(*registry_->find_labelled(T::label)), &value, sizeof(T));
     }
 
     // Applies `without`, shorthands and "component.field" keys, then checks that each part has what it needs.
@@ -47,6 +47,9 @@ public:
     Result<EntityId> spawn(World& world, bool placed) const;
 
 private:
+    const Bytes& labelled(std::string_view label) const {
+        return components_[registry_->index_of(*registry_->find_labelled(label))];
+    }
     uint8_t* add(const TableInfo& component);
     void remove(CommandCall& call, const Argument& without);
 

@@ -32,7 +32,7 @@ Status check_components(const World& world) {
             return Error{name + " has a row for an entity that does not exist"};
         }
         for (const std::string_view needed : info.needs) {
-            const Table& other = world.tables()[registry.index_of(*registry.find_table(needed))];
+            const Table& other = world.tables()[registry.index_of(*registry.find_labelled(needed))];
             if (!each_owner([&](Slot slot) { return other.row_of(slot) != no_row; })) {
                 return Error{"an entity has " + name + " without " + std::string(needed)};
             }
@@ -67,7 +67,9 @@ uint64_t hash_of(const World& world) {
 void save(const World& world, Bytes& out) {
     out.clear();
     ArchiveWriter writer(out, world.tables().size());
-    for (const Table& table : world.tables()) table.save(writer);
+    const Registry& registry = world.registry();
+    for (const TableInfo& info : registry.tables())
+        world.tables()[registry.index_of(info)].save(writer, info.stored_name);
 }
 
 void leave_room_to_grow(Bytes& saved) {
@@ -81,13 +83,16 @@ Result<World> load(const Registry& registry, std::shared_ptr<const Map> map, Byt
     if (!archive) return archive.error();
     if (archive->find(Clock::label) == nullptr) return Error{"the tables are not those of a world"};
     World world(registry, std::move(map), executor);
-    const auto row_count = [&](std::string_view name) {
-        if (registry.find_table(name) == nullptr) return world.map().row_count(name);
-        return archive->find(name) != nullptr ? archive->find(name)->rows : 0;
-    };
     for (const TableInfo& info : registry.tables()) {
+        const auto row_count = [&](std::string_view label) {
+            const TableInfo* target = registry.find_labelled(label);
+            // No built-in refers to a game's table, though one may share its label with a table of the map.
+            if (target == nullptr || (info.built_in && !target->built_in)) return world.map().row_count(label);
+            const StoredTable* stored = archive->find(target->stored_name);
+            return stored != nullptr ? stored->rows : 0;
+        };
         Table& table = world.tables()[registry.index_of(info)];
-        const StoredTable* stored = archive->find(info.schema->name);
+        const StoredTable* stored = archive->find(info.stored_name);
         if (stored == nullptr) {
             if (info.storage == Storage::by_slot) table.resize(world.slot_count());
             continue;

@@ -92,7 +92,8 @@ void detach_component(CommandCall& call) {
     Table* table = call.should_apply() ? table_with(call, command.entity, *path->component) : nullptr;
     if (table == nullptr) return;
     for (const TableInfo& other : registry.tables()) {
-        const bool needs_it = std::count(other.needs.begin(), other.needs.end(), table->schema().name) > 0;
+        const bool needs_it = std::ranges::any_of(
+            other.needs, [&](auto label) { return registry.find_labelled(label) == path->component; });
         if (needs_it && call.world.tables()[registry.index_of(other)].row_of(command.entity.slot) != no_row) {
             return call.report("component",
                                in_quotes(other.schema->name) + " needs " + in_quotes(table->schema().name));

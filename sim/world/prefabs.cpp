@@ -27,6 +27,9 @@ struct Derivation {
 // By prefab. They are only used in the course of one set-up, so they need not be state.
 struct Derivations : std::vector<Derivation> {};
 
+// As keywords. These too matter only in the course of a set-up.
+struct ExpectedPrefabs : std::set<std::string> {};
+
 struct Remade {
     Index<Prefab> index;
     Prefab prefab;
@@ -53,9 +56,9 @@ void remake_descendants(CommandCall& call, const Derivations& derivations, std::
                 child.blueprint.alter(again, alteration, {});
             }
             for (const Problem& problem : again.problems)
-                call.report(
-                    "", Error{"in " + in_quotes(child.prefab.name.view()) + ", which extends it, " + problem.message,
-                              problem.cause});
+                call.report("", Error{"in " + in_quotes(prefabs_of(call.world).name(row)) + ", which extends it, " +
+                                          problem.message,
+                                      problem.cause});
             remade.push_back(std::move(child));
         }
     }
@@ -77,19 +80,31 @@ void store_prefab(World& world, const Remade& made) {
 }  // namespace
 
 Result<Index<Prefab>> find_prefab(const World& world, std::string_view name) {
-    const Columns<const Prefab> prefabs = world.table<Prefab>();
-    const Name* all = prefabs[&Prefab::name];
-    for (uint32_t row = 0; row < prefabs.size(); ++row) {
-        if (same_keyword(all[row].view(), name)) return Index<Prefab>{row};
+    const NamedRows<Prefab> prefabs = prefabs_of(world);
+    const bool is_expected = world.cache<ExpectedPrefabs>().contains(as_keyword(name));
+    const uint32_t row = is_expected ? prefabs.holding(name) : prefabs.find(name);
+    if (row == no_row) return prefabs.unknown("prefab", name);
+    return Index<Prefab>{row};
+}
+
+Result<Index<Prefab>> built_in_prefab(const World& world, std::string_view name) {
+    const NamedRows<Prefab> prefabs = prefabs_of(world);
+    const std::string full = full_name(NameKind::prefab, name);
+    const uint32_t row = prefabs.holding(full);
+    if (row == no_row) return prefabs.unknown("prefab", full);
+    return Index<Prefab>{row};
+}
+
+void expect_prefabs(World& world, const std::vector<Command>& commands) {
+    for (const Command& command : commands) {
+        const Value* name = same_keyword(command.name, "prefab") ? command.find("name") : nullptr;
+        if (name != nullptr && !name->texts.empty()) world.cache<ExpectedPrefabs>().insert(as_keyword(name->texts[0]));
     }
-    std::vector<std::string_view> known;
-    for (uint32_t row = 0; row < prefabs.size(); ++row) known.push_back(all[row].view());
-    return unknown_name_error("prefab", name, known);
 }
 
 Prefab prefab_of(const World& world, Slot slot) {
     const Index<Prefab> prefab = world.table<SlotState>()[&SlotState::prefab][slot];
-    return prefab.value < world.table<Prefab>().size() ? world.table<Prefab>().get(prefab.value) : Prefab{};
+    return prefab.value < world.table<Prefab>().size() ? prefabs_of(world).get(prefab.value) : Prefab{};
 }
 
 void define_prefab(CommandCall& call) {
@@ -98,11 +113,10 @@ void define_prefab(CommandCall& call) {
     std::vector<Argument> components;
     call.bind(schema_of<PrefabHeading>(), &heading, &components);
 
-    const Result<Index<Prefab>> earlier = find_prefab(world, heading.name.view());
-    const Result<Index<Prefab>> base = heading.extends.empty() ? earlier : find_prefab(world, heading.extends.view());
-    if (!base && !heading.extends.empty()) return call.report("extends", base.error());
-    const Index<Prefab> own = earlier ? *earlier : Index<Prefab>{};
-    const Index<Prefab> start = base ? *base : Index<Prefab>{};
+    const Index<Prefab> own{prefabs_of(world).holding(heading.name.view())};
+    const Result<Index<Prefab>> base = heading.extends.empty() ? own : find_prefab(world, heading.extends.view());
+    if (!base) return call.report("extends", base.error());
+    const Index<Prefab> start = *base;
     Derivations& derivations = world.cache<Derivations>();
     derivations.resize(world.table<Prefab>().size());
     if (start != own && descends_from(derivations, start, own))
@@ -125,7 +139,8 @@ void define_prefab(CommandCall& call) {
     }
     if (!call.should_apply()) return;
     for (const Remade& made : remade) store_prefab(world, made);
-    (own ? derivations[own.value] : derivations.emplace_back()) = std::move(derivation);
+    Derivation& kept = own ? derivations[own.value] : derivations.emplace_back();
+    kept = std::move(derivation);
 }
 
 }  // namespace borough

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <set>
 
 #include "sim/core/rules.hpp"
+#include "sim/world/built_in_names.hpp"
 #include "sim/world/command_call.hpp"
 
 namespace borough {
@@ -25,12 +28,16 @@ struct SystemInfo {
 };
 
 struct TableInfo {
-    const Schema* schema;
+    const Schema* schema;  // under the name that it goes by
     Storage storage;
     uint32_t min_rows;
     uint32_t max_rows;
     std::vector<std::string_view> needs;  // other components that its entity always has
     bool dormant = false;                 // of a feature that was left out, so scenarios and commands do not know it
+    // The registry sets these three.
+    const Schema* declared = nullptr;  // its struct's own schema
+    bool built_in = false;
+    std::string stored_name;  // in checkpoints and prefabs: the same whichever name it goes by
 
     bool is_single() const { return min_rows == 1 && max_rows == 1; }
 };
@@ -83,6 +90,12 @@ public:
     // Starts with the tables and commands that every world has.
     Registry();
 
+    // What `register_them` adds is built in, and what is added otherwise is a game's own: see built_in_names.hpp.
+    // Within it, plain names mean built-ins, whatever a game has declared.
+    void add_built_ins(FunctionRef<void(Registry&)> register_them) { add_as(true, register_them); }
+    // For a game's own that must come in the midst of those.
+    void add_own(FunctionRef<void(Registry&)> register_them) { add_as(false, register_them); }
+
     template <class T, class... Needs>
     void component(Storage storage = Storage::packed) {
         add_table({&schema_of<T>(), storage, 0, max_entities, {Needs::label...}});
@@ -122,8 +135,8 @@ public:
     // The arguments are those of a scenario's [prefab.NAME].
     void prefab(std::string_view name, std::vector<Argument> arguments);
     // Applies ahead of every scenario's own set-up: the place for built-in data, such as weapons.
-    void set_up_command(Command command) { set_up_commands_.push_back(std::move(command)); }
-    void shorthand(std::string key, std::string field) { shorthands_.push_back({std::move(key), std::move(field)}); }
+    void set_up_command(Command command);
+    void shorthand(std::string key, const std::string& field);
     void rules(std::string name, uint32_t version) { rules_.push_back({std::move(name), version}); }
     void button(std::string name, uint32_t bit) { buttons_.push_back({std::move(name), bit}); }
     // Set-up commands that have to wait, as for an entity, keep their order if they give this key the same text.
@@ -171,13 +184,43 @@ public:
     const TableInfo* find_table(std::string_view name) const;
     const TableInfo* find_component(std::string_view name) const;
     const CommandInfo* find_command(std::string_view name) const;
+    // Fails with the nearest name.
+    Result<const Schema*> find_act(std::string_view name) const;
+    // The table that the sim's own code means by a struct's label, even if a game's has taken the name.
+    const TableInfo* find_labelled(std::string_view label) const;
+    // A full name as the plain one, if its built-in goes by that. Any other name as it is.
+    std::string_view shown_name(NameKind kind, std::string_view name) const;
+    // The schema of an act, under the name that it goes by.
+    const Schema* shown_act(const Schema* declared) const {
+        for (const auto& renamed : renamed_acts_) {
+            if (renamed->declared == declared) return &renamed->schema;
+        }
+        return declared;
+    }
+    // Whether a built-in from after 0.1 has this plain name, and nothing in the registry has displaced it.
+    bool has_later_built_in(NameKind kind, std::string_view plain) const {
+        return later_names_.contains({kind, as_keyword(plain)});
+    }
     size_t index_of(const TableInfo& table) const { return static_cast<size_t>(&table - tables_.data()); }
 
     // What the templates above come down to.
     void add_table(TableInfo table);
-    void add_act(const Schema& act) { acts_.push_back(&act); }
+    void add_act(const Schema& act);
 
 private:
+    // A displaced built-in's schema, under its full name.
+    struct RenamedSchema {
+        const Schema* declared;
+        std::string name;
+        Schema schema;
+    };
+    using RenamedSchemas = std::vector<std::shared_ptr<const RenamedSchema>>;
+
+    void add_as(bool built_in, FunctionRef<void(Registry&)> register_them);
+    template <class Item, class Displace>
+    void settle_name(NameKind kind, std::vector<Item>& earlier, Item& added, Displace displace);
+    static const Schema* rename(NameKind kind, const Schema* declared, RenamedSchemas& kept);
+    void use_full_names(Command& command);
     size_t system_named(std::string_view name) const;
     void insert_system(size_t position, SystemInfo system);
 
@@ -193,6 +236,10 @@ private:
     std::vector<Hook> hooks_;
     std::vector<GameButton> buttons_;
     std::vector<std::string> ordering_keys_;
+    bool adding_built_ins_ = false;
+    std::set<std::pair<NameKind, std::string>> later_names_;
+    RenamedSchemas renamed_tables_;
+    RenamedSchemas renamed_acts_;
 };
 
 }  // namespace borough

@@ -27,8 +27,10 @@ Status begin_serving(World& world, const BeginServing& command) {
 }  // namespace
 
 void register_serving(Registry& registry) {
-    registry.single<ServingTerm>();
-    registry.command<BeginServing>(begin_serving, CommandUse::host);
+    registry.add_built_ins([](Registry& built_in) {
+        built_in.single<ServingTerm>();
+        built_in.command<BeginServing>(begin_serving, CommandUse::host);
+    });
 }
 
 Command serving_command(uint64_t term) { return {std::string(BeginServing::label), {{"term", hash_text(term)}}}; }

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <set>
 
+#include "sim/world/prefabs.hpp"
+
 namespace borough {
 namespace {
 
@@ -46,11 +48,14 @@ bool try_waiting(World& world, const std::vector<Command>& commands, bool in_ord
         failed.push_back(index);
         if (!sequence.empty()) held_up.insert(sequence);
     }
-    return std::exchange(waiting, failed).size() > failed.size();
+    const bool some_succeeded = failed.size() < waiting.size();
+    waiting = std::move(failed);
+    return some_succeeded;
 }
 
 // Commands that fail are tried again for as long as others succeed, which lets them name what comes later.
 void apply_set_up_commands(World& world, const std::vector<Command>& commands, std::vector<SetupProblem>& problems) {
+    expect_prefabs(world, commands);
     std::vector<size_t> waiting(commands.size());
     std::iota(waiting.begin(), waiting.end(), size_t{0});
     // When keeping order leads no further, a round without it finds the mistakes of those that were held up.

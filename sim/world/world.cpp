@@ -21,12 +21,17 @@ World::World(const Registry& registry, std::shared_ptr<const Map> map, const Exe
       directory_(directory_size),
       inputs_(&no_inputs()) {
     BOROUGH_ASSERT(registry.tables().size() < directory_size);
-    for (const TableInfo& info : registry.tables()) {
-        const uint64_t key = name_key(info.schema->name);
-        size_t i = key % directory_size;
-        while (directory_[i].key != 0) i = (i + 1) % directory_size;
-        directory_[i] = {key, tables_.size()};
+    for (const TableInfo& info : registry.tables())
         tables_.emplace_back(*info.schema, info.storage).resize(info.min_rows);
+    // Built-ins go in first, so that table<T>() finds one before a game's table of the same label.
+    for (const bool built_in : {true, false}) {
+        for (const TableInfo& info : registry.tables()) {
+            if (info.built_in != built_in) continue;
+            const uint64_t key = name_key(info.declared->name);
+            size_t i = key % directory_size;
+            while (directory_[i].key != 0) i = (i + 1) % directory_size;
+            directory_[i] = {key, registry.index_of(info)};
+        }
     }
 }
 
@@ -37,7 +42,8 @@ const Executor& World::serial() {
 
 Table* World::find_table(const Schema& schema) {
     for (size_t i = name_key(schema.name) % directory_size; directory_[i].key != 0; i = (i + 1) % directory_size) {
-        if (Table& table = tables_[directory_[i].table]; &table.schema() == &schema) return &table;
+        const size_t table = directory_[i].table;
+        if (registry_->tables()[table].declared == &schema) return &tables_[table];
     }
     return nullptr;
 }
@@ -87,6 +93,8 @@ Result<EntityId> World::find(std::string_view name_or_id) const {
     for (uint32_t row = 0; row < named.size(); ++row) known.push_back(all[row].view());
     return unknown_name_error("entity", name_or_id, known);
 }
+
+void World::emit(const Act& act) { acts_.emplace_back(act).type = registry_->shown_act(act.declared); }
 
 void World::begin_tick(const TickInputs& inputs) {
     ++table<Clock>()[&Clock::tick][0];

@@ -105,7 +105,7 @@ public:
     // This tick's inputs and acts. Parallel systems collect their acts in Effects<Act>.
     const TickInputs& inputs() const { return *inputs_; }
     std::span<const Act> acts() const { return acts_; }
-    void emit(const Act& act) { acts_.push_back(act); }
+    void emit(const Act& act);
     void begin_tick(const TickInputs& inputs);
 
     // Scratch space and derived data, made on first use by serial code and dropped by a load. What it holds from an

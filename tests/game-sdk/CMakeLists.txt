@@ -1,6 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 borough_test(game LINK borough_city borough_client borough_rules borough_session borough_replay borough_scenario
-                       nlohmann_json::nlohmann_json)
+                       borough_snapshots nlohmann_json::nlohmann_json)
 add_dependencies(test_game borough)
 
 # What is installed is promised, so a change to it must be made on purpose, in that list too.

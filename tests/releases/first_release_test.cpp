@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -123,11 +124,16 @@ TEST_CASE_FIXTURE(FirstRelease, "a key of 0.1 admits its tokens, unless its ban 
     CHECK_MESSAGE(with_no_bans == 0, err);
 }
 
-TEST_CASE_FIXTURE(FirstRelease, "the names of 0.1 remain, and later ones cannot clash with a game's") {
+TEST_CASE_FIXTURE(FirstRelease, "the names of 0.1 remain, and never give way to a game's") {
     const std::set<std::string> then = built_in_names(origin());
     const std::set<std::string> now = built_in_names(this_origin(city_registry()));
     REQUIRE(then.contains("system pedestrians"));
     for (const std::string& name : then) CHECK_MESSAGE(now.contains(name), name);
-    for (const std::string& name : now)
-        CHECK_MESSAGE((then.contains(name) || name.find(" borough_") != std::string::npos), name);
+    const std::map<std::string, NameKind> kinds{
+        {"field", NameKind::table}, {"system", NameKind::system}, {"command", NameKind::command}};
+    for (const std::string& name : now) {
+        const size_t space = name.find(' ');
+        const NameKind kind = kinds.at(name.substr(0, space));
+        CHECK_MESSAGE(is_name_of_first_release(kind, name.substr(space + 1)) == then.contains(name), name);
+    }
 }

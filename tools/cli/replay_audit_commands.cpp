@@ -138,13 +138,11 @@ private:
     }
 
     std::vector<const Schema*> chosen_kinds(const Registry& registry) const {
-        std::vector<std::string_view> known;
-        for (const Schema* kind : registry.acts()) known.push_back(kind->name);
         std::vector<const Schema*> kinds;
         for (const std::string& name : acts_) {
-            const auto found = std::find_if(known.begin(), known.end(), [&](auto k) { return same_keyword(k, name); });
-            if (found == known.end()) throw BadInput("--act has the " + unknown_name("act", name, known));
-            kinds.push_back(registry.acts()[found - known.begin()]);
+            const Result<const Schema*> kind = registry.find_act(name);
+            if (!kind) throw BadInput("--act has the " + kind.error().message);
+            kinds.push_back(*kind);
         }
         return kinds;
     }

@@ -35,14 +35,14 @@ Json in_unit(Unit unit, int64_t raw) {
 }
 
 std::string input_line(const World& world, const RecordingClock& clock, Tick tick, const PlayerInput& input) {
-    const Columns<const Weapon> weapons = world.table<Weapon>();
+    const NamedRows<Weapon> weapons = weapons_of(world);
     const double seen = input.seen_tick + input.seen_fraction / 256.0;
     JsonObject line;
     line.set("time", clock.utc(tick)).set("tick", tick).set("player", input.player).set("sequence", input.sequence);
     line.set("seen_tick", seen).set("behind_ms", std::llround((tick - seen) * 1000 / world.tick_rate()));
     line.set("direction", in_unit(Unit::angle, input.direction.raw)).set("pace", input.pace);
     line.set("aim", in_unit(Unit::angle, input.aim.raw)).set("buttons", button_names(world.registry(), input.buttons));
-    line.set("weapon", input.weapon < weapons.size() ? Json(weapons[&Weapon::name][input.weapon].view()) : Json());
+    line.set("weapon", input.weapon < weapons.size() ? Json(weapons.name(input.weapon)) : Json());
     line.set("aim_distance", in_unit(Unit::metres, (aim_distance_step * input.aim_distance).raw));
     return line.set("throttle", input.throttle).set("steering", input.steering).text() + '\n';
 }

@@ -59,7 +59,8 @@ Status perturb(Registry& registry, std::string_view what, std::function<void(con
     }
 
     const size_t dot = parts[2].rfind('.');
-    const auto table = place_by_name("component", parts[2].substr(0, dot), registry.tables(), [](const TableInfo& t) {
+    const std::string_view component = registry.shown_name(NameKind::table, parts[2].substr(0, dot));
+    const auto table = place_by_name("component", component, registry.tables(), [](const TableInfo& t) {
         return t.storage != Storage::rows ? t.schema->name : std::string_view();
     });
     if (!table) return table.error();
@@ -70,8 +71,9 @@ Status perturb(Registry& registry, std::string_view what, std::function<void(con
     flip.field = &fields[*field];
 
     const std::vector<SystemInfo>& systems = registry.systems();
-    const auto system = place_by_name("system", parts.size() == 4 ? parts[3] : std::string_view(systems.back().name),
-                                      systems, [](const SystemInfo& s) { return std::string_view(s.name); });
+    const std::string_view after = parts.size() == 4 ? parts[3] : std::string_view(systems.back().name);
+    const auto system = place_by_name("system", registry.shown_name(NameKind::system, after), systems,
+                                      [](const SystemInfo& s) { return std::string_view(s.name); });
     if (!system) return system.error();
     registry.extend_system(*system, [flip, on_miss = std::move(on_miss)](World& world) {
         if (world.tick() != flip.tick) return;

@@ -4,7 +4,7 @@
 #include "sim/mechanics/body.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
-#include "sim/world/registry.hpp"
+#include "sim/world/prefabs.hpp"
 
 namespace borough {
 namespace {
@@ -24,7 +24,7 @@ void append_list(std::string& out, Unit unit, std::initializer_list<int32_t> raw
 // A reference to a row that has a name, such as a route, is written as that name.
 void append_traced(std::string& out, const World& world, const FieldInfo& field, const uint8_t* cell) {
     const TableInfo* target =
-        field.unit == Unit::index && field.count == 1 ? world.registry().find_table(field.target) : nullptr;
+        field.unit == Unit::index && field.count == 1 ? world.registry().find_labelled(field.target) : nullptr;
     const FieldInfo* name = target != nullptr ? target->schema->find("name") : nullptr;
     if (name != nullptr) {
         const Table& table = world.tables()[world.registry().index_of(*target)];
@@ -118,7 +118,7 @@ void Tracer::append_entity(std::string& out, const World& world, EntityId entity
 
 std::string_view Tracer::line(const World& world, uint64_t hash) {
     appearances_.collect(world, shown_);
-    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    const NamedRows<Prefab> prefabs = prefabs_of(world);
     prefabs_.clear();
     for (uint32_t row = 0; row <= prefabs.size(); ++row) {
         const Prefab prefab = row < prefabs.size() ? prefabs.get(row) : Prefab{};

@@ -11,6 +11,7 @@
 #include "sim/mechanics/body.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/blueprint.hpp"
+#include "sim/world/prefabs.hpp"
 #include "sim/world/step.hpp"
 #include "tools/viewer/edited_file.hpp"
 #include "tools/viewer/map_shapes.hpp"
@@ -69,7 +70,7 @@ Json prefabs_of(const Registry& registry, scenario::Loaded loaded) {
     const World& world = *loaded.world;
     std::vector<JsonObject> prefabs;
     for (uint32_t row = 0; row < world.table<Prefab>().size(); ++row) {
-        const Prefab prefab = world.table<Prefab>().get(row);
+        const Prefab prefab = prefabs_of(world).get(row);
         const Blueprint blueprint(world, Index<Prefab>{row});
         const Body body = blueprint.get<Body>();
         JsonObject& made = prefabs.emplace_back().set("name", prefab.name.view()).set("kind", prefab.kind.view());

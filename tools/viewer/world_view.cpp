@@ -8,6 +8,7 @@
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/state/value_text.hpp"
+#include "sim/world/prefabs.hpp"
 
 namespace borough::viewer {
 namespace {
@@ -94,26 +95,27 @@ std::vector<Figure> figures_of(const World& world, const Viewpoint& viewpoint, F
     const Appearances appearances(world.registry());
     std::vector<Appearance> shown;
     appearances.collect(world, shown);
-    const Columns<const Prefab> prefabs = world.table<Prefab>();
+    const NamedRows<Prefab> prefabs = prefabs_of(world);
     std::vector<Figure> figures;
     for (const Slot slot : slots) {
         if (slot % stride != 0 && slot != viewpoint.chosen.slot) continue;
         const Body body = bodies.get(slot);
         const uint32_t prefab = world.table<SlotState>()[&SlotState::prefab][slot].value;
         const bool is_known = prefab < prefabs.size();
-        figures.push_back({.id = world.id_of(slot),
-                           .lead_to = shown[slot].flag ? shown[slot].link : EntityId{},
-                           .x = to_float(body.position.x),
-                           .y = to_float(body.position.y),
-                           .z = to_float(body.height),
-                           .facing = to_radians(body.facing),
-                           .speed = to_float(Metres{length(body.velocity).raw}),
-                           .radius = to_float(body.radius),
-                           .half_length = body.shape == Shape::box ? to_float(body.half_length) : 0,
-                           .level = body.level,
-                           .prefab = frame.word(is_known ? prefabs[&Prefab::name][prefab].view() : ""),
-                           .kind = frame.word(is_known ? prefabs[&Prefab::kind][prefab].view() : "object"),
-                           .activity = frame.word(appearances.activities()[shown[slot].activity])});
+        figures.push_back(
+            {.id = world.id_of(slot),
+             .lead_to = shown[slot].flag ? shown[slot].link : EntityId{},
+             .x = to_float(body.position.x),
+             .y = to_float(body.position.y),
+             .z = to_float(body.height),
+             .facing = to_radians(body.facing),
+             .speed = to_float(Metres{length(body.velocity).raw}),
+             .radius = to_float(body.radius),
+             .half_length = body.shape == Shape::box ? to_float(body.half_length) : 0,
+             .level = body.level,
+             .prefab = frame.word(is_known ? prefabs.name(prefab) : ""),
+             .kind = frame.word(is_known ? world.table<Prefab>()[&Prefab::kind][prefab].view() : "object"),
+             .activity = frame.word(appearances.activities()[shown[slot].activity])});
     }
     return figures;
 }

@@ -69,7 +69,7 @@ std::vector<RoutePoint> beat_on_open_ground(const Map& map, Random& random) {
 Status add_generated_patrols(World& world) {
     const uint32_t count = world.single<Population>().patrollers;
     if (count == 0) return {};
-    const Result<Index<Prefab>> prefab = find_prefab(world, "guard");
+    const Result<Index<Prefab>> prefab = built_in_prefab(world, "guard");
     if (!prefab) return prefab.error();
     Blueprint guard(world, *prefab);
     if (!guard.has<RoutePatrol>())

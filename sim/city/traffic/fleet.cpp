@@ -148,7 +148,7 @@ Status start_driver(Spawning& spawning) {
 Status add_first_cars(World& world) {
     const uint32_t wanted = world.single<Population>().cars;
     if (wanted == 0) return {};
-    const Result<Index<Prefab>> prefab = find_prefab(world, "car");
+    const Result<Index<Prefab>> prefab = built_in_prefab(world, "car");
     if (!prefab) return prefab.error();
     Blueprint blueprint(world, *prefab);
     const std::vector<LaneSpot> spots = free_berths(world, blueprint.get<Body>());
@@ -173,7 +173,7 @@ void keep_fleet(World& world) {
     const Columns<const Driver> drivers = world.table<Driver>();
     const bool* in_crowd = drivers[&Driver::in_crowd];
     if (std::count(in_crowd, in_crowd + drivers.size(), true) >= world.single<Population>().cars) return;
-    const Result<Index<Prefab>> prefab = find_prefab(world, "car");
+    const Result<Index<Prefab>> prefab = built_in_prefab(world, "car");
     if (!prefab) return;
     Blueprint blueprint(world, *prefab);
     Random random = world.random({}, "car.newcomer");
