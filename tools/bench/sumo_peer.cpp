@@ -1,13 +1,10 @@
 #include "tools/bench/sumo_peer.hpp"
 
 #include <netinet/in.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <bit>
-#include <csignal>
 #include <fstream>
 #include <random>
 #include <thread>
@@ -21,17 +18,6 @@ namespace {
 // SUMO counts in whole milliseconds.
 constexpr double sumo_step_seconds = 0.033;
 
-pid_t start_program(std::vector<std::string> words) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    pid_t child = 0;
-    if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0)
-        throw BadInput("cannot start " + words[0] + ", which is in Debian's package sumo");
-    return child;
-}
-
 std::string junction_name(int x, int y) { return static_cast<char>('A' + x) + std::to_string(y); }
 
 void write_grid(const std::string& path, int blocks) {
@@ -39,12 +25,13 @@ void write_grid(const std::string& path, int blocks) {
     for (int x = 1; x < blocks; x += 2) {
         for (int y = 1; y < blocks; y += 2) signals += (signals.empty() ? "" : ",") + junction_name(x, y);
     }
-    int status = 0;
-    waitpid(start_program({"netgenerate", "--grid", "--grid.number", std::to_string(blocks + 1), "--grid.length", "100",
-                           "--sidewalks.guess", "--default.sidewalk-width", "3", "--crossings.guess", "--tls.set",
-                           signals, "--no-turnarounds", "--xml-validation", "never", "-o", path}),
-            &status, 0);
-    if (status != 0) throw BadInput("netgenerate failed");
+    ChildProcess generator(
+        "netgenerate", {"--grid", "--grid.number", std::to_string(blocks + 1), "--grid.length", "100",
+                        "--sidewalks.guess", "--default.sidewalk-width", "3", "--crossings.guess", "--tls.set", signals,
+                        "--no-turnarounds", "--xml-validation", "never", "-o", path});
+    if (generator.wait() == ChildProcess::could_not_start)
+        throw BadInput("cannot start netgenerate, which is in Debian's package sumo");
+    if (generator.wait() != 0) throw BadInput("netgenerate failed");
 }
 
 // The edges of a walk over the grid that never turns back.
@@ -116,9 +103,10 @@ SumoPeer::SumoPeer(int blocks, int cars, int pedestrians) {
         write_grid(folder + "/grid.net.xml", blocks);
         write_routes(folder + "/grid.rou.xml", blocks, cars, pedestrians);
         const uint16_t port = unused_port();
-        child_ = start_program({"sumo", "-n", folder + "/grid.net.xml", "-r", folder + "/grid.rou.xml", "--step-length",
-                                std::to_string(sumo_step_seconds), "--no-step-log", "--no-warnings", "--xml-validation",
-                                "never", "--remote-port", std::to_string(port)});
+        sumo_.emplace("sumo", std::vector<std::string>{"-n", folder + "/grid.net.xml", "-r", folder + "/grid.rou.xml",
+                                                       "--step-length", std::to_string(sumo_step_seconds),
+                                                       "--no-step-log", "--no-warnings", "--xml-validation", "never",
+                                                       "--remote-port", std::to_string(port)});
         connect_to(port);
     } catch (...) {
         close();
@@ -153,7 +141,7 @@ double SumoPeer::advance(int steps) {
     const auto cpu_time = [this] {
         clockid_t clock{};
         timespec time{};
-        if (clock_getcpuclockid(child_, &clock) != 0 || clock_gettime(clock, &time) != 0)
+        if (clock_getcpuclockid(sumo_->id(), &clock) != 0 || clock_gettime(clock, &time) != 0)
             throw BadInput("SUMO has stopped");
         return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
     };
@@ -169,10 +157,7 @@ double SumoPeer::entities() {
 }
 
 void SumoPeer::close() {
-    if (child_ != 0) {
-        kill(child_, SIGKILL);
-        waitpid(child_, nullptr, 0);
-    }
+    sumo_.reset();
     if (socket_ >= 0) ::close(socket_);
     std::error_code ignored;
     std::filesystem::remove_all(folder_, ignored);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
+
+#include "protocol/io/child_process.hpp"
 
 namespace borough::bench {
 
@@ -26,7 +26,7 @@ private:
     void close();
 
     std::filesystem::path folder_;
-    pid_t child_ = 0;
+    std::optional<ChildProcess> sumo_;
     int socket_ = -1;
     int steps_ = 0;
 };

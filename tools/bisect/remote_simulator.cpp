@@ -1,11 +1,10 @@
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
+#include "protocol/io/child_process.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/recording/blocks.hpp"
 #include "tools/bisect/worker_protocol.hpp"
@@ -18,26 +17,16 @@ constexpr int banner_silence_seconds = 120;
 constexpr size_t max_bytes_before_banner = size_t{16} << 20;
 
 // A shell command with a socket for its standard input and output.
-class ChildProcess {
+class WorkerProcess {
 public:
-    explicit ChildProcess(std::string command) {
+    explicit WorkerProcess(const std::string& command) {
         int ends[2];
         if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw BadInput("cannot make a socket");
         socket_ = ends[0];
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-        std::string shell = "sh";
-        std::string flag = "-c";
-        char* const arguments[] = {shell.data(), flag.data(), command.data(), nullptr};
-        if (posix_spawn(&id_, "/bin/sh", &actions, nullptr, arguments, environ) != 0) id_ = 0;
-        posix_spawn_file_actions_destroy(&actions);
+        shell_.emplace("/bin/sh", std::vector<std::string>{"-c", command}, ChildOptions{.socket = ends[1]});
         close(ends[1]);
     }
-    ChildProcess(const ChildProcess&) = delete;
-    ChildProcess& operator=(const ChildProcess&) = delete;
-    ~ChildProcess() { finish(); }
+    ~WorkerProcess() { finish(); }
 
     int socket() const { return socket_; }
 
@@ -45,21 +34,17 @@ public:
     std::string finish() {
         if (socket_ >= 0) close(socket_);
         socket_ = -1;
-        if (id_ == 0) return "could not be started";
-        int status = 0;
         constexpr int patience_ms = 2000;
-        for (int waited_ms = 0; waitpid(id_, &status, WNOHANG) == 0; waited_ms += 2) {
-            if (waited_ms == patience_ms) kill(id_, SIGKILL);
-            poll(nullptr, 0, 2);
-        }
-        id_ = 0;
-        return WIFSIGNALED(status) ? joined("was ended by signal ", WTERMSIG(status))
-                                   : joined("ended with status ", WEXITSTATUS(status));
+        for (int waited_ms = 0; waited_ms < patience_ms && !shell_->status(); waited_ms += 2) poll(nullptr, 0, 2);
+        shell_->signal(SIGKILL);
+        const int status = shell_->wait();
+        return status > 128 && status < 128 + NSIG ? joined("was ended by signal ", status - 128)
+                                                   : joined("ended with status ", status);
     }
 
 private:
     int socket_ = -1;
-    pid_t id_ = 0;
+    std::optional<ChildProcess> shell_;
 };
 
 class RemoteSimulator : public Simulator {
@@ -173,7 +158,7 @@ private:
     }
 
     std::string name_;
-    ChildProcess child_;
+    WorkerProcess child_;
     FramePipe pipe_;
     uint32_t version_ = 0;
     Origin origin_;

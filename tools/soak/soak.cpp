@@ -1,16 +1,18 @@
 #include "tools/soak/soak.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "protocol/io/child_process.hpp"
 #include "protocol/io/log.hpp"
 #include "server/ops/metrics.hpp"
+#include "sim/core/result.hpp"
 #include "sim/core/text.hpp"
 #include "tools/bench/median.hpp"
-#include "tools/soak/child.hpp"
 
 namespace borough::soak {
 namespace {
@@ -28,6 +30,16 @@ json object_in(const std::string& path) {
     return read.is_object() ? read : json::object();
 }
 
+// This program again, which reports in STEM.json and logs in STEM.log.
+struct Child : ChildProcess {
+    Child(const std::string& its_stem, std::vector<std::string> arguments)
+        : ChildProcess(this_program, std::move(arguments),
+                       {.output_path = its_stem + ".json", .log_path = its_stem + ".log", .supervised = true}),
+          stem(its_stem) {}
+
+    std::string stem;
+};
+
 class Soak {
 public:
     Soak(const Settings& settings, JsonObject& report) : settings_(settings), report_(report) {}
@@ -40,7 +52,7 @@ public:
         Child replica(in_folder("replica"), {"replica", "--connect", address_, "--key-file", key_, "--evidence",
                                              in_folder("evidence"), "--threads", "1", "--json"});
         play(server, replica, should_stop);
-        server.terminate();
+        server.signal(SIGTERM);
         const json served = finish(server);
         const json checked = finish(replica);
         log_info("verifying the recording");
@@ -82,7 +94,7 @@ private:
             }
             played_ = std::chrono::duration<double>(SoakClock::now() - began).count();
             for (uint32_t i = 0; i < parties.size(); ++i) {
-                if (parties[i] && parties[i]->status()) drain_connections(parties[i]);
+                if (parties[i] && parties[i]->status()) count_visit(parties[i]);
                 const uint32_t count = (settings_.bots + 1 - i) / 2;
                 const double stay = std::min(visit, settings_.seconds - played_);
                 if (!parties[i] && count > 0 && stay >= visit / 2 && played_ >= i * visit / 2) {
@@ -97,8 +109,8 @@ private:
                      " MiB");
         }
         for (std::optional<Child>& party : parties) {
-            if (party && played_ < settings_.seconds) party->terminate();
-            if (party) drain_connections(party);
+            if (party && played_ < settings_.seconds) party->signal(SIGTERM);
+            if (party) count_visit(party);
         }
     }
 
@@ -110,7 +122,7 @@ private:
         return words;
     }
 
-    void drain_connections(std::optional<Child>& party) {
+    void count_visit(std::optional<Child>& party) {
         const json seen = finish(*party);
         visits_ += seen.value("connected", uint64_t{0});
         snapshots_ += seen.value("snapshots", uint64_t{0});
@@ -119,15 +131,14 @@ private:
     }
 
     static std::string failure_of(Child& child) {
-        const std::string error = object_in(child.stem() + ".json").value("error", "");
-        return joined(error.empty() ? joined("status ", child.status().value_or(0)) : error, "; see ", child.stem(),
+        const std::string error = object_in(child.stem + ".json").value("error", "");
+        return joined(error.empty() ? joined("status ", child.status().value_or(0)) : error, "; see ", child.stem,
                       ".log");
     }
 
     json finish(Child& child) {
-        while (!child.status()) rest();
-        if (child.status() != 0) faults_.push_back("a process failed: " + failure_of(child));
-        return object_in(child.stem() + ".json");
+        if (child.wait() != 0) faults_.push_back("a process failed: " + failure_of(child));
+        return object_in(child.stem + ".json");
     }
 
     JsonObject judge_memory(std::string_view whose, const std::vector<double>& mib) {
