@@ -20,6 +20,10 @@ namespace borough::replication {
 // In the Hello of a replica that could take over.
 inline constexpr std::string_view standby_capability = "standby";
 
+// In the Hello of a standby that can load a checkpoint of older rules. It is sent one to try, and answers `agreed`. At
+// a handover it is sent `end` and the last checkpoint, and answers `upgraded`. It is sent no ticks.
+inline constexpr std::string_view upgrade_capability = "upgrade";
+
 // The server's. The texts are those of the wire.
 inline constexpr std::string_view origin_kind = "origin";            // an Origin
 inline constexpr std::string_view header_kind = "premise";           // the start of a recording
@@ -34,6 +38,7 @@ inline constexpr std::string_view unlike_kind = "unlike";  // text: how the regi
 inline constexpr std::string_view follow_kind = "follow";
 inline constexpr std::string_view agreed_kind = "agreed";  // a TickHash
 inline constexpr std::string_view dispute_kind = "dispute";
+inline constexpr std::string_view upgraded_kind = "upgraded";
 
 inline constexpr size_t max_replica_message_bytes = size_t{256} << 10;
 inline constexpr size_t max_server_message_bytes = size_t{1} << 31;

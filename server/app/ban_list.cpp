@@ -59,10 +59,13 @@ Result<BanList> parse_bans(std::string_view text) {
     return bans;
 }
 
-BanList open_ban_file(const std::string& path) {
+std::optional<BanList> open_ban_file(const std::string& path) {
     constexpr size_t most_bytes = size_t{2} << 20;
     if (path == "-") throw BadInput("--ban-file must be a file");
-    if (!file_exists(path)) write_whole_file(path, "");
+    if (!file_exists(path)) {
+        write_whole_file(path, "");
+        return std::nullopt;
+    }
     const Result<std::string> text = read_text(path, most_bytes, "it is longer than 2 MiB");
     Result<BanList> bans = text ? parse_bans(*text) : text.error();
     if (!bans) throw BadInput("cannot use the ban file " + in_quotes(path) + ": " + bans.error().message);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -27,7 +28,7 @@ Result<AccountRequest> read_account_request(std::string_view body);
 std::string ban_text(const BanList& bans);
 Result<BanList> parse_bans(std::string_view text);
 
-// Makes the file if there is none, so that one that cannot be written is found out now.
-BanList open_ban_file(const std::string& path);
+// Makes the file if there is none, so that one that cannot be written is found out now, and then gives nothing.
+std::optional<BanList> open_ban_file(const std::string& path);
 
 }  // namespace borough

@@ -1,5 +1,8 @@
 #include "server/app/cluster_member.hpp"
 
+#include <ctime>
+#include <thread>
+
 #include "protocol/io/log.hpp"
 #include "protocol/io/signals.hpp"
 #include "server/app/credentials.hpp"
@@ -9,71 +12,103 @@
 namespace borough {
 namespace {
 
+using namespace std::chrono_literals;
+
+// Unlike the steady clock it runs on while the machine is suspended, as etcd's does.
+Time time_since_boot() {
+    timespec now{};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return std::chrono::seconds(now.tv_sec) + Time(now.tv_nsec / 1000);
+}
+
 class ClusterMember {
 public:
     ClusterMember(ServerProcess& process, LoadedWorld loaded)
         : process_(process),
+          etcd_(connect_etcd(process.cluster->etcd)),
+          node_{process.cluster->settings, *etcd_, time_since_boot, process.store},
           executor_(std::move(loaded.executor)),
           setup_(std::move(loaded.setup)),
-          world_(std::move(loaded.world)) {}
+          world_(std::move(loaded.world)),
+          is_new_(loaded.is_new) {}
+    ~ClusterMember() { process_.standby = nullptr; }
 
     void run() {
-        const bool is_substitute = process_.config.failover.start_over || !process_.config.resume.empty();
-        WorldCopy copy = is_substitute ? WorldCopy::substitute : WorldCopy::new_world;
-        while (const std::unique_ptr<LeaderLease> lease = stand_by(copy)) {
-            if (lead(*lease) == LeaderLoop::Ending::exit) break;
+        while (std::unique_ptr<LeaderLease> lease = stand_by()) {
+            if (lead(std::move(lease)) == LeaderLoop::Ending::exit) break;
             process_.reopen_port();
-            copy = WorldCopy::replicated;
         }
         if (world_) process_.recording.end(*world_);
     }
 
 private:
-    LeaderLoop::Ending lead(LeaderLease& lease) {
+    LeaderLoop::Ending lead(std::unique_ptr<LeaderLease> lease) {
+        process_.begin_serving(*world_, setup_, is_new_);
+        is_new_ = false;
+        has_led_ = true;
+        // A host that is slow to open costs the lease once, and is then open for the next claim.
+        process_.open_host();
+        if (!lease->holds()) return LeaderLoop::Ending::stand_by;
+
+        const uint64_t term = lease->record().term;
         const Tick first = world_->tick();
-        log_info("leading from tick ", first, ", in term ", lease.first_record().term);
-        if (Result<BanList> bans = lease.inherited_bans() ? parse_bans(*lease.inherited_bans()) : Error{}) {
-            process_.bans = std::move(*bans);
-            process_.save_bans([](const Status&) {});
-        }
-        const LeaderLoop::Ending ending = LeaderLoop(process_, *world_, setup_, &lease).run();
-        process_.result.terms.push_back({lease.first_record().term, first, world_->tick()});
+        log_info("leading from tick ", first, ", in term ", term);
+        Leadership leadership(node_, std::move(lease), *world_);
+        const LeaderLoop::Ending ending = LeaderLoop(process_, *world_, setup_, &leadership).run();
+        process_.result.terms.push_back({term, first, world_->tick()});
         return ending;
     }
 
     // Null if the process should end. Otherwise `world_` is the one to serve.
-    std::unique_ptr<LeaderLease> stand_by(WorldCopy copy) {
-        Standby standby(
-            *process_.cluster, process_.registry, *executor_, replica_options(),
-            [this](const std::string& address) { return dial(address); }, copy);
+    std::unique_ptr<LeaderLease> stand_by() {
+        StandbyOptions options{.replica = replica_options(), .start_over = process_.config.failover.start_over};
+        options.dial = [this](const std::string& address) { return dial(address); };
+        if (!is_new_) options.stored_tick = world_->tick();
+        Standby standby(node_, process_.registry, *executor_, std::move(options));
         Replica& replica = standby.replica();
-        if (copy == WorldCopy::replicated) {
+        if (has_led_) {
             replica.adopt(std::move(*world_), std::move(setup_));
             world_.reset();
         }
-        while (replica.outcome() == Replica::Outcome::running && !stop_requested()) {
-            if (std::unique_ptr<LeaderLease> lease = standby.poll()) {
-                if (replica.world() == nullptr) return lease;
-                auto [world, setup] = replica.take_world();
-                world_.emplace(std::move(world));
-                setup_ = std::move(setup);
-                return lease;
-            }
-            if (standby.world_has_ended()) {
-                log_info("the leader has ended the world");
-                break;
-            }
-            process_.update(replica.world() != nullptr ? replica.world()->tick() : 0, steady_time());
+
+        process_.standby = &standby;
+        std::unique_ptr<LeaderLease> lease = await_lead(standby);
+        process_.standby = nullptr;
+        if (lease && replica.world() != nullptr) {
+            auto [world, setup] = replica.take_world();
+            world_.emplace(std::move(world));
+            setup_ = std::move(setup);
+            is_new_ = false;
         }
+        if (lease) return lease;
         if (replica.world() != nullptr) process_.result.world = summarise(*replica.world());
         replica.stop();
         if (replica.outcome() == Replica::Outcome::refused) throw BadInput("cannot stand by: " + replica.reason());
         return nullptr;
     }
 
+    std::unique_ptr<LeaderLease> await_lead(Standby& standby) {
+        Replica& replica = standby.replica();
+        while (replica.outcome() == Replica::Outcome::running && !stop_requested()) {
+            if (replica.hung_up() && replica.behind() == 0) std::this_thread::sleep_for(2ms);
+            replica.wait(replica.is_fed() ? 10ms : 2ms);
+            if (std::unique_ptr<LeaderLease> lease = standby.poll(steady_time())) return lease;
+            if (standby.world_has_ended()) {
+                log_info("the leader has ended the world");
+                break;
+            }
+            process_.update(replica.world() != nullptr ? replica.world()->tick() : 0, steady_time());
+        }
+        return nullptr;
+    }
+
     ReplicaOptions replica_options() {
         ReplicaOptions options;
         options.on_join = [this](const World& world, const Setup& setup) {
+            if (world_ && world_->tick() > world.tick()) {
+                log_warning("this server's own world had reached tick ", world_->tick(), ", and it now follows the ",
+                            "leader's from tick ", world.tick(), "; its own remains in its recording");
+            }
             world_.reset();
             process_.recording.begin(world, setup);
         };
@@ -102,9 +137,13 @@ private:
     }
 
     ServerProcess& process_;
+    std::unique_ptr<Coordinator> etcd_;
+    ClusterNode node_;
     std::unique_ptr<Executor> executor_;
     Setup setup_;
     std::optional<World> world_;  // the one that it serves, or would if the cluster had none
+    bool is_new_;
+    bool has_led_ = false;
 };
 
 }  // namespace

@@ -1,36 +1,25 @@
 #include "server/app/config.hpp"
 
-#include <random>
-#include <sstream>
-
 #include "protocol/io/log.hpp"
+#include "protocol/io/text.hpp"
 
 namespace borough {
+
 namespace {
 
-std::vector<std::string> etcd_endpoints(const std::vector<std::string>& typed) {
-    std::vector<std::string> endpoints;
-    for (std::string list : typed) {
-        std::ranges::replace(list, ',', ' ');
-        std::istringstream words(list);
-        for (std::string url; words >> url; endpoints.push_back(url)) {
-            if (url.find("://") == std::string::npos) url.insert(0, "http://");
-            if (!url.starts_with("http://") && !url.starts_with("https://")) {
-                throw BadInput("--etcd: " + in_quotes(url) + " is not an http:// or https:// address");
-            }
-            while (url.ends_with('/')) url.pop_back();
-        }
-    }
-    if (endpoints.empty()) throw BadInput("--etcd needs an address, such as http://127.0.0.1:2379");
-    return endpoints;
+std::string read_password(const std::string& path) {
+    const Result<std::string> text = read_text(path, 1024, "it is longer than 1 KiB");
+    if (!text) throw BadInput("--etcd-password-file: " + in_quotes(path) + ": " + text.error().message);
+    return std::string(trimmed(*text));
 }
 
 }  // namespace
 
-std::optional<ClusterSettings> cluster_settings(const FailoverOptions& given, const ListenPoint& listen_point) {
+std::optional<ClusterConfig> cluster_config(const FailoverOptions& given, const ListenPoint& listen_point) {
     const TlsFiles& tls = given.tls;
     if (given.etcd.empty()) {
-        const std::string texts = given.advertise + given.evidence + tls.authority + tls.certificate + tls.key;
+        const std::string texts = given.advertise + given.evidence + tls.authority + tls.certificate + tls.key +
+                                  given.user + given.password_file;
         if (texts.empty() && !given.synchronous && !given.start_over && !given.lease_seconds) return std::nullopt;
         throw BadInput("--advertise, --synchronous, --lease, --start-over, --evidence and --etcd-* need --etcd");
     }
@@ -46,11 +35,11 @@ std::optional<ClusterSettings> cluster_settings(const FailoverOptions& given, co
     for (const std::string& path : {tls.authority, tls.certificate, tls.key}) {
         if (!path.empty()) OpenFile::read(path).or_throw();
     }
-    std::random_device random;
-    // It is written in JSON, whose readers may keep only 53 bits.
-    const NodeId node = std::uniform_int_distribution<NodeId>(1, NodeId{1} << 52)(random);
-    ClusterSettings cluster{{etcd_endpoints(given.etcd), tls}, listen_point.world, node, given.advertise};
-    if (given.lease_seconds) cluster.lease = std::chrono::seconds(*given.lease_seconds);
+    ClusterConfig cluster{{.world = listen_point.world, .address = given.advertise, .synchronous = given.synchronous},
+                          {.tls = tls, .user = given.user}};
+    if (given.lease_seconds) cluster.settings.lease = std::chrono::seconds(*given.lease_seconds);
+    if (!given.password_file.empty()) cluster.etcd.password = read_password(given.password_file);
+    add_etcd_endpoints(cluster.etcd, given.etcd).or_throw();
     return cluster;
 }
 

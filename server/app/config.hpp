@@ -3,6 +3,7 @@
 #include "protocol/recording/recorder.hpp"
 #include "server/app/game_port.hpp"
 #include "server/failover/election_state.hpp"
+#include "server/failover/etcd.hpp"
 #include "server/http/listen.hpp"
 
 namespace borough {
@@ -10,6 +11,8 @@ namespace borough {
 struct FailoverOptions {
     std::vector<std::string> etcd;
     TlsFiles tls;
+    std::string user;
+    std::string password_file;
     std::string advertise;
     bool synchronous = false;
     bool start_over = false;
@@ -31,7 +34,12 @@ struct ServerConfig {
     bool agones = false;
 };
 
+struct ClusterConfig {
+    ClusterSettings settings;
+    EtcdSettings etcd;
+};
+
 // Nothing without --etcd. It is all there but for the address, if that is not --advertise.
-std::optional<ClusterSettings> cluster_settings(const FailoverOptions& given, const ListenPoint& listen_point);
+std::optional<ClusterConfig> cluster_config(const FailoverOptions& given, const ListenPoint& listen_point);
 
 }  // namespace borough

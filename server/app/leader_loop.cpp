@@ -5,31 +5,21 @@
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
-namespace {
 
-std::optional<Leadership> leadership_of(LeaderLease* lease, const World& world, const ServerProcess& process) {
-    if (lease == nullptr) return std::nullopt;
-    return Leadership(*lease, world, process.config.failover.synchronous);
-}
-
-}  // namespace
-
-LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup, LeaderLease* lease)
+LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup, Leadership* leadership)
     : process_(process),
       world_(world),
-      leadership_(leadership_of(lease, world, process)),
+      leadership_(leadership),
       transport_(leadership_ ? leadership_->guard(std::move(process.port.transport))
                              : std::move(process.port.transport)),
       server_(world, setup, *transport_, process.settings),
       hub_(*transport_, world, setup, {process.config.recording.checkpoint_seconds}),
       part_times_(server_.tick_parts().size()) {
-    process.recording.begin(world, setup);
     ++process.times_led;
-    apply_bans();
+    commit_operator_state([](const Status&) {});
     server_.add_observer(*this);
     server_.add_observer(hub_);
     server_.add_role(replica_role, hub_);
-    process.open_host();
     host_bridge_ = std::move(process.host_bridge);
     if (host_bridge_) host_bridge_->attach(server_);
     server_.set_stopwatch([this](std::optional<size_t> part) {
@@ -45,6 +35,7 @@ LeaderLoop::Ending LeaderLoop::run() {
              " ticks a second; Ctrl-C stops");
     WallClock clock;
     run_loop(server_, clock, process_.result.timing, [this] { return !update(); });
+    for (const Applied& applied : awaiting_tick_) applied(nullptr);
     const Ending ending = stop(clock);
 
     ServeResult& result = process_.result;
@@ -57,12 +48,12 @@ LeaderLoop::Ending LeaderLoop::run() {
 }
 
 bool LeaderLoop::update() {
-    if (has_lost_lease()) return false;
     const Time now = steady_time();
     if (leadership_) leadership_->update(hub_, now);
+    if (leadership_ && leadership_->is_over()) return false;
     process_.update(world_.tick(), now);
-    submit_due();
-    if (!has_heir()) handover_requested_ = false;
+    server_.submit_all(process_.operator_state.take_due(world_.tick()));
+    if (!can_hand_over()) handover_requested_ = false;
     return !should_stop(now);
 }
 
@@ -70,31 +61,44 @@ bool LeaderLoop::should_stop(Time now) {
     const bool is_out_of_ticks = process_.ticks_left == 0 || world_.tick() == UINT32_MAX;
     if (is_out_of_ticks || handover_requested_) return true;
     if (!stop_requested()) return has_stood_empty(now);
-    if (has_heir()) return true;
+    if (can_hand_over()) return true;
     if (awaits_heir(now)) return false;
     return has_drained(now);
 }
 
 LeaderLoop::Ending LeaderLoop::stop(WallClock& clock) {
-    if (has_lost_lease()) {
-        log_warning("stopped serving at tick ", world_.tick(), ", as the lease could not be renewed");
-        return Ending::stand_by;
+    using Phase = Leadership::Phase;
+    if (leadership_) step_down(clock);
+    const Phase phase = leadership_ ? leadership_->phase() : Phase::ended;
+    if (phase == Phase::deposed) return Ending::stand_by;
+    if (phase == Phase::ended) {
+        shut_down(server_, clock);
+    } else {
+        server_.stop(clock.now(), {Goodbye::Reason::moved, "another server is taking the world over"});
     }
-    const bool wants_handover = handover_requested_ || stop_requested();
-    if (wants_handover && has_heir()) {
-        const bool handed_over = leadership_->hand_over(server_, hub_, clock);
-        if (handed_over) drain_connections(server_, clock);
-        return Ending::stand_by;
-    }
-    if (leadership_) leadership_->end_world(clock.now());
-    shut_down(server_, clock);
     drain_connections(server_, clock);
-    return Ending::exit;
+    const bool can_follow = phase == Phase::handed_over && !leadership_->hands_over_to_newer_rules();
+    return can_follow ? Ending::stand_by : Ending::exit;
+}
+
+void LeaderLoop::step_down(WallClock& clock) {
+    if (leadership_->is_over()) return;
+    const bool wants_handover = handover_requested_ || stop_requested();
+    if (wants_handover && can_hand_over()) {
+        leadership_->hand_over(hub_, clock.now());
+    } else {
+        leadership_->end_world(clock.now());
+    }
+    while (!leadership_->is_over()) {
+        server_.poll(clock.now());
+        leadership_->update(hub_, clock.now());
+        clock.sleep(std::chrono::milliseconds(1));
+    }
 }
 
 // In a rolling restart the standby may be a moment short of being an heir, and stopping now would end the world.
 bool LeaderLoop::awaits_heir(Time now) {
-    if (!leadership_ || !leadership_->in_sync().has_standbys() || stop_requested_again()) return false;
+    if (!leadership_ || !leadership_->has_standbys() || stop_requested_again()) return false;
     if (!heir_due_) {
         heir_due_ = now + 2 * probation_again;
         log_info("waiting for a standby to be able to take over; another SIGTERM ends the world at once");
@@ -127,41 +131,38 @@ bool LeaderLoop::has_stood_empty(Time now) {
     return true;
 }
 
-bool LeaderLoop::schedule(Tick tick, std::vector<Command> commands, std::function<void(const World&)> applied) {
-    if (commands_waiting_ + commands.size() > max_submitted_commands) return false;
-    commands_waiting_ += commands.size();
-    batches_.emplace(tick, Batch{std::move(commands), std::move(applied)});
+bool LeaderLoop::submit(std::vector<Command> commands, Applied applied) {
+    if (commands_submitted_ + commands.size() > max_submitted_commands) return false;
+    commands_submitted_ += commands.size();
+    server_.submit_all(std::move(commands));
+    awaiting_tick_.push_back(std::move(applied));
     return true;
-}
-
-void LeaderLoop::submit_due() {
-    for (auto& [tick, batch] : batches_) {
-        if (tick > world_.tick() + 1) break;
-        for (Command& command : std::exchange(batch.commands, {})) {
-            --commands_waiting_;
-            if (!server_.submit(std::move(command)))
-                log_error("a command for tick ", tick, " is lost: the tick is full");
-        }
-    }
 }
 
 void LeaderLoop::after_tick(const World& world, const TickInputs& inputs, uint64_t hash) {
     --process_.ticks_left;
     process_.recording.add(world, inputs, hash);
     if (process_.viewer) process_.viewer(world, hash, hub_, process_.result.timing.latest_tick_time);
-    while (!batches_.empty() && batches_.begin()->first <= world.tick()) {
-        const Batch batch = std::move(batches_.extract(batches_.begin()).mapped());
-        if (batch.applied) batch.applied(world);
-    }
+    for (const Applied& applied : awaiting_tick_) applied(&world);
+    awaiting_tick_.clear();
+    commands_submitted_ = 0;
 }
 
-void LeaderLoop::apply_bans() {
-    server_.admission().banned = process_.bans;
-    if (leadership_) leadership_->lease().set_bans(ban_text(process_.bans));
+void LeaderLoop::commit_operator_state(Leadership::Committed done) {
+    server_.admission().banned = process_.operator_state.bans();
+    NodeState& state = process_.store.state;
+    state.data = process_.operator_state.encode(state.data.version + 1);
+    if (leadership_) return leadership_->commit(std::move(done));
+    process_.save_to_disk(state, std::move(done));
+}
+
+void LeaderLoop::commit_ticks(Leadership::Committed done) {
+    if (process_.config.failover.synchronous) return leadership_->commit(std::move(done));
+    done({});
 }
 
 bool LeaderLoop::request_handover() {
-    handover_requested_ = has_heir();
+    handover_requested_ = can_hand_over();
     return handover_requested_;
 }
 

@@ -9,67 +9,64 @@ namespace borough {
 class LeaderLoop : private TickObserver {
 public:
     enum class Ending : uint8_t {
-        exit,      // the world has ended, or gone to an heir as this process was told to stop
+        exit,      // the world has ended, or gone to a server that this one is not going to follow
         stand_by,  // it has handed over on request, or lost its lease
     };
+    // Given the world once the commands are applied, or null if that is never to be.
+    using Applied = std::function<void(const World*)>;
 
-    // `lease` is null without etcd.
-    LeaderLoop(ServerProcess& process, World& world, const Setup& setup, LeaderLease* lease);
-
+    // `leadership` is null without etcd.
+    LeaderLoop(ServerProcess& process, World& world, const Setup& setup, Leadership* leadership);
     ~LeaderLoop() override { process_.leader = nullptr; }
 
     Ending run();
 
-    // For the start of that tick, which is to come. `applied` is then given the world. False if too many are waiting.
-    bool schedule(Tick tick, std::vector<Command> commands, std::function<void(const World&)> applied);
-    // After a change to the process's.
-    void apply_bans();
-    // False if there is no heir.
+    // For the next tick. False if it has too many already.
+    bool submit(std::vector<Command> commands, Applied applied);
+    // After a change to the process's. `done` is called, from any thread, once the change would survive a failure.
+    void commit_operator_state(Leadership::Committed done);
+    // The same for the ticks so far, under --synchronous. Otherwise it is called at once.
+    void commit_ticks(Leadership::Committed done);
+    // False if no standby can take over.
     bool request_handover();
 
     World& world() const { return world_; }
     Server& server() { return server_; }
     const Server& server() const { return server_; }
     const ReplicaHub& hub() const { return hub_; }
-    const Leadership* leadership() const { return leadership_ ? &*leadership_ : nullptr; }
+    const Leadership* leadership() const { return leadership_; }
     bool is_draining() const { return drain_ends_.has_value(); }
     // The total of each of Server::tick_parts().
     const std::vector<std::chrono::duration<double>>& part_times() const { return part_times_; }
 
 private:
-    struct Batch {
-        std::vector<Command> commands;
-        std::function<void(const World&)> applied;
-    };
-
     void after_tick(const World& world, const TickInputs& inputs, uint64_t hash) override;
     // Between ticks, and after each pass over the network. False once it is time to stop.
     bool update();
     bool should_stop(Time now);
     Ending stop(WallClock& clock);
-    bool has_lost_lease() const { return leadership_ && !leadership_->lease().holds(); }
+    void step_down(WallClock& clock);
     bool awaits_heir(Time now);
     bool has_drained(Time now);
     bool has_stood_empty(Time now);
-    bool has_heir() const { return leadership_ && !leadership_->in_sync().heirs().empty(); }
-    void submit_due();
+    bool can_hand_over() const { return leadership_ != nullptr && leadership_->can_hand_over(); }
 
     ServerProcess& process_;
     World& world_;
-    std::optional<Leadership> leadership_;
+    Leadership* leadership_;
     std::unique_ptr<Transport> transport_;
     Server server_;
     ReplicaHub hub_;
     std::unique_ptr<HostBridge> host_bridge_;
 
-    std::multimap<Tick, Batch> batches_;
-    size_t commands_waiting_ = 0;
+    std::vector<Applied> awaiting_tick_;
+    size_t commands_submitted_ = 0;
     bool handover_requested_ = false;
+    std::optional<Time> heir_due_;
     std::optional<Time> drain_ends_;
     std::optional<Time> last_occupied_;
     std::chrono::steady_clock::time_point lap_began_;
     std::vector<std::chrono::duration<double>> part_times_;
-    std::optional<Time> heir_due_;
 };
 
 }  // namespace borough

@@ -10,6 +10,7 @@ struct LoadedWorld {
     std::unique_ptr<Executor> executor;
     Setup setup;
     World world;
+    bool is_new = true;  // from its scenario, and not from a recording
 };
 
 }  // namespace borough

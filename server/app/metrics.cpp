@@ -50,7 +50,9 @@ void measure_replicas(const LeaderLoop& leader, Metrics& metrics) {
     metrics.counter("replica_mismatches_total", "Ticks that one disputed").set(leader.hub().totals().mismatches);
     if (leader.leadership() == nullptr) return;
     const InSyncSet& in_sync = leader.leadership()->in_sync();
-    metrics.gauge("heirs", "Standbys that can take over").set(leader.leadership()->heirs_written());
+    metrics.gauge("heirs", "Standbys that can take over").set(leader.leadership()->lease().record().heirs.size());
+    metrics.gauge("upgrade_ready", "1 if a standby with newer rules can be handed the world")
+        .set(leader.leadership()->has_upgraded_standby());
     metrics.counter("heirs_struck_off_total", "Times that one ceased to be able to").set(in_sync.strikes());
 }
 

@@ -1,6 +1,9 @@
+#include <charconv>
+
 #include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
 #include "server/app/leader_loop.hpp"
+#include "server/failover/standby.hpp"
 #include "sim/world/step.hpp"
 
 namespace borough {
@@ -71,7 +74,25 @@ JsonObject outcome_of(const World& world) {
     return JsonObject().set("tick", world.tick()).set("refused", refused);
 }
 
-void submit_batch(LeaderLoop& leader, const std::vector<TimedCommand>& batch, const Reply& reply) {
+// The answer waits until what it promises would survive a failure.
+Leadership::Committed when_committed(const Reply& reply, int status, const JsonObject& body) {
+    return [reply, response = answer(status, body)](const Status& kept) {
+        reply(kept ? response : failure(500, "it applies, but may not survive a failure: " + kept.error().message));
+    };
+}
+
+void submit_now(LeaderLoop& leader, std::vector<Command> commands, const Reply& reply) {
+    const auto applied = [&leader, reply](const World* world) {
+        if (world == nullptr) return reply(failure(503, "no command was applied, as this server has ceased to serve"));
+        leader.commit_ticks(when_committed(reply, 200, outcome_of(*world)));
+    };
+    if (!leader.submit(std::move(commands), applied))
+        reply(failure(429, joined("at most ", max_submitted_commands, " commands may wait for the next tick")));
+}
+
+void submit_batch(ServerProcess& process, const std::string& body, const std::vector<TimedCommand>& batch,
+                  const Reply& reply) {
+    LeaderLoop& leader = *process.leader;
     if (const std::vector<JsonObject> problems = problems_of(leader.world(), batch); !problems.empty()) {
         return reply(answer(400, JsonObject().set("error", "no command was applied").set("problems", problems)));
     }
@@ -79,12 +100,67 @@ void submit_batch(LeaderLoop& leader, const std::vector<TimedCommand>& batch, co
     commands.reserve(batch.size());
     for (const TimedCommand& each : batch) commands.push_back(each.command);
     const std::optional<Tick> later = batch.front().tick;
-    std::function<void(const World&)> applied;
-    if (!later) applied = [reply](const World& world) { reply(answer(200, outcome_of(world))); };
-    if (!leader.schedule(later.value_or(leader.world().tick() + 1), std::move(commands), std::move(applied))) {
-        return reply(failure(429, joined("at most ", max_submitted_commands, " commands may wait")));
+    if (!later) return submit_now(leader, std::move(commands), reply);
+
+    const size_t most_bytes = process.cluster ? max_replicated_schedule_bytes : max_schedule_bytes;
+    const Result<uint64_t> id = process.operator_state.schedule(*later, body, std::move(commands), most_bytes);
+    if (!id) return reply(failure(429, id.error().message));
+    leader.commit_operator_state(when_committed(reply, 202, JsonObject().set("tick", *later).set("id", *id)));
+}
+
+void list_scheduled(const OperatorState& state, const Reply& reply) {
+    std::vector<JsonObject> batches;
+    for (const auto& [tick, batch] : state.scheduled()) {
+        std::vector<std::string> kinds;
+        kinds.reserve(batch.commands.size());
+        for (const Command& command : batch.commands) kinds.push_back(command.name);
+        batches.emplace_back().set("id", batch.id).set("tick", tick).set("commands", kinds);
     }
-    if (later) reply(answer(202, JsonObject().set("tick", *later)));
+    reply(answer(200, JsonObject().set("scheduled", batches)));
+}
+
+// Nothing stands for all.
+std::optional<uint64_t> read_batch_id(const Request& request) {
+    const std::string typed = request.parameter("id").value_or("");
+    if (typed == "all") return std::nullopt;
+    uint64_t id = 0;
+    const auto [end, error] = std::from_chars(typed.data(), typed.data() + typed.size(), id);
+    if (error == std::errc{} && end == typed.data() + typed.size()) return id;
+    throw BadInput("say which to cancel, as in /commands?id=7 or /commands?id=all");
+}
+
+void cancel_scheduled(ServerProcess& process, std::optional<uint64_t> id, const Reply& reply) {
+    const size_t cancelled = process.operator_state.cancel(id);
+    if (id && cancelled == 0) return reply(failure(404, joined("no commands with the id ", *id, " are waiting")));
+    process.leader->commit_operator_state(when_committed(reply, 200, JsonObject().set("cancelled", cancelled)));
+}
+
+void add_command_routes(http::Server& http, ServerProcess& process) {
+    const http::Endpoint post{.method = "POST", .path = "/commands", .max_bytes = max_commands_body_bytes};
+    add_job_route(http, process, post, [&process](const Request& request) {
+        return [&process, body = request.body, batch = process.hooks.read_commands(request.body).or_throw()](
+                   LeaderLoop&, const Reply& reply) { submit_batch(process, body, batch, reply); };
+    });
+    add_job_route(http, process, {"GET", "/commands"}, [&process](const Request&) {
+        return [&process](LeaderLoop&, const Reply& reply) { list_scheduled(process.operator_state, reply); };
+    });
+    add_job_route(http, process, {"DELETE", "/commands"}, [&process](const Request& request) {
+        return [&process, id = read_batch_id(request)](LeaderLoop&, const Reply& reply) {
+            cancel_scheduled(process, id, reply);
+        };
+    });
+}
+
+void add_elect_route(http::Server& http, ServerProcess& process) {
+    const auto handle = [&process](const Request&, const Reply& reply) {
+        const auto insist = [&process, reply] {
+            if (process.standby == nullptr) return reply(failure(409, "this server is serving the world already"));
+            process.standby->insist();
+            reply(answer(202, JsonObject()));
+        };
+        if (!process.post(insist)) reply(failure(503, "too many requests are waiting"));
+    };
+    http.add({.method = "POST", .path = "/elect", .handle = handle});
 }
 
 size_t expel_for(LeaderLoop& leader, const AccountRequest& target, Goodbye::Reason why) {
@@ -97,19 +173,17 @@ size_t expel_for(LeaderLoop& leader, const AccountRequest& target, Goodbye::Reas
 
 void change_ban(ServerProcess& process, LeaderLoop& leader, const AccountRequest& target, bool ban,
                 const Reply& reply) {
+    OperatorState& state = process.operator_state;
     JsonObject result;
     if (ban) {
-        if (process.bans.size() >= max_bans)
+        if (state.bans().size() >= max_bans && !state.bans().contains(target.account))
             return reply(failure(409, joined(max_bans, " accounts are banned already")));
-        process.bans.insert(target.account);
+        state.ban(target.account);
         result.set("connections", expel_for(leader, target, Goodbye::Reason::banned));
-    } else if (process.bans.erase(target.account) == 0) {
+    } else if (!state.unban(target.account)) {
         return reply(failure(404, in_quotes(target.account) + " is not banned"));
     }
-    leader.apply_bans();
-    process.save_bans([reply, result](const Status& saved) {
-        reply(saved ? answer(200, result) : failure(500, "it applies, but was not saved: " + saved.error().message));
-    });
+    leader.commit_operator_state(when_committed(reply, 200, result));
 }
 
 void list_players(LeaderLoop& leader, const Reply& reply) {
@@ -139,11 +213,8 @@ void add_operator_routes(http::Server& http, ServerProcess& process) {
     add_probe(http, process, "/readyz", true);
     add_job_route(http, process, {"GET", "/players"}, [](const Request&) { return list_players; });
     add_job_route(http, process, {"POST", "/handover"}, [](const Request&) { return start_handover; });
-    add_job_route(http, process, {.method = "POST", .path = "/commands", .max_bytes = max_commands_body_bytes},
-                  [&process](const Request& request) {
-                      return [batch = process.hooks.read_commands(request.body).or_throw()](
-                                 LeaderLoop& leader, const Reply& reply) { submit_batch(leader, batch, reply); };
-                  });
+    add_command_routes(http, process);
+    add_elect_route(http, process);
     add_job_route(http, process, {"POST", "/kick"}, [](const Request& request) {
         return [target = read_account_request(request.body).or_throw()](LeaderLoop& leader, const Reply& reply) {
             reply(answer(200, JsonObject().set("connections", expel_for(leader, target, Goodbye::Reason::kicked))));
@@ -157,7 +228,8 @@ void add_operator_routes(http::Server& http, ServerProcess& process) {
     }
     add_job_route(http, process, {"GET", "/bans"}, [&process](const Request&) {
         return [&process](LeaderLoop&, const Reply& reply) {
-            reply(answer(200, JsonObject().set("bans", std::vector(process.bans.begin(), process.bans.end()))));
+            const BanList& bans = process.operator_state.bans();
+            reply(answer(200, JsonObject().set("bans", std::vector(bans.begin(), bans.end()))));
         };
     });
 }

@@ -35,7 +35,7 @@ Replayed<LoadedWorld> resume_world(const Registry& registry, const std::string& 
                     "; its last state is taken over by field name");
     }
     log_info("resuming at tick ", world->tick());
-    return LoadedWorld{std::move(executor), recording->header().setup, std::move(*world)};
+    return LoadedWorld{std::move(executor), recording->header().setup, std::move(*world), false};
 }
 
 }  // namespace borough

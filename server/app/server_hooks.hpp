@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/app/game_port.hpp"
+#include "server/app/operator_state.hpp"
 #include "server/http/server.hpp"
 #include "server/replication/evidence.hpp"
 #include "server/replication/replica_hub.hpp"
@@ -13,7 +14,7 @@ struct ServerHooks {
     using TickListener = std::function<void(const World&, uint64_t hash, const ReplicaHub&, Time tick_time)>;
 
     // The body of POST /commands.
-    std::function<Result<std::vector<TimedCommand>>(std::string_view)> read_commands;
+    ReadCommands read_commands;
     // Empty if the game has no host.
     std::function<std::unique_ptr<HostBridge>(const Registry&)> open_host;
     // Adds the viewer's routes, before HTTP starts.

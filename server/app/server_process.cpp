@@ -1,5 +1,7 @@
 #include "server/app/server_process.hpp"
 
+#include <random>
+
 #include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
@@ -18,6 +20,11 @@ std::string_view role_of(const LeaderLoop* leader) {
     return leader->is_draining() ? "draining" : "leader";
 }
 
+NodeState first_node_state() {
+    std::random_device random;
+    return {.node = next_node_id(false, 0, std::uniform_int_distribution<uint64_t>()(random))};
+}
+
 }  // namespace
 
 ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_config, ServerHooks its_hooks)
@@ -25,12 +32,13 @@ ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_conf
       config(std::move(its_config)),
       hooks(std::move(its_hooks)),
       listen_point(check_listen_point(config.listen)),
-      cluster(cluster_settings(config.failover, listen_point)),
+      cluster(cluster_config(config.failover, listen_point)),
       recording(in_real_time(config.recording)),
+      store(first_node_state(), [this](const NodeState& state, auto done) { save_to_disk(state, std::move(done)); }),
+      operator_state(store.state.node, config.ban_file.empty() ? std::nullopt : open_ban_file(config.ban_file)),
       ticks_left(config.ticks),
       http_(http::listen(config.http, listen_point.address.port == 0)) {
     if (config.agones) agones_port_ = agones_port().or_throw();
-    if (!config.ban_file.empty()) bans = open_ban_file(config.ban_file);
 }
 
 ServerProcess::~ServerProcess() {
@@ -48,7 +56,7 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
     }
     // What can fail does so before the server says that it is ready.
     open_host();
-    recording.begin(loaded.world, loaded.setup);
+    begin_serving(loaded.world, loaded.setup, loaded.is_new);
     open_ports();
     LeaderLoop(*this, loaded.world, loaded.setup, nullptr).run();
     recording.end(loaded.world);
@@ -56,7 +64,7 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
 
 void ServerProcess::open_ports() {
     reopen_port();
-    if (cluster && cluster->address.empty()) cluster->address = port.address.text();
+    if (cluster && cluster->settings.address.empty()) cluster->settings.address = port.address.text();
     JsonObject addresses;
     addresses.set("udp", port.address.text());
     if (http_) {
@@ -79,6 +87,7 @@ void ServerProcess::reopen_port() {
     const auto on_refusal = [this](const std::string& address, const Goodbye& goodbye) {
         leader->server().admission().note_refusal(address, goodbye, steady_time());
     };
+    port.transport.reset();
     UdpListener listener = open_game_port(listen_point, settings, {.on_refusal = on_refusal, .counts = &port.secure});
     listen_point.address = port.address = listener.address;
     port.transport = std::move(listener.transport);
@@ -95,10 +104,21 @@ void ServerProcess::update(Tick tick, Time now) {
     status_ = std::move(fresh);
 }
 
-void ServerProcess::save_bans(std::function<void(const Status&)> done) {
-    ban_writer_.post([path = config.ban_file, text = ban_text(bans), done = std::move(done)] {
+void ServerProcess::begin_serving(const World& world, const Setup& setup, bool is_new) {
+    recording.begin(world, setup);
+    operator_state.inherit(store.state.data, world.tick(), hooks.read_commands);
+    if (is_new) operator_state.cancel(std::nullopt);
+    has_served_ = true;
+}
+
+void ServerProcess::save_to_disk(const NodeState& /*state*/, std::function<void(const Status&)> done) {
+    // Until it serves, the ban file has what its operator put there, which is yet to be merged.
+    const bool has_bans = has_served_ && !config.ban_file.empty();
+    const std::optional<std::string> bans = has_bans ? std::optional(ban_text(operator_state.bans())) : std::nullopt;
+    state_writer_.post([this, bans, done = std::move(done)] {
         try {
-            if (!path.empty()) write_whole_file(path, text);
+            if (bans && bans != written_bans_) write_whole_file(config.ban_file, *bans);
+            written_bans_ = bans;
         } catch (const BadInput& error) {
             log_error(error.what());
             return done(Error{error.what()});

@@ -9,6 +9,7 @@
 #include "server/app/loaded_world.hpp"
 #include "server/app/recording_writer.hpp"
 #include "server/app/server_hooks.hpp"
+#include "server/failover/node_store.hpp"
 #include "server/ops/fleet/agones.hpp"
 #include "server/session/real_time.hpp"
 #include "sim/mechanics/census.hpp"
@@ -16,6 +17,7 @@
 namespace borough {
 
 class LeaderLoop;
+class Standby;
 
 // A loop that has not come round for this long is reported as stalled.
 inline constexpr Time stall_limit = std::chrono::seconds(5);
@@ -68,8 +70,10 @@ public:
     void open_host();
     // From the main loop, often.
     void update(Tick tick, Time now);
-    // Calls `done` from another thread, with the failure if there is one.
-    void save_bans(std::function<void(const Status&)> done);
+    // Takes over the stored bans and commands, and begins to record the world.
+    void begin_serving(const World& world, const Setup& setup, bool is_new);
+    // A SaveToDisk.
+    void save_to_disk(const NodeState& state, std::function<void(const Status&)> done);
 
     // These two may be called from any thread. A job runs in the main loop; false if too many are waiting.
     bool post(JobQueue::Job job);
@@ -79,15 +83,17 @@ public:
     const ServerConfig config;
     const ServerHooks hooks;
     ListenPoint listen_point;
-    std::optional<ClusterSettings> cluster;
+    std::optional<ClusterConfig> cluster;
     ServerSettings settings;
     GamePort port;
     RecordingWriter recording;
-    BanList bans;
+    NodeStore store;
+    OperatorState operator_state;
     ServeResult result;
     uint32_t ticks_left;
     uint64_t times_led = 0;
     LeaderLoop* leader = nullptr;             // null on a standby
+    Standby* standby = nullptr;               // null on a leader
     std::unique_ptr<HostBridge> host_bridge;  // taken by whoever serves
     ServerHooks::TickListener viewer;         // empty with no HTTP
 
@@ -96,14 +102,16 @@ private:
 
     std::optional<uint16_t> agones_port_;
     std::optional<Agones> agones_;
-    JobQueue ban_writer_;
+    bool has_served_ = false;
+    std::optional<std::string> written_bans_;  // belongs to the next
+    JobQueue state_writer_;
     JobQueue requests_{JobQueue::RunBy::owner};
     mutable std::mutex status_mutex_;
     std::shared_ptr<const ProcessStatus> status_ = std::make_shared<ProcessStatus>();
     std::unique_ptr<http::Server> http_;  // null for `--http off`
 };
 
-// /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans and /handover.
+// /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans, /handover and /elect.
 void add_operator_routes(http::Server& http, ServerProcess& process);
 
 Metrics read_metrics(const ServerProcess& process, Tick tick);

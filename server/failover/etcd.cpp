@@ -1,9 +1,11 @@
 #include "server/failover/etcd.hpp"
 
 #include <sodium.h>
-
-#include <atomic>
 #include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "protocol/io/job_queue.hpp"
+#include "sim/core/text.hpp"
 
 namespace borough {
 namespace {
@@ -12,9 +14,8 @@ using nlohmann::json;
 
 // Short enough to try another endpoint within one lease.
 constexpr std::chrono::milliseconds etcd_timeout{750};
-
-// A new client starts where the last answer came from. Otherwise every claim would meet the same dead member.
-std::atomic<size_t> last_to_answer = 0;
+// Checking a password is slow on purpose.
+constexpr std::chrono::milliseconds etcd_login_timeout{2000};
 
 std::string to_base64(const std::string& text) {
     std::string digits(sodium_base64_encoded_len(text.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
@@ -35,79 +36,145 @@ std::string from_base64(const std::string& digits) {
 // The gateway writes 64-bit numbers as strings, and leaves out those that are 0.
 int64_t number_in(const json& object, const char* key) { return std::stoll(object.value(key, "0")); }
 
+json range_of(std::string key) {
+    json range{{"key", to_base64(key)}};
+    if (!key.ends_with('/')) return range;
+    ++key.back();
+    range["range_end"] = to_base64(key);
+    return range;
+}
+
+Coordinator::Values values_in(const json& answer) {
+    Coordinator::Values values;
+    for (const json& response : answer.at("responses")) {
+        for (const json& entry : response.at("response_range").value("kvs", json::array()))
+            values[from_base64(entry.at("key"))] = from_base64(entry.value("value", ""));
+    }
+    return values;
+}
+
+class Etcd final : public Coordinator {
+public:
+    explicit Etcd(EtcdSettings settings) : settings_(std::move(settings)) {}
+
+    Answer<Values> read(std::vector<std::string> keys) override {
+        json request;
+        for (const std::string& key : keys) request["success"].push_back({{"request_range", range_of(key)}});
+        return ask<Values>("kv/txn", request, values_in);
+    }
+
+    Answer<bool> change(std::vector<Expectation> expected, std::vector<Change> changes) override {
+        json request;
+        for (const auto& [key, value] : expected) {
+            json& compare = request["compare"].emplace_back(json{{"key", to_base64(key)}});
+            compare["target"] = value ? "VALUE" : "MOD";
+            compare[value ? "value" : "mod_revision"] = value ? to_base64(*value) : "0";
+        }
+        for (const Change& each : changes) {
+            json& operation = request["success"].emplace_back()[each.value ? "request_put" : "request_delete_range"];
+            operation["key"] = to_base64(each.key);
+            if (each.value) operation["value"] = to_base64(*each.value);
+            if (each.lease != 0) operation["lease"] = std::to_string(each.lease);
+        }
+        return ask<bool>("kv/txn", request, [](const json& answer) {
+            return !answer.at("header").empty() && answer.value("succeeded", false);
+        });
+    }
+
+    Answer<Lease> grant(std::chrono::seconds lifetime) override {
+        return ask<Lease>("lease/grant", {{"TTL", lifetime.count()}}, [](const json& answer) {
+            return Lease{std::stoll(answer.at("ID").get<std::string>()),
+                         std::chrono::seconds(number_in(answer, "TTL"))};
+        });
+    }
+
+    Answer<bool> renew(int64_t lease) override {
+        return ask<bool>("lease/keepalive", {{"ID", std::to_string(lease)}},
+                         [](const json& answer) { return number_in(answer.at("result"), "TTL") > 0; });
+    }
+
+    void revoke(int64_t lease) override {
+        ask<bool>("lease/revoke", {{"ID", std::to_string(lease)}}, [](const json&) { return true; });
+    }
+
+private:
+    template <class T>
+    Answer<T> ask(std::string path, const json& request, T (*read_answer)(const json&)) {
+        const auto promise = std::make_shared<std::promise<Result<T>>>();
+        calls_.post([this, promise, path = std::move(path), body = request.dump(), read_answer] {
+            Result<T> answer = call(path, body, read_answer);
+            if (!answer) current_ = (current_ + 1) % settings_.endpoints.size();
+            promise->set_value(std::move(answer));
+        });
+        return promise->get_future();
+    }
+
+    template <class T>
+    Result<T> call(const std::string& path, const std::string& body, T (*read_answer)(const json&)) {
+        const std::string url = settings_.endpoints[current_] + "/v3/";
+        try {
+            Result<std::string> answer = client_.call("POST", url + path, body);
+            // A token expires, and is lost when etcd restarts. etcd carried nothing out, so it is safe to ask again.
+            if (!answer && !settings_.user.empty() && client_.last_status() / 100 == 4) {
+                if (const Status logged_in = log_in(url); !logged_in) return logged_in.error();
+                answer = client_.call("POST", url + path, body);
+            }
+            if (answer) return read_answer(json::parse(*answer));
+            const bool may_need_login = settings_.user.empty() && client_.last_status() / 100 == 4;
+            return Error{answer.error().message + (may_need_login ? "; does it need --etcd-user?" : "")};
+        } catch (const std::exception&) {
+            return Error{url + path + ": the answer is not that of a working etcd"};
+        }
+    }
+
+    Status log_in(const std::string& url) {
+        const json request{{"name", settings_.user}, {"password", settings_.password}};
+        RestClient client(etcd_login_timeout, settings_.tls);
+        const Result<std::string> answer = client.call("POST", url + "auth/authenticate", request.dump());
+        if (!answer) return Error{"cannot log in as " + in_quotes(settings_.user) + ": " + answer.error().message};
+        client_.set_authorization(json::parse(*answer).at("token"));
+        return {};
+    }
+
+    EtcdSettings settings_;
+    size_t current_ = 0;
+    RestClient client_{etcd_timeout, settings_.tls};
+    JobQueue calls_;
+};
+
+Status add_etcd_endpoint(EtcdSettings& settings, std::string typed) {
+    const TlsFiles& tls = settings.tls;
+    const bool has_tls = !tls.authority.empty() || !tls.certificate.empty() || !tls.key.empty();
+    if (typed.find("://") == std::string::npos) typed.insert(0, has_tls ? "https://" : "http://");
+    const Result<WebAddress> address = parse_web_address(typed);
+    if (!address) return Error{"--etcd: " + address.error().message};
+    if (has_tls && !address->url.starts_with("https://"))
+        return Error{"--etcd-ca, --etcd-cert and --etcd-key need an https:// address, not " + in_quotes(address->url)};
+    if (!address->user.empty()) {
+        if (!settings.user.empty() && settings.user != address->user) return Error{"--etcd: there are two users"};
+        settings.user = address->user;
+    }
+    if (!address->password.empty()) settings.password = address->password;
+    settings.endpoints.push_back(address->url);
+    return {};
+}
+
 }  // namespace
 
-Etcd::Etcd(const EtcdSettings& settings)
-    : endpoints_(settings.endpoints),
-      current_(last_to_answer % endpoints_.size()),
-      client_(etcd_timeout, settings.tls) {}
-
-template <class T, class Json, class Reader>
-Result<T> Etcd::call(const std::string& path, const Json& request, Reader read_answer) {
-    const std::string url = endpoints_[current_] + "/v3/" + path;
-    const Result<std::string> answer = client_.call("POST", url, request.dump());
-    Error error = answer.error();
-    try {
-        if (answer) {
-            T value = read_answer(json::parse(*answer));
-            last_to_answer = current_;
-            return value;
+Status add_etcd_endpoints(EtcdSettings& settings, const std::vector<std::string>& typed) {
+    for (std::string list : typed) {
+        std::ranges::replace(list, ',', ' ');
+        std::istringstream words(list);
+        for (std::string word; words >> word;) {
+            if (Status added = add_etcd_endpoint(settings, word); !added) return added;
         }
-    } catch (const std::exception&) {
-        error = {url + ": the answer is not that of a working etcd"};
     }
-    current_ = (current_ + 1) % endpoints_.size();
-    return error;
+    if (settings.endpoints.empty()) return Error{"--etcd needs an address, such as http://127.0.0.1:2379"};
+    if (settings.user.empty() != settings.password.empty())
+        return Error{"etcd's login needs both --etcd-user and --etcd-password-file"};
+    return {};
 }
 
-Result<std::vector<Etcd::Entry>> Etcd::read(const std::vector<std::string>& keys) {
-    json request;
-    for (const std::string& key : keys) request["success"].emplace_back()["request_range"]["key"] = to_base64(key);
-    return call<std::vector<Entry>>("kv/txn", request, [&](const json& answer) {
-        std::vector<Entry> entries(keys.size());
-        for (size_t i = 0; i < keys.size(); ++i) {
-            const json& range = answer.at("responses").at(i).at("response_range");
-            if (!range.contains("kvs")) continue;
-            const json& found = range.at("kvs").at(0);
-            entries[i] = {from_base64(found.value("value", "")), number_in(found, "mod_revision")};
-        }
-        return entries;
-    });
-}
-
-Result<int64_t> Etcd::change(const Revisions& unchanged, const std::vector<Change>& changes) {
-    json request;
-    for (const auto& [key, revision] : unchanged) {
-        request["compare"].push_back(
-            {{"key", to_base64(key)}, {"target", "MOD"}, {"mod_revision", std::to_string(revision)}});
-    }
-    for (const Change& change : changes) {
-        json& operation = request["success"].emplace_back()[change.value ? "request_put" : "request_delete_range"];
-        operation["key"] = to_base64(change.key);
-        if (change.value) operation["value"] = to_base64(*change.value);
-        if (change.lease != 0) operation["lease"] = std::to_string(change.lease);
-    }
-    return call<int64_t>("kv/txn", request, [](const json& answer) {
-        const int64_t revision = number_in(answer.at("header"), "revision");
-        return answer.value("succeeded", false) ? revision : 0;
-    });
-}
-
-Result<Etcd::Lease> Etcd::grant(std::chrono::seconds lifetime) {
-    return call<Lease>("lease/grant", json{{"TTL", lifetime.count()}}, [](const json& answer) {
-        return Lease{std::stoll(answer.at("ID").get<std::string>()), std::chrono::seconds(number_in(answer, "TTL"))};
-    });
-}
-
-Result<bool> Etcd::renew(int64_t lease) {
-    return call<bool>("lease/keepalive", json{{"ID", std::to_string(lease)}},
-                      [](const json& answer) { return number_in(answer.at("result"), "TTL") > 0; });
-}
-
-Status Etcd::revoke(int64_t lease) {
-    const Result<bool> done =
-        call<bool>("lease/revoke", json{{"ID", std::to_string(lease)}}, [](const json&) { return true; });
-    return done ? Status{} : done.error();
-}
+std::unique_ptr<Coordinator> connect_etcd(EtcdSettings settings) { return std::make_unique<Etcd>(std::move(settings)); }
 
 }  // namespace borough

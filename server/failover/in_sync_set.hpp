@@ -27,7 +27,8 @@ public:
     // `inherited` are heirs already, and have the usual lag in which to connect.
     InSyncSet(bool synchronous, uint32_t tick_rate, Tick tick, std::span<const NodeId> inherited);
 
-    // Call it at least once between ticks. `written` says that etcd has heirs() as they are. True if they have changed.
+    // Call it at least once between ticks. `written` says that etcd can name none but heirs(). True if they have
+    // changed.
     bool update(std::span<const StandbyProgress> standbys, Tick newest, bool written);
 
     // Those who have confirmed at least that tick.

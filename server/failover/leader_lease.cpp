@@ -1,148 +1,111 @@
 #include "server/failover/leader_lease.hpp"
 
-#include <ctime>
-#include <utility>
-
 #include "protocol/io/log.hpp"
 
 namespace borough {
 namespace {
 
-constexpr std::chrono::milliseconds renewal_interval{250};
-constexpr std::chrono::milliseconds renewal_retry{50};
-
-// Unlike the steady clock it runs on while the machine is suspended, as etcd's does.
-std::chrono::nanoseconds time_since_boot() {
-    timespec now{};
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
+constexpr Time renewal_interval = std::chrono::milliseconds(250);
+constexpr Time renewal_retry = std::chrono::milliseconds(50);
 
 }  // namespace
 
-Result<std::unique_ptr<LeaderLease>> LeaderLease::claim(const ClusterSettings& cluster, const ElectionState& election,
-                                                        std::vector<NodeId> heirs) {
-    std::unique_ptr<LeaderLease> made(new LeaderLease(cluster));
-    LeaderLease& claimed = *made;
-    // They change only with the record, so they are as fresh as it.
-    const auto bans = claimed.etcd_.read({cluster.key("bans")});
-    if (!bans) return bans.error();
-    if (bans->front().revision != 0) claimed.inherited_bans_ = bans->front().value;
-
-    const std::chrono::nanoseconds asked = time_since_boot();
-    const Result<Etcd::Lease> lease = claimed.etcd_.grant(cluster.lease);
-    if (!lease) return lease.error();
-    claimed.grant_ = *lease;
-    claimed.safe_until_ = asked + lease->lifetime - lease_margin;
-    claimed.first_record_ =
-        claimed.record_ = {election.record ? election.record->term + 1 : 1, cluster.node, std::move(heirs)};
-    const Result<int64_t> revision = claimed.etcd_.change(
-        {{cluster.key("leader"), 0}, {cluster.key("record"), election.record_revision}},
-        {{cluster.key("leader"), cluster.address, lease->id}, {cluster.key("record"), record_text(claimed.record_)}});
-    if (!revision) return revision.error();
-    if (*revision == 0) return std::unique_ptr<LeaderLease>();
-    claimed.leader_revision_ = claimed.record_revision_ = *revision;
-    claimed.worker_.emplace([&claimed] { return claimed.keep(); });
-    return made;
-}
-
-LeaderLease::~LeaderLease() {
-    worker_.reset();
-    // If this fails the lease lapses by itself.
-    if (grant_.id != 0) static_cast<void>(etcd_.revoke(grant_.id));
-}
+LeaderLease::LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record,
+                         uint64_t data_version)
+    : node_(node),
+      grant_(grant),
+      safe_until_(asked_at + grant.lifetime - lease_margin),
+      record_(record),
+      data_version_(data_version),
+      possible_heirs_(record.heirs.begin(), record.heirs.end()),
+      stored_text_(record_text(record)),
+      renewal_due_(asked_at + renewal_interval),
+      record_sent_(record) {}
 
 bool LeaderLease::holds() const {
-    if (time_since_boot() >= safe_until_.load()) over_ = true;
+    if (node_.clock() >= safe_until_) over_ = true;
     return !over_;
 }
 
-void LeaderLease::set_heirs(std::vector<NodeId> heirs) {
-    const std::scoped_lock lock(mutex_);
-    record_.heirs = std::move(heirs);
-    ++edits_;
-    worker_->wake();
+void LeaderLease::release() {
+    over_ = true;
+    if (grant_.id != 0) node_.coordinator.revoke(grant_.id);
+    grant_.id = 0;
 }
 
-void LeaderLease::set_bans(std::string text) {
-    const std::scoped_lock lock(mutex_);
-    unwritten_bans_ = std::move(text);
-    ++edits_;
-    worker_->wake();
+void LeaderLease::update(const WorldRecord& wanted, const OperatorData* data) {
+    if (!holds()) return;
+    // Answers come in order, so the renewal's is there too.
+    if (const auto values = take_if_ready(reading_))
+        note(finish_renewal(renewing_.get(), election_state_in(node_.settings, *values)));
+    if (const auto written = take_if_ready(writing_)) note(finish_write(*written));
+    if (over_ || reading_.valid() || writing_.valid()) return;
+
+    if (node_.clock() >= renewal_due_) return begin_renewal();
+    const bool record_has_changed =
+        wanted.heirs != record_.heirs || wanted.committed != record_.committed || wanted.ended != record_.ended;
+    const bool data_has_changed = data != nullptr && data->version > data_version_;
+    // After a failure, a renewal must first find out which text the record has.
+    if (!failing_ && (record_has_changed || data_has_changed || in_doubt_))
+        begin_write(wanted, data_has_changed ? data : nullptr);
 }
 
-bool LeaderLease::heirs_are_written() const {
-    const std::scoped_lock lock(mutex_);
-    return edits_written_ == edits_;
+void LeaderLease::note(const Status& outcome) {
+    if (!outcome && !failing_) log_warning("etcd: ", outcome.error().message);
+    failing_ = !outcome;
+    if (failing_) renewal_due_ = node_.clock() + renewal_retry;
 }
 
-std::chrono::milliseconds LeaderLease::keep() {
-    if (!holds()) return renewal_interval;
-    Status kept = renew();
-    if (kept) kept = write_changes();
-    if (!kept && !failing_) log_warning("etcd: ", kept.error().message);
-    failing_ = !kept;
-    return kept ? renewal_interval : renewal_retry;
-}
-
-Status LeaderLease::renew() {
+void LeaderLease::begin_renewal() {
     // The lease runs from some moment after this.
-    const std::chrono::nanoseconds asked = time_since_boot();
-    const Result<bool> renewed = etcd_.renew(grant_.id);
-    if (!renewed) return renewed.error();
+    renewal_asked_at_ = node_.clock();
+    renewal_due_ = renewal_asked_at_ + renewal_interval;
+    renewing_ = node_.coordinator.renew(grant_.id);
     // A member that is cut off from the others may still renew a lease, but cannot answer a read.
-    const Result<ElectionState> election = read_election_state(etcd_, cluster_);
+    reading_ = node_.coordinator.read({node_.settings.key("leader"), node_.settings.key("record")});
+}
+
+Status LeaderLease::finish_renewal(const Result<bool>& renewed, const Result<ElectionState>& election) {
+    if (!renewed) return renewed.error();
     if (!election) return election.error();
-    if (!*renewed || election->leader_revision != leader_revision_) {
+    const std::optional<WorldRecord>& stored = election->record;
+    const bool is_named = election->leader && stored && stored->term == record_.term && stored->holder == node_.id();
+    if (!*renewed || !is_named) {
         over_ = true;
         return Error{"this server is no longer named as the leader"};
     }
-    record_revision_ = election->record_revision;
-    safe_until_ = asked + grant_.lifetime - lease_margin;
+    stored_text_ = *election->record_text;
+    safe_until_ = renewal_asked_at_ + grant_.lifetime - lease_margin;
+    // However slow the answers are, a write gets its turn between two renewals.
+    renewal_due_ = std::max(renewal_due_, node_.clock() + renewal_retry);
     return {};
 }
 
-Status LeaderLease::write_changes() {
-    std::unique_lock lock(mutex_);
-    if (edits_written_ == edits_) return {};
-    const uint64_t edits = edits_;
-    std::vector<Etcd::Change> changes{{cluster_.key("record"), record_text(record_)}};
-    if (unwritten_bans_) changes.push_back({cluster_.key("bans"), unwritten_bans_});
-    lock.unlock();
-    if (Status written = change(changes); !written) return written;
-    lock.lock();
-    edits_written_ = edits;
-    if (edits_ == edits) unwritten_bans_.reset();
+// Each write depends on the record's text, so one that timed out cannot land after a later one.
+void LeaderLease::begin_write(const WorldRecord& wanted, const OperatorData* data) {
+    const uint64_t writes = record_sent_.writes + 1;
+    record_sent_ = wanted;
+    record_sent_.writes = writes;
+    data_version_sent_ = data != nullptr ? data->version : data_version_;
+    possible_heirs_.insert(wanted.heirs.begin(), wanted.heirs.end());
+
+    // Without a data folder, a world that has ended leaves its bans to the ban file.
+    const bool forgets_data = wanted.ended && !has_data_folder(node_.id());
+    std::vector<Coordinator::Change> changes;
+    if (forgets_data || data != nullptr) changes = changes_to_store(node_.settings, forgets_data ? nullptr : data);
+    changes.push_back({node_.settings.key("record"), record_text(record_sent_)});
+    writing_ = node_.coordinator.change({{node_.settings.key("record"), stored_text_}}, std::move(changes));
+}
+
+Status LeaderLease::finish_write(const Result<bool>& written) {
+    in_doubt_ = !written || !*written;
+    if (!written) return written.error();
+    if (!*written) return Error{"the record had changed"};
+    record_ = record_sent_;
+    data_version_ = data_version_sent_;
+    possible_heirs_ = {record_.heirs.begin(), record_.heirs.end()};
+    stored_text_ = record_text(record_);
     return {};
-}
-
-// Each write depends on the record's revision, so one that timed out cannot land after a later one.
-Status LeaderLease::change(const std::vector<Etcd::Change>& changes) {
-    const Result<int64_t> revision =
-        etcd_.change({{cluster_.key("leader"), leader_revision_}, {cluster_.key("record"), record_revision_}}, changes);
-    if (!revision) return revision.error();
-    if (*revision == 0) return Error{"the record had changed"};
-    record_revision_ = *revision;
-    return {};
-}
-
-Status LeaderLease::resign(std::vector<Etcd::Change> changes) {
-    over_ = true;
-    changes.push_back({cluster_.key("leader")});
-    return change(changes);
-}
-
-Status LeaderLease::hand_over(std::vector<NodeId> heirs) {
-    worker_->stop();
-    record_.heirs = std::move(heirs);
-    std::vector<Etcd::Change> changes{{cluster_.key("record"), record_text(record_)}};
-    if (unwritten_bans_) changes.push_back({cluster_.key("bans"), unwritten_bans_});
-    return resign(std::move(changes));
-}
-
-Status LeaderLease::end_world() {
-    worker_->stop();
-    return resign({{cluster_.key("record")}, {cluster_.key("bans")}});
 }
 
 }  // namespace borough

@@ -1,69 +1,64 @@
 #pragma once
 
-#include <atomic>
-#include <mutex>
+#include <set>
 
-#include "protocol/io/job_queue.hpp"
-#include "server/failover/election_state.hpp"
+#include "server/failover/node_store.hpp"
 
 namespace borough {
 
 // A leader stops this long before its lease could lapse, which covers clocks that run at different rates.
-inline constexpr std::chrono::milliseconds lease_margin{500};
+inline constexpr Time lease_margin = std::chrono::milliseconds(500);
 
-// One node's time as the leader. A thread of its own renews the lease and writes to etcd.
+// One node's term as the leader, and its writes to the coordinator. Only update() renews the lease, so a leader whose
+// main loop hangs loses it.
 class LeaderLease {
 public:
-    // Leads if nothing has changed since `election`, which has no leader. Null if something has.
-    static Result<std::unique_ptr<LeaderLease>> claim(const ClusterSettings& cluster, const ElectionState& election,
-                                                      std::vector<NodeId> heirs);
-    // Gives the lease up. The record stays, so that this node or an heir can go on.
-    ~LeaderLease();
+    // The lease was asked for at `asked_at`, by the node's clock.
+    LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record,
+                uint64_t data_version);
+    ~LeaderLease() { release(); }
+    LeaderLease(const LeaderLease&) = delete;
+    LeaderLease& operator=(const LeaderLease&) = delete;
 
     // Whether it is certain that no other node leads. Once false it stays so.
     bool holds() const;
-    const WorldRecord& first_record() const { return first_record_; }
-    // As an earlier leader left them.
-    const std::optional<std::string>& inherited_bans() const { return inherited_bans_; }
+    // Renews it when that is due, and brings the coordinator toward `wanted`. `data` may be null if it has not changed.
+    void update(const WorldRecord& wanted, const OperatorData* data);
+    // Gives it up. The record stays, so that this node or an heir can go on.
+    void release();
 
-    void set_heirs(std::vector<NodeId> heirs);
-    // Whether etcd has the heirs that were last set, and no earlier write can still change them.
-    bool heirs_are_written() const;
-    void set_bans(std::string text);
-
-    // Each ends the term.
-    Status hand_over(std::vector<NodeId> heirs);
-    Status end_world();
+    // As the coordinator last confirmed them.
+    const WorldRecord& record() const { return record_; }
+    uint64_t data_version() const { return data_version_; }
+    // Those that it names, or might once a write that went unanswered has landed.
+    const std::set<NodeId>& possible_heirs() const { return possible_heirs_; }
 
 private:
-    explicit LeaderLease(const ClusterSettings& cluster) : cluster_(cluster), etcd_(cluster.etcd) {}
+    void begin_renewal();
+    Status finish_renewal(const Result<bool>& renewed, const Result<ElectionState>& election);
+    void begin_write(const WorldRecord& wanted, const OperatorData* data);
+    Status finish_write(const Result<bool>& written);
+    void note(const Status& outcome);
 
-    std::chrono::milliseconds keep();
-    Status renew();
-    Status write_changes();
-    // Once, and only while this node leads.
-    Status change(const std::vector<Etcd::Change>& changes);
-    Status resign(std::vector<Etcd::Change> changes);
-
-    const ClusterSettings& cluster_;
-    Etcd etcd_;
-    Etcd::Lease grant_{};
-    int64_t leader_revision_ = 0;
-    int64_t record_revision_ = 0;
-    WorldRecord first_record_;
-    std::optional<std::string> inherited_bans_;
+    ClusterNode& node_;
+    Coordinator::Lease grant_;
+    Time safe_until_;
+    mutable bool over_ = false;
     bool failing_ = false;
+    bool in_doubt_ = false;  // a write has failed, and none has succeeded since
 
-    std::atomic<std::chrono::nanoseconds> safe_until_{};
-    mutable std::atomic<bool> over_ = false;
-
-    mutable std::mutex mutex_;
     WorldRecord record_;
-    std::optional<std::string> unwritten_bans_;
-    uint64_t edits_ = 0;
-    uint64_t edits_written_ = 0;
+    uint64_t data_version_;
+    std::set<NodeId> possible_heirs_;
+    std::string stored_text_;  // of the record, as last read or written
 
-    std::optional<JobQueue> worker_;
+    Time renewal_due_{};
+    Time renewal_asked_at_{};
+    Coordinator::Answer<bool> renewing_;
+    Coordinator::Answer<Coordinator::Values> reading_;
+    WorldRecord record_sent_;
+    uint64_t data_version_sent_ = 0;
+    Coordinator::Answer<bool> writing_;
 };
 
 }  // namespace borough

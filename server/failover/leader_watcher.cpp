@@ -1,44 +1,34 @@
 #include "server/failover/leader_watcher.hpp"
 
-#include <utility>
-
 #include "protocol/io/log.hpp"
 
 namespace borough {
 namespace {
 
-constexpr std::chrono::milliseconds usual_look_interval{150};
-constexpr std::chrono::milliseconds quick_look_interval{5};
-constexpr int looks_in_a_hurry = 100;
+constexpr Time usual_read_interval = std::chrono::milliseconds(150);
+constexpr Time quick_read_interval = std::chrono::milliseconds(5);
+constexpr Time hurry_time = std::chrono::milliseconds(500);
 
 }  // namespace
 
-LeaderWatcher::LeaderWatcher(const ClusterSettings& cluster)
-    : cluster_(cluster), etcd_(cluster.etcd), worker_([this] { return look(); }) {}
-
-std::optional<ElectionState> LeaderWatcher::take_news() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(news_, std::nullopt);
+void LeaderWatcher::hurry(Time now) {
+    hurry_until_ = now + hurry_time;
+    next_read_ = now;
 }
 
-void LeaderWatcher::hurry() {
-    quick_looks_ = looks_in_a_hurry;
-    worker_.wake();
-}
+std::optional<ElectionState> LeaderWatcher::poll(Time now) {
+    const ClusterSettings& cluster = node_.settings;
+    if (!reading_.valid() && now >= next_read_)
+        reading_ = node_.coordinator.read({cluster.key("leader"), cluster.key("record"), cluster.key("candidates/")});
+    const std::optional<Result<Coordinator::Values>> values = take_if_ready(reading_);
+    if (!values) return std::nullopt;
+    next_read_ = now + (now < hurry_until_ ? quick_read_interval : usual_read_interval);
 
-std::chrono::milliseconds LeaderWatcher::look() {
-    Result<ElectionState> election = read_election_state(etcd_, cluster_);
-    if (!election && !failing_)
-        log_warning("etcd does not answer, so no leader can be chosen: ", election.error().message);
+    Result<ElectionState> election = election_state_in(cluster, *values);
+    if (!election && !failing_) log_warning("no leader can be chosen without etcd: ", election.error().message);
     if (election && failing_) log_info("etcd answers again");
     failing_ = !election;
-    if (election) {
-        const std::scoped_lock lock(mutex_);
-        news_ = std::move(*election);
-    }
-    if (quick_looks_ <= 0) return usual_look_interval;
-    --quick_looks_;
-    return quick_look_interval;
+    return election ? std::optional(std::move(*election)) : std::nullopt;
 }
 
 }  // namespace borough

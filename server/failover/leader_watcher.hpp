@@ -1,33 +1,25 @@
 #pragma once
 
-#include <atomic>
-#include <mutex>
-
-#include "protocol/io/job_queue.hpp"
-#include "server/failover/election_state.hpp"
+#include "server/failover/node_store.hpp"
 
 namespace borough {
 
-// Keeps reading who leads, from a thread of its own, so that a slow etcd does not hold a standby up.
+// Keeps reading who leads.
 class LeaderWatcher {
 public:
-    explicit LeaderWatcher(const ClusterSettings& cluster);
+    explicit LeaderWatcher(ClusterNode& node) : node_(node) {}
 
-    // The latest reading, once.
-    std::optional<ElectionState> take_news();
+    // A new reading, if one has come.
+    std::optional<ElectionState> poll(Time now);
     // Reads more often for a while, as when the leader has said that it is going.
-    void hurry();
+    void hurry(Time now);
 
 private:
-    std::chrono::milliseconds look();
-
-    const ClusterSettings& cluster_;
-    Etcd etcd_;
+    ClusterNode& node_;
+    Coordinator::Answer<Coordinator::Values> reading_;
+    Time next_read_ = Time::min();
+    Time hurry_until_ = Time::min();
     bool failing_ = false;
-    std::atomic<int> quick_looks_ = 0;
-    std::mutex mutex_;
-    std::optional<ElectionState> news_;
-    JobQueue worker_;
 };
 
 }  // namespace borough

@@ -1,20 +1,13 @@
 #include "server/failover/standby.hpp"
 
-#include <algorithm>
-#include <thread>
-#include <utility>
-
 #include "protocol/io/log.hpp"
 
 namespace borough {
 namespace {
 
-using namespace std::chrono_literals;
-
-// The last leader lets its heirs go first, and a substitute lets anybody with the real world go first.
-constexpr Time holder_wait = 1s;
-constexpr Time substitute_wait = 3s;
-constexpr Time redial_interval = 250ms;
+constexpr Time redial_interval = std::chrono::milliseconds(250);
+// A leader could come and go unseen in a longer gap between two readings.
+constexpr Time longest_unwatched = std::chrono::seconds(2);
 
 ReplicaOptions as_standby(ReplicaOptions options, NodeId node, std::function<std::unique_ptr<Transport>()> dial) {
     options.id = node;
@@ -23,73 +16,173 @@ ReplicaOptions as_standby(ReplicaOptions options, NodeId node, std::function<std
     return options;
 }
 
-}  // namespace
-
-bool may_lead(const std::optional<WorldRecord>& record, NodeId node, WorldCopy copy, Time vacant) {
-    if (copy == WorldCopy::none) return false;
-    if (!record) return copy == WorldCopy::new_world || copy == WorldCopy::substitute;
-    // Also a node whose claim succeeded without its hearing so.
-    if (record->holder == node) return record->heirs.empty() || vacant >= holder_wait;
-    if (copy == WorldCopy::replicated) return std::ranges::count(record->heirs, node) != 0;
-    return copy == WorldCopy::substitute && vacant >= substitute_wait;
+std::string waiting_text(const Election& election) {
+    std::string nodes;
+    for (const NodeId node : election.absent()) nodes += joined(nodes.empty() ? "" : ", ", node);
+    return joined("the world has no leader, and no server here has a copy that is sure to be the newest. It reached ",
+                  "tick ", election.last_record()->committed, " or later, so this server waits for ",
+                  nodes.empty() ? "one that has" : "the servers " + nodes,
+                  ". If none will be back, POST /elect, or start a server with --start-over");
 }
 
-Standby::Standby(const ClusterSettings& cluster, const Registry& registry, const Executor& executor,
-                 ReplicaOptions options, std::function<std::unique_ptr<Transport>(const std::string&)> dial,
-                 WorldCopy copy)
-    : cluster_(cluster),
-      copy_(copy),
+}  // namespace
+
+Standby::Standby(ClusterNode& node, const Registry& registry, const Executor& executor, StandbyOptions options)
+    : node_(node),
+      stored_tick_(options.stored_tick),
+      start_over_(options.start_over),
       replica_(registry, executor,
-               as_standby(std::move(options), cluster.node, [this, dial = std::move(dial)] { return dial(leader_); })),
-      watcher_(cluster) {}
+               as_standby(std::move(options.replica), node.id(),
+                          [this, dial = std::move(options.dial)] { return dial(leader_); })),
+      watcher_(node) {}
 
-std::unique_ptr<LeaderLease> Standby::poll() {
-    if (replica_.hung_up() && replica_.behind() == 0) std::this_thread::sleep_for(2ms);
-    replica_.wait(replica_.is_fed() ? 10ms : 2ms);
-    const Time now = steady_time();
+std::unique_ptr<LeaderLease> Standby::poll(Time now) {
+    node_.store.update();
+    // The world stands still meanwhile, as the claim names its tick.
+    if (claim_) return poll_claim();
+
     replica_.poll(now);
-    if (replica_.joins() > 0) copy_ = replica_.world() != nullptr ? WorldCopy::replicated : WorldCopy::none;
-    if (std::exchange(was_fed_, replica_.is_fed()) && !was_fed_) watcher_.hurry();
+    note_progress();
+    if (was_fed_ && !replica_.is_fed()) watcher_.hurry(now);
+    was_fed_ = replica_.is_fed();
+    if (candidacy_) candidacy_->poll(now);
 
-    const std::optional<ElectionState> election = watcher_.take_news();
+    const std::optional<ElectionState> election = watcher_.poll(now);
     if (!election || replica_.outcome() != Replica::Outcome::running) return nullptr;
-    if (!election->leader) return replica_.behind() == 0 ? stand(*election, now) : nullptr;
-    follow(*election, now);
+    const bool is_same_vacancy = election->record_text == vacant_record_ && now - last_reading_ <= longest_unwatched;
+    if (election->leader || !is_same_vacancy) vacant_since_.reset();
+    last_reading_ = now;
+    vacant_record_ = election->record_text;
+
+    if (election->record && !keeps_own_world(*election->record)) remember(*election->record);
+    if (election->leader && election->record) {
+        follow(*election, now);
+    } else if (replica_.behind() == 0) {
+        stand_for_election(*election, now);
+    }
     return nullptr;
 }
 
+std::optional<Tick> Standby::copy_tick() const {
+    if (replica_.world() != nullptr) return replica_.world()->tick();
+    return replica_.joins() == 0 ? stored_tick_ : std::nullopt;
+}
+
+bool Standby::keeps_own_world(const WorldRecord& record) const {
+    return copy_tick() && is_foreign(record, node_.store.state) && !start_over_ && !is_told_to_insist_;
+}
+
+void Standby::remember(const WorldRecord& record) {
+    std::optional<WorldRecord>& known = node_.store.state.record;
+    const bool is_same_term = known && known->term == record.term && known->holder == record.holder;
+    // A holder's own may name an heir whose write has yet to land.
+    if (is_same_term && share_folder(record.holder, node_.id())) return;
+    const bool is_news = !is_same_term || known->heirs != record.heirs;
+    known = record;
+    if (is_news) node_.store.save();
+}
+
+// A copy belongs to a term once it is on that leader's history, and has all that the leader has committed.
+void Standby::note_progress() {
+    NodeState& state = node_.store.state;
+    if (!state.record || state.record->term != followed_term_ || state.copy_term == followed_term_) return;
+    if (!replica_.shares_servers_history() || replica_.world()->tick() < state.record->committed) return;
+    state.copy_term = followed_term_;
+    node_.store.save();
+}
+
 void Standby::follow(const ElectionState& election, Time now) {
-    vacant_since_.reset();
-    has_warned_ = false;
+    const WorldRecord& record = *election.record;
+    candidacy_.reset();
+    if (keeps_own_world(record)) {
+        return warn_once(joined("the leader at ", in_quotes(*election.leader), " serves another history than the one ",
+                                "that this server holds, at tick ", *copy_tick(), ", so it is not followed. To keep ",
+                                "this one, stop that cluster; then, or to drop this one now, POST /elect here"));
+    }
+    is_told_to_insist_ = false;
     // This node's own lease, which has yet to lapse.
-    if (election.record && election.record->holder == cluster_.node) return;
-    const bool is_new = std::exchange(followed_revision_, election.leader_revision) != election.leader_revision;
+    if (record.holder == node_.id() ||
+        (share_folder(record.holder, node_.id()) && *election.leader == node_.settings.address))
+        return;
+
+    const bool is_new = record.term != followed_term_ || *election.leader != leader_;
     if (!is_new && (!replica_.hung_up() || now < next_dial_)) return;
-    leader_ = election.leader.value_or("");
-    if (is_new) log_info("standing by as ", cluster_.node, " for the leader at ", in_quotes(leader_));
+    followed_term_ = record.term;
+    leader_ = *election.leader;
+    last_warning_.clear();
+    if (is_new) log_info("standing by as ", node_.id(), " for the leader at ", in_quotes(leader_));
     next_dial_ = now + redial_interval;
     replica_.redial();
 }
 
-std::unique_ptr<LeaderLease> Standby::stand(const ElectionState& election, Time now) {
+void Standby::stand_for_election(const ElectionState& election, Time now) {
     if (!vacant_since_) vacant_since_ = now;
     const Time vacant = now - *vacant_since_;
-    if (!may_lead(election.record, cluster_.node, copy_, vacant)) {
-        world_has_ended_ = !election.record && !replica_.is_fed();
-        if (election.record && vacant >= substitute_wait && !std::exchange(has_warned_, true)) {
-            log_warning("the world has no leader, and this server has no copy that is sure to be whole. It waits for ",
-                        "one that has. If none is left, start a server with --resume RECORDING or --start-over");
-        }
-        return nullptr;
+    const std::optional<WorldRecord>& record = election.record;
+    if (record && record->ended && record->term == followed_term_) {
+        world_has_ended_ = !replica_.is_fed();
+        return;
     }
-    // The other heirs have all that clients saw, so they remain heirs, unless this is another world.
-    std::vector<NodeId> heirs;
-    if (election.record && copy_ == WorldCopy::replicated) heirs = election.record->heirs;
-    std::erase(heirs, cluster_.node);
-    Result<std::unique_ptr<LeaderLease>> lease = LeaderLease::claim(cluster_, election, std::move(heirs));
-    if (lease) return std::move(*lease);
-    if (!std::exchange(has_warned_, true)) log_warning("cannot take the lead: ", lease.error().message);
+    if (record && keeps_own_world(*record)) {
+        return warn_once(
+            "etcd names another history than the one that this server holds. To serve the newest copy "
+            "that is here, POST /elect");
+    }
+    const bool has_world = replica_.world() != nullptr || replica_.joins() == 0;
+    if (!has_world) return;
+    if (record && may_take_over(*record, node_.id(), vacant)) {
+        candidacy_.reset();
+        // The other heirs have all that clients saw, so they remain heirs.
+        std::vector<NodeId> heirs = record->heirs;
+        std::erase(heirs, node_.id());
+        return claim(election, record, std::move(heirs));
+    }
+    // What it offers must still be true after a crash.
+    if (!node_.store.is_clean()) return;
+
+    const Election vote(election);
+    Candidate self{node_.store.state, copy_tick()};
+    // The coordinator has the newest, unless it has lost the record too.
+    if (record) self.state.data = {};
+    const bool is_listed =
+        std::ranges::any_of(election.candidates, [&](const Candidate& each) { return each.state.node == node_.id(); });
+    const std::optional<Time> patience = start_over_ ? candidate_wait : vote.patience(self);
+    self.insists = is_listed && (is_told_to_insist_ || (patience && vacant >= *patience));
+    if (!candidacy_) {
+        candidacy_.emplace(node_);
+        watcher_.hurry(now);
+    }
+    candidacy_->offer(self);
+
+    const std::optional<NodeId> winner = vote.winner(vacant);
+    if (winner == node_.id()) return claim(election, vote.last_record(), {});
+    if (!winner && vote.last_record() && vacant > candidate_wait + holder_wait) warn_once(waiting_text(vote));
+}
+
+void Standby::claim(const ElectionState& election, const std::optional<WorldRecord>& last, std::vector<NodeId> heirs) {
+    WorldRecord record{.term = last ? last->term + 1 : 1,
+                       .holder = node_.id(),
+                       .heirs = std::move(heirs),
+                       .founder = last && last->founder != 0 ? last->founder : node_.id(),
+                       .committed = copy_tick().value_or(0)};
+    for (const Candidate& candidate : election.candidates) {
+        if (candidate.state.record) record.term = std::max(record.term, candidate.state.record->term + 1);
+    }
+    claim_.emplace(node_, election, record, candidacy_ ? std::optional(candidacy_->expectation()) : std::nullopt);
+}
+
+std::unique_ptr<LeaderLease> Standby::poll_claim() {
+    std::optional<Result<std::unique_ptr<LeaderLease>>> outcome = claim_->poll();
+    if (!outcome) return nullptr;
+    claim_.reset();
+    if (*outcome) return std::move(**outcome);
+    warn_once("cannot take the lead: " + outcome->error().message);
     return nullptr;
+}
+
+void Standby::warn_once(const std::string& text) {
+    if (text != last_warning_) log_warning(text);
+    last_warning_ = text;
 }
 
 }  // namespace borough

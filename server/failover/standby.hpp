@@ -1,50 +1,63 @@
 #pragma once
 
-#include "server/failover/leader_lease.hpp"
+#include "server/failover/candidacy.hpp"
+#include "server/failover/election.hpp"
+#include "server/failover/leader_claim.hpp"
 #include "server/failover/leader_watcher.hpp"
 #include "server/replication/replica.hpp"
 
 namespace borough {
 
-// What a node that does not lead has to serve from.
-enum class WorldCopy : uint8_t {
-    none,
-    new_world,   // from its scenario: good only if the world is running nowhere
-    substitute,  // the same, or a recording, which its operator wants served if the world has been lost
-    replicated,  // the replica's: it served that world itself, or has checked every tick that it was sent
+struct StandbyOptions {
+    ReplicaOptions replica;  // but for `dial`, `id` and `standby`
+    std::function<std::unique_ptr<Transport>(const std::string& address)> dial;
+    // Of the world that the node would serve if its replica had none. Nothing if that is a new one.
+    std::optional<Tick> stored_tick;
+    bool start_over = false;
 };
 
-// Whether a node may claim a world that has had no leader for `vacant`.
-bool may_lead(const std::optional<WorldRecord>& record, NodeId node, WorldCopy copy, Time vacant);
-
-// Follows whoever leads, until this node does.
+// Follows whoever leads, until this node does. It never waits.
 class Standby {
 public:
-    // The replica's options, but for `dial`, `id` and `standby`.
-    Standby(const ClusterSettings& cluster, const Registry& registry, const Executor& executor, ReplicaOptions options,
-            std::function<std::unique_ptr<Transport>(const std::string& address)> dial, WorldCopy copy);
+    Standby(ClusterNode& node, const Registry& registry, const Executor& executor, StandbyOptions options);
 
-    // Waits a few milliseconds at most, unless it makes a claim. Gives the lease if that succeeded.
-    std::unique_ptr<LeaderLease> poll();
+    // Gives the lease once this node leads. It then serves the replica's world, or else the one that it came with.
+    std::unique_ptr<LeaderLease> poll(Time now);
+    // Its operator's word that no server with a better copy is to be waited for.
+    void insist() { is_told_to_insist_ = true; }
 
     Replica& replica() { return replica_; }
-    // It has seen the world running, and then ended.
+    // It has followed a leader which then ended the world.
     bool world_has_ended() const { return world_has_ended_; }
 
 private:
+    std::optional<Tick> copy_tick() const;
+    bool keeps_own_world(const WorldRecord& record) const;
+    void remember(const WorldRecord& record);
+    void note_progress();
     void follow(const ElectionState& election, Time now);
-    std::unique_ptr<LeaderLease> stand(const ElectionState& election, Time now);
+    void stand_for_election(const ElectionState& election, Time now);
+    void claim(const ElectionState& election, const std::optional<WorldRecord>& last, std::vector<NodeId> heirs);
+    std::unique_ptr<LeaderLease> poll_claim();
+    void warn_once(const std::string& text);
 
-    const ClusterSettings& cluster_;
-    WorldCopy copy_;
+    ClusterNode& node_;
+    std::optional<Tick> stored_tick_;
+    bool start_over_;
+    bool is_told_to_insist_ = false;
     std::string leader_;
     Replica replica_;
     LeaderWatcher watcher_;
-    int64_t followed_revision_ = 0;
+    std::optional<Candidacy> candidacy_;
+    std::optional<LeaderClaim> claim_;
+
+    uint64_t followed_term_ = 0;
     Time next_dial_{};
+    Time last_reading_{};
     std::optional<Time> vacant_since_;
+    std::optional<std::string> vacant_record_;
+    std::string last_warning_;
     bool was_fed_ = false;
-    bool has_warned_ = false;
     bool world_has_ended_ = false;
 };
 

@@ -79,6 +79,7 @@ void Replica::on_event(const TransportEvent& event) {
         link_.peer = event.peer;
         Hello hello{.role = std::string(replica_role), .rules = registry_.rules()};
         if (options_.standby) hello.capabilities.emplace_back(replication::standby_capability);
+        if (options_.upgrade) hello.capabilities.emplace_back(replication::upgrade_capability);
         transport_->send(event.peer, Channel::control, encode(hello));
     } else if (event.channel == Channel::control) {
         if (std::optional<Goodbye> goodbye = read_goodbye(event.bytes)) link_.goodbye = std::move(goodbye);
@@ -111,6 +112,12 @@ void Replica::on_message(Blob message) {
 }
 
 void Replica::greet(const Origin& servers) {
+    if (options_.upgrade && servers.rules != registry_.rules()) {
+        log_info("the leader has older rules (", rules_text(servers.rules), "), so this server waits for a handover");
+        link_.greeted = true;
+        link_.has_older_rules = true;
+        return send(replication::follow_kind, packed_bytes(replication::FollowRequest{options_.id}));
+    }
     const std::string unlike = registry_difference(servers, "the server", this_origin(registry_), "the replica");
     if (!unlike.empty()) {
         Bytes text;
@@ -138,6 +145,7 @@ void Replica::join(ByteView checkpoint_block) {
     const Replayed<Recording> opening = Recording::from_bytes(std::move(bytes));
     Replayed<Checkpoint> checkpoint = opening ? opening->checkpoint(opening->first_tick()) : opening.error();
     if (!checkpoint) return end(Outcome::refused, "the server's world cannot be read: " + checkpoint.error().message);
+    if (link_.has_older_rules) return upgrade(opening->header(), *checkpoint);
     Result<World> world = load(registry_, opening->header().map, *checkpoint, executor_);
     if (!world) return end(Outcome::refused, "the server's world cannot be used: " + world.error().message);
     if (hash_of(*world) != checkpoint->hash) {
@@ -148,10 +156,27 @@ void Replica::join(ByteView checkpoint_block) {
         log_warning("the server cannot go on from tick ", world_->tick(), ", so the ticks up to ", checkpoint->tick,
                     " go unchecked");
     }
+    begin_world(opening->header(), std::move(*checkpoint), std::move(*world));
+}
+
+// The first checkpoint is a rehearsal, so that a world which cannot be carried over is found out while play goes on.
+void Replica::upgrade(const RecordingHeader& servers, const Checkpoint& checkpoint) {
+    RecordingHeader header{this_origin(registry_, checkpoint.tick), servers.setup, servers.map};
+    Result<World> world = options_.upgrade(servers, checkpoint, header.setup);
+    if (!world) return end(Outcome::refused, "the leader's world cannot be upgraded: " + world.error().message);
+    if (!server_ended_)
+        return send(replication::agreed_kind, packed_bytes(replication::TickHash{checkpoint.tick, checkpoint.hash}));
+    Checkpoint upgraded = checkpoint_of(*world);
+    begin_world(std::move(header), std::move(upgraded), std::move(*world));
+    send(replication::upgraded_kind, {});
+}
+
+void Replica::begin_world(RecordingHeader header, Checkpoint checkpoint, World world) {
     drop_world();
-    header_ = opening->header();
-    agreed_ = std::move(*checkpoint);
-    world_.emplace(std::move(*world));
+    header_ = std::move(header);
+    agreed_ = std::move(checkpoint);
+    world_.emplace(std::move(world));
+    link_.has_agreed = true;
     ++joins_;
     log_info("joined at tick ", agreed_.tick);
     if (options_.on_join) options_.on_join(*world_, header_.setup);
@@ -172,6 +197,7 @@ void Replica::check_tick() {
     ++ticks_checked_;
     if (options_.on_tick) options_.on_tick(*world_, servers.inputs, hash);
     if (hash == servers.hash) {
+        link_.has_agreed = true;
         agreed_.tick = world_->tick();
         agreed_.hash = hash;
         save(*world_, agreed_.state);

@@ -21,6 +21,8 @@ struct ReplicaOptions {
     std::function<void(const World&, const TickInputs&, uint64_t hash)> on_tick;  // agreed or not
     std::function<void(const World&)> on_drop;
     std::function<void(const Evidence&)> on_mismatch;
+    // For a standby: carries a leader's checkpoint over to this build's newer rules, and replaces the set-up.
+    std::function<Result<World>(const RecordingHeader&, const Checkpoint&, Setup&)> upgrade;
 };
 
 // Makes a server's world again from its inputs, and compares each tick's hash.
@@ -49,6 +51,8 @@ public:
     void redial();
     // Whether it is connected to a server that means to send more ticks.
     bool is_fed() const { return link_.greeted && !link_.closed && !server_ended_; }
+    // Whether its world is known to be one that the server of the present connection made.
+    bool shares_servers_history() const { return link_.has_agreed && world_; }
     // Stops, and gives the world up without `on_drop`. There must be one.
     std::pair<World, Setup> take_world();
 
@@ -68,6 +72,8 @@ private:
     void on_message(Blob message);
     void greet(const Origin& servers);
     void join(ByteView checkpoint_block);
+    void upgrade(const RecordingHeader& servers, const Checkpoint& checkpoint);
+    void begin_world(RecordingHeader header, Checkpoint checkpoint, World world);
     void take_ticks(Unpacker& in);
     void check_tick();
     void settle(const std::optional<replication::VoteResult>& result);
@@ -87,6 +93,8 @@ private:
         BlobSender out;
         BlobReceiver in{replication::max_server_message_bytes};
         bool greeted = false;
+        bool has_older_rules = false;
+        bool has_agreed = false;
         bool closed = false;
         std::optional<Goodbye> goodbye;
     };

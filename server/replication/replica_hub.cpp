@@ -68,11 +68,33 @@ void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64
     });
 }
 
+// A world is never handed to older rules, which would drop the fields that they do not know.
+bool ReplicaHub::takes_other_rules(const Hello& hello) const {
+    const auto is_no_older = [](const Rules& theirs, const Rules& ours) {
+        return theirs.name == ours.name && theirs.version >= ours.version;
+    };
+    const bool can_upgrade = std::ranges::count(hello.capabilities, replication::upgrade_capability) != 0;
+    return can_upgrade && std::ranges::equal(hello.rules, registry_.rules(), is_no_older);
+}
+
+void ReplicaHub::send_last_checkpoint(const World& world, uint64_t standby) {
+    Bytes block;
+    append_checkpoint(block, checkpoint_of(world));
+    const auto shared = std::make_shared<const Bytes>(std::move(block));
+    for (auto& [peer, follower] : followers_) {
+        if (follower.id != standby) continue;
+        follower.told_of_end = true;
+        send_blob(follower.out, replication::end_kind, {});
+        follower.out.add(std::string(replication::checkpoint_kind), shared);
+    }
+}
+
 std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello& hello, Time now) {
     if (ended_at_) return Goodbye{Goodbye::Reason::shutdown, "the server is stopping"};
     Follower& follower = followers_[peer];
     follower.heard_at = now;
     follower.is_standby = std::ranges::count(hello.capabilities, replication::standby_capability) != 0;
+    follower.has_newer_rules = takes_other_rules(hello) && hello.rules != registry_.rules();
     follower.name = (follower.is_standby ? "standby " : "replica ") + transport_.address_of(peer);
     send_blob(follower.out, replication::origin_kind, packed_bytes(header_.origin));
     return std::nullopt;
@@ -115,6 +137,8 @@ bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Ti
         in.require(position.tick <= history_.newest() &&
                    history_.hash_at(position.tick).value_or(position.hash) == position.hash);
         if (!in.failed()) note_agreement(follower, position.tick);
+    } else if (message.kind == replication::upgraded_kind) {
+        follower.has_last_checkpoint = follower.has_newer_rules && follower.told_of_end;
     } else if (message.kind == replication::dispute_kind) {
         const replication::Dispute dispute = replication::unpack_dispute(in);
         in.require(follower.state != Follower::State::disputing && dispute.made.tick > 0 &&
@@ -138,7 +162,14 @@ void ReplicaHub::restart(Follower& follower) {
 }
 
 void ReplicaHub::note_agreement(Follower& follower, Tick tick) {
-    if (follower.state != Follower::State::following || tick <= follower.agreed) return;
+    if (follower.state != Follower::State::following) return;
+    if (follower.has_newer_rules) {
+        if (follower.confirmed == 0)
+            log_info(follower.name, " has newer rules, and can take the world over at a handover");
+        follower.confirmed = tick;
+        return;
+    }
+    if (tick <= follower.agreed) return;
     const auto end = votes_.upper_bound(tick);
     for (auto open = votes_.upper_bound(follower.agreed); open != end; ++open) {
         open->second.hash_by_replica.emplace(follower.id, open->second.server_hash);
@@ -193,12 +224,13 @@ void ReplicaHub::pump(Time now) {
     const bool packed = !packing_ && joining_block_ != nullptr;
     for (auto& [peer, follower] : followers_) {
         using State = Follower::State;
-        if (follower.state == State::following && follower.agreed < history_.oldest() && follower.out.idle()) {
+        const bool takes_ticks = follower.state == State::following && !follower.has_newer_rules;
+        if (takes_ticks && follower.agreed < history_.oldest() && follower.out.idle()) {
             log_warning(follower.name, " has fallen behind all that the server keeps, and must join again");
             restart(follower);
         }
         if (follower.state == State::needs_checkpoint && packed) offer_checkpoint(follower);
-        if (follower.state == State::following) send_ticks(peer, follower);
+        if (follower.state == State::following && !follower.has_newer_rules) send_ticks(peer, follower);
         if (follower.state == State::disputing) answer_dispute(follower, now);
         const bool has_all = follower.state == State::following
                                  ? follower.sent == history_.newest()
@@ -250,7 +282,7 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
         const bool votes_to_come =
             std::any_of(followers_.begin(), followers_.end(), [now, tick = tick](const auto& each) {
                 const Follower& other = each.second;
-                return other.state == Follower::State::following && other.agreed < tick &&
+                return other.state == Follower::State::following && !other.has_newer_rules && other.agreed < tick &&
                        now < other.heard_at + replica_silence;
             });
         if (votes_to_come && now < vote->second.opened + options_.vote_wait) return;
@@ -270,7 +302,8 @@ std::vector<ReplicaProgress> ReplicaHub::progress() const {
     std::vector<ReplicaProgress> all;
     for (const auto& [peer, follower] : followers_) {
         if (follower.state == Follower::State::following || follower.state == Follower::State::needs_checkpoint) {
-            all.push_back({follower.id, follower.is_standby, follower.confirmed, follower.name});
+            all.push_back({follower.id, follower.is_standby, follower.confirmed, follower.name,
+                           follower.has_newer_rules, follower.has_last_checkpoint});
         }
     }
     return all;
@@ -280,6 +313,7 @@ bool ReplicaHub::wind_down(Time now) {
     if (!ended_at_) ended_at_ = now;
     return std::none_of(followers_.begin(), followers_.end(), [&](const auto& each) {
         const Follower& follower = each.second;
+        if (follower.has_newer_rules) return false;
         const bool answer_on_its_way = follower.state == Follower::State::idle && !follower.out.idle();
         if (follower.state == Follower::State::disputing || answer_on_its_way)
             return now < *ended_at_ + last_dispute_wait;

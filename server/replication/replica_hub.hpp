@@ -35,6 +35,8 @@ struct ReplicaProgress {
     bool is_standby;
     Tick confirmed;  // the last tick that it has said it has; 0 if none
     std::string name;
+    bool has_newer_rules;
+    bool has_last_checkpoint;  // after send_last_checkpoint(), once it has loaded that
 };
 
 // The server's side of replicas. On the tick's thread it only copies and sends, and it waits for nobody.
@@ -44,12 +46,16 @@ public:
     ~ReplicaHub() override;
 
     void after_tick(const World& world, const TickInputs& inputs, uint64_t hash) override;
+    bool takes_other_rules(const Hello& hello) const override;
     std::optional<Goodbye> admit(PeerId peer, const Hello& hello, Time now) override;
     void receive(PeerId peer, Channel channel, ByteView bytes, Time now) override;
     void disconnected(PeerId peer) override;
     void pump(Time now) override;
     // Gives replicas that are awake a moment to check the last tick, and longer to have a dispute answered.
     bool wind_down(Time now) override;
+
+    // After the last tick, for the standby with newer rules that is to take over.
+    void send_last_checkpoint(const World& world, uint64_t standby);
 
     size_t replicas() const { return followers_.size(); }
     // Of those that are following, and in no dispute.
@@ -73,6 +79,8 @@ private:
         BlobSender out;
         BlobReceiver in{replication::max_replica_message_bytes};
         bool is_standby = false;
+        bool has_newer_rules = false;
+        bool has_last_checkpoint = false;
         bool has_header = false;
         bool told_of_end = false;
         Tick start = 0;  // it makes the ticks after this one; while it needs a checkpoint, the oldest that will do

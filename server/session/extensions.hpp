@@ -23,7 +23,9 @@ class RoleHandler {
 public:
     virtual ~RoleHandler() = default;
 
-    // The server has checked the protocol version, and that the peer has the registry's rules.
+    // Whether it takes this peer although its rules are not the registry's.
+    virtual bool takes_other_rules(const Hello& /*hello*/) const { return false; }
+    // The server has checked the protocol version, and the peer's rules.
     // Returns the refusal to send, or nothing to take the peer.
     virtual std::optional<Goodbye> admit(PeerId peer, const Hello& hello, Time now) = 0;
     // Each later message of a peer that was taken, unchecked.

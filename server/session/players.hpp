@@ -32,6 +32,8 @@ class Players final : public RoleHandler {
 public:
     Players(const World& world, Transport& transport, const ServerSettings& settings);
 
+    // They only draw and predict.
+    bool takes_other_rules(const Hello& /*hello*/) const override { return true; }
     std::optional<Goodbye> admit(PeerId peer, const Hello& hello, Time now) override;
     void receive(PeerId peer, Channel channel, ByteView bytes, Time now) override;
     void disconnected(PeerId peer) override { end(peer, Departure::may_return); }

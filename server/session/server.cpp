@@ -88,6 +88,8 @@ bool Server::submit(Command command) {
     return true;
 }
 
+void Server::submit_all(std::vector<Command> commands) { std::ranges::move(commands, std::back_inserter(submitted_)); }
+
 size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
     return std::erase_if(connections_->admitted, [&](const auto& admitted) {
         if (admitted.second.account != account || admitted.second.role == replica_role) return false;
@@ -153,7 +155,7 @@ std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
         std::find_if(roles_.begin(), roles_.end(), [&](const auto& known) { return known.first == hello->role; });
     if (role == roles_.end())
         return Goodbye{Goodbye::Reason::role, "this server has no role " + in_quotes(hello->role)};
-    if (role->second != players_.get()) {
+    if (!role->second->takes_other_rules(*hello)) {
         if (std::optional<Goodbye> refusal = check_rules(world_.registry().rules(), hello->rules)) return refusal;
     }
     if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;

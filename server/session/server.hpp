@@ -71,6 +71,8 @@ public:
 
     // For the next tick, after the scenario's events. False if too many are waiting.
     bool submit(Command command);
+    // The same, whatever is waiting, for commands that have a limit of their own.
+    void submit_all(std::vector<Command> commands);
     // Ends every connection of an account, but for replicas, with this Goodbye, and says how many there were.
     size_t expel(std::string_view account, const Goodbye& goodbye);
 

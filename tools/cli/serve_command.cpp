@@ -37,10 +37,12 @@ void declare_serving(Options& options, ServerConfig& config) {
 void declare_failover(Options& options, FailoverOptions& failover) {
     options.texts("--etcd URL", failover.etcd, "Lead or stand by, as etcd decides. Repeat it, or use commas");
     options.text("--advertise HOST:PORT", failover.advertise, "Where standbys reach this server (--listen)");
-    options.flag("--synchronous", failover.synchronous, "Show clients no tick before the standbys have it");
+    options.flag("--synchronous", failover.synchronous, "Show or acknowledge nothing before the standbys have it");
     options.whole("--lease SECONDS", failover.lease_seconds, 2, 600, "How long a dead leader is waited for (3)");
     options.flag("--start-over", failover.start_over, "If no server has the world any more, serve a new one");
     options.text("--evidence DIR", failover.evidence, "Where a standby keeps the evidence of a mismatch (evidence)");
+    options.text("--etcd-user NAME", failover.user, "For an etcd with authentication");
+    options.text("--etcd-password-file FILE", failover.password_file, "Holds that user's password");
     options.text("--etcd-ca FILE", failover.tls.authority, "For an https:// etcd: who signed its certificate");
     options.text("--etcd-cert FILE", failover.tls.certificate, "This server's certificate, for etcd");
     options.text("--etcd-key FILE", failover.tls.key, "The private key of that certificate");

@@ -7,19 +7,34 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST_CASE("a standby takes over from a killed leader, with its players, its bans and every tick that they saw") {
+TEST_CASE(
+    "a standby takes over from a killed leader, with its players, all that it acknowledged and every tick that they "
+    "saw") {
     // A long lease, so that a starved machine does not depose the leader by itself.
     Realm realm({"--synchronous", "--lease", "6"});
-    realm.start(2);
+    const ScratchDir folder;
+    realm.start(1);
     Member& leader = realm.members.front();
-    Member& standby = realm.members.back();
+    Member& standby = realm.add({"--ban-file", folder.write("bans", "local\nforgiven\n")});
+    realm.reconnect_to(leader.udp + "," + standby.udp);
+    realm.await_heirs(leader, 1);
     CHECK(standby.get("/healthz").json()["role"] == "standby");
     CHECK(standby.post("/commands", R"({"do": "gunshot", "at": [0, 0]})").status == 503);
-    CHECK(leader.post("/ban", R"({"account": "foe"})").status == 200);
+    CHECK(leader.post("/ban", R"({"account": "forgiven"})").status == 200);
+    CHECK(leader.post("/unban", R"({"account": "forgiven"})").status == 200);
+    CHECK(leader.post("/commands", R"({"do": "flag", "name": "a", "tick": 1000000})").status == 202);
     realm.play(30);
     realm.await_heirs(leader, 1);
-    realm.recovery_from([&] { leader.process.signal(SIGKILL); });
-    CHECK(standby.get("/bans").json()["bans"][0] == "foe");
+
+    realm.recovery_from([&] {
+        CHECK(leader.post("/commands", R"({"do": "spawn", "prefab": "dog", "name": "rex"})").status == 200);
+        CHECK(leader.post("/ban", R"({"account": "foe"})").status == 200);
+        leader.process.signal(SIGKILL);
+    });
+    CHECK(standby.get("/bans").json()["bans"] == nlohmann::json{"foe", "local"});
+    CHECK(contents_of(folder / "bans") == "foe\nlocal\n");
+    CHECK(standby.get("/commands").json()["scheduled"].at(0)["tick"] == 1'000'000);
+    CHECK(standby.metric(R"(entities{kind="dog"})") == 1);
     realm.check_history(standby);
 }
 
@@ -113,6 +128,76 @@ TEST_SUITE("slow" * doctest::skip()) {
             realm.start_etcd();
         });
         realm.check_history(realm.leader_but());
+    }
+
+    TEST_CASE("when etcd comes back empty, those who hold the world lead it again") {
+        Realm realm;
+        realm.start(2);
+        CHECK(realm.members.front().post("/ban", R"({"account": "foe"})").status == 200);
+        realm.recovery_from([&] { realm.empty_etcd(); });
+        Member& leader = realm.leader_but();
+        realm.await_heirs(leader, 1);
+        CHECK(leader.get("/bans").json()["bans"] == nlohmann::json{"foe"});
+        realm.check_history(leader);
+    }
+
+    TEST_CASE("of two servers that resume their own recordings, the newer leads although it starts last") {
+        Realm realm;
+        realm.start(2);
+        Member& leader = realm.members.front();
+        Member& standby = realm.members.back();
+        standby.process.signal(SIGTERM);
+        realm.await_heirs(leader, 0);
+        realm.play(120);
+        leader.process.signal(SIGKILL);
+
+        Member& older = realm.add({"--resume", standby.recording});
+        CHECK(realm.until([&] { return mentions(older.process.err(), "sure to be the newest"); }));
+        CHECK(!older.leads());
+        Member& newer = realm.add({"--resume", leader.recording});
+        CHECK(&realm.leader_but() == &newer);
+        realm.await_heirs(newer, 1);
+    }
+
+    TEST_CASE("an etcd with authentication is used with a login, and the password is never logged") {
+        Realm realm;
+        REQUIRE(realm.ask_etcd("auth/user/add", R"({"name": "root", "password": "hush@1"})").status == 200);
+        REQUIRE(realm.ask_etcd("auth/role/add", R"({"name": "root"})").status == 200);
+        REQUIRE(realm.ask_etcd("auth/user/grant", R"({"user": "root", "role": "root"})").status == 200);
+        REQUIRE(realm.ask_etcd("auth/enable", "{}").status == 200);
+        const ScratchDir folder;
+        Member& stranger = realm.add();
+        CHECK(realm.until([&] { return mentions(stranger.process.err(), "--etcd-user"); }));
+        Member& leader =
+            realm.add({"--etcd-user", "root", "--etcd-password-file", folder.write("secret", "hush@1\r\n")});
+        CHECK(&realm.leader_but() == &leader);
+        Member& standby = realm.add({"--etcd", "root:hush%401@" + realm.etcd_url().substr(7)});
+        realm.await_heirs(leader, 1);
+
+        // A restart voids every token.
+        realm.etcd.reset();
+        realm.start_etcd();
+        leader.process.signal(SIGKILL);
+        CHECK(&realm.leader_but(&leader) == &standby);
+        for (const Member& member : realm.members) CHECK(!mentions(member.process.err(), "hush"));
+    }
+
+    TEST_CASE("a world of 100,000 entities is handed over, and taken over") {
+        const ScratchDir folder;
+        const std::string map = folder / "city.map";
+        const std::string crowd = source_dir() / "tools/bench/crowd-100k.toml";
+        REQUIRE(Started("borough", {"map", "bake", crowd, "-o", map}).status() == 0);
+        // Two worlds of this size share the machine's cores.
+        Realm realm({"--synchronous", "--set", "tick_rate=10", "--map", map, crowd});
+        realm.start(2);
+        Member& first = realm.members.front();
+        Member& second = realm.members.back();
+        CHECK(first.metric(R"(entities{kind="pedestrian"})") > 50'000);
+        const double handover = realm.recovery_from([&] { CHECK(first.post("/handover").status == 202); });
+        realm.await_heirs(second, 1);
+        const double takeover = realm.recovery_from([&] { second.process.signal(SIGKILL); });
+        MESSAGE("100,000 entities: a handover in ", handover, " s, and kill -9 in ", takeover, " s");
+        realm.check_history(first);
     }
 
     TEST_CASE("a diverged standby never takes over, nor does a newcomer until it is told to") {

@@ -36,6 +36,25 @@ TEST_CASE("limits: an operator's commands") {
     for (int request = 0; request < 4; ++request) CHECK(queued(1024) == "");
     const std::string refusal = queued(1);
     CHECK((refusal.starts_with("429") && mentions(refusal, "4096 commands")));
+
+    // They keep no room from commands for now, and can be listed and cancelled.
+    CHECK(applied(list_of_commands(flag, 1024)) == "");
+    const nlohmann::json scheduled = server.get("/commands").json()["scheduled"];
+    REQUIRE(scheduled.size() == 4);
+    CHECK(scheduled[0]["tick"] == 1'000'000);
+    CHECK(scheduled[0]["commands"].size() == 1024);
+    const std::string first = "/commands?id=" + scheduled[0]["id"].dump();
+    CHECK(server.erase(first).json()["cancelled"] == 1);
+    CHECK(server.erase(first).status == 404);
+    CHECK(server.erase("/commands").status == 400);
+    CHECK(server.erase("/commands?id=all").json()["cancelled"] == 3);
+
+    const auto padded = [&](int64_t n) {
+        return error_unless(202,
+                            server.post("/commands", padded_to(R"({"do": "flag", "name": "a", "tick": 1000000})", n)));
+    };
+    for (int request = 0; request < 8; ++request) CHECK(padded(1 << 20) == "");
+    CHECK(mentions(padded(100), "8192 KiB"));
 }
 
 TEST_CASE("limits: 10,000 bans") {

@@ -19,7 +19,8 @@ struct LoopbackSocket {
 };
 
 std::vector<std::string> serve_words(std::vector<std::string> words, const ScratchDir& scratch) {
-    if (std::ranges::count(words, "--resume") == 0) words.push_back(scratch.write("world.toml", "map = \"open\"\n"));
+    const auto names_world = [](const std::string& word) { return word == "--resume" || word.ends_with(".toml"); };
+    if (std::ranges::none_of(words, names_world)) words.push_back(scratch.write("world.toml", "map = \"open\"\n"));
     words.insert(words.begin(),
                  {"serve", "--json", "--threads", "1", "--listen", "127.0.0.1:0", "--ready-file", scratch / "ready"});
     return words;
@@ -27,13 +28,14 @@ std::vector<std::string> serve_words(std::vector<std::string> words, const Scrat
 
 }  // namespace
 
-HttpAnswer ask_loopback(uint16_t port, const std::string& path, const std::optional<std::string>& body) {
+HttpAnswer ask_loopback(uint16_t port, const std::string& path, const std::optional<std::string>& body,
+                        const std::string& method) {
     LoopbackSocket link(port);
     if (connect(link.id, link.generic(), sizeof(link.address)) != 0) return {};
     const timeval patience{60, 0};
     setsockopt(link.id, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
     const std::string request =
-        (body ? "POST " : "GET ") + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n" +
+        (body ? method : "GET") + " " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n" +
         "Content-Length: " + std::to_string(body.value_or("").size()) + "\r\n\r\n" + body.value_or("");
     send(link.id, request.data(), request.size(), MSG_NOSIGNAL);
     std::string text;

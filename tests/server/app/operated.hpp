@@ -17,7 +17,8 @@ struct HttpAnswer {
 };
 
 // A GET if there is no body.
-HttpAnswer ask_loopback(uint16_t port, const std::string& path, const std::optional<std::string>& body = {});
+HttpAnswer ask_loopback(uint16_t port, const std::string& path, const std::optional<std::string>& body = {},
+                        const std::string& method = "POST");
 
 // One that the system has just given out on loopback, for a program that cannot be given port 0.
 uint16_t free_tcp_port();
@@ -30,6 +31,7 @@ struct Operated {
     HttpAnswer post(const std::string& path, const std::string& body = "") const {
         return ask_loopback(http_port, path, body);
     }
+    HttpAnswer erase(const std::string& path) const { return ask_loopback(http_port, path, "", "DELETE"); }
     // Such as `entities{kind="dog"}`. -1 if there is none.
     double metric(const std::string& name) const;
 

@@ -38,6 +38,18 @@ public:
         REQUIRE(until([&] { return ask_loopback(etcd_port_, "/health").status == 200; }));
     }
 
+    void empty_etcd() {
+        etcd.reset();
+        std::filesystem::remove_all(folder_ / "etcd");
+        start_etcd();
+    }
+
+    HttpAnswer ask_etcd(const std::string& path, const std::string& body) const {
+        return ask_loopback(etcd_port_, "/v3/" + path, body);
+    }
+
+    const std::string& etcd_url() const { return url_; }
+
     Member& add(std::vector<std::string> words = {}) {
         const std::string recording = folder_ / ("node" + std::to_string(members.size()) + ".replay");
         words.insert(words.end(), {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour",
@@ -53,11 +65,15 @@ public:
         REQUIRE(until([&] { return first.leads(); }));
         std::string addresses = first.udp;
         for (int i = 1; i < count; ++i) addresses += "," + add().udp;
+        reconnect_to(addresses);
+        await_heirs(first, count - 1);
+    }
+
+    void reconnect_to(const std::string& addresses) {
         player.emplace(addresses, sdk::Options{.token = key.token({"--player", "Ada"})});
         spectator.emplace(addresses, sdk::Options{.token = key.token({"--spectator", "Bo"}), .spectator = true});
-        REQUIRE(until([&] { return player->self() != nullptr && !seen_.empty(); }));
+        REQUIRE(until([&] { return player->self() != nullptr && spectator->state() == sdk::State::playing; }));
         character_ = player->self()->id;
-        await_heirs(first, count - 1);
     }
 
     void await_heirs(const Member& leader, int count) {

@@ -6,14 +6,11 @@
 #include "protocol/transport/memory_network.hpp"
 #include "server/failover/in_sync_set.hpp"
 #include "server/failover/output_commit_gate.hpp"
-#include "server/failover/standby.hpp"
 #include "sim/core/random.hpp"
 #include "tests/protocol/transport/inbox.hpp"
 
 namespace borough::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 TEST_CASE("whomever etcd might name as an heir has every tick that clients saw") {
     set_log_level(LogLevel::off);
@@ -52,20 +49,6 @@ TEST_CASE("whomever etcd might name as an heir has every tick that clients saw")
     }
     CHECK(strikes > 100);
     CHECK(ticks_with_heir > 30'000);
-}
-
-TEST_CASE("only a whole copy of a world may lead, and a substitute waits for one") {
-    const WorldRecord record{4, 1, {2}};
-    CHECK(parse_record(record_text(record) + " later 7") == record);
-    CHECK(!parse_record("somebody else's"));
-    CHECK(may_lead(record, 2, WorldCopy::replicated, 0s));
-    CHECK(!may_lead(record, 2, WorldCopy::none, 1h));
-    CHECK(!may_lead(record, 3, WorldCopy::replicated, 1h));
-    CHECK(!may_lead(record, 3, WorldCopy::new_world, 1h));
-    CHECK((!may_lead(record, 1, WorldCopy::replicated, 0s) && may_lead(record, 1, WorldCopy::replicated, 1s)));
-    CHECK((!may_lead(record, 3, WorldCopy::substitute, 2s) && may_lead(record, 3, WorldCopy::substitute, 3s)));
-    CHECK(may_lead(std::nullopt, 3, WorldCopy::new_world, 0s));
-    CHECK(!may_lead(std::nullopt, 3, WorldCopy::replicated, 1h));
 }
 
 TEST_CASE(

@@ -1,0 +1,107 @@
+#include "server/app/operator_state.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/io/log.hpp"
+#include "server/session/admission_control.hpp"
+#include "sim/core/text.hpp"
+
+namespace borough {
+
+void OperatorState::inherit(const OperatorData& data, Tick tick, const ReadCommands& read_commands) {
+    const nlohmann::json parsed = nlohmann::json::parse(data.rest, nullptr, false);
+    const nlohmann::json rest = parsed.is_object() ? parsed : nlohmann::json::object();
+    unbanned_ = rest.value("unbanned", std::deque<std::string>{});
+    last_id_ = rest.value("last_id", uint64_t{0});
+
+    const Result<BanList> stored = parse_bans(data.bans);
+    if (!stored) log_error("the stored bans cannot be read: ", stored.error().message);
+    bans_ = stored ? *stored : BanList{};
+    if (listed_) merge_ban_file(*listed_, share_folder(rest.value("writer", NodeId{0}), node_));
+    listed_.reset();
+
+    scheduled_.clear();
+    for (const nlohmann::json& entry : rest.value("scheduled", nlohmann::json::array())) {
+        const Tick due = entry.at("tick");
+        if (due <= tick) continue;
+        Batch batch{entry.at("id"), entry.at("body")};
+        const Result<std::vector<TimedCommand>> commands = read_commands(batch.body);
+        if (!commands) {
+            log_error("the commands for tick ", due, " are dropped: ", commands.error().message);
+            continue;
+        }
+        for (const TimedCommand& each : *commands) batch.commands.push_back(each.command);
+        scheduled_.emplace(due, std::move(batch));
+    }
+}
+
+void OperatorState::merge_ban_file(const BanList& listed, bool is_own) {
+    for (const std::string& account : BanList(bans_)) {
+        if (!is_own || listed.contains(account)) continue;
+        log_info("unbanned the account ", in_quotes(account), ", as it is no longer in the ban file");
+        unban(account);
+    }
+    for (const std::string& account : listed) {
+        const bool was_unbanned = !is_own && std::ranges::count(unbanned_, account) != 0;
+        if (was_unbanned || bans_.contains(account)) continue;
+        if (bans_.size() < max_bans) {
+            ban(account);
+        } else {
+            log_error("the ban of ", in_quotes(account), " is dropped: ", max_bans, " accounts are banned already");
+        }
+    }
+}
+
+OperatorData OperatorState::encode(uint64_t version) const {
+    nlohmann::json rest{{"writer", node_}, {"unbanned", unbanned_}, {"last_id", last_id_}};
+    for (const auto& [tick, batch] : scheduled_)
+        rest["scheduled"].push_back({{"id", batch.id}, {"tick", tick}, {"body", batch.body}});
+    return {version, ban_text(bans_), rest.dump()};
+}
+
+void OperatorState::ban(const std::string& account) {
+    bans_.insert(account);
+    std::erase(unbanned_, account);
+}
+
+bool OperatorState::unban(const std::string& account) {
+    if (bans_.erase(account) == 0) return false;
+    if (unbanned_.size() == max_unbans_remembered) unbanned_.pop_front();
+    unbanned_.push_back(account);
+    return true;
+}
+
+Result<uint64_t> OperatorState::schedule(Tick tick, std::string body, std::vector<Command> commands,
+                                         size_t most_bytes) {
+    size_t count = commands.size();
+    size_t bytes = body.size();
+    for (const auto& [due, batch] : scheduled_) {
+        count += batch.commands.size();
+        bytes += batch.body.size();
+    }
+    if (count > max_scheduled_commands)
+        return Error{joined("at most ", max_scheduled_commands, " commands may wait for a later tick")};
+    if (bytes > most_bytes)
+        return Error{joined("at most ", most_bytes >> 10, " KiB of commands may wait for a later tick")};
+    scheduled_.emplace(tick, Batch{++last_id_, std::move(body), std::move(commands)});
+    return uint64_t{last_id_};
+}
+
+size_t OperatorState::cancel(std::optional<uint64_t> id) {
+    return std::erase_if(
+        scheduled_, [id](const auto& each) { return !each.second.is_submitted && (!id || each.second.id == *id); });
+}
+
+std::vector<Command> OperatorState::take_due(Tick tick) {
+    scheduled_.erase(scheduled_.begin(), scheduled_.upper_bound(tick));
+    std::vector<Command> due;
+    for (auto& [its_tick, batch] : scheduled_) {
+        if (its_tick > tick + 1) break;
+        if (batch.is_submitted) continue;
+        batch.is_submitted = true;
+        due.insert(due.end(), batch.commands.begin(), batch.commands.end());
+    }
+    return due;
+}
+
+}  // namespace borough

@@ -1,0 +1,1 @@
+borough_test(failover LINK borough_app borough_city borough_scenario)
