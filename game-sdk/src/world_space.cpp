@@ -30,13 +30,14 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
     radius = std::clamp(radius, 0_m, world_limit);
     const Box area = Box::around(centre, radius + fastest_body * world.dt());
     std::vector<std::pair<int64_t, EntityId>> found;
-    neighbours_of(world).for_each({in_world(area.low), in_world(area.high)}, place.level, [&](const Neighbour& other) {
-        const EntityId entity = world.id_of(other.slot);
-        if (!world.has<Body>(entity) || !is_living(world, entity)) return;
-        const Body body = world.get<Body>(entity);
-        if (!body.indoors && body.level == place.level && within(centre, body.position, radius))
-            found.emplace_back(length_squared(body.position - centre), entity);
-    });
+    neighbours_of(world).for_each_with_surplus(
+        {in_world(area.low), in_world(area.high)}, place.level, [&](const Neighbour& other) {
+            const EntityId entity = world.id_of(other.slot);
+            if (!world.has<Body>(entity) || !is_living(world, entity)) return;
+            const Body body = world.get<Body>(entity);
+            if (!body.indoors && body.level == place.level && within(centre, body.position, radius))
+                found.emplace_back(length_squared(body.position - centre), entity);
+        });
     std::sort(found.begin(), found.end());
     std::vector<EntityId> entities;
     entities.reserve(found.size());

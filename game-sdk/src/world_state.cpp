@@ -219,8 +219,7 @@ std::vector<Player> World::players() const {
 
 std::optional<Player> World::player_of(EntityId entity) const {
     const Columns<const borough::Player> table = Access::inner(*this).table<borough::Player>();
-    const EntityId* entities = table[&borough::Player::entity];
-    const auto row = static_cast<uint32_t>(std::find(entities, entities + table.size(), entity) - entities);
+    const uint32_t row = player_row_of(Access::inner(*this), entity);
     return row < table.size() ? std::optional(public_player(table.get(row))) : std::nullopt;
 }
 

@@ -51,7 +51,7 @@ void add_probe(http::Server& http, ServerProcess& process, const std::string& pa
 
 std::vector<JsonObject> problems_of(World& world, const std::vector<TimedCommand>& batch) {
     std::vector<JsonObject> problems;
-    std::vector<std::string> spawned;
+    ExpectedNames spawned;
     for (size_t index = 0; index < batch.size(); ++index) {
         const auto& [tick, command] = batch[index];
         std::vector<Problem> found = check_command(world, command, spawned);
@@ -60,8 +60,7 @@ std::vector<JsonObject> problems_of(World& world, const std::vector<TimedCommand
         for (const Problem& problem : found) {
             problems.emplace_back().set("command", index).set("key", problem.key).set("message", problem.message);
         }
-        const Value* name = same_keyword(command.name, "spawn") ? command.find("name") : nullptr;
-        if (name != nullptr && !name->texts.empty()) spawned.push_back(name->texts[0]);
+        expect_spawned(command, spawned);
     }
     return problems;
 }

@@ -17,9 +17,9 @@ PlayerCredentials PlayerCredentials::of(std::string_view account, ByteView secre
     return {{}, sodium_bin2hex(hex.data(), hex.size(), digest.data(), digest.size())};
 }
 
-Roster::Roster(const World& world) : world_(world) {
+Roster::Roster(const World& world) : world_(world), last_player_(last_player_id(world)) {
     const Columns<const Player> players = world.table<Player>();
-    for (uint32_t row = 0; row < players.size(); ++row) lose(last_player_ = players[&Player::id][row]);
+    for (uint32_t row = 0; row < players.size(); ++row) lose(players[&Player::id][row]);
 }
 
 uint32_t Roster::find(const PlayerCredentials& credentials) const {

@@ -24,8 +24,7 @@ Status set_flag(World& world, const SetFlag& command) {
 
 Result<Index<Flag>> flag_named(World& world, const Name& name) {
     const Columns<Flag> flags = world.table<Flag>();
-    const Name* known = flags[&Flag::name];
-    const auto row = static_cast<uint32_t>(std::find(known, known + flags.size(), name) - known);
+    const uint32_t row = std::min(flags.find_row(name.view()), flags.size());
     if (row >= max_flags) return Error{"the world has " + std::to_string(max_flags) + " flags, which is its limit"};
     if (row == flags.size()) flags.append({name});
     return Index<Flag>{row};

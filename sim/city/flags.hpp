@@ -13,6 +13,7 @@ struct Flag {
     bool value = false;
 
     static constexpr std::string_view label = "flags";
+    static constexpr RowKey row_key{"name"};
     static constexpr auto fields() { return field_list(field("name", &Flag::name), field("value", &Flag::value)); }
 };
 

@@ -15,6 +15,7 @@ struct ErrorCause {
     std::string name;     // that is missing or unknown
     std::string what;     // what an unknown name should have named, such as "entity" or "body key"
     std::string nearest;  // the known name that is most like it, if there is one
+    std::string table;    // in place of that, the label of the world's table that lacks the name
 };
 
 inline Error error_of(ErrorCause cause, std::string message) {
@@ -27,11 +28,18 @@ inline Error missing_key(std::string_view owner, std::string_view key) {
     return error_of({ErrorCause::Kind::missing_key, std::string(key)}, std::string(owner) + " needs " + in_quotes(key));
 }
 
+// What follows `unknown WHAT "typed"` in a message.
+inline std::string suggestion_of(std::optional<std::string_view> nearest) {
+    return nearest ? "; the nearest is " + in_quotes(*nearest) : "";
+}
+
+// For a list that the build fixes, such as a command's keys, which is too short to slow a tick.
 inline Error unknown_name_error(std::string_view what, std::string_view typed,
                                 std::span<const std::string_view> names) {
-    const std::string nearest(nearest_name(typed, names).value_or(""));
-    return error_of({ErrorCause::Kind::unknown_name, std::string(typed), std::string(what), nearest},
-                    unknown_name(what, typed, names));
+    const std::optional<std::string_view> nearest = nearest_name(typed, names);
+    return error_of(
+        {ErrorCause::Kind::unknown_name, std::string(typed), std::string(what), std::string(nearest.value_or(""))},
+        unknown_name(what, typed, {}) + suggestion_of(nearest));
 }
 
 }  // namespace borough

@@ -1,8 +1,8 @@
 #include "sim/core/text.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
+
+#include "sim/core/cause.hpp"
 
 namespace borough {
 namespace {
@@ -27,19 +27,39 @@ size_t character_size(std::string_view text) {
     return overlong || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : size;
 }
 
-size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), size_t{0});
-    for (const char letter : a) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= b.size(); ++j) {
-            const size_t replaced = diagonal + (keyword_letter(letter) == keyword_letter(b[j - 1]) ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-        }
+// Myers's bit-vector algorithm (1999). A column of the usual table is two words, with a bit for each step up or down.
+class EditDistance {
+public:
+    // Of no more than 64 bytes.
+    explicit EditDistance(std::string_view from) : size_(from.size()) {
+        for (size_t i = 0; i < size_; ++i) places_[code_of(from[i])] |= uint64_t{1} << i;
     }
-    return row.back();
-}
+
+    size_t to(std::string_view text) const {
+        if (size_ == 0) return text.size();
+        uint64_t rises = UINT64_MAX;
+        uint64_t falls = 0;
+        size_t edits = size_;
+        for (const char letter : text) {
+            const uint64_t matches = places_[code_of(letter)] | falls;
+            const uint64_t as_diagonal = (((matches & rises) + rises) ^ rises) | matches;
+            const uint64_t grows = falls | ~(as_diagonal | rises);
+            const uint64_t shrinks = rises & as_diagonal;
+            edits += grows >> (size_ - 1) & 1;
+            edits -= shrinks >> (size_ - 1) & 1;
+            const uint64_t grows_above = grows << 1 | 1;
+            rises = shrinks << 1 | ~(as_diagonal | grows_above);
+            falls = grows_above & as_diagonal;
+        }
+        return edits;
+    }
+
+private:
+    static uint8_t code_of(char letter) { return static_cast<uint8_t>(keyword_letter(letter)); }
+
+    size_t size_;
+    std::array<uint64_t, 256> places_{};  // where each letter is
+};
 
 }  // namespace
 
@@ -84,10 +104,12 @@ bool is_utf8(std::string_view text) {
 }
 
 std::optional<std::string_view> nearest_name(std::string_view typed, std::span<const std::string_view> names) {
+    if (names.empty()) return std::nullopt;
     std::optional<std::string_view> nearest;
     size_t least = SIZE_MAX;
+    const EditDistance distance(typed.substr(0, Name::capacity));
     for (const std::string_view name : names) {
-        const size_t edits = edit_distance(typed.substr(0, Name::capacity), name);
+        const size_t edits = distance.to(name);
         if (edits < least) {
             least = edits;
             nearest = name;
@@ -97,9 +119,7 @@ std::optional<std::string_view> nearest_name(std::string_view typed, std::span<c
 }
 
 std::string unknown_name(std::string_view what, std::string_view typed, std::span<const std::string_view> names) {
-    const std::optional<std::string_view> nearest = nearest_name(typed, names);
-    return "unknown " + std::string(what) + " " + in_quotes(typed) +
-           (nearest ? "; the nearest is " + in_quotes(*nearest) : "");
+    return "unknown " + std::string(what) + " " + in_quotes(typed) + suggestion_of(nearest_name(typed, names));
 }
 
 }  // namespace borough

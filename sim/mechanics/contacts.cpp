@@ -1,5 +1,7 @@
 #include "sim/mechanics/contacts.hpp"
 
+#include "sim/mechanics/piles.hpp"
+
 namespace borough {
 namespace {
 
@@ -22,12 +24,9 @@ struct ContactScratch {
     Effects<Push> pushes;
 };
 
-bool is_small(const Neighbour& body) { return body.shape == Shape::circle && body.radius <= small_radius; }
-
-Offset way_out_of_circle(Offset apart, Metres reach, bool goes_east) {
+Offset way_out_of_circle(Offset apart, Metres reach) {
     if (length_squared(apart) >= squared(reach)) return {};
-    // Two at the very same place must part in opposite directions.
-    if (apart == Offset{}) return {goes_east ? reach : -reach, 0_m};
+    if (apart == Offset{}) return {reach, 0_m};
     const Metres gap = length(apart);
     return direction_of(apart, gap) * (reach - gap);
 }
@@ -42,14 +41,16 @@ public:
 
     Offset shove_from_small(const Neighbour& self) const {
         Offset shove;
-        neighbours_.for_each(
-            Box::around(self.position, self.radius + small_radius), self.level, [&](const Neighbour& other) {
-                if (other.slot == self.slot || !is_small(other)) return;
-                const auto way_out_from = [&](Point at) {
-                    return way_out_of_circle(at - other.position, self.radius + other.radius, self.slot > other.slot);
-                };
-                shove = clamp_length(shove + shove_on(self, other, way_out_from), 1_m);
-            });
+        neighbours_.for_each(Box::around(self.position, self.radius + small_radius), self.level,
+                             [&](const Neighbour& other) {
+                                 if (other.slot == self.slot || !is_small(other)) return;
+                                 const auto way_out_from = [&](Point at) {
+                                     const Metres reach = self.radius + other.radius;
+                                     if (at == other.position) return parting_of(self.slot, other.slot) * reach;
+                                     return way_out_of_circle(at - other.position, reach);
+                                 };
+                                 shove = clamp_length(shove + shove_on(self, other, way_out_from), 1_m);
+                             });
         return shove;
     }
 
@@ -59,15 +60,20 @@ public:
         const std::span<const Neighbour> all = neighbours_.all();
         std::array<Box, large_batch> areas;
         for (size_t i = 0; i < large.size(); ++i) areas[i] = swept_by(all[large[i]]);
+        const auto consider = [&](const Neighbour& self, const Neighbour& other) {
+            const bool either_yields = self.kind == BodyKind::dynamic || other.kind == BodyKind::dynamic;
+            if (either_yields && other.slot != self.slot && other.level == self.level)
+                meet(self, other, pushes, run_ins);
+        };
         neighbours_.find_in(std::span(areas).first(large.size()), [&](std::span<Find> finds) {
-            for (const Find find : finds) {
-                const Neighbour& self = all[large[find.area()]];
-                const Neighbour& other = all[find.entry()];
-                const bool either_yields = self.kind == BodyKind::dynamic || other.kind == BodyKind::dynamic;
-                if (either_yields && other.slot != self.slot && other.level == self.level)
-                    meet(self, other, pushes, run_ins);
-            }
+            for (const Find find : finds) consider(all[large[find.area()]], all[find.entry()]);
         });
+        // Few of those that searches find can be near any one pile, so this costs in proportion to its size.
+        for (size_t i = 0; i < large.size() && !neighbours_.surplus().empty(); ++i) {
+            const Neighbour& self = all[large[i]];
+            if (self.kind == BodyKind::dynamic) continue;
+            neighbours_.for_each_surplus(areas[i], self.level, [&](const Neighbour& other) { consider(self, other); });
+        }
     }
 
 private:
@@ -96,9 +102,14 @@ private:
             if (const Speed speed = speed_of_meeting(body, other); speed > 0_mps)
                 run_ins.push_back({self.slot, other.slot, speed});
         }
-        const Offset on_other = shove_on(other, self, [&](Point at) { return way_out(body, at, other.radius); });
-        const Offset on_self = shove_on(
-            self, other, [&](Point at) { return -way_out(body, other.position + self.position - at, other.radius); });
+        const auto way_out_for_other = [&](Point at) {
+            const bool is_tied = at == self.position && self.kind == BodyKind::dynamic;
+            if (is_tied) return parting_of(other.slot, self.slot) * (self.radius + other.radius);
+            return way_out(body, at, other.radius);
+        };
+        const Offset on_other = shove_on(other, self, way_out_for_other);
+        const Offset on_self =
+            shove_on(self, other, [&](Point at) { return -way_out_for_other(other.position + self.position - at); });
         if (on_other != Offset{}) pushes.push_back({other.slot, on_other, self.kind != BodyKind::dynamic});
         if (on_self != Offset{}) pushes.push_back({self.slot, on_self, false});
     }
@@ -151,11 +162,11 @@ private:
 
 Offset way_out(const Body& body, Point centre, Metres radius) {
     const Offset apart = centre - body.position;
-    if (body.shape == Shape::circle) return way_out_of_circle(apart, body.radius + radius, true);
+    if (body.shape == Shape::circle) return way_out_of_circle(apart, body.radius + radius);
     const Direction ahead = direction_of(body.facing);
     const Offset local{dot(apart, ahead), cross(ahead, apart)};
     const Offset half{body.half_length, body.radius};
-    Offset out = way_out_of_circle(local - Box{-half, half}.nearest(local), radius, true);
+    Offset out = way_out_of_circle(local - Box{-half, half}.nearest(local), radius);
     if (Box{-half, half}.contains(local)) {
         const Offset depth{half.x - abs(local.x) + radius, half.y - abs(local.y) + radius};
         out = depth.x < depth.y ? Offset{local.x < 0_m ? -depth.x : depth.x, 0_m}
@@ -175,6 +186,9 @@ void find_shoves(World& world) {
     // Not assign(), which would allocate for each slot that the world gains.
     shoves.resize(world.slot_count() + row_padding);
     std::fill(shoves.begin(), shoves.end(), Offset{});
+    for (const Neighbour& body : neighbours.surplus()) {
+        if (body.kind == BodyKind::dynamic) shoves[body.slot] = scatter_of(world, body.slot) * longest;
+    }
     ContactScratch& scratch = world.cache<ContactScratch>();
     scratch.crowded.reset(chunk_count(count));
     scratch.pushes.reset(chunk_count(count));

@@ -82,7 +82,7 @@ void work_gates(World& world) {
             const size_t held_before = held.size();
             Tick closes_at = gates[&Gate::closes_at][row];
             const Box area = Box::spanning(gateway.from, gateway.to, search);
-            neighbours.for_each(area, gateway.level, [&](const Neighbour& other) {
+            neighbours.for_each_with_surplus(area, gateway.level, [&](const Neighbour& other) {
                 if (other.kind == BodyKind::driven || (other.is_character && !animals.has(other.slot))) {
                     if (opens(gateway, bodies.get(other.slot), other.position, tuning.reach))
                         closes_at = world.after(tuning.delay) + 1;

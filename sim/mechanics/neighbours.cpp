@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/piles.hpp"
 #include "sim/mechanics/vector/body_filter.hpp"
 
 namespace borough {
@@ -75,8 +76,18 @@ void Neighbours::rebuild(const World& world) {
         std::vector<Slot>& list = conditions[slot] == Condition::dead ? dead_ : driven_;
         list.push_back(slot);
     }
-    sort_into(
-        world, std::span(tangible_).first(filter.tangible), [](Point at) { return at; }, grid_, sorted_);
+    const auto exactly = [](Point at) { return at; };
+    sort_into(world, std::span(tangible_).first(filter.tangible), exactly, grid_, sorted_);
+    find_surplus(world, grid_, sorted_, surplus_slots_);
+    surplus_.clear();
+    if (!surplus_slots_.empty()) {
+        const auto is_surplus = [this](Slot slot) { return std::ranges::binary_search(surplus_slots_, slot); };
+        tangible_.resize(filter.tangible);
+        std::erase_if(tangible_, is_surplus);
+        std::erase_if(driven_, is_surplus);
+        sort_into(world, tangible_, exactly, grid_, sorted_);
+        sort_into(world, surplus_slots_, exactly, surplus_grid_, surplus_);
+    }
     sort_into(
         world, driven_, [](Point at) { return coarse(at); }, vehicle_grid_, vehicles_);
 }

@@ -21,8 +21,11 @@ struct Neighbour {
     bool is_character;
 };
 
+inline bool is_small(const Neighbour& body) { return body.shape == Shape::circle && body.radius <= small_radius; }
+
 // The bodies that are outdoors, tangible and not dead, sorted into a grid by the `neighbours` system at the start of
 // each tick. Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
+// The surplus of a pile (see piles.hpp) is kept apart, so that a search finds a bounded number in each square metre.
 class Neighbours {
 public:
     void rebuild(const World& world);
@@ -42,7 +45,23 @@ public:
         search(grid_, area, [&](uint32_t entry) { visit(sorted_[entry]); });
     }
 
-    // The same for driven bodies alone. They have a coarser grid, so a wide area costs little.
+    // Calls visit(neighbour) for the surplus in the box. Its cost has no bound, so it is not for all of a pile to call.
+    template <class F>
+    void for_each_surplus(const Box& area, Level level, F visit) const {
+        if (surplus_.empty()) return;
+        search(surplus_grid_, area, [&](uint32_t entry) {
+            if (surplus_[entry].level == level) visit(surplus_[entry]);
+        });
+    }
+
+    // Both of those, for an asker that must miss nobody.
+    template <class F>
+    void for_each_with_surplus(const Box& area, Level level, F visit) const {
+        for_each(area, level, visit);
+        for_each_surplus(area, level, visit);
+    }
+
+    // As for_each(), for driven bodies alone. They have a coarser grid, so a wide area costs little.
     template <class F>
     void for_each_vehicle(const Box& area, Level level, F visit) const {
         search(vehicle_grid_, {coarse(area.low), coarse(area.high)}, [&](uint32_t entry) {
@@ -68,6 +87,7 @@ public:
     std::span<const Neighbour> all() const { return sorted_; }
     std::span<const Neighbour> vehicles() const { return vehicles_; }
     // These are not in the grid.
+    std::span<const Neighbour> surplus() const { return surplus_; }
     std::span<const Slot> dead() const { return dead_; }
 
     // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach` on both
@@ -100,6 +120,9 @@ private:
     std::vector<Neighbour> sorted_;
     Grid vehicle_grid_;
     std::vector<Neighbour> vehicles_;
+    Grid surplus_grid_;
+    std::vector<Neighbour> surplus_;
+    std::vector<Slot> surplus_slots_;
     std::vector<Slot> tangible_;
     std::vector<Slot> unusual_;
     std::vector<Slot> driven_;

@@ -24,13 +24,13 @@ void PlayerIndex::update(const World& world) {
         const Player player = players.get(row);
         now_.push_back({player.entity, player.id, player.name, player.account});
     }
+    std::ranges::sort(now_, {}, &Member::entity);
 }
 
 const PlayerIndex::Member* PlayerIndex::find(EntityId entity) const {
     for (const std::vector<Member>* members : {&now_, &before_}) {
-        for (const Member& member : *members) {
-            if (entity && member.entity == entity) return &member;
-        }
+        const auto found = std::ranges::lower_bound(*members, entity, {}, &Member::entity);
+        if (entity && found != members->end() && found->entity == entity) return &*found;
     }
     return nullptr;
 }

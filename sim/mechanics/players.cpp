@@ -1,5 +1,7 @@
 #include "sim/mechanics/players.hpp"
 
+#include <map>
+
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/player_events.hpp"
 #include "sim/mechanics/player_inputs.hpp"
@@ -28,6 +30,19 @@ struct Leave {
     static constexpr auto fields() { return field_list(field("player", &Leave::player).required()); }
 };
 
+struct PlayerIds {
+    uint32_t last = 0;
+
+    static constexpr std::string_view label = "player_ids";
+    static constexpr auto fields() { return field_list(field("last", &PlayerIds::last).working()); }
+};
+
+// Output, as acts are.
+struct JoinRefusals {
+    Tick tick = 0;
+    std::map<uint32_t, JoinRefusal> by_player;
+};
+
 // Where the player's row is or would be.
 uint32_t player_position(Columns<const Player> players, uint32_t player) {
     const uint32_t* ids = players[&Player::id];
@@ -43,11 +58,11 @@ uint32_t player_position(Columns<const Player> players, uint32_t player) {
     return low;
 }
 
-Status join_player(World& world, const Join& join, std::vector<Argument> data) {
+Status join_player(World& world, const Join& join, std::vector<Argument> data, bool& is_full) {
     const Columns<Player> players = world.table<Player>();
     if (player_row(world, join.player) != no_row) return Error{"that player has already joined"};
-    if (players.size() >= max_players)
-        return Error{"the world has " + std::to_string(max_players) + " players, which is its limit"};
+    is_full = players.size() >= max_players;
+    if (is_full) return Error{"the world has " + std::to_string(max_players) + " players, which is its limit"};
     PlayerJoining joining{{.id = join.player, .name = join.name, .account = join.account, .secret = join.secret},
                           std::move(data)};
     world.registry().consult(world, joining);
@@ -57,7 +72,11 @@ Status join_player(World& world, const Join& join, std::vector<Argument> data) {
     CommandCall spawning{world, spawn};
     PlayerJoined joined{joining.player};
     joined.player.entity = spawn_entity(spawning);
-    if (!joined.player.entity) return Error{spawning.problems.front().message};
+    if (!joined.player.entity) {
+        const bool* alive = world.table<SlotState>()[&SlotState::alive];
+        is_full = world.slot_count() == max_entities && std::count(alive, alive + max_entities, false) == 0;
+        return Error{spawning.problems.front().message};
+    }
     const uint32_t row = player_position(players, join.player);
     players.untyped().insert(row);
     players.set(row, joined.player);
@@ -75,7 +94,15 @@ void take_join(CommandCall& call) {
         if (!argument.key.starts_with(prefix)) call.report(argument.key, unknown_name_error("key", argument.key, {}));
         argument.key.erase(0, prefix.size());
     }
-    if (call.should_apply()) call.report(join_player(call.world, join, std::move(data)));
+    if (call.checking()) return;
+    // A recording has the join even if it is refused.
+    retire_player_ids(call.world, join.player);
+    bool is_full = false;
+    if (call.should_apply()) call.report(join_player(call.world, join, std::move(data), is_full));
+    if (call.problems.empty()) return;
+    JoinRefusals& refusals = call.world.cache<JoinRefusals>();
+    if (refusals.tick != call.world.tick()) refusals = {call.world.tick()};
+    refusals.by_player[join.player] = {call.problems.front().message, is_full};
 }
 
 Status remove_player(World& world, const Leave& leave) {
@@ -83,6 +110,8 @@ Status remove_player(World& world, const Leave& leave) {
     if (row == no_row) return Error{"that player has not joined"};
     PlayerLeaving leaving{world.table<Player>().get(row)};
     world.registry().consult(world, leaving);
+    // One who came with a checkpoint of 0.1 has not been counted.
+    retire_player_ids(world, leave.player);
     world.destroy(leaving.player.entity);
     world.table<Player>().untyped().erase(row);
     return {};
@@ -102,14 +131,32 @@ uint32_t player_row(const World& world, uint32_t player) {
     return row < players.size() && players[&Player::id][row] == player ? row : no_row;
 }
 
-bool is_controlled(const World& world, EntityId entity) {
+uint32_t player_row_of(const World& world, EntityId entity) {
+    if (!entity) return no_row;
+    return world.table<Player>().find_row({reinterpret_cast<const char*>(&entity), sizeof entity});
+}
+
+bool is_controlled(const World& world, EntityId entity) { return player_row_of(world, entity) != no_row; }
+
+uint32_t last_player_id(const World& world) {
     const Columns<const Player> players = world.table<Player>();
-    const EntityId* entities = players[&Player::entity];
-    return entity && std::find(entities, entities + players.size(), entity) != entities + players.size();
+    const uint32_t highest_present = players.size() == 0 ? 0 : players[&Player::id][players.size() - 1];
+    return std::max(world.single<PlayerIds>().last, highest_present);
+}
+
+void retire_player_ids(World& world, uint32_t up_to) {
+    world.table<PlayerIds>().set(0, {std::max(last_player_id(world), up_to)});
+}
+
+const JoinRefusal* join_refusal(const World& world, uint32_t player) {
+    const JoinRefusals& refusals = world.cache<JoinRefusals>();
+    const auto found = refusals.by_player.find(player);
+    return refusals.tick == world.tick() && found != refusals.by_player.end() ? &found->second : nullptr;
 }
 
 void register_players(Registry& registry) {
     registry.table<Player>(max_players);
+    registry.single<PlayerIds>();
     registry.component<Playable, Body>();
     registry.command(std::string(Join::label), CommandUse::host, take_join);
     registry.command<Leave>(remove_player, CommandUse::host);

@@ -23,6 +23,7 @@ struct Player {
     Credential secret;     // what the server knows a returning player by
 
     static constexpr std::string_view label = "players";
+    static constexpr RowKey row_key{"entity"};
     static constexpr auto fields() {
         using T = Player;
         return field_list(field("id", &T::id), field("name", &T::name), field("entity", &T::entity),
@@ -50,8 +51,24 @@ Command leave_command(uint32_t player);
 // The player's row in the table of Player, or no_row.
 uint32_t player_row(const World& world, uint32_t player);
 
+// The row of the player who has the entity, or no_row.
+uint32_t player_row_of(const World& world, EntityId entity);
+
 // Whether it is the entity of a player who has joined.
 bool is_controlled(const World& world, EntityId entity);
+
+// The highest id that a join has named, even one that was refused. The next player's id must be higher.
+uint32_t last_player_id(const World& world);
+// For ids that were given out before the world kept count, which it did not in release 0.1.
+void retire_player_ids(World& world, uint32_t up_to);
+
+struct JoinRefusal {
+    std::string reason;
+    bool is_full = false;  // the world has all the players or entities that it can hold
+};
+
+// Why the player's join was refused in the tick that was made last. Null if it was not.
+const JoinRefusal* join_refusal(const World& world, uint32_t player);
 
 void register_players(Registry& registry);
 

@@ -23,6 +23,7 @@ struct Weapon {
     bool carried = true;       // by players
 
     static constexpr std::string_view label = "weapon";
+    static constexpr RowKey row_key{.field = "name", .is_keyword = true};
     static constexpr auto fields() {
         using T = Weapon;
         return field_list(field("name", &T::name).required(), field("delivery", &T::delivery),

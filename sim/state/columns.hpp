@@ -5,6 +5,15 @@
 
 namespace borough {
 
+template <class T>
+concept HasRowKey = requires { T::row_key; };
+
+template <class T>
+constexpr RowKey row_key_of() {
+    if constexpr (HasRowKey<T>) return T::row_key;
+    return {};
+}
+
 // A typed view of a table; Columns<const T> is read-only. The view stays good while the table lives, but a pointer
 // to a column only until a row is added.
 template <class Stored>
@@ -21,9 +30,10 @@ public:
     uint32_t row_of(Slot slot) const { return table_->row_of(slot); }
     Slot slot_of(uint32_t row) const { return table_->slot_of(row); }
     bool has(Slot slot) const { return row_of(slot) != no_row; }
+    uint32_t find_row(std::string_view key) const { return table_->find_row(key); }
     Like<Table>& untyped() const { return *table_; }
 
-    // One field of every row: `bodies[&Body::position][slot]`.
+    // One field of every row: `bodies[&Body::position][slot]`. A table's key must be written with set() instead.
     template <class V>
     Like<V>* operator[](V T::*member) const {
         return reinterpret_cast<Like<V>*>(table_->column(offset_of(member)));
@@ -33,7 +43,10 @@ public:
     [[gnu::always_inline]] T get(uint32_t row) const {
         return gather(row, std::make_index_sequence<member_count<T>>{});
     }
-    void set(uint32_t row, const T& value) const { scatter(row, value, std::make_index_sequence<member_count<T>>{}); }
+    void set(uint32_t row, const T& value) const {
+        scatter(row, value, std::make_index_sequence<member_count<T>>{});
+        if constexpr (HasRowKey<T>) table_->reindex(row, 1);
+    }
 
     uint32_t append(const T& value) const {
         table_->resize(size() + 1);

@@ -11,6 +11,12 @@ constexpr FieldInfo present_field{.name = Table::present_column, .unit = Unit::f
 
 }  // namespace
 
+Table::Table(const Schema& schema, Storage storage, RowKey key)
+    : schema_(&schema),
+      storage_(storage),
+      key_(key.field.empty() ? nullptr : schema.find(key.field)),
+      key_is_keyword_(key.is_keyword) {}
+
 uint32_t Table::attach(Slot slot) {
     if (row_of(slot) != no_row) return row_of(slot);
     if (slot >= row_of_slot_.size()) row_of_slot_.resize(slot + 1, no_row);
@@ -51,7 +57,9 @@ void Table::resize(uint32_t rows) {
         for (size_t done = field.size(); done < total; done *= 2)
             std::memcpy(first + done, first, std::min(done, total - done));
     }
+    const uint32_t kept = std::min(size_, rows);
     size_ = rows;
+    reindex(kept, rows - kept);
     if (storage_ == Storage::by_slot) present_.resize(size_t{rows} + row_padding);
 }
 
@@ -76,6 +84,32 @@ void Table::write_row(uint32_t row, const void* object) {
     for (const FieldInfo& field : schema_->fields) {
         std::memcpy(cell(field, row), static_cast<const uint8_t*>(object) + field.offset, field.size());
     }
+    reindex(row, 1);
+}
+
+std::string_view Table::key_of(uint32_t row) const {
+    const std::string_view bytes(reinterpret_cast<const char*>(cell(*key_, row)), key_->size());
+    return key_->unit == Unit::text ? bytes.substr(0, bytes.find('\0')) : bytes;
+}
+
+uint64_t Table::hash_of_key(std::string_view key) const {
+    // The low bit tells it from no key.
+    return (key_is_keyword_ ? name_key(as_keyword(key)) : name_key(key)) | 1;
+}
+
+uint32_t Table::find_row(std::string_view key) const {
+    BOROUGH_ASSERT(key_ != nullptr);
+    uint32_t first = no_row;
+    index_.for_each_candidate(hash_of_key(key), [&](uint32_t row) {
+        if (row < first && (key_is_keyword_ ? same_keyword(key_of(row), key) : key_of(row) == key)) first = row;
+    });
+    return first;
+}
+
+void Table::reindex(uint32_t first, uint32_t count) {
+    if (key_ == nullptr) return;
+    index_.resize(size_);
+    for (uint32_t row = first; row < std::min(first + count, size_); ++row) index_.set(row, hash_of_key(key_of(row)));
 }
 
 void Table::reserve(uint32_t rows) {
@@ -95,6 +129,7 @@ void Table::move_rows(uint32_t to, uint32_t from, uint32_t count) {
     for (const FieldInfo& field : schema_->fields) {
         std::memmove(cell(field, to), cell(field, from), size_t{count} * field.size());
     }
+    reindex(to, count);
 }
 
 void Table::for_each_column(FunctionRef<void(const FieldInfo&, ByteView)> visit) const {
@@ -120,6 +155,7 @@ Status Table::load(const StoredTable& stored, RowCount row_count) {
     for (const FieldInfo& field : schema_->fields) {
         if (Status read = read_column(stored, field, column(field.offset), field.size(), row_count); !read) return read;
     }
+    reindex(0, size_);
     return load_membership(stored, row_count);
 }
 

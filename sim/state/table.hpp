@@ -2,10 +2,9 @@
 
 #include "sim/core/ids.hpp"
 #include "sim/state/archive.hpp"
+#include "sim/state/row_index.hpp"
 
 namespace borough {
-
-inline constexpr uint32_t no_row = UINT32_MAX;
 
 // Vector code may read and write this many rows past the last one.
 inline constexpr uint32_t row_padding = 64;
@@ -13,7 +12,7 @@ inline constexpr uint32_t row_padding = 64;
 // A column for each field of a schema, in one allocation. Columns<T> gives it a type.
 class Table {
 public:
-    Table(const Schema& schema, Storage storage) : schema_(&schema), storage_(storage) {}
+    Table(const Schema& schema, Storage storage, RowKey key = {});
 
     const Schema& schema() const { return *schema_; }
     Storage storage() const { return storage_; }
@@ -46,6 +45,13 @@ public:
     void read_row(uint32_t row, void* object) const;
     void write_row(uint32_t row, const void* object);
 
+    // For a table that has a key: text without its padding, or else the field's bytes.
+    std::string_view key_of(uint32_t row) const;
+    // The first row that has it, or no_row, in constant time. Any thread may ask.
+    uint32_t find_row(std::string_view key) const;
+    // Whoever writes keys straight into their cells must call this. The table's other functions do so themselves.
+    void reindex(uint32_t first, uint32_t count);
+
     // Everything that is state, as it is saved and hashed: which entities have the component, then each field.
     void for_each_column(FunctionRef<void(const FieldInfo&, ByteView)> visit) const;
     void save(ArchiveWriter& writer, std::string_view name) const;
@@ -60,6 +66,7 @@ private:
         uint8_t bytes[64];
     };
 
+    uint64_t hash_of_key(std::string_view key) const;
     void reserve(uint32_t rows);
     void move_rows(uint32_t to, uint32_t from, uint32_t count);
     Status load_membership(const StoredTable& stored, RowCount row_count);
@@ -72,6 +79,9 @@ private:
     std::vector<Slot> owners_;
     std::vector<uint8_t> present_;
     std::vector<uint32_t> row_of_slot_;  // derived from the two above
+    const FieldInfo* key_ = nullptr;
+    bool key_is_keyword_ = false;
+    RowIndex index_;  // derived from the key's column
 };
 
 }  // namespace borough

@@ -27,10 +27,7 @@ void CommandCall::assign_argument(const Argument& argument, const FieldInfo& fie
     const auto find_entity = [this](std::string_view name) -> Result<EntityId> {
         Result<EntityId> found = world.find(name);
         if (found || !checking()) return found;
-        if (parse_entity(name) || std::count(expected_names->begin(), expected_names->end(), name) > 0)
-            return EntityId{};
-        const std::vector<std::string_view> expected(expected_names->begin(), expected_names->end());
-        return expected.empty() ? found : unknown_name_error("entity", name, expected);
+        return parse_entity(name) || expected_names->contains(name) ? EntityId{} : found;
     };
     if (const Status assigned = assign(field, argument.value, cell, find_entity); !assigned) {
         report(argument.key, Error{in_quotes(argument.key) + " " + assigned.error().message, assigned.error().cause});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "sim/core/cause.hpp"
 #include "sim/world/inputs.hpp"
 
@@ -14,12 +16,15 @@ struct Problem {
     std::shared_ptr<const ErrorCause> cause = nullptr;
 };
 
+// Of entities that will exist by the time a command applies.
+using ExpectedNames = std::set<std::string, std::less<>>;
+
 // One command on its way in: what a handler reads, and where it reports.
 struct CommandCall {
     World& world;
     const Command& command;
-    // Set when the command is only being checked: the names of entities that will exist by the time it applies.
-    const std::vector<std::string>* expected_names = nullptr;
+    // Set when the command is only being checked.
+    const ExpectedNames* expected_names = nullptr;
     std::vector<Problem> problems;
 
     bool checking() const { return expected_names != nullptr; }

@@ -150,9 +150,7 @@ EntityId spawn_entity(CommandCall& call) {
     }
     if (const std::string_view name = heading.name.view(); !name.empty()) {
         if (parse_entity(name)) call.report("name", "the name " + in_quotes(name) + " would be read as an id");
-        const Columns<Named> named = call.world.table<Named>();
-        const Name* taken = named[&Named::name];
-        if (!call.checking() && std::count(taken, taken + named.size(), heading.name) > 0) {
+        if (!call.checking() && call.world.table<Named>().find_row(name) != no_row) {
             call.report("name", "another entity is named " + in_quotes(name));
         }
         blueprint.put(Named{heading.name});

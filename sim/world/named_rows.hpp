@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/world/registry.hpp"
+#include "sim/world/suggestions.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {
@@ -15,12 +16,7 @@ public:
     uint32_t size() const { return rows_.size(); }
 
     // The row that holds this very name, or no_row.
-    uint32_t holding(std::string_view name) const {
-        for (uint32_t row = 0; row < size(); ++row) {
-            if (same_keyword(rows_[&T::name][row].view(), name)) return row;
-        }
-        return no_row;
-    }
+    uint32_t holding(std::string_view name) const { return rows_.find_row(name); }
 
     // The row that the name means in this world, or no_row.
     uint32_t find(std::string_view name) const {
@@ -43,9 +39,7 @@ public:
     }
 
     Error unknown(std::string_view what, std::string_view typed) const {
-        std::vector<std::string_view> known;
-        for (uint32_t row = 0; row < size(); ++row) known.push_back(name(row));
-        return unknown_name_error(what, typed, known);
+        return unknown_in_table(T::label, what, typed);
     }
 
 private:

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/core/rules.hpp"
+#include "sim/state/columns.hpp"
 #include "sim/world/built_in_names.hpp"
 #include "sim/world/command_call.hpp"
 
@@ -34,6 +35,7 @@ struct TableInfo {
     uint32_t max_rows;
     std::vector<std::string_view> needs;  // other components that its entity always has
     bool dormant = false;                 // of a feature that was left out, so scenarios and commands do not know it
+    RowKey key;
     // The registry sets these three.
     const Schema* declared = nullptr;  // its struct's own schema
     bool built_in = false;
@@ -98,12 +100,12 @@ public:
 
     template <class T, class... Needs>
     void component(Storage storage = Storage::packed) {
-        add_table({&schema_of<T>(), storage, 0, max_entities, {Needs::label...}});
+        add_table({&schema_of<T>(), storage, 0, max_entities, {Needs::label...}, false, row_key_of<T>()});
     }
     // A table that belongs to the world.
     template <class T>
     void table(uint32_t max_rows) {
-        add_table({&schema_of<T>(), Storage::rows, 0, max_rows, {}});
+        add_table({&schema_of<T>(), Storage::rows, 0, max_rows, {}, false, row_key_of<T>()});
     }
     // A table of exactly one row. Scenarios set its fields under its label, such as "tuning.dog".
     template <class T>

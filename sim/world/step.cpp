@@ -4,6 +4,7 @@
 #include <set>
 
 #include "sim/world/prefabs.hpp"
+#include "sim/world/suggestions.hpp"
 
 namespace borough {
 namespace {
@@ -64,19 +65,27 @@ void apply_set_up_commands(World& world, const std::vector<Command>& commands, s
     }
 }
 
-void check_events(World& world, const Setup& setup, std::vector<SetupProblem>& problems) {
-    std::vector<std::string> expected_names;
-    const auto expect_spawned = [&](const Command& command) {
-        const Value* name = same_keyword(command.name, "spawn") ? command.find("name") : nullptr;
-        if (name != nullptr) expected_names.insert(expected_names.end(), name->texts.begin(), name->texts.end());
-    };
-    for (const Command& command : setup.commands) expect_spawned(command);
+// Gives the names of all that the set-up and its events spawn.
+ExpectedNames check_events(World& world, const Setup& setup, std::vector<SetupProblem>& problems) {
+    ExpectedNames expected_names;
+    for (const Command& command : setup.commands) expect_spawned(command, expected_names);
     for (size_t index = 0; index < setup.events.size(); ++index) {
         for (Problem& problem : check_command(world, setup.events[index].command, expected_names)) {
             problems.push_back({SetupProblem::In::event, index, std::move(problem)});
         }
-        expect_spawned(setup.events[index].command);
+        expect_spawned(setup.events[index].command, expected_names);
     }
+    return expected_names;
+}
+
+std::vector<SetupProblem> with_suggestions(const World& world, std::vector<SetupProblem> problems,
+                                           const ExpectedNames& expected_names) {
+    std::vector<Problem> plain;
+    plain.reserve(problems.size());
+    for (const SetupProblem& found : problems) plain.push_back(found.problem);
+    Suggestions suggestions(world, plain, expected_names);
+    for (SetupProblem& found : problems) suggestions.add_to(found.problem);
+    return problems;
 }
 
 }  // namespace
@@ -92,14 +101,14 @@ std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
     std::vector<SetupProblem> problems;
     apply_set_up_commands(world, world.registry().set_up_commands(), problems);
     for (SetupProblem& problem : problems) problem.in = SetupProblem::In::world;
-    if (!problems.empty()) return problems;
+    if (!problems.empty()) return with_suggestions(world, std::move(problems), {});
 
     apply_set_up_commands(world, setup.commands, problems);
     for (const auto& hook : world.registry().set_up_hooks()) {
         if (const auto done = hook(world); !done) problems.push_back({.problem = done.error()});
     }
-    check_events(world, setup, problems);
-    return problems;
+    const ExpectedNames expected_names = check_events(world, setup, problems);
+    return with_suggestions(world, std::move(problems), expected_names);
 }
 
 void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> after_system) {
@@ -111,8 +120,12 @@ void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system
     }
 }
 
-std::vector<Problem> check_command(World& world, const Command& command,
-                                   const std::vector<std::string>& expected_names) {
+void expect_spawned(const Command& command, ExpectedNames& expected_names) {
+    const Value* name = same_keyword(command.name, "spawn") ? command.find("name") : nullptr;
+    if (name != nullptr && !name->texts.empty()) expected_names.insert(name->texts[0]);
+}
+
+std::vector<Problem> check_command(World& world, const Command& command, const ExpectedNames& expected_names) {
     CommandCall call{world, command, &expected_names};
     run_command(call, {CommandUse::any});
     return std::move(call.problems);

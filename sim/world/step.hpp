@@ -24,8 +24,10 @@ struct SetupProblem {
 void step(World& world, const TickInputs& inputs, FunctionRef<void(size_t system)> after_system = {});
 
 // What is wrong with a command from outside, as far as is known before it applies. It changes nothing.
-std::vector<Problem> check_command(World& world, const Command& command,
-                                   const std::vector<std::string>& expected_names = {});
+std::vector<Problem> check_command(World& world, const Command& command, const ExpectedNames& expected_names = {});
+
+// Adds the name of the entity that the command would make, if any.
+void expect_spawned(const Command& command, ExpectedNames& expected_names);
 
 // Applies one that an event could give, for a system. It changes nothing if it finds a problem.
 std::vector<Problem> run_command_now(World& world, const Command& command);

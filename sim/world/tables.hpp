@@ -3,6 +3,7 @@
 // The tables that every world has.
 
 #include "sim/state/fields.hpp"
+#include "sim/state/row_index.hpp"
 
 namespace borough {
 
@@ -39,6 +40,7 @@ struct Prefab {
     Slice<PrefabPart> parts;
 
     static constexpr std::string_view label = "prefabs";
+    static constexpr RowKey row_key{.field = "name", .is_keyword = true};
     static constexpr auto fields() {
         return field_list(field("name", &Prefab::name), field("kind", &Prefab::kind), field("parts", &Prefab::parts));
     }
@@ -61,6 +63,7 @@ struct Named {
     Name name;
 
     static constexpr std::string_view label = "named";
+    static constexpr RowKey row_key{"name"};
     static constexpr auto fields() { return field_list(field("name", &Named::name).working().traced_as("name")); }
 };
 

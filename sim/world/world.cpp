@@ -1,8 +1,8 @@
 #include "sim/world/world.hpp"
 
-#include "sim/core/cause.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/registry.hpp"
+#include "sim/world/suggestions.hpp"
 
 namespace borough {
 namespace {
@@ -22,7 +22,7 @@ World::World(const Registry& registry, std::shared_ptr<const Map> map, const Exe
       inputs_(&no_inputs()) {
     BOROUGH_ASSERT(registry.tables().size() < directory_size);
     for (const TableInfo& info : registry.tables())
-        tables_.emplace_back(*info.schema, info.storage).resize(info.min_rows);
+        tables_.emplace_back(*info.schema, info.storage, info.key).resize(info.min_rows);
     // Built-ins go in first, so that table<T>() finds one before a game's table of the same label.
     for (const bool built_in : {true, false}) {
         for (const TableInfo& info : registry.tables()) {
@@ -82,16 +82,12 @@ void World::resize_slots(uint32_t count) {
 
 Result<EntityId> World::find(std::string_view name_or_id) const {
     const Columns<const Named> named = table<Named>();
-    const Name* all = named[&Named::name];
-    for (uint32_t row = 0; row < named.size(); ++row) {
-        if (all[row].view() == name_or_id) return id_of(named.slot_of(row));
-    }
+    const uint32_t row = name_or_id.empty() ? no_row : named.find_row(name_or_id);
+    if (row != no_row) return id_of(named.slot_of(row));
     if (const std::optional<EntityId> id = parse_entity(name_or_id)) {
         return alive(*id) ? Result<EntityId>(*id) : Error{"entity " + entity_text(*id) + ", which does not exist"};
     }
-    std::vector<std::string_view> known;
-    for (uint32_t row = 0; row < named.size(); ++row) known.push_back(all[row].view());
-    return unknown_name_error("entity", name_or_id, known);
+    return unknown_in_table(Named::label, "entity", name_or_id);
 }
 
 void World::emit(const Act& act) { acts_.emplace_back(act).type = registry_->shown_act(act.declared); }

@@ -82,17 +82,15 @@ TEST_CASE_FIXTURE(FirstRelease, "a checkpoint of 0.1 loads with every value that
     }
 }
 
-TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 replays every tick, with its players' inputs and its commands") {
-    const json verified = report("replay verify town.replay --json");
-    CHECK(verified["verified"] == true);
-    CHECK(verified["ticks"] == 300);
-    CHECK(verified["hash"] == "64cfc1e7a50fffb4");
+TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 keeps its players' inputs and its checkpoints") {
+    CHECK(run("borough replay verify town.replay") == 3);
+    CHECK(err.find("other rules (borough 2)") != std::string::npos);
     CHECK(report("replay info town.replay --json")["checkpoints"] == json{0, 150, 300});
 
     REQUIRE(run("borough replay inputs town.replay | wc -l") == 0);
     CHECK(std::stoi(out) == 419);
     // An operator's command spawned this dog.
-    REQUIRE(run("borough replay dump town.replay --tick 60") == 0);
+    REQUIRE(run("borough replay dump town.replay --tick 150") == 0);
     CHECK(out.find(R"("fido")") != std::string::npos);
 }
 

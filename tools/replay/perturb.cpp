@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "sim/world/suggestions.hpp"
+
 namespace borough {
 namespace {
 
@@ -13,7 +15,7 @@ struct Flip {
 
     Status apply(World& world) const {
         const Result<EntityId> found = world.find(entity);
-        if (!found) return found.error();
+        if (!found) return with_suggestion(world, found.error());
         Table& rows = world.tables()[table];
         const uint32_t row = rows.row_of(found->slot);
         if (row == no_row)

@@ -1,7 +1,7 @@
 #include "sim/city/patrol/route.hpp"
 
-#include "sim/core/cause.hpp"
 #include "sim/mechanics/body.hpp"
+#include "sim/world/suggestions.hpp"
 
 namespace borough {
 namespace {
@@ -70,13 +70,9 @@ std::optional<RouteCursor> next_after(const Route& route, RouteCursor cursor) {
 }
 
 Result<Index<Route>> find_route(const World& world, std::string_view name) {
-    const Columns<const Route> routes = world.table<Route>();
-    const Name* all = routes[&Route::name];
-    const Name* found = std::find(all, all + routes.size(), Name::of(name));
-    if (found != all + routes.size()) return Index<Route>::at(static_cast<size_t>(found - all));
-    std::vector<std::string_view> known;
-    for (uint32_t row = 0; row < routes.size(); ++row) known.push_back(all[row].view());
-    return unknown_name_error("route", name, known);
+    const uint32_t row = world.table<Route>().find_row(name);
+    if (row == no_row) return unknown_in_table(Route::label, "route", name);
+    return Index<Route>{row};
 }
 
 Route route_at(const World& world, Index<Route> route) {

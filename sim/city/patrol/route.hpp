@@ -52,6 +52,7 @@ struct Route {
     Slice<RoutePoint> points;
 
     static constexpr std::string_view label = "route";
+    static constexpr RowKey row_key{"name"};
     static constexpr auto fields() {
         using T = Route;
         return field_list(field("name", &T::name).required(), field("mode", &T::mode), field("loop", &T::loop),

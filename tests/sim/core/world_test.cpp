@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(Cats, "a command that makes no sense is refused with its reaso
         {{"set", {{"entity", "tom"}, {"field", "cat.pace"}, {"value", 11}}}, "must be from 0 to 10 m/s, not 11"},
         {{"set", {{"entity", "tom"}, {"field", "cat.lives"}, {"value", 1.5_x}}}, "must be a whole number"},
         {{"set", {{"entity", "tom"}, {"field", "cat.naps"}, {"value", 1}}}, "working state"},
-        {{"despawn", {{"entity", "tim"}}}, "the nearest is \"tom\""},
+        {{"despawn", {{"entity", "tim"}}}, "unknown entity \"tim\""},
         {{"despawn", {}}, "needs \"entity\""},
         {{"tune", {}}, "unknown command"},
         {spawn_cat("tom"), "another entity is named"},
