@@ -89,6 +89,7 @@ bool OpenFile::read_at(uint64_t offset, std::span<uint8_t> out) const {
 Status OpenFile::write(ByteView bytes) {
     while (!bytes.empty()) {
         const ssize_t put = ::write(descriptor_, bytes.data(), bytes.size());
+        lacks_room_ = put < 0 && (errno == ENOSPC || errno == EDQUOT);
         if (put < 0 && errno != EINTR) return file_error("write", path_);
         if (put > 0) bytes = bytes.subspan(static_cast<size_t>(put));
     }
@@ -97,6 +98,44 @@ Status OpenFile::write(ByteView bytes) {
 
 Status OpenFile::sync() {
     if (is_plain_file(descriptor_) && fdatasync(descriptor_) != 0) return file_error("write", path_);
+    return {};
+}
+
+Status OpenFile::cut_to(uint64_t size) {
+    const auto end = static_cast<off_t>(size);
+    if (ftruncate(descriptor_, end) != 0 || lseek(descriptor_, end, SEEK_SET) < 0) return file_error("write", path_);
+    return {};
+}
+
+Status OpenFile::move_to(const std::string& path) {
+    if (Status synced = sync(); !synced) return synced;
+    if (std::rename(path_.c_str(), path.c_str()) != 0) return file_error("write", path);
+    path_ = path;
+    return sync_folder_of(path);
+}
+
+Status sync_folder_of(const std::string& path) {
+    const std::string parent = std::filesystem::path(path).parent_path();
+    const std::string folder = parent.empty() ? "." : parent;
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    // EINVAL is from a file system that has no way to sync a folder.
+    const bool is_synced = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+    Status status = is_synced ? Status{} : file_error("sync", folder);
+    if (descriptor >= 0) close(descriptor);
+    return status;
+}
+
+Status make_folders(const std::string& path) {
+    std::filesystem::path folder;
+    for (const std::filesystem::path& name : std::filesystem::path(path)) {
+        folder /= name;
+        std::error_code absent;
+        if (std::filesystem::is_directory(folder, absent)) continue;
+        if (std::filesystem::exists(folder, absent)) return Error{in_quotes(folder.string()) + " is not a folder"};
+        // Another server may be making it too.
+        if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) return file_error("make the folder", folder);
+        if (Status synced = sync_folder_of(folder); !synced) return synced;
+    }
     return {};
 }
 

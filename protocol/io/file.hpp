@@ -28,15 +28,27 @@ public:
     Status write(ByteView bytes);
     // Waits until the disk has it.
     Status sync();
+    // Whether the last write failed for a full disk or quota.
+    bool lacks_room() const { return lacks_room_; }
+    // Writing goes on from there.
+    Status cut_to(uint64_t size);
+    // Waits until the disk has all of it under that name, in place of any file that had it.
+    Status move_to(const std::string& path);
 
 private:
     OpenFile(int descriptor, std::string path) : descriptor_(descriptor), path_(std::move(path)) {}
 
     int descriptor_ = -1;
     std::string path_;
+    bool lacks_room_ = false;
 };
 
 bool file_exists(const std::string& path);
+
+// Waits until the disk has the file's name.
+Status sync_folder_of(const std::string& path);
+// With any that are missing above it, and waits for the disk.
+Status make_folders(const std::string& path);
 
 // The start of a file or a pipe, as a std::string or Bytes. The error is a reason, such as "No such file or directory".
 template <class Buffer = std::string>

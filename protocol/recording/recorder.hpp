@@ -5,6 +5,8 @@
 #include "protocol/io/file.hpp"
 #include "protocol/io/job_queue.hpp"
 #include "protocol/recording/contents.hpp"
+#include "protocol/recording/recording_store.hpp"
+#include "protocol/recording/series.hpp"
 
 namespace borough {
 
@@ -17,6 +19,10 @@ struct RecordOptions {
     bool real_time = false;
     // Told once for each file that could not be completed, on the writing thread.
     std::function<void(const std::string&)> on_failure;
+    // In place of `path`. Every block of ticks is then synced, and a recording that stops begins again when it can.
+    RecordingStore* store = nullptr;
+    // Told when it has, on the writing thread.
+    std::function<void(Tick)> on_restart;
 };
 
 // Writes a recording. The tick's thread only copies; another encodes, compresses and writes.
@@ -34,13 +40,36 @@ public:
     // After finish(), for a world that was loaded afresh: goes on in the next file, named as by rotation.
     void start_again(const World& world, const Setup& setup);
 
+    // Calls `done` on the writing thread once the disk has every tick so far, or with why it has not.
+    void sync(std::function<void(const Result<Tick>&)> done);
+    // Until all that was asked for so far is done.
+    void wait() { writer_.wait(); }
+
+    bool has_stopped() const { return has_stopped_; }
+    // The last that was written, and with a store also synced.
+    Tick saved_tick() const { return saved_tick_; }
+
 private:
+    // What goes with a checkpoint.
+    struct Turn {
+        Tick tick = 0;
+        bool is_new = false;  // the file has none of this tick yet
+        bool ends_file = false;
+        std::optional<Origin> next_file;
+    };
+
     Recorder(RecordOptions options, const World& world, OpenFile file);
 
     void hand_over_ticks();
     void hand_over_checkpoint(const World& world, uint64_t hash, bool ends_file, bool begins_file);
     // These run on the writing thread.
+    void write_ticks(Tick first, std::span<const TickRecord> ticks);
+    void write_checkpoint(ByteView block, const Turn& turn);
+    void store_checkpoint(ByteView block, const Turn& turn);
     void begin_file(const Origin& origin, ByteView first_checkpoint);
+    bool begin_stored_file(ByteView checkpoint, const Turn& turn);
+    Bytes opening(const Origin& origin, ByteView first_checkpoint);
+    void sync_file();
     void write(ByteView bytes);
     void fail(const std::string& why);
 
@@ -51,22 +80,26 @@ private:
     uint64_t last_hash_;
     Tick checkpoint_tick_;
     Tick file_tick_;
+    uint32_t tick_rate_;
 
     Checkpoint checkpoint_;  // one buffer, reused, which the writing thread has while it is lent
     std::atomic<bool> checkpoint_lent_ = false;
     std::atomic<uint64_t> items_waiting_ = 0;
+    std::atomic<uint32_t> blocks_waiting_ = 0;  // of ticks
+    std::atomic<Tick> saved_tick_ = 0;
+    std::atomic<bool> has_stopped_ = false;
+    std::atomic<bool> is_file_full_ = false;
     bool gave_up_ = false;  // on this file, as the disk is too slow
 
     // The writing thread's own.
     RecordingHeader header_;
     OpenFile file_;
     uint32_t files_ = 0;
-    std::string failure_;
+    Tick written_tick_ = 0;
+    std::string failure_;  // the first
+    std::string last_failure_;
 
     JobQueue writer_;  // last, so that it stops first
 };
-
-// The second file of "day.replay" is "day.0002.replay".
-std::string rotated_path(const std::string& path, uint32_t number);
 
 }  // namespace borough

@@ -65,6 +65,7 @@ Replayed<Recording> Recording::indexed(Recording recording) {
         return recording.broken_.value_or(Fault{.message = "the recording is truncated before its first tick"});
     }
     if (const Replayed<void> read = recording.read_header(); !read) return read.error();
+    recording.drop_torn_tail(Tear::zeros);
     return recording;
 }
 
@@ -84,6 +85,7 @@ void Recording::scan() {
         if (header->stored_bytes > size_ - offset - block_header_bytes) return;
         if (!admit({*header, offset})) return give_up("a block is missing or out of place");
         offset += block_header_bytes + header->stored_bytes;
+        scanned_ = offset;
     }
 }
 

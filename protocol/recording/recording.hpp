@@ -29,6 +29,16 @@ public:
     static Replayed<Recording> open(const std::string& path);
     static Replayed<Recording> from_bytes(Bytes bytes);
 
+    // Whether the file is the start of a recording, or zeros in place of one, with no ticks anywhere in it.
+    static bool is_half_begun(const std::string& path);
+
+    // What may stand for bytes that never reached the disk.
+    enum class Tear : uint8_t { zeros, any_bytes };
+    // Ends the recording before a bad block, unless what follows shows that the block had been synced. Opening has done
+    // so for zeros.
+    void drop_torn_tail(Tear tear);
+    uint64_t torn_bytes() const { return torn_bytes_; }
+
     const RecordingHeader& header() const { return header_; }
     uint32_t format() const { return format_; }
     uint64_t size() const { return size_; }
@@ -69,6 +79,9 @@ private:
     void scan();
     bool admit(const Block& block);
     Replayed<void> read_header();
+    std::optional<Block> first_unsound_block(uint64_t ticks) const;
+    bool has_hole(uint64_t offset, uint64_t stored_bytes) const;
+    bool may_have_header(uint64_t offset, FunctionRef<bool(const BlockHeader&)> is_wanted) const;
     bool read_at(uint64_t offset, std::span<uint8_t> out) const;
     Replayed<Bytes> payload(const Block& block) const;
     // Calls `unpack` on the payload, and reports one that makes no sense as damage.
@@ -78,6 +91,8 @@ private:
     OpenFile file_;
     Bytes memory_;  // in place of a file
     uint64_t size_ = 0;
+    uint64_t scanned_ = 0;  // where the last block that is in the index ends
+    uint64_t torn_bytes_ = 0;
     uint32_t format_ = 0;
     RecordingHeader header_;
     std::vector<Block> checkpoints_;

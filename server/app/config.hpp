@@ -28,6 +28,9 @@ struct ServerConfig {
     uint32_t ticks = UINT32_MAX;
     std::string ready_file;
     std::string resume;
+    std::string data_dir;
+    std::optional<double> keep_days;
+    std::optional<double> keep_gigabytes;
     std::string ban_file;
     uint32_t drain_seconds = 0;
     std::optional<uint32_t> empty_seconds;

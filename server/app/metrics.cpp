@@ -56,6 +56,16 @@ void measure_replicas(const LeaderLoop& leader, Metrics& metrics) {
     metrics.counter("heirs_struck_off_total", "Times that one ceased to be able to").set(in_sync.strikes());
 }
 
+void measure_recording(const ServerProcess& process, Metrics& metrics) {
+    if (const Recorder* recorder = process.recording.recorder()) {
+        metrics.gauge("recording_stopped", "1 while the recording cannot be written").set(recorder->has_stopped());
+        metrics.gauge("recorded_tick", "The last tick that is on disk").set(recorder->saved_tick());
+    }
+    if (!process.folder) return;
+    metrics.gauge("disk_reserve_bytes", "The room that the data folder holds back for a full disk")
+        .set(process.folder->disk().reserve_bytes());
+}
+
 }  // namespace
 
 Metrics read_metrics(const ServerProcess& process, Tick tick) {
@@ -68,6 +78,7 @@ Metrics read_metrics(const ServerProcess& process, Tick tick) {
     metrics.counter("late_ticks_total", "Ticks that ended after the next was due")
         .set(process.result.timing.late_ticks);
     metrics.gauge("resident_bytes", "The process's resident memory").set(resident_bytes());
+    measure_recording(process, metrics);
     if (process.listen_point.key) {
         const SecureCounts& secure = process.port.secure;
         metrics.counter("datagrams_expected_total", "Datagrams that clients sent").set(secure.datagrams_expected);

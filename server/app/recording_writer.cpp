@@ -8,8 +8,10 @@ namespace borough {
 
 RecordingWriter::RecordingWriter(RecordOptions options) : options_(std::move(options)) {
     options_.on_failure = [](const std::string& message) { log_error(message, "; the world goes on"); };
+    options_.on_restart = [](Tick tick) { log_info("recording again from tick ", tick); };
+    if (options_.store != nullptr) return;
     const std::string& path = options_.path;
-    if (path.empty() && options_.rotate_seconds != 0) throw BadInput("--rotate-every needs --record");
+    if (path.empty() && options_.rotate_seconds != 0) throw BadInput("--rotate-every needs --record or --data-dir");
     if (path.empty() || path == "-") return;
     std::error_code unknown;
     const std::filesystem::file_status status = std::filesystem::symlink_status(path, unknown);
@@ -21,7 +23,7 @@ RecordingWriter::RecordingWriter(RecordOptions options) : options_(std::move(opt
 }
 
 void RecordingWriter::begin(const World& world, const Setup& setup) {
-    if (is_open_ || options_.path.empty()) return;
+    if (is_open_ || (options_.path.empty() && options_.store == nullptr)) return;
     is_open_ = true;
     if (recorder_ != nullptr) return recorder_->start_again(world, setup);
     recorder_ = Recorder::start(options_, world, setup).or_throw();
@@ -35,6 +37,18 @@ void RecordingWriter::end(const World& world) {
 
 void RecordingWriter::add(const World& world, const TickInputs& inputs, uint64_t hash) {
     if (recorder_ != nullptr) recorder_->add(world, inputs, hash);
+}
+
+void RecordingWriter::sync(std::function<void(const Result<std::optional<Tick>>&)> done) {
+    if (recorder_ == nullptr) return done(std::optional<Tick>());
+    recorder_->sync([done = std::move(done)](const Result<Tick>& synced) {
+        if (!synced) return done(synced.error());
+        done(std::optional(*synced));
+    });
+}
+
+void RecordingWriter::wait() {
+    if (recorder_ != nullptr) recorder_->wait();
 }
 
 }  // namespace borough

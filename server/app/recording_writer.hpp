@@ -16,6 +16,12 @@ public:
 
     void add(const World& world, const TickInputs& inputs, uint64_t hash);
 
+    // As Recorder's. With no recording yet it calls `done` at once, with nothing.
+    void sync(std::function<void(const Result<std::optional<Tick>>&)> done);
+    void wait();
+
+    // Null until it has begun.
+    const Recorder* recorder() const { return recorder_.get(); }
     // Whether every file was completed. Nothing until one has ended.
     std::optional<bool> is_whole() const { return is_whole_; }
 

@@ -5,7 +5,21 @@
 
 namespace borough {
 
-// The world at the recording's last tick. A fault's message says how to get an earlier one.
-Replayed<LoadedWorld> resume_world(const Registry& registry, const std::string& path, uint32_t threads);
+struct ResumeOptions {
+    const Registry& registry;
+    uint32_t threads = 0;
+    const LoadedWorld* scenario = nullptr;  // the new world that the command line describes, if it describes one
+    std::string data_dir;                   // empty without one
+};
+
+// The world at the recording's last tick, for --resume and for a data folder alike. A fault's message says how to get
+// an earlier one.
+Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path, const ResumeOptions& options);
+
+// For --resume. The first file of a rotated recording stands for all of it.
+Replayed<LoadedWorld> resume_series(const std::string& path, const ResumeOptions& options);
+
+// Nothing, with a warning, for a file whose writer did not get as far as its first checkpoint.
+Replayed<std::optional<Recording>> open_unless_half_begun(const std::string& path);
 
 }  // namespace borough

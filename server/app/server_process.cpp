@@ -13,6 +13,7 @@ namespace borough {
 namespace {
 
 constexpr size_t max_requests_waiting = 1024;
+constexpr uint32_t folder_rotate_seconds = 3600;
 constexpr Time status_refresh_interval = std::chrono::milliseconds(250);
 
 std::string_view role_of(const LeaderLoop* leader) {
@@ -20,21 +21,55 @@ std::string_view role_of(const LeaderLoop* leader) {
     return leader->is_draining() ? "draining" : "leader";
 }
 
-NodeState first_node_state() {
+ServerConfig with_folder_defaults(ServerConfig config) {
+    if (config.data_dir.empty()) {
+        if (config.keep_days || config.keep_gigabytes)
+            throw BadInput("--keep-days and --keep-gigabytes need --data-dir");
+        return config;
+    }
+    if (!config.recording.path.empty() || config.recording.force)
+        throw BadInput("--data-dir keeps its own recordings, so it goes with no --record or --force");
+    if (config.ban_file.empty()) config.ban_file = DataFolder::ban_file(config.data_dir);
+    if (config.recording.rotate_seconds == 0) config.recording.rotate_seconds = folder_rotate_seconds;
+    return config;
+}
+
+std::unique_ptr<DataFolder> open_folder(const ServerConfig& config) {
+    if (config.data_dir.empty()) return nullptr;
+    Retention retention;
+    retention.days = config.keep_days.value_or(retention.days);
+    retention.gigabytes = config.keep_gigabytes.value_or(retention.gigabytes);
+    auto folder = std::make_unique<DataFolder>(config.data_dir, retention);
+    if (config.resume.empty() || !folder->has_world()) return folder;
+    throw BadInput("the data folder " + in_quotes(config.data_dir) +
+                   " has a world already. Leave --resume out to go on with it, or import into an empty folder");
+}
+
+RecordOptions record_options(const ServerConfig& config, DataFolder* folder) {
+    RecordOptions options = in_real_time(config.recording);
+    if (folder != nullptr) options.store = &folder->disk();
+    return options;
+}
+
+NodeState first_node_state(const DataFolder* folder) {
     std::random_device random;
-    return {.node = next_node_id(false, 0, std::uniform_int_distribution<uint64_t>()(random))};
+    NodeState state = folder != nullptr ? folder->stored_state() : NodeState{};
+    state.node = next_node_id(folder != nullptr, state.node, std::uniform_int_distribution<uint64_t>()(random));
+    return state;
 }
 
 }  // namespace
 
 ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_config, ServerHooks its_hooks)
     : registry(its_registry),
-      config(std::move(its_config)),
+      config(with_folder_defaults(std::move(its_config))),
       hooks(std::move(its_hooks)),
       listen_point(check_listen_point(config.listen)),
       cluster(cluster_config(config.failover, listen_point)),
-      recording(in_real_time(config.recording)),
-      store(first_node_state(), [this](const NodeState& state, auto done) { save_to_disk(state, std::move(done)); }),
+      folder(open_folder(config)),
+      recording(record_options(config, folder.get())),
+      store(first_node_state(folder.get()),
+            [this](const NodeState& state, auto done) { save_to_disk(state, std::move(done)); }),
       operator_state(store.state.node, config.ban_file.empty() ? std::nullopt : open_ban_file(config.ban_file)),
       ticks_left(config.ticks),
       http_(http::listen(config.http, listen_point.address.port == 0)) {
@@ -42,6 +77,8 @@ ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_conf
 }
 
 ServerProcess::~ServerProcess() {
+    // The recorder's jobs post to the state's writer, which stops before it.
+    recording.wait();
     if (http_) http_->stop();
     viewer = nullptr;
     // After an error it is left to Agones to see a failure.
@@ -50,6 +87,7 @@ ServerProcess::~ServerProcess() {
 
 void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) {
     settings = its_settings;
+    if (folder) store_node_id();
     if (cluster) {
         open_ports();
         return serve_in_cluster(*this, std::move(loaded));
@@ -60,6 +98,15 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
     open_ports();
     LeaderLoop(*this, loaded.world, loaded.setup, nullptr).run();
     recording.end(loaded.world);
+}
+
+// Two runs under one id could pass for each other in an election. A lone server has none, and outlives a full disk.
+void ServerProcess::store_node_id() {
+    Status saved;
+    state_writer_.post([&] { saved = folder->save_state(store.state, std::nullopt); });
+    state_writer_.wait();
+    if (cluster) saved.or_throw();
+    if (!saved) log_error(saved.error().message);
 }
 
 void ServerProcess::open_ports() {
@@ -111,20 +158,34 @@ void ServerProcess::begin_serving(const World& world, const Setup& setup, bool i
     has_served_ = true;
 }
 
-void ServerProcess::save_to_disk(const NodeState& /*state*/, std::function<void(const Status&)> done) {
+void ServerProcess::save_to_disk(const NodeState& state, std::function<void(const Status&)> done) {
     // Until it serves, the ban file has what its operator put there, which is yet to be merged.
     const bool has_bans = has_served_ && !config.ban_file.empty();
     const std::optional<std::string> bans = has_bans ? std::optional(ban_text(operator_state.bans())) : std::nullopt;
-    state_writer_.post([this, bans, done = std::move(done)] {
-        try {
-            if (bans && bans != written_bans_) write_whole_file(config.ban_file, *bans);
+    const auto after_ticks = [this, state, bans, done = std::move(done)](const Result<std::optional<Tick>>& recorded) {
+        state_writer_.post([this, state, bans, done, recorded] {
+            const Status written = write_state(state, bans, recorded ? *recorded : std::nullopt);
+            if (!written) log_error(written.error().message);
+            done(recorded ? written : recorded.error());
+        });
+    };
+    if (!folder) return after_ticks(std::optional<Tick>());
+    recording.sync(after_ticks);
+}
+
+// The ban file is first, because the next start takes an account that it lacks to have been unbanned.
+Status ServerProcess::write_state(const NodeState& state, const std::optional<std::string>& bans,
+                                  std::optional<Tick> recorded) {
+    try {
+        if (bans && bans != written_bans_) {
+            written_bans_.reset();
+            folder ? folder->save_bans(config.ban_file, *bans).or_throw() : write_whole_file(config.ban_file, *bans);
             written_bans_ = bans;
-        } catch (const BadInput& error) {
-            log_error(error.what());
-            return done(Error{error.what()});
         }
-        done({});
-    });
+    } catch (const BadInput& error) {
+        return Error{error.what()};
+    }
+    return folder ? folder->save_state(state, recorded) : Status{};
 }
 
 bool ServerProcess::post(JobQueue::Job job) { return requests_.try_post(std::move(job), max_requests_waiting); }

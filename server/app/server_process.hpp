@@ -6,6 +6,7 @@
 
 #include "server/app/ban_list.hpp"
 #include "server/app/config.hpp"
+#include "server/app/data_folder.hpp"
 #include "server/app/loaded_world.hpp"
 #include "server/app/recording_writer.hpp"
 #include "server/app/server_hooks.hpp"
@@ -86,6 +87,7 @@ public:
     std::optional<ClusterConfig> cluster;
     ServerSettings settings;
     GamePort port;
+    std::unique_ptr<DataFolder> folder;  // null without --data-dir
     RecordingWriter recording;
     NodeStore store;
     OperatorState operator_state;
@@ -99,6 +101,9 @@ public:
 
 private:
     void open_ports();
+    void store_node_id();
+    // On the state's writing thread.
+    Status write_state(const NodeState& state, const std::optional<std::string>& bans, std::optional<Tick> recorded);
 
     std::optional<uint16_t> agones_port_;
     std::optional<Agones> agones_;

@@ -24,6 +24,11 @@ void declare_serving(Options& options, ServerConfig& config) {
     declare_http(options, config.http);
     options.whole("--ticks N", config.ticks, 0, UINT32_MAX, "Stop after this many ticks; by default, at Ctrl-C");
     options.text("--ready-file FILE", config.ready_file, "Write the addresses here, as JSON, once the ports are open");
+    options.text("--data-dir DIR", config.data_dir,
+                 "The world's home. The first start sets the world up, and every later one goes on with it");
+    options.number("--keep-days N", config.keep_days, 1e-6, 1e6, "Delete its recordings when they are this old (30)");
+    options.number("--keep-gigabytes N", config.keep_gigabytes, 1e-6, 1e6,
+                   "Delete its oldest recordings when they take more than this (10)");
     options.text("--resume RECORDING", config.resume, "Go on from a recording's last tick");
     declare_recording(options, config.recording);
     options.text("--ban-file FILE", config.ban_file, "Banned accounts, one a line; POST /ban adds to it");
@@ -91,6 +96,21 @@ void report_process(Context& context, const ServerProcess& process) {
     context.report.set("terms", terms);
 }
 
+void refuse_to_overwrite_source(const ServerConfig& config, std::vector<std::string> outputs) {
+    const RecordOptions& recording = config.recording;
+    // A standby that loads the world again goes on in the next file too.
+    const bool rotates = recording.rotate_seconds != 0 || !config.failover.etcd.empty();
+    if (recording.force && rotates && !recording.path.empty()) {
+        for (const SeriesFile& file : rotated_files(recording.path).or_throw()) outputs.push_back(file.path);
+    }
+    std::vector<SeriesFile> sources{{config.resume}};
+    if (file_exists(config.resume)) std::ranges::copy(later_files(config.resume).or_throw(), back_inserter(sources));
+    for (const std::string& output : outputs) {
+        if (std::ranges::any_of(sources, [&](const SeriesFile& source) { return same_file(output, source.path); }))
+            throw BadInput("writing " + in_quotes(output) + " would overwrite the recording that is resumed");
+    }
+}
+
 class ServeCommand : public Subcommand {
 public:
     void declare(Options& options) override {
@@ -102,8 +122,7 @@ public:
     ExitStatus run(Context& context) override {
         reserve_output(context, config_.recording);
         ServerProcess process(context.registry, config_, hooks(context));
-        const std::vector<std::string> outputs{config_.ready_file, config_.recording.path, config_.ban_file};
-        OpenedWorld opened = config_.resume.empty() ? open_world(context, world_, outputs) : resumed(context, outputs);
+        OpenedWorld opened = first_world(context, process);
         const ServerSettings settings = server_settings(opened.net);
         if (process.cluster) context.report.set("mismatch", nullptr);
         try {
@@ -133,28 +152,34 @@ private:
                 on_mismatch};
     }
 
-    // Of the scenario and --set, only [net] applies.
-    OpenedWorld resumed(Context& context, const std::vector<std::string>& outputs) const {
-        const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
-        if (!world_.map.empty() || world_.seed || std::ranges::any_of(world_.settings, of_world)) {
+    OpenedWorld first_world(Context& context, const ServerProcess& process) const {
+        const std::vector<std::string> outputs{config_.ready_file, config_.recording.path, process.config.ban_file};
+        const bool recovers = process.folder && process.folder->has_world();
+        if (!recovers && config_.resume.empty()) {
+            if (process.folder) log_info("the data folder ", in_quotes(config_.data_dir), " has no world yet");
+            return open_world(context, world_, outputs);
+        }
+        if (!recovers && overrides_world()) {
             throw BadInput(
                 "--resume takes the world from the recording, so it goes with no --map, --seed or --set "
                 "but those of net");
         }
-        for (const std::string& output : outputs) {
-            if (same_file(output, config_.resume))
-                throw BadInput("writing " + in_quotes(output) + " would overwrite the recording that is resumed");
-        }
-        OpenedWorld opened{or_fail(resume_world(context.registry, config_.resume, world_.threads))};
-        if (world_.scenario.empty() && world_.settings.empty()) return opened;
-        WorldOptions for_net = world_;
-        if (world_.scenario.empty()) {
-            for_net.map = "open";
-        } else {
-            log_info("only [net] of ", in_quotes(world_.scenario), " applies to a resumed world");
-        }
-        opened.net = open_world(context, for_net, outputs).net;
-        return opened;
+        if (!recovers) refuse_to_overwrite_source(config_, outputs);
+
+        // With no scenario, --set may still give [net].
+        const bool has_scenario = !world_.scenario.empty() || overrides_world();
+        WorldOptions described = world_;
+        if (!has_scenario) described.map = "open";
+        const OpenedWorld scenario = open_world(context, described, outputs);
+        const ResumeOptions options{context.registry, world_.threads, has_scenario ? &scenario : nullptr,
+                                    config_.data_dir};
+        return {or_fail(recovers ? process.folder->recover(options) : resume_series(config_.resume, options)),
+                scenario.net};
+    }
+
+    bool overrides_world() const {
+        const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
+        return !world_.map.empty() || world_.seed || std::ranges::any_of(world_.settings, of_world);
     }
 
     WorldOptions world_;
