@@ -9,7 +9,7 @@ find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
 borough_library(bake FOLDERS . geometry ground mesh osm roads walks
   PUBLIC borough_map
-  PRIVATE borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY})
+  PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY})
 target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE})
 set_source_files_properties(osm/osmium.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -2,7 +2,10 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <thread>
+
+#include "protocol/io/executors/cpu_quota.hpp"
 
 #ifdef BOROUGH_WITH_TBB
 #include <oneapi/tbb/parallel_for.h>
@@ -32,8 +35,10 @@ private:
 
 uint32_t available_cores() {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<uint32_t>(CPU_COUNT(&allowed));
-    return std::max(1U, std::thread::hardware_concurrency());
+    const bool has_affinity = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    const uint32_t cores =
+        has_affinity ? static_cast<uint32_t>(CPU_COUNT(&allowed)) : std::thread::hardware_concurrency();
+    return std::clamp(cores, 1U, cpu_quota_cores().value_or(UINT32_MAX));
 }
 
 std::unique_ptr<Executor> make_executor(uint32_t threads) {

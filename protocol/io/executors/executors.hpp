@@ -10,7 +10,7 @@ namespace borough {
 
 inline constexpr uint32_t max_threads = 256;
 
-// How many this process may use.
+// How many this process may use, by its affinity and its CPU quota.
 uint32_t available_cores();
 
 // oneTBB, or plain threads for more threads than cores, which oneTBB would not start. 0 is one for each core.

@@ -1,1 +1,1 @@
-borough_test(io LINK borough_io)
+borough_test(io LINK borough_executors borough_io)
