@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "protocol/io/file.hpp"
+#include "protocol/io/signals.hpp"
 #include "sim/state/digest.hpp"
 
 namespace borough::bake {
@@ -113,6 +114,7 @@ void write_cached(const std::string& folder, const std::string& name, const Map&
     std::error_code ignored;
     fs::create_directories(folder, ignored);
     const fs::path unfinished = fs::path(folder) / (name + "." + std::to_string(getpid()));
+    const UnfinishedFile removed_at_signal(unfinished.string());
     std::ofstream file(unfinished, std::ios::binary);
     file.write(reinterpret_cast<const char*>(map.bytes().data()), std::ssize(map.bytes()));
     file.close();

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "protocol/io/signals.hpp"
 #include "sim/core/result.hpp"
 #include "sim/core/text.hpp"
 
@@ -61,6 +62,7 @@ void write_whole_file(const std::string& path, std::string_view contents) {
         return file.close();
     }
     const std::string draft = path + "." + std::to_string(getpid()) + ".part";
+    const UnfinishedFile unfinished(draft);
     std::FILE* file = std::fopen(draft.c_str(), "wbe");
     if (file == nullptr) fail_to_write(path, errno);
     const bool written = contents.empty() || std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
@@ -80,6 +82,7 @@ void write_secret_file(const std::string& path, std::string_view text) {
         throw BadInput(in_quotes(path) +
                        " exists. Replacing a key voids its tokens, so remove the file first if you mean to");
     }
+    const UnfinishedFile unfinished(file >= 0 ? path : "");
     const bool written =
         file >= 0 && write(file, text.data(), text.size()) == static_cast<ssize_t>(text.size()) && fsync(file) == 0;
     const int cause = errno;

@@ -1,6 +1,7 @@
 #include "protocol/recording/playback.hpp"
 
 #include "protocol/io/log.hpp"
+#include "protocol/io/signals.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
@@ -169,6 +170,7 @@ Replayed<void> write_excerpt(Recording& source, const Checkpoint& first, Tick to
     if (Replayed<void> sound = copy_excerpt(source, first, to, discard); !sound) return sound;
     Result<OpenFile> out = OpenFile::create(path, force);
     if (!out) return Fault{.message = out.error().message};
+    const UnfinishedFile unfinished(path == "-" ? "" : path);
     return copy_excerpt(source, first, to, [&](ByteView blocks) { return out->write(blocks); });
 }
 

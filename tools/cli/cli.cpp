@@ -5,6 +5,7 @@
 
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
+#include "protocol/io/signals.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "sim/world/registry.hpp"
 #include "tools/cli/arguments.hpp"
@@ -107,6 +108,7 @@ int run_program(const Registry& registry, int argc, const char* const* argv) {
 }
 
 int run_program(const Program& program, int argc, const char* const* argv) {
+    end_at_stop_signals();
     // As errors from write() these let files be closed properly.
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
     // Options may add to this, before any world exists.

@@ -79,6 +79,7 @@ public:
         const std::vector<std::string> outputs{hashes_path_, trace_path_, picture_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
         reserve_output(context, recording_);
+        catch_stop_signals();
         writer_.emplace(recording_).begin(opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
@@ -122,7 +123,6 @@ public:
 private:
     ExitStatus make_ticks(Context& context, OpenedWorld& opened, TickProfile& profile) {
         World& world = opened.world;
-        catch_stop_signals();
         write_tick(world, hash_of(world));
         auto next_progress = std::chrono::steady_clock::now() + run_progress_interval;
         while (world.tick() < ticks_) {

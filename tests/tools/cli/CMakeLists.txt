@@ -1,2 +1,2 @@
-borough_test(cli)
+borough_test(cli OPTIONAL pid_namespace)
 add_dependencies(test_cli borough)
