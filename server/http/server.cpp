@@ -36,17 +36,14 @@ struct ServerState {
     Guard guard;
     std::vector<Endpoint> routes;
     std::shared_ptr<IoHandle> io_handle = std::make_shared<IoHandle>();
-    size_t connections = 0;
+    ConnectionTable connections{affordable_connections()};
 };
 
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
     HttpConnection(ServerState& site, Tcp::socket tcp)
-        : site_(site), stream_(std::move(tcp)), timer_(stream_.get_executor()) {
-        ++site_.connections;
-    }
+        : site_(site), stream_(std::move(tcp)), timer_(stream_.get_executor()) {}
     ~HttpConnection() {
-        --site_.connections;
         if (socket_) socket_->close();
     }
 
@@ -55,6 +52,8 @@ public:
         parser_->header_limit(max_head_bytes);
         parser_->body_limit(UINT64_MAX);  // until the route is known
         request_ = {};
+        route_ = nullptr;
+        place_.await(Awaiting::request);
         allow(patience);
         beast::http::async_read_header(tcp(), buffer_, *parser_, then(&HttpConnection::on_head));
     }
@@ -62,8 +61,26 @@ public:
 private:
     Tcp::socket& tcp() { return stream_.next_layer(); }
 
+    // An operation may have completed just before the connection was closed to make room.
     Done then(void (HttpConnection::*next)(Failure)) {
-        return [self = shared_from_this(), next](Failure failure, size_t) { (*self.*next)(failure); };
+        return [self = shared_from_this(), next](Failure failure, size_t) {
+            if (!self->has_ended_) (*self.*next)(failure);
+        };
+    }
+
+    // Anybody may ask for a route that needs no secret, so that earns no better place.
+    void await_peer(Awaiting what) {
+        place_.await(route_ != nullptr && route_->needs_secret ? what : Awaiting::request);
+    }
+
+    // Probes are answered at once, and so are never too many.
+    bool begin_serving() {
+        if (route_->needs_secret && !site_.connections.can_serve_another()) {
+            answer({503, "Too many requests are being answered.\n"});
+            return false;
+        }
+        place_.await(Awaiting::server);
+        return true;
     }
 
     void allow(std::chrono::seconds time) {
@@ -74,6 +91,8 @@ private:
     }
 
     void end() {
+        has_ended_ = true;
+        place_.leave();
         Failure ignored;
         tcp().close(ignored);
         timer_.cancel();
@@ -90,6 +109,7 @@ private:
     }
 
     void on_head(Failure failure) {
+        if (has_ended_) return;
         if (failure) return refuse_unreadable(failure);
         const auto& head = parser_->get();
         const std::string target(head.target());
@@ -104,6 +124,7 @@ private:
         if (route_->open) return upgrade();
         if (parser_->content_length().value_or(0) > route_->max_bytes) return answer(too_large(*route_));
         parser_->body_limit(route_->max_bytes);
+        await_peer(Awaiting::body);
         if (!request_.header("expect")) return read_body({});
         write("HTTP/1.1 100 Continue\r\n\r\n", &HttpConnection::read_body);
     }
@@ -115,6 +136,7 @@ private:
 
     void on_body(Failure failure) {
         if (failure) return refuse_unreadable(failure);
+        if (!begin_serving()) return;
         request_.body = std::move(parser_->get().body());
         allow(patience);
         const Reply reply = [io_handle = site_.io_handle, weak = weak_from_this(), turn = answers_](Response response) {
@@ -135,7 +157,9 @@ private:
     }
 
     void answer(const Response& response) {
+        if (has_ended_) return;
         ++answers_;
+        await_peer(Awaiting::reader);
         const bool keep_alive = parser_->is_done() && parser_->keep_alive();
         const std::string reason(beast::http::obsolete_reason(beast::http::int_to_status(response.status)));
         allow(patience);
@@ -147,7 +171,9 @@ private:
 
     // Closing with input unread would reset the connection, and the peer could lose the answer.
     void linger(Failure failure) {
-        if (!failure) tcp().shutdown(Tcp::socket::shutdown_send, failure);
+        if (failure) return end();
+        tcp().shutdown(Tcp::socket::shutdown_send, failure);
+        place_.await(Awaiting::request);
         allow(std::chrono::seconds(2));
         discard(failure);
     }
@@ -160,6 +186,7 @@ private:
 
     void upgrade() {
         if (!beast::websocket::is_upgrade(parser_->get())) return answer({426, "This path takes a WebSocket.\n"});
+        if (!begin_serving()) return;
         stream_.set_option(beast::websocket::stream_base::timeout{patience, 4 * patience, true});
         stream_.read_message_max(route_->max_bytes);
         stream_.auto_fragment(false);
@@ -218,6 +245,8 @@ private:
     std::string writing_;
     std::shared_ptr<Socket> socket_;
     bool sending_ = false;
+    bool has_ended_ = false;
+    ConnectionTable::Place place_{site_.connections, [this] { end(); }};
 };
 
 struct Network {
@@ -233,7 +262,7 @@ struct Network {
                 return pause.async_wait([this, &site](Failure) { accept(site); });
             }
             tcp.set_option(Tcp::no_delay(true), failure);
-            if (site.connections < max_connections) std::make_shared<HttpConnection>(site, std::move(tcp))->read_head();
+            std::make_shared<HttpConnection>(site, std::move(tcp))->read_head();
             accept(site);
         });
     }

@@ -2,12 +2,12 @@
 
 // HTTP and WebSocket on a thread of their own. Only routes are served: nothing here reads a file.
 
+#include "server/http/connection_table.hpp"
 #include "server/http/routes.hpp"
 
 namespace borough::http {
 
 inline constexpr size_t max_head_bytes = 16 << 10;
-inline constexpr size_t max_connections = 256;
 // For a request to arrive, for its answer to be made, and for that to be read.
 inline constexpr std::chrono::seconds patience{30};
 

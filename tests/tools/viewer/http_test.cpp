@@ -1,6 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <sys/resource.h>
+
 #include <future>
+#include <list>
 
 #include "protocol/io/text.hpp"
 #include "server/http/server.hpp"
@@ -153,6 +156,66 @@ TEST_CASE("http: a WebSocket carries messages both ways, and ends at one that is
     site.server->stop();
     CHECK(!socket->receive(http::patience));
     CHECK(!socket->is_open());
+}
+
+TEST_CASE("http: silent, slow and idle connections keep nobody out, and displace only their like") {
+    const std::string head = "POST /echo HTTP/1.1\r\nHost: localhost\r\nContent-Length: 4\r\n";
+    const std::string secret = "Authorization: Bearer " + site_secret + "\r\n";
+    const std::string slow_body = head + secret + "\r\nwo";
+    for (const std::string& said : {""s, head, "GET /health HTTP/1.1\r\n\r\n"s, head + "\r\n", slow_body,
+                                    "GET /health HTTP/1.1\r\nContent-Length: 4\r\n\r\n"s}) {
+        CAPTURE(said);
+        TestSite site(site_secret);
+        const TcpClient page(site.port);
+        page.write(upgrade_request + secret + "\r\n");
+        const std::shared_ptr<http::Socket> socket = site.opened.get_future().get();
+        const TcpClient asking(site.port);
+        asking.write("GET /later HTTP/1.1\r\n" + secret + "\r\n");
+        const http::Reply reply = site.later.get_future().get();
+        const TcpClient uploading(site.port);
+        uploading.write(head + secret + "Expect: 100-continue\r\n\r\n");
+        uploading.read("\r\n\r\n");
+
+        std::list<TcpClient> crowd;
+        for (size_t i = 0; i < http::max_connections + 50; ++i) crowd.emplace_back(site.port).write(said);
+        CHECK(site.status("", "GET /health") == 200);
+        CHECK(fetch(site.port, "POST /echo", "sit", secret).body == "<sit>");
+        reply({200, "at last"});
+        CHECK(asking.read("at last").ends_with("at last"));
+        socket->send("stay");
+        CHECK(page.read("stay").ends_with("stay"));
+        if (said == slow_body) continue;
+        uploading.write("woof");
+        CHECK(uploading.read(">").ends_with("<woof>"));
+    }
+}
+
+TEST_CASE("http: connections leave half of the descriptors, and probes are answered when no more can be served") {
+    rlimit usual{};
+    getrlimit(RLIMIT_NOFILE, &usual);
+    const rlimit few{64, usual.rlim_max};
+    REQUIRE(setrlimit(RLIMIT_NOFILE, &few) == 0);
+    const auto server = http::Server::listen(Address::loopback()).or_throw();
+    REQUIRE(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+    const uint16_t port = server->address().port;
+    server->add({.path = "/never", .handle = [](const auto&, const auto&) {}});
+    const auto fine = [](const http::Request&, const http::Reply& reply) { reply({200, "fine"}); };
+    server->add({.path = "/health", .handle = fine, .needs_secret = false});
+    server->start();
+
+    std::list<TcpClient> asking;
+    for (int i = 0; i < 16; ++i) {
+        asking.emplace_back(port).write("GET /never HTTP/1.1\r\nHost: localhost\r\n\r\n");
+        CHECK(fetch(port, "GET /health").status == 200);
+    }
+    CHECK(fetch(port, "GET /never").status == 503);
+
+    std::list<TcpClient> silent;
+    for (int i = 0; i < 17; ++i) silent.emplace_back(port);
+    CHECK(silent.front().read().empty());
+    silent.pop_front();
+    silent.front().write("GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    CHECK(silent.front().read("fine").ends_with("fine"));
 }
 
 }  // namespace
