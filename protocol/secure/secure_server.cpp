@@ -1,5 +1,6 @@
 #include "protocol/secure/secure_server.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -75,6 +76,15 @@ private:
         unproven_.erase(peer);
     }
 
+    bool has_all_its_connections(const Identity& identity) const {
+        const auto is_its = [&identity](const auto& entry) {
+            const PeerState& guest = entry.second;
+            return guest.phase == Phase::proven && guest.ticket.identity.kind == identity.kind &&
+                   guest.ticket.identity.account == identity.account;
+        };
+        return std::ranges::count_if(guests_, is_its) >= max_connections_per_account;
+    }
+
     Result<Ticket, Goodbye> judge(ByteView knock) const {
         const std::optional<uint8_t> version = knock_version(knock);
         if (!version) return bad_token("this server lets in only clients with a connect token");
@@ -89,6 +99,10 @@ private:
         }
         if (!ticket->world.empty() && ticket->world != settings_.world) {
             return bad_token("the connect token is for another world, " + in_quotes(ticket->world));
+        }
+        if (has_all_its_connections(ticket->identity)) {
+            return Goodbye{Goodbye::Reason::full, "this account has " + std::to_string(max_connections_per_account) +
+                                                      " connections, its limit"};
         }
         return std::move(*ticket);
     }
@@ -115,6 +129,11 @@ private:
         counts.datagrams_opened += event.channel == Channel::datagram ? 1 : 0;
         // Another channel may overtake the proof, and proves as much.
         if (guest.phase == Phase::answered) {
+            // Several may have knocked before any of them counted.
+            if (has_all_its_connections(guest.ticket.identity)) {
+                guest.phase = Phase::refused;
+                return inner().drop(event.peer);
+            }
             guest.phase = Phase::proven;
             unproven_.erase(event.peer);
             renew_if_due(event.peer, guest, settings_.clock());

@@ -78,6 +78,8 @@ private:
 
     // In players_joining.cpp.
     ViewLimits limits_for(bool is_spectator) const;
+    // False if all places are taken, and nobody has to give one up for this account.
+    bool make_room_for_spectator(const std::string& account);
     void apply(PlayerSession& session, Time now);
     // True while it has more to do.
     bool advance_waiting(PeerId peer, PlayerSession& session, Time now);

@@ -28,6 +28,24 @@ ViewLimits Players::limits_for(bool is_spectator) const {
             std::max(usual.kbit_per_second, most_spectator_kbit), true};
 }
 
+bool Players::make_room_for_spectator(const std::string& account) {
+    if (spectators_ < max_spectators) return true;
+    if (account.empty()) return false;
+    std::map<std::string, std::vector<PeerId>> places;  // the oldest first
+    for (const auto& [peer, session] : sessions_) {
+        if (session.is_spectator) places[session.applicant.account].push_back(peer);
+    }
+    const std::vector<PeerId>& own = places[account];
+    const auto count_of = [](const auto& entry) { return entry.second.size(); };
+    const std::vector<PeerId>& most = std::ranges::max_element(places, {}, count_of)->second;
+    if (most.size() > own.size() + 1) {
+        expel(most.front(), {Goodbye::Reason::full, "this account had the most spectators, and another needs a place"});
+    } else if (!own.empty()) {
+        expel(own.front(), {Goodbye::Reason::replaced, "this spectator has connected from somewhere else"});
+    }
+    return spectators_ < max_spectators;
+}
+
 std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now) {
     const Identity* identity = transport_.identity_of(peer);
     Applicant applicant{identity != nullptr && !identity->name.empty() ? identity->name : hello.name};
@@ -38,17 +56,20 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
     if (std::optional<Goodbye> refusal = check_name(applicant.name)) return refusal;
 
     const bool is_spectator = hello.role == spectator_role;
-    const PlayerCredentials credentials =
-        is_spectator ? PlayerCredentials{} : PlayerCredentials::of(applicant.account, hello.payload);
+    // An account may watch from several clients, which their secrets tell apart.
+    const PlayerCredentials credentials = PlayerCredentials::of(is_spectator ? "" : applicant.account, hello.payload);
     // The newest connection wins: the older may be one that was lost and has not yet timed out.
-    const auto older = std::ranges::find_if(
-        sessions_, [&](const auto& other) { return !credentials.empty() && other.second.credentials == credentials; });
+    const auto older = std::ranges::find_if(sessions_, [&](const auto& entry) {
+        const PlayerSession& other = entry.second;
+        return !credentials.empty() && other.credentials == credentials && other.is_spectator == is_spectator &&
+               other.applicant.account == applicant.account;
+    });
     if (older != sessions_.end())
         expel(older->first, {Goodbye::Reason::replaced, "this player has connected from somewhere else"},
               Departure::may_return);
 
-    const uint32_t player = roster_.find(credentials);
-    if (is_spectator && spectators_ >= max_spectators)
+    const uint32_t player = is_spectator ? 0 : roster_.find(credentials);
+    if (is_spectator && !make_room_for_spectator(applicant.account))
         return Goodbye{Goodbye::Reason::full, joined("the server has ", max_spectators, " spectators, its limit")};
     if (!is_spectator && player == 0 &&
         peer_of_player_.size() + newcomers_ + roster_.absent() >= settings_.max_clients) {

@@ -81,6 +81,26 @@ struct SecureRig {
 
 }  // namespace
 
+TEST_CASE("one account has at most 32 connections in a role, even if they all come at once") {
+    SecureRig rig;
+    rig.identity.kind = TokenKind::replica;
+    const std::shared_ptr<ConnectToken> token = rig.token();
+    for (int i = 0; i < 40; ++i) rig.callers.emplace_back().transport = secure_client(rig.network.connect(), token);
+    rig.run(1s);
+    CHECK(rig.heard.connected.size() == 32);
+    CHECK(rig.call(token).refusal() == Goodbye{Goodbye::Reason::full, "this account has 32 connections, its limit"});
+
+    rig.identity.kind = TokenKind::player;
+    rig.call(rig.token());
+    rig.identity = {TokenKind::replica, "standby"};
+    rig.call(rig.token());
+    CHECK(rig.heard.connected.size() == 34);
+    rig.server->drop(rig.heard.connected[0]);
+    rig.run(50ms);
+    rig.call(token);
+    CHECK(rig.heard.connected.size() == 35);
+}
+
 TEST_CASE("sealed messages cross a bad link: reliable ones all in order, and no datagram twice") {
     const LinkFaults faults{.loss = 0.2, .duplication = 0.3, .delay = 20ms, .jitter = 40ms};
     SecureRig rig(faults);

@@ -67,6 +67,20 @@ TEST_CASE("a player whose link fails comes back to the same character, and keeps
     }
 }
 
+TEST_CASE("a spectator who reconnects to a full server takes the place of its own lost connection") {
+    Rig rig;
+    Commuter spectator(rig, {.spectator = true});
+    for (uint32_t i = 1; i < max_spectators; ++i) rig.add_client({.spectator = true});
+    rig.run(seconds(1));
+    spectator.is_cut = true;
+    rig.run(seconds(4));
+    REQUIRE(spectator.session.state() == sdk::State::reconnecting);
+    spectator.is_cut = false;
+    rig.run(seconds(4));
+    for (const auto& client : rig.clients) CHECK(client->state() == sdk::State::playing);
+    CHECK(rig.server->counts().refusals == 0);
+}
+
 TEST_CASE("a character waits 30 s for its player, and not at all for one who has left") {
     Rig rig;
     std::vector<uint32_t> leaving;

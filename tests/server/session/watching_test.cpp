@@ -81,6 +81,35 @@ TEST_CASE("spectators have a limit of their own") {
     CHECK(player.state() == sdk::State::playing);
 }
 
+const sdk::Session& add_spectator(Rig& rig, const std::string& account) {
+    const sdk::Session& added = rig.add_client({.spectator = true}, {TokenKind::spectator, account});
+    rig.run(milliseconds(200));
+    return added;
+}
+
+int64_t places_of(const Rig& rig, const std::string& account) {
+    return std::ranges::count(rig.server->admitted(), account, &Admitted::account);
+}
+
+TEST_CASE("spectators' places are shared fairly among accounts, once they are all taken") {
+    Rig rig({.key = generate_key()});
+    const sdk::Session& player = rig.add_client({}, {TokenKind::player, "greedy"});
+    for (int i = 0; i < 17; ++i) CHECK(add_spectator(rig, "greedy").state() == sdk::State::playing);
+    CHECK(rig.clients[1]->close_reason() == sdk::CloseReason::replaced);
+    CHECK(rig.clients[2]->state() == sdk::State::playing);
+
+    for (int i = 0; i < 10; ++i) CHECK(add_spectator(rig, "pages").state() == sdk::State::playing);
+    CHECK(rig.clients[2]->close_reason() == sdk::CloseReason::server_full);
+    CHECK(places_of(rig, "pages") == 8);
+
+    for (int i = 0; i < 14; ++i) CHECK(add_spectator(rig, std::to_string(i)).state() == sdk::State::playing);
+    CHECK(add_spectator(rig, "late").close_reason() == sdk::CloseReason::server_full);
+    CHECK(add_spectator(rig, "greedy").state() == sdk::State::playing);
+    for (int i = 0; i < 14; ++i) CHECK(places_of(rig, std::to_string(i)) == 1);
+    CHECK(rig.server->counts().spectators == max_spectators);
+    CHECK(player.state() == sdk::State::playing);
+}
+
 std::shared_ptr<const Map> stored_town() {
     return Map::decode(file_bytes(source_dir() / "tests/determinism/town.map")).or_throw();
 }
