@@ -28,14 +28,7 @@ void limit_back_off(ENetPeer& peer) {
     }
 }
 
-}  // namespace
-
-void ConnectLimiter::update(ENetHost& host, Time now) {
-    allowance_ += std::chrono::duration<double>(now - last_pass_).count() * max_connects_per_second;
-    allowance_ = std::min<double>(allowance_, max_connects_per_second);
-    last_pass_ = now;
-    if (now < next_sweep_) return;
-    next_sweep_ = now + sweep_interval;
+void sweep_slots(ENetHost& host) {
     for (ENetPeer& peer : std::span(host.peers, host.peerCount)) {
         const bool half_open = peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
         if (half_open && half_open_age(peer) > half_open_timeout) enet_peer_reset(&peer);
@@ -43,10 +36,23 @@ void ConnectLimiter::update(ENetHost& host, Time now) {
     }
 }
 
+}  // namespace
+
+void ConnectLimiter::update(Time now) {
+    allowance_ += std::chrono::duration<double>(now - last_pass_).count() * max_connects_per_second;
+    allowance_ = std::min<double>(allowance_, max_connects_per_second);
+    last_pass_ = now;
+    if (now < next_sweep_) return;
+    next_sweep_ = now + sweep_interval;
+    for (ENetHost* host : hosts_) sweep_slots(*host);
+}
+
 bool ConnectLimiter::admits_connect(ENetHost& host) {
     if (allowance_ < 1) return false;
     allowance_ -= 1;
-    if (host.connectedPeers >= max_peers_) return false;
+    size_t connected = 0;
+    for (const ENetHost* each : hosts_) connected += each->connectedPeers;
+    if (connected >= max_peers_) return false;
 
     ENetPeer* oldest = nullptr;
     for (ENetPeer& peer : std::span(host.peers, host.peerCount)) {

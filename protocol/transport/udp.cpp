@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "protocol/transport/connect_limiter.hpp"
+#include "protocol/transport/every_address.hpp"
 #include "protocol/transport/udp_relay.hpp"
 
 namespace borough {
@@ -14,13 +15,11 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr int socket_buffer_bytes = 4 << 20;
 // ENet cuts a longer message into fragments, and then sends it reliably unless told not to.
 constexpr size_t enet_fragment_overhead = sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment);
 constexpr uint32_t datagrams_per_service = 256;
 // A flood cannot keep receive() from returning.
 constexpr int most_services = 64;
-constexpr int peer_slot_bits = 12;
 
 uint32_t whole_ms(Time time) {
     return static_cast<uint32_t>(std::clamp<int64_t>(std::chrono::ceil<milliseconds>(time).count(), 0, 3'600'000));
@@ -38,13 +37,29 @@ struct UdpSlot {
     bool closing = false;
 };
 
-class UdpTransport final : public Transport {
+// What the hosts at a port's addresses share.
+struct UdpPort {
+    explicit UdpPort(const TransportLimits& given) : limits(given), limiter(given.max_peers) {}
+
+    TransportLimits limits;
+    ConnectLimiter limiter;
+    uint64_t connections = 0;  // so that a later peer has a higher id
+};
+
+class UdpTransport final : public BoundTransport {
 public:
-    UdpTransport(HostPointer host, const TransportLimits& limits, std::unique_ptr<UdpRelay> relay = {})
-        : slots_(host->peerCount), host_(std::move(host)), relay_(std::move(relay)), limits_(limits) {
+    UdpTransport(HostPointer host, std::shared_ptr<UdpPort> port, uint32_t address_index = 0,
+                 std::unique_ptr<UdpRelay> relay = {})
+        : slots_(host->peerCount),
+          host_(std::move(host)),
+          relay_(std::move(relay)),
+          port_(std::move(port)),
+          limits_(port_->limits),
+          address_index_(address_index) {
+        port_->limiter.add(*host_);
         host_->mtu = largest_mtu;
-        host_->maximumPacketSize = limits.max_message_bytes;
-        host_->maximumWaitingData = limits.max_received_bytes;
+        host_->maximumPacketSize = limits_.max_message_bytes;
+        host_->maximumWaitingData = limits_.max_received_bytes;
         host_->intercept = [](ENetHost*, ENetEvent*) { return servicing->intercept() ? 1 : 0; };
     }
 
@@ -52,6 +67,28 @@ public:
         for (const UdpSlot& slot : slots_) {
             if (slot.id != 0) enet_peer_disconnect_now(find(slot.id), 0);
         }
+        port_->limiter.remove(*host_);
+    }
+
+    ENetSocket socket() const override { return host_->socket; }
+
+    size_t peer_count() const override {
+        return static_cast<size_t>(std::ranges::count_if(slots_, [](const UdpSlot& slot) { return slot.id != 0; }));
+    }
+
+    void take_datagram(ENetSocket door) override {
+        // Nothing may be sent from the door, so the host has it only until the first datagram is read.
+        enet_host_flush(host_.get());
+        const ENetInterceptCallback usual = host_->intercept;
+        own_socket_ = std::exchange(host_->socket, door);
+        host_->intercept = [](ENetHost* host, ENetEvent*) {
+            host->socket = servicing->own_socket_;
+            return servicing->intercept() ? 1 : 0;
+        };
+        servicing = this;
+        enet_host_service(host_.get(), nullptr, 0);
+        host_->socket = own_socket_;
+        host_->intercept = usual;
     }
 
     void dial(Address server, uint32_t mtu) {
@@ -64,7 +101,7 @@ public:
     void receive(Time now, FunctionRef<void(const TransportEvent&)> handle) override {
         if (relay_) relay_->pump(now);
         now_ = now;
-        limiter_.update(*host_, now);
+        port_->limiter.update(now);
         for (int pass = 0; pass < most_services; ++pass) {
             // With no event to fill, a service reads many datagrams and scans the slots once.
             const uint32_t before = host_->totalReceivedPackets;
@@ -179,7 +216,8 @@ private:
 
     void adopt(ENetPeer& peer) {
         UdpSlot& slot = slot_of(peer);
-        slot.id = ++connections_ << peer_slot_bits | peer.incomingPeerID;
+        const PeerId upper_bits = ++port_->connections << peer_address_bits | address_index_;
+        slot.id = upper_bits << peer_slot_bits | peer.incomingPeerID;
         slot.closing = false;
         set_timeout(slot.id, limits_.timeout);
     }
@@ -227,8 +265,8 @@ private:
     // Before ENet looks at each datagram.
     bool intercept() {
         if (host_->receivedDataLength < 2) return true;
-        const size_t to = (host_->receivedData[0] << 8 | host_->receivedData[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
-        if (to == ENET_PROTOCOL_MAXIMUM_PEER_ID) return !listening_ || !limiter_.admits_connect(*host_);
+        const size_t to = recipient_slot(host_->receivedData);
+        if (to == ENET_PROTOCOL_MAXIMUM_PEER_ID) return !listening_ || !port_->limiter.admits_connect(*host_);
         // ENet discards a new peer's messages until its event has been taken, and they are sent again only after 250
         // ms.
         if (to < host_->peerCount && host_->peers[to].state == ENET_PEER_STATE_CONNECTION_PENDING) take_events();
@@ -251,13 +289,14 @@ private:
     std::vector<UdpSlot> slots_;  // outlives the host, whose packets point into it
     HostPointer host_;
     std::unique_ptr<UdpRelay> relay_;
+    std::shared_ptr<UdpPort> port_;
     TransportLimits limits_;
+    uint32_t address_index_;
+    ENetSocket own_socket_ = ENET_SOCKET_NULL;  // while the host has the door
     std::vector<std::pair<PeerId, Time>> closing_;
     Traffic traffic_;
     Time now_{};
-    ConnectLimiter limiter_{limits_.max_peers};
     std::vector<ENetEvent> events_;
-    uint64_t connections_ = 0;
     bool listening_ = true;
 };
 
@@ -271,16 +310,38 @@ Result<HostPointer> open_host(Address address, size_t slots) {
     return Error{"cannot open UDP port " + address.text() + ": " + std::generic_category().message(errno)};
 }
 
+#ifdef __linux__
+Result<UdpListener> listen_on_wildcard(UdpListener listener, size_t slots, const std::shared_ptr<UdpPort>& port) {
+    const auto open = [slots, port](uint32_t index) -> std::unique_ptr<BoundTransport> {
+        HostPointer host(enet_host_create(nullptr, slots, channel_count, 0, 0));
+        if (!host) return nullptr;
+        enlarge_buffers(host->socket, wanted_socket_buffer_bytes);
+        return std::make_unique<UdpTransport>(std::move(host), port, index);
+    };
+    Result<std::unique_ptr<Transport>> opened = listen_at_every_address(listener.address, open);
+    if (!opened) return Error{"cannot open UDP port " + listener.address.text() + ": " + opened.error().message};
+    listener.transport = std::move(*opened);
+    return listener;
+}
+#endif
+
 }  // namespace
 
 Result<UdpListener> listen_udp(Address address, const TransportLimits& limits) {
-    Result<HostPointer> host = open_host(address, std::min(limits.max_peers, max_udp_peers) + half_open_slots);
+    const size_t slots = std::min(limits.max_peers, max_udp_peers) + half_open_slots;
+    Result<HostPointer> host = open_host(address, slots);
     if (!host) return host.error();
-    // ENet's 256 KiB loses half of one tick's inputs from a thousand clients.
-    enet_socket_set_option((*host)->socket, ENET_SOCKOPT_RCVBUF, socket_buffer_bytes);
-    enet_socket_set_option((*host)->socket, ENET_SOCKOPT_SNDBUF, socket_buffer_bytes);
+    const SocketBuffers buffers = enlarge_buffers(static_cast<intptr_t>((*host)->socket), wanted_socket_buffer_bytes);
     address.port = (*host)->address.port;
-    return UdpListener{std::make_unique<UdpTransport>(std::move(*host), limits), address};
+    const auto port = std::make_shared<UdpPort>(limits);
+#ifdef __linux__
+    if (address.host == ENET_HOST_ANY) {
+        // That host, which shares with nobody, has shown that the port is free.
+        host->reset();
+        return listen_on_wildcard({nullptr, address, buffers}, slots, port);
+    }
+#endif
+    return UdpListener{std::make_unique<UdpTransport>(std::move(*host), port), address, buffers};
 }
 
 Result<std::unique_ptr<Transport>> connect_udp(Address server, const UdpDialling& dialling) {
@@ -294,7 +355,8 @@ Result<std::unique_ptr<Transport>> connect_udp(Address server, const UdpDialling
     }
     Result<HostPointer> host = open_host(server.is_loopback() ? Address::loopback() : Address{}, 1);
     if (!host) return host.error();
-    auto transport = std::make_unique<UdpTransport>(std::move(*host), dialling.limits, std::move(relay));
+    const auto port = std::make_shared<UdpPort>(dialling.limits);
+    auto transport = std::make_unique<UdpTransport>(std::move(*host), port, 0, std::move(relay));
     transport->dial(server, dialling.mtu);
     return std::unique_ptr<Transport>(std::move(transport));
 }

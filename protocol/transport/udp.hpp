@@ -6,6 +6,7 @@
 
 #include "protocol/transport/address.hpp"
 #include "protocol/transport/bad_link.hpp"
+#include "protocol/transport/socket_buffers.hpp"
 
 namespace borough {
 
@@ -18,10 +19,13 @@ inline constexpr uint32_t half_open_slots = 128;
 inline constexpr Time half_open_timeout = std::chrono::seconds(5);
 inline constexpr uint32_t max_connects_per_second = 2000;
 inline constexpr uint32_t max_udp_peers = 4095 - half_open_slots;
+// On 0.0.0.0, how many of the machine's addresses can have peers at once.
+inline constexpr uint32_t max_local_addresses = 32;
 
 struct UdpListener {
     std::unique_ptr<Transport> transport;
     Address address;  // with the port that was picked, if 0 was asked for
+    SocketBuffers buffers;
 };
 
 Result<UdpListener> listen_udp(Address address, const TransportLimits& limits);

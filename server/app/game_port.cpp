@@ -25,7 +25,8 @@ ListenPoint check_listen_point(const ListenOptions& options) {
         log_warning("--insecure: whoever can reach ", address->text(), " can join, and nothing is encrypted");
     }
     // Now, so that a port in use does not wait for a map to bake.
-    listen_udp(listen_point.address, {}).or_throw();
+    const SocketBuffers buffers = listen_udp(listen_point.address, {}).or_throw().buffers;
+    if (const std::optional<std::string> shortfall = buffers.shortfall()) log_warning(*shortfall);
     return listen_point;
 }
 
