@@ -21,6 +21,9 @@ spec:
         initialDelaySeconds: 60
         periodSeconds: 5
         failureThreshold: 3
+      # By default Agones blocks node drains. This suits a server that ends within ten minutes of SIGTERM.
+      eviction:
+        safe: Always
       counters:
         players:
           count: 0

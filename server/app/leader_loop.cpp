@@ -126,8 +126,24 @@ bool LeaderLoop::has_drained(Time now) {
 bool LeaderLoop::has_stood_empty(Time now) {
     if (!process_.config.empty_seconds) return false;
     if (std::as_const(world_).table<Player>().size() > 0) last_occupied_ = now;
-    if (!last_occupied_ || now - *last_occupied_ <= std::chrono::seconds(*process_.config.empty_seconds)) return false;
+    if (!last_occupied_) return has_waited_in_vain(now);
+    if (now - *last_occupied_ <= std::chrono::seconds(*process_.config.empty_seconds)) return false;
     log_info("stopping, as the last player has gone");
+    return true;
+}
+
+// Agones never takes back a server that it has allocated.
+bool LeaderLoop::has_waited_in_vain(Time now) {
+    if (!process_.is_allocated()) return false;
+    // Nobody could come in no time at all.
+    constexpr uint32_t seconds_in_place_of_zero = 60;
+    const uint32_t given = *process_.config.empty_seconds;
+    if (!first_player_due_)
+        first_player_due_ = now + std::chrono::seconds(given > 0 ? given : seconds_in_place_of_zero);
+    if (now < *first_player_due_) return false;
+    const bool is_one_joining = std::ranges::count(server_.admitted(), player_role, &Admitted::role) > 0;
+    if (is_one_joining) return false;
+    log_info("stopping, as nobody has joined since this server was allocated");
     return true;
 }
 

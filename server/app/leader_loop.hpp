@@ -49,6 +49,7 @@ private:
     bool awaits_heir(Time now);
     bool has_drained(Time now);
     bool has_stood_empty(Time now);
+    bool has_waited_in_vain(Time now);
     bool can_hand_over() const { return leadership_ != nullptr && leadership_->can_hand_over(); }
 
     ServerProcess& process_;
@@ -65,6 +66,7 @@ private:
     std::optional<Time> heir_due_;
     std::optional<Time> drain_ends_;
     std::optional<Time> last_occupied_;
+    std::optional<Time> first_player_due_;
     std::chrono::steady_clock::time_point lap_began_;
     std::vector<std::chrono::duration<double>> part_times_;
 };

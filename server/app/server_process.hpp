@@ -69,6 +69,7 @@ public:
     void reopen_port();
     // Opens the game's host, if it has one and that is not open yet.
     void open_host();
+    bool is_allocated() const { return agones_ && agones_->is_allocated(); }
     // From the main loop, often.
     void update(Tick tick, Time now);
     // Takes over the stored bans and commands, and begins to record the world.

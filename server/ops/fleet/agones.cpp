@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <thread>
 #include <utility>
 
@@ -36,18 +37,26 @@ void Agones::beat(uint32_t players) {
     has_beaten_ = true;
 }
 
-bool Agones::tell(const char* method, const std::string& path, const std::string& json) {
+std::optional<std::string> Agones::tell(const char* method, const std::string& path, const std::string& json) {
     const Result<std::string> answer = client_.call(method, url_ + path, json);
-    if (answer) return true;
-    if (std::exchange(last_failure_, answer.error().message) != answer.error().message) {
-        log_warning("Agones: ", last_failure_);
-    }
-    return false;
+    if (answer) return *answer;
+    const std::string& failure = answer.error().message;
+    if (std::exchange(last_failures_[path], failure) != failure) log_warning("Agones: ", failure);
+    return std::nullopt;
+}
+
+void Agones::notice_allocation() {
+    const std::optional<std::string> answer = tell("GET", "/gameserver");
+    if (!answer) return;
+    const nlohmann::json game_server = nlohmann::json::parse(*answer, nullptr, false);
+    const nlohmann::json::json_pointer state("/status/state");
+    is_allocated_ = game_server.contains(state) && game_server.at(state) == "Allocated";
+    if (is_allocated_) log_info("Agones has allocated this server");
 }
 
 std::chrono::milliseconds Agones::report() {
     if (!ready_) {
-        ready_ = tell("POST", "/ready");
+        ready_ = tell("POST", "/ready").has_value();
         if (!ready_) return sidecar_retry;
         log_info("told Agones that this server is ready");
     }
@@ -56,6 +65,7 @@ std::chrono::milliseconds Agones::report() {
     const uint32_t players = players_;
     const Json counter = JsonObject().set("count", std::to_string(players)).set("capacity", std::to_string(capacity_));
     if (told_players_ != players && tell("PATCH", "/v1beta1/counters/players", counter.text())) told_players_ = players;
+    if (!is_allocated_) notice_allocation();
     return health_interval;
 }
 

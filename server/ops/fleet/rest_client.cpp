@@ -66,6 +66,7 @@ Result<std::string> RestClient::call(const char* method, const std::string& url,
     curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, json.c_str());
+    if (std::string_view(method) == "GET") curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &answer);
     if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
         return Error{joined(url, ": ", curl_easy_strerror(code))};

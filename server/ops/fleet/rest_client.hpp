@@ -32,7 +32,7 @@ class RestClient {
 public:
     explicit RestClient(std::chrono::milliseconds timeout, const TlsFiles& tls = {});
 
-    // The answer's body. Any status but 2xx is an error.
+    // The answer's body. Any status but 2xx is an error. A GET sends no body.
     Result<std::string> call(const char* method, const std::string& url, const std::string& json);
     // Of the last call, or 0 if it had no answer.
     long last_status() const { return last_status_; }

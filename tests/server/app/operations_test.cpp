@@ -202,7 +202,19 @@ public:
                               reply(http::json_response(calls_.size() == 1 ? 503 : 200, "{}"));
                           }});
         }
+        server_->add({"GET", "/gameserver", [this](const http::Request&, const http::Reply& reply) {
+                          const std::scoped_lock lock(mutex_);
+                          calls_.push_back("/gameserver " + state_);
+                          reply(http::json_response(200, R"({"object_meta": {"labels": {"state": "Allocated"}},)"
+                                                         R"( "status": {"state": ")" +
+                                                             state_ + "\"}}"));
+                      }});
         server_->start();
+    }
+
+    void set_state(const std::string& state) {
+        const std::scoped_lock lock(mutex_);
+        state_ = state;
     }
 
     uint16_t port() const { return server_->address().port; }
@@ -217,6 +229,7 @@ public:
 private:
     std::mutex mutex_;
     std::vector<std::string> calls_;
+    std::string state_ = "Ready";
     std::unique_ptr<http::Server> server_ = http::Server::listen(Address::loopback()).or_throw();
 };
 
@@ -256,6 +269,33 @@ TEST_CASE("under Agones, SIGTERM drains: nobody new comes in, and it shuts down 
     player.close();
     CHECK(server.process.status() == 0);
     CHECK(sidecar.count("/shutdown {}") == 1);
+}
+
+TEST_CASE("under Agones, an empty server waits until it is allocated, and then stops if nobody comes") {
+    Sidecar sidecar;
+    setenv("AGONES_SDK_HTTP_PORT", std::to_string(sidecar.port()).c_str(), 1);
+    Operated server({"--agones", "--stop-when-empty", "1"});
+    CHECK(eventually([&] { return sidecar.count("/gameserver Ready") >= 3; }));
+    CHECK(sidecar.count("/shutdown {}") == 0);
+    sidecar.set_state("Allocated");
+    CHECK(server.process.status() == 0);
+    CHECK(mentions(server.process.err(), "nobody has joined"));
+    CHECK(sidecar.count("/shutdown {}") == 1);
+}
+
+TEST_CASE("under Agones, --stop-when-empty 0 leaves the first player time to come") {
+    Sidecar sidecar;
+    sidecar.set_state("Allocated");
+    setenv("AGONES_SDK_HTTP_PORT", std::to_string(sidecar.port()).c_str(), 1);
+    Operated server({"--agones", "--stop-when-empty", "0"});
+    REQUIRE(sidecar.hears("/gameserver Allocated"));
+    const double allocated_at = server.metric("tick");
+    REQUIRE(eventually([&] { return server.metric("tick") > allocated_at + 15; }));
+    sdk::Client player(server.udp);
+    REQUIRE(comes_to(player, State::playing));
+    player.close();
+    CHECK(server.process.status() == 0);
+    CHECK(mentions(server.process.err(), "the last player has gone"));
 }
 
 TEST_CASE("a server can stop by itself once its players have gone") {
