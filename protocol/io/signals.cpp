@@ -89,6 +89,13 @@ bool stop_requested() { return signals_to_stop > 0; }
 
 bool stop_requested_again() { return signals_to_stop > 1; }
 
+StopDeadline::StopDeadline(unsigned seconds) {
+    set_signal_handler(SIGALRM, [](int) { end_by_signal(SIGTERM); });
+    alarm(seconds);
+}
+
+StopDeadline::~StopDeadline() { alarm(0); }
+
 UnfinishedFile::UnfinishedFile(const std::string& path) : entry_(claim_unfinished_entry()) {
     // A longer path cannot be opened, and its start might name another file.
     const size_t length = path.size() < entry_->path.size() ? path.size() : 0;

@@ -13,6 +13,15 @@ void catch_stop_signals();
 bool stop_requested();
 bool stop_requested_again();
 
+// After a request to stop, for work that cannot be interrupted: if this lasts so long, the process ends as at SIGTERM.
+class StopDeadline {
+public:
+    explicit StopDeadline(unsigned seconds);
+    ~StopDeadline();
+    StopDeadline(const StopDeadline&) = delete;
+    StopDeadline& operator=(const StopDeadline&) = delete;
+};
+
 // While this lasts, a signal that ends the process removes the file, unless that is a link, a pipe or a device.
 class UnfinishedFile {
 public:

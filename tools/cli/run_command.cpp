@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "content/bake/plane.hpp"
 #include "content/export/crowd_svg.hpp"
 #include "protocol/io/log.hpp"
@@ -79,7 +81,10 @@ public:
         const std::vector<std::string> outputs{hashes_path_, trace_path_, picture_path_, recording_.path};
         OpenedWorld opened = open_world(context, world_, outputs);
         reserve_output(context, recording_);
-        catch_stop_signals();
+        // Opening a pipe waits for its reader, and a signal must be able to end that.
+        std::error_code absent;
+        const auto is_pipe = [&absent](const std::string& path) { return std::filesystem::is_fifo(path, absent); };
+        if (std::ranges::none_of(outputs, is_pipe)) catch_stop_signals();
         writer_.emplace(recording_).begin(opened.world, opened.setup);
         if (!hashes_path_.empty()) hashes_.emplace(hashes_path_);
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
@@ -123,6 +128,7 @@ public:
 private:
     ExitStatus make_ticks(Context& context, OpenedWorld& opened, TickProfile& profile) {
         World& world = opened.world;
+        catch_stop_signals();
         write_tick(world, hash_of(world));
         auto next_progress = std::chrono::steady_clock::now() + run_progress_interval;
         while (world.tick() < ticks_) {

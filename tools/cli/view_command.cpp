@@ -14,6 +14,8 @@
 namespace borough::cli {
 namespace {
 
+constexpr unsigned page_closing_seconds = 3;
+
 void wait_while(FunctionRef<bool()> status) {
     while (status()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
@@ -33,6 +35,7 @@ protected:
         if (same_file(ready_file_, path_)) throw BadInput("--ready-file would overwrite " + in_quotes(path_));
         const std::unique_ptr<http::Server> server = http::listen(http_);
         if (!server) throw BadInput("--http: the page needs a port");
+        std::optional<StopDeadline> deadline;  // outlives the pages, whose threads may be baking or seeking
         const viewer::Pages pages(*server, open, max_request_bytes);
         server->start();
         catch_stop_signals();
@@ -41,6 +44,7 @@ protected:
         log_info("open ", page_url(http_, *server), " in a browser; Ctrl-C stops");
         wait_while([] { return !stop_requested(); });
         if (hold_on) hold_on();
+        deadline.emplace(page_closing_seconds);
         return ExitStatus::fine;
     }
 

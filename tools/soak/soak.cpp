@@ -48,16 +48,14 @@ public:
         Child keygen(in_folder("keygen"), {"keygen", "-o", key_, "--json"});
         finish(keygen);
         Child server(in_folder("server"), server_arguments());
-        await_address(server);
+        if (!await_address(server, should_stop)) return faults_;
         Child replica(in_folder("replica"), {"replica", "--connect", address_, "--key-file", key_, "--evidence",
                                              in_folder("evidence"), "--threads", "1", "--json"});
         play(server, replica, should_stop);
         server.signal(SIGTERM);
         const json served = finish(server);
         const json checked = finish(replica);
-        log_info("verifying the recording");
-        Child verifier(in_folder("verify"), {"replay", "verify", recording_, "--json"});
-        judge(served, checked, finish(verifier));
+        judge(served, checked, verify(should_stop));
         return faults_;
     }
 
@@ -74,12 +72,24 @@ private:
         return words;
     }
 
-    void await_address(Child& server) {
+    bool await_address(Child& server, const std::function<bool()>& should_stop) {
         for (; address_.empty(); rest()) {
+            if (should_stop()) return false;
             if (server.status()) throw BadInput(joined("the server did not start: ", failure_of(server)));
             address_ = object_in(in_folder("ready.json")).value("udp", "");
         }
         log_info("the server is at ", address_, ", and the logs are in ", settings_.folder);
+        return true;
+    }
+
+    // Null if it was stopped first.
+    json verify(const std::function<bool()>& should_stop) {
+        log_info("verifying the recording");
+        Child verifier(in_folder("verify"), {"replay", "verify", recording_, "--json"});
+        for (; !verifier.status(); rest()) {
+            if (should_stop()) return nullptr;
+        }
+        return finish(verifier);
     }
 
     // Two parties overlap, so that the world is seldom empty.
@@ -149,11 +159,13 @@ private:
     }
 
     void judge(const json& served, const json& checked, const json& verified) {
-        const bool is_sound = verified.value("verified", false) && !verified.value("truncated", true) &&
+        const bool is_sound = !verified.is_null() && verified.value("verified", false) &&
+                              !verified.value("truncated", true) &&
                               verified.value("hash", json()) == served.value("hash", json());
         const bool was_checked =
             checked.value("hash", json()) == served.value("hash", json()) && checked.value("joins", 0) == 1;
-        if (!is_sound) faults_.emplace_back("the recording does not verify up to the server's last tick");
+        if (!is_sound && !verified.is_null())
+            faults_.emplace_back("the recording does not verify up to the server's last tick");
         if (!was_checked) faults_.emplace_back("the replica did not agree on every tick from its joining to the last");
         if (snapshots_ == 0) faults_.emplace_back("no bot got a snapshot");
         report_.set("seconds", played_).set("ticks", served.value("ticks", uint64_t{0}));

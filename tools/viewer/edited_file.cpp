@@ -8,6 +8,7 @@
 
 #include "content/scenario/document.hpp"
 #include "protocol/io/file.hpp"
+#include "protocol/io/signals.hpp"
 
 namespace borough::viewer {
 namespace {
@@ -52,6 +53,7 @@ Status EditedFile::save(const std::string& bytes) {
     if (bytes_ && access(target.c_str(), W_OK) != 0 && errno != ENOENT) return Error{std::strerror(errno)};
 
     const std::string draft = target.string() + "." + std::to_string(getpid()) + ".part";
+    const UnfinishedFile unfinished(draft);
     Status done = write_draft(draft, bytes, target);
     // Looked at last, to leave another writer the least time.
     if (const Result<EditedFile> now = open(path_); done && (!now || now->bytes_ != bytes_))

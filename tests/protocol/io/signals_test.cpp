@@ -35,5 +35,19 @@ TEST_CASE("a signal that ends the process removes the files that are unfinished,
     for (const char* name : {"done", "link", "target"}) CHECK(std::filesystem::exists(folder / name));
 }
 
+TEST_CASE("work that outlasts its deadline is ended as by SIGTERM") {
+    const pid_t child = fork();
+    if (child == 0) {
+        catch_stop_signals();
+        const StopDeadline deadline(1);
+        sleep(60);
+        _exit(0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    REQUIRE(WIFSIGNALED(status));
+    CHECK(WTERMSIG(status) == SIGTERM);
+}
+
 }  // namespace
 }  // namespace borough::test

@@ -33,6 +33,20 @@ TEST_SUITE("pid_namespace" * doctest::skip(!can_make_pid_namespace())) {
         }
     }
 
+    TEST_CASE("as PID 1, SIGTERM ends a soak whose server is still making its map") {
+        Shell shell;
+        REQUIRE(shell.run("mkfifo town.osm") == 0);
+        CHECK_MESSAGE(status_at_sigterm(shell, "soak --map town.osm --folder soak", "exec 3>town.osm") == 130,
+                      shell.err);
+    }
+
+    TEST_CASE("as PID 1, SIGTERM ends a run whose output pipe has no reader") {
+        Shell shell;
+        REQUIRE(shell.run("mkfifo pipe") == 0);
+        const char* run = "run --map open --ticks 1 --hashes hashes --trace pipe";
+        CHECK_MESSAGE(status_at_sigterm(shell, run, "until [ -e hashes ]; do sleep 0.02; done") == 143, shell.err);
+    }
+
     TEST_CASE("as PID 1, SIGTERM stops a running server in good order") {
         Shell shell;
         const char* serve = "serve --map open --listen 127.0.0.1:0 --http off --ready-file ready --record day.replay";
