@@ -2,6 +2,7 @@
 #include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/player_events.hpp"
+#include "sim/world/upgrade.hpp"
 
 namespace borough::game {
 namespace {
@@ -145,6 +146,15 @@ void Game::action(uint32_t button, std::string name, std::function<Status(World&
 
 void Game::on_set_up(std::function<Status(World&)> run) {
     definition_->steps.emplace_back([run = for_sim(std::move(run))](Registry& registry) { registry.on_set_up(run); });
+}
+
+void Game::on_upgrade(std::function<Status(World&, uint32_t)> run) {
+    definition_->steps.emplace_back(
+        [run = for_sim(std::move(run)), name = definition_->rules.name](Registry& registry) {
+            registry.on<Upgrading>([run, name](SimWorld& inner, Upgrading& event) {
+                if (event.verdict) event.verdict = run(inner, version_in(event.old_rules, name));
+            });
+        });
 }
 
 void Game::on_joining(std::function<Status(World&, Joining&)> choose) {

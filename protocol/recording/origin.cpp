@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "sim/mechanics/vector/targets.hpp"
+#include "sim/world/upgrade.hpp"
 
 namespace borough {
 namespace {
@@ -59,7 +60,8 @@ Origin this_origin(const Registry& registry, Tick tick) {
             .started_unix_ms = std::chrono::duration_cast<std::chrono::milliseconds>(now).count(),
             .started_tick = tick,
             .rules = registry.rules(),
-            .registry = registry_lines(registry)};
+            .registry = registry_lines(registry),
+            .defaults = defaults_of(registry)};
 }
 
 std::string rules_text(const std::vector<Rules>& rules) {
@@ -103,6 +105,7 @@ void pack(Packer& out, const Origin& origin) {
         out.number(rules.version);
     });
     out.list(origin.registry, [&](const std::string& line) { out.text(line); });
+    out.bytes(origin.defaults);
 }
 
 Origin unpack_origin(Unpacker& in) {
@@ -110,6 +113,7 @@ Origin unpack_origin(Unpacker& in) {
     in.list(origin.rules, [&] { return Rules{in.text(), in.number32()}; });
     in.list(origin.registry, [&] { return in.text(); });
     in.require(origin.registry.size() <= max_registry_lines);
+    if (!in.at_end()) origin.defaults = in.copied_bytes();
     return origin;
 }
 

@@ -14,6 +14,7 @@ struct Origin {
     Tick started_tick = 0;  // the tick at that moment, which a cut keeps
     std::vector<Rules> rules;
     std::vector<std::string> registry;  // a line for each field, system and command, in order
+    Bytes defaults;                     // as defaults_of() gives them; release 0.1 has none
 };
 
 // The version, commit, compiler and build type.

@@ -64,6 +64,7 @@ public:
     // Counts items against max_packed_items.
     void spend(uint64_t items);
     void require(bool condition) { failed_ = failed_ || !condition; }
+    bool at_end() const { return rest_.empty(); }
     bool failed() const { return failed_; }
 
 private:

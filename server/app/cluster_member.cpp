@@ -30,6 +30,7 @@ public:
           executor_(std::move(loaded.executor)),
           setup_(std::move(loaded.setup)),
           world_(std::move(loaded.world)),
+          scenario_(std::move(loaded.scenario)),
           is_new_(loaded.is_new) {}
     ~ClusterMember() { process_.standby = nullptr; }
 
@@ -109,6 +110,10 @@ private:
                 log_warning("this server's own world had reached tick ", world_->tick(), ", and it now follows the ",
                             "leader's from tick ", world.tick(), "; its own remains in its recording");
             }
+            if (scenario_ && (scenario_->setup.commands != setup.commands || scenario_->setup.events != setup.events)) {
+                log_warning("the leader's scenario is not this server's. Under the same rules, another one applies ",
+                            "only when the whole cluster is restarted");
+            }
             world_.reset();
             process_.recording.begin(world, setup);
         };
@@ -120,6 +125,11 @@ private:
             process_.result.failed = true;
             process_.hooks.on_mismatch(evidence, *executor_);
             log_error("this standby has diverged from its leader, so it stops and will not take over");
+        };
+        options.upgrade = [this](const RecordingHeader& leaders, const Checkpoint& checkpoint, bool is_rehearsal) {
+            auto upgraded = upgrade_checkpoint(process_.registry, leaders, checkpoint, scenario_, *executor_);
+            if (upgraded) (is_rehearsal ? log_rehearsal : log_upgrade)(*upgraded);
+            return upgraded;
         };
         return options;
     }
@@ -142,6 +152,7 @@ private:
     std::unique_ptr<Executor> executor_;
     Setup setup_;
     std::optional<World> world_;  // the one that it serves, or would if the cluster had none
+    std::optional<GivenScenario> scenario_;
     bool is_new_;
     bool has_led_ = false;
 };

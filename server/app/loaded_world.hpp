@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/app/upgrade.hpp"
 #include "sim/world/inputs.hpp"
 #include "sim/world/world.hpp"
 
@@ -11,6 +12,7 @@ struct LoadedWorld {
     Setup setup;
     World world;
     bool is_new = true;  // from its scenario, and not from a recording
+    std::optional<GivenScenario> scenario;
 };
 
 }  // namespace borough

@@ -114,6 +114,8 @@ void Replica::on_message(Blob message) {
 void Replica::greet(const Origin& servers) {
     if (options_.upgrade && servers.rules != registry_.rules()) {
         log_info("the leader has older rules (", rules_text(servers.rules), "), so this server waits for a handover");
+        // Any world that it has is from a handover that came to nothing.
+        drop_world();
         link_.greeted = true;
         link_.has_older_rules = true;
         return send(replication::follow_kind, packed_bytes(replication::FollowRequest{options_.id}));
@@ -161,13 +163,14 @@ void Replica::join(ByteView checkpoint_block) {
 
 // The first checkpoint is a rehearsal, so that a world which cannot be carried over is found out while play goes on.
 void Replica::upgrade(const RecordingHeader& servers, const Checkpoint& checkpoint) {
-    RecordingHeader header{this_origin(registry_, checkpoint.tick), servers.setup, servers.map};
-    Result<World> world = options_.upgrade(servers, checkpoint, header.setup);
-    if (!world) return end(Outcome::refused, "the leader's world cannot be upgraded: " + world.error().message);
-    if (!server_ended_)
+    const bool is_rehearsal = !server_ended_;
+    Result<UpgradedWorld> upgraded = options_.upgrade(servers, checkpoint, is_rehearsal);
+    if (!upgraded) return end(Outcome::refused, upgraded.error().message);
+    if (is_rehearsal)
         return send(replication::agreed_kind, packed_bytes(replication::TickHash{checkpoint.tick, checkpoint.hash}));
-    Checkpoint upgraded = checkpoint_of(*world);
-    begin_world(std::move(header), std::move(upgraded), std::move(*world));
+    RecordingHeader header{this_origin(registry_, checkpoint.tick), std::move(upgraded->setup), servers.map};
+    Checkpoint first = checkpoint_of(upgraded->world);
+    begin_world(std::move(header), std::move(first), std::move(upgraded->world));
     send(replication::upgraded_kind, {});
 }
 

@@ -5,6 +5,7 @@
 #include "protocol/messages/blob.hpp"
 #include "protocol/messages/handshake.hpp"
 #include "server/replication/evidence.hpp"
+#include "sim/world/upgrade.hpp"
 
 namespace borough {
 
@@ -21,8 +22,8 @@ struct ReplicaOptions {
     std::function<void(const World&, const TickInputs&, uint64_t hash)> on_tick;  // agreed or not
     std::function<void(const World&)> on_drop;
     std::function<void(const Evidence&)> on_mismatch;
-    // For a standby: carries a leader's checkpoint over to this build's newer rules, and replaces the set-up.
-    std::function<Result<World>(const RecordingHeader&, const Checkpoint&, Setup&)> upgrade;
+    // For a standby: carries a leader's checkpoint over to this build's newer rules.
+    std::function<Result<UpgradedWorld>(const RecordingHeader&, const Checkpoint&, bool is_rehearsal)> upgrade;
 };
 
 // Makes a server's world again from its inputs, and compares each tick's hash.

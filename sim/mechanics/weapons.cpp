@@ -3,6 +3,7 @@
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/impacts.hpp"
+#include "sim/mechanics/weapon_upgrade.hpp"
 #include "sim/world/prefabs.hpp"
 
 namespace borough {
@@ -259,6 +260,7 @@ void register_weapons(Registry& registry) {
     registry.command<Gunshot>(sound_gunshot);
     registry.command<Blast>(set_off_blast);
     registry.system(Stage::react, "attacks", carry_out_attacks);
+    registry.on<ContentArriving>(take_weapons);
     registry.prefab("missile", {{"body.kind", "kinematic"}, {"body.radius", missile_radius}});
 
     const auto built_in = [&](std::string_view name, std::string_view delivery, std::vector<Argument> arguments) {

@@ -68,7 +68,10 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
         }
         used.push_back(output);
     }
-    return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world)}, loaded.net};
+    std::optional<GivenScenario> given;
+    if (!options.scenario.empty()) given = {loaded.setup, loaded.map->hash()};
+    return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
+            loaded.net};
 }
 
 std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {

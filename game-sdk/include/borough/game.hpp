@@ -124,6 +124,9 @@ public:
     // Hooks. Those of one kind run in the order in which they were added.
     // At tick 0, after the scenario's entities. An error is a mistake in the scenario.
     void on_set_up(std::function<Status(World&)> run);
+    // When a stored world is taken over by another version or with another scenario, once it has the new content.
+    // `old_version` is the `rules_version` that it had. It may be rehearsed on a copy. An error refuses the upgrade.
+    void on_upgrade(std::function<Status(World&, uint32_t old_version)> run);
     // Chooses what the player becomes, and where. An error refuses the join.
     void on_joining(std::function<Status(World&, Joining&)> choose);
     void on_join(std::function<void(World&, const Player&)> run);

@@ -1,5 +1,6 @@
 #include "sim/city/patrol/generated_routes.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
+#include "sim/city/patrol/route_upgrade.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
@@ -258,6 +259,7 @@ void register_routes(Registry& registry) {
     registry.on_spawn<RoutePatrol>(link_new_patroller);
     registry.on_set_up(link_first_patrollers);
     registry.on_set_up(add_generated_patrols, "population.patrollers");
+    registry.on<ContentArriving>(take_routes);
     registry.system(Stage::decide, "route_patrol", patrol_routes);
 }
 

@@ -1,0 +1,44 @@
+#include "server/app/upgrade.hpp"
+
+#include "protocol/io/log.hpp"
+
+namespace borough {
+namespace {
+
+void log_report(const UpgradeReport& report, std::string_view prefix) {
+    for (const auto& [kind, text] : report.lines()) {
+        const LogLevel level = kind == UpgradeReport::Kind::change ? LogLevel::info : LogLevel::warning;
+        log_line(level, joined(prefix, text));
+    }
+}
+
+}  // namespace
+
+Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const RecordingHeader& header,
+                                         const Checkpoint& checkpoint, const std::optional<GivenScenario>& scenario,
+                                         const Executor& executor) {
+    const StoredWorld stored{header.origin.rules, header.origin.defaults, header.setup, header.map, checkpoint.state};
+    Result<UpgradedWorld> upgraded = upgrade(registry, stored, scenario ? &scenario->setup : nullptr, executor);
+    if (upgraded && upgraded->world.tick() != checkpoint.tick)
+        upgraded = Error{joined("its checkpoint holds tick ", upgraded->world.tick())};
+    if (!upgraded) {
+        return Error{joined("the world of tick ", checkpoint.tick, " (", rules_text(header.origin.rules),
+                            ") cannot be upgraded: ", upgraded.error().message)};
+    }
+    if (scenario && scenario->map_hash != header.map->hash())
+        upgraded->report.add(UpgradeReport::Kind::remark, "the world keeps its map, which is not the scenario's");
+    return upgraded;
+}
+
+void log_upgrade(const UpgradedWorld& upgraded) {
+    const bool has_changes = upgraded.report.has_changes();
+    log_report(upgraded.report, has_changes ? "upgrade: " : "");
+    if (has_changes) log_info("upgraded the world at tick ", upgraded.world.tick());
+}
+
+void log_rehearsal(const UpgradedWorld& upgraded) {
+    log_report(upgraded.report, "rehearsal: ");
+    log_info("rehearsed the upgrade on a copy of tick ", upgraded.world.tick(), "; nothing changes until a handover");
+}
+
+}  // namespace borough

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "protocol/recording/contents.hpp"
+#include "sim/world/upgrade.hpp"
+
+namespace borough {
+
+// The scenario that the operator has named, if any, for a world that exists already.
+struct GivenScenario {
+    Setup setup;
+    uint64_t map_hash = 0;
+};
+
+// upgrade() for a checkpoint of the run that has this header. It logs nothing and writes nothing.
+Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const RecordingHeader& header,
+                                         const Checkpoint& checkpoint, const std::optional<GivenScenario>& scenario,
+                                         const Executor& executor);
+
+void log_upgrade(const UpgradedWorld& upgraded);
+void log_rehearsal(const UpgradedWorld& upgraded);
+
+}  // namespace borough
