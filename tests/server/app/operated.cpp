@@ -54,7 +54,8 @@ uint16_t free_tcp_port() {
     return ntohs(probe.address.sin_port);
 }
 
-Operated::Operated(std::vector<std::string> words) : process("borough", serve_words(std::move(words), scratch)) {
+Operated::Operated(std::vector<std::string> words, std::string_view program)
+    : process(program, serve_words(std::move(words), scratch)) {
     eventually([this] { return std::filesystem::exists(scratch / "ready") || !process.out().empty(); });
     REQUIRE_MESSAGE(std::filesystem::exists(scratch / "ready"), process.err());
     const nlohmann::json ready = nlohmann::json::parse(contents_of(scratch / "ready"));

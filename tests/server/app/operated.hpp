@@ -25,7 +25,7 @@ uint16_t free_tcp_port();
 
 // `borough serve` on bare ground and free ports, once it is ready.
 struct Operated {
-    explicit Operated(std::vector<std::string> words);
+    explicit Operated(std::vector<std::string> words, std::string_view program = "borough");
 
     HttpAnswer get(const std::string& path) const { return ask_loopback(http_port, path); }
     HttpAnswer post(const std::string& path, const std::string& body = "") const {

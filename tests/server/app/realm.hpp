@@ -14,8 +14,8 @@ namespace borough::test {
 using Stopwatch = std::chrono::steady_clock;
 
 struct Member : Operated {
-    Member(std::vector<std::string> words, std::string its_recording)
-        : Operated(std::move(words)), recording(std::move(its_recording)) {}
+    Member(std::vector<std::string> words, std::string its_recording, std::string_view program)
+        : Operated(std::move(words), program), recording(std::move(its_recording)) {}
 
     bool leads() const { return get("/readyz").status == 200; }
 
@@ -50,13 +50,13 @@ public:
 
     const std::string& etcd_url() const { return url_; }
 
-    Member& add(std::vector<std::string> words = {}) {
+    Member& add(std::vector<std::string> words = {}, std::string_view program = "borough") {
         const std::string recording = folder_ / ("node" + std::to_string(members.size()) + ".replay");
         words.insert(words.end(), {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour",
                                    "--key-file", key.path, "--record", recording});
         words.insert(words.end(), {"--evidence", folder_ / "evidence"});
         words.insert(words.end(), flags_.begin(), flags_.end());
-        return members.emplace_back(words, recording);
+        return members.emplace_back(words, recording, program);
     }
 
     // The first leads, the others are its heirs, and a player and a spectator are in.

@@ -1,0 +1,169 @@
+// Two versions of a game, as real programs. The suite "slow" is run by .ci/slow/failover.
+
+#include "tests/server/app/realm.hpp"
+
+namespace borough::test {
+namespace {
+
+const std::string quest_town = "map = \"open\"\nprefab.barrel.extends = \"crate\"\n";
+
+nlohmann::json verified_by(std::string_view game, const std::string& recording) {
+    Started verify(game, {"replay", "verify", recording, "--json"});
+    CHECK_MESSAGE(verify.status() == 0, verify.err());
+    return verify.report();
+}
+
+// So many ticks, with no clients.
+Started served_by(std::string_view game, int ticks, std::vector<std::string> words) {
+    words.insert(words.begin(), {"serve", "--json", "--threads", "1", "--listen", "127.0.0.1:0", "--http", "off",
+                                 "--ticks", std::to_string(ticks)});
+    return {game, std::move(words)};
+}
+
+int spawn_on(const Operated& server, const std::string& prefab) {
+    return server.post("/commands", R"({"do": "spawn", "prefab": ")" + prefab + R"(", "name": ")" + prefab + "\"}")
+        .status;
+}
+
+// -1 if the player's character has no such field.
+double own_field(const sdk::Client& client, std::string_view name) {
+    const sdk::Field* field = client.self() != nullptr ? sdk::find(client.self()->fields, name) : nullptr;
+    return field != nullptr ? field->number() : -1;
+}
+
+TEST_CASE("--resume under a new version brings its content, with the recorded scenario's or a new one's") {
+    const ScratchDir folder;
+    const std::string town = folder.write("town.toml", quest_town);
+    REQUIRE(served_by("quest_1", 3, {town, "--record", folder / "1.replay"}).status() == 0);
+
+    Operated second({"--resume", folder / "1.replay", "--record", folder / "2.replay"}, "quest_2");
+    CHECK(spawn_on(second, "dragon") == 200);
+    CHECK(spawn_on(second, "barrel") == 200);
+    sdk::Client newcomer(second.udp, {.name = "Ada"});
+    CHECK(eventually([&] {
+        newcomer.update();
+        return own_field(newcomer, "shield.charge") == 5;
+    }));
+    second.process.signal(SIGTERM);
+    CHECK(second.process.status() == 0);
+    CHECK(mentions(second.process.err(), R"(upgrade: new prefabs: "dragon")"));
+    CHECK(verified_by("quest_2", folder / "2.replay")["first_tick"] == 3);
+
+    Started unchanged = served_by("quest_2", 0, {"--resume", folder / "2.replay", town});
+    CHECK(unchanged.status() == 0);
+    CHECK(unchanged.report()["hash"] == second.process.report()["hash"]);
+    CHECK(!mentions(unchanged.err(), "upgrade"));
+
+    Started changed = served_by(
+        "quest_2", 2,
+        {"--resume", folder / "2.replay", town, "--set", "weapon.axe.damage=9", "--record", folder / "3.replay"});
+    CHECK(changed.status() == 0);
+    CHECK(mentions(changed.err(), R"(upgrade: changed weapons: "axe")"));
+    verified_by("quest_2", folder / "3.replay");
+
+    Started older = served_by("quest_1", 2, {"--resume", folder / "3.replay", "--record", folder / "4.replay"});
+    CHECK(older.status() == 2);
+    CHECK(mentions(older.err(), "this build has the older version 1"));
+    CHECK(!std::filesystem::exists(folder / "4.replay"));
+}
+
+// A leader with the first version and its two clients, and a standby with the second.
+struct Rollout {
+    explicit Rollout(const std::string& scenario)
+        : leader(realm.add({scenario}, "quest_1")), standby(add_standby(scenario)) {
+        realm.reconnect_to(leader.udp + "," + standby.udp);
+        REQUIRE(realm.until([&] { return leader.metric("upgrade_ready") == 1; }));
+    }
+
+    Member& add_standby(const std::string& scenario) {
+        REQUIRE(realm.until([&] { return leader.leads(); }));
+        return realm.add({scenario}, "quest_2");
+    }
+
+    // Ends the world, and checks that the second recording begins where the first ends.
+    void check_recordings() {
+        standby.process.signal(SIGTERM);
+        REQUIRE(realm.until([&] { return realm.player->state() == sdk::State::closed; }));
+        CHECK(leader.process.status() == 0);
+        CHECK(standby.process.status() == 0);
+        const nlohmann::json before = verified_by("quest_1", leader.recording);
+        const nlohmann::json after = verified_by("quest_2", standby.recording);
+        CHECK(after["first_tick"] == before["ticks"]);
+        CHECK(after["hash"] == standby.process.report()["hash"]);
+    }
+
+    // A long lease, so that a starved machine does not depose the leader by itself.
+    Realm realm{{"--synchronous", "--lease", "10"}};
+    Member& leader;
+    Member& standby;
+};
+
+TEST_SUITE("slow" * doctest::skip()) {
+    TEST_CASE("upgrade by handover: players keep their characters, and get the new content") {
+        const ScratchDir folder;
+        const std::string town = folder.write("town.toml", quest_town);
+        Rollout rollout(town);
+        auto& [realm, leader, standby] = rollout;
+        const Member& spare = realm.add({town}, "quest_2");
+        CHECK(realm.until([&] { return mentions(spare.process.err(), R"(rehearsal: new weapons: "axe")"); }));
+        CHECK(!mentions(spare.process.err(), "upgraded"));
+        CHECK(!std::filesystem::exists(spare.recording));
+        spare.process.signal(SIGTERM);
+        CHECK(realm.until([&] { return leader.metric("replicas") == 1; }));
+        CHECK(leader.post("/ban", R"({"account": "foe"})").status == 200);
+        const double coins = own_field(*realm.player, "purse.coins");
+        CHECK(coins > 0);
+
+        const double pause = realm.recovery_from([&] { leader.process.signal(SIGTERM); });
+        MESSAGE("upgrade by handover: ", pause, " s");
+        CHECK(pause < 1);
+        CHECK(own_field(*realm.player, "purse.coins") > coins);
+        CHECK(own_field(*realm.player, "shield.charge") == 101);
+        CHECK(realm.player->weapons().back() == "axe");
+        CHECK(std::ranges::count(realm.player->prefabs(), "dragon", &sdk::Prefab::name) == 1);
+        CHECK(spawn_on(standby, "dragon") == 200);
+        CHECK(standby.get("/bans").json()["bans"] == nlohmann::json{"foe"});
+        CHECK(mentions(standby.process.err(), "upgraded the world"));
+
+        Member& older = realm.add({town}, "quest_1");
+        CHECK(older.process.status() == 2);
+        rollout.check_recordings();
+    }
+
+    TEST_CASE("upgrade by handover: 10,000 entities") {
+        Rollout rollout(source_dir() / "tools/bench/crowd-10k.toml");
+        const double pause =
+            rollout.realm.recovery_from([&] { CHECK(rollout.leader.post("/handover").status == 202); });
+        MESSAGE("upgrade by handover of 10,000 entities: ", pause, " s");
+        CHECK(pause < 1);
+        rollout.check_recordings();
+    }
+
+    TEST_CASE("upgrade by handover: if it fails, in the rehearsal or in earnest, the old leader plays on") {
+        const ScratchDir folder;
+        const std::string town = folder.write("town.toml", quest_town);
+        Rollout rollout(town);
+        auto& [realm, leader, standby] = rollout;
+        CHECK(leader.post("/commands", R"({"do": "spawn", "prefab": "crate", "name": "veto"})").status == 200);
+        Member& late = realm.add({town}, "quest_2");
+        CHECK(realm.until([&] { return !late.process.out().empty(); }));
+
+        const uint32_t tick = realm.player->tick();
+        CHECK(leader.post("/handover").status == 202);
+        CHECK(realm.until([&] { return !standby.process.out().empty(); }));
+        for (Member* failed : {&late, &standby}) {
+            CHECK(failed->process.status() == 2);
+            CHECK(mentions(failed->process.err(), "cannot be upgraded: on_upgrade failed: there is a veto"));
+            CHECK(!std::filesystem::exists(failed->recording));
+        }
+        const Stopwatch::time_point failed_at = Stopwatch::now();
+        CHECK(realm.until([&] { return realm.player->tick() > tick + 30; }));
+        MESSAGE("30 ticks after a failed upgrade: ",
+                std::chrono::duration<double>(Stopwatch::now() - failed_at).count());
+        CHECK(leader.leads());
+        CHECK(own_field(*realm.player, "purse.coins") > 30);
+    }
+}
+
+}  // namespace
+}  // namespace borough::test
