@@ -31,6 +31,7 @@ public:
           setup_(std::move(loaded.setup)),
           world_(std::move(loaded.world)),
           scenario_(std::move(loaded.scenario)),
+          own_upgrade_(std::move(loaded.upgrade)),
           is_new_(loaded.is_new) {}
     ~ClusterMember() { process_.standby = nullptr; }
 
@@ -44,6 +45,7 @@ public:
 
 private:
     LeaderLoop::Ending lead(std::unique_ptr<LeaderLease> lease) {
+        log_upgrade(std::exchange(own_upgrade_, {}), world_->tick());
         process_.begin_serving(*world_, setup_, is_new_);
         is_new_ = false;
         has_led_ = true;
@@ -115,6 +117,7 @@ private:
                             "only when the whole cluster is restarted");
             }
             world_.reset();
+            own_upgrade_ = {};
             process_.recording.begin(world, setup);
         };
         options.on_tick = [this](const World& world, const TickInputs& inputs, uint64_t hash) {
@@ -128,7 +131,7 @@ private:
         };
         options.upgrade = [this](const RecordingHeader& leaders, const Checkpoint& checkpoint, bool is_rehearsal) {
             auto upgraded = upgrade_checkpoint(process_.registry, leaders, checkpoint, scenario_, *executor_);
-            if (upgraded) (is_rehearsal ? log_rehearsal : log_upgrade)(*upgraded);
+            if (upgraded) (is_rehearsal ? log_rehearsal : log_upgrade)(upgraded->report, checkpoint.tick);
             return upgraded;
         };
         return options;
@@ -153,6 +156,7 @@ private:
     Setup setup_;
     std::optional<World> world_;  // the one that it serves, or would if the cluster had none
     std::optional<GivenScenario> scenario_;
+    UpgradeReport own_upgrade_;  // of the world that it came with, until that is served or given up
     bool is_new_;
     bool has_led_ = false;
 };

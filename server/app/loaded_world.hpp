@@ -13,6 +13,7 @@ struct LoadedWorld {
     World world;
     bool is_new = true;  // from its scenario, and not from a recording
     std::optional<GivenScenario> scenario;
+    UpgradeReport upgrade;  // to be logged if this world comes to be served
 };
 
 }  // namespace borough

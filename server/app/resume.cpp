@@ -34,18 +34,13 @@ void warn_of_losses(const Recording& recording, const std::string& path) {
         log_error(in_quotes(path), ": ", damage->message, "; the world is whole, from a later checkpoint");
 }
 
-void warn_of_differences(const LoadedWorld& scenario, const RecordingHeader& stored) {
-    const auto warn = [](const std::string& difference) {
-        log_warning(difference, "; the stored world goes on with its own. A new world needs an empty data folder");
-    };
-    const Setup& setup = scenario.setup;
-    if (scenario.world.shared_map()->hash() != stored.map->hash()) warn("the scenario's map is not the stored world's");
-    if (setup.seed != stored.setup.seed)
-        warn(joined("the scenario's seed is ", setup.seed, " and the stored world's is ", stored.setup.seed));
-    if (setup.tick_rate != stored.setup.tick_rate) {
-        warn(joined("the scenario's tick rate is ", setup.tick_rate, " and the stored world's is ",
-                    stored.setup.tick_rate));
+// Another game's program would drop all of this one's state, and a data folder would then prune what had it.
+Replayed<void> check_same_game(const Recording& recording, const Registry& registry) {
+    for (const Rules& rules : recording.header().origin.rules) {
+        if (std::ranges::count(registry.rules(), rules.name, &Rules::name) != 0) continue;
+        return Fault{.message = "it is a world of " + in_quotes(rules.name) + ", and this program lacks those rules"};
     }
+    return {};
 }
 
 // A run that was recorded over another leaves the other's later files behind.
@@ -61,20 +56,25 @@ bool continues(const Recording& later, const Recording& earlier) {
 Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path, const ResumeOptions& options) {
     recording.drop_torn_tail(Recording::Tear::any_bytes);
     if (recording.broken()) return with_advice(*recording.broken(), recording, path);
+    if (const Replayed<void> same = check_same_game(recording, options.registry); !same && !options.data_dir.empty())
+        return same.error();
 
     std::unique_ptr<Executor> executor = make_executor(options.threads);
     const Playback playback{options.registry, *executor, false, progress_log("resuming")};
-    Replayed<World> world = world_at(recording, recording.last_tick(), playback);
-    if (!world) return with_advice(world.error(), recording, path);
-
+    const Replayed<Checkpoint> last = checkpoint_at(recording, recording.last_tick(), playback);
+    if (!last) return with_advice(last.error(), recording, path);
     warn_of_losses(recording, path);
-    if (options.scenario != nullptr) warn_of_differences(*options.scenario, recording.header());
-    if (!check_rules(recording, playback)) {
-        log_warning("the recording was made under the rules ", rules_text(recording.header().origin.rules),
-                    "; its last state is taken over by field name");
-    }
-    log_info("resuming at tick ", world->tick(), ", from ", in_quotes(path));
-    return LoadedWorld{std::move(executor), recording.header().setup, std::move(*world), false};
+
+    Result<UpgradedWorld> upgraded =
+        upgrade_checkpoint(options.registry, recording.header(), *last, options.scenario, *executor);
+    if (!upgraded) return Fault{.message = upgraded.error().message};
+    log_info("resuming at tick ", last->tick, ", from ", in_quotes(path));
+    return LoadedWorld{.executor = std::move(executor),
+                       .setup = std::move(upgraded->setup),
+                       .world = std::move(upgraded->world),
+                       .is_new = false,
+                       .scenario = options.scenario,
+                       .upgrade = std::move(upgraded->report)};
 }
 
 Replayed<LoadedWorld> resume_series(const std::string& path, const ResumeOptions& options) {

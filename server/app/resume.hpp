@@ -8,12 +8,12 @@ namespace borough {
 struct ResumeOptions {
     const Registry& registry;
     uint32_t threads = 0;
-    const LoadedWorld* scenario = nullptr;  // the new world that the command line describes, if it describes one
-    std::string data_dir;                   // empty without one
+    std::optional<GivenScenario> scenario;
+    std::string data_dir;  // empty without one
 };
 
-// The world at the recording's last tick, for --resume and for a data folder alike. A fault's message says how to get
-// an earlier one.
+// The world at the recording's last tick, upgraded if need be, for --resume and for a data folder alike. A fault's
+// message says how to get an earlier one.
 Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path, const ResumeOptions& options);
 
 // For --resume. The first file of a rotated recording stands for all of it.

@@ -95,6 +95,7 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
     // What can fail does so before the server says that it is ready.
     open_host();
     catch_stop_signals();
+    log_upgrade(loaded.upgrade, loaded.world.tick());
     begin_serving(loaded.world, loaded.setup, loaded.is_new);
     open_ports();
     LeaderLoop(*this, loaded.world, loaded.setup, nullptr).run();

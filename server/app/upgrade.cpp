@@ -30,15 +30,14 @@ Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const Recordi
     return upgraded;
 }
 
-void log_upgrade(const UpgradedWorld& upgraded) {
-    const bool has_changes = upgraded.report.has_changes();
-    log_report(upgraded.report, has_changes ? "upgrade: " : "");
-    if (has_changes) log_info("upgraded the world at tick ", upgraded.world.tick());
+void log_upgrade(const UpgradeReport& report, Tick tick) {
+    log_report(report, report.has_changes() ? "upgrade: " : "");
+    if (report.has_changes()) log_info("upgraded the world at tick ", tick);
 }
 
-void log_rehearsal(const UpgradedWorld& upgraded) {
-    log_report(upgraded.report, "rehearsal: ");
-    log_info("rehearsed the upgrade on a copy of tick ", upgraded.world.tick(), "; nothing changes until a handover");
+void log_rehearsal(const UpgradeReport& report, Tick tick) {
+    log_report(report, "rehearsal: ");
+    log_info("rehearsed the upgrade on a copy of tick ", tick, "; nothing changes until a handover");
 }
 
 }  // namespace borough

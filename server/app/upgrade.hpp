@@ -16,7 +16,7 @@ Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const Recordi
                                          const Checkpoint& checkpoint, const std::optional<GivenScenario>& scenario,
                                          const Executor& executor);
 
-void log_upgrade(const UpgradedWorld& upgraded);
-void log_rehearsal(const UpgradedWorld& upgraded);
+void log_upgrade(const UpgradeReport& report, Tick tick);
+void log_rehearsal(const UpgradeReport& report, Tick tick);
 
 }  // namespace borough

@@ -2,6 +2,7 @@
 
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
+#include "sim/world/suggestions.hpp"
 #include "sim/world/upgrade_steps.hpp"
 
 namespace borough {
@@ -17,7 +18,7 @@ Status compare_rules(const Registry& registry, std::span<const Rules> stored, Up
         const std::string named = "the rules of " + in_quotes(old.name);
         const std::string version = std::to_string(old.version);
         if (own == registry.rules().end()) {
-            report.add(LineKind::loss, named + " no longer apply");
+            report.add(LineKind::loss, "the rules " + in_quotes(old.name + " " + version) + " no longer apply");
         } else if (own->version < old.version) {
             return Error{"it has version " + version + " of " + named + ", and this build has the older version " +
                          std::to_string(own->version)};
@@ -65,9 +66,11 @@ void compare_events(const Setup& old, const Setup& next, Tick now, UpgradeReport
 // Ticks are counted, and chance is drawn, as they were.
 Setup setup_for(const Setup& scenario, const Setup& old, UpgradeReport& report) {
     if (scenario.tick_rate != old.tick_rate)
-        report.add(LineKind::remark, "the world keeps its tick rate of " + std::to_string(old.tick_rate));
+        report.add(LineKind::remark, "the world keeps its tick rate of " + std::to_string(old.tick_rate) +
+                                         ", which is not the scenario's");
     if (scenario.seed != old.seed)
-        report.add(LineKind::remark, "the world keeps its seed of " + std::to_string(old.seed));
+        report.add(LineKind::remark,
+                   "the world keeps its seed of " + std::to_string(old.seed) + ", which is not the scenario's");
     return {old.seed, old.tick_rate, scenario.commands, scenario.events};
 }
 
@@ -80,9 +83,9 @@ bool is_already_applied(const Command& command, const Setup& old) {
 Status set_up_content(World& fresh, const Setup& old, const Setup& next, Tick now, UpgradeReport& report) {
     for (const auto& [in, index, problem] : set_up(fresh, next)) {
         // A recording from tick 0 is verified from its set-up, so that must be faultless.
-        if (now == 0 || in == SetupProblem::In::world) return Error{problem.message};
-        if (in == SetupProblem::In::command && !is_already_applied(next.commands[index], old))
-            return Error{problem.message};
+        const bool matters = now == 0 || in == SetupProblem::In::world ||
+                             (in == SetupProblem::In::command && !is_already_applied(next.commands[index], old));
+        if (matters) return with_suggestion(fresh, {problem.message, problem.cause});
         if (in == SetupProblem::In::event && next.events[index].tick > now) {
             report.add(LineKind::remark, "an event of tick " + std::to_string(next.events[index].tick) +
                                              " may be refused: " + problem.message);

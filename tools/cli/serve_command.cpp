@@ -159,27 +159,21 @@ private:
             if (process.folder) log_info("the data folder ", in_quotes(config_.data_dir), " has no world yet");
             return open_world(context, world_, outputs);
         }
-        if (!recovers && overrides_world()) {
+        if (!recovers && world_.scenario.empty() && world_.describes_world()) {
             throw BadInput(
-                "--resume takes the world from the recording, so it goes with no --map, --seed or --set "
+                "with no scenario, --resume takes the recorded one, so it goes with no --map, --seed or --set "
                 "but those of net");
         }
         if (!recovers) refuse_to_overwrite_source(config_, outputs);
 
         // With no scenario, --set may still give [net].
-        const bool has_scenario = !world_.scenario.empty() || overrides_world();
         WorldOptions described = world_;
-        if (!has_scenario) described.map = "open";
-        const OpenedWorld scenario = open_world(context, described, outputs);
-        const ResumeOptions options{context.registry, world_.threads, has_scenario ? &scenario : nullptr,
-                                    config_.data_dir};
+        if (!world_.describes_world()) described.map = "open";
+        const OpenedWorld opened = open_world(context, described, outputs);
+        const ResumeOptions options{context.registry, world_.threads,
+                                    world_.describes_world() ? opened.scenario : std::nullopt, config_.data_dir};
         return {or_fail(recovers ? process.folder->recover(options) : resume_series(config_.resume, options)),
-                scenario.net};
-    }
-
-    bool overrides_world() const {
-        const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
-        return !world_.map.empty() || world_.seed || std::ranges::any_of(world_.settings, of_world);
+                opened.net};
     }
 
     WorldOptions world_;

@@ -43,6 +43,11 @@ void WorldOptions::declare(Options& options, bool needs_scenario) {
     declare_threads(options, threads);
 }
 
+bool WorldOptions::describes_world() const {
+    const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
+    return !scenario.empty() || !map.empty() || seed || std::ranges::any_of(settings, of_world);
+}
+
 void declare_threads(Options& options, uint32_t& threads) {
     options.whole("--threads N", threads, 1, max_threads,
                   "One for each core by default; any number gives the same hashes");
@@ -69,7 +74,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
         used.push_back(output);
     }
     std::optional<GivenScenario> given;
-    if (!options.scenario.empty()) given = {loaded.setup, loaded.map->hash()};
+    if (options.describes_world()) given = {loaded.setup, loaded.map->hash()};
     return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
             loaded.net};
 }

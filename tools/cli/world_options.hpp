@@ -18,6 +18,8 @@ struct WorldOptions {
 
     // SCENARIO, --map, --seed, --threads and --set.
     void declare(Options& options, bool needs_scenario = false);
+    // By a scenario, or by changes to the built-in one.
+    bool describes_world() const;
 };
 
 // --threads, for make_executor().

@@ -67,6 +67,42 @@ TEST_CASE("--resume under a new version brings its content, with the recorded sc
     CHECK(!std::filesystem::exists(folder / "4.replay"));
 }
 
+TEST_CASE("a data folder's world is upgraded at a restart, and an upgrade that fails leaves the folder as it was") {
+    const ScratchDir folder;
+    const std::string data = folder / "data";
+    const std::string town = folder.write("town.toml", quest_town + R"(
+entity = [{ prefab = "crate", name = "veto" }]
+event = [{ tick = 5, do = "despawn", entity = "veto" }])");
+    const auto stored_files = [&] {
+        std::map<std::string, std::string> files;
+        for (const auto& file : std::filesystem::recursive_directory_iterator(data)) {
+            if (file.is_regular_file())
+                files[file.path()] = std::to_string(std::hash<std::string>()(contents_of(file)));
+        }
+        return files;
+    };
+    const auto check_refused_by = [&](std::string_view game, std::string_view cause) {
+        const auto before = stored_files();
+        Started refused = served_by(game, 3, {"--data-dir", data});
+        CHECK(refused.status() == 2);
+        CHECK_MESSAGE(mentions(refused.err(), cause), refused.err());
+        CHECK(stored_files() == before);
+    };
+    REQUIRE(served_by("quest_1", 3, {town, "--data-dir", data}).status() == 0);
+    check_refused_by("quest_2", "there is a veto");
+    check_refused_by("borough", R"(it is a world of "quest")");
+
+    REQUIRE(served_by("quest_1", 3, {town, "--data-dir", data}).status() == 0);
+    Started upgraded = served_by("quest_2", 3, {town, "--data-dir", data});
+    CHECK(upgraded.status() == 0);
+    CHECK(mentions(upgraded.err(), "upgraded the world at tick 6"));
+    check_refused_by("quest_1", "this build has the older version 1");
+
+    Started unchanged = served_by("quest_2", 0, {"--data-dir", data});
+    CHECK(unchanged.status() == 0);
+    CHECK(unchanged.report()["hash"] == upgraded.report()["hash"]);
+}
+
 // A leader with the first version and its two clients, and a standby with the second.
 struct Rollout {
     explicit Rollout(const std::string& scenario)
