@@ -103,6 +103,18 @@ event = [{ tick = 5, do = "despawn", entity = "veto" }])");
     CHECK(unchanged.report()["hash"] == upgraded.report()["hash"]);
 }
 
+TEST_CASE("a world of release 0.1 takes new content, and keeps the rest of its own") {
+    const ScratchDir folder;
+    const std::filesystem::path stored = source_dir() / "tests/releases/0.1";
+    Started upgraded = served_by("borough", 3,
+                                 {"--resume", stored / "town.replay", stored / "town.toml", "--set",
+                                  "weapon.pike.damage=4", "--record", folder / "next.replay"});
+    CHECK(upgraded.status() == 0);
+    CHECK(mentions(upgraded.err(), R"(new weapons: "pike")"));
+    CHECK(!mentions(upgraded.err(), "dropped"));
+    CHECK(verified_by("borough", folder / "next.replay")["first_tick"] == 300);
+}
+
 // A leader with the first version and its two clients, and a standby with the second.
 struct Rollout {
     explicit Rollout(const std::string& scenario)
