@@ -1,14 +1,14 @@
 #include "protocol/transport/every_address.hpp"
 
-#ifdef __linux__
-#include <poll.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <system_error>
 
 #include "protocol/transport/socket_buffers.hpp"
+
+#ifdef __linux__
+#include <poll.h>
 
 namespace borough {
 namespace {
