@@ -64,6 +64,8 @@ std::optional<BanList> open_ban_file(const std::string& path) {
     if (path == "-") throw BadInput("--ban-file must be a file");
     if (!file_exists(path)) {
         write_whole_file(path, "");
+        // An empty one that was left behind would say that everybody has been unbanned.
+        std::remove(path.c_str());
         return std::nullopt;
     }
     const Result<std::string> text = read_text(path, most_bytes, "it is longer than 2 MiB");

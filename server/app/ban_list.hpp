@@ -28,7 +28,7 @@ Result<AccountRequest> read_account_request(std::string_view body);
 std::string ban_text(const BanList& bans);
 Result<BanList> parse_bans(std::string_view text);
 
-// Makes the file if there is none, so that one that cannot be written is found out now, and then gives nothing.
+// Nothing if there is no such file. One that could not be made is found out now.
 std::optional<BanList> open_ban_file(const std::string& path);
 
 }  // namespace borough

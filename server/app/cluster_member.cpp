@@ -108,9 +108,9 @@ private:
     ReplicaOptions replica_options() {
         ReplicaOptions options;
         options.on_join = [this](const World& world, const Setup& setup) {
-            if (world_ && world_->tick() > world.tick()) {
-                log_warning("this server's own world had reached tick ", world_->tick(), ", and it now follows the ",
-                            "leader's from tick ", world.tick(), "; its own remains in its recording");
+            if (world_ && !is_new_) {
+                log_info("this server's own world had reached tick ", world_->tick(), ", and it now follows the ",
+                         "leader's from tick ", world.tick(), "; its own remains in its recording");
             }
             if (scenario_ && (scenario_->setup.commands != setup.commands || scenario_->setup.events != setup.events)) {
                 log_warning("the leader's scenario is not this server's. Under the same rules, another one applies ",

@@ -16,7 +16,10 @@ LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup,
       hub_(*transport_, world, setup, {process.config.recording.checkpoint_seconds}),
       part_times_(server_.tick_parts().size()) {
     ++process.times_led;
-    commit_operator_state([](const Status&) {});
+    commit_operator_state([&process, leadership](const Status& kept) {
+        // Only in a cluster is there another term, and is this called in the main loop.
+        if (kept && leadership != nullptr) process.operator_state.forget_ban_file();
+    });
     server_.add_observer(*this);
     server_.add_observer(hub_);
     server_.add_role(replica_role, hub_);

@@ -8,7 +8,8 @@
 
 namespace borough {
 
-void OperatorState::inherit(const OperatorData& data, Tick tick, const ReadCommands& read_commands) {
+void OperatorState::inherit(const NodeState& state, Tick tick, const ReadCommands& read_commands) {
+    const OperatorData& data = state.data;
     const nlohmann::json parsed = nlohmann::json::parse(data.rest, nullptr, false);
     const nlohmann::json rest = parsed.is_object() ? parsed : nlohmann::json::object();
     unbanned_ = rest.value("unbanned", std::deque<std::string>{});
@@ -17,10 +18,13 @@ void OperatorState::inherit(const OperatorData& data, Tick tick, const ReadComma
     const Result<BanList> stored = parse_bans(data.bans);
     if (!stored) log_error("the stored bans cannot be read: ", stored.error().message);
     bans_ = stored ? *stored : BanList{};
-    if (listed_) merge_ban_file(*listed_, share_folder(rest.value("writer", NodeId{0}), node_));
-    listed_.reset();
+    const NodeId writer = rest.value("writer", NodeId{0});
+    const bool is_from_earlier_run = writer != node_ && share_folder(writer, node_);
+    if (listed_) merge_ban_file(*listed_, is_from_earlier_run);
 
     scheduled_.clear();
+    founder_ = state.record ? state.record->founder : 0;
+    if (has_other_founder({.founder = rest.value("founder", uint64_t{0})}, state.record)) return;
     for (const nlohmann::json& entry : rest.value("scheduled", nlohmann::json::array())) {
         const Tick due = entry.at("tick");
         if (due <= tick) continue;
@@ -53,10 +57,10 @@ void OperatorState::merge_ban_file(const BanList& listed, bool is_own) {
 }
 
 OperatorData OperatorState::encode(uint64_t version) const {
-    nlohmann::json rest{{"writer", node_}, {"unbanned", unbanned_}, {"last_id", last_id_}};
+    nlohmann::json rest{{"writer", node_}, {"founder", founder_}, {"unbanned", unbanned_}, {"last_id", last_id_}};
     for (const auto& [tick, batch] : scheduled_)
         rest["scheduled"].push_back({{"id", batch.id}, {"tick", tick}, {"body", batch.body}});
-    return {version, ban_text(bans_), rest.dump()};
+    return {version, ban_text(bans_), rest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
 }
 
 void OperatorState::ban(const std::string& account) {

@@ -33,7 +33,9 @@ public:
 
     // For a server that begins to serve at that tick. Accounts that only its own ban file has stay banned, unless
     // they were unbanned meanwhile. If this server wrote the data, lines taken out of the file count too.
-    void inherit(const OperatorData& data, Tick tick, const ReadCommands& read_commands);
+    void inherit(const NodeState& state, Tick tick, const ReadCommands& read_commands);
+    // Once the result of that would survive, the ban file has no more to add.
+    void forget_ban_file() { listed_.reset(); }
     // With that version, and without what the ticks so far have applied.
     OperatorData encode(uint64_t version) const;
 
@@ -55,7 +57,8 @@ private:
 
     NodeId node_;
     BanList bans_;
-    std::optional<BanList> listed_;     // until it is merged
+    std::optional<BanList> listed_;
+    uint64_t founder_ = 0;              // of the world that the commands are for
     std::deque<std::string> unbanned_;  // oldest first
     std::multimap<Tick, Batch> scheduled_;
     uint64_t last_id_ = 0;

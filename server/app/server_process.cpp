@@ -134,7 +134,7 @@ void ServerProcess::open_host() {
 
 void ServerProcess::reopen_port() {
     const auto on_refusal = [this](const std::string& address, const Goodbye& goodbye) {
-        leader->server().admission().note_refusal(address, goodbye, steady_time());
+        if (leader != nullptr) leader->server().admission().note_refusal(address, goodbye, steady_time());
     };
     port.transport.reset();
     UdpListener listener = open_game_port(listen_point, settings, {.on_refusal = on_refusal, .counts = &port.secure});
@@ -155,7 +155,7 @@ void ServerProcess::update(Tick tick, Time now) {
 
 void ServerProcess::begin_serving(const World& world, const Setup& setup, bool is_new) {
     recording.begin(world, setup);
-    operator_state.inherit(store.state.data, world.tick(), hooks.read_commands);
+    operator_state.inherit(store.state, world.tick(), hooks.read_commands);
     if (is_new) operator_state.cancel(std::nullopt);
     has_served_ = true;
 }

@@ -12,27 +12,28 @@ Candidacy::~Candidacy() {
     if (lease_ != 0) node_.coordinator.revoke(lease_);
 }
 
-void Candidacy::poll(Time now) {
-    if (const auto granted = take_if_ready(granting_); granted && *granted) lease_ = (*granted)->id;
+void Candidacy::keep_alive(Time now) {
     if (const auto kept = take_if_ready(keeping_); kept && !(*kept && **kept)) {
         // A write that is still on its way fails with its lease, and so cannot land after a later one.
         node_.coordinator.revoke(lease_);
         lease_ = 0;
         sent_.clear();
     }
-    if (granting_.valid() || keeping_.valid()) return;
+    if (lease_ == 0 || keeping_.valid() || now < next_call_) return;
+    next_call_ = now + candidacy_renewal_interval;
+    keeping_ = node_.coordinator.renew(lease_);
+}
 
-    if (lease_ != 0 && sent_ != wanted_) {
+void Candidacy::poll(Time now) {
+    if (const auto granted = take_if_ready(granting_); granted && *granted) lease_ = (*granted)->id;
+    keep_alive(now);
+    if (granting_.valid() || keeping_.valid()) return;
+    if (lease_ == 0 && now >= next_call_) {
+        next_call_ = now + candidacy_renewal_interval;
+        granting_ = node_.coordinator.grant(candidacy_lifetime);
+    } else if (lease_ != 0 && sent_ != wanted_) {
         sent_ = wanted_;
         keeping_ = node_.coordinator.change({}, {{key(), sent_, lease_}});
-        return;
-    }
-    if (now < next_call_) return;
-    next_call_ = now + candidacy_renewal_interval;
-    if (lease_ == 0) {
-        granting_ = node_.coordinator.grant(candidacy_lifetime);
-    } else {
-        keeping_ = node_.coordinator.renew(lease_);
     }
 }
 

@@ -14,6 +14,8 @@ public:
 
     void offer(const Candidate& candidate) { wanted_ = candidate_text(candidate); }
     void poll(Time now);
+    // Only renews it, so that expectation() still speaks of the offer that stood before.
+    void keep_alive(Time now);
     // That the offer stands. A coordinator that has been emptied since fails it.
     Coordinator::Expectation expectation() const { return {key(), wanted_}; }
 

@@ -25,10 +25,7 @@ std::optional<WorldRecord> newest_remembered(const std::vector<Candidate>& candi
 }  // namespace
 
 bool is_foreign(const WorldRecord& record, const NodeState& state) {
-    if (!state.record) return false;
-    const WorldRecord& known = *state.record;
-    if (record.founder != 0 && known.founder != 0 && record.founder != known.founder) return true;
-    return record.term < known.term;
+    return has_other_founder(record, state.record) || (state.record && record.term < state.record->term);
 }
 
 bool may_take_over(const WorldRecord& record, NodeId node, Time vacant) {
@@ -47,11 +44,11 @@ bool Election::is_named(NodeId node) const {
     return is_it(last_->holder) || std::ranges::any_of(last_->heirs, is_it);
 }
 
-// A holder syncs its disk before it acknowledges anything. An heir does not, so a restart may have cost it some ticks.
+// A restart may have cost an heir its last ticks. A holder syncs before it commits, but its disk may have been full.
 bool Election::has_whole_copy(const Candidate& candidate) const {
     const NodeState& state = candidate.state;
     if (!candidate.tick || !is_named(state.node) || is_foreign(*last_, state)) return false;
-    if (share_folder(state.node, last_->holder)) return true;
+    if (share_folder(state.node, last_->holder)) return *candidate.tick >= last_->committed;
     return HistoryPosition{state.copy_term, *candidate.tick} >= HistoryPosition{last_->term, last_->committed};
 }
 
@@ -85,8 +82,11 @@ std::optional<NodeId> Election::winner(Time vacant) const {
     if (whole && absent().empty()) return whole;
     // Only the coordinator's own record proves that those who are absent have not led since.
     if (whole && state_.record) return vacant >= candidate_wait ? whole : std::nullopt;
-    if (std::ranges::none_of(state_.candidates, &Candidate::insists)) return std::nullopt;
-    return best_of([](const Candidate&) { return true; });
+    const auto insistent = std::ranges::find_if(state_.candidates, &Candidate::insists);
+    if (insistent == state_.candidates.end()) return std::nullopt;
+    // The histories of two worlds cannot be compared, so it is the best copy of the one that was insisted on.
+    const std::optional<WorldRecord> wanted = insistent->tick ? insistent->state.record : std::nullopt;
+    return best_of([&](const Candidate& each) { return !wanted || !has_other_founder(*wanted, each.state.record); });
 }
 
 std::optional<Time> Election::patience(const Candidate& candidate) const {
@@ -100,7 +100,8 @@ std::optional<Time> Election::patience(const Candidate& candidate) const {
         const bool world_is_gone = last_->ended && !has_data_folder(last_->holder);
         return world_is_gone ? std::optional(Time{}) : std::nullopt;
     }
-    if (has_whole_copy(candidate)) return absent_node_wait;
+    const bool is_holder = share_folder(candidate.state.node, last_->holder);
+    if (is_holder || has_whole_copy(candidate)) return absent_node_wait;
     // Of the rest, only a recording is there because its operator wants it served.
     const bool is_recording = candidate.state.copy_term == 0;
     if (!is_recording) return std::nullopt;

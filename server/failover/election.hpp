@@ -8,7 +8,7 @@ namespace borough {
 
 // The last leader lets its heirs go first.
 inline constexpr Time holder_wait = std::chrono::seconds(1);
-// For others to offer a better copy. It also outlasts the usual lease of a leader that the coordinator has forgotten.
+// For others to offer a better copy.
 inline constexpr Time candidate_wait = std::chrono::seconds(3);
 // For a server with no data folder that is known to have had a newer copy, and may never be back.
 inline constexpr Time absent_node_wait = std::chrono::seconds(30);

@@ -21,7 +21,8 @@ std::optional<std::string> value_of(const Coordinator::Values& values, const std
 }  // namespace
 
 NodeId next_node_id(bool has_folder, NodeId earlier, uint64_t random) {
-    if (earlier != 0) return (earlier & ~run_mask) | ((earlier + 1) & run_mask);
+    // Not a count, which two copies of one folder would share.
+    if (earlier != 0) return earlier ^ (1 + random % run_mask);
     const NodeId id = random % folder_flag | 1;
     return has_folder ? id | folder_flag : id;
 }
@@ -34,7 +35,7 @@ std::string record_text(const WorldRecord& record) {
     std::string text = joined("term ", record.term, " holder ", record.holder);
     for (const NodeId heir : record.heirs) text += joined(" heir ", heir);
     return joined(text, " founder ", record.founder, " committed ", record.committed, " writes ", record.writes,
-                  " ended ", record.ended ? 1 : 0);
+                  " ended ", record.ended ? 1 : 0, " data ", record.data_version);
 }
 
 std::optional<WorldRecord> parse_record(const std::string& text) {
@@ -48,6 +49,7 @@ std::optional<WorldRecord> parse_record(const std::string& text) {
         if (word == "founder") record.founder = number;
         if (word == "committed") record.committed = static_cast<Tick>(number);
         if (word == "writes") record.writes = number;
+        if (word == "data") record.data_version = number;
         if (word == "ended") record.ended = number != 0;
     }
     return record.term != 0 && words.eof() ? std::optional(record) : std::nullopt;
@@ -65,6 +67,10 @@ OperatorData operator_data_in(const ClusterSettings& cluster, const Coordinator:
     return data;
 }
 
+bool has_other_founder(const WorldRecord& record, const std::optional<WorldRecord>& remembered) {
+    return remembered && record.founder != 0 && remembered->founder != 0 && record.founder != remembered->founder;
+}
+
 std::string candidate_text(const Candidate& candidate) {
     const auto& [node, copy_term, record, data] = candidate.state;
     nlohmann::ordered_json json{{"node", node}, {"copy_term", copy_term}};
@@ -72,7 +78,7 @@ std::string candidate_text(const Candidate& candidate) {
     json["operator"] = {{"version", std::to_string(data.version)}, {"bans", data.bans}, {"rest", data.rest}};
     if (candidate.tick) json["tick"] = *candidate.tick;
     if (candidate.insists) json["insists"] = true;
-    return json.dump();
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::optional<Candidate> parse_candidate(const std::string& text) {

@@ -45,6 +45,7 @@ struct WorldRecord {
     Tick committed = 0;         // all that has been acknowledged is in the ticks up to this one
     uint64_t writes = 0;        // in this term, so that no two of its texts are alike
     bool ended = false;         // the holder stopped on purpose, with nobody to hand over to
+    uint64_t data_version = 0;  // of the OperatorData beside it
 
     friend bool operator==(const WorldRecord&, const WorldRecord&) = default;
 };
@@ -65,6 +66,9 @@ struct OperatorData {
 // The changes that store it, or delete it if there is none.
 std::vector<Coordinator::Change> changes_to_store(const ClusterSettings& cluster, const OperatorData* data);
 OperatorData operator_data_in(const ClusterSettings& cluster, const Coordinator::Values& values);
+
+// Whether the record is of another world than the one that the node remembers.
+bool has_other_founder(const WorldRecord& record, const std::optional<WorldRecord>& remembered);
 
 // What a node keeps beside its copy of the world.
 struct NodeState {

@@ -14,6 +14,9 @@ using nlohmann::json;
 
 // Short enough to try another endpoint within one lease.
 constexpr std::chrono::milliseconds etcd_timeout{750};
+constexpr const char* unescaped_password =
+    "--etcd: a login goes in the first address, with , / ? # @ and space written as %2C and so on; or use "
+    "--etcd-password-file";
 // Checking a password is slow on purpose.
 constexpr std::chrono::milliseconds etcd_login_timeout{2000};
 
@@ -53,56 +56,79 @@ Coordinator::Values values_in(const json& answer) {
     return values;
 }
 
+json read_request(const std::vector<std::string>& keys) {
+    json request;
+    for (const std::string& key : keys) request["success"].push_back({{"request_range", range_of(key)}});
+    return request;
+}
+
+json change_request(const std::vector<Coordinator::Expectation>& expected,
+                    const std::vector<Coordinator::Change>& changes) {
+    json request;
+    for (const auto& [key, value] : expected) {
+        json& compare = request["compare"].emplace_back(json{{"key", to_base64(key)}});
+        compare["target"] = value ? "VALUE" : "MOD";
+        compare[value ? "value" : "mod_revision"] = value ? to_base64(*value) : "0";
+    }
+    for (const Coordinator::Change& each : changes) {
+        json& operation = request["success"].emplace_back()[each.value ? "request_put" : "request_delete_range"];
+        operation["key"] = to_base64(each.key);
+        if (each.value) operation["value"] = to_base64(*each.value);
+        if (each.lease != 0) operation["lease"] = std::to_string(each.lease);
+    }
+    return request;
+}
+
+// Encoding many bans takes milliseconds, so requests are made on the thread that sends them.
 class Etcd final : public Coordinator {
 public:
     explicit Etcd(EtcdSettings settings) : settings_(std::move(settings)) {}
 
     Answer<Values> read(std::vector<std::string> keys) override {
-        json request;
-        for (const std::string& key : keys) request["success"].push_back({{"request_range", range_of(key)}});
-        return ask<Values>("kv/txn", request, values_in);
+        return ask<Values>(
+            "kv/txn", [keys = std::move(keys)] { return read_request(keys); }, values_in);
     }
 
     Answer<bool> change(std::vector<Expectation> expected, std::vector<Change> changes) override {
-        json request;
-        for (const auto& [key, value] : expected) {
-            json& compare = request["compare"].emplace_back(json{{"key", to_base64(key)}});
-            compare["target"] = value ? "VALUE" : "MOD";
-            compare[value ? "value" : "mod_revision"] = value ? to_base64(*value) : "0";
-        }
-        for (const Change& each : changes) {
-            json& operation = request["success"].emplace_back()[each.value ? "request_put" : "request_delete_range"];
-            operation["key"] = to_base64(each.key);
-            if (each.value) operation["value"] = to_base64(*each.value);
-            if (each.lease != 0) operation["lease"] = std::to_string(each.lease);
-        }
+        const auto request = [expected = std::move(expected), changes = std::move(changes)] {
+            return change_request(expected, changes);
+        };
         return ask<bool>("kv/txn", request, [](const json& answer) {
             return !answer.at("header").empty() && answer.value("succeeded", false);
         });
     }
 
     Answer<Lease> grant(std::chrono::seconds lifetime) override {
-        return ask<Lease>("lease/grant", {{"TTL", lifetime.count()}}, [](const json& answer) {
-            return Lease{std::stoll(answer.at("ID").get<std::string>()),
-                         std::chrono::seconds(number_in(answer, "TTL"))};
-        });
+        return ask<Lease>(
+            "lease/grant",
+            [lifetime] {
+                return json{{"TTL", lifetime.count()}};
+            },
+            [](const json& answer) {
+                return Lease{std::stoll(answer.at("ID").get<std::string>()),
+                             std::chrono::seconds(number_in(answer, "TTL"))};
+            });
     }
 
     Answer<bool> renew(int64_t lease) override {
-        return ask<bool>("lease/keepalive", {{"ID", std::to_string(lease)}},
+        return ask<bool>("lease/keepalive", about(lease),
                          [](const json& answer) { return number_in(answer.at("result"), "TTL") > 0; });
     }
 
     void revoke(int64_t lease) override {
-        ask<bool>("lease/revoke", {{"ID", std::to_string(lease)}}, [](const json&) { return true; });
+        ask<bool>("lease/revoke", about(lease), [](const json&) { return true; });
     }
 
 private:
+    static std::function<json()> about(int64_t lease) {
+        return [lease] { return json{{"ID", std::to_string(lease)}}; };
+    }
+
     template <class T>
-    Answer<T> ask(std::string path, const json& request, T (*read_answer)(const json&)) {
+    Answer<T> ask(std::string path, std::function<json()> request, T (*read_answer)(const json&)) {
         const auto promise = std::make_shared<std::promise<Result<T>>>();
-        calls_.post([this, promise, path = std::move(path), body = request.dump(), read_answer] {
-            Result<T> answer = call(path, body, read_answer);
+        calls_.post([this, promise, path = std::move(path), request = std::move(request), read_answer] {
+            Result<T> answer = call(path, request().dump(), read_answer);
             if (!answer) current_ = (current_ + 1) % settings_.endpoints.size();
             promise->set_value(std::move(answer));
         });
@@ -148,6 +174,7 @@ Status add_etcd_endpoint(EtcdSettings& settings, std::string typed) {
     if (typed.find("://") == std::string::npos) typed.insert(0, has_tls ? "https://" : "http://");
     const Result<WebAddress> address = parse_web_address(typed);
     if (!address) return Error{"--etcd: " + address.error().message};
+    if (address->url.find('@') != std::string::npos) return Error{unescaped_password};
     if (has_tls && !address->url.starts_with("https://"))
         return Error{"--etcd-ca, --etcd-cert and --etcd-key need an https:// address, not " + in_quotes(address->url)};
     if (!address->user.empty()) {
@@ -163,6 +190,8 @@ Status add_etcd_endpoint(EtcdSettings& settings, std::string typed) {
 
 Status add_etcd_endpoints(EtcdSettings& settings, const std::vector<std::string>& typed) {
     for (std::string list : typed) {
+        const size_t at = list.find('@');
+        if (at != std::string::npos && list.find_first_of(", ") < at) return Error{unescaped_password};
         std::ranges::replace(list, ',', ' ');
         std::istringstream words(list);
         for (std::string word; words >> word;) {

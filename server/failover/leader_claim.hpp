@@ -23,7 +23,8 @@ private:
     WorldRecord record_;
     std::vector<Coordinator::Expectation> expected_;
     OperatorData data_;
-    Time asked_at_{};
+    bool record_is_foreign_;
+    Time asked_at_;
     std::unique_ptr<LeaderLease> lease_;
     // The steps, in order.
     Coordinator::Answer<Coordinator::Values> reading_;

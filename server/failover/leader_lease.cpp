@@ -10,13 +10,11 @@ constexpr Time renewal_retry = std::chrono::milliseconds(50);
 
 }  // namespace
 
-LeaderLease::LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record,
-                         uint64_t data_version)
+LeaderLease::LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record)
     : node_(node),
       grant_(grant),
       safe_until_(asked_at + grant.lifetime - lease_margin),
       record_(record),
-      data_version_(data_version),
       possible_heirs_(record.heirs.begin(), record.heirs.end()),
       stored_text_(record_text(record)),
       renewal_due_(asked_at + renewal_interval),
@@ -35,19 +33,19 @@ void LeaderLease::release() {
 
 void LeaderLease::update(const WorldRecord& wanted, const OperatorData* data) {
     if (!holds()) return;
-    // Answers come in order, so the renewal's is there too.
-    if (const auto values = take_if_ready(reading_))
-        note(finish_renewal(renewing_.get(), election_state_in(node_.settings, *values)));
+    // Answers come in order, so once the reading is there, those before it are too.
+    const std::optional<Result<Coordinator::Values>> values = take_if_ready(reading_);
     if (const auto written = take_if_ready(writing_)) note(finish_write(*written));
+    if (values) note(finish_renewal(renewing_.get(), election_state_in(node_.settings, *values)));
     if (over_ || reading_.valid() || writing_.valid()) return;
 
-    if (node_.clock() >= renewal_due_) return begin_renewal();
     const bool record_has_changed =
         wanted.heirs != record_.heirs || wanted.committed != record_.committed || wanted.ended != record_.ended;
-    const bool data_has_changed = data != nullptr && data->version > data_version_;
+    const bool data_has_changed = data != nullptr && data->version > record_.data_version;
     // After a failure, a renewal must first find out which text the record has.
     if (!failing_ && (record_has_changed || data_has_changed || in_doubt_))
         begin_write(wanted, data_has_changed ? data : nullptr);
+    if (node_.clock() >= renewal_due_) begin_renewal();
 }
 
 void LeaderLease::note(const Status& outcome) {
@@ -76,8 +74,6 @@ Status LeaderLease::finish_renewal(const Result<bool>& renewed, const Result<Ele
     }
     stored_text_ = *election->record_text;
     safe_until_ = renewal_asked_at_ + grant_.lifetime - lease_margin;
-    // However slow the answers are, a write gets its turn between two renewals.
-    renewal_due_ = std::max(renewal_due_, node_.clock() + renewal_retry);
     return {};
 }
 
@@ -86,11 +82,12 @@ void LeaderLease::begin_write(const WorldRecord& wanted, const OperatorData* dat
     const uint64_t writes = record_sent_.writes + 1;
     record_sent_ = wanted;
     record_sent_.writes = writes;
-    data_version_sent_ = data != nullptr ? data->version : data_version_;
+    record_sent_.data_version = data != nullptr ? data->version : record_.data_version;
     possible_heirs_.insert(wanted.heirs.begin(), wanted.heirs.end());
 
     // Without a data folder, a world that has ended leaves its bans to the ban file.
-    const bool forgets_data = wanted.ended && !has_data_folder(node_.id());
+    const bool forgets_data =
+        wanted.ended && !has_data_folder(node_.id()) && std::ranges::none_of(wanted.heirs, has_data_folder);
     std::vector<Coordinator::Change> changes;
     if (forgets_data || data != nullptr) changes = changes_to_store(node_.settings, forgets_data ? nullptr : data);
     changes.push_back({node_.settings.key("record"), record_text(record_sent_)});
@@ -102,7 +99,6 @@ Status LeaderLease::finish_write(const Result<bool>& written) {
     if (!written) return written.error();
     if (!*written) return Error{"the record had changed"};
     record_ = record_sent_;
-    data_version_ = data_version_sent_;
     possible_heirs_ = {record_.heirs.begin(), record_.heirs.end()};
     stored_text_ = record_text(record_);
     return {};

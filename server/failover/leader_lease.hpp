@@ -14,8 +14,7 @@ inline constexpr Time lease_margin = std::chrono::milliseconds(500);
 class LeaderLease {
 public:
     // The lease was asked for at `asked_at`, by the node's clock.
-    LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record,
-                uint64_t data_version);
+    LeaderLease(ClusterNode& node, const Coordinator::Lease& grant, Time asked_at, const WorldRecord& record);
     ~LeaderLease() { release(); }
     LeaderLease(const LeaderLease&) = delete;
     LeaderLease& operator=(const LeaderLease&) = delete;
@@ -27,9 +26,8 @@ public:
     // Gives it up. The record stays, so that this node or an heir can go on.
     void release();
 
-    // As the coordinator last confirmed them.
+    // As the coordinator last confirmed it.
     const WorldRecord& record() const { return record_; }
-    uint64_t data_version() const { return data_version_; }
     // Those that it names, or might once a write that went unanswered has landed.
     const std::set<NodeId>& possible_heirs() const { return possible_heirs_; }
 
@@ -48,7 +46,6 @@ private:
     bool in_doubt_ = false;  // a write has failed, and none has succeeded since
 
     WorldRecord record_;
-    uint64_t data_version_;
     std::set<NodeId> possible_heirs_;
     std::string stored_text_;  // of the record, as last read or written
 
@@ -57,7 +54,6 @@ private:
     Coordinator::Answer<bool> renewing_;
     Coordinator::Answer<Coordinator::Values> reading_;
     WorldRecord record_sent_;
-    uint64_t data_version_sent_ = 0;
     Coordinator::Answer<bool> writing_;
 };
 

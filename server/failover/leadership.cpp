@@ -9,7 +9,8 @@ namespace {
 constexpr Time wait_for_all_heirs = std::chrono::milliseconds(100);
 constexpr Time wait_for_an_heir = std::chrono::seconds(2);
 constexpr Time wait_for_an_upgrade = std::chrono::seconds(20);
-constexpr Time wait_for_last_write = std::chrono::seconds(2);
+constexpr Time wait_for_last_write = std::chrono::seconds(3);
+constexpr Time wait_for_last_commit = std::chrono::seconds(1);
 
 }  // namespace
 
@@ -36,6 +37,7 @@ void Leadership::update(ReplicaHub& hub, Time now) {
     track_standbys(replicas);
     if (phase_ == Phase::awaiting_heirs) await_heirs(replicas, now);
     if (is_over()) return;
+    if (phase_ == Phase::ending && now - leaving_since_ >= wait_for_last_commit) wanted_.ended = true;
     name_heirs(phase_ == Phase::naming_heirs ? successors_ : in_sync_.heirs());
     advance_commits();
     lease_->update(wanted_, wanted_data_ ? &*wanted_data_ : nullptr);
@@ -52,7 +54,8 @@ void Leadership::update(ReplicaHub& hub, Time now) {
     } else if (phase_ == Phase::ending && (lease_->record().ended || is_late || !lease_->holds())) {
         if (!lease_->record().ended) log_warning("etcd was not told that the world has ended, so a standby may go on");
         finish(Phase::ended);
-        gate_->open_for_good(now);
+        // A standby that goes on may lack the ticks that are held.
+        if (lease_->record().ended || lease_->possible_heirs().empty()) gate_->open_for_good(now);
     } else if (is_late || !lease_->holds()) {
         log_warning("stopped serving at tick ", world_.tick(), ", as the lease could not be renewed or passed on");
         finish(Phase::deposed);
@@ -121,7 +124,7 @@ void Leadership::advance_commits() {
     while (!commits_.empty()) {
         const Commit& first = commits_.front();
         const bool is_written =
-            first.tick <= lease_->record().committed && first.data.version <= lease_->data_version();
+            first.tick <= lease_->record().committed && first.data.version <= lease_->record().data_version;
         if (!first.is_sent || !is_written) break;
         first.done(node_.store.status());
         commits_.pop_front();
@@ -159,8 +162,7 @@ void Leadership::await_heirs(const std::vector<ReplicaProgress>& replicas, Time 
 void Leadership::end_world(Time now) {
     phase_ = Phase::ending;
     leaving_since_ = now;
-    wanted_.ended = true;
-    wanted_.committed = world_.tick();
+    commit([this](const Status&) { wanted_.ended = true; });
 }
 
 void Leadership::finish(Phase outcome) {

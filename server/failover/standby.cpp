@@ -39,7 +39,7 @@ Standby::Standby(ClusterNode& node, const Registry& registry, const Executor& ex
 std::unique_ptr<LeaderLease> Standby::poll(Time now) {
     node_.store.update();
     // The world stands still meanwhile, as the claim names its tick.
-    if (claim_) return poll_claim();
+    if (claim_) return poll_claim(now);
 
     replica_.poll(now);
     note_progress();
@@ -54,12 +54,15 @@ std::unique_ptr<LeaderLease> Standby::poll(Time now) {
     last_reading_ = now;
     vacant_record_ = election->record_text;
 
-    if (election->record && !keeps_own_world(*election->record)) remember(*election->record);
-    if (election->leader && election->record) {
+    const std::optional<WorldRecord>& record = election->record;
+    if (election->leader && record) {
         follow(*election, now);
-    } else if (replica_.behind() == 0) {
-        stand_for_election(*election, now);
+        return nullptr;
     }
+    // It may yet be told to lead with its own world.
+    const bool holds_other_world = record && copy_tick() && is_foreign(*record, node_.store.state);
+    if (record && !holds_other_world) remember(*record);
+    if (replica_.behind() == 0) stand_for_election(*election, now);
     return nullptr;
 }
 
@@ -69,7 +72,7 @@ std::optional<Tick> Standby::copy_tick() const {
 }
 
 bool Standby::keeps_own_world(const WorldRecord& record) const {
-    return copy_tick() && is_foreign(record, node_.store.state) && !start_over_ && !is_told_to_insist_;
+    return copy_tick() && is_foreign(record, node_.store.state) && !may_start_over() && !is_told_to_insist_;
 }
 
 void Standby::remember(const WorldRecord& record) {
@@ -78,6 +81,7 @@ void Standby::remember(const WorldRecord& record) {
     // A holder's own may name an heir whose write has yet to land.
     if (is_same_term && share_folder(record.holder, node_.id())) return;
     const bool is_news = !is_same_term || known->heirs != record.heirs;
+    if (has_other_founder(record, known)) node_.store.state.data = {};
     known = record;
     if (is_news) node_.store.save();
 }
@@ -91,6 +95,32 @@ void Standby::note_progress() {
     node_.store.save();
 }
 
+// So that bans and queued commands outlive the loss of the leader and the coordinator together.
+void Standby::copy_operator_data(const WorldRecord& record) {
+    const ClusterSettings& cluster = node_.settings;
+    OperatorData& own = node_.store.state.data;
+    if (const auto values = take_if_ready(reading_data_); values && *values) {
+        OperatorData read = operator_data_in(cluster, **values);
+        // An answer from before this record may be another world's.
+        if (read.version > own.version && read.version >> 32 == record.term) {
+            own = std::move(read);
+            node_.store.save();
+        }
+    }
+    if (record.data_version > own.version && !reading_data_.valid())
+        reading_data_ = node_.coordinator.read({cluster.key("bans"), cluster.key("operator")});
+}
+
+std::optional<Time> Standby::patience(const ElectionState& election, const Candidate& self) const {
+    std::optional<Time> wait = Election(election).patience(self);
+    if (election.record && is_foreign(*election.record, self.state)) wait.reset();
+    if (may_start_over()) wait = candidate_wait;
+    if (is_told_to_insist_) wait = Time{};
+    // A leader that the coordinator has forgotten serves on until its lease would have run out.
+    if (wait && !election.record) wait = std::max<Time>(*wait, node_.settings.lease);
+    return wait;
+}
+
 void Standby::follow(const ElectionState& election, Time now) {
     const WorldRecord& record = *election.record;
     candidacy_.reset();
@@ -100,6 +130,8 @@ void Standby::follow(const ElectionState& election, Time now) {
                                 "this one, stop that cluster; then, or to drop this one now, POST /elect here"));
     }
     is_told_to_insist_ = false;
+    remember(record);
+    copy_operator_data(record);
     // This node's own lease, which has yet to lapse.
     if (record.holder == node_.id() ||
         (share_folder(record.holder, node_.id()) && *election.leader == node_.settings.address))
@@ -123,14 +155,12 @@ void Standby::stand_for_election(const ElectionState& election, Time now) {
         world_has_ended_ = !replica_.is_fed();
         return;
     }
-    if (record && keeps_own_world(*record)) {
-        return warn_once(
-            "etcd names another history than the one that this server holds. To serve the newest copy "
-            "that is here, POST /elect");
-    }
+    const bool is_other_world = record && is_foreign(*record, node_.store.state);
+    if (is_other_world)
+        warn_once("etcd names another history than the one that this server holds. To serve this one, POST /elect");
     const bool has_world = replica_.world() != nullptr || replica_.joins() == 0;
     if (!has_world) return;
-    if (record && may_take_over(*record, node_.id(), vacant)) {
+    if (record && !is_other_world && may_take_over(*record, node_.id(), vacant)) {
         candidacy_.reset();
         // The other heirs have all that clients saw, so they remain heirs.
         std::vector<NodeId> heirs = record->heirs;
@@ -146,8 +176,7 @@ void Standby::stand_for_election(const ElectionState& election, Time now) {
     if (record) self.state.data = {};
     const bool is_listed =
         std::ranges::any_of(election.candidates, [&](const Candidate& each) { return each.state.node == node_.id(); });
-    const std::optional<Time> patience = start_over_ ? candidate_wait : vote.patience(self);
-    self.insists = is_listed && (is_told_to_insist_ || (patience && vacant >= *patience));
+    self.insists = is_listed && vacant >= patience(election, self).value_or(Time::max());
     if (!candidacy_) {
         candidacy_.emplace(node_);
         watcher_.hurry(now);
@@ -156,22 +185,27 @@ void Standby::stand_for_election(const ElectionState& election, Time now) {
 
     const std::optional<NodeId> winner = vote.winner(vacant);
     if (winner == node_.id()) return claim(election, vote.last_record(), {});
-    if (!winner && vote.last_record() && vacant > candidate_wait + holder_wait) warn_once(waiting_text(vote));
+    if (!winner && !is_other_world && vote.last_record() && vacant > candidate_wait + holder_wait)
+        warn_once(waiting_text(vote));
 }
 
 void Standby::claim(const ElectionState& election, const std::optional<WorldRecord>& last, std::vector<NodeId> heirs) {
     WorldRecord record{.term = last ? last->term + 1 : 1,
                        .holder = node_.id(),
                        .heirs = std::move(heirs),
-                       .founder = last && last->founder != 0 ? last->founder : node_.id(),
+                       .founder = node_.id(),
                        .committed = copy_tick().value_or(0)};
+    // A copy goes on with the world that it is of. Without one this is a new world, which no other copy gives way to.
+    const std::optional<WorldRecord>& known = node_.store.state.record ? node_.store.state.record : last;
+    if (copy_tick() && known && known->founder != 0) record.founder = known->founder;
     for (const Candidate& candidate : election.candidates) {
         if (candidate.state.record) record.term = std::max(record.term, candidate.state.record->term + 1);
     }
     claim_.emplace(node_, election, record, candidacy_ ? std::optional(candidacy_->expectation()) : std::nullopt);
 }
 
-std::unique_ptr<LeaderLease> Standby::poll_claim() {
+std::unique_ptr<LeaderLease> Standby::poll_claim(Time now) {
+    if (candidacy_) candidacy_->keep_alive(now);
     std::optional<Result<std::unique_ptr<LeaderLease>>> outcome = claim_->poll();
     if (!outcome) return nullptr;
     claim_.reset();

@@ -13,7 +13,7 @@ struct StandbyOptions {
     std::function<std::unique_ptr<Transport>(const std::string& address)> dial;
     // Of the world that the node would serve if its replica had none. Nothing if that is a new one.
     std::optional<Tick> stored_tick;
-    bool start_over = false;
+    bool start_over = false;  // until it has first led or followed
 };
 
 // Follows whoever leads, until this node does. It never waits.
@@ -35,10 +35,13 @@ private:
     bool keeps_own_world(const WorldRecord& record) const;
     void remember(const WorldRecord& record);
     void note_progress();
+    void copy_operator_data(const WorldRecord& record);
+    bool may_start_over() const { return start_over_ && replica_.joins() == 0; }
+    std::optional<Time> patience(const ElectionState& election, const Candidate& self) const;
     void follow(const ElectionState& election, Time now);
     void stand_for_election(const ElectionState& election, Time now);
     void claim(const ElectionState& election, const std::optional<WorldRecord>& last, std::vector<NodeId> heirs);
-    std::unique_ptr<LeaderLease> poll_claim();
+    std::unique_ptr<LeaderLease> poll_claim(Time now);
     void warn_once(const std::string& text);
 
     ClusterNode& node_;
@@ -50,6 +53,7 @@ private:
     LeaderWatcher watcher_;
     std::optional<Candidacy> candidacy_;
     std::optional<LeaderClaim> claim_;
+    Coordinator::Answer<Coordinator::Values> reading_data_;
 
     uint64_t followed_term_ = 0;
     Time next_dial_{};

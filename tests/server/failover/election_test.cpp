@@ -66,6 +66,30 @@ TEST_CASE("a restarted heir leads only if it has all that was acknowledged") {
     CHECK(winner_of(record, {from_folder(bob, record, 400)}, 3s) == restarted(bob));
 }
 
+TEST_CASE("a holder whose disk fell behind waits for its heir, and for half a minute if it has none") {
+    const WorldRecord record{1, ann, {bob}, ann, 61'000};
+    const Candidate holder = from_folder(ann, record, 1000);
+    CHECK(!winner_of(record, {holder}, 1h));
+    CHECK(winner_of(record, {holder, from_folder(bob, record, 100'000)}, 0s) == restarted(bob));
+    const WorldRecord alone{1, ann, {}, ann, 61'000};
+    CHECK(!winner_of(alone, {holder}, 29s));
+    CHECK(winner_of(alone, {holder}, 30s) == restarted(ann));
+}
+
+TEST_CASE("of two worlds, it is the one that was insisted on that leads") {
+    const WorldRecord theirs{9, 5, {}, 5, 9000};
+    Candidate insistent = from_folder(ann, {3, ann, {bob}, ann}, 100);
+    insistent.insists = true;
+    const Candidate sibling = from_folder(bob, {3, ann, {bob}, ann}, 110);
+    CHECK(winner_of(theirs, {insistent, sibling, {{7, 9, theirs}, 8000}}, 0s) == restarted(bob));
+}
+
+TEST_CASE("two copies of one folder get ids of their own") {
+    CHECK(next_node_id(true, ann, 1) != next_node_id(true, ann, 2));
+    CHECK(share_folder(ann, next_node_id(true, ann, UINT64_MAX)));
+    CHECK(!share_folder(ann, bob));
+}
+
 TEST_CASE("an operator who insists gets the best copy that is present, and a new world only if there is none") {
     const WorldRecord record{1, ann, {}, ann, 464};
     const Candidate founder{{7}, std::nullopt, true};
@@ -110,8 +134,8 @@ TEST_CASE("etcd's addresses give up their passwords, and take TLS when it is ask
     EtcdSettings secure{.tls = {.authority = "ca.pem"}};
     REQUIRE(add_etcd_endpoints(secure, {"127.0.0.1:2379"}));
     CHECK(secure.endpoints[0] == "https://127.0.0.1:2379");
-    for (const char* wrong :
-         {"http://root:hush@127.0.0.1:2379", "ftp://root:hush@127.0.0.1", "https://root:hush@[:1"}) {
+    for (const char* wrong : {"http://root:hush@127.0.0.1:2379", "ftp://root:hush@127.0.0.1", "https://root:hush@[:1",
+                              "root:1,hush@127.0.0.1", "root:12/hush@127.0.0.1"}) {
         const Status refused = add_etcd_endpoints(secure, {wrong});
         REQUIRE(!refused);
         CHECK(refused.error().message.find("hush") == std::string::npos);

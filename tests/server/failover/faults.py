@@ -22,6 +22,8 @@ FAULTS = [
      "a successor to a leader that hangs"),
     ("a leader serves on when its lease may have lapsed", "server/failover/leader_lease.cpp",
      "if (node_.clock() >= safe_until_) over_ = true;", "", "there are two leaders"),
+    ("snapshots do not wait for the standbys", "server/failover/output_commit_gate.cpp",
+     "if (channel == Channel::bulk || !must_hold())", "if (true)", "clients saw was lost"),
     ("an emptied etcd is taken for the end of the world", "server/failover/standby.cpp",
      "if (record && record->ended && record->term == followed_term_) {",
      "if (record ? record->ended && record->term == followed_term_ : followed_term_ != 0) {", "nobody had ended"),

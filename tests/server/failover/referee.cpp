@@ -49,8 +49,10 @@ void Referee::tick_made(uint64_t parent, const World& world, const TickInputs& i
     this_term_.push_back(hash);
 }
 
-void Referee::tick_shown(Tick tick) {
-    if (tick > first_tick_) shown_ = this_term_.at(tick - first_tick_ - 1);
+void Referee::snapshot_sent(uint64_t term, Tick tick, bool must_survive) {
+    if (term != term_) throw BadInput("there are two leaders, as one that was deposed has sent a snapshot");
+    ++snapshots_;
+    if (must_survive) shown_ = this_term_.at(tick - first_tick_ - 1);
 }
 
 uint64_t Referee::ban_asked(const std::string& account) {

@@ -17,8 +17,7 @@ Command note_command(uint32_t note);
 class Referee {
 public:
     void tick_made(uint64_t parent, const World& world, const TickInputs& inputs, uint64_t hash);
-    // Clients may have seen it, under --synchronous.
-    void tick_shown(Tick tick);
+    void snapshot_sent(uint64_t term, Tick tick, bool must_survive);
 
     // The tick is 0 for one that was acknowledged as applied.
     void note_acknowledged(uint32_t note, Tick tick) { notes_[note] = tick; }
@@ -38,6 +37,7 @@ public:
     void check_history(Tick tick, uint64_t hash) const;
     bool is_ancestor(uint64_t earlier, uint64_t hash) const;
 
+    size_t snapshots() const { return snapshots_; }
     size_t terms() const { return terms_; }
     size_t promises() const { return notes_.size() + bans_.size(); }
 
@@ -54,6 +54,7 @@ private:
     Tick first_tick_ = 0;
     uint64_t term_ = 0;
     size_t terms_ = 0;
+    size_t snapshots_ = 0;
     std::optional<uint64_t> shown_;
     std::map<uint32_t, Tick> notes_;
     std::map<std::string, uint64_t> ban_requests_;

@@ -63,9 +63,11 @@ std::optional<World> SimulatedDisk::recover(const Registry& registry, const Reco
 
         const size_t written = bytes.size();
         bytes.resize(durable + random_.below(written - durable + 1));
-        if (false && random_.chance(0.5_x)) bytes.resize(written);
+        if (random_.chance(0.5_x)) bytes.resize(written);
         Replayed<Recording> recording = Recording::from_bytes(std::move(bytes));
-        if (!recording) continue;
+        const bool is_half_begun = !file.synced && !(recording && recording->checkpoint(file.first.tick));
+        if (is_half_begun) continue;
+        if (!recording) throw BadInput("a torn recording does not open: " + recording.error().message);
         Replayed<World> world = world_at(*recording, recording->last_tick(), {registry});
         if (!world) throw BadInput("a torn recording does not open: " + world.error().message);
         file.ticks.resize(world->tick() - file.first.tick);

@@ -2,6 +2,7 @@
 
 #include "content/scenario/json_commands.hpp"
 #include "protocol/io/log.hpp"
+#include "protocol/messages/datagrams.hpp"
 #include "protocol/transport/layered.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tests/support/runs.hpp"
@@ -35,13 +36,31 @@ private:
     std::function<bool()> is_cut_;
 };
 
+// Tells the referee what really leaves a leader for its clients.
+class Wiretap final : public LayeredTransport {
+public:
+    Wiretap(std::unique_ptr<Transport> inner, Simulation& simulation, uint64_t term)
+        : LayeredTransport(std::move(inner)), simulation_(simulation), term_(term) {}
+
+    bool send(PeerId peer, Channel channel, ByteView bytes) override {
+        if (channel == Channel::datagram)
+            simulation_.referee.snapshot_sent(term_, read_snapshot(bytes).value().tick, simulation_.synchronous);
+        return inner().send(peer, channel, bytes);
+    }
+
+private:
+    Simulation& simulation_;
+    uint64_t term_;
+};
+
 }  // namespace
 
 Simulation::Simulation(uint64_t seed)
     : random(seed, 0, {}, "test.failover"),
       synchronous(seed % 4 != 0),
+      lease(std::array{2, 3, 3, 6}[random.below(4)]),
       // A lease's length, an heir's lag, and what a power cut takes.
-      most_ticks_lost(5 * simulated_tick_rate) {
+      most_ticks_lost(static_cast<Tick>(lease.count() + 2) * simulated_tick_rate) {
     const size_t count = 2 + random.below(2);
     for (size_t number = 0; number < count; ++number) machines.emplace_back(*this, number);
 }
@@ -53,7 +72,8 @@ SimulatedLeader::SimulatedLeader(Simulation& simulation, ClusterNode& node, std:
       simulation_(simulation),
       node_(node),
       operator_state_(operator_state),
-      transport_(leadership.guard(std::move(port))),
+      transport_(
+          leadership.guard(std::make_unique<Wiretap>(std::move(port), simulation, leadership.lease().record().term))),
       server_(world, quiet_setup, *transport_),
       hub_(*transport_, world, quiet_setup, {.wait_for_threads = true}),
       hash_(hash_of(world)),
@@ -61,8 +81,10 @@ SimulatedLeader::SimulatedLeader(Simulation& simulation, ClusterNode& node, std:
     server_.add_observer(*this);
     server_.add_observer(hub_);
     server_.add_role(replica_role, hub_);
-    operator_state.inherit(node.store.state.data, world.tick(), scenario::read_json_commands);
-    commit_operator_state([](const Status&) {});
+    operator_state.inherit(node.store.state, world.tick(), scenario::read_json_commands);
+    commit_operator_state([&operator_state](const Status& kept) {
+        if (kept) operator_state.forget_ban_file();
+    });
     // So that no two terms make the same tick alike.
     server_.submit(note_command(++simulation.notes));
 }
@@ -77,8 +99,6 @@ void SimulatedLeader::update() {
         server_.tick(now);
         leadership.update(hub_, now);
     }
-    if (simulation_.synchronous && leadership.lease().holds())
-        simulation_.referee.tick_shown(std::min(world.tick(), leadership.in_sync().may_show()));
     if (leadership.phase() == Leadership::Phase::ended) server_.stop(now);
     if (leadership.phase() == Leadership::Phase::handed_over) server_.stop(now, {Goodbye::Reason::moved});
 }
@@ -170,7 +190,7 @@ void Machine::start() {
     Process& process = *process_;
     process.stored_world = disk.recover(noting_registry(), recording_header());
     NodeState state = disk.state.value_or(NodeState{});
-    state.node = next_node_id(true, state.node, uint64_t{simulation_.random.next()} << 20);
+    state.node = next_node_id(true, state.node, uint64_t{simulation_.random.next()} << 20 | simulation_.random.next());
     disk.state = state;
     process.operator_state.emplace(state.node, disk.ban_file);
 
@@ -179,7 +199,7 @@ void Machine::start() {
         disk.save(saved, process.has_led ? std::optional(process.operator_state->bans()) : std::nullopt,
                   std::move(done));
     };
-    const ClusterSettings settings{"harbour", std::to_string(number_), 3s, simulation_.synchronous};
+    const ClusterSettings settings{"harbour", std::to_string(number_), simulation_.lease, simulation_.synchronous};
     process.node.emplace(ClusterNode{settings, *process.client, clock, process.store.emplace(state, save)});
     stand_by(std::nullopt);
 }
@@ -222,7 +242,7 @@ void Machine::lead(std::unique_ptr<LeaderLease> lease) {
     process.standby.reset();
     const Referee::Takeover takeover{lease->record().term, world->tick(), hash_of(*world), has_run_throughout,
                                      simulation_.most_ticks_lost};
-    const bool first_time = !process.has_led && disk.ban_file->contains(joined("listed on ", number_));
+    const bool first_time = disk.ban_file->contains(joined("listed on ", number_));
     process.has_led = true;
     process.leader.emplace(simulation_, *process.node, std::move(lease), std::move(*world), std::move(process.port),
                            *process.operator_state);

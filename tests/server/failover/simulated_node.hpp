@@ -23,6 +23,7 @@ struct Simulation {
     SimulatedEtcd etcd{now, random};
     Referee referee;
     bool synchronous;
+    std::chrono::seconds lease;
     Ratio etcd_failure_rate;
     Tick most_ticks_lost;  // at a takeover
     uint32_t notes = 0;

@@ -42,7 +42,7 @@ public:
 
         Machine& hung = *leading_machine();
         hung.hung_until = Time::max();
-        await("a successor to a leader that hangs for good", 6s,
+        await("a successor to a leader that hangs for good", sim_.lease + 3s,
               [&] { return leading_machine() != nullptr && leading_machine() != &hung; });
     }
 
@@ -111,17 +111,19 @@ private:
             player_->receive(sim_.now, [this](const TransportEvent& event) { play(event); });
             player_->flush(sim_.now);
         }
-        if (sim_.random.chance(0.02_x)) player_ = machine.network.connect();
+        if (!sim_.random.chance(0.02_x)) return;
+        if (player_ != nullptr) {
+            player_->disconnect(server_peer_);
+            player_->flush(sim_.now);
+        }
+        player_ = machine.network.connect();
     }
 
-    // It joins, and leaves at the first snapshot.
     void play(const TransportEvent& event) {
-        if (event.kind == TransportEvent::Kind::connected) {
-            player_->send(event.peer, Channel::control, encode(Hello{}));
-            player_->send(event.peer, Channel::control, encode(JoinRequest{}));
-        } else if (event.channel == Channel::datagram) {
-            player_->disconnect(event.peer);
-        }
+        if (event.kind != TransportEvent::Kind::connected) return;
+        server_peer_ = event.peer;
+        player_->send(event.peer, Channel::control, encode(Hello{}));
+        player_->send(event.peer, Channel::control, encode(JoinRequest{}));
     }
 
     Time span() {
@@ -163,7 +165,7 @@ private:
     void empty_etcd() {
         sim_.etcd.empty();
         // The leader takes a while to find out.
-        faults_end_at_ = std::max(faults_end_at_, sim_.now + 3s);
+        faults_end_at_ = std::max(faults_end_at_, sim_.now + sim_.lease);
     }
 
     void request_handover(Machine* leader) const {
@@ -176,6 +178,7 @@ private:
     bool has_stalls_;
     Time faults_end_at_{};
     std::unique_ptr<Transport> player_;
+    PeerId server_peer_ = 0;
 };
 
 std::pair<uint64_t, uint64_t> chosen_seeds() {
@@ -190,6 +193,7 @@ TEST_CASE("under any faults there is one leader and one history, and nothing tha
     set_log_level(first == last ? LogLevel::info : LogLevel::off);
     size_t terms = 0;
     size_t promises = 0;
+    size_t snapshots = 0;
     size_t failures = 0;
     for (uint64_t seed = first; seed <= last && failures < 5; ++seed) {
         ClusterRun run(seed);
@@ -200,13 +204,17 @@ TEST_CASE("under any faults there is one leader and one history, and nothing tha
             drain_log();
             FAIL_CHECK("seed ", seed, ": ", std::string(broken.what()));
         }
+        snapshots += run.referee().snapshots();
         terms += run.referee().terms();
         promises += run.referee().promises();
     }
     const uint64_t seeds = last - first + 1;
     MESSAGE(seeds, " seeds had ", terms, " terms and ", promises, " acknowledgements");
-    CHECK(terms >= 2 * seeds);
-    CHECK(promises >= 2 * seeds);
+    CHECK(failures == 0);
+    if (seeds < 30) return;
+    CHECK(terms >= 3 * seeds);
+    CHECK(promises >= 5 * seeds);
+    CHECK(snapshots >= 20 * seeds);
 }
 
 }  // namespace
