@@ -9,6 +9,8 @@ namespace {
 static_assert(max_message_bytes == max_game_message_bytes);
 
 constexpr Time longest_active_frame = std::chrono::milliseconds(250);
+// Any more are handed over early, and not dropped.
+constexpr size_t max_held_messages = 1024;
 constexpr Time longest_linger = std::chrono::milliseconds(250);
 
 Time timeout_of(const Options& options) {
@@ -57,9 +59,12 @@ void Session::update(Time now) {
     messages_.clear();
     message_bytes_.clear();
 
+    // A program may do nothing but update until it sees that it is playing, so messages wait for the update after.
+    const bool was_playing = state() == State::playing;
     connection_.receive(now, [this](const TransportEvent& event) { handle(event); });
     if (!is_closed_) check_timeouts();
     if (!is_closed_ && link_ && link_->world) advance_world();
+    if (was_playing || is_closed_ || held_messages_.size() > max_held_messages) release_messages();
     connection_.flush(now);
 }
 

@@ -75,6 +75,7 @@ private:
     void take_chunk(ByteView bytes);
     void take_acts(const ActBatch& batch);
     void join(std::shared_ptr<const Map> map);
+    void release_messages();
     void send_watch();
     void advance_world();
 
@@ -109,6 +110,7 @@ private:
 
     std::vector<Act> acts_;
     FieldStore act_fields_;
+    std::deque<Bytes> held_messages_;
     std::deque<Bytes> message_bytes_;
     std::vector<Message> messages_;
     mutable CachedRenderState drawn_;

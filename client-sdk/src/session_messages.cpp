@@ -55,10 +55,12 @@ void Session::take_message(ByteView bytes) {
     if (!link_->world) return;
     if (auto* avatar = std::get_if<Avatar>(&*message)) link_->world->set_avatar(std::move(*avatar));
     if (const auto* batch = std::get_if<ActBatch>(&*message)) take_acts(*batch);
-    if (auto* game = std::get_if<GameMessage>(&*message)) {
-        message_bytes_.push_back(std::move(game->bytes));
-        messages_.emplace_back(message_bytes_.back());
-    }
+    if (auto* game = std::get_if<GameMessage>(&*message)) held_messages_.push_back(std::move(game->bytes));
+}
+
+void Session::release_messages() {
+    message_bytes_.swap(held_messages_);
+    messages_.assign(message_bytes_.begin(), message_bytes_.end());
 }
 
 void Session::take_goodbye(Goodbye goodbye) {

@@ -2,6 +2,8 @@
 
 #include "content/scenario/scenario.hpp"
 #include "game-sdk/src/game_definition.hpp"
+#include "server/session/arrivals.hpp"
+#include "sim/mechanics/players.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
 
@@ -31,9 +33,8 @@ struct Sandbox::Inside {
         *loaded.world = load(registry, loaded.map, saved).or_throw();
     }
 
-    void make_tick(TickInputs given, std::vector<Act>& acts) {
-        inputs = std::move(given);
-        add_events(loaded.setup, world.tick() + 1, inputs);
+    void make_tick(Arrivals arrivals, std::vector<Act>& acts) {
+        arrivals.move_into(inputs, loaded.setup, world.tick() + 1);
         borough::step(*loaded.world, inputs);
         for (const Act& act : world.acts()) acts.push_back(act);
     }
@@ -42,7 +43,6 @@ struct Sandbox::Inside {
     scenario::Loaded loaded;
     World world;
     TickInputs inputs;
-    uint32_t joins = 0;
 };
 
 Sandbox::Sandbox(const Game& game, const std::string& scenario) : inside_(std::make_unique<Inside>(game, scenario)) {}
@@ -59,30 +59,28 @@ std::vector<Act> Sandbox::step(uint32_t ticks) {
 }
 
 Result<Player> Sandbox::join(const std::string& name, const std::string& account, const Arguments& data) {
-    const uint32_t id = ++inside_->joins;
-    Command command = join_command(id, name, account);
-    for (const Argument& argument : data) command.arguments.push_back({"data." + argument.key, argument.value});
+    const uint32_t id = last_player_id(*inside_->loaded.world) + 1;
+    Arrivals arrivals;
+    arrivals.add_join(join_command(id, name, account), sim_arguments(data));
     std::vector<Act> acts;
-    inside_->make_tick({{command}}, acts);
+    inside_->make_tick(std::move(arrivals), acts);
     for (const Player& player : world().players()) {
         if (player.id == id) return player;
     }
-    const auto refusal =
-        std::find_if(acts.begin(), acts.end(), [](const Act& act) { return act.name() == Refused::label; });
-    return Error{refusal->read<std::string>("reason")};
+    return Error{join_refusal(*inside_->loaded.world, id)->reason};
 }
 
 std::vector<Act> Sandbox::leave(const Player& player) {
     std::vector<Act> acts;
-    inside_->make_tick({{leave_command(player.id)}}, acts);
+    inside_->make_tick({.leavers = {player.id}}, acts);
     return acts;
 }
 
 std::vector<Act> Sandbox::press(const Player& player, std::string_view action, Angle aim) {
     std::vector<Act> acts;
     for (const uint32_t buttons : {button_named(inside_->registry, action), 0U})
-        inside_->make_tick({{}, {{.player = player.id, .sequence = world().tick(), .aim = aim, .buttons = buttons}}},
-                           acts);
+        inside_->make_tick(
+            {.players = {{.player = player.id, .sequence = world().tick(), .aim = aim, .buttons = buttons}}}, acts);
     return acts;
 }
 

@@ -77,6 +77,8 @@ Metrics read_metrics(const ServerProcess& process, Tick tick) {
     metrics.histogram("tick_seconds", "The time that a tick took", process.result.timing.coarse_tick_times);
     metrics.counter("late_ticks_total", "Ticks that ended after the next was due")
         .set(process.result.timing.late_ticks);
+    metrics.counter("operator_seconds_total", "Time that the main loop spent on operators' requests")
+        .set(std::chrono::duration<double>(process.result.timing.operator_time).count());
     metrics.gauge("resident_bytes", "The process's resident memory").set(resident_bytes());
     measure_recording(process, metrics);
     if (process.listen_point.key) {

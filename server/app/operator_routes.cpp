@@ -5,6 +5,7 @@
 #include "server/app/leader_loop.hpp"
 #include "server/failover/standby.hpp"
 #include "sim/world/step.hpp"
+#include "sim/world/suggestions.hpp"
 
 namespace borough {
 namespace {
@@ -13,6 +14,8 @@ using http::Reply;
 using http::Request;
 
 constexpr size_t max_commands_body_bytes = size_t{1} << 20;
+// Each holds a copy of the world's names. Any more are answered with no suggestions.
+constexpr size_t max_explanations_waiting = 4;
 
 http::Response answer(int status, const JsonObject& body) { return http::json_response(status, body.text() + '\n'); }
 http::Response failure(int status, const std::string& why) { return answer(status, JsonObject().set("error", why)); }
@@ -49,20 +52,41 @@ void add_probe(http::Server& http, ServerProcess& process, const std::string& pa
     http.add({.path = path, .handle = handle, .needs_secret = false});
 }
 
-std::vector<JsonObject> problems_of(World& world, const std::vector<TimedCommand>& batch) {
-    std::vector<JsonObject> problems;
+struct BatchProblems {
+    std::vector<Problem> problems;
+    std::vector<size_t> commands;  // the index of the one that each is in
+    Suggestions suggestions;
+
+    http::Response response() {
+        std::vector<JsonObject> listed;
+        for (size_t i = 0; i < problems.size(); ++i) {
+            suggestions.add_to(problems[i]);
+            listed.emplace_back()
+                .set("command", commands[i])
+                .set("key", problems[i].key)
+                .set("message", problems[i].message);
+        }
+        return answer(400, JsonObject().set("error", "no command was applied").set("problems", listed));
+    }
+};
+
+// Null if there are none.
+std::shared_ptr<BatchProblems> problems_of(World& world, const std::vector<TimedCommand>& batch) {
+    std::vector<Problem> problems;
+    std::vector<size_t> commands;
     ExpectedNames spawned;
     for (size_t index = 0; index < batch.size(); ++index) {
         const auto& [tick, command] = batch[index];
-        std::vector<Problem> found = check_command(world, command, spawned);
-        if (tick && *tick <= world.tick()) found.push_back({"tick", joined("tick ", *tick, " has passed")});
-        if (tick != batch.front().tick) found.push_back({"tick", "the commands of a request must be for one tick"});
-        for (const Problem& problem : found) {
-            problems.emplace_back().set("command", index).set("key", problem.key).set("message", problem.message);
-        }
+        std::ranges::move(check_command(world, command, spawned), std::back_inserter(problems));
+        if (tick && *tick <= world.tick()) problems.push_back({"tick", joined("tick ", *tick, " has passed")});
+        if (tick != batch.front().tick) problems.push_back({"tick", "the commands of a request must be for one tick"});
+        commands.resize(problems.size(), index);
         expect_spawned(command, spawned);
     }
-    return problems;
+    if (problems.empty()) return nullptr;
+    Suggestions suggestions(world, problems, spawned);
+    return std::make_shared<BatchProblems>(
+        BatchProblems{std::move(problems), std::move(commands), std::move(suggestions)});
 }
 
 JsonObject outcome_of(const World& world) {
@@ -92,8 +116,11 @@ void submit_now(LeaderLoop& leader, std::vector<Command> commands, const Reply& 
 void submit_batch(ServerProcess& process, const std::string& body, const std::vector<TimedCommand>& batch,
                   const Reply& reply) {
     LeaderLoop& leader = *process.leader;
-    if (const std::vector<JsonObject> problems = problems_of(leader.world(), batch); !problems.empty()) {
-        return reply(answer(400, JsonObject().set("error", "no command was applied").set("problems", problems)));
+    if (const std::shared_ptr<BatchProblems> found = problems_of(leader.world(), batch)) {
+        const auto explain = [found, reply] { reply(found->response()); };
+        if (process.explainer.try_post(explain, max_explanations_waiting)) return;
+        found->suggestions = Suggestions(leader.world(), {});
+        return explain();
     }
     std::vector<Command> commands;
     commands.reserve(batch.size());

@@ -190,7 +190,14 @@ Status ServerProcess::write_state(const NodeState& state, const std::optional<st
     return folder ? folder->save_state(state, recorded) : Status{};
 }
 
-bool ServerProcess::post(JobQueue::Job job) { return requests_.try_post(std::move(job), max_requests_waiting); }
+bool ServerProcess::post(JobQueue::Job job) {
+    const auto timed = [this, job = std::move(job)] {
+        const Time began = steady_time();
+        job();
+        result.timing.operator_time += steady_time() - began;
+    };
+    return requests_.try_post(timed, max_requests_waiting);
+}
 
 std::shared_ptr<const ProcessStatus> ServerProcess::status() const {
     const std::scoped_lock lock(status_mutex_);

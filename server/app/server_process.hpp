@@ -99,6 +99,7 @@ public:
     Standby* standby = nullptr;               // null on a leader
     std::unique_ptr<HostBridge> host_bridge;  // taken by whoever serves
     ServerHooks::TickListener viewer;         // empty with no HTTP
+    JobQueue explainer;                       // suggests names for operators' mistakes, off the tick
 
 private:
     void open_ports();

@@ -61,7 +61,7 @@ void Players::take_message(PeerId peer, PlayerSession& session, ByteView bytes, 
         session.map.emplace().add(std::string(map_blob_kind), packed_map_);
         if (std::ranges::find(waiting_, peer) == waiting_.end()) waiting_.push_back(peer);
     } else if (std::holds_alternative<JoinRequest>(*message) && session.phase == Phase::loading) {
-        apply(session, now);
+        apply(peer, session, now);
     } else if (const auto* watch = std::get_if<Watch>(&*message)) {
         session.replicator.watch(*watch);
     } else if (const auto* game = std::get_if<GameMessage>(&*message)) {
@@ -74,10 +74,36 @@ void Players::take_message(PeerId peer, PlayerSession& session, ByteView bytes, 
 }
 
 bool Players::send(uint32_t player, ByteView message) {
+    if (message.size() > max_game_message_bytes) return false;
+    if (player_row(world_, player) == no_row) {
+        log_debug("a message for player ", player, " is dropped, as the world has no such player");
+        return false;
+    }
+    Bytes encoded = encode(GameMessage{{message.begin(), message.end()}});
     const auto found = peer_of_player_.find(player);
-    if (found == peer_of_player_.end() || sessions_.at(found->second).phase != Phase::playing) return false;
-    return message.size() <= max_game_message_bytes &&
-           transport_.send(found->second, Channel::control, encode(GameMessage{{message.begin(), message.end()}}));
+    // A client takes messages from the moment that it sends its Join.
+    if (found == peer_of_player_.end() || sessions_.at(found->second).phase == Phase::loading)
+        return hold(player, std::move(encoded));
+    return transport_.send(found->second, Channel::control, encoded);
+}
+
+bool Players::hold(uint32_t player, Bytes message) {
+    HeldMessages& held = held_[player];
+    if (held.encoded.size() < max_held_messages) {
+        held.encoded.push_back(std::move(message));
+        return true;
+    }
+    if (!std::exchange(held.has_overflowed, true)) {
+        log_warning(max_held_messages, " messages are waiting for player ", player,
+                    " to connect, which is the limit; more are dropped until it does");
+    }
+    return false;
+}
+
+void Players::send_held(PeerId peer, uint32_t player) {
+    const auto held = held_.extract(player);
+    if (!held) return;
+    for (const Bytes& message : held.mapped().encoded) transport_.send(peer, Channel::control, message);
 }
 
 void Players::kick(uint32_t player, std::string why) {
@@ -103,24 +129,27 @@ void Players::end(PeerId peer, Departure departure) {
         peer_of_player_.erase(player);
         departure == Departure::for_good ? roster_.remove(player) : roster_.lose(player);
     }
+    const PlayerSession& session = found->second;
+    peer_of_claim_.erase({session.is_spectator, session.applicant.account, session.credentials});
     sessions_.erase(found);
 }
 
-void Players::add_inputs(TickInputs& inputs) {
+void Players::add_arrivals(Arrivals& arrivals) {
     for (const uint32_t player : roster_.take_leavers()) {
         if (player_row(world_, player) == no_row) continue;
         if (hooks_.leaving) hooks_.leaving(player);
+        held_.erase(player);
         roster_.bring_back(player);  // in case the hook kicked it
-        inputs.commands.push_back(leave_command(player));
+        arrivals.leavers.push_back(player);
     }
     for (auto& [peer, session] : sessions_) {
         has_joiners_ = has_joiners_ || session.phase == Phase::joining;
         if (session.is_spectator) continue;
         if (session.phase == Phase::joining && session.player == 0) {
-            add_join(session, inputs);
+            add_join(session, arrivals);
             peer_of_player_[session.player] = peer;
         } else if (const std::optional<PlayerInput> input = session.inputs.take(session.player, world_.tick() + 1)) {
-            inputs.players.push_back(*input);
+            arrivals.players.push_back(*input);
         }
     }
 }

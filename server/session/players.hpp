@@ -20,6 +20,8 @@ inline constexpr uint32_t max_datagrams_per_second = 500;
 inline constexpr uint32_t max_messages_per_second = 100;
 // So many seconds' worth of reliable messages may come at once.
 inline constexpr std::chrono::seconds message_burst{10};
+// Of the host's messages to one player, while it is loading or has lost its connection.
+inline constexpr size_t max_held_messages = 256;
 
 inline constexpr uint32_t max_spectators = 16;
 inline constexpr Metres widest_spectator_radius = 2000_m;
@@ -41,11 +43,12 @@ public:
     void pump(Time now) override;
 
     // Joins, leaves and one input for each player, for the tick that comes next.
-    void add_inputs(TickInputs& inputs);
+    void add_arrivals(Arrivals& arrivals);
     void after_tick(uint64_t hash, bool with_snapshots);
 
     void set_hooks(PlayerHooks hooks) { hooks_ = std::move(hooks); }
-    // Reliably. False if the player has no connection now, or the message is over max_game_message_bytes.
+    // Reliably. It is held for a player whose client cannot take it yet. False if there is no such player, too many are
+    // held, or the message is over max_game_message_bytes.
     bool send(uint32_t player, ByteView message);
     // Ends its connection, if it has one, and takes it out of the world with the next tick.
     void kick(uint32_t player, std::string why);
@@ -71,6 +74,14 @@ private:
         RateLimit datagrams{max_datagrams_per_second, std::chrono::seconds(1)};
     };
 
+    // Who a connection says that it is: whether a spectator, its account and its credentials.
+    using Claim = std::tuple<bool, std::string, PlayerCredentials>;
+
+    struct HeldMessages {
+        std::vector<Bytes> encoded;
+        bool has_overflowed = false;
+    };
+
     struct Ordered {
         std::pair<uint32_t, PeerId> place;
         PlayerSession* session;
@@ -80,12 +91,14 @@ private:
     ViewLimits limits_for(bool is_spectator) const;
     // False if all places are taken, and nobody has to give one up for this account.
     bool make_room_for_spectator(const std::string& account);
-    void apply(PlayerSession& session, Time now);
+    void apply(PeerId peer, PlayerSession& session, Time now);
     // True while it has more to do.
     bool advance_waiting(PeerId peer, PlayerSession& session, Time now);
-    void add_join(PlayerSession& session, TickInputs& inputs);
+    void add_join(PlayerSession& session, Arrivals& arrivals);
     void finish_joins();
 
+    bool hold(uint32_t player, Bytes message);
+    void send_held(PeerId peer, uint32_t player);
     void take_message(PeerId peer, PlayerSession& session, ByteView bytes, Time now);
     void expel(PeerId peer, const Goodbye& goodbye, Departure departure = Departure::for_good);
     void end(PeerId peer, Departure departure);
@@ -100,8 +113,10 @@ private:
     PlayerHooks hooks_;
     std::map<PeerId, PlayerSession> sessions_;
     std::map<uint32_t, PeerId> peer_of_player_;
-    std::vector<PeerId> waiting_;    // for the map, the Join or the host
-    std::vector<Ordered> in_order_;  // scratch
+    std::map<Claim, PeerId> peer_of_claim_;
+    std::map<uint32_t, HeldMessages> held_;  // by player
+    std::vector<PeerId> waiting_;            // for the map, the Join or the host
+    std::vector<Ordered> in_order_;          // scratch
     bool has_joiners_ = false;
     uint32_t spectators_ = 0;
     uint32_t newcomers_ = 0;  // sessions of players that have no character yet

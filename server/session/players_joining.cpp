@@ -8,14 +8,10 @@
 namespace borough {
 namespace {
 
-std::string why_join_failed(const World& world) {
-    // Joins are a tick's last commands.
-    std::string cause;
-    for (const Act& act : world.acts()) {
-        const std::optional<Refused> refused = act.as<Refused>();
-        if (refused && !act.by) cause = joined(": ", refused->reason.view());
-    }
-    return "the world has no place for another player" + cause;
+Goodbye why_join_failed(const World& world, uint32_t player) {
+    const JoinRefusal* refusal = join_refusal(world, player);
+    if (refusal == nullptr) return {Goodbye::Reason::other, "the player was taken out of the world as it joined"};
+    return {refusal->is_full ? Goodbye::Reason::full : Goodbye::Reason::other, refusal->reason};
 }
 
 }  // namespace
@@ -59,13 +55,9 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
     // An account may watch from several clients, which their secrets tell apart.
     const PlayerCredentials credentials = PlayerCredentials::of(is_spectator ? "" : applicant.account, hello.payload);
     // The newest connection wins: the older may be one that was lost and has not yet timed out.
-    const auto older = std::ranges::find_if(sessions_, [&](const auto& entry) {
-        const PlayerSession& other = entry.second;
-        return !credentials.empty() && other.credentials == credentials && other.is_spectator == is_spectator &&
-               other.applicant.account == applicant.account;
-    });
-    if (older != sessions_.end())
-        expel(older->first, {Goodbye::Reason::replaced, "this player has connected from somewhere else"},
+    const Claim claim{is_spectator, applicant.account, credentials};
+    if (const auto older = peer_of_claim_.find(claim); older != peer_of_claim_.end())
+        expel(older->second, {Goodbye::Reason::replaced, "this player has connected from somewhere else"},
               Departure::may_return);
 
     const uint32_t player = is_spectator ? 0 : roster_.find(credentials);
@@ -87,12 +79,14 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
     } else {
         ++(is_spectator ? spectators_ : newcomers_);
     }
+    if (!credentials.empty()) peer_of_claim_[claim] = peer;
     waiting_.push_back(peer);
     transport_.send(peer, Channel::control, welcome_);
     return std::nullopt;
 }
 
-void Players::apply(PlayerSession& session, Time now) {
+void Players::apply(PeerId peer, PlayerSession& session, Time now) {
+    send_held(peer, session.player);
     if (session.is_spectator || session.player != 0 || !hooks_.admit) {
         session.phase = Phase::joining;
         return;
@@ -126,24 +120,22 @@ bool Players::advance_waiting(PeerId peer, PlayerSession& session, Time now) {
     return true;
 }
 
-void Players::add_join(PlayerSession& session, TickInputs& inputs) {
+void Players::add_join(PlayerSession& session, Arrivals& arrivals) {
     session.player = roster_.new_player();
     --newcomers_;
-    Command& join = inputs.commands.emplace_back(
-        join_command(session.player, session.applicant.name, session.credentials.account, session.credentials.secret));
-    if (!session.reply) return;
-    std::optional<JoinReply::Answer> answer = session.reply->answer();
-    for (Argument& datum : answer->data) join.arguments.push_back({"data." + datum.key, std::move(datum.value)});
+    const auto& [account, secret] = session.credentials;
+    arrivals.add_join(join_command(session.player, session.applicant.name, account, secret),
+                      session.reply ? session.reply->answer()->data : std::vector<Argument>{});
     session.reply.reset();
 }
 
 void Players::finish_joins() {
-    std::vector<PeerId> failed;
+    std::vector<std::pair<PeerId, Goodbye>> failed;
     std::vector<uint32_t> joiners;
     for (auto& [peer, session] : sessions_) {
         if (session.phase != Phase::joining) continue;
         if (!session.is_spectator && player_row(world_, session.player) == no_row) {
-            failed.push_back(peer);
+            failed.emplace_back(peer, why_join_failed(world_, session.player));
             continue;
         }
         session.phase = Phase::playing;
@@ -152,7 +144,7 @@ void Players::finish_joins() {
         log_debug("player ", session.player, " ", in_quotes(session.applicant.name), " joined from ",
                   transport_.address_of(peer));
     }
-    for (const PeerId peer : failed) expel(peer, {Goodbye::Reason::full, why_join_failed(world_)});
+    for (const auto& [peer, goodbye] : failed) expel(peer, goodbye);
     counts_.joins += joiners.size();
     for (const uint32_t player : joiners) {
         if (hooks_.joined) hooks_.joined(player);

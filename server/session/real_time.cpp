@@ -96,6 +96,7 @@ void run_loop(Server& server, WallClock& clock, RealTimeReport& report, Function
     const Time began = clock.now();
     StatusLine status(began);
     Time next_warning = began;
+    Time operator_time_counted = report.operator_time;
     int shed = 0;
     // Counted from the start, so that rounding never adds up.
     const auto due = [&](int64_t tick) {
@@ -117,10 +118,12 @@ void run_loop(Server& server, WallClock& clock, RealTimeReport& report, Function
         const Time end = clock.now();
         const bool late = end > due(tick + 1);
         report.late_ticks += late ? 1 : 0;
-        report.latest_tick_time = end - start;
-        report.tick_times.add(end - start);
-        report.coarse_tick_times.add(in_seconds(end - start));
-        status.add_tick(end - start, late);
+        const Time took = end - start + (report.operator_time - operator_time_counted);
+        operator_time_counted = report.operator_time;
+        report.latest_tick_time = took;
+        report.tick_times.add(took);
+        report.coarse_tick_times.add(in_seconds(took));
+        status.add_tick(took, late);
         status.log_when_due(server, end);
     }
 }

@@ -31,6 +31,7 @@ private:
 struct RealTimeReport {
     uint64_t late_ticks = 0;  // those that ended after the next was due
     Time lost_time{};         // how far the world has fallen behind the clock for good
+    Time operator_time{};     // that its owner has spent on requests; each tick's time has what came before it
     Time latest_tick_time{};
     DurationHistogram tick_times;
     TimeHistogram coarse_tick_times;

@@ -22,23 +22,24 @@ Roster::Roster(const World& world) : world_(world), last_player_(last_player_id(
     for (uint32_t row = 0; row < players.size(); ++row) lose(players[&Player::id][row]);
 }
 
+PlayerCredentials Roster::credentials_of(uint32_t player) const {
+    const uint32_t row = player_row(world_, player);
+    if (row == no_row) return {};
+    const Player found = world_.table<Player>().get(row);
+    return {std::string(found.account.view()), std::string(found.secret.view())};
+}
+
 uint32_t Roster::find(const PlayerCredentials& credentials) const {
-    const Columns<const Player> players = world_.table<Player>();
-    for (uint32_t row = 0; row < players.size() && !credentials.empty(); ++row) {
-        if (players[&Player::account][row].view() != credentials.account ||
-            players[&Player::secret][row].view() != credentials.secret)
-            continue;
-        const auto absent = leave_at_.find(players[&Player::id][row]);
-        if (absent == leave_at_.end() || absent->second != 0) return players[&Player::id][row];
-    }
-    return 0;
+    const auto lost = lost_.find(credentials);
+    const auto absent = lost != lost_.end() ? leave_at_.find(lost->second) : leave_at_.end();
+    return absent != leave_at_.end() && absent->second != 0 ? absent->first : 0;
 }
 
 void Roster::lose(uint32_t player) {
-    const uint32_t row = player_row(world_, player);
-    if (row == no_row) return;
-    const Player lost = world_.table<Player>().get(row);
-    leave_at_[player] = lost.account.empty() && lost.secret.empty() ? 0 : world_.after(return_time);
+    if (player_row(world_, player) == no_row) return;
+    const PlayerCredentials credentials = credentials_of(player);
+    leave_at_[player] = credentials.empty() ? 0 : world_.after(return_time);
+    if (!credentials.empty()) lost_[credentials] = player;
 }
 
 std::vector<uint32_t> Roster::take_leavers() {
@@ -46,7 +47,11 @@ std::vector<uint32_t> Roster::take_leavers() {
     for (const auto& [player, tick] : leave_at_) {
         if (tick <= world_.tick()) leavers.push_back(player);
     }
-    for (const uint32_t player : leavers) leave_at_.erase(player);
+    for (const uint32_t player : leavers) {
+        leave_at_.erase(player);
+        const auto lost = lost_.find(credentials_of(player));
+        if (lost != lost_.end() && lost->second == player) lost_.erase(lost);
+    }
     return leavers;
 }
 

@@ -18,7 +18,7 @@ struct PlayerCredentials {
     // `secret` is the Hello's payload. The state is in recordings and on replicas, which is why it holds a digest.
     static PlayerCredentials of(std::string_view account, ByteView secret);
     bool empty() const { return account.empty() && secret.empty(); }
-    friend bool operator==(const PlayerCredentials&, const PlayerCredentials&) = default;
+    friend auto operator<=>(const PlayerCredentials&, const PlayerCredentials&) = default;
 };
 
 // The world's players who have no connection: those who may come back, and those on their way out.
@@ -28,7 +28,7 @@ public:
     explicit Roster(const World& world);
 
     uint32_t new_player() { return ++last_player_; }
-    // The player in the world who has them, connected or not. 0 if there is none.
+    // The absent player who has them and may come back. 0 if there is none.
     uint32_t find(const PlayerCredentials& credentials) const;
 
     void lose(uint32_t player);
@@ -40,8 +40,12 @@ public:
     std::vector<uint32_t> take_leavers();
 
 private:
+    // Empty if the world does not have the player.
+    PlayerCredentials credentials_of(uint32_t player) const;
+
     const World& world_;
     std::map<uint32_t, Tick> leave_at_;
+    std::map<PlayerCredentials, uint32_t> lost_;  // some may have come back, or be on their way out
     uint32_t last_player_ = 0;
 };
 

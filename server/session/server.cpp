@@ -51,12 +51,8 @@ void Server::poll(Time now) {
 void Server::tick(Time now, bool with_snapshots) {
     size_t part = 0;
     lap_(std::nullopt);
-    inputs_.commands.clear();
-    inputs_.players.clear();
-    add_events(setup_, world_.tick() + 1, inputs_);
-    std::ranges::move(submitted_, std::back_inserter(inputs_.commands));
-    submitted_.clear();
-    players_->add_inputs(inputs_);
+    players_->add_arrivals(arrivals_);
+    arrivals_.move_into(inputs_, setup_, world_.tick() + 1);
     step(world_, inputs_, [&](size_t) { lap_(part++); });
     const uint64_t hash = hash_of(world_);
     lap_(part++);
@@ -83,12 +79,14 @@ void Server::stop(Time now, const Goodbye& goodbye) {
 }
 
 bool Server::submit(Command command) {
-    if (submitted_.size() >= max_submitted_commands) return false;
-    submitted_.push_back(std::move(command));
+    if (arrivals_.commands.size() >= max_submitted_commands) return false;
+    arrivals_.commands.push_back(std::move(command));
     return true;
 }
 
-void Server::submit_all(std::vector<Command> commands) { std::ranges::move(commands, std::back_inserter(submitted_)); }
+void Server::submit_all(std::vector<Command> commands) {
+    std::ranges::move(commands, std::back_inserter(arrivals_.commands));
+}
 
 size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
     return std::erase_if(connections_->admitted, [&](const auto& admitted) {

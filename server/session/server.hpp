@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "server/session/admission_control.hpp"
+#include "server/session/arrivals.hpp"
 #include "server/session/extensions.hpp"
 
 namespace borough {
@@ -102,7 +103,7 @@ private:
     std::vector<TickObserver*> observers_;
     std::vector<std::pair<std::string, RoleHandler*>> roles_;
     TickInputs inputs_;
-    std::vector<Command> submitted_;
+    Arrivals arrivals_;
     std::function<void(std::optional<size_t>)> lap_ = [](std::optional<size_t>) {};
     AdmissionControl admission_;
     std::optional<Goodbye> farewell_;  // once it has stopped

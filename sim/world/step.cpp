@@ -1,7 +1,8 @@
 #include "sim/world/step.hpp"
 
-#include <numeric>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "sim/world/prefabs.hpp"
 #include "sim/world/suggestions.hpp"
@@ -31,38 +32,73 @@ std::string sequence_of(const Registry& registry, const Command& command) {
     return {};
 }
 
-// Tries each waiting command once. False if none succeeded.
-bool try_waiting(World& world, const std::vector<Command>& commands, bool in_order, std::vector<size_t>& waiting,
-                 std::vector<SetupProblem>& problems) {
-    problems.clear();
-    std::set<std::string> held_up;
-    std::vector<size_t> failed;
-    for (const size_t index : waiting) {
-        const std::string sequence = in_order ? sequence_of(world.registry(), commands[index]) : "";
-        if (!held_up.contains(sequence)) {
-            CommandCall call{world, commands[index]};
-            run_command(call, {CommandUse::any, CommandUse::set_up});
-            if (call.problems.empty()) continue;
-            for (Problem& problem : call.problems)
-                problems.push_back({SetupProblem::In::command, index, std::move(problem)});
-        }
-        failed.push_back(index);
-        if (!sequence.empty()) held_up.insert(sequence);
-    }
-    const bool some_succeeded = failed.size() < waiting.size();
-    waiting = std::move(failed);
-    return some_succeeded;
-}
-
 // Commands that fail are tried again for as long as others succeed, which lets them name what comes later.
-void apply_set_up_commands(World& world, const std::vector<Command>& commands, std::vector<SetupProblem>& problems) {
-    expect_prefabs(world, commands);
-    std::vector<size_t> waiting(commands.size());
-    std::iota(waiting.begin(), waiting.end(), size_t{0});
-    // When keeping order leads no further, a round without it finds the mistakes of those that were held up.
-    while (try_waiting(world, commands, false, waiting, problems)) {
-        for (bool progress = true; progress;) progress = try_waiting(world, commands, true, waiting, problems);
+class SetUpCommands {
+public:
+    SetUpCommands(World& world, const std::vector<Command>& commands) : world_(world), commands_(commands) {
+        for (size_t index = 0; index < commands.size(); ++index) waiting_.insert(waiting_.end(), index);
     }
+
+    std::vector<SetupProblem> apply() {
+        // When keeping order leads no further, a round without it finds the mistakes of those that were held up.
+        while (try_waiting(false)) {
+            for (bool progress = true; progress;) progress = try_waiting(true);
+            for (const auto& [name, index] : std::exchange(asleep_, {})) waiting_.insert(index);
+        }
+        return std::move(problems_);
+    }
+
+private:
+    // Tries each waiting command once. False if none succeeded.
+    bool try_waiting(bool in_order) {
+        problems_.clear();
+        std::set<std::string> held_up;
+        bool some_succeeded = false;
+        for (auto next = waiting_.begin(); next != waiting_.end();) {
+            const size_t index = *next;
+            const std::string sequence = in_order ? sequence_of(world_.registry(), commands_[index]) : "";
+            if (!held_up.contains(sequence) && try_command(index)) {
+                some_succeeded = true;
+                wake_those_who_name(commands_[index]);
+                next = waiting_.erase(next);
+            } else if (in_order && sequence.empty() && problems_.back().problem.cause) {
+                asleep_.emplace(as_keyword(problems_.back().problem.cause->name), index);
+                next = waiting_.erase(next);
+            } else {
+                if (!sequence.empty()) held_up.insert(sequence);
+                ++next;
+            }
+        }
+        return some_succeeded;
+    }
+
+    bool try_command(size_t index) {
+        CommandCall call{world_, commands_[index]};
+        run_command(call, {CommandUse::any, CommandUse::set_up});
+        for (Problem& problem : call.problems)
+            problems_.push_back({SetupProblem::In::command, index, std::move(problem)});
+        return call.problems.empty();
+    }
+
+    void wake_those_who_name(const Command& done) {
+        const Value* name = asleep_.empty() ? nullptr : done.find("name");
+        if (name == nullptr || name->texts.empty()) return;
+        const auto [first, last] = asleep_.equal_range(as_keyword(name->texts[0]));
+        for (auto woken = first; woken != last; ++woken) waiting_.insert(woken->second);
+        asleep_.erase(first, last);
+    }
+
+    World& world_;
+    const std::vector<Command>& commands_;
+    std::set<size_t> waiting_;
+    // By the name that each lacks. Or a chain of entities that each name the next would try them all for each link.
+    std::multimap<std::string, size_t> asleep_;
+    std::vector<SetupProblem> problems_;
+};
+
+std::vector<SetupProblem> apply_set_up_commands(World& world, const std::vector<Command>& commands) {
+    expect_prefabs(world, commands);
+    return SetUpCommands(world, commands).apply();
 }
 
 // Gives the names of all that the set-up and its events spawn.
@@ -98,12 +134,11 @@ std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
     }
     world.table<Clock>().set(0, clock);
 
-    std::vector<SetupProblem> problems;
-    apply_set_up_commands(world, world.registry().set_up_commands(), problems);
+    std::vector<SetupProblem> problems = apply_set_up_commands(world, world.registry().set_up_commands());
     for (SetupProblem& problem : problems) problem.in = SetupProblem::In::world;
     if (!problems.empty()) return with_suggestions(world, std::move(problems), {});
 
-    apply_set_up_commands(world, setup.commands, problems);
+    problems = apply_set_up_commands(world, setup.commands);
     for (const auto& hook : world.registry().set_up_hooks()) {
         if (const auto done = hook(world); !done) problems.push_back({.problem = done.error()});
     }

@@ -278,4 +278,14 @@ TEST_CASE("a game chooses what a player becomes, and hears of joins, presses and
     CHECK(sandbox.world().all<Purse>().empty());
 }
 
+TEST_CASE("in a sandbox a tick's events come before its join, as on a server") {
+    Game game = purse_game();
+    game.on_joining([](World& world, Joining& /*joining*/) -> Status {
+        return Error{world.find("usher") ? "the usher says no" : "nobody is here"};
+    });
+    Sandbox sandbox(game, R"(map = "open"
+        event = [{ tick = 1, do = "despawn", entity = "9.9" }, { tick = 1, do = "spawn", prefab = "dog", name = "usher" }])");
+    CHECK(sandbox.join("ann").error().message == "the usher says no");
+}
+
 }  // namespace rules_test

@@ -62,7 +62,7 @@ public:
     // These fail if too much is waiting, or the server has stopped.
     // A recorded input of a coming tick. One that makes no sense there gives a `refused` act.
     Status command(const std::string& name, const Arguments& arguments = {}) const;
-    // Reliably, to a player who is connected.
+    // Reliably. Up to 256 wait for a player who is still loading, or who has lost its connection and may return.
     Status send(uint32_t player, std::span<const uint8_t> message) const;
     Status kick(uint32_t player, const std::string& why) const;
 

@@ -39,6 +39,8 @@ FAULTS = [
      " || each.tick > in_sync_.may_show()", "", "acknowledged command"),
     ("a command is acknowledged before the disk has it", "server/failover/leadership.cpp",
      "!node_.store.has_saved(each.ticket) || ", "", "acknowledged"),
+    ("a new leader counts players' ids from those who are present", "sim/mechanics/players.cpp",
+     "std::max(world.single<PlayerIds>().last, highest_present)", "highest_present", "two players had the id"),
 ]
 
 

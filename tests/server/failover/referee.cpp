@@ -94,7 +94,7 @@ void Referee::check_history(Tick tick, uint64_t hash) const {
         const Made& made = made_.at(hash);
         applied.insert(made.notes.begin(), made.notes.end());
         for (const int64_t player : made.joins) {
-            if (!players.insert(player).second && false) throw BadInput(joined("two players had the id ", player));
+            if (!players.insert(player).second) throw BadInput(joined("two players had the id ", player));
         }
     }
     for (const auto& [note, due] : notes_) {

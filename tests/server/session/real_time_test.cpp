@@ -39,6 +39,21 @@ TEST_CASE("ticks keep to the rate with no drift") {
     CHECK(report.tick_times.milliseconds(1) == 20);
 }
 
+TEST_CASE("time spent on operators' requests counts in the next tick's") {
+    Rig rig;
+    ScriptedClock clock;
+    clock.cost = [](Tick) { return milliseconds(4); };
+    rig.server->add_observer(clock);
+    // What it spent as a standby does not count.
+    RealTimeReport report{.operator_time = seconds(5)};
+    run_loop(*rig.server, clock, report, [&] {
+        if (rig.world.tick() == 3) report.operator_time = seconds(5) + milliseconds(10);
+        return rig.world.tick() == 10;
+    });
+    CHECK(report.tick_times.milliseconds(0.9) == doctest::Approx(4).epsilon(0.01));
+    CHECK(report.tick_times.milliseconds(1) == 14);
+}
+
 TEST_CASE("a short stall is made up for, and a long one is not") {
     for (const Time stall : {milliseconds(150), milliseconds(60'000)}) {
         Rig rig;
