@@ -4,6 +4,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/progress_log.hpp"
 #include "protocol/recording/series.hpp"
+#include "server/app/recorded_player_ids.hpp"
 
 namespace borough {
 namespace {
@@ -68,6 +69,7 @@ Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path
     Result<UpgradedWorld> upgraded =
         upgrade_checkpoint(options.registry, recording.header(), *last, options.scenario, *executor);
     if (!upgraded) return Fault{.message = upgraded.error().message};
+    retire_recorded_player_ids(recording, upgraded->world);
     log_info("resuming at tick ", last->tick, ", from ", in_quotes(path));
     return LoadedWorld{.executor = std::move(executor),
                        .setup = std::move(upgraded->setup),

@@ -9,6 +9,7 @@
 
 #include "protocol/recording/playback.hpp"
 #include "sim/city/city.hpp"
+#include "sim/mechanics/players.hpp"
 #include "tests/support/shell.hpp"
 
 using namespace borough;
@@ -110,6 +111,16 @@ TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 is read and resumed under an
         CHECK(served["ticks"] == 310);
         CHECK(report("replay verify next.replay --json")["first_tick"] == 300);
     }
+}
+
+TEST_CASE_FIXTURE(FirstRelease, "a world of 0.1 that is resumed gives out no id that its recording has") {
+    REQUIRE(run("borough replay players town.replay") == 0);
+    INFO(out);
+    report("serve --resume town.replay --record next.replay --ticks 1 --listen 127.0.0.1:0 --http off --json");
+    Recording next = *Recording::open(folder / "next.replay");
+    const Registry registry = city_registry();
+    const World world = load(registry, next.header().map, *next.checkpoint(300), World::serial()).or_throw();
+    CHECK(last_player_id(world) == 2);
 }
 
 TEST_CASE_FIXTURE(FirstRelease, "a key of 0.1 admits its tokens, unless its ban file names their account") {
