@@ -15,15 +15,15 @@ constexpr size_t max_names_listed = 20;
 Status compare_rules(const Registry& registry, std::span<const Rules> stored, UpgradeReport& report) {
     for (const Rules& old : stored) {
         const auto own = std::ranges::find(registry.rules(), old.name, &Rules::name);
-        const std::string named = "the rules of " + in_quotes(old.name);
-        const std::string version = std::to_string(old.version);
         if (own == registry.rules().end()) {
-            report.add(LineKind::loss, "the rules " + in_quotes(old.name + " " + version) + " no longer apply");
+            const std::string named = old.name + " " + std::to_string(old.version);
+            report.add(LineKind::loss, "the rules " + in_quotes(named) + " no longer apply");
         } else if (own->version < old.version) {
-            return Error{"it has version " + version + " of " + named + ", and this build has the older version " +
-                         std::to_string(own->version)};
+            return Error{"it has version " + std::to_string(old.version) + " of the rules of " + in_quotes(old.name) +
+                         ", and this build has the older version " + std::to_string(own->version)};
         } else if (own->version > old.version) {
-            report.add(LineKind::change, named + " go from version " + version + " to " + std::to_string(own->version));
+            report.add(LineKind::change, "the rules of " + in_quotes(old.name) + " go from version " +
+                                             std::to_string(old.version) + " to " + std::to_string(own->version));
         }
     }
     for (const Rules& own : registry.rules()) {
@@ -139,7 +139,9 @@ Result<UpgradedWorld> upgrade(const Registry& registry, const StoredWorld& store
     if (const Status newer = compare_rules(registry, stored.rules, report); !newer) return newer.error();
     const Result<Archive> archive = Archive::parse(stored.state);
     if (!archive) return archive.error();
-    Result<World> world = load(registry, stored.map, migrate_state(registry, *archive, report), executor);
+    const Result<Bytes> state = migrate_state(registry, *archive, report);
+    if (!state) return state.error();
+    Result<World> world = load(registry, stored.map, *state, executor);
     if (!world) return world.error();
     const Tick now = world->tick();
 

@@ -31,6 +31,20 @@ const FieldInfo* field_for(const Schema& schema, const StoredTable& table, const
     return found != schema.fields.end() ? &*found : nullptr;
 }
 
+// The column that says which entities have a component. Null for the world's own tables.
+const StoredColumn* membership_of(const StoredTable& table) {
+    if (table.storage == Storage::rows) return nullptr;
+    return table.find(table.storage == Storage::packed ? Table::owners_column : Table::present_column);
+}
+
+Status check_stored_table(const Archive& archive, const StoredTable& table, const TableInfo& info) {
+    const bool lacks_members = table.storage != Storage::rows && membership_of(table) == nullptr;
+    if (lacks_members || archive.find(table.name) != &table) return Error{in_quotes(table.name) + " is damaged"};
+    if (table.rows >= info.min_rows && table.rows <= info.max_rows) return {};
+    return Error{in_quotes(table.name) + " has " + std::to_string(table.rows) + " rows, and this build allows " +
+                 std::to_string(info.min_rows) + " to " + std::to_string(info.max_rows)};
+}
+
 // The new number of each stored choice, or -1. One whose name has gone has been renamed if a new name has its number.
 std::vector<int64_t> renumbered_choices(const StoredColumn& column, const FieldInfo& field) {
     std::vector<int64_t> numbers;
@@ -76,17 +90,15 @@ public:
         : stored_(stored), schema_(schema), names_(names), report_(report) {}
 
     void write(ArchiveWriter& writer) {
-        std::vector<const StoredColumn*> membership;
+        const StoredColumn* membership = membership_of(stored_);
         for (const StoredColumn& column : stored_.columns) {
-            if (column.info.name.starts_with('@')) {
-                membership.push_back(&column);
-            } else if (field_for(schema_, stored_, column) == nullptr) {
+            if (&column != membership && field_for(schema_, stored_, column) == nullptr)
                 names_.dropped_fields.push_back(path(column.info.name));
-            }
         }
-        writer.begin_table(stored_.name, stored_.storage, stored_.rows, membership.size() + schema_.fields.size());
-        for (const StoredColumn* column : membership)
-            writer.add_column(column->info, column->data.data(), column->info.size());
+        const size_t columns = schema_.fields.size() + (membership != nullptr ? 1 : 0);
+        writer.begin_table(stored_.name, stored_.storage, stored_.rows, columns);
+        if (membership != nullptr)
+            writer.add_column(membership->info, membership->data.data(), membership->info.size());
         for (const FieldInfo& field : schema_.fields) write_field(writer, field);
     }
 
@@ -181,10 +193,11 @@ const StoredColumn* column_for(const StoredTable& table, const FieldInfo& field)
     return column != nullptr || field.former_name.empty() ? column : table.find(field.former_name);
 }
 
-Bytes migrate_state(const Registry& registry, const Archive& stored, UpgradeReport& report) {
+Result<Bytes> migrate_state(const Registry& registry, const Archive& stored, UpgradeReport& report) {
     std::vector<std::pair<const StoredTable*, const TableInfo*>> kept;
     for (const StoredTable& table : stored.tables) {
         if (const TableInfo* info = table_for(registry, table)) {
+            if (const Status sound = check_stored_table(stored, table, *info); !sound) return sound.error();
             kept.emplace_back(&table, info);
         } else {
             report.add(MigrationKind::loss,

@@ -10,7 +10,7 @@ namespace borough {
 const StoredColumn* column_for(const StoredTable& table, const FieldInfo& field);
 
 // The state with the registry's tables and fields, and values that fit them.
-Bytes migrate_state(const Registry& registry, const Archive& stored, UpgradeReport& report);
+Result<Bytes> migrate_state(const Registry& registry, const Archive& stored, UpgradeReport& report);
 
 // Renames and drops the keys of a stored scenario as migrate_state() does the fields that they set.
 void migrate_keys(const Registry& registry, const Archive& stored, Setup& setup);

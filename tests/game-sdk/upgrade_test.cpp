@@ -408,6 +408,40 @@ TEST_CASE("an upgrade that cannot be made says why") {
     CHECK(saga.upgrade_to(refusing) == "on_upgrade failed: too soon");
 }
 
+TEST_CASE("a list is never cut to fit a new version") {
+    const auto with_room_for = [](uint32_t version, uint32_t rows) {
+        Game game("quest", version);
+        game.table<Shield>(rows);
+        game.on_set_up(
+            [version](game::World& world) { return world.put_rows(std::vector<Shield>(version == 1 ? 3 : 0)); });
+        return game;
+    };
+    Saga saga(with_room_for(1, 4), "");
+    CHECK(saga.upgrade_to(with_room_for(2, 2)) == R"("shield" has 3 rows, and this build allows 0 to 2)");
+    REQUIRE(saga.upgrade_to(with_room_for(2, 3)) == "");
+    CHECK(saga.world->table<Shield>().size() == 3);
+}
+
+TEST_CASE("a damaged checkpoint is upgraded to a world that runs, or refused") {
+    const Saga saga(first_version(), guarded);
+    const Registry next = game::Access::definition(second_version()).registry();
+    Bytes whole;
+    save(*saga.world, whole);
+    uint32_t refused = 0;
+    constexpr uint32_t trials = 300;
+    for (uint32_t seed = 0; seed < trials; ++seed) {
+        Random random(seed, 0, {}, "test.damage");
+        Bytes state = whole;
+        for (int i = 0; i < 4; ++i) state[random.below(state.size())] = static_cast<uint8_t>(random.next());
+        const StoredWorld stored{saga.world->registry().rules(), {}, saga.setup, saga.world->shared_map(), state};
+        Result<UpgradedWorld> upgraded = upgrade(next, stored, nullptr);
+        if (upgraded) step(upgraded->world, {});
+        refused += upgraded ? 0 : 1;
+    }
+    CHECK(refused > 0);
+    CHECK(refused < trials);
+}
+
 TEST_CASE("a world at tick 0 is set up afresh, as its recording will be verified") {
     Saga saga(first_version(), "");
     saga.world->table<Clock>()[&Clock::tick][0] = 0;

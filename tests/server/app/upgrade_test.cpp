@@ -178,6 +178,38 @@ TEST_SUITE("slow" * doctest::skip()) {
         rollout.check_recordings();
     }
 
+    TEST_CASE("upgrade by handover: two servers are replaced in turn, each in its own data folder") {
+        const ScratchDir folder;
+        const std::string town = folder.write("town.toml", quest_town);
+        Realm realm;
+        const auto start = [&](std::optional<Operated>& server, const std::string& data, std::string_view game) {
+            server.emplace(
+                std::vector<std::string>{town, "--data-dir", folder / data, "--etcd", realm.etcd_url(), "--world",
+                                         "harbour", "--key-file", realm.key.path, "--lease", "10"},
+                game);
+        };
+        std::optional<Operated> first;
+        std::optional<Operated> second;
+        start(first, "first", "quest_1");
+        REQUIRE(realm.until([&] { return first->get("/readyz").status == 200; }));
+        start(second, "second", "quest_1");
+        REQUIRE(realm.until([&] { return first->metric("heirs") == 1; }));
+
+        second->process.signal(SIGTERM);
+        CHECK(second->process.status() == 0);
+        start(second, "second", "quest_2");
+        realm.reconnect_to(first->udp + "," + second->udp);
+        REQUIRE(realm.until([&] { return first->metric("upgrade_ready") == 1 && first->metric("heirs") == 0; }));
+        CHECK(!mentions(second->process.err(), "upgraded"));
+        realm.recovery_from([&] { first->process.signal(SIGTERM); });
+        CHECK(own_field(*realm.player, "shield.charge") == 101);
+
+        CHECK(first->process.status() == 0);
+        start(first, "first", "quest_2");
+        CHECK(realm.until([&] { return second->metric("heirs") == 1; }));
+        CHECK(!mentions(first->process.err(), "upgraded"));
+    }
+
     TEST_CASE("upgrade by handover: 10,000 entities") {
         Rollout rollout(source_dir() / "tools/bench/crowd-10k.toml");
         const double pause =
