@@ -147,7 +147,7 @@ void Recorder::write_ticks(Tick first, std::span<const TickRecord> ticks) {
         saved_tick_ = written_tick_;
         return;
     }
-    // Blocks share a sync when the disk is behind. The next may hold a second, at the lowest tick rate.
+    // Blocks share a sync when the disk is behind. The next one must still fit within the limit.
     if (is_last_waiting || written_tick_ - saved_tick_ > (max_unsynced_seconds - 1) * tick_rate_) sync_file();
 }
 
@@ -183,7 +183,11 @@ bool Recorder::begin_stored_file(ByteView checkpoint, const Turn& turn) {
     const Need need = file_ ? Need::optional : Need::vital;
     Result<OpenFile> next = options_.store->begin_file(opening(*turn.next_file, checkpoint), need);
     if (!next) {
-        if (!file_) fail(next.error().message);
+        if (!file_) {
+            fail(next.error().message);
+        } else if (options_.on_failure) {
+            options_.on_failure("the recording is not rotated: " + next.error().message);
+        }
         return false;
     }
     if (file_) {

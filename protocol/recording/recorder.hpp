@@ -17,7 +17,7 @@ struct RecordOptions {
     uint32_t rotate_seconds = 0;       // 0 keeps to one file
     // A real-time loop never waits for the disk: it puts checkpoints off, and gives up when too far behind.
     bool real_time = false;
-    // Told once for each file that could not be completed, on the writing thread.
+    // Told once for each file that could not be begun or completed, on the writing thread.
     std::function<void(const std::string&)> on_failure;
     // In place of `path`. Every block of ticks is then synced, and a recording that stops begins again when it can.
     RecordingStore* store = nullptr;

@@ -55,12 +55,13 @@ Result<std::vector<SeriesFile>> rotated_files(const std::string& path) {
 }
 
 Result<std::vector<SeriesFile>> later_files(const std::string& path) {
-    const SeriesFile place = parse_rotated(path).value_or(SeriesFile{path});
-    Result<std::vector<SeriesFile>> files = rotated_files(place.path);
-    if (files) std::erase_if(*files, [&](const SeriesFile& file) { return file.number <= place.number; });
+    Result<std::vector<SeriesFile>> files = rotated_files(path);
+    const std::optional<SeriesFile> place = parse_rotated(path);
+    // The name of a first file may look as if it had a number, as "day.2026.replay" does.
+    if (!files || !files->empty() || !place) return files;
+    files = rotated_files(place->path);
+    if (files) std::erase_if(*files, [&](const SeriesFile& file) { return file.number <= place->number; });
     return files;
 }
-
-bool is_rotated_path(const std::string& path) { return parse_rotated(path).has_value(); }
 
 }  // namespace borough

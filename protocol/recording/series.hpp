@@ -22,7 +22,4 @@ Result<std::vector<SeriesFile>> rotated_files(const std::string& path);
 // The files that come after this one, which may be anywhere in its series.
 Result<std::vector<SeriesFile>> later_files(const std::string& path);
 
-// Whether it has a name that rotation gives.
-bool is_rotated_path(const std::string& path);
-
 }  // namespace borough

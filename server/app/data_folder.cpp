@@ -73,17 +73,18 @@ Replayed<LoadedWorld> DataFolder::recover(const ResumeOptions& options) {
         fault.message = joined("cannot go on with the world in ", in_quotes(path_), ": ", fault.message);
         return fault;
     };
-    const std::vector<SeriesFile> files = disk_.recordings().or_throw();
+    std::vector<SeriesFile> files = disk_.recordings().or_throw();
     // By number and not by tick, since a standby may have gone back to its leader's earlier tick.
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-        Replayed<std::optional<Recording>> recording = open_unless_half_begun(file->path);
+    std::ranges::reverse(files);
+    for (const SeriesFile& file : files) {
+        Replayed<std::optional<Recording>> recording = open_unless_half_begun(file.path);
         if (!recording) return refusal(recording.error());
         if (!*recording) continue;
         // After kill -9 its end may be in memory alone, and this server is about to vouch for it.
-        OpenFile::read(file->path).or_throw().sync().or_throw();
-        sync_folder_of(file->path).or_throw();
-        disk_.keep_from(file->number);
-        Replayed<LoadedWorld> world = resume_world(**recording, file->path, options);
+        OpenFile::read(file.path).or_throw().sync().or_throw();
+        sync_folder_of(file.path).or_throw();
+        disk_.keep_from(file.number);
+        Replayed<LoadedWorld> world = resume_world(**recording, file.path, options);
         if (!world) return refusal(world.error());
         return world;
     }

@@ -82,18 +82,19 @@ Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path
 Replayed<LoadedWorld> resume_series(const std::string& path, const ResumeOptions& options) {
     Replayed<Recording> named = Recording::open(path);
     if (!named) return named.error();
-    const std::vector<SeriesFile> files = later_files(path).or_throw();
-    if (!files.empty() && is_rotated_path(path)) {
+    std::vector<SeriesFile> files = later_files(path).or_throw();
+    if (!files.empty() && rotated_files(path).or_throw().empty()) {
         log_warning("going back to the end of ", in_quotes(path), ", although its series goes on to ",
                     in_quotes(files.back().path));
         return resume_world(*named, path, options);
     }
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-        Replayed<std::optional<Recording>> later = open_unless_half_begun(file->path);
+    std::ranges::reverse(files);
+    for (const SeriesFile& file : files) {
+        Replayed<std::optional<Recording>> later = open_unless_half_begun(file.path);
         if (!later) return later.error();
         if (!*later) continue;
-        if (continues(**later, *named)) return resume_world(**later, file->path, options);
-        log_warning(in_quotes(file->path), " is passed over, as it is of another run than ", in_quotes(path));
+        if (continues(**later, *named)) return resume_world(**later, file.path, options);
+        log_warning(in_quotes(file.path), " is passed over, as it is of another run than ", in_quotes(path));
     }
     return resume_world(*named, path, options);
 }

@@ -51,6 +51,16 @@ RecordOptions record_options(const ServerConfig& config, DataFolder* folder) {
     return options;
 }
 
+std::optional<BanList> listed_bans(const std::string& file, DataFolder* folder) {
+    if (file.empty()) return std::nullopt;
+    std::optional<BanList> listed = open_ban_file(file);
+    if (listed || folder == nullptr || folder->stored_state().data.bans.empty()) return listed;
+    // Were it left empty, the next start would take everybody to have been unbanned.
+    const Status saved = folder->save_bans(file, folder->stored_state().data.bans);
+    if (!saved) std::remove(file.c_str());
+    return std::nullopt;
+}
+
 NodeState first_node_state(const DataFolder* folder) {
     std::random_device random;
     NodeState state = folder != nullptr ? folder->stored_state() : NodeState{};
@@ -70,7 +80,7 @@ ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_conf
       recording(record_options(config, folder.get())),
       store(first_node_state(folder.get()),
             [this](const NodeState& state, auto done) { save_to_disk(state, std::move(done)); }),
-      operator_state(store.state.node, config.ban_file.empty() ? std::nullopt : open_ban_file(config.ban_file)),
+      operator_state(store.state.node, listed_bans(config.ban_file, folder.get())),
       ticks_left(config.ticks),
       http_(http::listen(config.http, listen_point.address.port == 0)) {
     if (config.agones) agones_port_ = agones_port().or_throw();

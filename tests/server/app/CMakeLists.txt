@@ -1,5 +1,5 @@
 find_package(nlohmann_json CONFIG REQUIRED)
-borough_test(serve LINK borough_c borough_city borough_client borough_failover borough_http borough_soak nlohmann_json::nlohmann_json
+borough_test(serve LINK borough_app borough_c borough_city borough_client borough_failover borough_http borough_soak nlohmann_json::nlohmann_json
   OPTIONAL python)
 add_dependencies(test_serve bench_streaming borough example_shoot example_walk)
 # A comma would split the generator expression.

@@ -55,6 +55,7 @@ public:
     Started(const Started&) = delete;
     Started& operator=(const Started&) = delete;
 
+    pid_t id() const { return pid_; }
     void signal(int number) const {
         if (!ended_) kill(pid_, number);
     }

@@ -53,7 +53,8 @@ public:
     Member& add(std::vector<std::string> words = {}, std::string_view program = "borough") {
         const std::string recording = folder_ / ("node" + std::to_string(members.size()) + ".replay");
         words.insert(words.end(), {"--etcd", broken_member_->address().text() + "," + url_, "--world", "harbour",
-                                   "--key-file", key.path, "--record", recording});
+                                   "--key-file", key.path});
+        if (std::ranges::count(words, "--data-dir") == 0) words.insert(words.end(), {"--record", recording});
         words.insert(words.end(), {"--evidence", folder_ / "evidence"});
         words.insert(words.end(), flags_.begin(), flags_.end());
         return members.emplace_back(words, recording, program);
