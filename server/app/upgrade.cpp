@@ -21,12 +21,13 @@ Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const Recordi
     Result<UpgradedWorld> upgraded = upgrade(registry, stored, scenario ? &scenario->setup : nullptr, executor);
     if (upgraded && upgraded->world.tick() != checkpoint.tick)
         upgraded = Error{joined("its checkpoint holds tick ", upgraded->world.tick())};
+    const bool is_other_map = scenario && scenario->map_hash != header.map->hash();
+    const std::string keeps_map = "the world keeps its map, which is not the scenario's";
     if (!upgraded) {
         return Error{joined("the world of tick ", checkpoint.tick, " (", rules_text(header.origin.rules),
-                            ") cannot be upgraded: ", upgraded.error().message)};
+                            ") cannot be upgraded: ", upgraded.error().message, is_other_map ? "; " + keeps_map : "")};
     }
-    if (scenario && scenario->map_hash != header.map->hash())
-        upgraded->report.add(UpgradeReport::Kind::remark, "the world keeps its map, which is not the scenario's");
+    if (is_other_map) upgraded->report.add(UpgradeReport::Kind::remark, keeps_map);
     return upgraded;
 }
 

@@ -68,14 +68,14 @@ TEST_CASE_FIXTURE(Home, "restart: one command line goes on after a stop and a ki
     // A start that fails must not leave an empty ban file, which would unban everybody.
     std::filesystem::remove(path + "/bans.txt");
     check_serve_fails(words({"missing.toml"}), "mistake");
+    check_serve_fails(words({"--map", "city", "--set", "city.blocks=[1,1]"}), "keeps its map");
 
-    const Operated server(words({"--seed", "9", "--map", "city", "--set", "city.blocks=[1,1]"}));
+    const Operated server(words({"--seed", "9"}));
     CHECK(first_tick_of(recordings().back()) >= on_disk);
     CHECK(eventually([&] { return server.metric(R"(entities{kind="dog"})") == 1; }));
     CHECK(server.get("/bans").json()["bans"] == nlohmann::json{"foe"});
     CHECK(server.get("/commands").json()["scheduled"].at(0)["tick"] == 1'000'000);
-    CHECK(eventually([&] { return mentions(server.process.err(), "seed is 9 and the stored world's is 1"); }));
-    CHECK(mentions(server.process.err(), "map is not the stored world's"));
+    CHECK(eventually([&] { return mentions(server.process.err(), "keeps its seed of 1"); }));
     verify_all();
 }
 
