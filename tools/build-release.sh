@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # tools/build-release.sh VERSION builds a release from git history, installs it and prints where.
 # That is build-releases/VERSION, or $BOROUGH_RELEASES/VERSION. Its source is kept there too, in src/.
+# Its bin/borough is the runner for that release's recordings: give it to `borough runners add`.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"

@@ -14,7 +14,8 @@ struct ChildOptions {
     int socket = -1;          // both input and output
     std::string output_path;  // replaced
     std::string log_path;     // standard error is added to it
-    // Ctrl-C is then for the parent alone, and the child is killed if the thread that started it ends.
+    // Ctrl-C is then for the parent alone, and the child is killed if the thread that started it ends. It
+    // inherits no files or ports but its standard streams.
     bool supervised = false;
 };
 

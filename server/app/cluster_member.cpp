@@ -107,6 +107,7 @@ private:
 
     ReplicaOptions replica_options() {
         ReplicaOptions options;
+        options.simulators = process_.hooks.simulators;
         options.on_join = [this](const World& world, const Setup& setup) {
             if (world_ && !is_new_) {
                 log_info("this server's own world had reached tick ", world_->tick(), ", and it now follows the ",

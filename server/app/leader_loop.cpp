@@ -13,7 +13,8 @@ LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup,
       transport_(leadership_ ? leadership_->guard(std::move(process.port.transport))
                              : std::move(process.port.transport)),
       server_(world, setup, *transport_, process.settings),
-      hub_(*transport_, world, setup, {process.config.recording.checkpoint_seconds}),
+      hub_(*transport_, world, setup,
+           {.checkpoint_seconds = process.config.recording.checkpoint_seconds, .simulators = process.hooks.simulators}),
       part_times_(server_.tick_parts().size()) {
     ++process.times_led;
     commit_operator_state([&process, leadership](const Status& kept) {

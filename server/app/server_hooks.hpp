@@ -21,6 +21,8 @@ struct ServerHooks {
     std::function<TickListener(http::Server&, const ListenPoint&)> open_viewer;
     // This standby has diverged from its leader.
     std::function<void(const Evidence&, const Executor&)> on_mismatch;
+    // In other processes, for ticks that are in dispute.
+    Simulators simulators;
 };
 
 }  // namespace borough

@@ -6,23 +6,29 @@
 
 namespace borough {
 
-Disagreement::Disagreement(RecordingHeader header, Checkpoint before, TickRecord servers, const World& world)
+Disagreement::Disagreement(RecordingHeader header, Checkpoint before, TickRecord servers, const World& world,
+                           Simulators simulators)
     : registry_(&world.registry()),
-      executor_(&world.executor()),
+      simulators_(std::move(simulators)),
       header_(std::move(header)),
       before_(std::move(before)),
       servers_(std::move(servers)),
       after_(checkpoint_of(world)),
       dispute_{{after_.tick, after_.hash}} {
-    if (const std::optional<Probe> probe = repeat({})) dispute_.systems = probe->hashes;
+    if (const Result<Probe> probe = repeat({})) dispute_.systems = probe->hashes;
 }
 
-std::optional<Probe> Disagreement::repeat(std::span<const SystemHash> other_side) const {
-    Result<World> world = load(*registry_, header_.map, before_, *executor_);
-    if (!world) return std::nullopt;
-    Probe probe = probe_tick(*world, servers_.inputs, other_side);
-    if (probe.last_hash() != after_.hash) return std::nullopt;
-    return probe;
+Result<Probe> Disagreement::repeat(std::span<const SystemHash> other_side) const {
+    if (!simulators_) return Error{"the replica makes no tick again"};
+    try {
+        const std::unique_ptr<Simulator> simulator = simulators_({.keep_waiting = for_at_most(diagnosis_time)});
+        simulator->start(header_, &before_).or_throw();
+        Probe probe = simulator->probe(servers_, other_side);
+        if (probe.last_hash() == after_.hash) return probe;
+        return Error{"the replica made the tick again from the state before it, and got another hash than it had live"};
+    } catch (const BadInput& error) {
+        return Error{std::string("on the replica ") + error.what()};
+    }
 }
 
 Evidence Disagreement::evidence(ByteView report, const std::optional<replication::VoteResult>& result) const {
@@ -46,11 +52,10 @@ Evidence Disagreement::evidence(ByteView report, const std::optional<replication
     const Probe servers_probe = servers ? servers->probe(tick).value_or(Probe{}) : Probe{};
 
     Bytes findings;
-    if (const std::optional<Probe> probe = repeat(servers_probe.hashes)) {
+    if (const Result<Probe> probe = repeat(servers_probe.hashes)) {
         append_probe(findings, tick, *probe);
     } else {
-        append_note(findings, tick, replication::unknown_note,
-                    "the replica made the tick again from the state before it, and got another hash than it had live");
+        append_note(findings, tick, replication::unknown_note, probe.error().message);
     }
     append_checkpoint(findings, after_);
     made.replica =

@@ -5,11 +5,15 @@
 // its state after the first system at which those differ.
 
 #include "protocol/replication/messages.hpp"
+#include "server/replication/simulator.hpp"
 
 namespace borough {
 
 inline constexpr std::string_view server_evidence_file = "server.replay";
 inline constexpr std::string_view replica_evidence_file = "replica.replay";
+
+// For each process that makes the one tick again, or examines evidence.
+inline constexpr std::chrono::seconds diagnosis_time{120};
 
 struct Evidence {
     Tick tick = 0;
@@ -23,7 +27,8 @@ struct Evidence {
 // What a replica knows by itself of a tick that came out differently.
 class Disagreement {
 public:
-    Disagreement(RecordingHeader header, Checkpoint before, TickRecord servers, const World& world);
+    Disagreement(RecordingHeader header, Checkpoint before, TickRecord servers, const World& world,
+                 Simulators simulators);
 
     const replication::Dispute& dispute() const { return dispute_; }
     replication::TickHash last_agreed() const { return {before_.tick, before_.hash}; }
@@ -31,11 +36,11 @@ public:
     Evidence evidence(ByteView report, const std::optional<replication::VoteResult>& result) const;
 
 private:
-    // Nothing if the tick now comes out otherwise than it did.
-    std::optional<Probe> repeat(std::span<const SystemHash> other_side) const;
+    // Fails if the tick now comes out otherwise than it did.
+    Result<Probe> repeat(std::span<const SystemHash> other_side) const;
 
     const Registry* registry_;
-    const Executor* executor_;
+    Simulators simulators_;
     RecordingHeader header_;
     Checkpoint before_;
     TickRecord servers_;

@@ -3,35 +3,63 @@
 #include "protocol/io/log.hpp"
 #include "protocol/recording/blocks.hpp"
 #include "sim/world/checkpoint.hpp"
-#include "sim/world/step.hpp"
 
 namespace borough {
+namespace {
 
-Bytes Rerun::make_report(const Registry& registry, std::shared_ptr<const Map> map,
-                         std::span<const SystemHash> other_side, const std::atomic<bool>& cancelled) const {
-    const Tick wanted = start->tick + static_cast<Tick>(ticks.size());
-    Bytes blocks;
-    const auto unknown = [&](const std::string& why) {
-        append_note(blocks, wanted, replication::unknown_note, why);
-        return blocks;
+// The other process has one thread, and may have a busy machine.
+constexpr std::chrono::seconds rerun_time{60};
+constexpr uint32_t rerun_seconds_per_world_second = 10;
+constexpr size_t ticks_per_request = 16;
+
+// Throws BadInput if the simulator breaks down.
+Result<Bytes> rerun_blocks(const Rerun& rerun, Simulator& simulator, const RecordingHeader& header,
+                           std::span<const SystemHash> other_side) {
+    if (const Result<uint64_t> started = simulator.start(header, rerun.start.get()); !started)
+        return Error{"on the server " + started.error().message};
+    const auto unlike_live = [&](size_t index) {
+        return Error{joined("the server made tick ", rerun.start->tick + index + 1,
+                            " again from its checkpoint of tick ", rerun.start->tick,
+                            " and got another hash than it had live")};
     };
-    Result<World> world = load(registry, std::move(map), *start, World::serial());
-    if (!world) return unknown("on the server " + world.error().message);
-    Probe probe;
-    for (const auto& tick : ticks) {
-        if (cancelled) return unknown("the server stopped before it had made the tick again");
-        if (tick == ticks.back()) {
-            probe = probe_tick(*world, tick->inputs, other_side);
-        } else {
-            step(*world, tick->inputs);
+    const size_t last = rerun.ticks.size() - 1;
+    for (size_t done = 0; done < last;) {
+        std::vector<TickRecord> batch;
+        for (size_t i = done; i < std::min(last, done + ticks_per_request); ++i) batch.push_back(*rerun.ticks[i]);
+        for (const uint64_t hash : simulator.run(batch)) {
+            if (hash != rerun.ticks[done]->hash) return unlike_live(done);
+            ++done;
         }
-        if (hash_of(*world) == tick->hash) continue;
-        return unknown(joined("the server made tick ", world->tick(), " again from its checkpoint of tick ",
-                              start->tick, " and got another hash than it had live"));
     }
-    append_probe(blocks, wanted, probe);
-    append_checkpoint(blocks, checkpoint_of(*world));
+    const Probe probe = simulator.probe(*rerun.ticks[last], other_side);
+    if (probe.last_hash() != rerun.ticks[last]->hash) return unlike_live(last);
+    const Checkpoint after = simulator.state();
+    Bytes blocks;
+    append_probe(blocks, after.tick, probe);
+    append_checkpoint(blocks, after);
     return blocks;
+}
+
+}  // namespace
+
+Bytes Rerun::make_report(const Simulators& simulators, const RecordingHeader& header,
+                         std::span<const SystemHash> other_side, const std::atomic<bool>& cancelled) const {
+    const auto unknown = [&](const std::string& why) {
+        Bytes note;
+        append_note(note, start->tick + static_cast<Tick>(ticks.size()), replication::unknown_note, why);
+        return note;
+    };
+    if (cancelled) return unknown("the server stopped before it had made the tick again");
+    const std::chrono::seconds allowed(ticks.size() * rerun_seconds_per_world_second /
+                                       std::max(header.setup.tick_rate, 1U));
+    const std::function<bool()> has_time = for_at_most(rerun_time + allowed);
+    try {
+        const auto simulator = simulators({.keep_waiting = [&] { return !cancelled && has_time(); }});
+        Result<Bytes> blocks = rerun_blocks(*this, *simulator, header, other_side);
+        return blocks ? std::move(*blocks) : unknown(blocks.error().message);
+    } catch (const BadInput& error) {
+        return unknown(joined("on the server ", error.what()));
+    }
 }
 
 // Both buffers are filled now, as the first touch of fresh memory would make a tick late.

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "protocol/replication/messages.hpp"
+#include "server/replication/simulator.hpp"
 
 namespace borough {
 
@@ -13,8 +14,8 @@ struct Rerun {
     std::vector<std::shared_ptr<const TickRecord>> ticks;  // from the one after `start` to the one that is wanted
 
     // Blocks of a recording: the last tick system by system and the state after it, or a note on why not.
-    Bytes make_report(const Registry& registry, std::shared_ptr<const Map> map, std::span<const SystemHash> other_side,
-                      const std::atomic<bool>& cancelled) const;
+    Bytes make_report(const Simulators& simulators, const RecordingHeader& header,
+                      std::span<const SystemHash> other_side, const std::atomic<bool>& cancelled) const;
 };
 
 // A server's recent past: two checkpoints, and every tick since the older.

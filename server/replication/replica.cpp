@@ -209,7 +209,7 @@ void Replica::check_tick() {
     }
     log_error("mismatch at tick ", world_->tick(), ": the server has ", hash_text(servers.hash), " and this replica ",
               hash_text(hash), "; asking for the server's state");
-    disagreement_.emplace(header_, std::move(agreed_), std::move(servers), *world_);
+    disagreement_.emplace(header_, std::move(agreed_), std::move(servers), *world_, options_.simulators);
     drop_world();
     send(replication::dispute_kind, packed_bytes(disagreement_->dispute()));
 }

@@ -24,6 +24,8 @@ struct ReplicaOptions {
     std::function<void(const Evidence&)> on_mismatch;
     // For a standby: carries a leader's checkpoint over to this build's newer rules.
     std::function<Result<UpgradedWorld>(const RecordingHeader&, const Checkpoint&, bool is_rehearsal)> upgrade;
+    // For a tick that came out differently. With none, the evidence has only the state at its end.
+    Simulators simulators;
 };
 
 // Makes a server's world again from its inputs, and compares each tick's hash.

@@ -204,18 +204,20 @@ void ReplicaHub::open_dispute(Follower& follower, const replication::Dispute& di
     const bool busy = reports_.size() >= max_desync_reports;
     DesyncReport* report = follower.report = &reports_.emplace_back();
     report->dispute = dispute;
-    if (!busy) report->rerun = history_.rerun_of(tick);
+    if (!busy && options_.simulators) report->rerun = history_.rerun_of(tick);
     if (!report->rerun) {
         Bytes note;
+        const char* why =
+            options_.simulators ? "the server no longer holds the tick" : "the server makes no tick again";
         append_note(note, tick, replication::unknown_note,
-                    busy ? "the server was answering too many other disputes" : "the server no longer holds the tick");
+                    busy ? "the server was answering too many other disputes" : why);
         report->blocks = std::make_shared<const Bytes>(std::move(note));
         report->done = true;
         return;
     }
     post(rerunner_, [this, report] {
         report->blocks = std::make_shared<const Bytes>(
-            report->rerun->make_report(registry_, header_.map, report->dispute.systems, closing_));
+            report->rerun->make_report(options_.simulators, header_, report->dispute.systems, closing_));
         report->done = true;
     });
 }

@@ -14,6 +14,7 @@ struct HubOptions {
     uint32_t checkpoint_seconds = 60;
     Time vote_wait = std::chrono::seconds(10);  // for other replicas to reach a tick that is in dispute
     bool wait_for_threads = false;              // so that a seeded test runs the same way each time
+    Simulators simulators;  // for ticks that are in dispute; with none, a replica gets only the vote
 };
 
 struct HubTotals {

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace {
 
@@ -44,6 +45,8 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) {
+    // A store that cannot exist, so that no test meets the runners of whoever runs it.
+    setenv("BOROUGH_RUNNERS", "/dev/null/runners", 1);
     doctest::registerReporter<TallyListener>("tally", 0, false);
     doctest::Context context(argc, argv);
     const int status = context.run();

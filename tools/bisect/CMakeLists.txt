@@ -1,1 +1,1 @@
-borough_library(bisect FOLDERS . PUBLIC borough_replay PRIVATE borough_io borough_replicas)
+borough_library(bisect FOLDERS . PUBLIC borough_replay borough_replicas PRIVATE borough_io)

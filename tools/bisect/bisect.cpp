@@ -23,6 +23,11 @@ void note_makers(const Origin& a, const Origin& b, Findings& findings) {
     }
 }
 
+std::unique_ptr<Simulator> new_simulator(const Playback& playback, const Simulators& simulators,
+                                         Reloading reloading = Reloading::never) {
+    return simulators ? simulators({reloading}) : local_simulator(playback.registry, playback.executor, reloading);
+}
+
 void require_whole(const Recording& recording) {
     if (recording.broken()) throw BadInput(recording.broken()->message);
 }
@@ -41,8 +46,10 @@ void differ_from_the_start(const Replayed<Checkpoint>& a, const Replayed<Checkpo
 }
 
 // Feeds two simulators the same inputs. `findings` comes with the names of both.
-Findings bisect_simulators(Recording& recording, Simulator& other, const Playback& playback, Findings findings) {
+Findings bisect_simulators(Recording& recording, Simulator& other, const Playback& playback,
+                           const Simulators& simulators, Findings findings) {
     const std::unique_ptr<Simulator> ours = local_simulator(playback.registry, playback.executor);
+    const std::unique_ptr<Simulator> ours_afresh = new_simulator(playback, simulators);
     findings.first = recording.first_tick();
     findings.last = recording.last_tick();
     note_makers(ours->origin(), other.origin(), findings);
@@ -76,7 +83,7 @@ Findings bisect_simulators(Recording& recording, Simulator& other, const Playbac
                 const bool either = a[i] == ticks[i].hash || b[i] == ticks[i].hash;
                 findings.notes.push_back("the recording agrees with " + (either ? alike : "neither"));
             }
-            narrow({findings.a, recording, *ours, a[i]}, {findings.b, recording, other, b[i]}, tick,
+            narrow({findings.a, recording, *ours_afresh, a[i]}, {findings.b, recording, other, b[i]}, tick,
                    playback.on_progress, findings);
             return findings;
         }
@@ -90,18 +97,19 @@ Findings bisect_simulators(Recording& recording, Simulator& other, const Playbac
     findings.notes.push_back("the recording was made by " + maker_text(recording.header().origin));
     findings.b = std::exchange(findings.a, "the recording");
     if (tick == findings.first) {
-        start_as_recorded(*ours, recording).or_throw();
-        differ_from_the_start(recording.checkpoint(tick), ours->state(), findings);
+        start_as_recorded(*ours_afresh, recording).or_throw();
+        differ_from_the_start(recording.checkpoint(tick), ours_afresh->state(), findings);
     } else {
         narrow({findings.a, recording, other, sound(recording.hash_at(tick)), true},
-               {findings.b, recording, *ours, hash}, tick, playback.on_progress, findings);
+               {findings.b, recording, *ours_afresh, hash}, tick, playback.on_progress, findings);
     }
     return findings;
 }
 
 }  // namespace
 
-Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, const Playback& playback) {
+Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, const Playback& playback,
+                           const Simulators& simulators) {
     Findings findings{a.name, b.name, std::max(a.recording.first_tick(), b.recording.first_tick()),
                       std::min(a.recording.last_tick(), b.recording.last_tick())};
     const auto range_of = [](const NamedRecording& side) {
@@ -135,8 +143,8 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
             findings.tick = tick;
             findings.causes = input_differences(in_a.inputs, in_b.inputs);
         } else {
-            const std::unique_ptr<Simulator> first = local_simulator(playback.registry, playback.executor);
-            const std::unique_ptr<Simulator> second = local_simulator(playback.registry, playback.executor);
+            const std::unique_ptr<Simulator> first = new_simulator(playback, simulators);
+            const std::unique_ptr<Simulator> second = new_simulator(playback, simulators);
             narrow({a.name, a.recording, *first, in_a.hash, true}, {b.name, b.recording, *second, in_b.hash, true},
                    tick, playback.on_progress, findings);
         }
@@ -150,26 +158,27 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
     return findings;
 }
 
-Findings bisect_evidence(Recording& server, Recording& replica, const Playback& playback) {
+Findings bisect_evidence(Recording& server, Recording& replica, const Playback& playback,
+                         const Simulators& simulators) {
     for (const Recording* side : {&server, &replica}) {
         if (const std::optional<Fault> damage = side->find_damage()) throw BadInput(damage->message);
         if (side->truncated()) throw BadInput("the evidence is truncated");
     }
-    Findings findings = bisect_recordings({"the server", server}, {"the replica", replica}, playback);
+    Findings findings = bisect_recordings({"the server", server}, {"the replica", replica}, playback, simulators);
     if (const std::string result = replica.note(replication::vote_result_note); !result.empty()) {
         findings.notes.insert(findings.notes.begin(), printable(result));
     }
     return findings;
 }
 
-Findings bisect_against(Recording& recording, Simulator& other, const Playback& playback) {
-    return bisect_simulators(recording, other, playback, {"this build", "the other build"});
+Findings bisect_against(Recording& recording, Simulator& other, const Playback& playback,
+                        const Simulators& simulators) {
+    return bisect_simulators(recording, other, playback, simulators, {"this build", "the other build"});
 }
 
-Findings bisect_restoring(Recording& recording, const Playback& playback) {
-    const std::unique_ptr<Simulator> other =
-        local_simulator(playback.registry, playback.executor, Reloading::each_tick);
-    return bisect_simulators(recording, *other, playback, {"the running world", "the restored world"});
+Findings bisect_restoring(Recording& recording, const Playback& playback, const Simulators& simulators) {
+    const std::unique_ptr<Simulator> other = new_simulator(playback, simulators, Reloading::each_tick);
+    return bisect_simulators(recording, *other, playback, simulators, {"the running world", "the restored world"});
 }
 
 }  // namespace borough

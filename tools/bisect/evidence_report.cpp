@@ -22,12 +22,17 @@ std::optional<std::string> save_evidence(const Evidence& evidence, const std::st
 
 }  // namespace
 
-KeptEvidence keep_evidence(const Evidence& evidence, const std::string& parent, const Playback& playback) {
+KeptEvidence keep_evidence(const Evidence& evidence, const std::string& parent, const Playback& playback,
+                           const Simulators& simulators) {
     KeptEvidence kept{save_evidence(evidence, parent)};
     try {
         Recording server = sound(Recording::from_bytes(evidence.server));
         Recording replica = sound(Recording::from_bytes(evidence.replica));
-        kept.report = report_text(bisect_evidence(server, replica, playback));
+        const auto in_time = [&](SimulatorOptions options) {
+            options.keep_waiting = for_at_most(diagnosis_time);
+            return simulators(options);
+        };
+        kept.report = report_text(bisect_evidence(server, replica, playback, in_time));
         if (kept.folder) write_whole_file(*kept.folder + "/report.txt", *kept.report + '\n');
     } catch (const BadInput& error) {
         log_error("no report: ", error.what());

@@ -11,6 +11,8 @@ struct KeptEvidence {
 };
 
 // Writes a mismatch's evidence and report into a new folder under `parent`. Failures are logged.
-KeptEvidence keep_evidence(const Evidence& evidence, const std::string& parent, const Playback& playback);
+// No tick is made but in `simulators`.
+KeptEvidence keep_evidence(const Evidence& evidence, const std::string& parent, const Playback& playback,
+                           const Simulators& simulators);
 
 }  // namespace borough

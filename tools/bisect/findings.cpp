@@ -8,6 +8,11 @@ namespace {
 
 constexpr size_t shown_per_list = 6;
 
+struct SideNames {
+    std::string a;
+    std::string b;
+};
+
 std::string place_text(const FieldDifference& difference) {
     std::string text;
     if (difference.entity) text += printable(difference.prefab.value_or("entity")) + " " + *difference.entity + " ";
@@ -16,17 +21,17 @@ std::string place_text(const FieldDifference& difference) {
     return difference.row ? joined(text, ", row ", *difference.row) : text;
 }
 
-std::string list_text(const Findings& findings, const std::string& heading, const FieldDifferences& differences) {
+std::string list_text(const SideNames& sides, const std::string& heading, const FieldDifferences& differences) {
     if (differences.listed.empty()) return {};
     std::string text = "\n\n" + heading;
     const size_t shown = std::min(shown_per_list, differences.listed.size());
-    const size_t width = std::max(findings.a.size(), findings.b.size()) + 2;
+    const size_t width = std::max(sides.a.size(), sides.b.size()) + 2;
     for (const FieldDifference& each : std::span(differences.listed).first(shown)) {
         const auto value_line = [&](const std::string& side, const std::string& value) {
             return joined("\n    ", side, std::string(width - side.size(), ' '), value,
                           value == "null" ? "" : unit_suffix(each.unit));
         };
-        text += "\n  " + place_text(each) + value_line(findings.a, each.a) + value_line(findings.b, each.b);
+        text += "\n  " + place_text(each) + value_line(sides.a, each.a) + value_line(sides.b, each.b);
     }
     return differences.total > shown ? joined(text, "\n  and ", differences.total - shown, " more") : text;
 }
@@ -63,11 +68,17 @@ std::string report_text(const Findings& findings) {
                        findings.system ? ", in the system " + in_quotes(*findings.system) : "", ".");
     }
     const bool of_state = findings.cause == Cause::state;
-    text += list_text(findings, of_state ? "Cause, just after that system:" : "What differs:", findings.causes);
-    text += list_text(findings,
-                      findings.causes.listed.empty() ? "At the end of the tick:" : "Effects, by the end of the tick:",
+    const SideNames sides{findings.a, findings.b};
+    if (findings.inferred) {
+        text += list_text({"made once", "made again"}, "Inferred cause, just after that system:", findings.causes);
+    } else {
+        text += list_text(sides, of_state ? "Cause, just after that system:" : "What differs:", findings.causes);
+    }
+    text += list_text(sides,
+                      findings.causes.listed.empty() || findings.inferred ? "At the end of the tick:"
+                                                                          : "Effects, by the end of the tick:",
                       findings.effects);
-    text += list_text(findings, joined("By tick ", findings.later_tick.value_or(0), ", with causes and effects mixed:"),
+    text += list_text(sides, joined("By tick ", findings.later_tick.value_or(0), ", with causes and effects mixed:"),
                       findings.later);
     if (!findings.notes.empty()) text += '\n';
     for (const std::string& note : findings.notes) text += "\nNote: " + note + ".";
@@ -89,6 +100,7 @@ void report_json(const Findings& findings, JsonObject& report) {
         .set("b", findings.b)
         .set("first_tick", findings.first)
         .set("last_tick", findings.last)
+        .set("inferred", findings.inferred)
         .set("notes", findings.notes);
     if (!findings.later_tick) return;
     differences.clear();

@@ -17,6 +17,8 @@ struct Findings {
     Cause cause = Cause::none;
     Tick tick = 0;
     std::optional<std::string> system;
+    // The system and the causes come from two makings of the tick in one process, and not from the two runs.
+    bool inferred = false;
     FieldDifferences causes;   // just after the system; or in the set-up or the inputs
     FieldDifferences effects;  // the rest, at the end of the tick
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "protocol/recording/recording.hpp"
+#include "server/replication/simulator.hpp"
 #include "tools/bisect/findings.hpp"
-#include "tools/bisect/simulator.hpp"
 
 namespace borough {
 

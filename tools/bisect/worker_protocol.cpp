@@ -59,11 +59,13 @@ private:
 
 }  // namespace
 
+bool FramePipe::may_retry() const { return errno == EINTR || (errno == EAGAIN && keep_waiting_ && keep_waiting_()); }
+
 bool FramePipe::write_raw(ByteView bytes) const {
     while (!bytes.empty()) {
         ssize_t put = send(out_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
         if (put < 0 && errno == ENOTSOCK) put = ::write(out_, bytes.data(), bytes.size());
-        if (put < 0 && errno != EINTR) return false;
+        if (put < 0 && !may_retry()) return false;
         if (put > 0) bytes = bytes.subspan(static_cast<size_t>(put));
     }
     return true;
@@ -81,7 +83,7 @@ bool FramePipe::read_raw(Bytes& out, size_t size) const {
     for (size_t done = 0; done < size;) {
         if (done == out.size()) out.resize(std::min(size, done + piece));
         const ssize_t got = ::read(in_, out.data() + done, out.size() - done);
-        if (got == 0 || (got < 0 && errno != EINTR)) return false;
+        if (got == 0 || (got < 0 && !may_retry())) return false;
         if (got > 0) done += static_cast<size_t>(got);
     }
     return true;

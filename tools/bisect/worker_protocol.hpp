@@ -7,7 +7,7 @@
 // the driver sends a frame that starts with the version in use and a request, and the worker answers with a frame
 // that starts with an error, empty if there is none. A frame is its size in 4 bytes, then that many.
 
-#include "tools/bisect/simulator.hpp"
+#include "server/replication/simulator.hpp"
 
 namespace borough {
 
@@ -20,7 +20,9 @@ enum class WorkerCall : uint8_t { header = 1, start, run, probe, state };
 
 class FramePipe {
 public:
-    FramePipe(int in, int out) : in_(in), out_(out) {}
+    // `keep_waiting` is asked whenever a socket's own time limit is reached.
+    FramePipe(int in, int out, std::function<bool()> keep_waiting = {})
+        : in_(in), out_(out), keep_waiting_(std::move(keep_waiting)) {}
 
     // Each is false or nothing once the other end has gone.
     bool write_raw(ByteView bytes) const;
@@ -29,13 +31,20 @@ public:
 
 private:
     bool read_raw(Bytes& out, size_t size) const;
+    bool may_retry() const;
 
     int in_;
     int out_;
+    std::function<bool()> keep_waiting_;
 };
 
-// Runs `COMMAND bisect --worker` in a shell. Throws BadInput if what it starts is not a build that can be driven.
+// Runs `COMMAND bisect --worker` in a shell, anew for each start. It throws BadInput if that is not a build that can
+// be driven.
 std::unique_ptr<Simulator> remote_simulator(const std::string& command);
+
+// Each is a process of this same program, with those options of every command, and is started only once it is needed.
+// It has one thread for each core if `threads` is 0.
+Simulators process_simulators(std::vector<std::string> options, uint32_t threads);
 
 // Answers requests on standard input until it ends. Whatever else the process prints goes to standard error.
 void work_for_driver(Simulator& simulator);

@@ -2,8 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 borough_library(cli FOLDERS .
   PUBLIC borough_world
-  PRIVATE CLI11::CLI11 borough_app borough_bisect borough_bots borough_executors borough_export borough_scenario
-          borough_soak borough_viewer)
+  PRIVATE CLI11::CLI11 borough_app borough_bisect borough_bots borough_executors borough_export borough_runners
+          borough_scenario borough_soak borough_viewer)
 target_compile_definitions(borough_cli PRIVATE BOROUGH_VERSION="${PROJECT_VERSION}")
 # Parsing arguments takes no time, and optimising CLI11 takes plenty.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

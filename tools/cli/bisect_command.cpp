@@ -5,7 +5,9 @@
 #include "server/replication/evidence.hpp"
 #include "tools/bisect/bisect.hpp"
 #include "tools/bisect/worker_protocol.hpp"
+#include "tools/cli/network_options.hpp"
 #include "tools/cli/record_options.hpp"
+#include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 
@@ -23,26 +25,36 @@ public:
         options.text("-o,--output FILE", output_, "Write a small recording that reproduces the difference");
         options.flag("--force", force_, "Overwrite that file");
         options.flag("--worker", worker_, "Be the other build of --against, which adds this itself");
+        declare_runners(options, runners_);
         declare_threads(options, threads_);
     }
 
     ExitStatus run(Context& context) override {
         const std::unique_ptr<Executor> executor = make_executor(threads_);
         if (worker_) {
-            work_for_driver(*local_simulator(context.registry, *executor));
+            work_for_driver(
+                *local_simulator(context.registry, *executor, restore_ ? Reloading::each_tick : Reloading::never));
             return ExitStatus::fine;
         }
         const bool of_evidence = choose_files();
         const Playback playback{context.registry, *executor, false, progress_log("bisecting")};
         Recording a = sound(Recording::open(a_));
+        std::optional<Recording> b;
+        if (!b_.empty()) b = sound(Recording::open(b_));
+        // No one program has the rules of both, so two that differ are compared here.
+        if (!b || b->header().origin.rules == a.header().origin.rules) defer_to_runner(context, runners_, a);
+        if (!context.runner_advice.empty()) log_warning(context.runner_advice);
+
+        const Simulators simulators = own_simulators(context, threads_);
         Findings findings;
-        if (!b_.empty()) {
-            Recording b = sound(Recording::open(b_));
-            findings = of_evidence ? bisect_evidence(a, b, playback)
-                                   : bisect_recordings({in_quotes(a_), a}, {in_quotes(b_), b}, playback);
+        if (of_evidence) {
+            findings = bisect_evidence(a, *b, playback, simulators);
+        } else if (b) {
+            findings = bisect_recordings({in_quotes(a_), a}, {in_quotes(b_), *b}, playback, simulators);
+        } else if (restore_) {
+            findings = bisect_restoring(a, playback, simulators);
         } else {
-            findings =
-                restore_ ? bisect_restoring(a, playback) : bisect_against(a, *remote_simulator(against_), playback);
+            findings = bisect_against(a, *remote_simulator(against_), playback, simulators);
         }
         report_json(findings, context.report);
         if (output_ != "-") context.say(report_text(findings));
@@ -92,6 +104,7 @@ private:
     bool restore_ = false;
     bool force_ = false;
     bool worker_ = false;
+    RunnerOptions runners_;
     uint32_t threads_ = 0;
 };
 

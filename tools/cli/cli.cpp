@@ -58,6 +58,24 @@ Options global_options(Context& context, Registry& registry) {
     return options;
 }
 
+// The same options, which also note what they are given.
+Options noting(const Options& options, std::vector<std::string>& given) {
+    Options noted;
+    for (const Option& option : options.all()) {
+        const std::string names = option.usage.substr(0, option.usage.find(' '));
+        const bool takes_value = names != option.usage;
+        const auto take = [&given, &option, takes_value,
+                           name = names.substr(names.rfind(',') + 1)](const std::string& typed) {
+            if (takes_value) given.push_back(name + (name.starts_with("--") ? "=" : "") + typed);
+            return option.take(typed);
+        };
+        Option& copy = noted.add({}, {}, {});
+        copy = option;
+        copy.take = take;
+    }
+    return noted;
+}
+
 std::string version_text(const Registry& registry) {
     std::string text = "Borough " BOROUGH_VERSION;
     for (const Rules& rules : registry.rules()) text += joined("\nrules: ", rules.name, " ", rules.version);
@@ -69,7 +87,9 @@ ExitStatus parse_and_run(Context& context, Registry& registry, int argc, const c
     registry = context.program.make_registry();
     Options global = global_options(context, registry);
     if (context.program.declare) context.program.declare(global);
-    const Result<Parsed> parsed = parse_arguments(global, version_text(context.registry), commands, argc, argv);
+    context.command_line.assign(argv, argv + argc);
+    const Result<Parsed> parsed =
+        parse_arguments(noting(global, context.shared_options), version_text(context.registry), commands, argc, argv);
     if (!parsed) {
         // The parser may have stopped short of it.
         context.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
@@ -93,10 +113,13 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
         return reader_gone_status;
     } catch (const std::exception& error) {
         const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        const char* message = memory ? "there is not enough memory" : error.what();
+        const auto* failure = dynamic_cast<const CommandFailure*>(&error);
+        std::string message = memory ? "there is not enough memory" : error.what();
+        const bool lacks_runner =
+            failure != nullptr && failure->status == ExitStatus::other_rules && !context.runner_advice.empty();
+        if (lacks_runner) message += "; " + context.runner_advice;
         log_fatal(message);
         context.report.set("error", message);
-        const auto* failure = dynamic_cast<const CommandFailure*>(&error);
         return static_cast<int>(failure != nullptr ? failure->status : ExitStatus::bad_input);
     }
 }

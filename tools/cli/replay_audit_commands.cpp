@@ -5,6 +5,7 @@
 #include "protocol/io/output_file.hpp"
 #include "protocol/io/progress_log.hpp"
 #include "tools/cli/record_options.hpp"
+#include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/replay/audit_log.hpp"
@@ -63,6 +64,7 @@ public:
 
     ExitStatus run(Context& context) override {
         Recording recording = or_fail(Recording::open(path_));
+        prepare(context, recording);
         const RecordingClock clock(recording);
         const int64_t from = from_.empty() ? 0 : parsed(clock, "--from ", from_).first;
         const int64_t to = to_.empty() ? INT64_MAX : parsed(clock, "--to ", to_).last;
@@ -91,6 +93,7 @@ public:
     }
 
 protected:
+    virtual void prepare(Context& /*context*/, const Recording& /*recording*/) {}
     virtual void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) = 0;
 
     std::string player_;
@@ -126,10 +129,15 @@ public:
         ReplayListing::declare(options);
         options.text("--player WHO", player_, "Only acts by or upon this name, account or id");
         options.texts("--act NAME", acts_, "Only acts of this kind; may be repeated");
+        declare_runner_folder(options, runners_.data_folder);
         declare_threads(options, threads_);
     }
 
 private:
+    void prepare(Context& context, const Recording& recording) override {
+        defer_to_runner(context, runners_, recording);
+    }
+
     void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) override {
         const std::vector<const Schema*> kinds = chosen_kinds(context.registry);
         const std::unique_ptr<Executor> executor = make_executor(threads_);
@@ -148,6 +156,7 @@ private:
     }
 
     std::vector<std::string> acts_;
+    RunnerOptions runners_;
     uint32_t threads_ = 0;
 };
 

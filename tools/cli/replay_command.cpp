@@ -6,6 +6,7 @@
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tools/cli/record_options.hpp"
+#include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/replay/describe.hpp"
@@ -34,20 +35,20 @@ class Replaying : public Subcommand {
 public:
     void declare(Options& options) override {
         options.text("FILE", path_, "The recording").required();
-        options.flag("--any-rules", any_rules_, "Replay it even if it was made under other rules");
+        declare_runners(options, runners_);
         declare_threads(options, threads_);
     }
 
 protected:
     Playback playback(const Context& context, std::string doing) {
         executor_ = make_executor(threads_);
-        return {context.registry, *executor_, any_rules_, progress_log(std::move(doing))};
+        return {context.registry, *executor_, runners_.any_rules, progress_log(std::move(doing))};
     }
 
     std::string path_;
+    RunnerOptions runners_;
 
 private:
-    bool any_rules_ = false;
     uint32_t threads_ = 0;
     std::unique_ptr<Executor> executor_;
 };
@@ -60,6 +61,7 @@ public:
         report.set("first_bad_tick", nullptr);
         Replayed<Recording> recording = Recording::open(path_);
         if (!recording) reject(report, recording.error());
+        defer_to_runner(context, runners_, *recording);
 
         report.set("truncated", recording->truncated());
         const Verification found = verify(*recording, playback(context, "verifying"));
@@ -95,6 +97,7 @@ public:
 
     ExitStatus run(Context& context) override {
         Recording recording = or_fail(Recording::open(path_));
+        defer_to_runner(context, runners_, recording);
         const Playback how = playback(context, "seeking");
         std::string line;
         if (whole_state_) {
@@ -130,6 +133,7 @@ public:
     ExitStatus run(Context& context) override {
         if (same_file(path_, output_)) throw BadInput("the cut would overwrite the recording that it is taken from");
         Recording recording = or_fail(Recording::open(path_));
+        defer_to_runner(context, runners_, recording);
         const Tick from = from_.value_or(recording.first_tick());
         const Tick to = to_.value_or(recording.last_tick());
         if (!to_ && recording.broken()) fail_with(*recording.broken());

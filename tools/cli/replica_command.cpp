@@ -57,6 +57,7 @@ private:
     ReplicaOptions replica_options(Context& context, const Executor& executor) {
         ReplicaOptions options = replica_of(server_, credentials_);
         options.keep_going = keep_going_;
+        options.simulators = own_simulators(context, threads_);
         options.on_join = [this, &context](const World& world, const Setup& setup) {
             if (!std::exchange(has_joined_, true)) context.report.set("first_tick", world.tick());
             writer_->begin(world, setup);

@@ -148,8 +148,8 @@ private:
         const auto on_mismatch = [&context, folder](const Evidence& evidence, const Executor& executor) {
             report_mismatch(context, executor, evidence, folder, true);
         };
-        return {scenario::read_json_commands, context.program.open_host_bridge, viewer::open_server_viewer,
-                on_mismatch};
+        return {scenario::read_json_commands, context.program.open_host_bridge, viewer::open_server_viewer, on_mismatch,
+                own_simulators(context, 1)};
     }
 
     OpenedWorld first_world(Context& context, const ServerProcess& process) const {

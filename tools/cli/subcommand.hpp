@@ -42,6 +42,12 @@ struct Context {
     JsonObject report;
     // Standard output carries a file, so what say() would print there is logged.
     bool output_taken = false;
+    // As it was typed, with the program's name first.
+    std::vector<std::string> command_line;
+    // Those of every command that were given, such as --perturb and a game's own, for another process of this program.
+    std::vector<std::string> shared_options;
+    // Added to the error if the command fails for want of a runner.
+    std::string runner_advice;
 
     // A line of the result for a person, on standard output. --json replaces it. Progress goes to the log.
     void say(std::string_view line) const;

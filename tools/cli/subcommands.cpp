@@ -22,6 +22,7 @@ Subcommands all_subcommands() {
     add_replay(commands);
     add_replay_conduct(commands);
     add_bisect(commands);
+    add_runners(commands);
     return commands;
 }
 

@@ -17,6 +17,7 @@ void add_replica(Subcommands& commands);
 void add_replay(Subcommands& commands);
 void add_replay_conduct(Subcommands& commands);
 void add_bisect(Subcommands& commands);
+void add_runners(Subcommands& commands);
 
 Subcommands all_subcommands();
 

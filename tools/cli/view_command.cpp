@@ -4,6 +4,7 @@
 #include "protocol/io/output_file.hpp"
 #include "protocol/secure/files.hpp"
 #include "tools/cli/network_options.hpp"
+#include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/viewer/edit_session.hpp"
@@ -62,16 +63,26 @@ public:
         options.text("RECORDING", path_, "A recording, or a replica's evidence folder");
         options.text("--connect HOST:PORT", connect_, "Watch a running server, or play on it");
         declare_credentials(options, credentials_);
+        declare_runners(options, runners_);
         declare_page(options);
     }
 
     ExitStatus run(Context& context) override {
         if (path_.empty() == connect_.empty()) throw BadInput("give either a recording or --connect HOST:PORT");
-        return serve_page(context, path_.empty() ? live() : viewer::replay_sessions(context.registry, path_, threads_),
-                          viewer::max_page_request_bytes);
+        return serve_page(context, path_.empty() ? live() : recorded(context), viewer::max_page_request_bytes);
     }
 
 private:
+    viewer::OpenSession recorded(Context& context) const {
+        const std::vector<std::string> folders = evidence_folders(path_);
+        const std::string first = folders.empty() ? path_ : joined(folders[0], "/", server_evidence_file);
+        // What cannot be opened is refused below.
+        if (const Replayed<Recording> recording = Recording::open(first))
+            defer_to_runner(context, runners_, *recording);
+        if (!context.runner_advice.empty()) log_warning(context.runner_advice);
+        return viewer::replay_sessions(context.registry, path_, threads_, own_simulators(context, threads_));
+    }
+
     viewer::OpenSession live() const {
         const auto& [key_file, token_file] = credentials_;
         if (!key_file.empty() && !token_file.empty()) throw BadInput("give --key-file or --token-file, not both");
@@ -87,6 +98,7 @@ private:
 
     std::string connect_;
     ClientCredentials credentials_;
+    RunnerOptions runners_;
 };
 
 class EditCommand : public PageCommand {

@@ -40,12 +40,13 @@ JsonObject findings_json(const Findings& findings) {
     return made.set("notes", findings.notes);
 }
 
-ReplaySource evidence_reel(const Registry& registry, const std::string& folder) {
+ReplaySource evidence_reel(const Registry& registry, const std::string& folder, const Simulators& simulators) {
     ReplaySource reel{folder, folder + "/" + std::string(server_evidence_file),
                       folder + "/" + std::string(replica_evidence_file)};
     Recording server = opened_recording(reel.path);
     Recording replica = opened_recording(reel.other_path);
-    reel.findings = findings_json(bisect_evidence(server, replica, {.registry = registry, .any_rules = true}));
+    reel.findings =
+        findings_json(bisect_evidence(server, replica, {.registry = registry, .any_rules = true}, simulators));
     return reel;
 }
 
@@ -75,11 +76,13 @@ private:
 
 }  // namespace
 
-OpenSession replay_sessions(const Registry& registry, const std::string& path, uint32_t threads) {
+OpenSession replay_sessions(const Registry& registry, const std::string& path, uint32_t threads,
+                            const Simulators& simulators) {
     const std::vector<std::string> folders = evidence_folders(path);
     if (folders.empty() && file_exists(path + "/."))
         throw BadInput("the folder " + in_quotes(path) + " holds no evidence");
-    const ReplaySource reel = folders.empty() ? ReplaySource{path, path} : evidence_reel(registry, folders[0]);
+    const ReplaySource reel =
+        folders.empty() ? ReplaySource{path, path} : evidence_reel(registry, folders[0], simulators);
     // So that a file which cannot be shown is refused on the command line.
     const Timeline trial(opened_recording(reel.path), registry, World::serial());
     return [&registry, reel, threads](http::Socket& page) {

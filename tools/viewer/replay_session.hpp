@@ -1,14 +1,12 @@
 #pragma once
 
+#include "server/replication/simulator.hpp"
 #include "tools/viewer/session.hpp"
-
-namespace borough {
-class Registry;
-}  // namespace borough
 
 namespace borough::viewer {
 
 // For a recording, or for a folder of evidence. Throws BadInput if it is neither.
-OpenSession replay_sessions(const Registry& registry, const std::string& path, uint32_t threads);
+OpenSession replay_sessions(const Registry& registry, const std::string& path, uint32_t threads,
+                            const Simulators& simulators = {});
 
 }  // namespace borough::viewer

@@ -24,7 +24,8 @@ const Registry& fuzzed_city() {
 
 struct FuzzedHost {
     explicit FuzzedHost(Transport& transport)
-        : hub(transport, world, setup, {.wait_for_threads = true}), server(world, setup, transport) {
+        : hub(transport, world, setup, {.wait_for_threads = true, .simulators = local_simulators(fuzzed_city())}),
+          server(world, setup, transport) {
         set_log_level(LogLevel::off);
         server.add_observer(hub);
         server.add_role(replica_role, hub);

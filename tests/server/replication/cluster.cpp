@@ -14,6 +14,11 @@ constexpr uint32_t passes_per_tick = 3;
 constexpr Time pass_time_step{1'000'000 / (30 * passes_per_tick)};
 constexpr LinkFaults bad_link{.loss = 0.15, .duplication = 0.1, .delay = milliseconds(40), .jitter = milliseconds(80)};
 
+HubOptions simulating(HubOptions options, const Registry& registry) {
+    if (!options.simulators) options.simulators = local_simulators(registry);
+    return options;
+}
+
 }  // namespace
 
 Registry flipped_city(std::initializer_list<std::string_view> flips) {
@@ -28,7 +33,7 @@ Cluster::Cluster(uint64_t seed, Registry servers, HubOptions options)
       world(world_of(registry, setup)),
       network(seed, bad_link),
       transport(network.listen(transport_limits({}))),
-      hub(*transport, world, setup, options),
+      hub(*transport, world, setup, simulating(std::move(options), registry)),
       server(world, setup, *transport),
       random_(seed, 0, {}, "test.cluster") {
     set_log_level(LogLevel::off);
@@ -40,6 +45,7 @@ Cluster::Cluster(uint64_t seed, Registry servers, HubOptions options)
 ClusterReplica& Cluster::add_replica(Registry its_registry, bool keep_going) {
     ClusterReplica& added = replicas.emplace_back(std::move(its_registry));
     ReplicaOptions options{[this] { return network.connect(); }, replicas.size(), keep_going};
+    options.simulators = local_simulators(added.registry);
     options.on_mismatch = [&added](const Evidence& evidence) { added.evidence.push_back(evidence); };
     added.replica.emplace(added.registry, World::serial(), std::move(options));
     return added;

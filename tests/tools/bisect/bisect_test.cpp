@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "sim/city/city.hpp"
+#include "sim/world/step.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/runs.hpp"
 #include "tools/replay/perturb.hpp"
@@ -92,6 +93,26 @@ TEST_CASE_FIXTURE(TwoRuns, "a state that cannot be reproduced is not guessed at"
     const Findings at_checkpoint = compared_with(record(flipping({"60:bob:body.mass"})));
     CHECK_FALSE(at_checkpoint.system);
     CHECK(at_checkpoint.effects.listed.at(0).field == "body.mass");
+}
+
+TEST_CASE_FIXTURE(TwoRuns, "a counter that no repetition reaches gives a system that is said to be inferred") {
+    const auto counting_from = [](int32_t first) {
+        Registry registry = city_registry();
+        registry.extend_system(0, [count = std::make_shared<int32_t>(first)](World& world) {
+            if (world.tick() != 31) return;
+            const Command set{"set", {{"entity", "bob"}, {"field", "body.mass"}, {"value", ++*count}}};
+            REQUIRE(run_command_now(world, set).empty());
+        });
+        return registry;
+    };
+    Recording a = record(counting_from(5000));
+    Recording b = record(counting_from(6000));
+    const Findings found = bisect_recordings({"a", a}, {"b", b}, {counting_from(100)});
+    CHECK(found.tick == 31);
+    CHECK(found.system == "inputs");
+    CHECK(found.inferred);
+    CHECK(found.causes.listed.at(0).field == "body.mass");
+    CHECK(mentions(report_text(found), "Inferred cause"));
 }
 
 TEST_CASE_FIXTURE(TwoRuns, "two builds that agree with each other are still held to the recording") {

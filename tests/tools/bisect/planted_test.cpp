@@ -1,49 +1,8 @@
 // Through the command line of a game's own program, as its developer would hunt each bug.
 
-#include <doctest/doctest.h>
-#include <sys/wait.h>
-
-#include <cstdio>
-
-#include "tests/support/paths.hpp"
-#include "tests/support/runs.hpp"
+#include "tests/tools/bisect/planted_game.hpp"
 
 using namespace borough::test;
-
-namespace {
-
-struct PlantedGame {
-    ScratchDir folder;
-    std::string output;
-
-    // `line` is for a shell, in the folder, with the program as $GAME.
-    int shell(const std::string& line) {
-        const std::string whole = "cd '" + folder.path().string() + "' && export BOROUGH_CACHE=cache GAME='" +
-                                  program("planted_game").string() + "' && { " + line + "; } 2>&1";
-        std::FILE* pipe = popen(whole.c_str(), "r");
-        REQUIRE(pipe != nullptr);
-        output.clear();
-        for (int c = 0; (c = std::fgetc(pipe)) != EOF;) output += static_cast<char>(c);
-        const int status = pclose(pipe);
-        return WEXITSTATUS(status);
-    }
-
-    void expect(const std::string& line, int status, std::initializer_list<std::string_view> parts = {}) {
-        const int got = shell(line);
-        INFO(line, "\n", output);
-        CHECK(got == status);
-        for (const std::string_view part : parts) CHECK_MESSAGE(mentions(output, part), std::string(part));
-    }
-
-    void record_with(const std::string& component) {
-        folder.write("game.toml", "map = \"open\"\n[[entity]]\nprefab = \"player\"\nname = \"ann\"\nscore = {}\n" +
-                                      component + " = {}\n");
-        expect("$GAME run game.toml --ticks 100 --record run.replay --checkpoint-every 1", 0);
-        expect("$GAME replay verify run.replay --json", 0, {R"("verified": true, "ticks": 100)"});
-    }
-};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(PlantedGame, "a cache that a load does not rebuild") {
     record_with("wallet");
@@ -65,6 +24,68 @@ TEST_CASE_FIXTURE(PlantedGame, "a system that reads the environment") {
     expect("$GAME replay info small.replay --json", 0, {R"("first_tick": 24, "last_tick": 25)"});
     expect("$GAME replay verify small.replay", 0);
     expect("PLANTED_GUSTS=1 $GAME replay verify small.replay --json", 1, {R"("first_bad_tick": 25)"});
+}
+
+TEST_CASE_FIXTURE(PlantedGame, "a static counter is traced in recordings") {
+    record_with("lodger");
+    const std::initializer_list<std::string_view> found{
+        R"("system": "rent")", R"("name": "ann", "field": "lodger.rent_paid")", R"("inferred": false)"};
+    expect("$GAME run game.toml --ticks 100 --check-restore", 1, {"rent", "lodger.rent_paid"});
+    expect("$GAME bisect run.replay --check-restore --json", 1, found);
+    CHECK(mentions(output, "static variable"));
+    // Two processes that start together count alike.
+    expect("$GAME bisect run.replay --against $GAME", 0, {"agree on every tick"});
+    expect("$GAME bisect run.replay --against \"$GAME --rent-period 40\" --json", 1, found);
+    expect("$GAME replay cut run.replay --from 30 -o cut.replay && $GAME bisect cut.replay --against $GAME --json", 1,
+           found);
+    for (const std::string period : {"2", "30", "100"}) {
+        const std::string game = "$GAME --rent-period " + period;
+        expect(game + " run game.toml --ticks 100 --record run.replay --force && " + game +
+                   " bisect run.replay --check-restore --json",
+               1, found);
+    }
+}
+
+TEST_CASE_FIXTURE(PlantedGame, "a static counter is traced by a replica, and the server's recording still verifies") {
+    write_scenario("lodger");
+    const std::string game = "$GAME --rent-period 37";
+    // A replica that joins at a multiple of the period counts as the server does, and the next one does not.
+    const std::string replica = "for try in 1 2 3 4; do " + game +
+                                " replica --connect $ADDRESS --ticks 80 --record own.replay --force || break; done";
+    // Each of these parts from the server when rent is next due, so the server goes on after a dispute.
+    const std::string later =
+        "$GAME --rent-period 1000 replica --connect $ADDRESS --ticks 80 --evidence later >/dev/null";
+    std::string serve = game + " serve game.toml --listen 127.0.0.1:0 --http off --ticks 18000 --record day.replay";
+    SUBCASE("while the server holds its first checkpoint") {}
+    SUBCASE("when it has only later ones") { serve += " --checkpoint-every 1"; }
+    expect(beside(serve, replica + "; " + later + "; " + later), 1,
+           {R"(in the system "rent")", R"("ann" lodger.rent_paid)"});
+    expect(game + " replay verify day.replay", 0);
+
+    const std::initializer_list<std::string_view> found{R"("system": "rent")", R"("field": "lodger.rent_paid")",
+                                                        R"("inferred": false)"};
+    expect(game + " bisect evidence --json", 1, found);
+    expect(game + " bisect day.replay own.replay --json", 1, found);
+}
+
+TEST_CASE_FIXTURE(PlantedGame, "the process that makes a server's tick again has the server's --perturb") {
+    write_scenario("kite");
+    std::string flips;
+    for (int tick = 30; tick <= 18000; tick += 60)
+        flips += " --perturb " + std::to_string(tick) + ":ann:kite.altitude:kites";
+    expect(beside("$GAME serve game.toml --listen 127.0.0.1:0 --http off --ticks 18000" + flips,
+                  "$GAME replica --connect $ADDRESS"),
+           1, {R"(in the system "kites")", "Cause, just after that system", R"("ann" kite.altitude)"});
+}
+
+TEST_CASE_FIXTURE(PlantedGame, "a server goes on, and stops, while the process that makes its tick again hangs") {
+    write_scenario("kite");
+    const std::string dispute =
+        "{ PLANTED_GUSTS=1 $GAME replica --connect $ADDRESS >disputing 2>&1 & REPLICA=$!; }; "
+        "until grep -q disagrees log; do sleep 0.05; done; ";
+    expect(beside("PLANTED_HANG=1 $GAME serve game.toml --listen 127.0.0.1:0 --http off --ticks 18000",
+                  dispute + "$GAME replica --connect $ADDRESS --ticks 20; kill $REPLICA; wait $REPLICA; cat disputing"),
+           0, {"ticks: all agree with the server", "the server did not answer", "stopped at tick"});
 }
 
 TEST_CASE_FIXTURE(PlantedGame, "the replay commands and their statuses") {

@@ -1,14 +1,18 @@
-// A game with two planted bugs, each of which needs its component to show.
+// A game with three planted bugs, each of which needs its component to show.
+
+#include <unistd.h>
 
 #include <cstdlib>
 
 #include "sim/city/city.hpp"
 #include "sim/world/world.hpp"
-#include "tools/cli/cli.hpp"
+#include "tools/cli/program.hpp"
 
 using namespace borough;
 
 namespace {
+
+bool is_worker = false;
 
 struct Wallet {
     uint32_t coins = 0;
@@ -24,7 +28,14 @@ struct Kite {
     static constexpr auto fields() { return field_list(field("altitude", &Kite::altitude)); }
 };
 
-// Innocent, and registered first so that it would be listed first: it only follows the other two.
+struct Lodger {
+    uint32_t rent_paid = 0;
+
+    static constexpr std::string_view label = "lodger";
+    static constexpr auto fields() { return field_list(field("rent_paid", &Lodger::rent_paid)); }
+};
+
+// Innocent, and registered first so that it would be listed first: it only follows the wallet and the kite.
 struct Score {
     uint32_t points = 0;
 
@@ -45,9 +56,19 @@ void pay_wages(World& world) {
 
 // The bug: the environment is not an input.
 void lift_kites(World& world) {
+    // As a process that is asked to make a tick again might.
+    while (std::getenv("PLANTED_HANG") != nullptr && is_worker) pause();
     const bool gust = world.tick() >= 25 && std::getenv("PLANTED_GUSTS") != nullptr;
     const Columns<Kite> kites = world.table<Kite>();
     for (uint32_t row = 0; row < kites.size(); ++row) kites[&Kite::altitude][row] += gust ? 1.5_m : 1_m;
+}
+
+// The bug: the count is in a static variable, which all the worlds of a process share and no checkpoint holds.
+void collect_rent(World& world, uint32_t period) {
+    static uint32_t calls = 0;
+    if (++calls % period != 0) return;
+    const Columns<Lodger> lodgers = world.table<Lodger>();
+    for (uint32_t row = 0; row < lodgers.size(); ++row) lodgers[&Lodger::rent_paid][row] += 7;
 }
 
 void keep_score(World& world) {
@@ -62,13 +83,20 @@ void keep_score(World& world) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    is_worker = std::count(argv, argv + argc, std::string_view("--worker")) > 0;
+    uint32_t rent_period = 45;
     Registry registry = city_registry();
-    registry.rules("planted", 1);
+    registry.rules("planted", PLANTED_RULES_VERSION);
     registry.component<Score>();
     registry.component<Wallet>();
     registry.component<Kite>();
+    registry.component<Lodger>();
     registry.system(Stage::decide, "wages", pay_wages);
+    registry.system(Stage::decide, "rent", [&rent_period](World& world) { collect_rent(world, rent_period); });
     registry.system(Stage::move, "kites", lift_kites);
     registry.system(Stage::react, "scoring", keep_score);
-    return cli::run_program(registry, argc, argv);
+    const auto declare = [&rent_period](cli::Options& options) {
+        options.whole("--rent-period TICKS", rent_period, 1, 1000, "How often rent is due (45)");
+    };
+    return cli::run_program({[&registry] { return registry; }, declare}, argc, argv);
 }

@@ -1,4 +1,4 @@
-#include "tools/bisect/simulator.hpp"
+#include "server/replication/simulator.hpp"
 
 #include "protocol/recording/playback.hpp"
 #include "sim/world/checkpoint.hpp"
@@ -12,7 +12,7 @@ public:
     LocalSimulator(const Registry& registry, const Executor& executor, Reloading reloading)
         : registry_(registry), executor_(executor), reloading_(reloading), origin_(this_origin(registry)) {}
 
-    const Origin& origin() const override { return origin_; }
+    const Origin& origin() override { return origin_; }
 
     Result<uint64_t> start(const RecordingHeader& header, const Checkpoint* from) override {
         world_.reset();
@@ -22,17 +22,26 @@ public:
         return hash_of(world_.emplace(std::move(*world)));
     }
 
+    Result<uint64_t> rewind(const Checkpoint& to) override { return start({.map = world().shared_map()}, &to); }
+
     std::vector<uint64_t> run(std::span<const TickRecord> ticks) override {
         std::vector<uint64_t> hashes;
         for (const TickRecord& tick : ticks) {
-            step(world_to_step(), tick.inputs);
-            hashes.push_back(hash_of(world()));
+            hashes.push_back(make(tick, [&] {
+                step(world(), tick.inputs);
+                return hash_of(world());
+            }));
         }
         return hashes;
     }
 
     Probe probe(const TickRecord& tick, std::span<const SystemHash> other_side) override {
-        return probe_tick(world_to_step(), tick.inputs, other_side);
+        Probe found;
+        make(tick, [&] {
+            found = probe_tick(world(), tick.inputs, other_side);
+            return found.last_hash();
+        });
+        return found;
     }
 
     Checkpoint state() override { return checkpoint_of(world()); }
@@ -43,13 +52,16 @@ private:
         return *world_;
     }
 
-    World& world_to_step() {
-        if (reloading_ == Reloading::each_tick) {
-            saved_.tick = world().tick();
-            save(world(), saved_.state);
+    uint64_t make(const TickRecord& tick, FunctionRef<uint64_t()> step_and_hash) {
+        if (reloading_ == Reloading::never) return step_and_hash();
+        saved_.tick = world().tick();
+        save(world(), saved_.state);
+        const auto from_save = [&] {
             world_ = load(registry_, world().shared_map(), saved_, executor_).or_throw();
-        }
-        return world();
+            return step_and_hash();
+        };
+        const uint64_t hash = from_save();
+        return hash == tick.hash ? from_save() : hash;
     }
 
     const Registry& registry_;
@@ -64,6 +76,14 @@ private:
 
 std::unique_ptr<Simulator> local_simulator(const Registry& registry, const Executor& executor, Reloading reloading) {
     return std::make_unique<LocalSimulator>(registry, executor, reloading);
+}
+
+std::function<bool()> for_at_most(std::chrono::seconds time) {
+    return [end = std::chrono::steady_clock::now() + time] { return std::chrono::steady_clock::now() < end; };
+}
+
+Simulators local_simulators(const Registry& registry, const Executor& executor) {
+    return [&](const SimulatorOptions& options) { return local_simulator(registry, executor, options.reloading); };
 }
 
 }  // namespace borough

@@ -1,0 +1,1 @@
+borough_library(runners FOLDERS . PUBLIC borough_recording)
