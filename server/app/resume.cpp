@@ -5,6 +5,8 @@
 #include "protocol/io/progress_log.hpp"
 #include "protocol/recording/series.hpp"
 #include "server/app/recorded_player_ids.hpp"
+#include "server/runners/runner_replay.hpp"
+#include "server/runners/runner_store.hpp"
 
 namespace borough {
 namespace {
@@ -44,6 +46,15 @@ Replayed<void> check_same_game(const Recording& recording, const Registry& regis
     return {};
 }
 
+// After a crash the recording ends with ticks, which only their own rules can make again.
+Replayed<Checkpoint> last_state(Recording& recording, const std::string& path, const Playback& playback,
+                                const ResumeOptions& options) {
+    const Tick last = recording.last_tick();
+    if (recording.has_checkpoint(last) || check_rules(recording, playback))
+        return checkpoint_at(recording, last, playback);
+    return last_state_by_runner(recording, path, runner_stores(options.data_dir), options.runner_options);
+}
+
 // A run that was recorded over another leaves the other's later files behind.
 bool continues(const Recording& later, const Recording& earlier) {
     const RecordingHeader& first = earlier.header();
@@ -62,7 +73,7 @@ Replayed<LoadedWorld> resume_world(Recording& recording, const std::string& path
 
     std::unique_ptr<Executor> executor = make_executor(options.threads);
     const Playback playback{options.registry, *executor, false, progress_log("resuming")};
-    const Replayed<Checkpoint> last = checkpoint_at(recording, recording.last_tick(), playback);
+    const Replayed<Checkpoint> last = last_state(recording, path, playback, options);
     if (!last) return with_advice(last.error(), recording, path);
     warn_of_losses(recording, path);
 

@@ -9,7 +9,8 @@ struct ResumeOptions {
     const Registry& registry;
     uint32_t threads = 0;
     std::optional<GivenScenario> scenario;
-    std::string data_dir;  // empty without one
+    std::string data_dir;                     // empty without one
+    std::vector<std::string> runner_options;  // those of every command, such as a game's own
 };
 
 // The world at the recording's last tick, upgraded if need be, for --resume and for a data folder alike. A fault's

@@ -8,6 +8,7 @@
 #include "protocol/io/signals.hpp"
 #include "server/app/cluster_member.hpp"
 #include "server/app/leader_loop.hpp"
+#include "server/runners/runner_store.hpp"
 
 namespace borough {
 namespace {
@@ -43,6 +44,12 @@ std::unique_ptr<DataFolder> open_folder(const ServerConfig& config) {
     if (config.resume.empty() || !folder->has_world()) return folder;
     throw BadInput("the data folder " + in_quotes(config.data_dir) +
                    " has a world already. Leave --resume out to go on with it, or import into an empty folder");
+}
+
+// The world matters more than its runner, so a full disk does not keep it from being served.
+void keep_runner(const std::string& folder, const Registry& registry) {
+    const Status kept = keep_this_program(runner_store_in(folder), registry.rules());
+    if (!kept) log_error(kept.error().message, "; keep a copy of this program, for the recordings that it makes");
 }
 
 RecordOptions record_options(const ServerConfig& config, DataFolder* folder) {
@@ -98,6 +105,7 @@ ServerProcess::~ServerProcess() {
 void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) {
     settings = its_settings;
     if (folder) store_node_id();
+    if (folder) keep_runner(folder->path(), registry);
     if (cluster) {
         open_ports();
         return serve_in_cluster(*this, std::move(loaded));

@@ -1,6 +1,5 @@
 #include "server/runners/runner_store.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -52,6 +51,7 @@ Error cannot_keep(const std::string& store, const std::string& why) {
     return {"cannot keep a runner in " + in_quotes(store) + ": " + why};
 }
 
+// It is closed on return, as a file that is open for writing cannot be run.
 Status write_program(const fs::path& path, ByteView program) {
     Result<OpenFile> file = OpenFile::create(path, true);
     if (!file) return file.error();
@@ -61,16 +61,9 @@ Status write_program(const fs::path& path, ByteView program) {
     return error ? Error{error.message()} : file->sync();
 }
 
-void sync_store(const std::string& store) {
-    const int folder = open(store.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return;
-    fsync(folder);
-    close(folder);
-}
-
 // Gives the copy's path. `check` has the copy before any search can find it.
 Result<std::string> keep_copy(const std::string& store, const std::string& program, const std::vector<Rules>& rules,
-                              FunctionRef<Status(const std::string& copy)> check = {}) {
+                              std::string_view writer, FunctionRef<Status(const std::string& copy)> check = {}) {
     const Result<Bytes> bytes = read_file<Bytes>(program, max_program_bytes);
     if (!bytes) return Error{"cannot read " + in_quotes(program) + ": " + bytes.error().message};
     if (bytes->size() == max_program_bytes) return Error{in_quotes(program) + " has 2 GiB or more"};
@@ -82,18 +75,15 @@ Result<std::string> keep_copy(const std::string& store, const std::string& progr
         return kept.string();
     }
 
-    fs::create_directories(store, error);
-    if (error) return cannot_keep(store, error.message());
-    const fs::path draft = fs::path(store) / joined(".", getpid(), ".part");
+    if (const Status made = make_folders(store); !made) return cannot_keep(store, made.error().message);
+    const fs::path draft = fs::path(store) / joined(".", writer, ".part");
     Status done = write_program(draft, *bytes);
     if (done && check) done = check(draft);
     if (done && std::rename(draft.c_str(), kept.c_str()) != 0) done = Error{std::strerror(errno)};
-    if (!done) {
-        fs::remove(draft, error);
-        return cannot_keep(store, done.error().message);
-    }
-    sync_store(store);
-    return kept.string();
+    if (done) done = sync_folder_of(kept);
+    if (done) return kept.string();
+    fs::remove(draft, error);
+    return cannot_keep(store, done.error().message);
 }
 
 }  // namespace
@@ -123,18 +113,20 @@ std::vector<std::string> runner_stores(const std::string& data_folder) {
 Result<Runner> add_runner(const std::string& store, const std::string& program) {
     Result<Runner> runner = identify_runner(program);
     if (!runner) return Error{in_quotes(program) + " " + runner.error().message};
-    const Result<std::string> kept = keep_copy(store, program, runner->rules, [&](const std::string& copy) -> Status {
+    const auto runs = [&](const std::string& copy) -> Status {
         const Result<Runner> copied = identify_runner(copy);
         if (copied) return {};
         return Error{"the copy of " + in_quotes(program) + " " + copied.error().message};
-    });
+    };
+    const Result<std::string> kept = keep_copy(store, program, runner->rules, std::to_string(getpid()), runs);
     if (!kept) return kept.error();
     runner->path = *kept;
     return runner;
 }
 
 Status keep_this_program(const std::string& store, const std::vector<Rules>& rules) {
-    const Result<std::string> kept = keep_copy(store, this_program, rules);
+    // A data folder has one server at a time, so each can write over the draft that a killed one left.
+    const Result<std::string> kept = keep_copy(store, this_program, rules, "server");
     return kept ? Status{} : kept.error();
 }
 

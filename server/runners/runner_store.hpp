@@ -21,6 +21,7 @@ std::vector<std::string> runner_stores(const std::string& data_folder);
 
 // A build is kept once, however often it is added, and a store never has part of one.
 Result<Runner> add_runner(const std::string& store, const std::string& program);
+// For the server that has the data folder locked.
 Status keep_this_program(const std::string& store, const std::vector<Rules>& rules);
 
 // Store by store, and in each the one that was added last comes first.

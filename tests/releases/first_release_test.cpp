@@ -86,6 +86,8 @@ TEST_CASE_FIXTURE(FirstRelease, "a checkpoint of 0.1 loads with every value that
 TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 keeps its players' inputs and its checkpoints") {
     CHECK(run("borough replay verify town.replay") == 3);
     CHECK(err.find("other rules (borough 2)") != std::string::npos);
+    CHECK(err.find("`runners add PROGRAM`") != std::string::npos);
+    CHECK(err.find("tools/build-release.sh") != std::string::npos);
     CHECK(report("replay info town.replay --json")["checkpoints"] == json{0, 150, 300});
 
     REQUIRE(run("borough replay inputs town.replay | wc -l") == 0);

@@ -1,6 +1,6 @@
 """Opens what a release stored in today's program: open_stored_files.py RELEASE_PREFIX TODAY_PREFIX STORED_FOLDER
 
-The release's own program says what each file holds.
+The release's own program says what each file holds. It must be among today's runners.
 """
 import contextlib
 import shutil
@@ -13,6 +13,7 @@ from installation import Installation, assert_played
 RELEASE = Installation("the release's", sys.argv[1])
 TODAY = Installation("today's", sys.argv[2])
 STORED = Path(sys.argv[3]).resolve()
+END_BLOCK_BYTES = 32
 
 
 def assert_keeps(then, now, path):
@@ -54,9 +55,27 @@ def open_recording():
     verified = agreed_report("replay", "verify", "town.replay")
     assert verified["ticks"] == info["ticks"] > 0, verified
     assert len(info["checkpoints"]) > 1, info
+    between = str(info["checkpoints"][1] + 7)
+    agreed_report("replay", "dump", "town.replay", "--tick", between)
+    agreed_report("replay", "acts", "town.replay")
+    agreed_report("replay", "cut", "town.replay", "--from", between, "-o", "cut.replay", "--force")
+    assert not agreed_report("bisect", "town.replay", "cut.replay")["diverged"]
     for tick in info["checkpoints"]:
-        agreed_report("replay", "dump", "town.replay", "--state", "--tick", str(tick))
+        # In today's program, and not in the runner.
+        agreed_report("replay", "dump", "town.replay", "--state", "--tick", str(tick), "--any-rules")
     print(f"the recording replays {verified['ticks']} ticks, and its {len(info['checkpoints'])} checkpoints load whole")
+
+
+def resume_after_crash():
+    """The cut ends between checkpoints, and then loses its end to zeros, as in a power cut."""
+    RELEASE.report("replay", "cut", "town.replay", "--to", "200", "-o", "crashed.replay")
+    with open("crashed.replay", "ab") as crashed:
+        crashed.truncate(crashed.tell() - END_BLOCK_BYTES)
+        crashed.write(bytes(4096))
+    TODAY.report("serve", "--resume", "crashed.replay", "--record", "next.replay", "--ticks", "5",
+                 "--listen", "127.0.0.1:0", "--http", "off")
+    assert TODAY.report("replay", "verify", "next.replay")["first_tick"] == 200
+    print("today's server goes on from the last tick of a recording that a crash ended")
 
 
 def open_credentials():
@@ -81,4 +100,5 @@ with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     open_scenarios()
     open_map()
     open_recording()
+    resume_after_crash()
     open_credentials()

@@ -171,7 +171,8 @@ private:
         if (!world_.describes_world()) described.map = "open";
         const OpenedWorld opened = open_world(context, described, outputs);
         const ResumeOptions options{context.registry, world_.threads,
-                                    world_.describes_world() ? opened.scenario : std::nullopt, config_.data_dir};
+                                    world_.describes_world() ? opened.scenario : std::nullopt, config_.data_dir,
+                                    context.shared_options};
         return {or_fail(recovers ? process.folder->recover(options) : resume_series(config_.resume, options)),
                 opened.net};
     }

@@ -88,3 +88,30 @@ TEST_CASE_FIXTURE(PlantedGame, "what is no runner is refused, and one under a fa
     expect("$NEWER runners add $GAME && cp $NEWER store/borough-* && $NEWER replay verify run.replay", 3,
            {"is passed over, as it has the rules", advice});
 }
+
+TEST_CASE_FIXTURE(PlantedGame, "a data folder keeps its program, so an upgrade after a crash loses no tick") {
+    write_scenario("lodger");
+    const std::string serve = " serve game.toml --listen 127.0.0.1:0 --http off --data-dir data";
+    const std::string follow = "$GAME --rent-period 1 replica --connect $ADDRESS --ticks 45";
+    expect("$GAME --rent-period 1" + serve + " --ticks 2 && ls -i data/runners >first", 0);
+    expect(beside("$GAME --rent-period 1" + serve + " --ticks 18000", follow + " && kill -9 $PID"), 0);
+    expect("ls -Ai data/runners | cmp - first && cp \"$(ls data/recordings/* | tail -1)\" crashed.replay", 0);
+    expect("$NEWER --rent-period 1 replay verify crashed.replay --data-dir data --json", 0,
+           {handed_over, R"("truncated": true)"});
+    constexpr std::string_view key = R"("last_tick": )";
+    const int last = std::stoi(output.substr(output.find(key) + key.size()));
+    REQUIRE(last > 2);
+
+    const std::string resume = " serve --resume crashed.replay --listen 127.0.0.1:0 --http off --ticks 1";
+    expect("$NEWER" + resume, 3, {advice});
+    expect("BOROUGH_RUNNERS=data/runners $NEWER" + resume, 1, {"the runner", "ended with status 1"});
+    const std::string resumed = "resuming at tick " + std::to_string(last) + ",";
+    expect("head -c 5000 /dev/zero >>crashed.replay && BOROUGH_RUNNERS=data/runners $NEWER --rent-period 1" + resume, 0,
+           {resumed, "torn"});
+
+    expect("$NEWER --rent-period 1" + serve + " --ticks 1", 0, {resumed, "the runner"});
+    expect("$NEWER --rent-period 1 replay dump \"$(ls data/recordings/* | tail -1)\" --state --tick " +
+               std::to_string(last),
+           0, {R"("rent_paid": )" + std::to_string(7 * last) + "}"});
+    expect("$NEWER runners list --data-dir data", 0, {"planted 1", "planted 2"});
+}
