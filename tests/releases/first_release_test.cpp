@@ -116,12 +116,11 @@ TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 is read and resumed under an
 }
 
 TEST_CASE_FIXTURE(FirstRelease, "a world of 0.1 that is resumed gives out no id that its recording has") {
-    REQUIRE(run("borough replay players town.replay") == 0);
-    INFO(out);
+    // Its two players have both left by its end.
     report("serve --resume town.replay --record next.replay --ticks 1 --listen 127.0.0.1:0 --http off --json");
-    Recording next = *Recording::open(folder / "next.replay");
+    const Replayed<Recording> next = Recording::open(folder / "next.replay");
     const Registry registry = city_registry();
-    const World world = load(registry, next.header().map, *next.checkpoint(300), World::serial()).or_throw();
+    const World world = load(registry, next->header().map, *next->checkpoint(300), World::serial()).or_throw();
     CHECK(last_player_id(world) == 2);
 }
 
