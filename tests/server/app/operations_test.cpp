@@ -117,7 +117,9 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     REQUIRE_MESSAGE(good.status == 200, good.body);
     const int tick = good.json()["tick"];
     CHECK(eventually([&] { return server.metric("entities{kind=\"dog\"}") == 1; }));
-    CHECK(mentions(server.post("/commands", R"({"do": "stand", "entity": "rax"})").json()["problems"][0]["message"],
+    CHECK(mentions(server.post("/commands", R"({"do": "stand", "entity": "rax"})")
+                       .json()["problems"][0]["message"]
+                       .get<std::string>(),
                    R"(the nearest is "rex")"));
     CHECK(server.metric("operator_seconds_total") > 0);
     CHECK(server.post("/commands", R"({"do": "despawn", "entity": "rex", "tick": 1})").status == 400);
