@@ -66,7 +66,7 @@ TEST_CASE("a command that makes no sense is refused with its reason, and changes
         {{"exit", {{"entity", "p"}}}, "not in a car"},
         {{"resume", {{"entity", "p"}}}, "no task"},
         {{"fire", {{"entity", "p"}, {"weapon", "fists"}, {"target", "far"}}}, "out of reach"},
-        {{"fire", {{"entity", "p"}, {"weapon", "pistl"}, {"target", "far"}}}, "pistol"},
+        {{"fire", {{"entity", "p"}, {"weapon", "pistl"}, {"target", "far"}}}, "unknown weapon \"pistl\""},
         {{"hit", {{"entity", "crate"}, {"damage", 1}}}, "health"},
         {{"interact", {{"entity", "p"}, {"target", "far"}, {"how", "talk"}}}, "out of reach"},
         {{"interact", {{"entity", "p"}, {"target", "walled"}, {"how", "talk"}}}, "a wall"},
