@@ -79,3 +79,10 @@ function(borough_test name)
   add_test(NAME ${name} COMMAND test_${name} ${others})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
+
+# Makes the build fail on a file-local name that can be taken for another, of which no compiler warns.
+function(borough_check_local_names)
+  add_custom_target(local_names ALL
+    COMMAND python3 ${PROJECT_SOURCE_DIR}/.ci/local-names ${PROJECT_SOURCE_DIR} ${CMAKE_BINARY_DIR}
+    COMMENT "Checking file-local names" VERBATIM)
+endfunction()

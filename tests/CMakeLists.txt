@@ -7,3 +7,5 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # Each folder with a CMakeLists.txt is one test program.
 borough_add_parts()
+
+borough_check_local_names()
