@@ -18,7 +18,7 @@ MapResult load_baked(const std::string& path, const Layout& extra, const BakeOpt
     if (options.bbox) return Error{"it is baked already, so --bbox cannot cut it; use the file that it was baked from"};
     Result<Bytes> bytes = read_file<Bytes>(path, max_map_bytes + 1);
     if (!bytes) return bytes.error();
-    if (bytes->size() > max_map_bytes) return Error{"it is larger than 1 GB"};
+    if (bytes->size() > max_map_bytes) return Error{"it is larger than 1 GiB"};
     MapResult map = Map::decode(std::move(*bytes));
     if (map && options.drive_on && *options.drive_on != (*map)->facts.drive_on)
         return Error{"it is baked already, for driving on the " + std::string(name_of((*map)->facts.drive_on))};

@@ -56,7 +56,12 @@ public:
         parser_->body_limit(UINT64_MAX);  // until the route is known
         request_ = {};
         allow(patience);
-        beast::http::async_read_header(tcp(), buffer_, *parser_, then(&HttpConnection::on_head));
+        // The parser's limit leaves out the lines that it has already taken, so the total is checked too.
+        const Done check_size = [self = shared_from_this()](Failure failure, size_t bytes) {
+            if (!failure && bytes > max_head_bytes) failure = beast::http::error::header_limit;
+            self->on_head(failure);
+        };
+        beast::http::async_read_header(tcp(), buffer_, *parser_, Done(check_size));
     }
 
 private:

@@ -133,7 +133,8 @@ void define_prefab(CommandCall& call) {
 
     size_t parts = world.table<PrefabPart>().size();
     for (const Remade& made : remade) parts += made.blueprint.parts().size();
-    if (world.table<Prefab>().size() >= max_prefabs || parts > max_prefab_parts) {
+    const bool is_one_too_many = !own && world.table<Prefab>().size() >= max_prefabs;
+    if (is_one_too_many || parts > max_prefab_parts) {
         call.report("", "there are too many prefabs: the limit is " + std::to_string(max_prefabs) + ", with " +
                             std::to_string(max_prefab_parts) + " values in all");
     }

@@ -90,7 +90,7 @@ std::vector<Figure> figures_of(const World& world, const Viewpoint& viewpoint, F
         if (viewpoint.view.contains(bodies[&Body::position][slot]) || world.id_of(slot) == viewpoint.chosen)
             slots.push_back(slot);
     }
-    const size_t stride = slots.size() / max_figures + 1;
+    const size_t stride = std::max<size_t>((slots.size() + max_figures - 1) / max_figures, 1);
 
     const Appearances appearances(world.registry());
     std::vector<Appearance> shown;
