@@ -6,6 +6,7 @@
 using namespace borough;
 
 TEST_CASE("each reader takes its seeds, and survives their mutations") {
+    REQUIRE(test::fuzz_targets().size() > 5);
     for (const test::FuzzTarget& target : test::fuzz_targets()) {
         CAPTURE(std::string(target.name));
         Random random(1, 0, {}, "test.mutations");

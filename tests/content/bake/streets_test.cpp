@@ -17,6 +17,7 @@ TEST_CASE("a street has its carriageway, pavements, lanes and turning loops") {
     CHECK(map->facts.high == Point{200_m, 200_m});
     CHECK(map->lanes.size() == 4);
     CHECK(count_rows(map->lanes, [](const Lane& lane) { return lane.turn == Turn::back; }) == 2);
+    CHECK(count_rows(map->walkways, [](const Walkway& way) { return way.length >= 30_m; }) >= 4);
     for (const Walkway& way : map->walkways) {
         if (way.length < 30_m) continue;
         CHECK(std::abs(to_double(map->walk_nodes[way.from].at.y)) == doctest::Approx(4.75).epsilon(0.06));

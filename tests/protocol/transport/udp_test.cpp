@@ -52,7 +52,7 @@ TEST_CASE("a datagram fits the MTU that the client chose, within ours, and never
         Loopback net;
         const PeerId peer = net.connect_raw(1, mtu);
         const size_t longest = net.server.max_datagram_bytes(peer);
-        CHECK(longest == std::min(mtu, largest_mtu) - 28);
+        CHECK(longest == std::min(mtu, 1252U) - 28);
         CHECK_FALSE(net.server.send(peer, Channel::datagram, Bytes(longest + 1)));
         CHECK(net.server.send(peer, Channel::datagram, Bytes(longest)));
         CHECK(net.until([&] { return net.raw->unreliable == 1; }));

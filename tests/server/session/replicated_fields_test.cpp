@@ -211,9 +211,9 @@ TEST_CASE("acts arrive once and in order over a dreadful link, up to the limit f
         std::ranges::move(rig.acts_heard(client, milliseconds(number < 99 ? 20 : 3000)), std::back_inserter(heard));
     }
     CHECK(heard == meant);
-    rig.next_acts.assign(max_acts_per_tick + 9, Act::of(Wave{}, {}, {}));
-    CHECK(rig.acts_heard(client, seconds(3)).size() == max_acts_per_tick);
-    CHECK(rig.server->counts().dropped_acts == 9);
+    rig.next_acts.assign(257, Act::of(Wave{}, {}, {}));
+    CHECK(rig.acts_heard(client, seconds(3)).size() == 256);
+    CHECK(rig.server->counts().dropped_acts == 1);
 }
 
 TEST_CASE("what is marked for the server alone is in no byte that a client gets") {

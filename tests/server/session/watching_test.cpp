@@ -30,6 +30,7 @@ TEST_CASE("a spectator changes nothing, takes no player's place and is told the 
     alone.run(milliseconds(1010));
 
     CHECK(watched.server->counts().spectators == 2);
+    CHECK(watched.applied.size() > 30);
     CHECK(std::ranges::all_of(watched.applied, [](const TickInputs& inputs) { return inputs == TickInputs{}; }));
     CHECK(spectator.tick() == alone.world.tick());
     CHECK(spectator.world_hash() == hash_of(alone.world));
@@ -102,6 +103,7 @@ TEST_CASE("a client has the map's geometry and its lights") {
     CHECK(scenery.features(static_cast<Layer>(200)).empty());
 
     REQUIRE(scenery.features(Layer::ground).size() == map.nav_cells.size());
+    size_t probed = 0;
     for (const sdk::Feature& cell : scenery.features(Layer::ground)) {
         REQUIRE(cell.rings[0] == cell.points.size());
         const sdk::Position a = cell.points[0];
@@ -110,7 +112,9 @@ TEST_CASE("a client has the map's geometry and its lights") {
         if ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x) < 0.1F) continue;
         const Point inside{sdk::to_metres((a.x + b.x + c.x) / 3), sdk::to_metres((a.y + b.y + c.y) / 3)};
         REQUIRE(cell.name == name_of(surface_at(map, inside, static_cast<Level>(cell.level))));
+        ++probed;
     }
+    CHECK(probed > map.nav_cells.size() / 2);
 
     const std::span<const sdk::Feature> signals = scenery.features(Layer::signals);
     const sdk::Feature& signal = signals.front();

@@ -178,6 +178,7 @@ TEST_CASE("traffic passes a car that a player left in its lane, and clears it aw
     town.run(150);
     REQUIRE(world.alive(car));
     CHECK(within(world.get<Body>(car).position, taken.position, 0.1_m));
+    REQUIRE(world.table<Driver>().size() >= 3);
     for (uint32_t row = 0; row < world.table<Driver>().size(); ++row)
         CHECK(world.table<Driver>()[&Driver::stalled][row] < 60_s);
     town.order("leave", {{"player", 1}});

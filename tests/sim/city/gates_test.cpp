@@ -25,10 +25,10 @@ TEST_CASE("a gate opens for a person within 3 m, stays open while they are, and 
         REQUIRE(town.run_until(9, [&] { return is_open(town); }));
         CHECK(town.x("p") == doctest::Approx(-3).epsilon(0.03));
         CHECK(town.activity("gate") == "open");
-        town.run_until(9, [&] {
+        REQUIRE(town.run_until(9, [&] {
             REQUIRE(is_open(town));
             return town.x("p") > 3;
-        });
+        }));
         const double left_at = town.time();
         REQUIRE(town.run_until(2, [&] { return !is_open(town); }));
         CHECK(town.time() - left_at == doctest::Approx(1).epsilon(0.03));

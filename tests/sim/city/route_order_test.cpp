@@ -54,6 +54,7 @@ TEST_CASE("random picks any point but the current one, evenly, and never complet
 TEST_CASE("shuffle visits every point once a lap, in new orders, and never one twice running") {
     for (uint32_t points = 2; points <= 6; ++points) {
         const std::string order = order_of(RouteMode::sequential, true, points, size_t{points} * 50, true, points);
+        REQUIRE(order.size() == size_t{points} * 50);
         std::set<std::string> laps;
         for (size_t i = 0; i < order.size(); i += points) {
             const std::string lap = order.substr(i, points);

@@ -128,6 +128,7 @@ TEST_CASE("traffic survives any value in any field") {
         write_scalar(field.scalar, cell, element, values[random.below(values.size())]);
         town.run(0.1);
     }
+    REQUIRE(town.cars().size() >= 30);
     for (const EntityId car : town.cars()) CHECK(world_box.contains(town.world.get<Body>(car).position));
 }
 

@@ -32,7 +32,7 @@ TEST_CASE("published: a queue waits at red, and leaves a green light at 1,500 to
     const auto map = baked(signalled_crossroads());
     for (const uint32_t rate : {10U, 30U, 120U}) {
         Town town(map, {.tick_rate = rate});
-        town.run_until(100, [&] { return eastbound_light(town) == Light::amber; });
+        REQUIRE(town.run_until(100, [&] { return eastbound_light(town) == Light::amber; }));
         std::vector<EntityId> queue;
         queue.reserve(20);
         for (int i = 0; i < 20; ++i)
