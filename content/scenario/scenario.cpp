@@ -1,7 +1,5 @@
 #include "content/scenario/scenario.hpp"
 
-#include <unistd.h>
-
 #include "content/bake/bake.hpp"
 #include "content/bake/summary.hpp"
 #include "content/scenario/geojson.hpp"
@@ -14,8 +12,6 @@ namespace borough::scenario {
 namespace {
 
 constexpr int max_net_clients = 3900;
-
-bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 // Plain unless it holds something that a terminal would act on.
 std::string shown_path(const std::string& path) {
