@@ -49,7 +49,7 @@ std::string error_in_answer(const TcpClient& client) {
 std::string error_for_headers(int64_t bytes) {
     const PageSite site;
     const TcpClient client(site.port);
-    client.write(padded_to(plain_request + "Padding: a", bytes - 4) + "\r\n\r\n");
+    client.write(padded_to(plain_request + "Connection: close\r\nPadding: a", bytes - 4) + "\r\n\r\n");
     return error_in_answer(client);
 }
 
