@@ -62,7 +62,7 @@ Json settings_of(const World& world, const Blueprint& blueprint) {
     return settings;
 }
 
-Json prefabs_of(const Registry& registry, scenario::Loaded loaded) {
+Json offered_prefabs(const Registry& registry, scenario::Loaded loaded) {
     if (!loaded.world) {
         // Mistakes elsewhere in the file leave the prefabs sound.
         static_cast<void>(set_up(loaded.world.emplace(registry, loaded.map), loaded.setup));
@@ -70,7 +70,7 @@ Json prefabs_of(const Registry& registry, scenario::Loaded loaded) {
     const World& world = *loaded.world;
     std::vector<JsonObject> prefabs;
     for (uint32_t row = 0; row < world.table<Prefab>().size(); ++row) {
-        const Prefab prefab = prefabs_of(world).get(row);
+        const Prefab prefab = offered_prefabs(world).get(row);
         const Blueprint blueprint(world, Index<Prefab>{row});
         const Body body = blueprint.get<Body>();
         JsonObject& made = prefabs.emplace_back().set("name", prefab.name.view()).set("kind", prefab.kind.view());
@@ -91,7 +91,7 @@ public:
         JsonObject hello;
         hello.set("mode", "edit").set("title", bench.path).set("tick_rate", loaded.setup.tick_rate);
         hello.set("first", 0).set("last", preview_seconds * loaded.setup.tick_rate);
-        hello.set("prefabs", prefabs_of(bench.registry, std::move(loaded)));
+        hello.set("prefabs", offered_prefabs(bench.registry, std::move(loaded)));
         tell_map(page, *map_);
         const DecodedText decoded = decode_text(file_.bytes());
         encoding_ = decoded.encoding;
