@@ -70,7 +70,7 @@ Json offered_prefabs(const Registry& registry, scenario::Loaded loaded) {
     const World& world = *loaded.world;
     std::vector<JsonObject> prefabs;
     for (uint32_t row = 0; row < world.table<Prefab>().size(); ++row) {
-        const Prefab prefab = offered_prefabs(world).get(row);
+        const Prefab prefab = prefabs_of(world).get(row);
         const Blueprint blueprint(world, Index<Prefab>{row});
         const Body body = blueprint.get<Body>();
         JsonObject& made = prefabs.emplace_back().set("name", prefab.name.view()).set("kind", prefab.kind.view());
