@@ -131,10 +131,7 @@ export class Crowd {
 
   /** @param {Point} at @param {number} reach from the edge of a body */
   pick([x, y], reach) {
-    return cheapest(
-      this.figures,
-      (each) => Math.hypot(each.x - x, each.y - y) - Math.max(each.radius, each.halfLength * 0.8),
-      reach,
-    );
+    const extent = (/** @type {Figure} */ figure) => Math.max(figure.radius, figure.halfLength * 0.8);
+    return cheapest(this.figures, (each) => Math.hypot(each.x - x, each.y - y) - extent(each), reach);
   }
 }

@@ -8,6 +8,7 @@ import { disc, edgedLine, label, line, outline, ring } from "./pen.js";
 
 /** @type {Record<string, string>} */
 const WORDS = { talk: "Hello!", search: "searches", wake: "Wake up!", knock_out: "Thud!", task_failed: "task failed" };
+const SPEECH = { up: 30, plate: "#fff", ink: "#222", tail: true };
 const REWOUND = "#35e0ff";
 
 /** @param {Stage} stage @param {Act} act @param {number} age */
@@ -52,14 +53,7 @@ function drawAct(stage, act, age) {
   if (act.act === "hit" && act.damage) {
     label(pen, camera, victim, `−${Math.round(act.damage)}`, { up: 24 + age * 60, plate: "#d42a2a" });
   }
-  if (Object.hasOwn(WORDS, act.act)) {
-    label(pen, camera, crowd.find(act.by)?.at ?? act.at, WORDS[act.act], {
-      up: 30,
-      plate: "#fff",
-      ink: "#222",
-      tail: true,
-    });
-  }
+  if (Object.hasOwn(WORDS, act.act)) label(pen, camera, crowd.find(act.by)?.at ?? act.at, WORDS[act.act], SPEECH);
 }
 
 /** @param {Stage} stage */

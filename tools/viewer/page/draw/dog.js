@@ -3,7 +3,7 @@
 /** @import {Pen} from "../types.js" */
 /** @import {Figure} from "../crowd.js" */
 import { bearing, between, distance, stepFrom } from "../geometry.js";
-import { OUTLINE, disc, line, outline, oval } from "./pen.js";
+import { OUTLINE, disc, outline, oval, segment } from "./pen.js";
 
 const COATS = [
   { fur: "#f0a63c", ears: "#b96f1e", muzzle: "#fbd9a0", patch: "" },
@@ -74,16 +74,7 @@ export function drawDog(pen, dog, seconds) {
 
   part(pen, (rump + 0.26) / 2, 0, (0.26 - rump) / 2 + 0.02, 0.135, coat.fur);
   if (coat.patch) oval(pen, rump + 0.2, 0.02, 0.12, 0.088, coat.patch, 0.3);
-  if (dog.leadTo >= 0)
-    line(
-      pen,
-      [
-        [NECK - 0.05, -0.1],
-        [NECK - 0.05, 0.1],
-      ],
-      LEAD,
-      0.06,
-    );
+  if (dog.leadTo >= 0) segment(pen, [NECK - 0.05, -0.1], [NECK - 0.05, 0.1], LEAD, 0.06);
   drawHead(pen, dog, time);
 }
 

@@ -3,7 +3,7 @@
 /** @import {Pen} from "../types.js" */
 /** @import {Figure} from "../crowd.js" */
 import { TURN } from "../geometry.js";
-import { OUTLINE, disc, line, outline, oval, polyline, slab } from "./pen.js";
+import { OUTLINE, disc, outline, oval, segment, slab } from "./pen.js";
 
 /** A kind keeps its hue at every zoom. @type {Record<string, string>} */
 export const KIND_COLOURS = {
@@ -30,16 +30,7 @@ export function drawPerson(pen, person, seconds) {
     person.activity === "dead" ? "#7d7f88" : kind === "pedestrian" ? COATS[looks % COATS.length] : KIND_COLOURS[kind];
   const skin = SKIN[(looks >> 3) % SKIN.length];
   if (person.activity === "dead" || person.activity === "asleep") {
-    for (const side of [-1, 1])
-      line(
-        pen,
-        [
-          [-0.15, side * 0.08],
-          [-0.6, side * 0.15],
-        ],
-        "#2c3340",
-        0.13,
-      );
+    for (const side of [-1, 1]) segment(pen, [-0.15, side * 0.08], [-0.6, side * 0.15], "#2c3340", 0.13);
     slab(pen, 0.03, 0, 0.26, 0.2, 0.12, coat);
     outline(pen, OUTLINE, 0.03);
     disc(pen, 0.38, 0, 0.13, skin);
@@ -56,24 +47,10 @@ export function drawPerson(pen, person, seconds) {
   if (kind === "enemy") disc(pen, 0, 0, 0.46 + Math.sin(seconds * 9 + looks) * 0.04, "#ff7a2f66");
   for (const side of [-1, 1]) {
     oval(pen, 0.04 + swing * side, side * 0.09, 0.11, 0.06, "#262b36");
-    disc(
-      pen,
-      kind === "player" ? 0.26 : 0.03 - swing * side * 0.8,
-      side * (kind === "player" ? 0.1 : 0.255),
-      0.055,
-      skin,
-    );
+    if (kind === "player") disc(pen, 0.26, side * 0.1, 0.055, skin);
+    else disc(pen, 0.03 - swing * side * 0.8, side * 0.255, 0.055, skin);
   }
-  if (kind === "player")
-    line(
-      pen,
-      [
-        [0.15, 0],
-        [0.5, 0],
-      ],
-      OUTLINE,
-      0.08,
-    );
+  if (kind === "player") segment(pen, [0.15, 0], [0.5, 0], OUTLINE, 0.08);
   oval(pen, 0, 0, 0.145, 0.27, coat, swing * 0.7);
   outline(pen, OUTLINE, 0.03);
   if (kind === "patroller") {
@@ -95,15 +72,7 @@ export function drawCar(pen, car) {
   slab(pen, -0.25, 0, 1.35, 0.75, 0.45, "#222c3c");
   slab(pen, -0.4, 0, 0.8, 0.64, 0.2, paint);
   slab(pen, -0.4, 0.2, 0.66, 0.3, 0.14, "#ffffff2e");
-  line(
-    pen,
-    [
-      [0.62, 0.45],
-      [0.88, 0.1],
-    ],
-    "#ffffff50",
-    0.07,
-  );
+  segment(pen, [0.62, 0.45], [0.88, 0.1], "#ffffff50", 0.07);
   const isOn = car.activity !== "parked";
   for (const side of [-1, 1]) {
     oval(pen, 2.02, side * 0.58, 0.09, 0.19, isOn ? "#fff6c9" : "#aeb4bd", side * 0.45);
@@ -115,15 +84,7 @@ export function drawCar(pen, car) {
 export function drawThing(pen, thing) {
   const { radius, halfLength } = thing;
   if (thing.prefab === "missile") {
-    line(
-      pen,
-      [
-        [-0.9, 0],
-        [0, 0],
-      ],
-      "#ff9a3c80",
-      0.22,
-    );
+    segment(pen, [-0.9, 0], [0, 0], "#ff9a3c80", 0.22);
     return disc(pen, 0, 0, 0.18, "#ffe27a");
   }
   if (halfLength > 0) {
@@ -135,9 +96,7 @@ export function drawThing(pen, thing) {
   outline(pen, OUTLINE, 0.04);
   pen.beginPath();
   pen.arc(0, 0, radius * 0.6, 0, TURN);
-  polyline(pen, [
-    [0, 0],
-    [radius, 0],
-  ]);
+  pen.moveTo(0, 0);
+  pen.lineTo(radius, 0);
   outline(pen, "#00000055", 0.04);
 }

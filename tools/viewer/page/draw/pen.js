@@ -54,6 +54,17 @@ export function line(pen, points, colour, width) {
   outline(pen, colour, width);
 }
 
+/** @type {(pen: Pen, from: Point, to: Point, colour: string, width: number) => void} */
+export const segment = (pen, from, to, colour, width) => line(pen, [from, to], colour, width);
+
+/** Fills a triangle or more. @type {(pen: Pen, colour: string, ...corners: Point[]) => void} */
+export function polygon(pen, colour, ...corners) {
+  pen.beginPath();
+  polyline(pen, corners);
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
 /** With a dark edge, so that it shows on any ground. @type {typeof line} */
 export function edgedLine(pen, points, colour, width) {
   line(pen, points, "#141a3080", width * 1.9);
@@ -65,13 +76,8 @@ export function edgedLine(pen, points, colour, width) {
  * @param {Pen} pen @param {Camera} camera @param {Point} at @param {string} text
  * @param {{up?: number, plate?: string, ink?: string, size?: number, tail?: boolean}} [style] `up` is in pixels
  */
-export function label(
-  pen,
-  camera,
-  at,
-  text,
-  { up = 0, plate = "#181c25d0", ink = "#fff", size = 11, tail = false } = {},
-) {
+export function label(pen, camera, at, text, style = {}) {
+  const { up = 0, plate = "#181c25d0", ink = "#fff", size = 11, tail = false } = style;
   const [x, y] = camera.toScreen(at);
   if (x < -100 || y < -50 || x > camera.width + 100 || y > camera.height + 80) return;
   pen.save();
@@ -81,15 +87,7 @@ export function label(
   pen.textBaseline = "middle";
   const half = size * 0.72;
   slab(pen, 0, 0, Math.max(pen.measureText(text).width / 2 + size * 0.45, half), half, half, plate);
-  if (tail) {
-    pen.beginPath();
-    polyline(pen, [
-      [-4, half - 1],
-      [0, half + 6],
-      [4, half - 1],
-    ]);
-    pen.fill();
-  }
+  if (tail) polygon(pen, plate, [-4, half - 1], [0, half + 6], [4, half - 1]);
   pen.fillStyle = ink;
   pen.fillText(text, 0, 0.5);
   pen.restore();

@@ -1,7 +1,7 @@
 /** @import {Pen, Point, Route, Stop} from "../types.js" */
 /** @import {Camera} from "../camera.js" */
 import { bearing, between, distance, stepFrom } from "../geometry.js";
-import { OUTLINE, disc, edgedLine, label, line, outline, polyline, ring } from "./pen.js";
+import { OUTLINE, disc, edgedLine, label, line, outline, polygon, ring } from "./pen.js";
 
 export const CONNECTION = "#f0262f";
 const PLAIN_COLOUR = "#ffd23f";
@@ -38,10 +38,7 @@ export function legsOf(route) {
 
 /** @type {(pen: Pen, tip: Point, angle: number, size: number, colour: string) => void} */
 function arrowhead(pen, tip, angle, size, colour) {
-  pen.beginPath();
-  polyline(pen, [stepFrom(tip, angle + 2.65, size), tip, stepFrom(tip, angle - 2.65, size)]);
-  pen.fillStyle = colour;
-  pen.fill();
+  polygon(pen, colour, stepFrom(tip, angle + 2.65, size), tip, stepFrom(tip, angle - 2.65, size));
 }
 
 /**
@@ -84,10 +81,8 @@ export function drawRoute(pen, camera, route, numbered = camera.scale >= 6) {
     if (stop.facing !== null) edgedLine(pen, [stop.at, facingTip(stop, camera)], "#fff", 2.5 * pixel);
     disc(pen, ...stop.at, 6.5 * pixel, colour);
     outline(pen, OUTLINE, 1.5 * pixel);
-    if (numbered)
-      label(pen, camera, stop.at, i === 0 ? `${route.name} 0` : String(i), {
-        up: Math.sin(stop.facing ?? 0) > 0.3 ? -20 : 20,
-      });
+    const up = Math.sin(stop.facing ?? 0) > 0.3 ? -20 : 20;
+    if (numbered) label(pen, camera, stop.at, i === 0 ? `${route.name} 0` : String(i), { up });
   }
 }
 
@@ -103,12 +98,8 @@ export function drawBeat(pen, centre, angle, reach, pixel) {
   const ends = [stepFrom(centre, angle, reach), stepFrom(centre, angle, -reach)];
   edgedLine(pen, ends, "#ff9d2e", 2.5 * pixel);
   for (const end of ends) {
-    edgedLine(
-      pen,
-      [-1, 1].map((side) => stepFrom(end, angle + Math.PI / 2, side * 7 * pixel)),
-      "#ff9d2e",
-      2.5 * pixel,
-    );
+    const bar = [-1, 1].map((side) => stepFrom(end, angle + Math.PI / 2, side * 7 * pixel));
+    edgedLine(pen, bar, "#ff9d2e", 2.5 * pixel);
   }
   ring(pen, centre, 2 * pixel, "#ff9d2e", pixel);
 }

@@ -81,6 +81,14 @@ export class Draft {
     this.onChange();
   }
 
+  /** The action, made one step of undo. @param {() => void} action */
+  asStep(action) {
+    return () => {
+      action();
+      this.commit();
+    };
+  }
+
   /** @param {State[]} from @param {State[]} to */
   #travel(from, to) {
     const state = this.#base ? undefined : from.pop();
@@ -148,11 +156,8 @@ export class Draft {
   reorder(by) {
     const { route, stop } = this;
     if (!route || !stop || stop.index + by < 0 || stop.index + by >= route.count) return;
-    this.change(swap(this.text, [...route.path, "points"], stop.index, stop.index + by), [
-      ...route.path,
-      "points",
-      stop.index + by,
-    ]);
+    const points = [...route.path, "points"];
+    this.change(swap(this.text, points, stop.index, stop.index + by), [...points, stop.index + by]);
   }
 
   /** Where entities, prefabs and events name the route. @param {PlannedRoute} route */

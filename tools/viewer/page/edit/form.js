@@ -5,7 +5,7 @@
 /** @import {Path, Value} from "./toml_edits.js" */
 /** @import {Placed, PlannedRoute, PlannedStop} from "./plan.js" */
 import { colourOf } from "../draw/routes.js";
-import { button, byId, make, toast } from "../ui/dom.js";
+import { button, buttonRow, byId, make, toast } from "../ui/dom.js";
 import { postOf } from "./sketch.js";
 import { keyword } from "./toml_tree.js";
 
@@ -31,12 +31,8 @@ export class Form {
   /** Fields are made anew only for another selection, so that the focus stays where it is. */
   refresh() {
     const { route, stop, entity, selection, plan } = this.draft;
-    const layout = JSON.stringify([
-      selection,
-      stop?.anchor,
-      entity?.prefab.name,
-      entity && plan.routes.map(({ name }) => name),
-    ]);
+    const routeNames = entity && plan.routes.map(({ name }) => name);
+    const layout = JSON.stringify([selection, stop?.anchor, entity?.prefab.name, routeNames]);
     if (layout !== this.#layout) {
       this.#layout = layout;
       this.#updates = [];
@@ -52,14 +48,7 @@ export class Form {
 
   /** @param {string} text @param {() => void} action */
   #button(text, action, key = "") {
-    return button(
-      text,
-      () => {
-        action();
-        this.draft.commit();
-      },
-      key,
-    );
+    return button(text, this.draft.asStep(action), key);
   }
 
   /**
@@ -135,24 +124,18 @@ export class Form {
     const { draft } = this;
     const ofRoute = (/** @type {string} */ key) => draft.plan.valueAt([...route.path, key]);
     const post = make("input", { type: "checkbox" });
+    const showPost = () => (post.checked = draft.isPost);
     return [
       make("h2", {}, `Point ${index}`),
       ...(anchor ? [make("p", {}, `It moves with ${anchor}.`)] : this.#place(path)),
       this.#number("facing (°)", [...path, "facing"], [-360, 360], () => "any"),
       this.#number("wait (s)", [...path, "wait"], [0, 16000], () => ofRoute("wait") ?? 0),
-      this.#field(
-        "fixed post",
-        post,
-        () => (post.checked = draft.isPost),
-        () => draft.togglePost(),
-      ),
+      this.#field("fixed post", post, showPost, () => draft.togglePost()),
       this.#number("radius (m)", [...path, "radius"], [0.05, 1000], () => ofRoute("radius") ?? 0.5),
       this.#typed("stop if flag", [...path, "stop_if"], {}, { usual: () => "always" }),
       this.#number("stop chance", [...path, "stop_chance"], [0, 1], () => 1),
       this.#number("level", [...path, "level"], [-128, 127], () => 0, "1"),
-      make(
-        "div",
-        { className: "row" },
+      buttonRow(
         this.#button("Earlier", () => draft.reorder(-1), "["),
         this.#button("Later", () => draft.reorder(1), "]"),
         this.#button("Delete point", () => draft.removeSelected(), "Delete"),
@@ -165,6 +148,7 @@ export class Form {
     const { draft } = this;
     const current = () => draft.plan.routes[index];
     const colour = make("input", { type: "color" });
+    const showColour = () => (colour.value = asHex(colourOf(current())));
     /** @param {Value | undefined} name */
     const rename = (name) => {
       const isTaken =
@@ -186,13 +170,8 @@ export class Form {
       ),
       this.#number("usual wait", [...path, "wait"], [0, 16000], () => 0),
       this.#number("usual radius", [...path, "radius"], [0.05, 1000], () => 0.5),
-      this.#field(
-        "colour",
-        colour,
-        () => (colour.value = asHex(colourOf(current()))),
-        () => draft.set([...path, "colour"], colour.value),
-      ),
-      make("div", { className: "row" }, this.#button("Delete route", removeRoute)),
+      this.#field("colour", colour, showColour, () => draft.set([...path, "colour"], colour.value)),
+      buttonRow(this.#button("Delete route", removeRoute)),
     ];
   }
 
@@ -216,13 +195,11 @@ export class Form {
     });
     const components = /** @type {const} */ (["route_patrol", "line_patrol"]).flatMap((component) => {
       const settings = draft.plan.settingsOf(draft.plan.root.find(path), prefab, component);
-      return settings
-        ? [
-            make("h3", {}, component.replace("_", " ")),
-            ...settings.map((each) => this.#setting([...path, component], each)),
-          ]
-        : [];
+      if (!settings) return [];
+      const fields = settings.map((each) => this.#setting([...path, component], each));
+      return [make("h3", {}, component.replace("_", " ")), ...fields];
     });
+    const remove = this.#button("Delete", () => draft.removeSelected(), "Delete");
     return [
       make("h2", {}, prefab.name),
       this.#typed("name", [...path, "name"], {}),
@@ -230,11 +207,7 @@ export class Form {
       this.#number("facing (°)", [...path, "facing"], [-360, 360], () => 0),
       ...components,
       link,
-      make(
-        "div",
-        { className: "row" },
-        this.#button("Delete", () => draft.removeSelected(), "Delete"),
-      ),
+      buttonRow(remove),
     ];
   }
 }

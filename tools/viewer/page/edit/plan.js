@@ -50,7 +50,7 @@ export class Plan {
     this.root = readTree(text);
     this.prefabs = prefabs;
     /** Those that have a place of their own. */
-    this.entities = this.listed("entity").flatMap((part, index) => this.#entity(part, index));
+    this.entities = this.listed("entity").flatMap((part, index) => this.#entity(part, index) ?? []);
     this.routes = this.listed("route").map((part, index) => this.#route(part, index));
   }
 
@@ -79,10 +79,10 @@ export class Plan {
     return prefab[component] ?? ofAnother ?? null;
   }
 
-  /** @type {(part: Part, index: number) => Placed[]} */
+  /** @type {(part: Part, index: number) => Placed | null} */
   #entity(part, index) {
     const at = placeOf(part);
-    if (!at) return [];
+    if (!at) return null;
     const name = textAt(part, "prefab") ?? "entity";
     const unknown = { name, kind: "object", radius: 0.25, half_length: 0, route_patrol: null, line_patrol: null };
     const prefab = this.prefabs.find((each) => keyword(each.name) === keyword(name)) ?? unknown;
@@ -92,20 +92,16 @@ export class Plan {
       return usual && (part.find([component, key])?.value ?? usual.value);
     };
     const [route, distance] = [setting("route_patrol", "route"), setting("line_patrol", "distance")];
-    return [
-      {
-        path: ["entity", index],
-        name: textAt(part, "name") ?? "",
-        prefab,
-        at,
-        facing: (numberAt(part, "facing") ?? 0) * DEGREE,
-        route: route === undefined ? null : String(route),
-        beat:
-          distance === undefined
-            ? null
-            : { distance: Number(distance), angle: Number(setting("line_patrol", "angle")) * DEGREE },
-      },
-    ];
+    const angle = Number(setting("line_patrol", "angle")) * DEGREE;
+    return {
+      path: ["entity", index],
+      name: textAt(part, "name") ?? "",
+      prefab,
+      at,
+      facing: (numberAt(part, "facing") ?? 0) * DEGREE,
+      route: route === undefined ? null : String(route),
+      beat: distance === undefined ? null : { distance: Number(distance), angle },
+    };
   }
 
   /** @type {(part: Part, index: number) => PlannedRoute} */
@@ -114,20 +110,13 @@ export class Plan {
     const points = listed.flatMap((point, i) => {
       const anchor = textAt(point, "at") ?? "";
       const at = anchor ? this.entities.find(({ name }) => keyword(name) === keyword(anchor))?.at : placeOf(point);
-      const facing = numberAt(point, "facing");
+      if (!at) return [];
+      const degrees = numberAt(point, "facing");
+      const facing = degrees === undefined ? null : degrees * DEGREE;
       const radius = Math.max(numberAt(point, "radius") ?? numberAt(part, "radius") ?? 0.5, 0);
-      const rest = { anchor, radius, height: numberAt(point, "at", 2), level: numberAt(point, "level") ?? 0 };
-      return at
-        ? [
-            {
-              path: ["route", index, "points", i],
-              index: i,
-              at,
-              facing: facing === undefined ? null : facing * DEGREE,
-              ...rest,
-            },
-          ]
-        : [];
+      const height = numberAt(point, "at", 2);
+      const level = numberAt(point, "level") ?? 0;
+      return { path: ["route", index, "points", i], index: i, at, facing, anchor, radius, height, level };
     });
     const flag = (/** @type {string} */ key) => part.find([key])?.value;
     return {

@@ -122,10 +122,8 @@ export function set(text, path, value) {
 export function remove(text, path) {
   const part = readTree(text).find(path);
   if (part?.place) return withoutMember(text, part.place.among, part.place.member);
-  return spliced(
-    text,
-    ...(part?.sections ?? []).map((section) => cutLines(text, section, /([ \t]*(\r*\n|\r)){0,2}[ \t]*$/)),
-  );
+  const cuts = (part?.sections ?? []).map((section) => cutLines(text, section, /([ \t]*(\r*\n|\r)){0,2}[ \t]*$/));
+  return spliced(text, ...cuts);
 }
 
 /**
@@ -142,11 +140,8 @@ export function insert(text, path, index, table) {
   const indent = model.length > 0 ? (indentAt(text, model[0].start) ?? "") : "";
   const section = [model[0]?.header ?? `[[${path[0]}]]`, ...pairsOf(table, newline)].join(newline + indent);
   const gap = newline + newline + indent;
-  if (list)
-    return spliced(
-      text,
-      index > 0 ? put(model[model.length - 1].end, gap + section) : put(model[0].start, section + gap),
-    );
+  if (list && index > 0) return spliced(text, put(model[model.length - 1].end, gap + section));
+  if (list) return spliced(text, put(model[0].start, section + gap));
   const end = text.endsWith("\x1a") ? text.length - 1 : text.length;
   const lead = end === 0 ? "" : /[\r\n]/.test(text[end - 1]) ? newline : newline + newline;
   return spliced(text, put(end, lead + section + newline));
@@ -164,15 +159,11 @@ export function swap(text, path, a, b) {
   /** @type {(part: Part | undefined) => (Span | null | undefined)[]} */
   const spansOf = (part) => (part?.place ? [part.place.value, tailOf(text, part.place.member)] : [part?.holder]);
   const [first, second] = [spansOf(list?.items[a]), spansOf(list?.items[b])];
-  return spliced(
-    text,
-    ...first.flatMap((one, i) => {
-      const other = second[i];
-      if (!one || !other) return [];
-      return [
-        { ...one, text: text.slice(other.start, other.end) },
-        { ...other, text: text.slice(one.start, one.end) },
-      ];
-    }),
-  );
+  /** @type {(to: Span, from: Span) => Splice} */
+  const copy = (to, from) => ({ ...to, text: text.slice(from.start, from.end) });
+  const splices = first.flatMap((one, i) => {
+    const other = second[i];
+    return one && other ? [copy(one, other), copy(other, one)] : [];
+  });
+  return spliced(text, ...splices);
 }

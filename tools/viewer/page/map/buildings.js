@@ -1,7 +1,7 @@
 /** @import {Pen, Point} from "../types.js" */
 /** @import {Brush} from "./paint.js" */
 /** @import {Shape} from "./shapes.js" */
-import { SHADOW, disc, line, outline, polyline, slab } from "../draw/pen.js";
+import { SHADOW, disc, outline, polyline, segment, slab } from "../draw/pen.js";
 import { bearing, cheapest, distance, nearestOnSegment, scramble } from "../geometry.js";
 import { around, overlap, pointOf } from "./shapes.js";
 
@@ -34,16 +34,7 @@ function paintFixture(pen, which) {
   slab(pen, 0, 0, long, wide, 0.08, ["#b5d6e6", "#d9dbde", "#5f7496", "#7fa868"][which]);
   outline(pen, which === 3 ? "#8c6b52" : "#f4f1ea", 0.1);
   if (which === 1) disc(pen, 0, 0, 0.38, "#8d939c");
-  for (const x of [[0], [], [-0.8, 0, 0.8], []][which])
-    line(
-      pen,
-      [
-        [x, -wide],
-        [x, wide],
-      ],
-      "#f4f1eab0",
-      0.06,
-    );
+  for (const x of [[0], [], [-0.8, 0, 0.8], []][which]) segment(pen, [x, -wide], [x, wide], "#f4f1eab0", 0.06);
   for (const x of which === 3 ? [-0.8, 0, 0.8] : []) disc(pen, x, 0, 0.3, "#a3c77d");
 }
 
@@ -76,10 +67,8 @@ function paintFixtures({ pen, box }, building) {
 function paintDoorsteps(brush) {
   const { pen } = brush;
   const walls = brush.of("wall");
-  for (const {
-    lines: [door],
-  } of brush.of("door")) {
-    const at = pointOf(door, 0);
+  for (const door of brush.of("door")) {
+    const at = pointOf(door.lines[0], 0);
     const feet = walls.map(({ lines: [wall] }) => nearestOnSegment(at, pointOf(wall, 0), pointOf(wall, 1)));
     const foot = cheapest(feet, (each) => distance(at, each), 1);
     if (!foot) continue;

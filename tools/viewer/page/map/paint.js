@@ -117,9 +117,8 @@ function paintOverlays(brush, overlays) {
   brush.line(brush.of("turn"), "#ffd166", pixel);
   brush.line(brush.of("lane"), "#5fe3ff", pixel * 1.5);
   pen.beginPath();
-  for (const {
-    lines: [line],
-  } of brush.of("lane")) {
+  for (const lane of brush.of("lane")) {
+    const [line] = lane.lines;
     const tip = pointOf(line, line.length / 2 - 1);
     const back = bearing(tip, pointOf(line, line.length / 2 - 2));
     polyline(pen, [stepFrom(tip, back - 0.45, 1.4), tip, stepFrom(tip, back + 0.45, 1.4)]);
@@ -160,12 +159,8 @@ export function paintMap(pen, shapes, tile, pixel, overlays) {
   // Tunnels come last, and show through what is over them.
   const rank = (/** @type {number} */ level) => (level < 0 ? level + 1000 : level);
   for (const level of [...new Set(near.map((shape) => shape.level))].sort((a, b) => rank(a) - rank(b))) {
-    const brush = new Brush(
-      pen,
-      near.filter((shape) => shape.level === level),
-      tile,
-      pixel,
-    );
+    const onLevel = near.filter((shape) => shape.level === level);
+    const brush = new Brush(pen, onLevel, tile, pixel);
     if (level < 0) {
       pen.fillStyle = "#232a3d24";
       brush.trace(brush.of(...MESH_LAYERS), true, () => pen.fill());

@@ -1,7 +1,7 @@
 /** @import {Pen} from "../types.js" */
 /** @import {Brush} from "./paint.js" */
 import { SHADOW, disc, slab } from "../draw/pen.js";
-import { TURN, scramble } from "../geometry.js";
+import { TURN, scramble, stepFrom } from "../geometry.js";
 
 const LEAVES = [
   ["#4c8a4f", "#62a35c", "#7fbb6c"],
@@ -17,13 +17,8 @@ function paintTree(pen, x, y, looks) {
     pen.beginPath();
     for (let lobe = 0; lobe < 7; lobe++) {
       const angle = (lobe / 7) * TURN + (looks % 5);
-      pen.arc(
-        x + dx + Math.cos(angle) * radius * 0.58,
-        y + dy + Math.sin(angle) * radius * 0.58,
-        radius * 0.45,
-        angle - 1.4,
-        angle + 1.4,
-      );
+      const centre = stepFrom([x + dx, y + dy], angle, radius * 0.58);
+      pen.arc(...centre, radius * 0.45, angle - 1.4, angle + 1.4);
     }
     pen.fillStyle = colour;
     pen.fill();

@@ -1,7 +1,7 @@
 // The map as map_shapes.cpp sends it, with a grid to find shapes by.
 
 /** @import {Box, MapHead, Point} from "../types.js" */
-import { cheapest, distance, nearestOnSegment } from "../geometry.js";
+import { cheapest, clamp, distance, nearestOnSegment } from "../geometry.js";
 
 /** @typedef {Box & {layer: string, level: number, value: number, lines: Float32Array[], number: number}} Shape */
 
@@ -10,6 +10,7 @@ export const MESH_LAYERS = ["ground", "pavement", "shared", "carriageway", "cros
 /** The layers that change with time, and so are in no tile. */
 const LIVE_LAYERS = ["stop_light", "walk_light", "gateway"];
 const GRID = 48;
+const EMPTY_BOX = { west: Infinity, south: Infinity, east: -Infinity, north: -Infinity };
 
 /** @type {(a: Box, b: Box) => boolean} */
 export const overlap = (a, b) => a.west <= b.east && b.west <= a.east && a.south <= b.north && b.south <= a.north;
@@ -33,18 +34,9 @@ export class Shapes {
     this.rows = Math.floor((this.bounds.north - this.bounds.south) / GRID) + 1;
     const floats = new Float32Array(bytes);
     for (let at = 0, number = 0; at < floats.length; number++) {
+      const [layer, level, value] = floats.subarray(at, at + 3);
       /** @type {Shape} */
-      const shape = {
-        layer: head.layers[floats[at]],
-        level: floats[at + 1],
-        value: floats[at + 2],
-        lines: [],
-        number,
-        west: Infinity,
-        south: Infinity,
-        east: -Infinity,
-        north: -Infinity,
-      };
+      const shape = { layer: head.layers[layer], level, value, lines: [], number, ...EMPTY_BOX };
       let lines = floats[at + 3];
       for (at += 4; lines > 0; lines--) {
         const line = floats.subarray(at + 1, at + 1 + 2 * floats[at]);
@@ -65,16 +57,12 @@ export class Shapes {
   /** @param {Box} box @param {(square: number) => void} visit */
   #eachSquare(box, visit) {
     /** @type {(offset: number, count: number) => number} */
-    const index = (offset, count) => Math.min(Math.max(Math.floor(offset / GRID), 0), count - 1);
+    const index = (offset, count) => clamp(Math.floor(offset / GRID), 0, count - 1);
     const { west, south } = this.bounds;
+    const firstColumn = index(box.west - west, this.columns);
+    const lastColumn = index(box.east - west, this.columns);
     for (let row = index(box.south - south, this.rows); row <= index(box.north - south, this.rows); row++) {
-      for (
-        let column = index(box.west - west, this.columns);
-        column <= index(box.east - west, this.columns);
-        column++
-      ) {
-        visit(row * this.columns + column);
-      }
+      for (let column = firstColumn; column <= lastColumn; column++) visit(row * this.columns + column);
     }
   }
 

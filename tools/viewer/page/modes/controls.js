@@ -7,18 +7,7 @@ import { explain, isTyping } from "../ui/keys.js";
 
 /** The bits of the SDK's Input::buttons, by where the key is, so that any layout has them under the same fingers. */
 const BUTTONS = { Space: 1 | 4, Mouse: 2, KeyE: 8, KeyR: 16, KeyT: 32, KeyK: 64, KeyQ: 128, KeyG: 256 };
-const STEERING = [
-  "KeyW",
-  "KeyA",
-  "KeyS",
-  "KeyD",
-  "ArrowUp",
-  "ArrowLeft",
-  "ArrowDown",
-  "ArrowRight",
-  "ShiftLeft",
-  "ShiftRight",
-];
+const STEERING = /^(Key[WASD]|Arrow(Up|Left|Down|Right)|Shift(Left|Right))$/;
 const [WALK, SPRINT] = [1, 3];
 
 export class Controls {
@@ -39,7 +28,7 @@ export class Controls {
       if (!stage.own || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
       const digit = Number(/^Digit([1-9])$/.exec(event.code)?.[1]);
       if (digit <= (stage.hello.weapons?.length ?? 0)) this.weapon = digit - 1;
-      if (!(event.code in BUTTONS) && !STEERING.includes(event.code)) return;
+      if (!(event.code in BUTTONS) && !STEERING.test(event.code)) return;
       event.preventDefault();
       if (!event.repeat) this.#press(event.code, true);
     });

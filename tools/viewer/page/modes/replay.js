@@ -27,12 +27,8 @@ function showFindings(stage, { tick, system, differences, total, notes }) {
     const rows = differences
       .filter(({ cause }) => cause === areCauses)
       .map(({ entity, row, name, field, a, b, unit }) => {
-        const who =
-          entity === null
-            ? row === null
-              ? ""
-              : `row ${row}`
-            : button(`${name ?? ""} ${entity}`, () => stage.choose(entity, true));
+        const rowText = row === null ? "" : `row ${row}`;
+        const who = entity === null ? rowText : button(`${name ?? ""} ${entity}`, () => stage.choose(entity, true));
         const values = [a, b].map((value) => make("td", { className: "digits" }, value + unit));
         return make("tr", {}, make("td", {}, who, make("div", {}, field)), ...values);
       });
@@ -63,12 +59,8 @@ function drawReplica(stage, pen, findings) {
   for (const { entity } of stage.frame?.tick === findings.tick ? findings.differences : []) {
     const sides = [stage.crowd.find(entity), stage.others.find(entity)].filter((figure) => figure !== undefined);
     for (const figure of sides) ring(pen, figure.at, reachOf(stage, figure) + 6 * pixel, REPLICA, 3 * pixel);
-    line(
-      pen,
-      sides.map((figure) => figure.at),
-      REPLICA,
-      2 * pixel,
-    );
+    const places = sides.map((figure) => figure.at);
+    line(pen, places, REPLICA, 2 * pixel);
   }
 }
 

@@ -17,11 +17,7 @@ export class Transport {
   #shownTick = 0;
   #askedTick = 0;
   #play = button("Play", () => this.toggle(), "Space");
-  #speed = make(
-    "select",
-    { ariaLabel: "Speed" },
-    ...SPEEDS.map((speed) => make("option", { value: String(speed) }, `${speed}×`)),
-  );
+  #speed = make("select", { ariaLabel: "Speed" });
   #time = make("span", { className: "digits" });
 
   /** @param {Stage} stage */
@@ -34,17 +30,12 @@ export class Transport {
     this.slider = make("input", { type: "range", ariaLabel: "Tick", min: String(this.first), max: String(this.last) });
     this.slider.oninput = () => (this.playhead = this.slider.valueAsNumber);
     this.#play.className = "primary";
+    this.#speed.append(...SPEEDS.map((speed) => make("option", { value: String(speed) }, `${speed}×`)));
     this.#speed.value = "1";
     this.#speed.onchange = () => this.#speed.blur();
     const back = button("Step back", () => this.step(-1), "Left");
-    byId("transport").append(
-      this.#play,
-      back,
-      button("Step", () => this.step(1), "Right"),
-      this.#speed,
-      this.slider,
-      this.#time,
-    );
+    const forward = button("Step", () => this.step(1), "Right");
+    byId("transport").append(this.#play, back, forward, this.#speed, this.slider, this.#time);
 
     const rate = stage.hello.tick_rate;
     /** @type {[string, string, () => void][]} */

@@ -29,10 +29,8 @@ function followDog(stage) {
   const dogs = stage.crowd.figures.filter((figure) => figure.kind === "dog");
   if (dogs.every(({ id }) => visitedDogs.has(id))) visitedDogs.clear();
   const fresh = dogs.filter(({ id }) => !visitedDogs.has(id));
-  const dog = cheapest(
-    fresh,
-    (each) => distance(each.at, [stage.camera.x, stage.camera.y]) + (each.leadTo < 0 ? 60 : 0),
-  );
+  const { x, y } = stage.camera;
+  const dog = cheapest(fresh, (each) => distance(each.at, [x, y]) + (each.leadTo < 0 ? 60 : 0));
   if (!dog) return undefined;
   visitedDogs.add(dog.id);
   stage.choose(dog.id, true);
@@ -50,27 +48,21 @@ export function openingShot(stage) {
   const subject = chosen ?? crowd.figures.find(({ kind }) => kind === "player") ?? followDog(stage);
   stage.chosen = chosen?.id ?? "";
   stage.followed = subject?.id ?? "";
+  const places = crowd.figures.map(({ at }) => at);
   if (subject) camera.fitAround([subject.at], chosen ? 6 : 19);
-  else if (crowd.figures.length > 0)
-    camera.fitAround(
-      crowd.figures.map(({ at }) => at),
-      12,
-    );
+  else if (places.length > 0) camera.fitAround(places, 12);
   stage.stale = true;
 }
 
 /** @param {Stage} stage */
 function addOverlays(stage) {
   for (const { name, text, key, meaning, needsWorld } of OVERLAYS) {
-    const toggle = button(
-      text,
-      () => {
-        if (!stage.overlays.delete(name)) stage.overlays.add(name);
-        toggle.ariaPressed = String(stage.overlays.has(name));
-        stage.stale = true;
-      },
-      `${meaning} (${key})`,
-    );
+    const flip = () => {
+      if (!stage.overlays.delete(name)) stage.overlays.add(name);
+      toggle.ariaPressed = String(stage.overlays.has(name));
+      stage.stale = true;
+    };
+    const toggle = button(text, flip, `${meaning} (${key})`);
     toggle.ariaPressed = String(stage.overlays.has(name));
     toggle.disabled = needsWorld && stage.hello.inside === false;
     if (toggle.disabled) toggle.title = "Clients are not told this. The server's own page has it.";
@@ -100,14 +92,11 @@ export function addChrome(stage) {
   bind("Looking", "C", "Follow the next dog", () => followDog(stage) ?? toast("There is no dog in view."));
   addOverlays(stage);
 
-  const help = button(
-    "Keys",
-    () => {
-      byId("help").hidden = !byId("help").hidden;
-      help.ariaPressed = String(!byId("help").hidden);
-    },
-    "H",
-  );
+  const toggleHelp = () => {
+    byId("help").hidden = !byId("help").hidden;
+    help.ariaPressed = String(!byId("help").hidden);
+  };
+  const help = button("Keys", toggleHelp, "H");
   bind("Overlays", "H, ?", "This help", () => help.click());
   byId("overlays").append(help);
 }

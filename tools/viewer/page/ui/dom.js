@@ -26,6 +26,9 @@ export function button(text, action, title = "") {
   return made;
 }
 
+/** @param {HTMLElement[]} buttons */
+export const buttonRow = (...buttons) => make("div", { className: "row" }, ...buttons);
+
 /** @param {string} colour */
 export function dot(colour) {
   const made = make("span", { className: "dot" });

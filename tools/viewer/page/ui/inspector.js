@@ -1,6 +1,6 @@
 /** @import {Field} from "../types.js" */
 /** @import {Stage} from "../stage.js" */
-import { button, byId, make, setText } from "./dom.js";
+import { button, buttonRow, byId, make, setText } from "./dom.js";
 
 /** A table for each component, with the other world's value where it differs. */
 export class Inspector {
@@ -16,12 +16,8 @@ export class Inspector {
   constructor(stage) {
     this.stage = stage;
     this.follow = button("Follow", () => stage.choose(stage.chosen, stage.followed !== stage.chosen), "F");
-    const buttons = make(
-      "div",
-      { className: "row" },
-      this.follow,
-      button("Close", () => stage.choose(""), "Escape"),
-    );
+    const close = button("Close", () => stage.choose(""), "Escape");
+    const buttons = buttonRow(this.follow, close);
     byId("inspector").append(make("h2", {}, this.#heading, " ", this.#subheading), this.#doing, buttons, this.#tables);
   }
 
