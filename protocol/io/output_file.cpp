@@ -10,6 +10,7 @@
 
 #include "sim/core/result.hpp"
 #include "sim/core/text.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -70,9 +71,7 @@ void write_whole_file(const std::string& path, std::string_view contents) {
     fail_to_write(path, cause);
 }
 
-void write_whole_file(const std::string& path, ByteView contents) {
-    write_whole_file(path, std::string_view(reinterpret_cast<const char*>(contents.data()), contents.size()));
-}
+void write_whole_file(const std::string& path, ByteView contents) { write_whole_file(path, bytes_text(contents)); }
 
 void write_secret_file(const std::string& path, std::string_view text) {
     const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -3,7 +3,6 @@
 // The values of an entity's or an act's fields. Each is its index among the Welcome's fields, then twice its length
 // (plus one if it is text), then that many bytes of text or zigzag numbers. All numbers are LEB128.
 
-#include <optional>
 #include <string>
 
 #include "sim/state/schema.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/recording/packing.hpp"
+#include "sim/state/packing.hpp"
 #include "sim/world/registry.hpp"
 
 namespace borough {

@@ -25,9 +25,9 @@ Cipher::~Cipher() {
 ByteView Cipher::seal(Channel channel, ByteView plain, Bytes& buffer, FrameKind frame) {
     const uint64_t number = sent_[static_cast<size_t>(channel)]++;
     buffer.clear();
-    if (channel == Channel::datagram) secure::append_number(buffer, number, 2);
+    if (channel == Channel::datagram) Packer(buffer).fixed(number, 2);
     const size_t start = buffer.size();
-    secure::append(buffer, plain);
+    Packer(buffer).raw(plain);
     if (channel == Channel::control) buffer.push_back(static_cast<uint8_t>(frame));
     const size_t size = buffer.size() - start;
     buffer.resize(buffer.size() + cipher_tag_bytes);
@@ -58,8 +58,8 @@ std::optional<OpenedFrame> Cipher::open(Channel channel, ByteView sealed, Bytes&
 }
 
 std::optional<OpenedFrame> Cipher::open_datagram(ByteView sealed, Bytes& buffer) {
-    secure::Cursor in(sealed);
-    const uint64_t low_bits = in.number(2);
+    Unpacker in(sealed);
+    const uint64_t low_bits = in.fixed(2);
     uint64_t& expected = expected_[static_cast<size_t>(Channel::datagram)];
     // The first number from the window's start on that ends in those bits. An older one is misread, and fails.
     const uint64_t oldest = expected - std::min<uint64_t>(expected, replay_window);

@@ -13,8 +13,6 @@ namespace borough {
 inline constexpr size_t cipher_tag_bytes = 16;
 // What sealing adds to a datagram: the low 16 bits of its number, and the tag.
 inline constexpr size_t sealed_datagram_overhead_bytes = 2 + cipher_tag_bytes;
-// What it adds to any message, at most.
-inline constexpr size_t sealed_overhead_bytes = sealed_datagram_overhead_bytes;
 // A datagram is dropped once this many later ones have been numbered past it.
 inline constexpr size_t replay_window = 1024;
 

@@ -59,7 +59,7 @@ Secret new_private_key() {
 
 Bytes make_knock(const ConnectToken& token, const Secret& private_key) {
     Bytes knock = exchange_head(private_key);
-    secure::append(knock, token.ticket);
+    Packer(knock).raw(token.ticket);
     return knock;
 }
 
@@ -69,7 +69,7 @@ std::optional<Answer> answer_knock(ByteView knock, const Secret& secret, const S
     std::optional<Cipher> cipher = agree(ExchangeSide::server, knock, message, secret, private_key);
     if (!cipher) return std::nullopt;
     Bytes proof;
-    secure::append(message, cipher->seal(Channel::control, {}, proof, FrameKind::proof));
+    Packer(message).raw(cipher->seal(Channel::control, {}, proof, FrameKind::proof));
     return Answer{std::move(message), std::move(*cipher)};
 }
 

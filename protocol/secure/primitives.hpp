@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/core/result.hpp"
-#include "sim/state/schema.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough::secure {
 
@@ -17,31 +17,7 @@ void fill_random(std::span<uint8_t> bytes);
 // of byte-order marks, zeros, DOS's Ctrl-Z, and space at either end.
 std::string plain_ascii(std::string_view given);
 
-inline ByteView bytes_of(std::string_view text) { return {reinterpret_cast<const uint8_t*>(text.data()), text.size()}; }
-inline void append(Bytes& out, ByteView bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
-
-// Little-endian.
-void append_number(Bytes& out, uint64_t value, size_t size);
-// After its length in two bytes.
-void append_sized(Bytes& out, ByteView bytes);
-
-// Reads what those wrote. Past the end it gives zeros and nothing, so the caller checks once.
-class Cursor {
-public:
-    explicit Cursor(ByteView bytes) : rest_(bytes) {}
-
-    ByteView take(size_t size);
-    void copy_to(std::span<uint8_t> target);
-    uint64_t number(size_t size);
-    ByteView sized() { return take(static_cast<size_t>(number(2))); }
-    std::string text();
-
-    ByteView rest() const { return rest_; }
-    bool overran() const { return overran_; }
-
-private:
-    ByteView rest_;
-    bool overran_ = false;
-};
+// Texts and bytes in a token follow their count, which has this many bytes.
+inline constexpr size_t count_size = 2;
 
 }  // namespace borough::secure

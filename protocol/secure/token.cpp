@@ -11,11 +11,7 @@
 namespace borough {
 namespace {
 
-using secure::append;
-using secure::append_number;
-using secure::append_sized;
-using secure::bytes_of;
-using secure::Cursor;
+using secure::count_size;
 
 constexpr std::string_view token_family = "borough-token-";
 constexpr std::string_view token_prefix = "borough-token-1.";
@@ -64,30 +60,30 @@ Status check_servers(const std::vector<std::string>& servers) {
 }
 
 // Tokens and tickets begin alike.
-Bytes token_head(const ConnectToken& token) {
-    Bytes head{static_cast<uint8_t>(token.kind)};
-    append_number(head, static_cast<uint64_t>(token.expires.count()), 8);
-    append(head, token.secret);
-    return head;
+void write_token_head(Packer& out, const ConnectToken& token) {
+    out.fixed(static_cast<uint8_t>(token.kind), 1);
+    out.fixed(static_cast<uint64_t>(token.expires.count()), 8);
+    out.raw(token.secret);
 }
 
-void read_token_head(Cursor& in, TokenKind& kind, UnixTime& expires, Secret& secret) {
-    kind = static_cast<TokenKind>(in.number(1));
+void read_token_head(Unpacker& in, TokenKind& kind, UnixTime& expires, Secret& secret) {
+    kind = static_cast<TokenKind>(in.fixed(1));
     // So that no sum of times overflows.
-    expires = UnixTime(std::min(in.number(8), uint64_t{1} << 40));
-    in.copy_to(secret);
+    expires = UnixTime(std::min(in.fixed(8), uint64_t{1} << 40));
+    std::ranges::copy(in.raw(secret.size()), secret.begin());
 }
 
 Bytes seal_ticket(const Secret& key, const ConnectToken& token, const TokenRequest& request) {
-    Bytes plain = token_head(token);
-    append_sized(plain, bytes_of(request.identity.account));
-    append_sized(plain, bytes_of(request.identity.name));
-    append_sized(plain, bytes_of(request.world));
-    append_sized(plain, request.identity.data);
+    Bytes plain;
+    Packer out(plain);
+    write_token_head(out, token);
+    for (const std::string& text : {request.identity.account, request.identity.name, request.world})
+        out.text(text, count_size);
+    out.bytes(request.identity.data, count_size);
     Bytes sealed(ticket_nonce_bytes + plain.size() + ticket_tag_bytes);
     secure::fill_random({sealed.data(), ticket_nonce_bytes});
     crypto_aead_xchacha20poly1305_ietf_encrypt(&sealed[ticket_nonce_bytes], nullptr, plain.data(), plain.size(),
-                                               bytes_of(ticket_context).data(), ticket_context.size(), nullptr,
+                                               text_bytes(ticket_context).data(), ticket_context.size(), nullptr,
                                                sealed.data(), key.data());
     return sealed;
 }
@@ -120,37 +116,39 @@ std::optional<Ticket> open_ticket(const ServerKey& key, ByteView sealed) {
     const auto opens_with = [&](const Secret& secret) {
         return crypto_aead_xchacha20poly1305_ietf_decrypt(
                    plain.data(), nullptr, nullptr, &sealed[ticket_nonce_bytes], sealed.size() - ticket_nonce_bytes,
-                   bytes_of(ticket_context).data(), ticket_context.size(), sealed.data(), secret.data()) == 0;
+                   text_bytes(ticket_context).data(), ticket_context.size(), sealed.data(), secret.data()) == 0;
     };
     if (std::none_of(key.secrets.begin(), key.secrets.end(), opens_with)) return std::nullopt;
-    Cursor in(plain);
+    Unpacker in(plain);
     Ticket ticket;
     read_token_head(in, ticket.identity.kind, ticket.expires, ticket.secret);
-    ticket.identity.account = in.text();
-    ticket.identity.name = in.text();
-    ticket.world = in.text();
-    append(ticket.identity.data, in.sized());
+    ticket.identity.account = in.text(count_size);
+    ticket.identity.name = in.text(count_size);
+    ticket.world = in.text(count_size);
+    ticket.identity.data = in.copied_bytes(count_size);
     // A back end may have minted it with code of its own.
-    if (in.overran() || !check_claims(ticket.identity, ticket.world)) return std::nullopt;
+    if (in.failed() || !check_claims(ticket.identity, ticket.world)) return std::nullopt;
     return ticket;
 }
 
 Bytes token_bytes(const ConnectToken& token) {
-    Bytes bytes = token_head(token);
-    append_number(bytes, token.servers.size(), 1);
-    for (const std::string& server : token.servers) append_sized(bytes, bytes_of(server));
-    append_sized(bytes, token.ticket);
+    Bytes bytes;
+    Packer out(bytes);
+    write_token_head(out, token);
+    out.fixed(token.servers.size(), 1);
+    for (const std::string& server : token.servers) out.text(server, count_size);
+    out.bytes(token.ticket, count_size);
     return bytes;
 }
 
 std::optional<ConnectToken> read_token(ByteView bytes) {
-    Cursor in(bytes);
+    Unpacker in(bytes);
     ConnectToken token;
     read_token_head(in, token.kind, token.expires, token.secret);
-    token.servers.resize(static_cast<size_t>(in.number(1)));
-    for (std::string& server : token.servers) server = in.text();
-    append(token.ticket, in.sized());
-    const bool sound = !in.overran() && static_cast<size_t>(token.kind) < token_kind_names.size() &&
+    token.servers.resize(static_cast<size_t>(in.fixed(1)));
+    for (std::string& server : token.servers) server = in.text(count_size);
+    token.ticket = in.copied_bytes(count_size);
+    const bool sound = !in.failed() && static_cast<size_t>(token.kind) < token_kind_names.size() &&
                        token.ticket.size() <= max_ticket_bytes && check_servers(token.servers);
     return sound ? std::optional(std::move(token)) : std::nullopt;
 }

@@ -1,9 +1,8 @@
 #include "sim/state/archive.hpp"
 
 #include <algorithm>
-#include <cstring>
 
-#include "sim/core/text.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -12,59 +11,31 @@ constexpr uint32_t archive_version = 1;
 constexpr uint32_t max_tables = 1024;
 constexpr uint32_t max_columns = 256;
 
-// Reads past the end give zeros and set `failed`, so the caller checks once.
-class ArchiveCursor {
-public:
-    explicit ArchiveCursor(ByteView bytes) : rest_(bytes) {}
-
-    ByteView take(uint64_t size) {
-        failed_ = failed_ || size > rest_.size();
-        if (failed_) return {};
-        const ByteView taken = rest_.first(size);
-        rest_ = rest_.subspan(size);
-        return taken;
-    }
-    uint32_t number(size_t size) {
-        uint32_t value = 0;
-        const ByteView bytes = take(size);
-        if (!failed_) std::memcpy(&value, bytes.data(), size);
-        return value;
-    }
-    std::string_view text() {
-        const ByteView bytes = take(number(1));
-        return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-    }
-    bool failed() const { return failed_; }
-    bool done() const { return rest_.empty(); }
-
-private:
-    ByteView rest_;
-    bool failed_ = false;
-};
+std::string_view take_label(Unpacker& in) { return bytes_text(in.bytes(1)); }
 
 // Names end up in reports, so they are held to what a declaration can say.
 bool is_label(std::string_view name) {
     return std::all_of(name.begin(), name.end(), [](char c) { return c > ' ' && c <= '~'; });
 }
 
-bool parse_column(ArchiveCursor& in, uint32_t rows, StoredColumn& column) {
+bool parse_column(Unpacker& in, uint32_t rows, StoredColumn& column) {
     FieldInfo& info = column.info;
-    info.name = in.text();
-    info.scalar = static_cast<Scalar>(in.number(1));
-    info.count = static_cast<uint16_t>(in.number(2));
-    info.unit = static_cast<Unit>(in.number(1));
-    const uint32_t choices = in.number(1);
-    for (uint32_t i = 0; i < choices && !in.failed(); ++i) column.choices.push_back(in.text());
+    info.name = take_label(in);
+    info.scalar = static_cast<Scalar>(in.fixed(1));
+    info.count = static_cast<uint16_t>(in.fixed(2));
+    info.unit = static_cast<Unit>(in.fixed(1));
+    const uint64_t choices = in.fixed(1);
+    for (uint32_t i = 0; i < choices && !in.failed(); ++i) column.choices.push_back(take_label(in));
     if (info.scalar > Scalar::i64 || info.count == 0) return false;
-    column.data = in.take(uint64_t{rows} * info.size());
+    column.data = in.raw(uint64_t{rows} * info.size());
     return is_label(info.name) && std::all_of(column.choices.begin(), column.choices.end(), is_label);
 }
 
-bool parse_table(ArchiveCursor& in, StoredTable& table) {
-    table.name = in.text();
-    table.storage = static_cast<Storage>(in.number(1));
-    table.rows = in.number(4);
-    const uint32_t columns = in.number(2);
+bool parse_table(Unpacker& in, StoredTable& table) {
+    table.name = take_label(in);
+    table.storage = static_cast<Storage>(in.fixed(1));
+    table.rows = static_cast<uint32_t>(in.fixed(4));
+    const uint64_t columns = in.fixed(2);
     // Without a column, a count of rows would be backed by no bytes.
     if (columns == 0 || columns > max_columns || table.storage > Storage::by_slot) return false;
     for (uint32_t i = 0; i < columns; ++i) {
@@ -121,9 +92,9 @@ const StoredTable* Archive::find(std::string_view table) const {
 }
 
 Result<Archive> Archive::parse(ByteView bytes) {
-    ArchiveCursor in(bytes);
-    const uint32_t version = in.number(2);
-    const uint32_t count = in.number(2);
+    Unpacker in(bytes);
+    const uint64_t version = in.fixed(2);
+    const uint64_t count = in.fixed(2);
     if (!in.failed() && version != archive_version) {
         return Error{"the tables are in format " + std::to_string(version) + ", and this build reads format " +
                      std::to_string(archive_version)};
@@ -132,7 +103,7 @@ Result<Archive> Archive::parse(ByteView bytes) {
     bool sound = count <= max_tables;
     for (uint32_t i = 0; sound && i < count; ++i) sound = parse_table(in, archive.tables.emplace_back());
     if (in.failed()) return Error{"the tables are cut short"};
-    if (!sound || !in.done()) return Error{"the tables are damaged"};
+    if (!sound || !in.rest().empty()) return Error{"the tables are damaged"};
     return archive;
 }
 
@@ -168,14 +139,11 @@ void ArchiveWriter::add_column(const FieldInfo& field, const uint8_t* cells, siz
     }
 }
 
-void ArchiveWriter::put(uint32_t number, size_t size) {
-    for (size_t i = 0; i < size; ++i) out_.push_back(static_cast<uint8_t>(number >> (8 * i)));
-}
+void ArchiveWriter::put(uint32_t number, size_t size) { Packer(out_).fixed(number, size); }
 
 void ArchiveWriter::put(std::string_view text) {
     BOROUGH_ASSERT(text.size() <= UINT8_MAX && is_label(text));
-    put(static_cast<uint32_t>(text.size()), 1);
-    out_.insert(out_.end(), text.begin(), text.end());
+    Packer(out_).text(text, 1);
 }
 
 Status read_column(const StoredTable& table, const FieldInfo& field, uint8_t* cells, size_t stride,

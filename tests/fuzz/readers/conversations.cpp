@@ -109,9 +109,9 @@ bool read_as_server(ByteView script) {
 std::vector<Bytes> server_seeds() {
     // The replica's is cut after its first words, as the ticks that it agreed on were made with other inputs.
     Bytes follower = replica_conversation(fuzzed_city()).to_server;
-    secure::Cursor steps(follower);
+    Unpacker steps(follower);
     for (int messages = 0; messages < 2;) {
-        if (steps.number(1) != pause_step) messages += steps.sized().empty() ? 0 : 1;
+        if (steps.fixed(1) != pause_step) messages += steps.bytes(2).empty() ? 0 : 1;
     }
     follower.resize(follower.size() - steps.rest().size());
     follower.insert(follower.end(), 4, pause_step);

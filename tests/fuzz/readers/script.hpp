@@ -21,15 +21,15 @@ class ScriptedTransport final : public Transport {
 public:
     explicit ScriptedTransport(ByteView script) : script_(script) {}
 
-    bool is_over() const { return script_.overran() || script_.rest().empty() || pauses_ >= max_script_pauses; }
+    bool is_over() const { return script_.failed() || script_.rest().empty() || pauses_ >= max_script_pauses; }
     bool was_hung_up_on() const { return hung_up_; }
 
     void receive(Time, FunctionRef<void(const TransportEvent&)> handle) override {
         if (pauses_++ == 0) handle({TransportEvent::Kind::connected, peer});
         while (!is_over() && !hung_up_) {
-            const auto step = static_cast<uint8_t>(script_.number(1) % (pause_step + 1));
+            const auto step = static_cast<uint8_t>(script_.fixed(1) % (pause_step + 1));
             if (step == pause_step) return;
-            const ByteView bytes = script_.sized();
+            const ByteView bytes = script_.bytes(2);
             // A copy is aligned, and lets a sanitizer see where it ends.
             handle({TransportEvent::Kind::message, peer, Channel{step}, Bytes(bytes.begin(), bytes.end())});
         }
@@ -49,7 +49,7 @@ public:
     static constexpr PeerId peer = 1;
 
 private:
-    secure::Cursor script_;
+    Unpacker script_;
     int pauses_ = 0;
     bool hung_up_ = false;
     bool has_gone_ = false;
@@ -57,7 +57,7 @@ private:
 
 inline void add_step(Bytes& script, Channel channel, ByteView message) {
     script.push_back(static_cast<uint8_t>(channel));
-    secure::append_sized(script, message);
+    Packer(script).bytes(message, 2);
 }
 
 // Writes both sides of a real conversation as scripts.

@@ -25,7 +25,7 @@ Bytes as_bytes(std::string_view text) { return {text.begin(), text.end()}; }
 
 // A good tag lets mutations through to what is inside a ticket.
 Bytes sealed_as_ticket(ByteView plain) {
-    const ByteView context = secure::bytes_of("borough-ticket-1");
+    const ByteView context = text_bytes("borough-ticket-1");
     constexpr size_t nonce_bytes = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
     Bytes sealed(nonce_bytes + plain.size() + cipher_tag_bytes);
     secure::start_sodium();
@@ -49,7 +49,7 @@ bool read_as_token(ByteView input) {
 
 std::vector<Bytes> token_seeds() {
     Bytes ticket(41);
-    for (const std::string_view text : {"42", "Ada", "w", "data"}) secure::append_sized(ticket, secure::bytes_of(text));
+    for (const std::string_view text : {"42", "Ada", "w", "data"}) Packer(ticket).text(text, 2);
     return {as_bytes(token_text(fuzzed_token())), as_bytes(key_text(fuzzed_key)), token_bytes(fuzzed_token()), ticket};
 }
 

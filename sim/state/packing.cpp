@@ -1,28 +1,13 @@
-#include "protocol/recording/packing.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 
-void Packer::fixed(uint64_t value, size_t size) {
-    for (size_t i = 0; i < size; ++i) out_.push_back(static_cast<uint8_t>(value >> (8 * i)));
+void Packer::bytes(ByteView value, size_t count_size) {
+    count_size == 0 ? number(value.size()) : fixed(value.size(), count_size);
+    raw(value);
 }
 
-void Packer::number(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) out_.push_back(static_cast<uint8_t>(value | 0x80));
-    out_.push_back(static_cast<uint8_t>(value));
-}
-
-void Packer::signed_number(int64_t value) {
-    number((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63));
-}
-
-void Packer::bytes(ByteView value) {
-    number(value.size());
-    out_.insert(out_.end(), value.begin(), value.end());
-}
-
-void Packer::text(std::string_view value) { bytes({reinterpret_cast<const uint8_t*>(value.data()), value.size()}); }
-
-ByteView Unpacker::take(uint64_t size) {
+ByteView Unpacker::raw(uint64_t size) {
     require(size <= rest_.size());
     if (failed_) return {};
     const ByteView taken = rest_.first(size);
@@ -31,7 +16,7 @@ ByteView Unpacker::take(uint64_t size) {
 }
 
 uint64_t Unpacker::fixed(size_t size) {
-    const ByteView taken = take(size);
+    const ByteView taken = raw(size);
     uint64_t value = 0;
     for (size_t i = 0; i < taken.size(); ++i) value |= uint64_t{taken[i]} << (8 * i);
     return value;
@@ -59,13 +44,8 @@ int64_t Unpacker::signed_number() {
     return static_cast<int64_t>((zigzag >> 1) ^ (0 - (zigzag & 1)));
 }
 
-Bytes Unpacker::copied_bytes() {
-    const ByteView taken = bytes();
-    return {taken.begin(), taken.end()};
-}
-
-std::string Unpacker::text() {
-    const ByteView taken = bytes();
+Bytes Unpacker::copied_bytes(size_t count_size) {
+    const ByteView taken = bytes(count_size);
     return {taken.begin(), taken.end()};
 }
 
