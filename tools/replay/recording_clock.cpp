@@ -2,44 +2,13 @@
 
 #include <charconv>
 #include <chrono>
+#include <regex>
 
 namespace borough {
 namespace {
 
-// Takes a date and time apart, from the left.
-class TimeText {
-public:
-    explicit TimeText(std::string_view text) : rest_(text) {}
-
-    bool sound = true;
-
-    bool done() const { return rest_.empty(); }
-    bool at_digit() const { return !done() && rest_[0] >= '0' && rest_[0] <= '9'; }
-    bool skip(std::string_view word) {
-        const bool found = same_keyword(rest_.substr(0, word.size()), word);
-        if (found) rest_.remove_prefix(word.size());
-        return found;
-    }
-    bool skip_one_of(std::string_view characters) {
-        const bool found = !done() && characters.find(rest_[0]) != std::string_view::npos;
-        if (found) rest_.remove_prefix(1);
-        return found;
-    }
-    int number(int digits, int highest) {
-        int value = 0;
-        for (int i = 0; i < digits; ++i) {
-            sound = sound && at_digit();
-            if (!sound) return 0;
-            value = value * 10 + rest_[0] - '0';
-            rest_.remove_prefix(1);
-        }
-        sound = sound && value <= highest;
-        return value;
-    }
-
-private:
-    std::string_view rest_;
-};
+// The matcher recurses for each character.
+constexpr size_t max_time_bytes = 256;
 
 struct Period {
     int64_t from_ms;
@@ -47,31 +16,27 @@ struct Period {
 };
 
 std::optional<Period> parse_time(std::string_view typed) {
-    TimeText text(typed);
-    const int year = text.number(4, 9999);
-    const int month = text.skip_one_of("-/") ? text.number(2, 12) : 0;
-    const int day = text.skip_one_of("-/") ? text.number(2, 31) : 0;
-    const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+    static const std::regex pattern(R"((\d{4})[-/](\d\d)[-/](\d\d))"
+                                    R"((?:[T ]([01]\d|2[0-3])(?::([0-5]\d)(?::([0-5]\d|60)(?:[.,](\d{0,3})\d*)?)?)?)?)"
+                                    R"( ?(?:Z|UTC)?(?:([+-])([01]\d|2[0-3]):?([0-5]\d)?)?)",
+                                    std::regex::icase);
+    enum Group : uint8_t { year = 1, month, day, hour, minute, second, fraction, sign, offset_hours, offset_minutes };
+    std::match_results<std::string_view::const_iterator> groups;
+    if (typed.size() > max_time_bytes || !std::regex_match(typed.begin(), typed.end(), groups, pattern))
+        return std::nullopt;
+    const auto number = [&](Group group) { return groups[group].matched ? std::stoi(groups[group]) : 0; };
+    const std::chrono::year_month_day date = std::chrono::year(number(year)) / number(month) / number(day);
     if (!date.ok()) return std::nullopt;
+
     Period period{std::chrono::sys_days(date).time_since_epoch().count() * int64_t{86'400'000}, 86'400'000};
     const auto narrow = [&](int value, int64_t length_ms) { period = {period.from_ms + value * length_ms, length_ms}; };
-    if (text.skip_one_of("Tt ")) narrow(text.number(2, 23), 3'600'000);
-    if (text.skip_one_of(":")) narrow(text.number(2, 59), 60'000);
-    if (text.skip_one_of(":")) narrow(text.number(2, 60), 1000);
-    if (period.length_ms == 1000 && text.skip_one_of(".,")) {
-        while (text.at_digit()) {
-            const int digit = text.number(1, 9);
-            if (period.length_ms > 1) narrow(digit, period.length_ms / 10);
-        }
-    }
-    text.skip_one_of(" ");
-    if (!text.skip("z")) text.skip("utc");
-    if (const int sign = text.skip_one_of("+") ? 1 : text.skip_one_of("-") ? -1 : 0; sign != 0) {
-        const int hours = text.number(2, 23);
-        text.skip_one_of(":");
-        period.from_ms -= int64_t{sign} * (hours * 60 + (text.done() ? 0 : text.number(2, 59))) * 60'000;
-    }
-    return text.sound && text.done() ? std::optional(period) : std::nullopt;
+    if (groups[hour].matched) narrow(number(hour), 3'600'000);
+    if (groups[minute].matched) narrow(number(minute), 60'000);
+    if (groups[second].matched) narrow(number(second), 1000);
+    for (const char digit : groups[fraction].str()) narrow(digit - '0', period.length_ms / 10);
+    const int64_t offset_ms = (number(offset_hours) * 60 + number(offset_minutes)) * int64_t{60'000};
+    period.from_ms += groups[sign] == "-" ? offset_ms : -offset_ms;
+    return period;
 }
 
 }  // namespace
