@@ -50,6 +50,8 @@ size_t write_list(std::span<const Item> items, void* list, size_t capacity, size
     return items.size();
 }
 
+inline const char* or_empty(const char* text) { return text != nullptr ? text : ""; }
+
 // Each view that the SDK gives is of a whole std::string or a literal, so a zero follows it.
 inline const char* c_text(std::string_view text) { return text.empty() ? "" : text.data(); }
 

@@ -8,8 +8,6 @@ static_assert(BOROUGH_REASON_KICKED == static_cast<int>(CloseReason::kicked));
 static_assert(BOROUGH_LOG_ERROR == static_cast<int>(LogLevel::error));
 static_assert(BOROUGH_BUTTON_WAKE == button::wake && BOROUGH_BUTTON_FIRST_OF_GAME == button::first_of_game);
 
-const char* or_empty(const char* text) { return text != nullptr ? text : ""; }
-
 Options options_of(const borough_options& given) {
     Options options{.name = or_empty(given.name),
                     .link = {given.simulated_loss, given.simulated_delay_ms, given.simulated_jitter_ms},

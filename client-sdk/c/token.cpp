@@ -5,22 +5,20 @@
 namespace borough::sdk {
 namespace {
 
-std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
-
 Result<ConnectToken> mint_for_c(const char* key_text, const borough_token_request& given) {
-    const Result<ServerKey> key = parse_key(text_or_empty(key_text));
+    const Result<ServerKey> key = parse_key(or_empty(key_text));
     if (!key) return Error{"cannot use the key: " + key.error().message};
     if (given.kind < BOROUGH_TOKEN_PLAYER || given.kind > BOROUGH_TOKEN_REPLICA)
         return Error{"there is no such kind of token"};
-    TokenRequest request{{static_cast<TokenKind>(given.kind), text_or_empty(given.account), text_or_empty(given.name)}};
+    TokenRequest request{{static_cast<TokenKind>(given.kind), or_empty(given.account), or_empty(given.name)}};
     if (const auto* data = static_cast<const uint8_t*>(given.data)) {
         // One byte too many is enough to be refused.
         request.identity.data.assign(data, data + std::min(given.data_length, max_token_data_bytes + 1));
     }
     for (size_t i = 0; given.servers != nullptr && i < std::min(given.server_count, max_token_servers + 1); ++i) {
-        request.servers.push_back(text_or_empty(given.servers[i]));
+        request.servers.emplace_back(or_empty(given.servers[i]));
     }
-    request.world = text_or_empty(given.world);
+    request.world = or_empty(given.world);
     if (given.lifetime_seconds != 0) request.lifetime = std::chrono::seconds(given.lifetime_seconds);
     return mint_token(*key, request);
 }

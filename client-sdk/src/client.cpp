@@ -1,6 +1,6 @@
 #include "borough/client.hpp"
 
-#include "client-sdk/src/dialling.hpp"
+#include "client-sdk/src/session.hpp"
 
 namespace borough::sdk {
 

@@ -1,4 +1,4 @@
-#include "client-sdk/src/dialling.hpp"
+#include "client-sdk/src/session.hpp"
 
 #include "client-sdk/src/units.hpp"
 #include "protocol/secure/primitives.hpp"

@@ -1,7 +1,5 @@
 #include "client-sdk/src/prediction.hpp"
 
-#include <utility>
-
 namespace borough::sdk {
 
 void Prediction::set_avatar(const Avatar& avatar) {

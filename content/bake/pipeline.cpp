@@ -1,7 +1,7 @@
 // The stages of baking, in order.
 
 #include "content/bake/bake.hpp"
-#include "content/bake/mesh/mesh.hpp"
+#include "content/bake/ground/ground.hpp"
 #include "content/bake/roads/lanes.hpp"
 #include "content/bake/walks/walk_net.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "content/scenario/table_reader.hpp"
 #include "sim/world/registry.hpp"
+#include "sim/world/step.hpp"
 
 namespace borough::scenario {
 
@@ -24,5 +25,10 @@ WrittenSetup read_commands(const Registry& registry, TableReader& root, Diagnost
 
 // All of an event but its `tick` and `do`, or its first mistake.
 Result<std::vector<Argument>> read_event_arguments(const Node& event);
+
+// Puts the sim's problems at their places in the file. Those that only follow from another mistake are left out, and
+// those that it hid are found. On a stand-in for the map, nothing is said about where things are.
+void report_problems(const World& failed, const WrittenSetup& written, std::vector<SetupProblem> problems,
+                     bool map_is_stand_in, Diagnostics& mistakes);
 
 }  // namespace borough::scenario

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "sim/core/text.hpp"
 
@@ -23,6 +24,12 @@ Result<Node*> item_named(Node& list, std::string_view name) {
 }
 
 }  // namespace
+
+void Node::set_number(double value) {
+    kind = Kind::number;
+    number = value;
+    if (std::abs(value) < 0x1p53 && value == std::floor(value)) whole = static_cast<int64_t>(value);
+}
 
 const Node* Node::find(std::string_view name) const {
     if (kind != Kind::table) return nullptr;

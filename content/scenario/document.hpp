@@ -37,6 +37,8 @@ struct Node {
     std::vector<Node> items;
     bool foreign = false;  // a property from a GIS program, so it is no mistake if nobody knows it
 
+    // Makes it a number, and a whole one if that is exact.
+    void set_number(double value);
     // By keyword. Null if there is none.
     const Node* find(std::string_view name) const;
     Node* find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }

@@ -1,6 +1,5 @@
 #include "content/scenario/geojson.hpp"
 
-#include "content/scenario/geojson_positions.hpp"
 #include "content/scenario/json_document.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"

@@ -17,4 +17,8 @@ bool is_geojson_file(const std::string& path);
 MapFacts add_geojson(const std::string& path, uint32_t source, Node& document, Diagnostics& mistakes,
                      Diagnostics& warnings);
 
+// Turns every position of a GeoJSON document into [x, y] in metres, and says where on earth the origin is.
+// Nothing after a mistake.
+std::optional<MapFacts> project_positions(Node& geojson, Diagnostics& mistakes);
+
 }  // namespace borough::scenario

@@ -1,4 +1,4 @@
-#include "content/scenario/geojson_positions.hpp"
+#include "content/scenario/geojson.hpp"
 
 #include "content/bake/osm/earth.hpp"
 #include "content/scenario/json_document.hpp"

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "content/scenario/commands.hpp"
-#include "sim/core/text.hpp"
 
 namespace borough::scenario {
 namespace {
@@ -18,10 +17,7 @@ Node node_of_json(const OrderedJson& json, std::string key) {
         node.kind = Node::Kind::flag;
         node.number = json.get<bool>() ? 1 : 0;
     } else if (json.is_number()) {
-        node.kind = Node::Kind::number;
-        node.number = json.get<double>();
-        if (std::abs(node.number) < 1e15 && node.number == std::floor(node.number))
-            node.whole = std::llround(node.number);
+        node.set_number(json.get<double>());
     } else if (json.is_string()) {
         node.kind = Node::Kind::text;
         node.text = json.get<std::string>();

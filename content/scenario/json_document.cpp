@@ -7,12 +7,6 @@
 namespace borough::scenario {
 namespace {
 
-void make_number(Node& node, double number) {
-    node.kind = Node::Kind::number;
-    node.number = number;
-    if (std::abs(number) < 0x1p53 && number == std::floor(number)) node.whole = static_cast<int64_t>(number);
-}
-
 // The parser does not say where it is, so it is given a stream that does.
 class PlacedText : public std::streambuf {
 public:
@@ -46,7 +40,7 @@ public:
     bool number_unsigned(uint64_t whole) { return number_float(static_cast<double>(whole), {}); }
     bool number_float(double number, const std::string& /*written*/) {
         Node node;
-        make_number(node, number);
+        node.set_number(number);
         return add(std::move(node));
     }
     bool string(std::string& text) { return add({.kind = Node::Kind::text, .text = std::move(text)}); }
@@ -114,7 +108,7 @@ void unquote_number(Node& node) {
     double number = 0;
     const char* last = node.text.data() + node.text.size();
     const auto [end, error] = std::from_chars(node.text.data(), last, number);
-    if (error == std::errc{} && end == last && std::isfinite(number)) make_number(node, number);
+    if (error == std::errc{} && end == last && std::isfinite(number)) node.set_number(number);
 }
 
 std::optional<Node> parse_json(const std::string& text, uint32_t source, Diagnostics& mistakes) {

@@ -3,7 +3,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "content/scenario/source_text.hpp"
@@ -71,10 +70,7 @@ Node to_node(const toml::node& from, SourceLocation place, size_t depth, Diagnos
         node.whole = whole->get();
         node.number = static_cast<double>(whole->get());
     } else if (const auto* number = from.as_floating_point()) {
-        node.kind = Node::Kind::number;
-        node.number = number->get();
-        if (std::abs(node.number) < 0x1p53 && node.number == std::floor(node.number))
-            node.whole = static_cast<int64_t>(node.number);
+        node.set_number(number->get());
     } else {
         node.kind = Node::Kind::date;
     }

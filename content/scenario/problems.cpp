@@ -1,4 +1,4 @@
-#include "content/scenario/problems.hpp"
+#include "content/scenario/commands.hpp"
 
 #include <map>
 

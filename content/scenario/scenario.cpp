@@ -2,9 +2,9 @@
 
 #include "content/bake/bake.hpp"
 #include "content/bake/summary.hpp"
+#include "content/scenario/commands.hpp"
 #include "content/scenario/geojson.hpp"
 #include "content/scenario/geometry.hpp"
-#include "content/scenario/problems.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"
 

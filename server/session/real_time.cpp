@@ -138,12 +138,4 @@ void drain_connections(Server& server, WallClock& clock) {
     serve_until(server, clock, give_up, [&] { return server.connections() == 0; });
 }
 
-RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop) {
-    RealTimeReport report;
-    run_loop(server, clock, report, should_stop);
-    shut_down(server, clock);
-    drain_connections(server, clock);
-    return report;
-}
-
 }  // namespace borough

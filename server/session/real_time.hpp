@@ -48,7 +48,4 @@ void shut_down(Server& server, WallClock& clock);
 // After Server::stop(): waits for the peers to hear of it, for Transport::linger at most.
 void drain_connections(Server& server, WallClock& clock);
 
-// All three in turn.
-RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop);
-
 }  // namespace borough

@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "protocol/io/log.hpp"
 #include "protocol/secure/exchange.hpp"
 #include "server/session/checks.hpp"
 #include "server/session/players.hpp"

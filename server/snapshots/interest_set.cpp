@@ -1,7 +1,5 @@
 #include "server/snapshots/interest_set.hpp"
 
-#include <utility>
-
 #include "sim/core/prefetch.hpp"
 
 namespace borough {

@@ -7,7 +7,6 @@
 #include "sim/city/enemies/perception.hpp"
 #include "sim/city/patrol/line_patrol.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
-#include "sim/city/pedestrians/fear.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/population.hpp"
 #include "sim/city/tasks.hpp"

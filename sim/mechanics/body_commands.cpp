@@ -1,4 +1,4 @@
-#include "sim/mechanics/body_commands.hpp"
+#include "sim/mechanics/mechanics.hpp"
 
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/locomotion.hpp"

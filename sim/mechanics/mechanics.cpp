@@ -1,6 +1,5 @@
 #include "sim/mechanics/mechanics.hpp"
 
-#include "sim/mechanics/body_commands.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/deciding.hpp"
@@ -8,7 +7,6 @@
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/knockback.hpp"
-#include "sim/mechanics/moving.hpp"
 #include "sim/mechanics/navigator.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"

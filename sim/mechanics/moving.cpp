@@ -1,4 +1,4 @@
-#include "sim/mechanics/moving.hpp"
+#include "sim/mechanics/mechanics.hpp"
 
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/movement/walls.hpp"

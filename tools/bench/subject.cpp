@@ -9,7 +9,7 @@
 #include "sim/world/appearance.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
-#include "tools/bench/process.hpp"
+#include "tools/bench/measuring.hpp"
 
 namespace borough::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "content/scenario/scenario.hpp"
-#include "tools/bench/median.hpp"
+#include "tools/bench/measuring.hpp"
 
 namespace borough::bench {
 

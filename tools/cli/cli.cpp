@@ -64,7 +64,8 @@ std::string version_text(const Registry& registry) {
 }
 
 ExitStatus parse_and_run(Context& context, Registry& registry, int argc, const char* const* argv) {
-    Subcommands commands = all_subcommands();
+    Subcommands commands;
+    for (const auto add : subcommand_adders) add(commands);
     registry = context.program.make_registry();
     Options global = global_options(context, registry);
     if (context.program.declare) context.program.declare(global);
@@ -119,6 +120,14 @@ int run_program(const Program& program, int argc, const char* const* argv) {
         if (context.json) write_whole_file("-", context.report.text() + '\n');
         return status;
     });
+}
+
+void Context::say(std::string_view line) const {
+    if (json) return;
+    if (output_taken) return log_info(line);
+    // On a terminal the result then comes after the progress that led to it.
+    drain_log();
+    write_whole_file("-", std::string(line) + '\n');
 }
 
 }  // namespace borough::cli

@@ -1,7 +1,5 @@
-
 #include <algorithm>
 
-#include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "protocol/secure/files.hpp"
 #include "protocol/secure/token.hpp"

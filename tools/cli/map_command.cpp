@@ -13,9 +13,9 @@ namespace borough::cli {
 namespace {
 
 // What every map command takes.
-class MapInput {
-public:
-    void declare(Options& options, const std::string& name) {
+class MapCommand : public Subcommand {
+protected:
+    void declare_input(Options& options, const std::string& name) {
         options.text(name, source_.path, "OpenStreetMap, GeoJSON, a scenario, a baked map, \"city\" or \"open\"")
             .required();
         options.add("--bbox W,S,E,N", "Keep only this part of an OpenStreetMap file, in degrees",
@@ -42,10 +42,12 @@ public:
         return bake::load_map(source_, {}, options).or_throw();
     }
 
-    void refuse_to_overwrite(const std::string& output) const {
-        if (same_file(output, source_.path))
+    void refuse_to_overwrite_input() const {
+        if (same_file(output_, source_.path))
             throw BadInput(joined("-o would overwrite the map ", in_quotes(source_.path)));
     }
+
+    std::string output_;
 
 private:
     bake::MapSource source_{.kind = bake::MapSource::Kind::file};
@@ -90,43 +92,36 @@ void describe_map(const Map& map, Context& context, bool aloud) {
     context.report.set("skipped", skipped);
 }
 
-class MapBakeCommand : public Subcommand {
+class MapBakeCommand : public MapCommand {
 public:
     void declare(Options& options) override {
-        input_.declare(options, "IN");
+        declare_input(options, "IN");
         options.text("-o,--output OUT", output_, "The baked map to write").required();
     }
 
     ExitStatus run(Context& context) override {
-        input_.refuse_to_overwrite(output_);
-        const std::shared_ptr<const Map> map = input_.load(context, false);
+        refuse_to_overwrite_input();
+        const std::shared_ptr<const Map> map = load(context, false);
         write_whole_file(output_, map->bytes());
         describe_map(*map, context, output_ != "-");
         return ExitStatus::fine;
     }
-
-private:
-    MapInput input_;
-    std::string output_;
 };
 
-class MapInfoCommand : public Subcommand {
+class MapInfoCommand : public MapCommand {
 public:
-    void declare(Options& options) override { input_.declare(options, "MAP"); }
+    void declare(Options& options) override { declare_input(options, "MAP"); }
 
     ExitStatus run(Context& context) override {
-        describe_map(*input_.load(context, true), context, true);
+        describe_map(*load(context, true), context, true);
         return ExitStatus::fine;
     }
-
-private:
-    MapInput input_;
 };
 
-class MapDrawCommand : public Subcommand {
+class MapDrawCommand : public MapCommand {
 public:
     void declare(Options& options) override {
-        input_.declare(options, "MAP");
+        declare_input(options, "MAP");
         options.text("-o,--output OUT.svg", output_, "The picture to write").required();
         options.add("--crop X0,Y0,X1,Y1", "Draw only this box, in the map's metres",
                     [this](const std::string& typed) { return take_crop(typed); });
@@ -144,8 +139,8 @@ public:
     }
 
     ExitStatus run(Context& context) override {
-        input_.refuse_to_overwrite(output_);
-        const std::shared_ptr<const Map> map = input_.load(context, true);
+        refuse_to_overwrite_input();
+        const std::shared_ptr<const Map> map = load(context, true);
         write_whole_file(output_, bake::draw_svg(*map, drawing_));
         describe_map(*map, context, false);
         return ExitStatus::fine;
@@ -163,23 +158,21 @@ private:
         return {};
     }
 
-    MapInput input_;
-    std::string output_;
     bake::DrawOptions drawing_;
 };
 
-class MapExportCommand : public Subcommand {
+class MapExportCommand : public MapCommand {
 public:
     void declare(Options& options) override {
-        input_.declare(options, "MAP");
+        declare_input(options, "MAP");
         options.text("-o,--output OUT.glb", output_, "The binary glTF file to write").required();
         options.number("--level-height METRES", level_height_, 0, 100, "How far apart levels are (default 5)");
     }
 
     ExitStatus run(Context& context) override {
-        input_.refuse_to_overwrite(output_);
+        refuse_to_overwrite_input();
         if (as_keyword(output_).ends_with(".gltf")) throw BadInput("the file is binary glTF, so name it .glb");
-        const std::shared_ptr<const Map> map = input_.load(context, true);
+        const std::shared_ptr<const Map> map = load(context, true);
         const gltf::Model model = gltf::model_of(*map, level_height_);
         write_whole_file(output_, model.glb().or_throw());
         describe_map(*map, context, false);
@@ -188,8 +181,6 @@ public:
     }
 
 private:
-    MapInput input_;
-    std::string output_;
     double level_height_ = 5;
 };
 

@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <filesystem>
 
 #include "protocol/io/log.hpp"

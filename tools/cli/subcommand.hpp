@@ -1,6 +1,6 @@
 #pragma once
 
-// A command is a class in a file of its own, and a line in subcommands.cpp. check_command.cpp is a short example.
+// A command is a class in a file of its own, and a line in subcommands.hpp. check_command.cpp is a short example.
 
 #include <memory>
 

@@ -18,6 +18,9 @@ void add_replay(Subcommands& commands);
 void add_replay_conduct(Subcommands& commands);
 void add_bisect(Subcommands& commands);
 
-Subcommands all_subcommands();
+// In the order of --help.
+inline constexpr std::array subcommand_adders{add_serve,   add_bots,   add_view,           add_keys,
+                                              add_soak,    add_run,    add_check,          add_map,
+                                              add_replica, add_replay, add_replay_conduct, add_bisect};
 
 }  // namespace borough::cli

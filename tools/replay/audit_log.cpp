@@ -4,7 +4,6 @@
 
 #include "protocol/io/json.hpp"
 #include "sim/mechanics/player_index.hpp"
-#include "sim/mechanics/players.hpp"
 #include "sim/mechanics/weapons.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/serving.hpp"

@@ -12,7 +12,7 @@
 #include "server/ops/metrics.hpp"
 #include "sim/core/result.hpp"
 #include "sim/core/text.hpp"
-#include "tools/bench/median.hpp"
+#include "tools/bench/measuring.hpp"
 
 namespace borough::soak {
 namespace {

@@ -1,7 +1,5 @@
 #include "tools/viewer/world_view.hpp"
 
-#include <cmath>
-
 #include "sim/city/enemies/perception.hpp"
 #include "sim/city/patrol/line_patrol.hpp"
 #include "sim/city/patrol/route.hpp"

@@ -60,4 +60,7 @@ void count_skipped(MapData& map, std::string_view reason, uint32_t count = 1);
 // The centre lines of the map's walkways, each once.
 Segments index_walkways(const MapData& map);
 
+// Covers the ground and the decks within the map's edge, tile by tile, and links the tiles and the levels.
+void build_mesh(const Ground& ground, Obstacles& obstacles, MapData& map);
+
 }  // namespace borough::bake

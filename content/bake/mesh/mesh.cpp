@@ -1,4 +1,4 @@
-#include "content/bake/mesh/mesh.hpp"
+#include "content/bake/ground/ground.hpp"
 
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/mesh/tile.hpp"

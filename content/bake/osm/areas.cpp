@@ -1,4 +1,3 @@
-#include "content/bake/osm/cut_outlines.hpp"
 #include "content/bake/osm/import.hpp"
 #include "content/bake/osm/tagging.hpp"
 

@@ -1,4 +1,4 @@
-#include "content/bake/osm/cut_outlines.hpp"
+#include "content/bake/osm/import.hpp"
 
 namespace borough::bake {
 namespace {

@@ -1,7 +1,6 @@
 #include "sim/city/dogs/dog_mind.hpp"
 #include "sim/core/prefetch.hpp"
 #include "sim/mechanics/health.hpp"
-#include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 namespace {

@@ -1,6 +1,4 @@
 #include "sim/city/dogs/dog_mind.hpp"
-#include "sim/map/queries.hpp"
-#include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 namespace {

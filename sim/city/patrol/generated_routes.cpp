@@ -1,5 +1,3 @@
-#include "sim/city/patrol/generated_routes.hpp"
-
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/city/population.hpp"
 #include "sim/map/queries.hpp"

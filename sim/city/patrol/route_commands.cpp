@@ -1,4 +1,3 @@
-#include "sim/city/patrol/generated_routes.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/locomotion.hpp"

@@ -94,4 +94,8 @@ void patrol_routes(World& world);
 // Routes with their commands, route patrol and generated patrols.
 void register_routes(Registry& registry);
 
+// Adds `population.patrollers` guards, each with a beat of its own along the pavements, or round a square of open
+// ground on a map that has none.
+Status add_generated_patrols(World& world);
+
 }  // namespace borough

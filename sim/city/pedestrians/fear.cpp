@@ -1,5 +1,3 @@
-#include "sim/city/pedestrians/fear.hpp"
-
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/mechanics/health.hpp"
 

@@ -1,6 +1,5 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
 
-#include "sim/city/pedestrians/trips.hpp"
 #include "sim/city/population.hpp"
 
 namespace borough {

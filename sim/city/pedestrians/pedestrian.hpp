@@ -56,4 +56,11 @@ void come_out(World& world, EntityId pedestrian);
 // The `pedestrians` and `trips` systems, and the prefab.
 void register_pedestrians(Registry& registry);
 
+// Pedestrians run from gunfire and blasts, and later go on with their day. A task outranks it.
+void register_fear(Registry& registry);
+
+// The `trips` system: chooses where pedestrians go next, and finds their routes within a budget.
+// Nobody waits for it: until a route comes, they stroll.
+void plan_trips(World& world);
+
 }  // namespace borough

@@ -1,5 +1,3 @@
-#include "sim/city/pedestrians/trips.hpp"
-
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/pedestrians/walk_finder.hpp"
 #include "sim/mechanics/searches.hpp"

@@ -1,4 +1,4 @@
-#include "sim/city/traffic/gridlock.hpp"
+#include "sim/city/traffic/traffic.hpp"
 
 #include <tuple>
 

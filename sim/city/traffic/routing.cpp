@@ -1,7 +1,6 @@
 #include "sim/city/traffic/routing.hpp"
 
 #include <array>
-#include <utility>
 
 #include "sim/city/traffic/course.hpp"
 #include "sim/city/traffic/lane_changes.hpp"

@@ -3,7 +3,6 @@
 #include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/driving.hpp"
 #include "sim/city/traffic/fleet.hpp"
-#include "sim/city/traffic/gridlock.hpp"
 #include "sim/city/traffic/occupancy.hpp"
 #include "sim/mechanics/vehicles.hpp"
 

@@ -24,7 +24,11 @@ struct ScriptedClock : WallClock, TickObserver {
 RealTimeReport run_scripted(Rig& rig, ScriptedClock& clock, Tick ticks) {
     rig.server->add_observer(clock);
     const Tick last = rig.world.tick() + ticks;
-    return run_in_real_time(*rig.server, clock, [&] { return rig.world.tick() >= last; });
+    RealTimeReport report;
+    run_loop(*rig.server, clock, report, [&] { return rig.world.tick() >= last; });
+    shut_down(*rig.server, clock);
+    drain_connections(*rig.server, clock);
+    return report;
 }
 
 TEST_CASE("ticks keep to the rate with no drift") {

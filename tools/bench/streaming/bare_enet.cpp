@@ -1,14 +1,10 @@
 #include "tools/bench/streaming/bare_enet.hpp"
 
-#include <enet/enet.h>
-
 #include "protocol/transport/address.hpp"
-#include "tools/bench/process.hpp"
+#include "tools/bench/measuring.hpp"
 
 namespace borough::bench {
 namespace {
-
-using Host = std::unique_ptr<ENetHost, decltype(&enet_host_destroy)>;
 
 Host open_bare_host(size_t peers) {
     const ENetAddress address{Address::loopback().host, 0};
@@ -46,17 +42,11 @@ void send_to_all(ENetHost& host, const Bytes& bytes) {
 
 }  // namespace
 
-struct BareEnet::Hosts {
-    Host server;
-    std::vector<Host> clients;
-    uint64_t received = 0;
-};
-
-BareEnet::BareEnet(uint32_t peers) : hosts_(std::make_unique<Hosts>(Hosts{open_bare_host(peers)})) {
-    ENetHost& server = *hosts_->server;
+BareEnet::BareEnet(uint32_t peers) : server_(open_bare_host(peers)) {
+    ENetHost& server = *server_;
     enet_socket_set_option(server.socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
-    while (hosts_->clients.size() < peers) {
-        ENetHost& client = *hosts_->clients.emplace_back(open_bare_host(1));
+    while (clients_.size() < peers) {
+        ENetHost& client = *clients_.emplace_back(open_bare_host(1));
         enet_host_connect(&client, &server.address, channel_count, 0);
         for (int step = 0; step < 3; ++step) {
             drain(client);
@@ -66,21 +56,17 @@ BareEnet::BareEnet(uint32_t peers) : hosts_(std::make_unique<Hosts>(Hosts{open_b
     if (server.connectedPeers != peers) throw BadInput("not all of bare ENet's peers connected");
 }
 
-BareEnet::~BareEnet() = default;
-
 double BareEnet::exchange(size_t up_bytes, size_t down_bytes) {
     const Bytes up(up_bytes);
     const Bytes down(down_bytes);
-    for (const Host& client : hosts_->clients) {
+    for (const Host& client : clients_) {
         drain(*client);
         send_to_all(*client, up);
     }
     const double began = cpu_seconds();
-    hosts_->received += drain(*hosts_->server);
-    send_to_all(*hosts_->server, down);
+    received_ += drain(*server_);
+    send_to_all(*server_, down);
     return cpu_seconds() - began;
 }
-
-uint64_t BareEnet::received() const { return hosts_->received; }
 
 }  // namespace borough::bench

@@ -7,8 +7,7 @@
 
 #include "protocol/secure/secure_server.hpp"
 #include "protocol/transport/udp.hpp"
-#include "tools/bench/median.hpp"
-#include "tools/bench/process.hpp"
+#include "tools/bench/measuring.hpp"
 #include "tools/bench/streaming/bare_enet.hpp"
 #include "tools/bench/streaming/measures.hpp"
 #include "tools/bench/streaming/walkers.hpp"

@@ -10,7 +10,7 @@
 #include "protocol/io/log.hpp"
 #include "sim/city/city.hpp"
 #include "sim/world/step.hpp"
-#include "tools/bench/process.hpp"
+#include "tools/bench/measuring.hpp"
 #include "tools/bench/streaming/measures.hpp"
 
 namespace borough::bench {

@@ -13,8 +13,7 @@
 #include "server/replication/replica.hpp"
 #include "server/replication/replica_hub.hpp"
 #include "sim/world/checkpoint.hpp"
-#include "sim/world/step.hpp"
-#include "tools/bench/median.hpp"
+#include "tools/bench/measuring.hpp"
 #include "tools/bench/streaming/measures.hpp"
 
 namespace borough::bench {
