@@ -94,7 +94,8 @@ TEST_CASE_FIXTURE(Fight, "a time may be typed in the usual ways, and stands for 
         CHECK(clock.parse(typed)->first == first);
         CHECK(clock.parse(typed)->last == first + ticks - 1);
     }
-    for (const char* typed : {"2030-02-30", "2030-01-31T24:00", "31/01/2030", "2030-01-31T18:00 CET", "-1"})
+    for (const char* typed :
+         {"2030-02-30", "2030-01-31T24:00", "31/01/2030", "2030-01-31T18:00 CET", "2030-01-31T18:00:61.5", "-1"})
         CHECK_FALSE(clock.parse(typed));
 }
 
