@@ -102,6 +102,13 @@ TEST_CASE("a ticket opens with no other key, and with no bit changed") {
     CHECK(says(parse_token(key_text(key)).error(), "a server's key"));
 }
 
+TEST_CASE("a token file works however it was saved or appended to") {
+    const std::string clean = token_text(mint_token(generate_key(), full_request()).or_throw());
+    const ScratchDir folder;
+    for (const std::string& saved : {clean, "\ufeff" + clean + "\r\n", as_utf16(clean), as_utf16(clean) + "\n"})
+        CHECK(token_text(read_token_file(folder.write("token", saved).string()).or_throw()) == clean);
+}
+
 TEST_CASE("key files that are joined mint with the first key and accept both") {
     const ServerKey old_key = generate_key();
     const ServerKey new_key = generate_key();
