@@ -35,7 +35,7 @@ private:
     std::atomic<std::chrono::steady_clock::time_point> give_up_at_ = std::chrono::steady_clock::time_point::max();
     std::atomic<uint64_t> acts_done_ = 0;
     std::atomic<uint64_t> acts_lost_ = 0;
-    JobQueue queue_;
+    JobQueue queue_{JobQueue::RunBy::normal_thread};
 };
 
 }  // namespace borough::game

@@ -9,7 +9,7 @@
 namespace borough {
 namespace {
 
-void prepare_job_thread() {
+void prepare_batch_thread() {
     // A closed pipe or a limit on file size then fails the write, where it would have ended the process.
     sigset_t signals;
     sigemptyset(&signals);
@@ -17,7 +17,6 @@ void prepare_job_thread() {
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 #ifdef SCHED_BATCH
-    // Being handed a job must not take the core from the tick that handed it over.
     const sched_param no_priority{};
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
 #endif
@@ -55,8 +54,8 @@ struct JobQueue::State {
         recurs_at = std::min(recurs_at, Clock::now() + rest);
     }
 
-    void work() {
-        prepare_job_thread();
+    void work(RunBy run_by) {
+        if (run_by == RunBy::batch_thread) prepare_batch_thread();
         std::unique_lock lock(mutex);
         while (!stopping || !jobs.empty()) {
             if (!jobs.empty()) {
@@ -73,13 +72,13 @@ struct JobQueue::State {
 };
 
 JobQueue::JobQueue(RunBy run_by) : state_(std::make_unique<State>()) {
-    if (run_by == RunBy::own_thread) state_->thread = std::thread(&State::work, state_.get());
+    if (run_by != RunBy::owner) state_->thread = std::thread(&State::work, state_.get(), run_by);
 }
 
 JobQueue::JobQueue(RecurringJob recurring) : state_(std::make_unique<State>()) {
     state_->recurring = std::move(recurring);
     state_->recurs_at = {};
-    state_->thread = std::thread(&State::work, state_.get());
+    state_->thread = std::thread(&State::work, state_.get(), RunBy::normal_thread);
 }
 
 JobQueue::~JobQueue() { stop(); }

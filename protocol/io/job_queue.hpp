@@ -17,12 +17,13 @@ public:
     using RecurringJob = std::function<std::chrono::milliseconds()>;
 
     enum class RunBy : uint8_t {
-        own_thread,  // for work that the tick must not wait for
-        owner,       // in run_waiting(), for work that must be on the owner's thread
+        batch_thread,   // for the program's own work, which must not take the core from the tick that posted it
+        normal_thread,  // for work with a deadline, and for a game's code, as all that it starts inherits the priority
+        owner,          // in run_waiting(), for work that must be on the owner's thread
     };
 
-    explicit JobQueue(RunBy run_by = RunBy::own_thread);
-    // Its thread runs this job at once, and again after each rest.
+    explicit JobQueue(RunBy run_by = RunBy::batch_thread);
+    // A normal thread runs this job at once, and again after each rest.
     explicit JobQueue(RecurringJob recurring);
     ~JobQueue();
 

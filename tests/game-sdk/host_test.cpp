@@ -1,8 +1,10 @@
 // The host's bridge, between a server and a client on a simulated network.
 
 #include <doctest/doctest.h>
+#include <pthread.h>
 
 #include <atomic>
+#include <csignal>
 #include <set>
 #include <thread>
 
@@ -144,6 +146,26 @@ TEST_CASE("an act that the host fails at comes again with its id, and no other a
     REQUIRE(tried.size() == 6);
     CHECK(tried[0] == tried[1]);
     CHECK(std::set(tried.begin(), tried.end()).size() == 4);
+}
+
+TEST_CASE("a host's handlers have the scheduling policy and the signals of the program") {
+    const auto conditions = [] {
+        int policy = 0;
+        sched_param priority{};
+        pthread_getschedparam(pthread_self(), &policy, &priority);
+        sigset_t blocked;
+        pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+        return std::pair(policy, sigismember(&blocked, SIGPIPE));
+    };
+    std::pair in_handler(-1, -1);
+    const auto handler = [&] {
+        in_handler = conditions();
+        return Status{};
+    };
+    HostJobs jobs;
+    CHECK(jobs.add({"a", handler}));
+    jobs.finish({});
+    CHECK(in_handler == conditions());
 }
 
 TEST_CASE("acts that a host never takes are counted") {
