@@ -3,13 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "content/scenario/commands.hpp"
+#include "protocol/io/json.hpp"
 
 namespace borough::scenario {
 namespace {
 
 using OrderedJson = nlohmann::ordered_json;
-
-constexpr size_t max_command_json_parts = 32'768;
 
 Node node_of_json(const OrderedJson& json, std::string key) {
     Node node{.key = std::move(key)};
@@ -32,25 +31,6 @@ Node node_of_json(const OrderedJson& json, std::string key) {
     return node;
 }
 
-Result<OrderedJson> parse_bounded(std::string_view text) {
-    size_t values = 0;
-    const auto bounded = [&values](int depth, OrderedJson::parse_event_t, OrderedJson&) {
-        if (depth > static_cast<int>(max_depth)) throw BadInput("the JSON is nested too deeply");
-        if (++values > max_command_json_parts)
-            throw BadInput("the JSON may have " + std::to_string(max_command_json_parts) +
-                           " keys, values and brackets at most");
-        return true;
-    };
-    try {
-        return OrderedJson::parse(text, bounded);
-    } catch (const BadInput& error) {
-        return Error{error.what()};
-    } catch (const OrderedJson::exception& error) {
-        const std::string_view message = error.what();
-        return Error{"the body is not JSON:" + std::string(message.substr(message.find(']') + 1, 200))};
-    }
-}
-
 Result<TimedCommand> timed_command(const Node& node) {
     const std::string_view name = node.kind == Node::Kind::table ? node.text_of("do") : "";
     if (name.empty()) return Error{R"(a command is an object with "do", such as {"do": "gunshot", "at": [0, 0]})"};
@@ -70,7 +50,7 @@ Result<TimedCommand> timed_command(const Node& node) {
 }  // namespace
 
 Result<std::vector<TimedCommand>> read_json_commands(std::string_view text) {
-    const Result<OrderedJson> json = parse_bounded(text);
+    const Result<OrderedJson> json = parse_json_body(text);
     if (!json) return json.error();
     const Node root = node_of_json(*json, "");
     const std::span<const Node> nodes = json->is_array() ? std::span(root.items) : std::span(&root, 1);

@@ -10,6 +10,9 @@ namespace {
 
 using nlohmann::ordered_json;
 
+constexpr int max_body_depth = 16;
+constexpr size_t max_body_parts = 32'768;
+
 // nlohmann's digits are not always the fewest that read back, and it writes 3 as 3.0 and 0.00001 as 1e-05.
 void shorten_final_number(std::string& line) {
     const size_t start = line.rfind(' ') + 1;
@@ -75,6 +78,27 @@ JsonObject::JsonObject() { *value_ = ordered_json::object(); }
 JsonObject& JsonObject::set(std::string_view key, Json value) {
     (*value_)[std::string(key)] = std::move(*value.value_);
     return *this;
+}
+
+Result<ordered_json> parse_json_body(std::string_view text) {
+    // nlohmann would take it for the end of the text.
+    if (text.find('\0') != std::string_view::npos) return Error{"the body is not JSON: it has a NUL byte"};
+    size_t parts = 0;
+    const auto bounded = [&parts](int depth, ordered_json::parse_event_t, ordered_json&) {
+        if (depth > max_body_depth) throw BadInput("the JSON is nested too deeply");
+        if (++parts > max_body_parts)
+            throw BadInput("the JSON may have " + std::to_string(max_body_parts) +
+                           " keys, values and brackets at most");
+        return true;
+    };
+    try {
+        return ordered_json::parse(text, bounded);
+    } catch (const BadInput& error) {
+        return Error{error.what()};
+    } catch (const ordered_json::exception& error) {
+        const std::string_view message = error.what();
+        return Error{"the body is not JSON:" + std::string(message.substr(message.find(']') + 1, 200))};
+    }
 }
 
 }  // namespace borough

@@ -1,11 +1,12 @@
 #pragma once
 
-// Writes JSON with nlohmann/json, whose header is too slow to compile in every file that makes a report.
+// Reads and writes JSON with nlohmann/json, whose header is too slow to compile in every file that makes a report.
 
 #include <concepts>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 
+#include "sim/core/result.hpp"
 #include "sim/state/value_text.hpp"
 
 namespace borough {
@@ -58,5 +59,8 @@ public:
     JsonObject();
     JsonObject& set(std::string_view key, Json value);
 };
+
+// The body of a request, within limits on its depth and its number of parts. The error says what is wrong, and where.
+Result<nlohmann::ordered_json> parse_json_body(std::string_view text);
 
 }  // namespace borough

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/io/file.hpp"
+#include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "protocol/io/text.hpp"
@@ -21,11 +22,11 @@ Status check_account(std::string_view account) {
 
 Result<AccountRequest> read_account_request(std::string_view body) {
     constexpr std::array<std::string_view, 2> keys{"account", "reason"};
-    const nlohmann::json object = nlohmann::json::parse(body, nullptr, false);
-    if (object.is_discarded()) return Error{"the body is not JSON"};
-    if (!object.is_object()) return Error{R"(the body must be an object with "account")"};
+    const Result<nlohmann::ordered_json> object = parse_json_body(body);
+    if (!object) return object.error();
+    if (!object->is_object()) return Error{R"(the body must be an object with "account")"};
     AccountRequest request;
-    for (const auto& [key, value] : object.items()) {
+    for (const auto& [key, value] : object->items()) {
         if (std::ranges::count(keys, key) == 0) return Error{unknown_name("key", key, keys)};
         if (value.is_null()) continue;
         if (!value.is_string() && !value.is_number_integer()) return Error{in_quotes(key) + " must be text"};

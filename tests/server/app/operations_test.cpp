@@ -79,6 +79,12 @@ TEST_CASE("an account can be kicked, and banned for good, and its name stays tex
     CHECK(contents_of(bans) == "42\nold foe\n");
     CHECK(server.get("/bans").json()["bans"].size() == 2);
     CHECK(server.post("/ban", R"({"account": "a\nb"})").status == 400);
+    for (const std::string verb : {"/kick", "/ban", "/unban"}) {
+        const auto reason = [&](const std::string& body) { return server.post(verb, body).json().value("error", ""); };
+        CHECK(mentions(reason(R"({"account": "42",})"), "line 1, column 18"));
+        CHECK(mentions(reason(R"({"account": "42"})" + std::string(1, '\0')), "a NUL byte"));
+        CHECK(mentions(reason(std::string(100, '[')), "nested too deeply"));
+    }
     CHECK(server.post("/unban", R"({"account": "43"})").status == 404);
     CHECK(server.post("/unban", R"({"account": "42"})").status == 200);
     sdk::Client pardoned(server.udp, ada);
