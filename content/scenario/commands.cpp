@@ -1,6 +1,7 @@
 #include "content/scenario/commands.hpp"
 
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "sim/world/prefabs.hpp"
@@ -35,9 +36,27 @@ Result<Value> value_of(const Node& node) {
     return list;
 }
 
-void for_each_leaf(const Node& node, const std::string& key, FunctionRef<void(const Node&, const std::string&)> visit) {
-    if (node.kind != Node::Kind::table || node.items.empty()) return visit(node, key);
-    for (const Node& item : node.items) for_each_leaf(item, key + "." + item.key, visit);
+using RefuseValue = FunctionRef<void(const Node&, std::string)>;
+
+// Inner tables become dotted keys. A value that is refused still leaves an argument, so that it is not missed as well.
+void flatten(const Node& node, const std::string& key, std::vector<Argument>& arguments, RefuseValue refuse) {
+    if (node.kind == Node::Kind::table && !node.items.empty()) {
+        for (const Node& item : node.items) flatten(item, key + "." + item.key, arguments, refuse);
+        return;
+    }
+    const Result<Value> value = value_of(node);
+    if (!value) refuse(node, in_quotes(key) + " " + value.error().message);
+    arguments.push_back({key, value ? *value : Value(Value::Kind::numbers, {})});
+}
+
+std::vector<Argument> read_arguments(const Node& table, std::initializer_list<std::string_view> left_out,
+                                     RefuseValue refuse) {
+    std::vector<Argument> arguments;
+    for (const Node& item : table.items) {
+        const auto is_it = [&item](std::string_view key) { return same_keyword(key, item.key); };
+        if (std::ranges::none_of(left_out, is_it)) flatten(item, item.key, arguments, refuse);
+    }
+    return arguments;
 }
 
 class CommandReader {
@@ -63,21 +82,8 @@ private:
         written_.command_tables.push_back(&table);
     }
 
-    void flatten(const Node& node, const std::string& prefix, std::vector<Argument>& arguments) {
-        for_each_leaf(node, prefix, [&](const Node& leaf, const std::string& key) {
-            const Result<Value> value = value_of(leaf);
-            if (!value) refuse(leaf, in_quotes(key) + " " + value.error().message);
-            arguments.push_back({key, value ? *value : Value(Value::Kind::numbers, {})});
-        });
-    }
-
     std::vector<Argument> arguments_of(const Node& table, std::initializer_list<std::string_view> left_out = {}) {
-        std::vector<Argument> arguments;
-        for (const Node& item : table.items) {
-            const auto is_it = [&item](std::string_view key) { return same_keyword(key, item.key); };
-            if (std::none_of(left_out.begin(), left_out.end(), is_it)) flatten(item, item.key, arguments);
-        }
-        return arguments;
+        return read_arguments(table, left_out, std::bind_front(&CommandReader::refuse, this));
     }
 
     // For a table whose place in the file gives one of its command's arguments.
@@ -106,7 +112,7 @@ private:
             const Node* table = root_.subtable(heading);
             if (table == nullptr || table->items.empty()) continue;
             Command tune{"tune"};
-            flatten(*table, std::string(heading), tune.arguments);
+            flatten(*table, std::string(heading), tune.arguments, std::bind_front(&CommandReader::refuse, this));
             add(std::move(tune), root_.table());
         }
     }
@@ -206,16 +212,10 @@ private:
 }  // namespace
 
 Result<std::vector<Argument>> read_event_arguments(const Node& event) {
-    std::vector<Argument> arguments;
     std::optional<Error> mistake;
-    for (const Node& item : event.items) {
-        if (same_keyword(item.key, "tick") || same_keyword(item.key, "do")) continue;
-        for_each_leaf(item, item.key, [&](const Node& leaf, const std::string& key) {
-            const Result<Value> value = value_of(leaf);
-            if (value) arguments.push_back({key, *value});
-            if (!value && !mistake) mistake = {in_quotes(key) + " " + value.error().message};
-        });
-    }
+    std::vector<Argument> arguments = read_arguments(event, {"tick", "do"}, [&](const Node&, std::string message) {
+        if (!mistake) mistake = Error{std::move(message)};
+    });
     if (mistake) return *mistake;
     return arguments;
 }
