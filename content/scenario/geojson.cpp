@@ -176,7 +176,7 @@ std::optional<Node> read_geojson(const std::string& path, uint32_t source, Diagn
     if (bytes->size() > max_geojson_bytes)
         return refuse("GeoJSON may have " + std::to_string(max_geojson_bytes >> 20) + " MiB at most");
     const Result<std::string> text = plain_text(*bytes);
-    if (!text) return refuse("this is not GeoJSON, which is text");
+    if (!text) return refuse("this is not GeoJSON, which is text: " + text.error().message);
     std::optional<Node> geojson = parse_json(*text, source, mistakes);
     if (!geojson || same_keyword(geojson->text_of("type"), "Feature")) return geojson;
     const Node* features = geojson->find("features");

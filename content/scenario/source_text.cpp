@@ -83,8 +83,10 @@ std::optional<SourceText> prepare_source(std::string_view bytes, Diagnostics& mi
         return std::nullopt;
     };
     Result<std::string> text = plain_text(bytes);
-    if (!text || text->starts_with('<') || text->starts_with('{'))
-        return refuse("this is not a scenario, which is TOML text. If it is a map, give it with --map");
+    if (!text || text->starts_with('<') || text->starts_with('{')) {
+        const std::string reason = text ? "" : ": " + text.error().message;
+        return refuse("this is not a scenario, which is TOML text" + reason + ". If it is a map, give it with --map");
+    }
     if (bytes.size() > max_file_bytes)
         return refuse("a scenario may have " + std::to_string(max_file_bytes >> 20) + " MiB at most");
     if (!text->empty() && !text->ends_with('\n')) text->push_back('\n');

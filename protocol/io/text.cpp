@@ -12,9 +12,12 @@ namespace borough {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\ufeff";
+constexpr char ctrl_z = '\x1a';
 
 // The UTF-16 or UTF-32 that ICU detects. Its guesses at 8-bit code pages are too often wrong to use.
 std::string wide_encoding(std::string_view bytes) {
+    // One stray NUL anywhere would convince ICU. Wide text starts with a mark, or with half of an ASCII character.
+    if (bytes.substr(0, 2).find_first_of(std::string_view("\0\xfe", 2)) == std::string_view::npos) return {};
     constexpr int32_t no_evidence = 10;  // the confidence that ICU gives UTF-16 for any bytes at all
     const std::string_view start = bytes.substr(0, 64);
     UErrorCode status = U_ZERO_ERROR;
@@ -30,9 +33,8 @@ std::string wide_encoding(std::string_view bytes) {
     return {};
 }
 
-// Files that were joined end to end have marks on later lines too. DOS ends a file with Ctrl-Z.
+// Files that were joined end to end have marks on later lines too.
 std::string with_plain_lines(std::string_view text) {
-    if (text.ends_with('\x1a')) text.remove_suffix(1);
     std::string plain;
     while (!text.empty()) {
         std::string_view line = text.substr(0, text.find_first_of("\r\n"));
@@ -52,29 +54,36 @@ std::string with_plain_lines(std::string_view text) {
 }  // namespace
 
 DecodedText decode_text(std::string_view bytes) {
-    DecodedText decoded{.encoding = wide_encoding(bytes)};
-    if (decoded.encoding.empty()) return {std::string(bytes)};
-    icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), decoded.encoding.c_str())
-        .toUTF8String(decoded.text);
-    return decoded;
+    const std::string encoding = wide_encoding(bytes);
+    std::string text(encoding.empty() ? bytes : "");
+    if (!encoding.empty())
+        icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), encoding.c_str()).toUTF8String(text);
+    const bool ends_with_ctrl_z = text.ends_with(ctrl_z);
+    if (ends_with_ctrl_z) text.pop_back();
+    return {std::move(text), {encoding, ends_with_ctrl_z}};
 }
 
-std::string encode_text(std::string_view text, const std::string& encoding) {
-    if (encoding.empty()) return std::string(text);
+std::string encode_text(std::string text, const TextFormat& format) {
+    if (format.ends_with_ctrl_z) text += ctrl_z;
+    if (format.encoding.empty()) return text;
     const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
     std::string bytes(4 * text.size(), '\0');
     const int32_t size =
-        wide.extract(0, wide.length(), bytes.data(), static_cast<uint32_t>(bytes.size()), encoding.c_str());
+        wide.extract(0, wide.length(), bytes.data(), static_cast<uint32_t>(bytes.size()), format.encoding.c_str());
     bytes.resize(static_cast<size_t>(size));
     return bytes;
 }
 
 Result<std::string> plain_text(std::string_view bytes) {
-    const auto [text, encoding] = decode_text(bytes);
-    if (text.find('\0') != std::string::npos) return Error{"it is not text"};
+    const auto [text, format] = decode_text(bytes);
+    std::string plain = with_plain_lines(text);
+    if (const auto nul = std::ranges::find(plain, '\0'); nul != plain.end()) {
+        const auto line = std::count(plain.begin(), nul, '\n') + 1;
+        return Error{"line " + std::to_string(line) + " has a NUL byte"};
+    }
     // ICU replaces what it cannot decode.
-    if (encode_text(text, encoding) != bytes) return Error{"it is damaged " + encoding + "; save it as UTF-8"};
-    return with_plain_lines(text);
+    if (encode_text(text, format) != bytes) return Error{"it is damaged " + format.encoding + "; save it as UTF-8"};
+    return plain;
 }
 
 Result<std::string> read_text(const std::string& path, size_t most_bytes, std::string_view too_long) {

@@ -8,15 +8,20 @@
 
 namespace borough {
 
+struct TextFormat {
+    std::string encoding;           // empty if the file is not UTF-16 or UTF-32
+    bool ends_with_ctrl_z = false;  // as DOS ends a file
+};
+
 struct DecodedText {
     // UTF-8, with the file's own marks and line endings. A file that is not UTF-16 or UTF-32 is left as it is, so a
     // comment may be in any encoding.
     std::string text;
-    std::string encoding;  // empty if it was left as it is
+    TextFormat format;
 };
 
 DecodedText decode_text(std::string_view bytes);
-std::string encode_text(std::string_view text, const std::string& encoding);
+std::string encode_text(std::string text, const TextFormat& format);
 
 // Decoded, with LF and no byte-order mark. An error if the bytes are not text, or are damaged UTF-16 or UTF-32.
 Result<std::string> plain_text(std::string_view bytes);

@@ -24,14 +24,14 @@ constexpr uint32_t preview_seconds = 600;
 constexpr size_t max_listed_mistakes = 50;
 
 // The map is baked from the file as it is on disk and never from a page's text, so a page cannot name a file.
-scenario::Loaded load_text(const EditorState& bench, std::string text, std::shared_ptr<const Map> map,
+scenario::Loaded load_text(const EditorState& editor, std::string text, std::shared_ptr<const Map> map,
                            const Executor& executor) {
-    const scenario::LoadRequest request{.path = bench.path,
+    const scenario::LoadRequest request{.path = editor.path,
                                         .text = std::move(text),
                                         .baked = std::move(map),
                                         .cache_folder = bake::default_cache_folder(),
                                         .progress = [](std::string_view stage) { log_info("map: ", stage); }};
-    return scenario::load_scenario(bench.registry, request, executor);
+    return scenario::load_scenario(editor.registry, request, executor);
 }
 
 EditedFile opened_scenario(const std::string& path) {
@@ -40,8 +40,8 @@ EditedFile opened_scenario(const std::string& path) {
     return std::move(*file);
 }
 
-scenario::Loaded load_file(const EditorState& bench, const EditedFile& file) {
-    scenario::Loaded loaded = load_text(bench, file.bytes(), nullptr, World::serial());
+scenario::Loaded load_file(const EditorState& editor, const EditedFile& file) {
+    scenario::Loaded loaded = load_text(editor, file.bytes(), nullptr, World::serial());
     if (!loaded.map) throw BadInput(loaded.mistakes.at(0).where() + ": " + loaded.mistakes.at(0).message);
     return loaded;
 }
@@ -84,36 +84,36 @@ Json offered_prefabs(const Registry& registry, scenario::Loaded loaded) {
 
 class EditSession : public PageSession {
 public:
-    EditSession(http::Socket& page, EditorState& bench)
-        : page_(page), bench_(bench), executor_(make_executor(bench.threads)), file_(opened_scenario(bench.path)) {
-        scenario::Loaded loaded = load_file(bench, file_);
+    EditSession(http::Socket& page, EditorState& editor)
+        : page_(page), editor_(editor), executor_(make_executor(editor.threads)), file_(opened_scenario(editor.path)) {
+        scenario::Loaded loaded = load_file(editor, file_);
         map_ = loaded.map;
         JsonObject hello;
-        hello.set("mode", "edit").set("title", bench.path).set("tick_rate", loaded.setup.tick_rate);
+        hello.set("mode", "edit").set("title", editor.path).set("tick_rate", loaded.setup.tick_rate);
         hello.set("first", 0).set("last", preview_seconds * loaded.setup.tick_rate);
-        hello.set("prefabs", offered_prefabs(bench.registry, std::move(loaded)));
-        tell_map(page, *map_);
+        hello.set("prefabs", offered_prefabs(editor.registry, std::move(loaded)));
+        send_map(page, *map_);
         const DecodedText decoded = decode_text(file_.bytes());
-        encoding_ = decoded.encoding;
-        tell(page, "hello", hello, decoded.text);
+        format_ = decoded.format;
+        send_message(page, "hello", hello, decoded.text);
     }
     ~EditSession() override { note_unsaved(false); }
 
     void answer(const PageRequest& request) override {
-        if (request.what() == "frame" && preview_) tell_moment(page_, request, *preview_);
-        if (request.what() == "check") check(encode_text(request.bytes(), encoding_));
-        if (request.what() == "save") save(encode_text(request.bytes(), encoding_));
+        if (request.what() == "frame" && preview_) send_frame(page_, request, *preview_);
+        if (request.what() == "check") check(encode_text(std::string(request.bytes()), format_));
+        if (request.what() == "save") save(encode_text(std::string(request.bytes()), format_));
     }
 
 private:
     void note_unsaved(bool unsaved) {
-        if (std::exchange(unsaved_, unsaved) != unsaved) unsaved ? ++bench_.unsaved_pages : --bench_.unsaved_pages;
+        if (std::exchange(unsaved_, unsaved) != unsaved) unsaved ? ++editor_.unsaved_pages : --editor_.unsaved_pages;
     }
 
     // Text with no mistakes becomes the preview.
     void check(const std::string& text) {
         note_unsaved(text != file_.bytes());
-        scenario::Loaded loaded = load_text(bench_, text, map_, *executor_);
+        scenario::Loaded loaded = load_text(editor_, text, map_, *executor_);
         const Tick last_tick = preview_seconds * loaded.setup.tick_rate;
         if (loaded.world) preview_.emplace(std::move(*loaded.world), std::move(loaded.setup), last_tick);
         std::vector<JsonObject> mistakes;
@@ -121,7 +121,7 @@ private:
             if (mistakes.size() == max_listed_mistakes) break;
             mistakes.emplace_back().set("line", mistake.line).set("message", mistake.message);
         }
-        tell(page_, "check", JsonObject().set("mistakes", mistakes));
+        send_message(page_, "check", JsonObject().set("mistakes", mistakes));
     }
 
     void save(const std::string& text) {
@@ -130,15 +130,15 @@ private:
                                  ? file_.save(text)
                                  : Error{"the text is not TOML: " + mistakes.begin()->second};
         note_unsaved(text != file_.bytes());
-        if (saved) log_info("saved ", in_quotes(bench_.path));
-        tell(page_, "save", JsonObject().set("refusal", saved ? Json() : Json(saved.error().message)));
+        if (saved) log_info("saved ", in_quotes(editor_.path));
+        send_message(page_, "save", JsonObject().set("refusal", saved ? Json() : Json(saved.error().message)));
     }
 
     http::Socket& page_;
-    EditorState& bench_;
+    EditorState& editor_;
     std::unique_ptr<Executor> executor_;
     EditedFile file_;
-    std::string encoding_;  // the file's; the page has UTF-8
+    TextFormat format_;  // the file's; the page has UTF-8
     std::shared_ptr<const Map> map_;
     std::optional<Timeline> preview_;
     bool unsaved_ = false;
@@ -146,10 +146,10 @@ private:
 
 }  // namespace
 
-OpenSession edit_sessions(EditorState& bench) {
-    load_file(bench, opened_scenario(bench.path));
-    if (!file_exists(bench.path)) log_info(in_quotes(bench.path), " is new: saving makes it");
-    return [&bench](http::Socket& page) { return std::make_unique<EditSession>(page, bench); };
+OpenSession edit_sessions(EditorState& editor) {
+    load_file(editor, opened_scenario(editor.path));
+    if (!file_exists(editor.path)) log_info(in_quotes(editor.path), " is new: saving makes it");
+    return [&editor](http::Socket& page) { return std::make_unique<EditSession>(page, editor); };
 }
 
 // Two bytes of UTF-16 may be three of UTF-8.

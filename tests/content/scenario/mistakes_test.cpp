@@ -119,6 +119,8 @@ TEST_CASE("each statement that is not TOML is reported") {
     expect_mistakes("map = “open”", {"1:7 here is a curly quotation mark"});
     expect_mistakes("\nmap = 'caf\xe9'", {"2:7 this is not UTF-8"});
     expect_mistakes(std::string("\0\0\0\x0e\nOSMHeader", 14), {"0:0 this is not a scenario"});
+    expect_mistakes(std::string("\xff\xfe#\0\n", 5),
+                    {"0:0 this is not a scenario, which is TOML text: it is damaged UTF-16LE"});
     expect_mistakes("seed = 1\nSeed = 2", {R"(2:1 "Seed" was given already, as "seed" on line 1)"});
     CHECK(mistakes_of(load_text("[net]\nseed = 1")).find("above the first [table]") != std::string::npos);
 }

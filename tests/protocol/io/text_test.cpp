@@ -32,10 +32,11 @@ TEST_CASE("every Unicode encoding gives the same text, and is encoded back to it
         }
     }
     for (const std::string& bytes : files) {
-        const auto [text, encoding] = decode_text(bytes);
-        CAPTURE(encoding);
+        const auto [text, format] = decode_text(bytes);
+        CAPTURE(format.encoding);
+        CHECK(text.ends_with("end"));
         CHECK(plain_text(bytes).or_throw() == "# 日本語のコメントです 🐕\nZoë\nend");
-        CHECK(encode_text(text, encoding) == bytes);
+        CHECK(encode_text(text, format) == bytes);
         CHECK(first_character(bytes.substr(0, 31)) == '#');
     }
     for (const std::string_view bytes : {""sv, "a"sv, "abcd"sv, "# caf\xe9\n"sv})
@@ -43,7 +44,9 @@ TEST_CASE("every Unicode encoding gives the same text, and is encoded back to it
 }
 
 TEST_CASE("bytes that are not text are refused") {
-    CHECK(plain_text(std::string("some text and a \0", 17)).error().message == "it is not text");
+    CHECK(plain_text(std::string("some text and a \0", 17)).error().message == "line 1 has a NUL byte");
+    CHECK(plain_text(std::string("alice\0\nbob\n", 11)).error().message == "line 1 has a NUL byte");
+    CHECK(plain_text(std::string("al\r\nbob\0\r\n", 10)).error().message == "line 2 has a NUL byte");
     const std::string whole = saved_as<char16_t>(u"\ufeffa 🐕", false);
     for (const size_t lost : {1U, 2U})
         CHECK(plain_text(whole.substr(0, whole.size() - lost)).error().message.starts_with("it is damaged UTF-16LE"));

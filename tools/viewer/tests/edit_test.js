@@ -147,15 +147,15 @@ test("a platform is placed over the navigation mesh, and shuttles along its beat
   assert.deepEqual([Math.min(...northings), Math.max(...northings)].map(Math.round), [-5, 5]);
 });
 
-test("a saved file keeps its encoding and its mark", async (t) => {
+test("a saved file keeps its encoding, its marks and its final Ctrl-Z", async (t) => {
   const bench = new Bench(t, browser);
   const text = `${YARD}# Zoë's 🐕\n`;
   const forms = [
-    { name: "little.toml", start: `\ufeff${text}`, order: (bytes) => bytes },
-    { name: "big.toml", start: text, order: (bytes) => bytes.swap16() },
+    { name: "little.toml", start: `\ufeff${text}\ufeff# Joined on.\n`, end: "", order: (bytes) => bytes },
+    { name: "big.toml", start: text, end: "\x1a", order: (bytes) => bytes.swap16() },
   ];
-  for (const { name, start, order } of forms) {
-    bench.write(name, order(Buffer.from(start, "utf16le")));
+  for (const { name, start, end, order } of forms) {
+    bench.write(name, order(Buffer.from(start + end, "utf16le")));
     const page = await bench.open(await bench.start("edit", name));
     await clickAt(page, [-5, -5]);
     await shows(reading(page, "file"), /unsaved/);
@@ -164,7 +164,7 @@ test("a saved file keeps its encoding and its mark", async (t) => {
     const edited = Buffer.from(await textOf(page), "latin1").toString();
     assert.match(edited, /\[\[route\]\]/);
     assert.ok(edited.startsWith(start));
-    assert.deepEqual(bench.read(name, null), order(Buffer.from(edited, "utf16le")));
+    assert.deepEqual(bench.read(name, null), order(Buffer.from(edited + end, "utf16le")));
   }
 });
 

@@ -142,9 +142,8 @@ export function insert(text, path, index, table) {
   const gap = newline + newline + indent;
   if (list && index > 0) return spliced(text, put(model[model.length - 1].end, gap + section));
   if (list) return spliced(text, put(model[0].start, section + gap));
-  const end = text.endsWith("\x1a") ? text.length - 1 : text.length;
-  const lead = end === 0 ? "" : /[\r\n]/.test(text[end - 1]) ? newline : newline + newline;
-  return spliced(text, put(end, lead + section + newline));
+  const lead = text === "" ? "" : /[\r\n]$/.test(text) ? newline : newline + newline;
+  return text + lead + section + newline;
 }
 
 /**

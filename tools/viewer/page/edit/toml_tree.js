@@ -43,12 +43,13 @@ export class Part {
   }
 }
 
-const SPACE = /(?:[ \t\r\n]|\cZ|\xef\xbb\xbf|#[^\r\n]*)*/y;
+/** Outside strings, only visible ASCII has a meaning. Whatever else the program has let by is space. */
+const SPACE = /(?:[^!-~]|#[^\r\n]*)*/y;
 const BLANKS = /[ \t]*/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const STRING = /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'/y;
 const BARE_KEY = /[\w-]+/y;
-const BARE_VALUE = /[^,\]}#\r\n]*[^,\]}#\s\cZ]/y;
+const BARE_VALUE = /[^,\]}#\r\n]*[^,\]}#\s]/y;
 /** @type {Record<string, string>} */
 const ESCAPES = { b: "\b", t: "\t", n: "\n", f: "\f", r: "\r" };
 
