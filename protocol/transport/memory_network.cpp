@@ -4,7 +4,7 @@
 
 namespace borough {
 
-struct Parcel {
+struct QueuedPacket {
     TransportEvent::Kind kind;
     Channel channel = Channel::control;
     Bytes bytes;
@@ -12,7 +12,7 @@ struct Parcel {
 
 // What is on its way to one end of a connection.
 struct Inbox {
-    std::multimap<Time, Parcel> parcels;
+    std::multimap<Time, QueuedPacket> packets;
     std::array<Time, channel_count> last_arrival{};
     size_t reliable_bytes = 0;
     Time last_read{-1};
@@ -23,7 +23,7 @@ struct MemoryLink {
     std::shared_ptr<Inbox> out;
     size_t max_datagram_bytes;
     Time timeout;
-    std::vector<Parcel> unsent;
+    std::vector<QueuedPacket> unsent;
     size_t unsent_bytes = 0;
     bool open = false;
     bool closing = false;
@@ -75,7 +75,7 @@ public:
 
     void flush(Time now) override {
         for (auto& [peer, link] : *links_) {
-            for (Parcel& parcel : link.unsent) post(std::move(parcel), *link.out, now);
+            for (QueuedPacket& packet : link.unsent) post(std::move(packet), *link.out, now);
             link.unsent.clear();
             link.unsent_bytes = 0;
         }
@@ -107,18 +107,18 @@ private:
         return found == links_->end() ? nullptr : &found->second;
     }
 
-    void post(Parcel parcel, Inbox& to, Time now) {
-        traffic_.sent_bytes += parcel.bytes.size() + datagram_overhead_bytes;
-        if (parcel.channel == Channel::datagram) {
-            return network_->link.carry(now, [&](Time arrival) { to.parcels.emplace(arrival, parcel); });
+    void post(QueuedPacket packet, Inbox& to, Time now) {
+        traffic_.sent_bytes += packet.bytes.size() + datagram_overhead_bytes;
+        if (packet.channel == Channel::datagram) {
+            return network_->link.carry(now, [&](Time arrival) { to.packets.emplace(arrival, packet); });
         }
-        Time& last = to.last_arrival[static_cast<size_t>(parcel.channel)];
+        Time& last = to.last_arrival[static_cast<size_t>(packet.channel)];
         last = std::max(last, network_->link.carry_reliably(now));
-        if (parcel.kind == TransportEvent::Kind::disconnected) {
+        if (packet.kind == TransportEvent::Kind::disconnected) {
             last = *std::max_element(to.last_arrival.begin(), to.last_arrival.end());
         }
-        to.reliable_bytes += parcel.bytes.size();
-        to.parcels.emplace(last, std::move(parcel));
+        to.reliable_bytes += packet.bytes.size();
+        to.packets.emplace(last, std::move(packet));
     }
 
     // False when the connection is over.
@@ -130,18 +130,18 @@ private:
             link.open = true;
             handle({TransportEvent::Kind::connected, peer});
         }
-        auto& parcels = link.in->parcels;
-        while (!link.closing && !parcels.empty() && parcels.begin()->first <= now) {
-            const Parcel parcel = std::move(parcels.extract(parcels.begin()).mapped());
-            if (parcel.kind == TransportEvent::Kind::disconnected) return false;
+        auto& packets = link.in->packets;
+        while (!link.closing && !packets.empty() && packets.begin()->first <= now) {
+            const QueuedPacket packet = std::move(packets.extract(packets.begin()).mapped());
+            if (packet.kind == TransportEvent::Kind::disconnected) return false;
             if (!link.open) {
                 link.open = true;
                 handle({TransportEvent::Kind::connected, peer});
             }
-            if (parcel.channel != Channel::datagram) link.in->reliable_bytes -= parcel.bytes.size();
-            traffic_.received_bytes += parcel.bytes.size() + datagram_overhead_bytes;
-            if (parcel.bytes.size() <= limits_.max_message_bytes)
-                handle({parcel.kind, peer, parcel.channel, parcel.bytes});
+            if (packet.channel != Channel::datagram) link.in->reliable_bytes -= packet.bytes.size();
+            traffic_.received_bytes += packet.bytes.size() + datagram_overhead_bytes;
+            if (packet.bytes.size() <= limits_.max_message_bytes)
+                handle({packet.kind, peer, packet.channel, packet.bytes});
         }
         return now - link.out->last_read <= link.timeout;
     }

@@ -8,7 +8,7 @@
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/world_options.hpp"
 #include "tools/replay/audit_log.hpp"
-#include "tools/replay/roster.hpp"
+#include "tools/replay/player_sessions.hpp"
 
 namespace borough::cli {
 namespace {
@@ -33,15 +33,15 @@ public:
         };
         context.say("id     joined                    left                      inputs    name and account");
         std::vector<JsonObject> players;
-        for (const Stay& stay : or_fail(read_roster(recording))) {
-            JsonObject& entry = players.emplace_back().set("id", stay.id).set("name", stay.name);
-            entry.set("account", stay.account.empty() ? Json() : Json(stay.account));
-            entry.set("joined", time(stay.joined)).set("joined_tick", stay.joined);
-            entry.set("left", time(stay.left)).set("left_tick", stay.left).set("inputs", stay.inputs);
-            context.say(joined(padded(joined(stay.id), 7),
-                               padded(time(stay.joined).value_or("before the recording"), 26),
-                               padded(time(stay.left).value_or("still there"), 26), padded(joined(stay.inputs), 10),
-                               in_quotes(stay.name), stay.account.empty() ? "" : " " + in_quotes(stay.account)));
+        for (const PlayerSession& session : or_fail(read_player_sessions(recording))) {
+            JsonObject& entry = players.emplace_back().set("id", session.id).set("name", session.name);
+            entry.set("account", session.account.empty() ? Json() : Json(session.account));
+            entry.set("joined", time(session.joined)).set("joined_tick", session.joined);
+            entry.set("left", time(session.left)).set("left_tick", session.left).set("inputs", session.inputs);
+            context.say(
+                joined(padded(joined(session.id), 7), padded(time(session.joined).value_or("before the recording"), 26),
+                       padded(time(session.left).value_or("still there"), 26), padded(joined(session.inputs), 10),
+                       in_quotes(session.name), session.account.empty() ? "" : " " + in_quotes(session.account)));
         }
         context.report.set("players", players).set("truncated", recording.truncated());
         fail_if_broken(recording);
@@ -76,7 +76,8 @@ public:
 
         AuditQuery query{.first = static_cast<Tick>(std::max<int64_t>(from, recording.first_tick() + 1)),
                          .last = static_cast<Tick>(std::min<int64_t>(to, recording.last_tick()))};
-        if (!player_.empty()) query.stays = stays_of(or_fail(read_roster(recording)), player_).or_throw();
+        if (!player_.empty())
+            query.sessions = sessions_of(or_fail(read_player_sessions(recording)), player_).or_throw();
         OutputFile out("-");
         uint64_t lines = 0;
         const auto print = [&](const std::string& line) {

@@ -64,8 +64,8 @@ std::string act_line(const World& world, const RecordingClock& clock, const Play
 }
 
 bool is_chosen(const AuditQuery& query, uint32_t player, Tick tick) {
-    const auto covers = [&](const Stay& stay) { return stay.id == player && stay.covers(tick); };
-    return !query.stays || std::ranges::any_of(*query.stays, covers);
+    const auto covers = [&](const PlayerSession& session) { return session.id == player && session.covers(tick); };
+    return !query.sessions || std::ranges::any_of(*query.sessions, covers);
 }
 
 // What happens as a player leaves is theirs too.
@@ -73,7 +73,7 @@ bool involves_chosen(const AuditQuery& query, const PlayerIndex& players, const 
     const auto chosen = [&](const PlayerIndex::Member* member) {
         return is_chosen(query, member->id, tick) || is_chosen(query, member->id, tick - 1);
     };
-    return !query.stays || std::ranges::any_of(players.involved_in(act), chosen);
+    return !query.sessions || std::ranges::any_of(players.involved_in(act), chosen);
 }
 
 }  // namespace

@@ -3,15 +3,15 @@
 // What players asked for and what came of it, as lines of JSON.
 
 #include "protocol/recording/playback.hpp"
+#include "tools/replay/player_sessions.hpp"
 #include "tools/replay/recording_clock.hpp"
-#include "tools/replay/roster.hpp"
 
 namespace borough {
 
 struct AuditQuery {
     Tick first = 0;
     Tick last = 0;
-    std::optional<std::vector<Stay>> stays;  // nothing for everybody
+    std::optional<std::vector<PlayerSession>> sessions;  // nothing for everybody
 };
 
 using PrintLine = FunctionRef<void(const std::string&)>;

@@ -20,7 +20,7 @@ struct EditorState {
 };
 
 // Throws BadInput if the file is not TOML or its map cannot be made. Other mistakes can be mended in the editor.
-OpenSession edit_sessions(EditorState& bench);
+OpenSession edit_sessions(EditorState& editor);
 
 size_t max_edit_request_bytes();
 

@@ -19,7 +19,7 @@ uint16_t Frame::word(std::string_view text) {
 void Frame::send(http::Socket& page, Tick tick) {
     head.set("tick", tick).set("words", words_).set("count", figures.size());
     figures.insert(figures.end(), others.begin(), others.end());
-    tell(page, "frame", head, bytes_of(figures));
+    send_message(page, "frame", head, bytes_of(figures));
 }
 
 void RecentActs::add(Tick tick, std::string_view name, EntityId by, Point at, JsonObject details) {

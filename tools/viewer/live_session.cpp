@@ -94,7 +94,7 @@ public:
     }
 
     void answer(const PageRequest& request) override {
-        if (request.what() == "frame" && map_) tell_frame(Viewpoint::of(request));
+        if (request.what() == "frame" && map_) send_frame(Viewpoint::of(request));
         if (request.what() == "join") connect(false, std::string(Name::of(request.text("name")).view()));
         if (request.what() == "spectate") connect(true, "viewer");
         if (request.what() != "input") return;
@@ -125,8 +125,9 @@ private:
         JsonObject hello;
         hello.set("mode", "live").set("title", server_.addresses).set("tick_rate", tick_rate_);
         hello.set("weapons", std::vector(client_->weapons().begin(), client_->weapons().end()));
-        tell_map(page_, *map_);
-        tell(page_, "hello", hello.set("inside", pane_ != nullptr).set("fixed_role", server_.token.has_value()));
+        send_map(page_, *map_);
+        send_message(page_, "hello",
+                     hello.set("inside", pane_ != nullptr).set("fixed_role", server_.token.has_value()));
     }
 
     void look_at(Box view) {
@@ -147,7 +148,7 @@ private:
         return link.set("driving", client_->is_driving()).set("health", health ? Json(health->number()) : Json());
     }
 
-    void tell_frame(const Viewpoint& viewpoint) {
+    void send_frame(const Viewpoint& viewpoint) {
         if (client_->state() == sdk::State::playing && client_->map().hash != map_->hash())
             throw BadInput("the server has another map now: reload the page");
         if (is_spectator_) look_at(viewpoint.view);

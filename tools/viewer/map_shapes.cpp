@@ -106,12 +106,12 @@ private:
 
 }  // namespace
 
-void tell_map(http::Socket& page, const Map& map) {
+void send_map(http::Socket& page, const Map& map) {
     const ShapeWriter shapes(map);
     JsonObject head;
     head.set("low", to_json(map.facts.low)).set("high", to_json(map.facts.high));
     head.set("credit", map.facts.credit.view()).set("layers", shapes.layers);
-    tell(page, "map", head, bytes_of(shapes.floats));
+    send_message(page, "map", head, bytes_of(shapes.floats));
 }
 
 std::string lights_at(const Map& map, Tick tick, uint32_t tick_rate) {

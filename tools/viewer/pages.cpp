@@ -12,7 +12,7 @@ const char* media_type(std::string_view path) {
 }
 
 void turn_away(http::Socket& socket, const std::string& reason) {
-    tell(socket, "error", JsonObject().set("message", reason));
+    send_message(socket, "error", JsonObject().set("message", reason));
     socket.close();
 }
 

@@ -58,12 +58,12 @@ public:
         JsonObject hello;
         hello.set("mode", "replay").set("title", reel.title).set("tick_rate", timeline_.world().tick_rate());
         hello.set("first", timeline_.first_tick()).set("last", timeline_.last_tick()).set("findings", reel.findings);
-        tell_map(page, timeline_.world().map());
-        tell(page, "hello", hello);
+        send_map(page, timeline_.world().map());
+        send_message(page, "hello", hello);
     }
 
     void answer(const PageRequest& request) override {
-        if (request.what() == "frame") tell_moment(page_, request, timeline_, other_ ? &*other_ : nullptr);
+        if (request.what() == "frame") send_frame(page_, request, timeline_, other_ ? &*other_ : nullptr);
     }
 
 private:

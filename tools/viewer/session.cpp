@@ -31,7 +31,7 @@ Viewpoint Viewpoint::of(const PageRequest& request) {
             request.text("ranges") == "true"};
 }
 
-void tell(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes) {
+void send_message(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes) {
     page.send((head.set("type", type).text() + '\n').append(bytes), true);
 }
 

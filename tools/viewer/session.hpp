@@ -1,7 +1,7 @@
 #pragma once
 
 // What stands behind one open page. The two talk over a WebSocket, in a form that is private to one build: the page
-// asks with a line such as "frame?tick=30", the session tells with a line of JSON, and bytes may follow either line.
+// asks with a line such as "frame?tick=30", the session answers with a line of JSON, and bytes may follow either line.
 
 #include "protocol/io/json.hpp"
 #include "server/http/server.hpp"
@@ -36,7 +36,7 @@ struct Viewpoint {
     static Viewpoint of(const PageRequest& request);
 };
 
-void tell(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes = {});
+void send_message(http::Socket& page, std::string_view type, JsonObject head, std::string_view bytes = {});
 
 // It is made, used and destroyed on its page's own thread. What it throws is shown on the page, and ends it.
 class PageSession {

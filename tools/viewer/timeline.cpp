@@ -113,7 +113,7 @@ void Timeline::wind_toward(Tick goal) {
     }
 }
 
-void tell_moment(http::Socket& page, const PageRequest& request, Timeline& timeline, Timeline* other) {
+void send_frame(http::Socket& page, const PageRequest& request, Timeline& timeline, Timeline* other) {
     const Viewpoint viewpoint = Viewpoint::of(request);
     timeline.wind_toward(static_cast<Tick>(request.number("tick", 0, UINT32_MAX)));
     const World& world = timeline.world();

@@ -48,6 +48,6 @@ private:
 };
 
 // Sends the page the tick that it asks for, or the one reached on the way there. `other` is drawn over it.
-void tell_moment(http::Socket& page, const PageRequest& request, Timeline& timeline, Timeline* other = nullptr);
+void send_frame(http::Socket& page, const PageRequest& request, Timeline& timeline, Timeline* other = nullptr);
 
 }  // namespace borough::viewer

@@ -7,7 +7,7 @@
 namespace borough {
 
 // One player's time in the world. An id may be used again after a leave.
-struct Stay {
+struct PlayerSession {
     uint32_t id = 0;
     std::string name;
     std::string account;
@@ -19,11 +19,11 @@ struct Stay {
 };
 
 // In order of joining.
-Replayed<std::vector<Stay>> read_roster(Recording& recording);
+Replayed<std::vector<PlayerSession>> read_player_sessions(Recording& recording);
 
-// The stays that a name, an account or an id stands for. It is an error if they are those of different people;
+// The sessions that a name, an account or an id stands for. It is an error if they are those of different people;
 // "name:", "account:" or "id:" in front says which is meant.
-Result<std::vector<Stay>> stays_of(const std::vector<Stay>& roster, std::string_view who);
+Result<std::vector<PlayerSession>> sessions_of(const std::vector<PlayerSession>& sessions, std::string_view who);
 
 // Calls visit(tick, inputs) for each of those ticks.
 Replayed<void> for_each_tick(Recording& recording, Tick from, Tick to,
