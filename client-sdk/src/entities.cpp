@@ -9,13 +9,13 @@ Motion motion_at(const Record& record, Tick tick, Seconds dt) {
     return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
 }
 
-Entity describe(const SeenEntity& seen, const ReceivedRecord& sighting, const ReceivedView& view,
+Entity describe(const SeenEntity& seen, const ReceivedRecord& received_record, const ReceivedView& view,
                 const WorldInfo& world) {
-    const Record& record = sighting.record;
-    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = view.last_told(seen)};
+    const Record& record = received_record.record;
+    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = view.last_confirmed(seen)};
     name_entity(entity, record.prefab, record.activity, world);
     // The owner may have left in a datagram that arrived while this entity's own did not.
-    if (sighting.link && view.find(sighting.link) != nullptr) entity.owner = to_id(sighting.link);
+    if (received_record.link && view.find(received_record.link) != nullptr) entity.owner = to_id(received_record.link);
     return entity;
 }
 
@@ -53,25 +53,25 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
 Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const ReceivedRecord& newest = seen.newest;
     Entity entity = describe(seen, newest, view, world);
-    const Motion motion = motion_at(newest.record, view.last_told(seen), view.dt());
+    const Motion motion = motion_at(newest.record, view.last_confirmed(seen), view.dt());
     place_between(entity, motion, motion, 0);
     return entity;
 }
 
 Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const double furthest = std::min<double>(
-        view.last_told(seen) + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
+        view.last_confirmed(seen) + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
     const size_t index = seen.index_at(tick);
-    const ReceivedRecord& sighting = seen.sighting(index);
-    tick = std::min(std::max<double>(tick, sighting.first), furthest);
-    Entity entity = describe(seen, sighting, view, world);
+    const ReceivedRecord& received_record = seen.received_record(index);
+    tick = std::min(std::max<double>(tick, received_record.first), furthest);
+    Entity entity = describe(seen, received_record, view, world);
 
-    const bool between_records = tick > sighting.last && index < seen.earlier.size();
-    const Tick before = between_records ? sighting.last : static_cast<Tick>(tick);
-    const Tick after = between_records ? seen.sighting(index + 1).first : before + 1;
-    const Motion from = motion_at(sighting.record, before, view.dt());
-    const Motion to = motion_at(seen.sighting(between_records ? index + 1 : index).record, after, view.dt());
-    const bool jumped = between_records && to_float(distance(sighting.record.position_at(after, view.dt()),
+    const bool between_records = tick > received_record.last && index < seen.earlier.size();
+    const Tick before = between_records ? received_record.last : static_cast<Tick>(tick);
+    const Tick after = between_records ? seen.received_record(index + 1).first : before + 1;
+    const Motion from = motion_at(received_record.record, before, view.dt());
+    const Motion to = motion_at(seen.received_record(between_records ? index + 1 : index).record, after, view.dt());
+    const bool jumped = between_records && to_float(distance(received_record.record.position_at(after, view.dt()),
                                                              to.position)) > longest_smooth_metres;
     place_between(entity, from, to, jumped ? 0 : (tick - before) / (after - before));
     return entity;

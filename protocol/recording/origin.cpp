@@ -113,7 +113,7 @@ Origin unpack_origin(Unpacker& in) {
     in.list(origin.rules, [&] { return Rules{in.text(), in.number32()}; });
     in.list(origin.registry, [&] { return in.text(); });
     in.require(origin.registry.size() <= max_registry_lines);
-    if (!in.at_end()) origin.defaults = in.copied_bytes();
+    if (!in.rest().empty()) origin.defaults = in.copied_bytes();
     return origin;
 }
 

@@ -104,31 +104,32 @@ bool ReceivedView::add_update(BitReader& in, ViewOp op, Handle handle, Tick base
                               Tick tick, uint32_t& checksum) {
     Update& update = updates_.emplace_back(handle, baseline);
     if (op != ViewOp::leave && !read_entry(in, op, update, tick)) return false;
-    if (link) update.sighting.link = *link;
-    checksum += update.id ? entry_checksum(handle, update.sighting.hash, update.sighting.link) : leave_checksum(handle);
+    if (link) update.received_record.link = *link;
+    checksum += update.id ? entry_checksum(handle, update.received_record.hash, update.received_record.link)
+                          : leave_checksum(handle);
     return true;
 }
 
 bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const {
-    ReceivedRecord& sighting = update.sighting;
+    ReceivedRecord& received_record = update.received_record;
     if (op == ViewOp::enter) {
         update.baseline = 0;
         update.fields.emplace();
         update.id = read_id(in);
-        sighting.record = read_whole(in, tick);
+        received_record.record = read_whole(in, tick);
     } else {
         if (update.handle >= entities_.size()) return false;
         const SeenEntity& entity = entities_[update.handle];
-        const ReceivedRecord* base = &entity.sighting(entity.index_at(update.baseline));
-        const Tick last = base == &entity.newest ? last_told(entity) : base->last;
+        const ReceivedRecord* base = &entity.received_record(entity.index_at(update.baseline));
+        const Tick last = base == &entity.newest ? last_confirmed(entity) : base->last;
         if (!entity.id || update.baseline < base->first || last < update.baseline) return false;
         prefetch(entity.earlier.data());
         update.id = entity.id;
-        sighting = *base;
-        if (op == ViewOp::changed) sighting.record = read_change(in, base->record, tick, dt_);
+        received_record = *base;
+        if (op == ViewOp::changed) received_record.record = read_change(in, base->record, tick, dt_);
     }
-    if (op != ViewOp::same) sighting.hash = record_hash(update.id, sighting.record);
-    sighting.first = tick;
+    if (op != ViewOp::same) received_record.hash = record_hash(update.id, received_record.record);
+    received_record.first = tick;
     return true;
 }
 
@@ -151,7 +152,8 @@ void ReceivedView::apply(Update& update) {
     if (!update.id) return;
     if (update.fields) entity.fields = std::move(*update.fields);
 
-    if (!is_new && entity.newest.record == update.sighting.record && entity.newest.link == update.sighting.link) {
+    if (!is_new && entity.newest.record == update.received_record.record &&
+        entity.newest.link == update.received_record.link) {
         unchanged.last = tick_;
         return;
     }
@@ -165,8 +167,8 @@ void ReceivedView::apply(Update& update) {
         earlier.push_back(entity.newest);
         earlier.back().last = unchanged.last;
     }
-    entity.newest = update.sighting;
-    unchanged = {tick_, tick_, entry_checksum(update.handle, update.sighting.hash, update.sighting.link)};
+    entity.newest = update.received_record;
+    unchanged = {tick_, tick_, entry_checksum(update.handle, update.received_record.hash, update.received_record.link)};
 }
 
 void ReceivedView::remove(Handle handle) {

@@ -10,7 +10,7 @@ namespace borough {
 // A record, and the snapshots that gave it.
 struct ReceivedRecord {
     Tick first = 0;
-    Tick last = 0;  // of an earlier one. For the newest, ask ReceivedView::last_told()
+    Tick last = 0;  // of an earlier one. For the newest, ask ReceivedView::last_confirmed()
     Record record;
     uint32_t hash = 0;
     EntityId link;
@@ -23,11 +23,13 @@ struct SeenEntity {
     Bytes fields;                         // packed, as they were last told
 
     // Oldest first, up to earlier.size().
-    const ReceivedRecord& sighting(size_t index) const { return index < earlier.size() ? earlier[index] : newest; }
+    const ReceivedRecord& received_record(size_t index) const {
+        return index < earlier.size() ? earlier[index] : newest;
+    }
     // The last that began at or before the tick, or else the first.
     size_t index_at(double tick) const {
         size_t index = earlier.size();
-        while (index > 0 && sighting(index).first > tick) --index;
+        while (index > 0 && received_record(index).first > tick) --index;
         return index;
     }
 };
@@ -55,7 +57,7 @@ public:
     const std::vector<SeenEntity>& entities() const { return entities_; }
     const SeenEntity* find(EntityId id) const;
     // The last snapshot that gave one of entities().
-    Tick last_told(const SeenEntity& entity) const { return unchanged_states_[&entity - entities_.data()].last; }
+    Tick last_confirmed(const SeenEntity& entity) const { return unchanged_states_[&entity - entities_.data()].last; }
 
 private:
     struct Update {
@@ -64,7 +66,7 @@ private:
         Handle handle;
         Tick baseline;
         EntityId id;  // nobody for one that leaves
-        ReceivedRecord sighting;
+        ReceivedRecord received_record;
         std::optional<Bytes> fields;  // if they are to be replaced
     };
 

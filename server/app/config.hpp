@@ -22,7 +22,7 @@ struct FailoverOptions {
 
 struct ServerConfig {
     ListenOptions listen;
-    http::ListenOptions http;
+    http::HttpOptions http;
     RecordOptions recording;
     FailoverOptions failover;
     uint32_t ticks = UINT32_MAX;

@@ -24,9 +24,9 @@ http::Response failure(int status, const std::string& why) { return answer(statu
 using OperatorJob = std::function<void(LeaderLoop&, const Reply&)>;
 
 // `prepare` reads the request on HTTP's thread, and may throw BadInput.
-void add_job_route(http::Server& http, ServerProcess& process, http::Endpoint route,
+void add_job_route(http::Server& http, ServerProcess& process, http::Endpoint endpoint,
                    std::function<OperatorJob(const Request&)> prepare) {
-    route.handle = [&process, prepare = std::move(prepare)](const Request& request, const Reply& reply) {
+    endpoint.handle = [&process, prepare = std::move(prepare)](const Request& request, const Reply& reply) {
         try {
             const auto run = [&process, job = prepare(request), reply] {
                 if (process.leader == nullptr) return reply(failure(503, "this server is a standby; ask the leader"));
@@ -37,7 +37,7 @@ void add_job_route(http::Server& http, ServerProcess& process, http::Endpoint ro
             reply(failure(400, error.what()));
         }
     };
-    http.add(std::move(route));
+    http.add(std::move(endpoint));
 }
 
 void add_probe(http::Server& http, ServerProcess& process, const std::string& path, bool must_lead) {

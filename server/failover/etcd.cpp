@@ -165,7 +165,7 @@ private:
     EtcdSettings settings_;
     size_t current_ = 0;
     RestClient client_{etcd_timeout, settings_.tls};
-    JobQueue calls_;
+    JobQueue calls_{JobQueue::RunBy::normal_thread};
 };
 
 Status add_etcd_endpoint(EtcdSettings& settings, std::string typed) {

@@ -17,7 +17,7 @@ std::string read_http_secret(const std::string& path) {
 
 }  // namespace
 
-std::unique_ptr<Server> listen(const ListenOptions& options, bool any_port) {
+std::unique_ptr<Server> listen(const HttpOptions& options, bool any_port) {
     const auto& [address, secret_file] = options;
     if (same_keyword(address, "off")) return nullptr;
     const std::string secret = secret_file.empty() ? "" : read_http_secret(secret_file);
@@ -37,7 +37,7 @@ std::unique_ptr<Server> listen(const ListenOptions& options, bool any_port) {
     return std::move(*server);
 }
 
-std::string page_url(const ListenOptions& options, const Server& server) {
+std::string page_url(const HttpOptions& options, const Server& server) {
     // The secret itself stays out of logs.
     return "http://" + server.address().text() + (options.secret_file.empty() ? "/" : "/?secret=SECRET");
 }

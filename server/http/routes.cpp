@@ -2,14 +2,15 @@
 
 namespace borough::http {
 
-Result<const Endpoint*, Response> choose_route(const std::vector<Endpoint>& routes, const Guard& guard,
-                                               const Request& request) {
+Result<const Endpoint*, Response> choose_endpoint(const std::vector<Endpoint>& endpoints, const Guard& guard,
+                                                  const Request& request) {
     const Endpoint* chosen = nullptr;
     std::string allowed;
-    for (const Endpoint& route : routes) {
-        if (route.path != request.path) continue;
-        allowed += (allowed.empty() ? "" : ", ") + route.method;
-        if (route.method == request.method || (route.method == "GET" && request.method == "HEAD")) chosen = &route;
+    for (const Endpoint& endpoint : endpoints) {
+        if (endpoint.path != request.path) continue;
+        allowed += (allowed.empty() ? "" : ", ") + endpoint.method;
+        if (endpoint.method == request.method || (endpoint.method == "GET" && request.method == "HEAD"))
+            chosen = &endpoint;
     }
     if (auto answer = guard.intercept(request, chosen == nullptr || chosen->needs_secret)) return std::move(*answer);
     if (chosen != nullptr) return chosen;
@@ -17,8 +18,8 @@ Result<const Endpoint*, Response> choose_route(const std::vector<Endpoint>& rout
     return Response{.status = 405, .body = "This path takes " + allowed + ".\n", .headers = {{"Allow", allowed}}};
 }
 
-Response too_large(const Endpoint& route) {
-    return {413, "The body may have at most " + std::to_string(route.max_bytes) + " bytes.\n"};
+Response too_large(const Endpoint& endpoint) {
+    return {413, "The body may have at most " + std::to_string(endpoint.max_bytes) + " bytes.\n"};
 }
 
 }  // namespace borough::http

@@ -23,9 +23,9 @@ struct Endpoint {
 };
 
 // The route that takes a request, of which only the head has been read, or else the answer to it.
-Result<const Endpoint*, Response> choose_route(const std::vector<Endpoint>& routes, const Guard& guard,
-                                               const Request& request);
+Result<const Endpoint*, Response> choose_endpoint(const std::vector<Endpoint>& endpoints, const Guard& guard,
+                                                  const Request& request);
 
-Response too_large(const Endpoint& route);
+Response too_large(const Endpoint& endpoint);
 
 }  // namespace borough::http

@@ -34,7 +34,7 @@ struct IoHandle {
 
 struct ServerState {
     Guard guard;
-    std::vector<Endpoint> routes;
+    std::vector<Endpoint> endpoints;
     std::shared_ptr<IoHandle> io_handle = std::make_shared<IoHandle>();
     ConnectionTable connections{affordable_connections()};
 };
@@ -55,7 +55,12 @@ public:
         route_ = nullptr;
         place_.await(Awaiting::request);
         allow(patience);
-        beast::http::async_read_header(tcp(), buffer_, *parser_, then(&HttpConnection::on_head));
+        // The parser's limit leaves out the lines that it has already taken, so the total is checked too.
+        const Done check_size = [self = shared_from_this()](Failure failure, size_t bytes) {
+            if (!failure && bytes > max_head_bytes) failure = beast::http::error::header_limit;
+            self->on_head(failure);
+        };
+        beast::http::async_read_header(tcp(), buffer_, *parser_, Done(check_size));
     }
 
 private:
@@ -118,9 +123,9 @@ private:
         request_.query = target.substr(std::min(request_.path.size() + 1, target.size()));
         for (const auto& field : head) request_.headers.emplace_back(field.name_string(), field.value());
 
-        const Result<const Endpoint*, Response> route = choose_route(site_.routes, site_.guard, request_);
-        if (!route) return answer(route.error());
-        route_ = *route;
+        const Result<const Endpoint*, Response> endpoint = choose_endpoint(site_.endpoints, site_.guard, request_);
+        if (!endpoint) return answer(endpoint.error());
+        route_ = *endpoint;
         if (route_->open) return upgrade();
         if (parser_->content_length().value_or(0) > route_->max_bytes) return answer(too_large(*route_));
         parser_->body_limit(route_->max_bytes);
@@ -299,9 +304,9 @@ Server::~Server() { stop(); }
 
 Address Server::address() const { return parts_->address; }
 
-void Server::add(Endpoint route) {
+void Server::add(Endpoint endpoint) {
     BOROUGH_ASSERT(!parts_->thread.joinable());
-    parts_->site.routes.push_back(std::move(route));
+    parts_->site.endpoints.push_back(std::move(endpoint));
 }
 
 void Server::start() {

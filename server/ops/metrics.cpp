@@ -10,14 +10,14 @@
 namespace borough {
 namespace {
 
-prometheus::ClientMetric exported(const TimeHistogram& times) {
+prometheus::ClientMetric exported(const PrometheusHistogram& times) {
     prometheus::ClientMetric metric;
     metric.histogram.sample_sum = times.sum;
     for (size_t i = 0; i < times.counts.size(); ++i) {
-        const bool bounded = i < TimeHistogram::bounds.size();
+        const bool bounded = i < PrometheusHistogram::bounds.size();
         metric.histogram.bucket.push_back(
             {metric.histogram.sample_count += times.counts[i],
-             bounded ? TimeHistogram::bounds[i] : std::numeric_limits<double>::infinity()});
+             bounded ? PrometheusHistogram::bounds[i] : std::numeric_limits<double>::infinity()});
     }
     return metric;
 }
@@ -37,7 +37,7 @@ prometheus::MetricFamily exported(const Metrics::Family& family) {
 
 }  // namespace
 
-void TimeHistogram::add(double seconds) {
+void PrometheusHistogram::add(double seconds) {
     ++counts[std::ranges::lower_bound(bounds, seconds) - bounds.begin()];
     sum += seconds;
 }
@@ -50,7 +50,7 @@ Metrics::Family& Metrics::gauge(std::string name, std::string help, std::string 
     return families_.emplace_back(Family{std::move(name), Type::gauge, std::move(help), std::move(label)});
 }
 
-void Metrics::histogram(std::string name, std::string help, const TimeHistogram& times) {
+void Metrics::histogram(std::string name, std::string help, const PrometheusHistogram& times) {
     families_.push_back({std::move(name), Type::histogram, std::move(help), {}, {}, times});
 }
 

@@ -10,7 +10,7 @@
 namespace borough {
 
 // Of durations, in seconds.
-struct TimeHistogram {
+struct PrometheusHistogram {
     static constexpr std::array bounds{0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.25, 1.0};
 
     std::array<uint64_t, bounds.size() + 1> counts{};
@@ -29,7 +29,7 @@ public:
         std::string help;
         std::string label;  // the name of its one label, if it has one
         std::vector<std::pair<std::string, double>> values;
-        TimeHistogram histogram;
+        PrometheusHistogram histogram;
 
         Family& add(std::string_view label_value, auto value) {
             values.emplace_back(label_value, static_cast<double>(value));
@@ -41,7 +41,7 @@ public:
     // Names get the prefix "borough_". Each result lasts until the next call.
     Family& counter(std::string name, std::string help, std::string label = {});
     Family& gauge(std::string name, std::string help, std::string label = {});
-    void histogram(std::string name, std::string help, const TimeHistogram& times);
+    void histogram(std::string name, std::string help, const PrometheusHistogram& times);
 
     // In Prometheus's text format.
     std::string text() const;

@@ -34,7 +34,7 @@ struct RealTimeReport {
     Time operator_time{};     // that its owner has spent on requests; each tick's time has what came before it
     Time latest_tick_time{};
     DurationHistogram tick_times;
-    TimeHistogram coarse_tick_times;
+    PrometheusHistogram coarse_tick_times;
 };
 
 // A server that is behind makes its ticks back to back, with fewer snapshots. It gives up any debt beyond this, so
@@ -48,8 +48,5 @@ void run_loop(Server& server, WallClock& clock, RealTimeReport& report, Function
 void shut_down(Server& server, WallClock& clock);
 // After Server::stop(): waits for the peers to hear of it, for Transport::linger at most.
 void drain_connections(Server& server, WallClock& clock);
-
-// All three in turn.
-RealTimeReport run_in_real_time(Server& server, WallClock& clock, FunctionRef<bool()> should_stop);
 
 }  // namespace borough

@@ -13,7 +13,7 @@ void declare_credentials(Options& options, ClientCredentials& credentials) {
                  "A connect token, for a machine that should not have the key");
 }
 
-void declare_http(Options& options, http::ListenOptions& http) {
+void declare_http(Options& options, http::HttpOptions& http) {
     options.text("--http HOST:PORT", http.address, "127.0.0.1:7780 by default, or a free port if that is in use");
     options.text("--http-secret-file FILE", http.secret_file,
                  "Holds the secret that HTTP needs anywhere but on loopback");

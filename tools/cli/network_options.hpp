@@ -13,7 +13,7 @@ namespace borough::cli {
 void declare_credentials(Options& options, ClientCredentials& credentials);
 
 // --http and --http-secret-file.
-void declare_http(Options& options, http::ListenOptions& http);
+void declare_http(Options& options, http::HttpOptions& http);
 
 // Other processes of this program, with its options. They have one thread for each core if `threads` is 0.
 Simulators own_simulators(const Context& context, uint32_t threads);

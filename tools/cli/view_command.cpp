@@ -53,7 +53,7 @@ protected:
     uint32_t threads_ = 0;
 
 private:
-    http::ListenOptions http_;
+    http::HttpOptions http_;
     std::string ready_file_;
 };
 

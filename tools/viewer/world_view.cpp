@@ -1,7 +1,5 @@
 #include "tools/viewer/world_view.hpp"
 
-#include <cmath>
-
 #include "sim/city/enemies/perception.hpp"
 #include "sim/city/patrol/line_patrol.hpp"
 #include "sim/city/patrol/route.hpp"
@@ -90,7 +88,7 @@ std::vector<Figure> figures_of(const World& world, const Viewpoint& viewpoint, F
         if (viewpoint.view.contains(bodies[&Body::position][slot]) || world.id_of(slot) == viewpoint.chosen)
             slots.push_back(slot);
     }
-    const size_t stride = slots.size() / max_figures + 1;
+    const size_t stride = std::max<size_t>((slots.size() + max_figures - 1) / max_figures, 1);
 
     const Appearances appearances(world.registry());
     std::vector<Appearance> shown;
