@@ -66,7 +66,7 @@ Options noting(const Options& options, std::vector<std::string>& given) {
         const bool takes_value = names != option.usage;
         const auto take = [&given, &option, takes_value,
                            name = names.substr(names.rfind(',') + 1)](const std::string& typed) {
-            if (takes_value) given.push_back(name + (name.starts_with("--") ? "=" : "") + typed);
+            if (takes_value) given.push_back(joined(name, name.starts_with("--") ? "=" : "", typed));
             return option.take(typed);
         };
         Option& copy = noted.add({}, {}, {});
