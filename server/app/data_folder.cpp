@@ -9,16 +9,14 @@
 namespace borough {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Far above what the limits on bans and queued commands allow.
 constexpr size_t max_state_bytes = size_t{128} << 20;
 
-std::string state_path(const std::string& folder) { return fs::path(folder) / "state"; }
+std::string state_path(const std::string& folder) { return std::filesystem::path(folder) / "state"; }
 
 OpenFile lock_folder(const std::string& folder) {
     make_folders(folder).or_throw();
-    const std::string path = fs::path(folder) / "lock";
+    const std::string path = std::filesystem::path(folder) / "lock";
     Result<OpenFile> lock = OpenFile::create(path, true);
     if (lock) return std::move(*lock);
     const Result<OpenFile> held = OpenFile::read(path);
@@ -46,7 +44,8 @@ Candidate read_state(const std::string& path) {
 // Such as those that `--record` left before the folder was used for --data-dir.
 void warn_of_loose_recordings(const std::string& folder) {
     std::error_code failed;
-    for (fs::directory_iterator entry(folder, failed); entry != fs::directory_iterator(); entry.increment(failed)) {
+    for (std::filesystem::directory_iterator entry(folder, failed); entry != std::filesystem::directory_iterator();
+         entry.increment(failed)) {
         if (entry->path().extension() != ".replay") continue;
         return log_warning("recordings such as ", in_quotes(entry->path().string()),
                            " are not the data folder's own; --resume imports one into a folder that has no world");
@@ -66,7 +65,7 @@ DataFolder::DataFolder(std::string path, Retention retention)
         log_warning(in_quotes(state_path(path_)), " is missing, so any queued commands are lost");
 }
 
-std::string DataFolder::ban_file(const std::string& folder) { return fs::path(folder) / "bans.txt"; }
+std::string DataFolder::ban_file(const std::string& folder) { return std::filesystem::path(folder) / "bans.txt"; }
 
 Replayed<LoadedWorld> DataFolder::recover(const ResumeOptions& options) {
     const auto refusal = [this](Fault fault) {
@@ -103,9 +102,10 @@ Status DataFolder::save_state(const NodeState& state, std::optional<Tick> record
 Status DataFolder::save_bans(const std::string& file, std::string_view text) {
     // A rename must replace what a link leads to, and never a device.
     std::error_code failed;
-    const fs::path target = fs::weakly_canonical(fs::absolute(file, failed), failed);
+    const std::filesystem::path target =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(file, failed), failed);
     if (failed) return Error{"cannot write " + in_quotes(file) + ": " + failed.message()};
-    if (!fs::is_other(target, failed)) return disk_.replace(target, text);
+    if (!std::filesystem::is_other(target, failed)) return disk_.replace(target, text);
     write_whole_file(file, text);
     return {};
 }

@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // 290 ticks in files that begin at ticks 0 and 120, as a killed server leaves them.
-struct StoredWorld {
-    StoredWorld() {
+struct StoredFolder {
+    StoredFolder() {
         DataFolder folder(home, {.gigabytes = 0.01});
         World world = world_of(registry, two_people());
         RecordOptions options{.checkpoint_seconds = 3, .store = &folder.disk()};
@@ -79,7 +79,7 @@ struct QuietLog {
 
 size_t first_difference(const Bytes& a, const Bytes& b) { return std::ranges::mismatch(a, b).in1 - a.begin(); }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: a file that is cut or zero-filled anywhere gives every whole block") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: a file that is cut or zero-filled anywhere gives every whole block") {
     const QuietLog quiet;
     const Bytes whole = file_bytes(file(2));
     const std::vector<Span> spans = spans_of(whole);
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(StoredWorld, "data folder: a file that is cut or zero-filled a
     }
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: a hole is a tear among the last blocks, and damage before them") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: a hole is a tear among the last blocks, and damage before them") {
     const QuietLog quiet;
     const Bytes whole = file_bytes(file(2));
     const std::vector<Span> spans = spans_of(whole);
@@ -143,20 +143,20 @@ TEST_CASE_FIXTURE(StoredWorld, "data folder: a hole is a tear among the last blo
     CHECK(std::ranges::min(outcomes) > 5);
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: any bytes may follow the last whole block") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: any bytes may follow the last whole block") {
     Bytes bytes = file_bytes(file(2));
     bytes.insert(bytes.end(), 700, 0xa5);
     store(2, bytes);
     CHECK(*recovered() == 290);
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: the newest file is the one with the highest number, not tick") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: the newest file is the one with the highest number, not tick") {
     fs::copy_file(file(1), file(3));
     store(4, {});
     CHECK(*recovered() == 120);
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: a world that cannot be read is an error, and is left as it is") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: a world that cannot be read is an error, and is left as it is") {
     Bytes bytes = file_bytes(file(2));
     std::string cause;
     SUBCASE("its opening is lost, but it has ticks") {
@@ -179,7 +179,7 @@ TEST_CASE_FIXTURE(StoredWorld, "data folder: a world that cannot be read is an e
     CHECK(file_bytes(file(2)) == bytes);
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: its state is read back whole or not at all") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: its state is read back whole or not at all") {
     const NodeState state{7, 3, WorldRecord{.term = 3, .holder = 7, .heirs = {9}}, {5, "foe\n", "{}"}};
     {
         DataFolder folder(home, {});
@@ -204,7 +204,7 @@ TEST_CASE_FIXTURE(StoredWorld, "data folder: its state is read back whole or not
     }
 }
 
-TEST_CASE_FIXTURE(StoredWorld, "data folder: pruning goes by age and size, and spares what recovery needs") {
+TEST_CASE_FIXTURE(StoredFolder, "data folder: pruning goes by age and size, and spares what recovery needs") {
     for (uint32_t number = 3; number <= 6; ++number) store(number, Bytes(100'000));
     const auto left_by = [&](Retention retention, uint32_t needed) {
         DataFolderDisk disk(home, retention);

@@ -18,7 +18,7 @@ struct Pen {
     static constexpr auto fields() { return field_list(field("friend", &Pen::friend_of)); }
 };
 
-std::string name_of(size_t number) { return "pen " + std::to_string(number); }
+std::string pen_name(size_t number) { return "pen " + std::to_string(number); }
 
 struct Pens {
     Pens() {
@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(Pens, "entities are found by name as they come and go, and aft
     std::map<std::string, EntityId> living;
     Random random(2, 0, {}, "test");
     for (int change = 1; change <= 3000; ++change) {
-        const std::string name = name_of(random.below(200));
+        const std::string name = pen_name(random.below(200));
         if (const auto gone = living.extract(name)) {
             REQUIRE(world.find(name).or_throw() == gone.mapped());
             world.destroy(gone.mapped());
@@ -103,11 +103,11 @@ TEST_CASE("a look-up meets about one row, however many there are") {
         RowIndex index;
         for (uint32_t row = 0; row < rows; ++row) {
             index.resize(row + 1);
-            index.set(row, name_key(name_of(row)));
+            index.set(row, name_key(pen_name(row)));
         }
         size_t met = 0;
         for (uint32_t i = 0; i < 1000; ++i)
-            index.for_each_candidate(name_key(name_of(i * 7)), [&](uint32_t) { ++met; });
+            index.for_each_candidate(name_key(pen_name(i * 7)), [&](uint32_t) { ++met; });
         CHECK(met > 140);
         CHECK(met < 2500);
     }
@@ -135,15 +135,15 @@ TEST_CASE_FIXTURE(Pens, "a report suggests a bounded number of names, and a tick
     Setup setup;
     const size_t count = max_suggestions + 50;
     for (size_t i = 0; i < count; ++i) {
-        setup.commands.push_back({"spawn", {{"prefab", "pen"}, {"name", name_of(i)}}});
-        setup.events.push_back({1, {"despawn", {{"entity", name_of(i) + "!"}}}});
+        setup.commands.push_back({"spawn", {{"prefab", "pen"}, {"name", pen_name(i)}}});
+        setup.events.push_back({1, {"despawn", {{"entity", pen_name(i) + "!"}}}});
     }
     World world(registry, map);
     const std::vector<SetupProblem> problems = set_up(world, setup);
     REQUIRE(problems.size() == count);
     for (size_t i = 0; i < count; ++i) {
-        const std::string suggestion = i < max_suggestions ? "; the nearest is " + in_quotes(name_of(i)) : "";
-        CHECK(problems[i].problem.message.ends_with("unknown entity " + in_quotes(name_of(i) + "!") + suggestion));
+        const std::string suggestion = i < max_suggestions ? "; the nearest is " + in_quotes(pen_name(i)) : "";
+        CHECK(problems[i].problem.message.ends_with("unknown entity " + in_quotes(pen_name(i) + "!") + suggestion));
     }
     step(world, {{setup.events[0].command, {"spawn", {{"prefab", "pin"}}}}});
     REQUIRE(world.acts().size() == 2);
@@ -160,12 +160,12 @@ TEST_CASE_FIXTURE(Pens, "a chain of entities that each name the next takes a few
     });
     Setup setup;
     for (size_t i = 0; i < count; ++i) {
-        setup.commands.push_back({"counted", {{"prefab", "pen"}, {"name", name_of(i)}}});
-        if (i + 1 < count) setup.commands.back().arguments.push_back({"pen.friend", name_of(i + 1)});
+        setup.commands.push_back({"counted", {{"prefab", "pen"}, {"name", pen_name(i)}}});
+        if (i + 1 < count) setup.commands.back().arguments.push_back({"pen.friend", pen_name(i + 1)});
     }
     World world(registry, map);
     REQUIRE(set_up(world, setup).empty());
-    CHECK(world.get<Pen>(*world.find(name_of(0))).friend_of == *world.find(name_of(1)));
+    CHECK(world.get<Pen>(*world.find(pen_name(0))).friend_of == *world.find(pen_name(1)));
     CHECK(tries <= 3 * count);
 }
 
