@@ -47,6 +47,7 @@ private:
     LeaderLoop::Ending lead(std::unique_ptr<LeaderLease> lease) {
         log_upgrade(std::exchange(own_upgrade_, {}), world_->tick());
         process_.begin_serving(*world_, setup_, is_new_);
+        process_.announce_ready();
         is_new_ = false;
         has_led_ = true;
         // A host that is slow to open costs the lease once, and is then open for the next claim.
@@ -92,7 +93,11 @@ private:
 
     std::unique_ptr<LeaderLease> await_lead(Standby& standby) {
         Replica& replica = standby.replica();
+        // A script that starts a new world expects to play in it as soon as the server is ready.
+        const Time first_election_ends = steady_time() + std::max<Time>(candidate_wait, node_.settings.lease) + 2s;
         while (replica.outcome() == Replica::Outcome::running && !stop_requested()) {
+            const bool may_found_world = is_new_ && !standby.has_followed() && steady_time() < first_election_ends;
+            if (!may_found_world) process_.announce_ready();
             if (replica.hung_up() && replica.behind() == 0) std::this_thread::sleep_for(2ms);
             replica.wait(replica.is_fed() ? 10ms : 2ms);
             if (std::unique_ptr<LeaderLease> lease = standby.poll(steady_time())) return lease;

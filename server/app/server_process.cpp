@@ -116,6 +116,7 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
     log_upgrade(loaded.upgrade, loaded.world.tick());
     begin_serving(loaded.world, loaded.setup, loaded.is_new);
     open_ports();
+    announce_ready();
     LeaderLoop(*this, loaded.world, loaded.setup, nullptr).run();
     recording.end(loaded.world);
 }
@@ -132,18 +133,22 @@ void ServerProcess::store_node_id() {
 void ServerProcess::open_ports() {
     reopen_port();
     if (cluster && cluster->settings.address.empty()) cluster->settings.address = port.address.text();
-    JsonObject addresses;
-    addresses.set("udp", port.address.text());
     if (http_) {
         add_operator_routes(*http_, *this);
         viewer = hooks.open_viewer(*http_, listen_point);
         http_->start();
-        addresses.set("http", http_->address().text());
         log_info("to watch or play, open ", page_url(config.http, *http_));
     }
     catch_stop_signals();
-    if (!config.ready_file.empty()) write_whole_file(config.ready_file, addresses.text() + "\n");
     if (agones_port_) agones_.emplace(*agones_port_, settings.max_clients);
+}
+
+void ServerProcess::announce_ready() {
+    if (std::exchange(has_announced_, true) || config.ready_file.empty()) return;
+    JsonObject addresses;
+    addresses.set("udp", port.address.text());
+    if (http_) addresses.set("http", http_->address().text());
+    write_whole_file(config.ready_file, addresses.text() + "\n");
 }
 
 void ServerProcess::open_host() {

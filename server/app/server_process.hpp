@@ -65,6 +65,8 @@ public:
     // serves this world only if the cluster has none.
     void run(LoadedWorld loaded, const ServerSettings& its_settings);
 
+    // Writes the ready file, unless it has already.
+    void announce_ready();
     // For the next time that it leads.
     void reopen_port();
     // Opens the game's host, if it has one and that is not open yet.
@@ -110,6 +112,7 @@ private:
     std::optional<uint16_t> agones_port_;
     std::optional<Agones> agones_;
     bool has_served_ = false;
+    bool has_announced_ = false;
     std::optional<std::string> written_bans_;  // belongs to the next
     JobQueue state_writer_;
     JobQueue requests_{JobQueue::RunBy::owner};

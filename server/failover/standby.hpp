@@ -27,6 +27,7 @@ public:
     void insist() { is_told_to_insist_ = true; }
 
     Replica& replica() { return replica_; }
+    bool has_followed() const { return followed_term_ != 0; }
     // It has followed a leader which then ended the world.
     bool world_has_ended() const { return world_has_ended_; }
 

@@ -43,7 +43,8 @@ TEST_CASE_FIXTURE(BusyTown, "a flip in any field changes the hash, and the diff 
     }
     const Checkpoint before = checkpoint_of(world);
     const Archive original = *Archive::parse(before.state);
-    for (Table& table : world.tables()) {
+    for (const TableInfo& info : world.registry().tables()) {
+        Table& table = world.tables()[world.registry().index_of(info)];
         const uint32_t row = *sample_rows(table).rbegin();
         for (const FieldInfo& field : table.schema().fields) {
             for (const uint32_t byte : std::set{0U, field.size() - 1}) {
@@ -54,7 +55,7 @@ TEST_CASE_FIXTURE(BusyTown, "a flip in any field changes the hash, and the diff 
                 CHECK(flipped.hash != before.hash);
                 const Differences found = diff(original, *Archive::parse(flipped.state));
                 REQUIRE(found.total == 1);
-                CHECK(found.listed[0].table == table.schema().name);
+                CHECK(found.listed[0].table == info.stored_name);
                 CHECK(found.listed[0].field == field.name);
                 CHECK(found.listed[0].key == table.slot_of(row));
                 CHECK(found.listed[0].a != found.listed[0].b);
