@@ -6,6 +6,7 @@
 
 #include "content/scenario/scenario.hpp"
 #include "game-sdk/src/game_definition.hpp"
+#include "sim/city/dogs/dog.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/mechanics/weapons.hpp"
 #include "sim/world/checkpoint.hpp"
@@ -210,6 +211,34 @@ TEST_CASE("an upgrade brings the new prefabs, and entities keep theirs by name")
     REQUIRE(saga.upgrade_to(second_version(3)) == "");
     saga.check_log({R"(dropped prefabs: "imp")"});
     CHECK(saga.world->single<Match<20>>().upgrades == 12);
+}
+
+TEST_CASE("a prefab that names an entity goes on naming that one, wherever the scenario now lists it") {
+    const auto scenario_of = [](std::initializer_list<std::string_view> people) {
+        std::string text = "prefab.pet = { extends = 'dog', dog.owner = 'ann' }\n";
+        for (const std::string_view name : people)
+            text.append("[[entity]]\nprefab = 'pedestrian'\nname = '").append(name).append("'\n");
+        return text;
+    };
+    Saga saga(first_version(), scenario_of({"ann", "bob"}));
+    const auto owner_of_new_pet = [&](const std::string& name) {
+        REQUIRE(run_command_now(*saga.world, {"spawn", {{"prefab", "pet"}, {"name", name}}}).empty());
+        return saga.world->get<Dog>(saga.entity(name)).owner;
+    };
+    REQUIRE(saga.upgrade_to(first_version(), scenario_of({"bob", "ann"})) == "");
+    CHECK(owner_of_new_pet("rex") == saga.entity("ann"));
+
+    saga.play(2, {{"despawn", {{"entity", "ann"}}}});
+    const uint64_t hash = hash_of(*saga.world);
+    REQUIRE(saga.upgrade_to(first_version()) == "");
+    CHECK(hash_of(*saga.world) == hash);
+    REQUIRE(saga.upgrade_to(second_version()) == "");
+    saga.check_log({R"(an entity which the world lacks: "pet")"});
+    CHECK(!owner_of_new_pet("fido"));
+
+    saga.play(1, {{"spawn", {{"prefab", "pedestrian"}, {"name", "ann"}}}});
+    REQUIRE(saga.upgrade_to(second_version(3)) == "");
+    CHECK(owner_of_new_pet("spot") == saga.entity("ann"));
 }
 
 TEST_CASE("weapons keep their numbers through an upgrade, and one that has gone still lands") {
