@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "sim/core/text.hpp"
+#include "tools/cli/reserved_options.hpp"
 
 namespace borough::cli {
 namespace {
@@ -92,7 +93,9 @@ Result<Parsed> parse_arguments(const Options& global, const std::string& version
         CLI::App* parent = space == std::string::npos ? &root : root.get_subcommand(entry.name.substr(0, space));
         CLI::App* parser = parent->add_subcommand(entry.name.substr(space + 1), entry.summary);
         if (entry.command) entry.command->declare(entry.options);
-        for (const Option& option : entry.options.all()) add_to_parser(*parser, option);
+        for (const Option& option : entry.options.all()) {
+            if (!gives_way(entry.name, option, global)) add_to_parser(*parser, option);
+        }
         parsers.push_back(parser);
     }
 

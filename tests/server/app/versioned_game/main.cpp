@@ -1,6 +1,7 @@
 // A game in two versions, on the public API alone. The second adds a component, a prefab and a weapon.
 
 #include <borough/game.hpp>
+#include <cstdio>
 
 namespace {
 
@@ -44,5 +45,11 @@ int main(int argc, char** argv) {
         game.weapon("axe", {{"delivery", "melee"}, {"damage", 8}});
         game.on_upgrade(give_shields);
     }
-    return run_program(game, argc, argv);
+    // Borough has both names too: one since release 0.1, and one only later.
+    std::string said;
+    game.option("--seed WORD", "Said at the end", said);
+    game.option("--keep-days WORD", "Said at the end", said);
+    const int status = run_program(game, argc, argv);
+    if (!said.empty()) std::fprintf(stderr, "the quest says %s\n", said.c_str());
+    return status;
 }
