@@ -24,7 +24,9 @@ std::optional<SeriesFile> parse_rotated(const std::string& path) {
         uint32_t number = 0;
         const auto [stop, error] = std::from_chars(path.data() + dot + 1, path.data() + end, number);
         if (error != std::errc() || stop != path.data() + end) continue;
-        return SeriesFile{path.substr(0, dot) + path.substr(end), number};
+        const std::string first = path.substr(0, dot) + path.substr(end);
+        // Rotation puts the number before any extension, so "day.replay.0002" is somebody's copy.
+        if (extension_start(first) == dot) return SeriesFile{first, number};
     }
     return std::nullopt;
 }

@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
-#include <functional>
 #include <utility>
 
 #include "protocol/io/log.hpp"
+#include "protocol/io/signals.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough {
@@ -46,15 +47,12 @@ bool delete_recording(const std::string& path, std::string_view why) {
     return !failed;
 }
 
-Result<OpenFile> write_new(const std::string& path, const std::function<Status(OpenFile&)>& write) {
-    const std::string draft = path + ".part";
-    Result<OpenFile> file = OpenFile::create(draft, true);
-    if (!file) return file;
-    Status done = write(*file);
-    if (done) done = file->move_to(path);
-    if (done) return file;
-    std::remove(draft.c_str());
-    return done.error();
+// Makes the file, if it can.
+bool lacks_room_to_create(const std::string& path) {
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0) return errno == ENOSPC || errno == EDQUOT;
+    close(file);
+    return false;
 }
 
 }  // namespace
@@ -83,19 +81,35 @@ Status DataFolderDisk::replace(const std::string& path, std::string_view text) {
     // Room that is made here is of no use to a file on another disk.
     std::error_code unknown;
     const bool is_here = fs::equivalent(fs::path(path).parent_path(), folder_, unknown);
-    const auto write = [&](OpenFile& file) { return is_here ? append(file, bytes, Need::vital) : file.write(bytes); };
-    const Result<OpenFile> written = write_new(path, write);
+    const Result<OpenFile> written = write_new(path, bytes, is_here ? std::optional(Need::vital) : std::nullopt);
     return written ? Status{} : written.error();
 }
 
 Result<OpenFile> DataFolderDisk::begin_file(ByteView opening, Need need) {
     if (last_number_ == UINT32_MAX) return Error{"the recordings have run out of numbers"};
     const std::string path = rotated_path(series_, last_number_ + 1, number_digits);
-    Result<OpenFile> file = write_new(path, [&](OpenFile& draft) { return append(draft, opening, need); });
+    Result<OpenFile> file = write_new(path, opening, need);
     if (file) keep_from(++last_number_);
     // If only the folder's sync failed, recovery would take this file for the newest.
     if (!file) std::remove(path.c_str());
     return file;
+}
+
+// A draft that kill -9 leaves has the name of the next start's, which takes its place.
+Result<OpenFile> DataFolderDisk::write_new(const std::string& path, ByteView bytes, std::optional<Need> need) {
+    const std::string draft = path + ".part";
+    const UnfinishedFile unfinished(draft);
+    while (need && lacks_room_to_create(draft)) {
+        const std::scoped_lock lock(mutex_);
+        if (!make_room(disk_block_bytes, *need)) break;
+    }
+    Result<OpenFile> file = OpenFile::create(draft, true);
+    if (!file) return file;
+    Status done = need ? append(*file, bytes, *need) : file->write(bytes);
+    if (done) done = file->move_to(path);
+    if (done) return file;
+    std::remove(draft.c_str());
+    return done.error();
 }
 
 Status DataFolderDisk::append(OpenFile& file, ByteView blocks, Need need) {

@@ -35,6 +35,8 @@ public:
     uint64_t full_file_bytes() const override { return most_bytes_ / 8; }
 
 private:
+    // With no `need`, no room is made for it.
+    Result<OpenFile> write_new(const std::string& path, ByteView bytes, std::optional<Need> need);
     // These need the mutex.
     bool make_room(uint64_t bytes, Need need);
     bool delete_oldest();

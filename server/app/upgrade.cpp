@@ -12,11 +12,22 @@ void log_report(const UpgradeReport& report, std::string_view prefix) {
     }
 }
 
+bool has_more_than_tuning(const Setup& setup) {
+    const auto tunes = [](const Command& command) { return same_keyword(command.name, "tune"); };
+    return !setup.events.empty() || !std::ranges::all_of(setup.commands, tunes);
+}
+
 }  // namespace
 
 Result<UpgradedWorld> upgrade_checkpoint(const Registry& registry, const RecordingHeader& header,
                                          const Checkpoint& checkpoint, const std::optional<GivenScenario>& scenario,
                                          const Executor& executor) {
+    if (scenario && scenario->is_implied && has_more_than_tuning(header.setup) &&
+        !has_more_than_tuning(scenario->setup)) {
+        return Error{
+            "--set and --seed alone describe the built-in city, which lacks this world's content, so give its "
+            "scenario file too. To drop that content, give --map city"};
+    }
     const StoredWorld stored{header.origin.rules, header.origin.defaults, header.setup, header.map, checkpoint.state};
     Result<UpgradedWorld> upgraded = upgrade(registry, stored, scenario ? &scenario->setup : nullptr, executor);
     if (upgraded && upgraded->world.tick() != checkpoint.tick)

@@ -9,6 +9,7 @@ namespace borough {
 struct GivenScenario {
     Setup setup;
     uint64_t map_hash = 0;
+    bool is_implied = false;  // the built-in city, for want of a file or a map to go with --set or --seed
 };
 
 // upgrade() for a checkpoint of the run that has this header. It logs nothing and writes nothing.

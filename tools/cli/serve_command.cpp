@@ -139,6 +139,9 @@ public:
                                " late; a tick took ", result.timing.tick_times.milliseconds(0.5), " ms as a rule and ",
                                result.timing.tick_times.milliseconds(1), " at most"));
         }
+        const Recorder* recorder = process.recording.recorder();
+        if (process.folder && recorder != nullptr && recorder->has_stopped())
+            throw BadInput("the world's last ticks could not be saved, so the data folder lacks them");
         return result.failed ? ExitStatus::failed : ExitStatus::fine;
     }
 

@@ -74,7 +74,8 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
         used.push_back(output);
     }
     std::optional<GivenScenario> given;
-    if (options.describes_world()) given = {loaded.setup, loaded.map->hash()};
+    if (options.describes_world())
+        given = {loaded.setup, loaded.map->hash(), options.scenario.empty() && options.map.empty()};
     return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
             loaded.net};
 }

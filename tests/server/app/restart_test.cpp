@@ -49,6 +49,17 @@ Tick await_tick(const Operated& server, const std::string& metric, double least)
     return static_cast<Tick>(tick);
 }
 
+void limit_files(const Operated& server, rlim_t bytes) {
+    const rlimit limit{bytes, RLIM_INFINITY};
+    REQUIRE(prlimit(server.process.id(), RLIMIT_FSIZE, &limit, nullptr) == 0);
+}
+
+void stop_recording(const Operated& server) {
+    // Room for the log, and not for a recording's opening.
+    limit_files(server, 4096);
+    await_tick(server, "recording_stopped", 1);
+}
+
 Tick first_tick_of(const std::string& path) { return Recording::open(path)->first_tick(); }
 
 TEST_CASE_FIXTURE(Home, "restart: one command line goes on after a stop and a kill, with bans and queued commands") {
@@ -94,6 +105,8 @@ TEST_CASE_FIXTURE(Home, "restart: --resume takes a series to its end, never over
     };
     record("100", "1");
     const std::string second = rotated_path(day, 2);
+    // A backup, and no part of the series.
+    std::filesystem::copy_file(day, day + ".20311231");
     check_resumed({"--resume", day}, 100, "day.2031.0004.replay");
     check_resumed({"--resume", second}, 60, "its series goes on");
     check_serve_fails({"--resume", second, "--record", day, "--force", "--rotate-every", "1"}, "would overwrite");
@@ -117,23 +130,35 @@ TEST_CASE_FIXTURE(Home, "restart: flags that conflict with a data folder are ref
 
 TEST_CASE_FIXTURE(Home, "restart: a recording that has stopped shows, and begins again by itself") {
     const Operated server(words());
-    const auto limit_files_to = [&](rlim_t bytes) {
-        const rlimit limit{bytes, RLIM_INFINITY};
-        REQUIRE(prlimit(server.process.id(), RLIMIT_FSIZE, &limit, nullptr) == 0);
-    };
-    // Room for the log, and not for a recording's opening.
-    limit_files_to(4096);
-    await_tick(server, "recording_stopped", 1);
+    stop_recording(server);
     const double stopped_at = server.metric("recorded_tick");
     await_tick(server, "tick", stopped_at + 40);
     CHECK(server.metric("recorded_tick") == stopped_at);
     CHECK(server.post("/ban", R"({"account": "foe"})").status == 500);
 
-    limit_files_to(RLIM_INFINITY);
+    limit_files(server, RLIM_INFINITY);
     await_tick(server, "recorded_tick", stopped_at + 41);
     CHECK(server.metric("recording_stopped") == 0);
     CHECK(server.post("/ban", R"({"account": "foe"})").status == 200);
     CHECK(recordings().size() == 2);
+    verify_all();
+}
+
+TEST_CASE_FIXTURE(Home, "restart: a stop that cannot save the world says so, and fails") {
+    Operated server(words());
+    stop_recording(server);
+    server.process.signal(SIGTERM);
+    CHECK(server.process.status() == 2);
+    CHECK(mentions(server.process.err(), "could not be saved"));
+}
+
+TEST_CASE_FIXTURE(Home, "restart: no draft of a killed server outlasts the next start") {
+    REQUIRE(serve_briefly(words({"--map", "open"})).status() == 0);
+    const std::array drafts{"/state.part", "/bans.txt.part", "/recordings/world.00000002.replay.part"};
+    for (const char* draft : drafts) std::ofstream(path + draft) << std::string(100'000, 'x');
+    REQUIRE(serve_briefly(words()).status() == 0);
+    for (const char* draft : drafts) CHECK(!std::filesystem::exists(path + draft));
+    CHECK(contents_of(path + "/bans.txt").empty());
     verify_all();
 }
 
@@ -153,7 +178,12 @@ TEST_SUITE("small_disk" * doctest::skip()) {
             for (std::ofstream file(std::string(disk) + "/ballast", std::ios::app); file << page << std::flush;) {
             }
         }
-        void empty() const { std::filesystem::remove(std::string(disk) + "/ballast"); }
+        void use_up_inodes() const {
+            const std::string ballast = std::string(disk) + "/ballast";
+            std::filesystem::create_directory(ballast);
+            for (int i = 0; std::ofstream(ballast + "/" + std::to_string(i)); ++i) REQUIRE(i < 100);
+        }
+        void empty() const { std::filesystem::remove_all(std::string(disk) + "/ballast"); }
 
         const char* disk = std::getenv("BOROUGH_SMALL_DISK");
     };
@@ -175,6 +205,14 @@ TEST_SUITE("small_disk" * doctest::skip()) {
         CHECK(server.get("/bans").json()["bans"] == nlohmann::json{"foe"});
         CHECK(recordings().size() == 2);
         verify_all();
+    }
+
+    TEST_CASE_FIXTURE(SmallDisk, "room is also made when the disk is too full to create a file") {
+        for (int run = 0; run < 4; ++run) REQUIRE(serve_briefly(words({"--map", "open"})).status() == 0);
+        use_up_inodes();
+        const Operated server(words());
+        CHECK(server.post("/ban", R"({"account": "foe"})").status == 200);
+        CHECK(first_tick_of(recordings().back()) == 4);
     }
 
     TEST_CASE_FIXTURE(SmallDisk,

@@ -103,6 +103,32 @@ event = [{ tick = 5, do = "despawn", entity = "veto" }])");
     CHECK(unchanged.report()["hash"] == upgraded.report()["hash"]);
 }
 
+TEST_CASE("--set with no scenario file does not put the built-in city in the place of a stored scenario") {
+    const ScratchDir folder;
+    const std::string town = folder.write("town.toml", "city.blocks = [2, 2]\nweapon.pike.damage = 4\n");
+    const auto with_set = [&](const std::string& data) {
+        return served_by("borough", 1,
+                         {"--data-dir", folder / data, "--set", "city.blocks=[2,2]", "--set", "population.cars=1"});
+    };
+    REQUIRE(served_by("borough", 1, {town, "--data-dir", folder / "town"}).status() == 0);
+    Started refused = with_set("town");
+    CHECK(refused.status() == 2);
+    CHECK_MESSAGE(mentions(refused.err(), "give its scenario file too"), refused.err());
+
+    REQUIRE(with_set("city").status() == 0);
+    CHECK(with_set("city").status() == 0);
+}
+
+TEST_CASE("a game's option wins over a newer one of Borough's, and the older ones are as they were") {
+    Started newer = served_by("quest_1", 1, {"--map", "open", "--keep-days", "soon"});
+    CHECK(newer.status() == 0);
+    CHECK_MESSAGE(mentions(newer.err(), "the quest says soon"), newer.err());
+
+    Started older = served_by("quest_1", 1, {"--map", "open", "--seed", "soon"});
+    CHECK(older.status() == 2);
+    CHECK(mentions(older.err(), "--seed must be a whole number"));
+}
+
 TEST_CASE("a world of release 0.1 takes new content, and keeps the rest of its own") {
     const ScratchDir folder;
     const std::filesystem::path stored = source_dir() / "tests/releases/0.1";
