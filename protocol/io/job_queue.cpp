@@ -9,6 +9,8 @@
 namespace borough {
 namespace {
 
+constexpr std::chrono::milliseconds owners_turn{2};
+
 void prepare_batch_thread() {
     // A closed pipe or a limit on file size then fails the write, where it would have ended the process.
     sigset_t signals;
@@ -100,7 +102,11 @@ void JobQueue::wait(size_t unfinished) {
 
 void JobQueue::run_waiting() {
     std::unique_lock lock(state_->mutex);
-    for (size_t left = state_->jobs.size(); left > 0; --left) state_->run_first(lock);
+    const State::Clock::time_point end = State::Clock::now() + owners_turn;
+    for (size_t left = state_->jobs.size(); left > 0; --left) {
+        state_->run_first(lock);
+        if (State::Clock::now() >= end) return;
+    }
 }
 
 void JobQueue::wake() {

@@ -32,7 +32,7 @@ public:
     bool try_post(Job job, size_t limit);
     // Until no more than this many jobs are unfinished.
     void wait(size_t unfinished = 0);
-    // Those that were posted before this call.
+    // Those that were posted before this call. After 2 ms it starts no more, as the owner has its own work.
     void run_waiting();
     // Cuts the recurring job's present or next rest short.
     void wake();

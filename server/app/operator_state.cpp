@@ -7,6 +7,13 @@
 #include "sim/core/text.hpp"
 
 namespace borough {
+namespace {
+
+std::string stored_text(const nlohmann::json& json) {
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
 
 void OperatorState::inherit(const NodeState& state, Tick tick, const ReadCommands& read_commands) {
     const OperatorData& data = state.data;
@@ -28,15 +35,21 @@ void OperatorState::inherit(const NodeState& state, Tick tick, const ReadCommand
     for (const nlohmann::json& entry : rest.value("scheduled", nlohmann::json::array())) {
         const Tick due = entry.at("tick");
         if (due <= tick) continue;
-        Batch batch{entry.at("id"), entry.at("body")};
-        const Result<std::vector<TimedCommand>> commands = read_commands(batch.body);
-        if (!commands) {
-            log_error("the commands for tick ", due, " are dropped: ", commands.error().message);
+        const std::string body = entry.at("body");
+        const Result<std::vector<TimedCommand>> timed = read_commands(body);
+        if (!timed) {
+            log_error("the commands for tick ", due, " are dropped: ", timed.error().message);
             continue;
         }
-        for (const TimedCommand& each : *commands) batch.commands.push_back(each.command);
-        scheduled_.emplace(due, std::move(batch));
+        std::vector<Command> commands;
+        for (const TimedCommand& each : *timed) commands.push_back(each.command);
+        add_batch(entry.at("id"), due, body, std::move(commands));
     }
+}
+
+void OperatorState::add_batch(uint64_t id, Tick tick, const std::string& body, std::vector<Command> commands) {
+    std::string stored = stored_text({{"id", id}, {"tick", tick}, {"body", body}});
+    scheduled_.emplace(tick, Batch{id, body.size(), std::move(stored), std::move(commands)});
 }
 
 void OperatorState::merge_ban_file(const BanList& listed, bool is_own) {
@@ -57,10 +70,15 @@ void OperatorState::merge_ban_file(const BanList& listed, bool is_own) {
 }
 
 OperatorData OperatorState::encode(uint64_t version) const {
-    nlohmann::json rest{{"writer", node_}, {"founder", founder_}, {"unbanned", unbanned_}, {"last_id", last_id_}};
-    for (const auto& [tick, batch] : scheduled_)
-        rest["scheduled"].push_back({{"id", batch.id}, {"tick", tick}, {"body", batch.body}});
-    return {version, ban_text(bans_), rest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
+    std::string rest = R"({"scheduled":[)";
+    for (const auto& [tick, batch] : scheduled_) {
+        if (!rest.ends_with('[')) rest += ',';
+        rest += batch.stored;
+    }
+    const std::string others =
+        stored_text({{"writer", node_}, {"founder", founder_}, {"unbanned", unbanned_}, {"last_id", last_id_}});
+    rest.append("],").append(others, 1);
+    return {version, ban_text(bans_), std::move(rest)};
 }
 
 void OperatorState::ban(const std::string& account) {
@@ -75,19 +93,19 @@ bool OperatorState::unban(const std::string& account) {
     return true;
 }
 
-Result<uint64_t> OperatorState::schedule(Tick tick, std::string body, std::vector<Command> commands,
+Result<uint64_t> OperatorState::schedule(Tick tick, const std::string& body, std::vector<Command> commands,
                                          size_t most_bytes) {
     size_t count = commands.size();
     size_t bytes = body.size();
     for (const auto& [due, batch] : scheduled_) {
         count += batch.commands.size();
-        bytes += batch.body.size();
+        bytes += batch.posted_bytes;
     }
     if (count > max_scheduled_commands)
         return Error{joined("at most ", max_scheduled_commands, " commands may wait for a later tick")};
     if (bytes > most_bytes)
         return Error{joined("at most ", most_bytes >> 10, " KiB of commands may wait for a later tick")};
-    scheduled_.emplace(tick, Batch{++last_id_, std::move(body), std::move(commands)});
+    add_batch(++last_id_, tick, body, std::move(commands));
     return uint64_t{last_id_};
 }
 

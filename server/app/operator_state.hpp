@@ -23,7 +23,8 @@ class OperatorState {
 public:
     struct Batch {
         uint64_t id = 0;
-        std::string body;  // as it was posted, which is how it is stored
+        size_t posted_bytes = 0;
+        std::string stored;  // as JSON, made once, since every ban and every request stores all batches again
         std::vector<Command> commands;
         bool is_submitted = false;
     };
@@ -45,7 +46,7 @@ public:
     bool unban(const std::string& account);
 
     // Gives its id, or the limit that it is over.
-    Result<uint64_t> schedule(Tick tick, std::string body, std::vector<Command> commands, size_t most_bytes);
+    Result<uint64_t> schedule(Tick tick, const std::string& body, std::vector<Command> commands, size_t most_bytes);
     // All of them if there is no id. Gives how many, of those that are not yet submitted.
     size_t cancel(std::optional<uint64_t> id);
     // The commands for the tick after this one, once. It forgets those of this tick and before.
@@ -54,6 +55,7 @@ public:
 
 private:
     void merge_ban_file(const BanList& listed, bool is_own);
+    void add_batch(uint64_t id, Tick tick, const std::string& body, std::vector<Command> commands);
 
     NodeId node_;
     BanList bans_;

@@ -187,9 +187,11 @@ void ServerProcess::save_to_disk(const NodeState& state, std::function<void(cons
     // Until it serves, the ban file has what its operator put there, which is yet to be merged.
     const bool has_bans = has_served_ && !config.ban_file.empty();
     const std::optional<std::string> bans = has_bans ? std::optional(ban_text(operator_state.bans())) : std::nullopt;
-    const auto after_ticks = [this, state, bans, done = std::move(done)](const Result<std::optional<Tick>>& recorded) {
-        state_writer_.post([this, state, bans, done, recorded] {
-            const Status written = write_state(state, bans, recorded ? *recorded : std::nullopt);
+    // Queued commands make it up to 8 MiB, so it is copied only once.
+    const auto copy = std::make_shared<const NodeState>(state);
+    const auto after_ticks = [this, copy, bans, done = std::move(done)](const Result<std::optional<Tick>>& recorded) {
+        state_writer_.post([this, copy, bans, done, recorded] {
+            const Status written = write_state(*copy, bans, recorded ? *recorded : std::nullopt);
             if (!written) log_error(written.error().message);
             done(recorded ? written : recorded.error());
         });

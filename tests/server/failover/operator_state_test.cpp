@@ -53,5 +53,18 @@ TEST_CASE("queued commands are inherited by the same world, if their tick is sti
     CHECK(inherited(8, 49) == 0);
 }
 
+TEST_CASE("any number of queued requests is stored again as it was inherited") {
+    NodeState stored;
+    OperatorState first(first_run, std::nullopt);
+    for (size_t count = 0; count < 4; ++count) {
+        stored.data = first.encode(1);
+        OperatorState next(first_run, std::nullopt);
+        next.inherit(stored, 0, scenario::read_json_commands);
+        CHECK(next.encode(1).rest == stored.data.rest);
+        CHECK(next.take_due(49).size() == count);
+        first.schedule(50, "[\n" + flag_body + "]", {{"flag"}}, SIZE_MAX).or_throw();
+    }
+}
+
 }  // namespace
 }  // namespace borough::test
