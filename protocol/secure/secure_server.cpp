@@ -77,6 +77,8 @@ private:
     }
 
     bool has_all_its_connections(const Identity& identity) const {
+        // Replicas are the operator's own, and all that mint their tokens have one account.
+        if (identity.kind == TokenKind::replica) return false;
         const auto is_its = [&identity](const auto& entry) {
             const PeerState& guest = entry.second;
             return guest.phase == Phase::proven && guest.ticket.identity.kind == identity.kind &&

@@ -14,7 +14,7 @@ inline constexpr Time proof_timeout = std::chrono::seconds(5);
 // A connected client's token is replaced when it has less than this left, by one that lasts `renewed_lifetime`.
 inline constexpr std::chrono::seconds renewal_margin = std::chrono::minutes(2);
 inline constexpr std::chrono::seconds renewed_lifetime = std::chrono::minutes(4);
-// In one role. So that one token cannot take every slot.
+// As a player, or as a spectator. So that one token cannot take every slot.
 inline constexpr uint32_t max_connections_per_account = 32;
 
 // Of the datagrams that clients sent.

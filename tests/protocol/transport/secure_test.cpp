@@ -83,7 +83,7 @@ struct SecureRig {
 
 TEST_CASE("one account has at most 32 connections in a role, even if they all come at once") {
     SecureRig rig;
-    rig.identity.kind = TokenKind::replica;
+    rig.identity.kind = TokenKind::spectator;
     const std::shared_ptr<ConnectToken> token = rig.token();
     for (int i = 0; i < 40; ++i) rig.callers.emplace_back().transport = secure_client(rig.network.connect(), token);
     rig.run(1s);
@@ -92,13 +92,22 @@ TEST_CASE("one account has at most 32 connections in a role, even if they all co
 
     rig.identity.kind = TokenKind::player;
     rig.call(rig.token());
-    rig.identity = {TokenKind::replica, "standby"};
+    rig.identity = {TokenKind::spectator, "another"};
     rig.call(rig.token());
     CHECK(rig.heard.connected.size() == 34);
     rig.server->drop(rig.heard.connected[0]);
     rig.run(50ms);
     rig.call(token);
     CHECK(rig.heard.connected.size() == 35);
+}
+
+TEST_CASE("replicas may share an account in any number") {
+    SecureRig rig;
+    rig.identity.kind = TokenKind::replica;
+    const std::shared_ptr<ConnectToken> token = rig.token();
+    for (int i = 0; i < 40; ++i) rig.callers.emplace_back().transport = secure_client(rig.network.connect(), token);
+    rig.run(1s);
+    CHECK(rig.heard.connected.size() == 40);
 }
 
 TEST_CASE("sealed messages cross a bad link: reliable ones all in order, and no datagram twice") {
