@@ -11,6 +11,7 @@
 #include "protocol/io/child_process.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/log.hpp"
+#include "protocol/io/signals.hpp"
 #include "server/runners/program_output.hpp"
 #include "sim/state/digest.hpp"
 
@@ -77,6 +78,7 @@ Result<std::string> keep_copy(const std::string& store, const std::string& progr
 
     if (const Status made = make_folders(store); !made) return cannot_keep(store, made.error().message);
     const fs::path draft = fs::path(store) / joined(".", writer, ".part");
+    const UnfinishedFile unfinished(draft);
     Status done = write_program(draft, *bytes);
     if (done && check) done = check(draft);
     if (done && std::rename(draft.c_str(), kept.c_str()) != 0) done = Error{std::strerror(errno)};
@@ -127,7 +129,9 @@ Result<Runner> add_runner(const std::string& store, const std::string& program) 
 Status keep_this_program(const std::string& store, const std::vector<Rules>& rules) {
     // A data folder has one server at a time, so each can write over the draft that a killed one left.
     const Result<std::string> kept = keep_copy(store, this_program, rules, "server");
-    return kept ? Status{} : kept.error();
+    if (!kept) return kept.error();
+    // Or a noexec mount would be found out only at an upgrade after a crash.
+    return access(kept->c_str(), X_OK) == 0 ? Status{} : cannot_keep(store, "programs may not be run there");
 }
 
 std::vector<std::string> runner_paths(const std::vector<std::string>& stores) {

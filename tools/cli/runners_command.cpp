@@ -38,9 +38,8 @@ public:
     void declare(Options& options) override { declare_runner_folder(options, data_folder_); }
 
     ExitStatus run(Context& context) override {
-        const std::vector<std::string> stores = chosen_runner_stores(data_folder_);
         std::vector<JsonObject> listed;
-        for (const std::string& path : runner_paths(stores)) {
+        for (const std::string& path : runner_paths(chosen_runner_stores(data_folder_))) {
             const Result<Runner> runner = identify_runner(path);
             if (!runner) {
                 log_warning("the runner ", in_quotes(path), " ", runner.error().message);
@@ -51,7 +50,7 @@ public:
                 joined(rules_text(runner->rules), "  (", printable(runner->version), ")  ", printable(runner->path)));
         }
         if (listed.empty()) context.say("there are no runners; `runners add PROGRAM` keeps one");
-        context.report.set("runners", listed).set("stores", stores);
+        context.report.set("runners", listed);
         return ExitStatus::fine;
     }
 

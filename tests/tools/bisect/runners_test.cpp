@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::string_view handed_over = "goes to the runner";
 constexpr std::string_view advice = "`runners add PROGRAM`";
+const std::string with_own_mounts = "unshare --user --map-root-user --mount ";
+
+bool can_mount() { return std::system((with_own_mounts + "true 2>/dev/null").c_str()) == 0; }
 
 }  // namespace
 
@@ -87,6 +90,23 @@ TEST_CASE_FIXTURE(PlantedGame, "what is no runner is refused, and one under a fa
 
     expect("$NEWER runners add $GAME && cp $NEWER store/borough-* && $NEWER replay verify run.replay", 3,
            {"is passed over, as it has the rules", advice});
+}
+
+TEST_CASE_FIXTURE(PlantedGame, "a signal that ends `runners add` leaves no part of the program") {
+    folder.write("slow", "#!/bin/sh\ncase $0 in *.part) touch copied; exec sleep 60; esac; echo 'rules: slow 1'");
+    expect(
+        "chmod +x slow; $NEWER runners add slow & until [ -e copied ] || ! kill -0 $!; do sleep 0.02; done; "
+        "kill $!; wait $!",
+        143);
+    CHECK(std::filesystem::is_empty(folder / "store"));
+}
+
+TEST_CASE_FIXTURE(PlantedGame,
+                  "a server says so if the program that it keeps cannot be run" * doctest::skip(!can_mount())) {
+    expect("mkdir data && " + with_own_mounts +
+               "sh -c 'mount -t tmpfs -o noexec none data && "
+               "$GAME serve --map open --listen 127.0.0.1:0 --http off --ticks 1 --data-dir data'",
+           0, {"programs may not be run there", "stopped at tick 1"});
 }
 
 TEST_CASE_FIXTURE(PlantedGame, "a data folder keeps its program, so an upgrade after a crash loses no tick") {
