@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <fstream>
 
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
@@ -76,6 +77,17 @@ Options noting(const Options& options, std::vector<std::string>& given) {
     return noted;
 }
 
+// Empty unless this process is a worker and `given` would hide that. A game's main() may make up its own command line,
+// and a process that is started to make a tick again must not become a second server.
+std::vector<std::string> hidden_worker_line(std::span<const char* const> given) {
+    if (std::ranges::count(given, std::string_view("--worker")) > 0) return {};
+    std::vector<std::string> real;
+    std::ifstream file("/proc/self/cmdline");
+    for (std::string word; std::getline(file, word, '\0');) real.push_back(word);
+    if (std::ranges::search(real, names("bisect", "--worker")).empty()) return {};
+    return real;
+}
+
 std::string version_text(const Registry& registry) {
     std::string text = "Borough " BOROUGH_VERSION;
     for (const Rules& rules : registry.rules()) text += joined("\nrules: ", rules.name, " ", rules.version);
@@ -135,11 +147,16 @@ int run_program(const Program& program, int argc, const char* const* argv) {
     end_at_stop_signals();
     // As errors from write() these let files be closed properly.
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+    const std::vector<std::string> worker_line = hidden_worker_line({argv, argv + argc});
+    std::vector<const char*> words(argv, argv + argc);
+    if (!worker_line.empty()) words.clear();
+    for (const std::string& word : worker_line) words.push_back(word.c_str());
     // Options may add to this, before any world exists.
     Registry in_use;
     Context context{in_use, program};
-    const int status =
-        run_guarded(context, [&] { return static_cast<int>(parse_and_run(context, in_use, argc, argv)); });
+    const int status = run_guarded(context, [&] {
+        return static_cast<int>(parse_and_run(context, in_use, static_cast<int>(words.size()), words.data()));
+    });
     drain_log();
     return run_guarded(context, [&] {
         if (context.json) write_whole_file("-", context.report.text() + '\n');

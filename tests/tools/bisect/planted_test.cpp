@@ -78,6 +78,14 @@ TEST_CASE_FIXTURE(PlantedGame, "the process that makes a server's tick again has
            1, {R"(in the system "kites")", "Cause, just after that system", R"("ann" kite.altitude)"});
 }
 
+TEST_CASE_FIXTURE(PlantedGame, "a game that makes up its own command line starts no second server for a dispute") {
+    write_scenario("kite");
+    expect(beside("PLANTED_ONLY_SERVES=1 $GAME", "PLANTED_GUSTS=1 $GAME replica --connect $ADDRESS"), 1,
+           {R"(in the system "kites")", "Cause, just after that system"});
+    CHECK(output.find("listening on") == output.rfind("listening on"));
+    expect("$GAME replay verify day.replay --json", 0, {R"("truncated": false)"});
+}
+
 TEST_CASE_FIXTURE(PlantedGame, "a server goes on, and stops, while the process that makes its tick again hangs") {
     write_scenario("kite");
     const std::string dispute =

@@ -98,5 +98,9 @@ int main(int argc, char** argv) {
     const auto declare = [&rent_period](cli::Options& options) {
         options.whole("--rent-period TICKS", rent_period, 1, 1000, "How often rent is due (45)");
     };
-    return cli::run_program({[&registry] { return registry; }, declare}, argc, argv);
+    const cli::Program program{[&registry] { return registry; }, declare};
+    if (std::getenv("PLANTED_ONLY_SERVES") == nullptr) return cli::run_program(program, argc, argv);
+    const std::array serve{"game",          "serve",   "game.toml",           "--listen=127.0.0.1:0", "--http=off",
+                           "--ticks=18000", "--force", "--record=day.replay", "--ready-file=ready"};
+    return cli::run_program(program, serve.size(), serve.data());
 }
