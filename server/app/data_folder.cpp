@@ -85,6 +85,8 @@ Replayed<LoadedWorld> DataFolder::recover(const ResumeOptions& options) {
         disk_.keep_from(file.number);
         Replayed<LoadedWorld> world = resume_world(**recording, file.path, options);
         if (!world) return refusal(world.error());
+        if (const Tick tick = world->world.tick(); stored_.tick.value_or(0) > tick)
+            log_warning("the world had reached tick ", *stored_.tick, ", but its recordings end at ", tick);
         return world;
     }
     return refusal({.message = "no recording of it is left. Restore one, or use an empty folder for a new world"});

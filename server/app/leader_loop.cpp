@@ -2,9 +2,24 @@
 
 #include "protocol/io/log.hpp"
 #include "protocol/io/signals.hpp"
+#include "protocol/recording/origin.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
+namespace {
+
+// Whoever queued a command was answered long ago, and the world or its rules may have changed since.
+void log_refusals(const World& world) {
+    std::vector<Refused> refusals;
+    for (const Act& act : world.acts()) {
+        if (const std::optional<Refused> refusal = act.as<Refused>()) refusals.push_back(*refusal);
+    }
+    if (refusals.empty()) return;
+    log_warning("tick ", world.tick(), " had queued commands, and refused ", refusals.size(),
+                ", the first because: ", printable(refusals.front().reason.view()));
+}
+
+}  // namespace
 
 LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup, Leadership* leadership)
     : process_(process),
@@ -164,6 +179,7 @@ void LeaderLoop::after_tick(const World& world, const TickInputs& inputs, uint64
     process_.recording.add(world, inputs, hash);
     if (process_.viewer) process_.viewer(world, hash, hub_, process_.result.timing.latest_tick_time);
     for (const Applied& applied : awaiting_tick_) applied(&world);
+    if (process_.operator_state.scheduled().contains(world.tick())) log_refusals(world);
     awaiting_tick_.clear();
     commands_submitted_ = 0;
 }

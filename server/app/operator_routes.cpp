@@ -158,6 +158,7 @@ std::optional<uint64_t> read_batch_id(const Request& request) {
 void cancel_scheduled(ServerProcess& process, std::optional<uint64_t> id, const Reply& reply) {
     const size_t cancelled = process.operator_state.cancel(id);
     if (id && cancelled == 0) return reply(failure(404, joined("no commands with the id ", *id, " are waiting")));
+    log_info("requests cancelled from the queue of commands: ", cancelled);
     process.leader->commit_operator_state(when_committed(reply, 200, JsonObject().set("cancelled", cancelled)));
 }
 
@@ -206,7 +207,9 @@ void change_ban(ServerProcess& process, LeaderLoop& leader, const AccountRequest
             return reply(failure(409, joined(max_bans, " accounts are banned already")));
         state.ban(target.account);
         result.set("connections", expel_for(leader, target, Goodbye::Reason::banned));
-    } else if (!state.unban(target.account)) {
+    } else if (state.unban(target.account)) {
+        log_info("unbanned the account ", in_quotes(target.account));
+    } else {
         return reply(failure(404, in_quotes(target.account) + " is not banned"));
     }
     leader.commit_operator_state(when_committed(reply, 200, result));

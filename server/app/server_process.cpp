@@ -107,6 +107,7 @@ void ServerProcess::run(LoadedWorld loaded, const ServerSettings& its_settings) 
     if (folder) store_node_id();
     if (folder) keep_runner(folder->path(), registry);
     if (cluster) {
+        log_info("this server's id in the cluster is ", store.state.node);
         open_ports();
         return serve_in_cluster(*this, std::move(loaded));
     }

@@ -182,8 +182,8 @@ std::optional<Runner> find_runner(const std::vector<std::string>& stores, const 
 
 std::string runner_advice(const std::vector<Rules>& rules) {
     return joined("no runner has the rules ", rules_text(rules),
-                  ". Keep a program that has them with `runners add PROGRAM`, or name the recording's data folder "
-                  "with --data-dir",
+                  ". Keep a program that has them with `runners add PROGRAM`. A data folder's runners are used "
+                  "only if --data-dir names it",
                   rules.size() == 1 ? ". In Borough's source, tools/build-release.sh builds that of any release" : "");
 }
 

@@ -1,5 +1,6 @@
 #include "server/session/server.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <unordered_map>
@@ -105,7 +106,10 @@ std::vector<Admitted> Server::admitted() const {
 std::vector<std::string> Server::tick_parts() const {
     std::vector<std::string> parts;
     for (const SystemInfo& system : world_.registry().systems()) parts.push_back(system.name);
-    parts.insert(parts.end(), {"hash", "history", "snapshots", "sending"});
+    for (const std::string own : {"hash", "history", "snapshots", "sending"}) {
+        const bool is_taken_by_game = std::ranges::count(parts, own) != 0;
+        parts.push_back(is_taken_by_game ? "borough_" + own : own);
+    }
     return parts;
 }
 

@@ -95,6 +95,7 @@ TEST_CASE_FIXTURE(FirstRelease, "a recording of 0.1 keeps its players' inputs an
     // An operator's command spawned this dog.
     REQUIRE(run("borough replay dump town.replay --tick 150") == 0);
     CHECK(out.find(R"("fido")") != std::string::npos);
+    CHECK(report("replay dump town.replay --tick 300")["hash"] == "64cfc1e7a50fffb4");
 }
 
 TEST_CASE_FIXTURE(FirstRelease, "a recording of other rules is not replayed, and has its own exit status") {

@@ -253,9 +253,10 @@ void narrow(const BisectSide& a, const BisectSide& b, Tick tick, const Progress&
     findings.repeats_from =
         from_before ? std::move(*before) : sound(a.recording.checkpoint(std::max(needed, a.recording.first_tick())));
     if (needed == tick - 1) return;
-    findings.notes.push_back((first.repeated_from == needed ? a : b).name +
-                             " makes the tick otherwise if it is loaded just before, so something that is not saved, "
-                             "such as a cache or a static variable, changes the result");
+    findings.notes.push_back(
+        (first.repeated_from == needed ? a : b).name +
+        " computes another result if it is loaded just before the tick, so something that is not saved, "
+        "such as a cache or a static variable, affects it");
 }
 
 }  // namespace borough

@@ -107,7 +107,9 @@ public:
             const World world = or_fail(world_with_acts_at(recording, tick_, how));
             Tracer tracer(context.registry);
             tracer.note_acts(world);
-            line = tracer.line(world, hash_of(world));
+            // A checkpoint of other rules has another hash once it is loaded.
+            const uint64_t hash = runners_.any_rules ? hash_of(world) : or_fail(recording.hash_at(tick_));
+            line = tracer.line(world, hash);
         }
         // The line is the one JSON object that --json asks for.
         context.json = false;

@@ -170,6 +170,7 @@ private:
         if (!recovers) refuse_to_overwrite_source(config_, outputs);
 
         // With no scenario, --set may still give [net].
+        if (world_.scenario.empty()) log_info("a world does not store [net], so it is as --set or the defaults say");
         WorldOptions described = world_;
         if (!world_.describes_world()) described.map = "open";
         const OpenedWorld opened = open_world(context, described, outputs);

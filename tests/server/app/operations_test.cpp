@@ -130,8 +130,9 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     CHECK(server.metric("operator_seconds_total") > 0);
     CHECK(server.post("/commands", R"({"do": "despawn", "entity": "rex", "tick": 1})").status == 400);
     const int later = server.get("/healthz").json()["tick"].get<int>() + 60;
-    CHECK(server.post("/commands", R"({"do": "despawn", "entity": "rex", "tick": )" + std::to_string(later) + "}")
-              .status == 202);
+    const std::string despawn = R"({"do": "despawn", "entity": "rex", "tick": )" + std::to_string(later) + "}";
+    CHECK(server.post("/commands", despawn).status == 202);
+    CHECK(server.post("/commands", despawn).status == 202);
     CHECK(eventually([&] { return server.metric("entities{kind=\"dog\"}") == 0; }));
 
     CHECK(server.get("/readyz").status == 200);
@@ -140,6 +141,7 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     CHECK(server.post("/handover").status == 409);
     server.process.signal(SIGINT);
     REQUIRE(server.process.status() == 0);
+    CHECK(mentions(server.process.err(), "tick " + std::to_string(later) + " had queued commands, and refused 1,"));
     const auto has_rex = [&](int at) {
         Started dump("borough", {"replay", "dump", folder / "day.replay", "--tick", std::to_string(at)});
         REQUIRE(dump.status() == 0);
