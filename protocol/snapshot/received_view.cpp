@@ -91,9 +91,8 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
         } else {
             if (handle >= max_handles) return false;
             if (!add_update(in, op, static_cast<Handle>(handle), baseline, link, datagram.tick, checksum)) return false;
-            if (fields) updates_.back().fields = std::move(fields);
+            if (fields) updates_.back().fields = std::exchange(fields, std::nullopt);
             link.reset();
-            fields.reset();
             ++handle;
         }
     }

@@ -145,7 +145,7 @@ TEST_CASE("commands come over HTTP, all or none, and are recorded") {
     const auto has_rex = [&](int at) {
         Started dump("borough", {"replay", "dump", folder / "day.replay", "--tick", std::to_string(at)});
         REQUIRE(dump.status() == 0);
-        return mentions(dump.out(), "rex");
+        return mentions(dump.out(), R"("rex")");
     };
     CHECK((!has_rex(tick - 1) && has_rex(tick) && has_rex(later - 1) && !has_rex(later)));
 }

@@ -40,9 +40,8 @@ TEST_CASE_FIXTURE(PlantedGame, "a static counter is traced in recordings") {
            found);
     for (const std::string period : {"2", "30", "100"}) {
         const std::string game = "$GAME --rent-period " + period;
-        expect(game + " run game.toml --ticks 100 --record run.replay --force && " + game +
-                   " bisect run.replay --check-restore --json",
-               1, found);
+        expect(game + " run game.toml --ticks 100 --record run.replay --force", 0);
+        expect(game + " bisect run.replay --check-restore --json", 1, found);
     }
 }
 

@@ -33,7 +33,8 @@ TEST_CASE_FIXTURE(PlantedGame, "each command hands a recording to its runner, an
     for (const std::string command : {"replay verify", "replay verify --json", "replay dump --tick 50", "replay acts",
                                       "replay cut --from 50 -o -", "bisect --check-restore", "bisect run.replay"}) {
         const std::string line = " " + command + " run.replay";
-        expect("$GAME" + line + " >own && $NEWER" + line + " >passed && cmp own passed", 0, {handed_over});
+        expect("$GAME" + line + " >own", 0);
+        expect("$NEWER" + line + " >passed && cmp own passed", 0, {handed_over});
     }
     expect("PLANTED_GUSTS=1 $NEWER replay verify run.replay --json", 1, {R"("first_bad_tick": 25)"});
     expect("$NEWER replay dump run.replay --tick 101", 2, {handed_over, "holds ticks 0 to 100"});
