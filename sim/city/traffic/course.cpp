@@ -19,7 +19,7 @@ void enter_next_lane(Driver& driver, const Map& map) {
     driver.route.back() = {};
     if (driver.planned > 0) --driver.planned;
     // One that has overshot a line goes on to the far side, rather than stand in the junction.
-    const int least_cleared = is_turn(map.lanes[driver.lane]) ? 1 : 0;
+    const uint8_t least_cleared = is_turn(map.lanes[driver.lane]) ? 1 : 0;
     driver.cleared = driver.cleared > 1 ? driver.cleared - 1 : least_cleared;
 }
 
