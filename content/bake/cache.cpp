@@ -45,8 +45,8 @@ private:
         constexpr auto has = []<size_t N>() { return detail::takes_members<T>(std::make_index_sequence<N>{}); };
         static_assert(!has.template operator()<6>() || std::is_same_v<T, Street>);
         if constexpr (std::is_same_v<T, Street>) {
-            const auto& [a, b, c, d, e, f, g, h, i, j, k] = thing;
-            add(a, b, c, d, e, f, g, h, i, j, k);
+            const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = thing;
+            add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
         } else if constexpr (has.template operator()<5>()) {
             const auto& [a, b, c, d, e] = thing;
             add(a, b, c, d, e);

@@ -52,12 +52,15 @@ void check_layout_ways(const Layout& layout, LayoutChecker& checker) {
         checker.range("a number of lanes", street.lanes_backward, 0, max_lanes);
         checker.range("a lane width", street.lane_width, 2.5, 10);
         checker.range("a speed limit", street.speed_limit_kmh, 1, 1000);
+        checker.range("a speed limit", street.speed_limit_backward_kmh, 0, 1000);
         for (const double width : {street.pavement_left, street.pavement_right})
             checker.range("a pavement width", width, 0, 40);
     }
     for (const TurnRule& rule : layout.turn_rules) {
         checker.thing("turn rule", {rule.via}, 1, 0);
-        checker.require(std::max(rule.from, rule.to) < layout.streets.size(), "names no street");
+        const auto is_street = [&](uint32_t street) { return street < layout.streets.size(); };
+        checker.require(is_street(rule.from) && is_street(rule.to) && std::ranges::all_of(rule.through, is_street),
+                        "names no street");
     }
     for (const Footpath& path : layout.footpaths) {
         checker.thing("footpath", path.points, 2, path.level);
@@ -96,6 +99,7 @@ void Layout::add(const Layout& other) {
     for (size_t i = first_rule; i < turn_rules.size(); ++i) {
         turn_rules[i].from += first_street;
         turn_rules[i].to += first_street;
+        for (uint32_t& street : turn_rules[i].through) street += first_street;
     }
 }
 
@@ -128,6 +132,7 @@ Status check(const Layout& layout) {
     for (const DoorPlace& door : layout.doors) checker.thing("door", {door.at}, 1, door.level);
     for (const CrossingPlace& place : layout.crossings) checker.thing("crossing", {place.at}, 1, place.level);
     for (const SignalPlace& place : layout.signals) checker.thing("signal", {place.at}, 1, place.level);
+    for (const SignPlace& place : layout.signs) checker.thing("sign", {place.at}, 1, place.level);
     return checker.status;
 }
 

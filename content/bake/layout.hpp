@@ -18,6 +18,13 @@ inline constexpr double max_coordinate = 15950;
 // Traffic on a street of a higher rank has priority.
 enum class Rank : uint8_t { service, local, tertiary, secondary, primary, motorway };
 
+// The turns that a lane is marked for, as bits. A lane with none is unmarked, and leads straight on.
+using Arrows = uint8_t;
+inline constexpr Arrows arrow_left = 1;
+inline constexpr Arrows arrow_through = 2;
+inline constexpr Arrows arrow_right = 4;
+inline constexpr Arrows arrow_back = 8;
+
 // Streets join where they meet on a level, and end to end between levels.
 struct Street {
     Line points;
@@ -31,13 +38,19 @@ struct Street {
     Rank rank = Rank::local;
     bool cars_only = false;
     bool roundabout = false;
+    double speed_limit_backward_kmh = 0;  // 0 if it is the same both ways
+    // For the junction that the lanes lead to: one for each lane, from the driver's left, or none at all.
+    std::vector<Arrows> arrows_forward;
+    std::vector<Arrows> arrows_backward;
+    int64_t way = 0;  // its id in OpenStreetMap, for reports
 };
 
 struct TurnRule {
     uint32_t from = 0;  // in Layout::streets
     uint32_t to = 0;
-    Vec via;
-    bool only = false;  // forbids every other turn from that street, and not this one
+    Vec via;                        // where `from` ends
+    bool only = false;              // forbids every other turn from that street, and not this one
+    std::vector<uint32_t> through;  // the streets between the two, in order
 };
 
 struct Footpath {
@@ -107,6 +120,21 @@ struct SignalPlace {
     Level level = 0;
 };
 
+// A stop or give-way sign, for the next junction that the traffic which passes it comes to.
+struct SignPlace {
+    Vec at;
+    Level level = 0;
+    bool stop = false;
+    Vec travel;  // the direction of that traffic. If it is zero, toward the nearest junction, or all ways at one
+};
+
+// A street or a path of the source that the map does not have.
+struct LeftOut {
+    std::string reason;
+    int64_t way = 0;
+    Line points;
+};
+
 // `kind` is square (paved, and people walk over it), park or water.
 struct Area {
     Line points;
@@ -127,13 +155,15 @@ struct Layout {
     std::vector<DoorPlace> doors;
     std::vector<CrossingPlace> crossings;
     std::vector<SignalPlace> signals;
+    std::vector<SignPlace> signs;
     std::vector<Area> areas;
 
     // The rest describes the whole map, and is set by its source.
     Bounds bounds;       // the world holds this and all of the geometry
     MapFacts facts;      // all but the world's edge
     bool infer = false;  // add doors and props along streets that have none
-    std::map<std::string, uint32_t> skipped;
+    std::vector<LeftOut> left_out;
+    std::map<std::string, uint32_t> skipped;  // all else that was not imported
 
     // Whether it has no geometry and no kinds of prop.
     bool empty() const;
@@ -142,10 +172,10 @@ struct Layout {
     // Gives a pointer to each member that is a list of geometry.
     template <class F>
     static void for_each_list(F visit) {
-        [&](auto... list) {
-            (visit(list), ...);
-        }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths, &Layout::buildings, &Layout::walls, &Layout::gates,
-          &Layout::prop_kinds, &Layout::props, &Layout::doors, &Layout::crossings, &Layout::signals, &Layout::areas);
+        [&](auto... list) { (visit(list), ...); }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths,
+                                                  &Layout::buildings, &Layout::walls, &Layout::gates,
+                                                  &Layout::prop_kinds, &Layout::props, &Layout::doors,
+                                                  &Layout::crossings, &Layout::signals, &Layout::signs, &Layout::areas);
     }
 };
 

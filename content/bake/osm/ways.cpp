@@ -19,7 +19,8 @@ std::vector<WayPiece> list_way_pieces(const Site& site, Layout& layout) {
     std::unordered_map<OsmId, int> uses;
     for (const OsmObject& way : site.extract.ways) {
         if (!way.tags.says("highway") || cover_of(way.tags) == Cover::square) continue;
-        const Highway highway = read_highway(way.tags);
+        Highway highway = read_highway(way.tags);
+        if (highway.street) highway.street->way = way.id;
         const auto missing = [&](OsmId node) { return site.extract.place_of(node) == nullptr; };
         if (!highway.street && !highway.footpath) {
             ++layout.skipped[std::string(highway.left_out)];

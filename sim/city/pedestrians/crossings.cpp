@@ -2,6 +2,7 @@
 
 #include "sim/city/pedestrians/walker.hpp"
 #include "sim/city/traffic/driver.hpp"
+#include "sim/mechanics/lights.hpp"
 
 namespace borough {
 namespace {
@@ -47,10 +48,7 @@ bool passes_over(const Map& map, const Lane& turn, const Crossing& crossing) {
 
 bool may_cross(const World& world, const Neighbours& neighbours, const Crossing& crossing, Tick waited_ticks) {
     const bool signalled = static_cast<bool>(crossing.signal);
-    if (signalled &&
-        signal_state(world.map().signals[crossing.signal], world.tick(), world.tick_rate()).light != Light::green) {
-        return false;
-    }
+    if (signalled && light_of(world, crossing.signal).light != Light::green) return false;
     const bool is_patient = !signalled && waited_ticks <= world.ticks(long_wait);
     const Acceleration braking = is_patient ? 1.8_mps2 : 3.5_mps2;
     bool clear = true;

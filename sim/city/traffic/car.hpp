@@ -5,6 +5,7 @@
 #include "sim/city/traffic/assignment.hpp"
 #include "sim/city/traffic/occupancy.hpp"
 #include "sim/city/traffic/road_guide.hpp"
+#include "sim/mechanics/lights.hpp"
 #include "sim/mechanics/neighbours.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
@@ -29,9 +30,7 @@ struct Streets {
     static constexpr uint32_t decisions_per_second = 10;
 
     EntityId driver_of(uint32_t row) const { return world.id_of(drivers.slot_of(row)); }
-    Light light(Index<Signal> signal) const {
-        return signal ? signal_state(map.signals[signal], world.tick(), world.tick_rate()).light : Light::green;
-    }
+    Light light(Index<Signal> signal) const { return signal ? light_of(world, signal).light : Light::green; }
 
     const World& world;
     const Map& map;

@@ -35,8 +35,7 @@ bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const
 // A driver goes on at amber if it will be over the line with a second to spare.
 bool must_stop_at(Index<Signal> signal, Metres to_line, const Car& car, const Streets& streets) {
     if (!signal || car.is_urgent()) return false;
-    const SignalState state =
-        signal_state(streets.map.signals[signal], streets.world.tick(), streets.world.tick_rate());
+    const SignalState state = light_of(streets.world, signal);
     return state.light == Light::red || (state.light == Light::amber && car.speed * (state.left - 1_s) < to_line);
 }
 
@@ -243,7 +242,7 @@ bool asks_early(const Car& car, Metres to_line, const Streets& streets) {
     const Lane& next = map.lanes[driver.route[driver.cleared]];
     if (map.lanes[driver.route[driver.cleared - 1]].length > 30_m) return false;
     if (!next.signal) return next.conflicts.count == 0;
-    const SignalState state = signal_state(map.signals[next.signal], streets.world.tick(), streets.world.tick_rate());
+    const SignalState state = light_of(streets.world, next.signal);
     return state.light == Light::green &&
            state.left > time_to_cover(to_line, car.speed, 7_mps, streets.tuning.acceleration / 2);
 }
