@@ -76,6 +76,7 @@ struct Lane {
     Index<Junction> junction;
     Index<Signal> signal;  // that lets cars into this turn
     Slice<Conflict> conflicts;
+    bool stop_sign = false;  // cars come to a halt before they take this turn
 
     static constexpr std::string_view label = "lanes";
     static constexpr auto fields();
@@ -109,7 +110,7 @@ constexpr auto Lane::fields() {
                       field("speed_limit", &T::speed_limit).range(1_mps, 45_mps), field("next", &T::next),
                       field("network", &T::network), field("left", &T::left), field("right", &T::right),
                       field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
-                      field("conflicts", &T::conflicts));
+                      field("conflicts", &T::conflicts), field("stop_sign", &T::stop_sign));
 }
 
 enum class Light : uint8_t { red, green, amber };
