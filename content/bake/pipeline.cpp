@@ -61,6 +61,7 @@ Bytes run_stages(const Layout& layout, const BakeOptions& options) {
     begin("laying lanes and signals");
     const std::vector<LaidJunction> junctions = lay_lanes(plan, map);
     find_conflicts(plan, junctions, map);
+    lay_restrictions(plan, junctions, map);
     plan_signals(plan, junctions, map);
 
     begin("placing props and doors");

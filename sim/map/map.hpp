@@ -63,6 +63,7 @@ struct MapData {
     Rows<LanePoint> lane_points;
     Rows<LaneLink> lane_links;
     Rows<Conflict> conflicts;
+    Rows<RestrictionStep> restriction_steps;
     Rows<Lane> lanes;
     Rows<Junction> junctions;
     Rows<Crossing> crossings;
@@ -87,7 +88,7 @@ struct MapData {
                    std::tie(data.signals, data.lane_points, data.lane_links, data.conflicts, data.lanes, data.junctions,
                             data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
                             data.prop_kinds, data.props, data.gateways, data.ring_points, data.rings, data.outlines,
-                            data.nav_edges, data.nav_cells, data.skipped));
+                            data.nav_edges, data.nav_cells, data.skipped, data.restriction_steps));
     }
 };
 

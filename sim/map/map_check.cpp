@@ -38,6 +38,7 @@ public:
         slices(map_.lanes, &Lane::points, map_.lane_points, 2);
         slices(map_.lanes, &Lane::next, map_.lane_links, 1);
         slices(map_.lanes, &Lane::conflicts, map_.conflicts, 0);
+        slices(map_.lanes, &Lane::restrictions, map_.restriction_steps, 0);
         slices(map_.junctions, &Junction::turns, map_.lanes, 0);
         slices(map_.walk_nodes, &WalkNode::out, map_.walkways, 1, 255);
         slices(map_.rings, &Ring::points, map_.ring_points, 3);

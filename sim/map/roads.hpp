@@ -59,6 +59,17 @@ struct Conflict {
     static constexpr auto fields();
 };
 
+// Follows a car through the turn restrictions that span several junctions. The car remembers one step as its progress.
+// At a turn, the turn's step for that progress applies, or else its step for none, or else the progress is forgotten.
+struct RestrictionStep {
+    Index<RestrictionStep> before;
+    Index<RestrictionStep> after;
+    bool forbidden = false;
+
+    static constexpr std::string_view label = "restriction_steps";
+    static constexpr auto fields();
+};
+
 enum class Turn : uint8_t { none, straight, left, right, back };
 constexpr auto choices(Turn) { return names("none", "straight", "left", "right", "back"); }
 
@@ -76,6 +87,7 @@ struct Lane {
     Index<Junction> junction;
     Index<Signal> signal;  // that lets cars into this turn
     Slice<Conflict> conflicts;
+    Slice<RestrictionStep> restrictions;
     bool stop_sign = false;  // cars come to a halt before they take this turn
 
     static constexpr std::string_view label = "lanes";
@@ -103,14 +115,19 @@ constexpr auto Conflict::fields() {
                       field("enter", &T::enter).not_negative(), field("leave", &T::leave).not_negative());
 }
 
+constexpr auto RestrictionStep::fields() {
+    using T = RestrictionStep;
+    return field_list(field("before", &T::before), field("after", &T::after), field("forbidden", &T::forbidden));
+}
+
 constexpr auto Lane::fields() {
     using T = Lane;
-    return field_list(field("points", &T::points), field("length", &T::length).not_negative(),
-                      field("width", &T::width).range(1_m, 10_m),
-                      field("speed_limit", &T::speed_limit).range(1_mps, 45_mps), field("next", &T::next),
-                      field("network", &T::network), field("left", &T::left), field("right", &T::right),
-                      field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
-                      field("conflicts", &T::conflicts), field("stop_sign", &T::stop_sign));
+    return field_list(
+        field("points", &T::points), field("length", &T::length).not_negative(),
+        field("width", &T::width).range(1_m, 10_m), field("speed_limit", &T::speed_limit).range(1_mps, 45_mps),
+        field("next", &T::next), field("network", &T::network), field("left", &T::left), field("right", &T::right),
+        field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
+        field("conflicts", &T::conflicts), field("restrictions", &T::restrictions), field("stop_sign", &T::stop_sign));
 }
 
 enum class Light : uint8_t { red, green, amber };

@@ -50,7 +50,9 @@ public:
             return std::abs(mine.from_lane - mine.to_lane) >= std::abs(theirs.from_lane - theirs.to_lane);
         if (junction_.roundabout && !junction_.signalled) {
             const bool circling = plan_.roads[mine.from.road].street.roundabout;
-            if (circling != plan_.roads[theirs.from.road].street.roundabout) return !circling;
+            const bool has_sign = plan_[mine.from].sign != Sign::none;
+            if (circling != plan_.roads[theirs.from.road].street.roundabout)
+                return has_sign != (plan_[theirs.from].sign != Sign::none) ? has_sign : !circling;
             return a_along <= b_along;  // who has come further is on the ring already
         }
         if (standing(mine) != standing(theirs)) return standing(mine) < standing(theirs);
@@ -65,11 +67,12 @@ private:
         return turn.kind == Turn::back || turn.kind == (plan_.drive_on == Side::right ? Turn::left : Turn::right);
     }
 
-    // Under signals the lights stand in for the rank of the streets.
-    std::tuple<bool, int, bool> standing(const TurnPlan& turn) const {
-        if (junction_.signalled)
-            return {turn.kind != Turn::back, across_traffic(turn) ? 0 : 1, turn.kind == Turn::straight};
-        return {turn.kind != Turn::back, static_cast<int>(plan_.roads[turn.from.road].street.rank),
+    // Lights come before signs, and signs before the rank of the streets.
+    std::tuple<bool, bool, int, bool> standing(const TurnPlan& turn) const {
+        const bool goes_on = turn.kind != Turn::back;
+        if (junction_.signalled) return {goes_on, true, across_traffic(turn) ? 0 : 1, turn.kind == Turn::straight};
+        const bool has_no_sign = plan_[turn.from].sign == Sign::none;
+        return {goes_on, has_no_sign, static_cast<int>(plan_.roads[turn.from.road].street.rank),
                 through_.contains(turn.from)};
     }
 

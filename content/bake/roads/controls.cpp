@@ -1,4 +1,4 @@
-// Signals and crossings are mapped as points near where they act. This finds the junction that each belongs to.
+// Signs, signals and crossings are mapped as points near where they act. This finds the junction that each belongs to.
 
 #include "content/bake/roads/road_plan.hpp"
 
@@ -6,6 +6,7 @@ namespace borough::bake {
 namespace {
 
 constexpr double control_reach = 22;     // from a junction's mouth
+constexpr double sign_reach = 60;        // likewise
 constexpr double crossing_spacing = 25;  // along one road
 
 // Where footpaths run over a street, people cross it.
@@ -36,10 +37,40 @@ bool taken_by_junction(RoadPlan& plan, Arm arm, double distance, bool signalled)
     return true;
 }
 
+// The ends of roads at which the traffic that passes a sign arrives.
+std::vector<Arm> arms_under(const SignPlace& sign, const RoadPlan& plan, const Segments& roads) {
+    const std::optional<SegmentHit> hit = roads.nearest(sign.at, sign.level, 5);
+    if (!hit) return {};
+    const Road& road = plan.roads[hit->segment.owner];
+    const double along = road.course.project(sign.at).along;
+    const bool is_directed = sign.travel != Vec{};
+    Arm arm{hit->segment.owner, along < road.length() / 2 ? 0U : 1U};
+
+    const RoadNode& node = plan.nodes[plan[arm].node];
+    if (node.arms.size() > 2 && distance(node.at, sign.at) < 0.5) {
+        if (!is_directed) return node.arms;
+        return {std::ranges::min(node.arms, {},
+                                 [&](Arm each) { return dot(plan.leaving(each, 0).direction, sign.travel); })};
+    }
+    if (is_directed) arm.end = dot(road.course.direction(along), sign.travel) > 0 ? 1 : 0;
+    if (!is_directed && road.lanes_to(arm.end) == 0) arm = arm.other_end();
+    // One that is far from any junction is for something else, such as a level crossing.
+    if (road.from_end(arm.end, along) > plan[arm].mouth + sign_reach) return {};
+    return {arm};
+}
+
+void place_signs(const Layout& layout, const Segments& roads, RoadPlan& plan) {
+    for (const SignPlace& sign : layout.signs) {
+        for (const Arm arm : arms_under(sign, plan, roads))
+            plan[arm].sign = std::max(plan[arm].sign, sign.stop ? Sign::stop : Sign::give_way);
+    }
+}
+
 }  // namespace
 
 void place_controls(const Layout& layout, RoadPlan& plan) {
     const Segments roads = index_roads(plan);
+    place_signs(layout, roads, plan);
     std::vector<CrossingPlace> places = layout.crossings;
     for (const SignalPlace& signal : layout.signals) places.push_back({signal.at, signal.level, true});
     add_path_crossings(layout, roads, places);

@@ -2,7 +2,7 @@
 
 #include "content/bake/geometry/curves.hpp"
 #include "content/bake/geometry/grid.hpp"
-#include "content/bake/roads/road_plan.hpp"
+#include "content/bake/roads/restrictions.hpp"
 
 namespace borough::bake {
 namespace {
@@ -75,10 +75,14 @@ RoadPlan cut_into_pieces(const std::vector<Street>& streets) {
     for (uint32_t s = 0; s < lines.size(); ++s) {
         Street street = streets[s];
         street.points = {};
+        street.arrows_forward = street.arrows_backward = {};
         const auto end_at = [&](Vec p) {
             const auto [found, is_new] = nodes.emplace(key(p, street.level), count_of(plan.nodes));
             if (is_new) plan.nodes.push_back({p});
-            return RoadEnd{found->second, s};
+            RoadEnd end{found->second, s};
+            if (p == lines[s].front()) end.arrows = streets[s].arrows_backward;
+            if (p == lines[s].back()) end.arrows = streets[s].arrows_forward;
+            return end;
         };
         Line piece;
         for (const Vec& p : lines[s]) {
@@ -146,14 +150,6 @@ void link_one_way_ends(RoadPlan& plan) {
     plan.list_arms();
 }
 
-Street seen_from(Street street, uint32_t end) {
-    if (end == 1) {
-        std::swap(street.lanes_forward, street.lanes_backward);
-        std::swap(street.pavement_left, street.pavement_right);
-    }
-    return street;
-}
-
 // Whether a node only lies on the way. Short changes in the number of lanes or the limit are not worth a junction.
 bool merely_continues(const RoadPlan& plan, const RoadNode& node) {
     if (node.arms.size() != 2) return false;
@@ -164,8 +160,8 @@ bool merely_continues(const RoadPlan& plan, const RoadNode& node) {
     if ((a.lanes_forward == 0) != (b.lanes_forward == 0) || (a.lanes_backward == 0) != (b.lanes_backward == 0))
         return false;
     const auto traits = [](const Street& s) {
-        return std::tie(s.lanes_forward, s.lanes_backward, s.speed_limit_kmh, s.pavement_left, s.pavement_right,
-                        s.cars_only, s.lane_width);
+        return std::tie(s.lanes_forward, s.lanes_backward, s.speed_limit_kmh, s.speed_limit_backward_kmh,
+                        s.pavement_left, s.pavement_right, s.cars_only, s.lane_width);
     };
     return traits(a) == traits(b) || std::min(first.length(), second.length()) < 50;
 }
@@ -202,7 +198,11 @@ Road road_along(const RoadPlan& pieces, std::vector<Arm> chain) {
 void split_road(RoadPlan& plan, uint32_t index, double along) {
     Road first = plan.roads[index];
     Road second = first;
-    first.ends[1].node = second.ends[0].node = count_of(plan.nodes);
+    for (RoadEnd* end : {&first.ends[1], &second.ends[0]}) {
+        end->node = count_of(plan.nodes);
+        end->sign = Sign::none;
+        end->arrows.clear();
+    }
     plan.nodes.push_back({first.course.at(along)});
     second.course = Polyline(first.course.part(along, first.length()));
     first.course = Polyline(first.course.part(0, along));
@@ -239,13 +239,7 @@ RoadPlan join_streets(const Layout& layout) {
         if (plan.roads[i].length() > longest_road) split_road(plan, i, longest_road / 2);
     }
     plan.list_arms();
-
-    std::multimap<Spot, TurnRule> rules;
-    for (const TurnRule& rule : layout.turn_rules) rules.emplace(spot_of(rule.via), rule);
-    for (RoadNode& node : plan.nodes) {
-        for (auto [rule, end] = rules.equal_range(spot_of(node.at)); rule != end; ++rule)
-            node.rules.push_back(rule->second);
-    }
+    place_turn_rules(layout, plan);
     return plan;
 }
 

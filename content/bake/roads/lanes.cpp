@@ -13,7 +13,9 @@ uint32_t lane_key(Arm start, int lane) { return start.id() * max_lanes + lane; }
 uint32_t key_before(const TurnPlan& turn) { return lane_key(turn.from.other_end(), turn.from_lane); }
 uint32_t key_after(const TurnPlan& turn) { return lane_key(turn.to, turn.to_lane); }
 
-double limit_of(const Road& road) { return std::clamp(road.street.speed_limit_kmh / 3.6, 1.0, 45.0); }
+double limit_of(const RoadPlan& plan, Arm start) {
+    return std::clamp(plan.roads[start.road].speed_limit_from(start.end) / 3.6, 1.0, 45.0);
+}
 
 // For each lane's key, the network that it is part of, or `nothing`.
 std::vector<uint32_t> lane_networks(const RoadPlan& plan) {
@@ -52,7 +54,7 @@ void append_points(const Line& line, Level level, Lane& lane, MapData& map) {
 
 Lane street_lane(const RoadPlan& plan, Arm start, int index, MapData& map) {
     const Road& road = plan.roads[start.road];
-    Lane lane{.width = to_fixed(road.street.lane_width), .speed_limit = to_fixed<Speed>(limit_of(road))};
+    Lane lane{.width = to_fixed(road.street.lane_width), .speed_limit = to_fixed<Speed>(limit_of(plan, start))};
     std::vector<double> cuts{road.ends[0].stop};
     const double last = road.length() - road.ends[1].stop;
     for (const LevelSpan& span : road.levels) {
@@ -127,12 +129,13 @@ std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map) {
         for (const TurnPlan& turn : junction.turns) {
             if (network[key_before(turn)] == nothing || network[key_before(turn)] != network[key_after(turn)]) continue;
             const Line line = whole_turn(plan, turn);
-            const double limit = std::max(limit_of(plan.roads[turn.from.road]), limit_of(plan.roads[turn.to.road]));
+            const double limit = std::max(limit_of(plan, turn.from.other_end()), limit_of(plan, turn.to));
             Lane lane{
                 .speed_limit = to_fixed<Speed>(std::clamp(std::sqrt(cornering * tightest_radius(line)), 1.0, limit)),
                 .network = network[key_after(turn)],
                 .turn = turn.kind,
                 .junction = Index<Junction>::at(junctions.size())};
+            lane.stop_sign = plan[turn.from].sign == Sign::stop && !junction.signalled;
             append_points(line, junction.level, lane, map);
             laid.turns.push_back({Index<Lane>::at(map.lanes.size()), &turn, Polyline(line)});
             next[rows[key_before(turn)].value].push_back(laid.turns.back().lane);

@@ -21,6 +21,7 @@ struct LaidJunction {
 // Leaves out every lane from which a car could not come back.
 std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map);
 void find_conflicts(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
+void lay_restrictions(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 // Needs the map's conflicts and crossings.
 void plan_signals(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 

@@ -2,6 +2,16 @@
 
 namespace borough::bake {
 
+Street seen_from(Street street, uint32_t end) {
+    if (street.speed_limit_backward_kmh == 0) street.speed_limit_backward_kmh = street.speed_limit_kmh;
+    if (end == 1) {
+        std::swap(street.lanes_forward, street.lanes_backward);
+        std::swap(street.pavement_left, street.pavement_right);
+        std::swap(street.speed_limit_kmh, street.speed_limit_backward_kmh);
+    }
+    return street;
+}
+
 double Road::walk_width(int side) const {
     if (shared()) return verge_width;
     return side > 0 ? street.pavement_left : street.pavement_right;

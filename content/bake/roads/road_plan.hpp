@@ -27,18 +27,26 @@ struct Arm {
     friend auto operator<=>(Arm, Arm) = default;
 };
 
+enum class Sign : uint8_t { none, give_way, stop };
+
 struct RoadEnd {
     uint32_t node = 0;
     uint32_t source = 0;  // the street of the layout that it is part of
     uint32_t junction = 0;
     double mouth = 0;  // how far from the node the turns' curves begin
     double stop = 0;   // how far from the node its lanes end
+    // These two are for the cars that arrive here.
+    Sign sign = Sign::none;
+    std::vector<Arrows> arrows;  // as they were mapped, for what may be another number of lanes
 };
 
 struct LevelSpan {
     double from = 0;
     Level level = 0;
 };
+
+// As if its points began at that end.
+Street seen_from(Street street, uint32_t end);
 
 // A street from one node to the next.
 struct Road {
@@ -57,6 +65,7 @@ struct Road {
     double walk_width(int side) const;
     int lanes_from(uint32_t end) const { return end == 0 ? street.lanes_forward : street.lanes_backward; }
     int lanes_to(uint32_t end) const { return lanes_from(1 - end); }
+    double speed_limit_from(uint32_t end) const { return seen_from(street, end).speed_limit_kmh; }
     // The place on the course that is so far from an end.
     double from_end(uint32_t end, double distance) const { return end == 0 ? distance : length() - distance; }
     // What is left for lanes between its stop lines.
@@ -74,7 +83,7 @@ Level level_in(const std::vector<LevelSpan>& spans, double along);
 struct RoadNode {
     Vec at;
     std::vector<Arm> arms;
-    std::vector<TurnRule> rules;
+    std::vector<TurnRule> rules;  // those with no street between
     bool signalled = false;
     bool crossing = false;  // people cross here, though no streets meet
 };
@@ -85,7 +94,8 @@ struct TurnPlan {
     int from_lane = 0;
     int to_lane = 0;
     Turn kind = Turn::straight;
-    Line curve;  // from mouth to mouth
+    Line curve;                // from mouth to mouth
+    std::vector<Arm> through;  // inner roads, each by the end that it is entered at
 };
 
 struct JunctionPlan {
@@ -99,11 +109,23 @@ struct JunctionPlan {
     std::vector<TurnPlan> turns;
 };
 
+// A restriction that leads through other streets, as the places where each street of it meets the next.
+struct ViaRule {
+    struct Joint {
+        uint32_t node = 0;
+        uint32_t from = 0;  // streets of the layout
+        uint32_t to = 0;
+    };
+    std::vector<Joint> joints;
+    bool only = false;
+};
+
 struct RoadPlan {
     Side drive_on = Side::right;
     std::vector<RoadNode> nodes;
     std::vector<Road> roads;
     std::vector<JunctionPlan> junctions;
+    std::vector<ViaRule> via_rules;
     std::set<std::pair<Arm, Arm>> barred_turns;  // that would run into other traffic
 
     RoadEnd& operator[](Arm arm) { return roads[arm.road].ends[arm.end]; }
@@ -128,7 +150,7 @@ void ease_bends(RoadPlan& plan);
 void narrow_roads(RoadPlan& plan);
 // Groups nodes into junctions, and finds their mouths and levels. It can be run again after any change.
 void form_junctions(RoadPlan& plan);
-// Gives signals and crossings to the nearest junction, or splits a road for them.
+// Gives signs, signals and crossings to the nearest junction, or splits a road for them.
 void place_controls(const Layout& layout, RoadPlan& plan);
 // Plans the turns that are allowed, and those that are needed so that no lane is a trap.
 void plan_turns(RoadPlan& plan);

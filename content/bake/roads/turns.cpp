@@ -2,7 +2,8 @@
 
 #include "content/bake/geometry/curves.hpp"
 #include "content/bake/geometry/parallel.hpp"
-#include "content/bake/roads/road_plan.hpp"
+#include "content/bake/roads/arrows.hpp"
+#include "content/bake/roads/restrictions.hpp"
 
 namespace borough::bake {
 namespace {
@@ -17,17 +18,6 @@ struct Movement {
     double angle = 0;          // positive away from the kerb
     bool used = false;         // at first only those that need no swinging out
 };
-
-bool rules_allow(const RoadPlan& plan, Arm from, Arm to) {
-    const RoadNode& node = plan.nodes[plan[from].node];
-    return std::none_of(node.rules.begin(), node.rules.end(), [&](const TurnRule& rule) {
-        if (rule.from != plan[from].source) return false;
-        if (!rule.only) return rule.to == plan[to].source && (rule.from != rule.to || from == to);
-        const auto leads_there = [&](Arm arm) { return plan[arm].source == rule.to; };
-        return plan[to].node == plan[from].node && !leads_there(to) &&
-               std::any_of(node.arms.begin(), node.arms.end(), leads_there);
-    });
-}
 
 LinePose lane_pose(const RoadPlan& plan, Arm arm, int lane, bool arriving) {
     const Road& road = plan.roads[arm.road];
@@ -85,7 +75,8 @@ std::optional<Line> turn_curve(const RoadPlan& plan, const Movement& movement, i
 }
 
 // Searches the inner roads outward from `from`, nearest first.
-void list_movements_from(const RoadPlan& plan, Arm from, std::vector<Movement>& movements) {
+void list_movements_from(const RoadPlan& plan, const ForbiddenPaths& forbidden, Arm from,
+                         std::vector<Movement>& movements) {
     std::multimap<double, std::vector<Arm>> frontier{{0, {}}};
     std::set<Arm> reached;
     while (!frontier.empty()) {
@@ -95,7 +86,8 @@ void list_movements_from(const RoadPlan& plan, Arm from, std::vector<Movement>& 
         for (const Arm next : plan.nodes[plan[arrival].node].arms) {
             const Road& road = plan.roads[next.road];
             if (road.closed || road.lanes_from(next.end) == 0 || (road.inner && next == arrival)) continue;
-            if (!rules_allow(plan, arrival, next) || !reached.insert(next).second) continue;
+            if (!rules_allow(plan, arrival, next) || !forbidden.progress({from.other_end()}, through, next)) continue;
+            if (!reached.insert(next).second) continue;
             if (road.inner) {
                 frontier.emplace(way.key() + road.length(), through)->second.push_back(next);
             } else if (rules_allow(plan, from, next) && !plan.barred_turns.contains({from, next})) {
@@ -105,11 +97,12 @@ void list_movements_from(const RoadPlan& plan, Arm from, std::vector<Movement>& 
     }
 }
 
-std::vector<Movement> list_movements(const RoadPlan& plan, const JunctionPlan& junction) {
+std::vector<Movement> list_movements(const RoadPlan& plan, const ForbiddenPaths& forbidden,
+                                     const JunctionPlan& junction) {
     std::vector<Movement> movements;
     for (const Arm arm : junction.arms) {
         if (!plan.roads[arm.road].closed && plan.roads[arm.road].lanes_to(arm.end) > 0)
-            list_movements_from(plan, arm, movements);
+            list_movements_from(plan, forbidden, arm, movements);
     }
     for (Movement& movement : movements) {
         const double left = angle_between(-plan.leaving(movement.from, plan[movement.from].mouth).direction,
@@ -166,25 +159,13 @@ Turn turn_kind(const Movement& movement, Side drive_on) {
     return (movement.angle > 0) == (drive_on == Side::right) ? Turn::left : Turn::right;
 }
 
-// `ways` leave one arm, in order from the kerb. The straightest has every lane, and the others the lane on their side.
+// `ways` leave one arm, in order from the kerb.
 void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::vector<TurnPlan>& turns) {
-    const int lanes = plan.roads[ways[0].from.road].lanes_to(ways[0].from.end);
-    const auto straightest = std::min_element(ways.begin(), ways.end(), [](const Movement& a, const Movement& b) {
-        return std::abs(a.angle) < std::abs(b.angle);
-    });
-    // Where the road ends at another, its lanes are shared between the two sides.
-    const bool forks = ways.size() > 1 && std::abs(straightest->angle) > 40 * degree;
+    std::vector<double> angles;
+    for (const Movement& way : ways) angles.push_back(way.angle);
+    const std::vector<LaneRange> ranges = lanes_for_ways(plan, ways[0].from, angles);
     for (auto way = ways.begin(); way != ways.end(); ++way) {
-        int first = way > straightest ? lanes - 1 : 0;
-        int last = way < straightest ? 0 : lanes - 1;
-        const bool kerbside = way - ways.begin() < std::ssize(ways) / 2;
-        if (forks && kerbside) {
-            first = 0;
-            last = way == ways.begin() ? (lanes - 1) / 2 : 0;
-        } else if (forks) {
-            first = way + 1 == ways.end() ? lanes / 2 : lanes - 1;
-            last = lanes - 1;
-        }
+        const auto [first, last] = ranges[way - ways.begin()];
         const int exits = plan.roads[way->to.road].lanes_from(way->to.end);
         for (int k = 0; k < std::max(last - first + 1, exits); ++k) {
             const int from_lane = std::min(first + k, last);
@@ -195,8 +176,8 @@ void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::
             const bool needed = to_lane == exits - 1 && (way->from == way->to || k == exits - 1 ||
                                                          std::none_of(turns.begin(), turns.end(), covers));
             if (const auto curve = turn_curve(plan, *way, from_lane, to_lane, needed || way->from == way->to))
-                turns.push_back(
-                    {way->from, way->to, from_lane, to_lane, turn_kind(*way, plan.drive_on), simplified(*curve, 0.02)});
+                turns.push_back({way->from, way->to, from_lane, to_lane, turn_kind(*way, plan.drive_on),
+                                 simplified(*curve, 0.02), way->through});
         }
     }
 }
@@ -204,8 +185,9 @@ void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::
 }  // namespace
 
 void plan_turns(RoadPlan& plan) {
-    auto movements =
-        made_in_parallel(plan.junctions.size(), [&](size_t i) { return list_movements(plan, plan.junctions[i]); });
+    const ForbiddenPaths forbidden(plan);
+    auto movements = made_in_parallel(plan.junctions.size(),
+                                      [&](size_t i) { return list_movements(plan, forbidden, plan.junctions[i]); });
     choose_movements(plan, movements);
     in_parallel(plan.junctions.size(), [&](size_t i) {
         JunctionPlan& junction = plan.junctions[i];
