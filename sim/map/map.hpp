@@ -9,6 +9,7 @@
 #include "sim/map/map_file.hpp"
 #include "sim/map/mesh.hpp"
 #include "sim/map/obstacles.hpp"
+#include "sim/map/omissions.hpp"
 #include "sim/map/outlines.hpp"
 #include "sim/map/walkways.hpp"
 
@@ -45,17 +46,6 @@ struct MapFacts {
     }
 };
 
-// How many things of the source were left out for one reason.
-struct Skipped {
-    Name reason;
-    uint32_t count = 0;
-
-    static constexpr std::string_view label = "skipped";
-    static constexpr auto fields() {
-        return field_list(field("reason", &Skipped::reason), field("count", &Skipped::count));
-    }
-};
-
 // All that a baked map stores.
 struct MapData {
     MapFacts facts;
@@ -81,6 +71,8 @@ struct MapData {
     Rows<NavEdge> nav_edges;
     Rows<NavCell> nav_cells;
     Rows<Skipped> skipped;
+    Rows<OmissionPoint> omission_points;
+    Rows<Omission> omissions;
 
     template <class Self, class F>
     static void for_each_table(Self& data, F visit) {
@@ -88,7 +80,8 @@ struct MapData {
                    std::tie(data.signals, data.lane_points, data.lane_links, data.conflicts, data.lanes, data.junctions,
                             data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
                             data.prop_kinds, data.props, data.gateways, data.ring_points, data.rings, data.outlines,
-                            data.nav_edges, data.nav_cells, data.skipped, data.restriction_steps));
+                            data.nav_edges, data.nav_cells, data.skipped, data.restriction_steps, data.omission_points,
+                            data.omissions));
     }
 };
 

@@ -44,6 +44,7 @@ public:
         slices(map_.rings, &Ring::points, map_.ring_points, 3);
         slices(map_.outlines, &Outline::rings, map_.rings, 1);
         slices(map_.nav_cells, &NavCell::edges, map_.nav_edges, 3, max_cell_edges);
+        slices(map_.omissions, &Omission::points, map_.omission_points, 0);
         if (!status_) return status_;
         for (const Signal& signal : map_.signals)
             require(signal.green + signal.amber <= signal.cycle, "a light outlasts its cycle");

@@ -73,6 +73,9 @@ struct RestrictionStep {
 enum class Turn : uint8_t { none, straight, left, right, back };
 constexpr auto choices(Turn) { return names("none", "straight", "left", "right", "back"); }
 
+// Of a lane to which a car cannot come back without leaving the map.
+inline constexpr uint32_t no_circuit = UINT32_MAX;
+
 // A line that cars follow. A street's lane ends at a stop line; a turn is a lane that leads through a junction.
 struct Lane {
     Slice<LanePoint> points;  // at least two
@@ -81,6 +84,11 @@ struct Lane {
     Speed speed_limit = 13.89_mps;
     Slice<LaneLink> next;  // never empty, and every lane can be reached from every other of the same network
     uint32_t network = 0;
+    // Lanes that can be reached from each other without leaving the map have the same number.
+    uint32_t circuit = 0;
+    // One lane stands for all roads beyond the map, and no car is ever on it. It is the last `next` of each exit, and
+    // its own are the entrances. It lies on top of another lane, so that it adds nothing to a drawing.
+    bool outside = false;
     Index<Lane> left;  // beside this one, in the same direction
     Index<Lane> right;
     Turn turn = Turn::none;  // this and the rest are for turns
@@ -122,12 +130,13 @@ constexpr auto RestrictionStep::fields() {
 
 constexpr auto Lane::fields() {
     using T = Lane;
-    return field_list(
-        field("points", &T::points), field("length", &T::length).not_negative(),
-        field("width", &T::width).range(1_m, 10_m), field("speed_limit", &T::speed_limit).range(1_mps, 45_mps),
-        field("next", &T::next), field("network", &T::network), field("left", &T::left), field("right", &T::right),
-        field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
-        field("conflicts", &T::conflicts), field("restrictions", &T::restrictions), field("stop_sign", &T::stop_sign));
+    return field_list(field("points", &T::points), field("length", &T::length).not_negative(),
+                      field("width", &T::width).range(1_m, 10_m),
+                      field("speed_limit", &T::speed_limit).range(1_mps, 45_mps), field("next", &T::next),
+                      field("network", &T::network), field("left", &T::left), field("right", &T::right),
+                      field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
+                      field("conflicts", &T::conflicts), field("restrictions", &T::restrictions),
+                      field("stop_sign", &T::stop_sign), field("circuit", &T::circuit), field("outside", &T::outside));
 }
 
 enum class Light : uint8_t { red, green, amber };
