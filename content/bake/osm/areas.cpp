@@ -1,3 +1,5 @@
+#include <set>
+
 #include "content/bake/osm/import.hpp"
 #include "content/bake/osm/tagging.hpp"
 
@@ -47,19 +49,6 @@ std::optional<Line> ring_of(const Site& site, const NodeList& nodes) {
     return ring;
 }
 
-void add_shape(const Site& site, const Shape& shape, Cover cover, double height, Layout& layout) {
-    const Bounds bounds = bounds_of(shape);
-    const bool within = site.bounds.contains(bounds.low) && site.bounds.contains(bounds.high);
-    for (const Shape& piece : pieces(within ? shape : overlap(shape, {site.bounds.ring()}))) {
-        const std::vector<Line> holes(piece.begin() + 1, piece.end());
-        if (cover == Cover::building) {
-            layout.buildings.push_back({piece[0], height, 0, holes, true});
-        } else {
-            layout.areas.push_back({piece[0], cover, 0, holes});
-        }
-    }
-}
-
 // The share of the town's streets on the ground that lie in the shape, by a sample of them.
 double share_of_streets_in(const Shape& shape, const Layout& layout) {
     const Bounds bounds = bounds_of(shape);
@@ -100,9 +89,7 @@ Shape cut_area(const Site& site, const std::vector<NodeList>& outline, Cover cov
     return std::all_of(shape.begin(), shape.end(), is_sliver) ? Shape{} : shape;
 }
 
-void import_area(const Site& site, const OsmObject& object, Layout& layout) {
-    const std::optional<Cover> cover = cover_of(object.tags);
-    if (!cover) return;
+Shape outlined_shape(const Site& site, const OsmObject& object, Cover cover, const Layout& layout) {
     std::vector<NodeList> parts;
     bool lacks_ways = false;
     if (object.nodes.size() > 1) parts.push_back(object.nodes);
@@ -110,10 +97,6 @@ void import_area(const Site& site, const OsmObject& object, Layout& layout) {
         const OsmObject* way = member.kind == OsmKind::way ? site.extract.way(member.id) : nullptr;
         if (way != nullptr && way->nodes.size() > 1) parts.push_back(way->nodes);
         lacks_ways |= member.kind == OsmKind::way && way == nullptr;
-    }
-    if (is_out_of_reach(object.tags)) {
-        ++layout.skipped["building or area above or below the ground"];
-        return;
     }
     // Roles are often wrong, so rings nest by size: each is cut from or added to the larger ones.
     const std::vector<NodeList> outline = joined_lists(parts, true);
@@ -127,9 +110,47 @@ void import_area(const Site& site, const OsmObject& object, Layout& layout) {
         shape = shape.empty() ? next : united(without(shape, next), without(next, shape));
     }
     // All that is left of a lake may be the ring round an island.
-    if (lacks_ways || rings.size() < outline.size()) shape = cut_area(site, outline, *cover, layout);
+    return lacks_ways || rings.size() < outline.size() ? cut_area(site, outline, cover, layout) : shape;
+}
+
+void import_area(const Site& site, const OsmObject& object, const Tags& tags, Layer& dry, Layout& layout) {
+    const bool is_ring = object.nodes.size() > 3 && object.nodes.front() == object.nodes.back() && tags["area"] != "no";
+    const bool pier = is_built_into_water(tags) && (is_ring || object.kind == OsmKind::relation);
+    const std::optional<Cover> cover = pier && !tags.says("building") ? Cover::square : cover_of(tags);
+    if (!cover) return;
+    if (!pier && is_out_of_reach(tags)) {
+        ++layout.skipped["building or area above or below the ground"];
+        return;
+    }
+    const Shape shape = outlined_shape(site, object, *cover, layout);
     if (shape.empty()) ++layout.skipped["building or area with too little of its outline in the map"];
-    add_shape(site, shape, *cover, building_height(object.tags), layout);
+    add_shape(site, shape, *cover, building_height(tags), layout);
+    if (pier) dry.add(overlap(shape, {site.bounds.ring()}), 0);
+}
+
+// Older data has a multipolygon's tags on its ways, as well or instead. Those ways are added to `outlines`, as they
+// are not areas of their own.
+Tags multipolygon_tags(const Extract& extract, const OsmObject& relation, std::set<OsmId>& outlines) {
+    std::array<std::vector<const OsmObject*>, 2> ways;
+    auto& [outer, inner] = ways;
+    for (const OsmMember& member : relation.members) {
+        const OsmObject* way = member.kind == OsmKind::way ? extract.way(member.id) : nullptr;
+        if (way != nullptr && cover_of(way->tags)) (member.role == "inner" ? inner : outer).push_back(way);
+    }
+    Tags tags = relation.tags;
+    // A relation that is something else, such as a school, only borrows their outlines.
+    const bool bare =
+        tags.first_of({"amenity", "landuse", "leisure", "natural", "man_made", "place", "boundary"}).empty();
+    const std::optional<Cover> cover =
+        !cover_of(tags) && bare && !outer.empty() ? cover_of(outer[0]->tags) : cover_of(tags);
+    std::erase_if(outer, [&](const OsmObject* way) { return cover_of(way->tags) != cover; });
+    if (outer.empty()) return tags;
+    tags.add(outer[0]->tags);
+    for (const OsmObject* way : outer) outlines.insert(way->id);
+    for (const OsmObject* way : inner) {
+        if (way->tags.is_part_of(outer[0]->tags)) outlines.insert(way->id);
+    }
+    return tags;
 }
 
 // Where a coastline does not part the sea from the town, it is only a shore.
@@ -149,12 +170,34 @@ void import_sea(const Site& site, Layout& layout) {
 
 }  // namespace
 
-void import_areas(const Site& site, Layout& layout) {
-    for (const OsmObject& way : site.extract.ways) import_area(site, way, layout);
-    for (const OsmObject& relation : site.extract.relations) {
-        if (relation.tags["type"] == "multipolygon") import_area(site, relation, layout);
+void add_shape(const Site& site, const Shape& shape, Cover cover, double height, Layout& layout) {
+    const Bounds bounds = bounds_of(shape);
+    const bool within = site.bounds.contains(bounds.low) && site.bounds.contains(bounds.high);
+    for (const Shape& piece : pieces(within ? shape : overlap(shape, {site.bounds.ring()}))) {
+        const std::vector<Line> holes(piece.begin() + 1, piece.end());
+        if (cover == Cover::building) {
+            layout.buildings.push_back({piece[0], height, 0, holes, true});
+        } else {
+            layout.areas.push_back({piece[0], cover, 0, holes});
+        }
     }
+}
+
+void import_areas(const Site& site, Layout& layout) {
+    std::set<OsmId> outlines;
+    std::vector<std::pair<const OsmObject*, Tags>> multipolygons;
+    for (const OsmObject& relation : site.extract.relations) {
+        if (relation.tags["type"] == "multipolygon")
+            multipolygons.emplace_back(&relation, multipolygon_tags(site.extract, relation, outlines));
+    }
+    Layer dry;
+    for (const OsmObject& way : site.extract.ways) {
+        if (!outlines.contains(way.id)) import_area(site, way, way.tags, dry, layout);
+    }
+    for (const auto& [relation, tags] : multipolygons) import_area(site, *relation, tags, dry, layout);
     import_sea(site, layout);
+    import_waterways(site, layout);
+    import_piers(site, std::move(dry), layout);
 }
 
 }  // namespace borough::bake

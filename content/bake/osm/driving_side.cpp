@@ -1,7 +1,8 @@
-// What the streets themselves say of the driving side.
+// What a file itself says of the driving side.
 
 #include "content/bake/geometry/graphs.hpp"
 #include "content/bake/osm/import.hpp"
+#include "content/bake/osm/values.hpp"
 
 namespace borough::bake {
 namespace {
@@ -51,15 +52,70 @@ void count_dual_carriageways(const Site& site, SideVotes& votes) {
     }
 }
 
+std::optional<Side> clear_winner(SideVotes& votes, double least) {
+    const auto [less, more] = std::minmax(votes[Side::left], votes[Side::right]);
+    if (more < least || more < 3 * less) return std::nullopt;
+    return votes[Side::left] > votes[Side::right] ? Side::left : Side::right;
+}
+
+// The tag marks exceptions to a country's rule, so it takes most of the streets to speak for the map.
+std::optional<Side> side_tagged_on_streets(const Site& site) {
+    SideVotes votes;
+    double streets = 0;
+    for (const OsmObject& way : site.extract.ways) {
+        if (!way.tags.says("highway")) continue;
+        const std::string_view side = way.tags["driving_side"];
+        if (is_one_of(side, {"left", "right"})) ++votes[side == "left" ? Side::left : Side::right];
+        ++streets;
+    }
+    return clear_winner(votes, std::max(streets / 2, 1.0));
+}
+
+// The code in an address, or in a limit such as ZM:urban. Empty if there is none.
+std::string country_of(const Tags& tags) {
+    std::string_view code = tags.first_of({"addr:country", "is_in:country_code"});
+    for (const std::string_view key :
+         {"maxspeed", "maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic"}) {
+        if (code.empty() && tags[key].find(':') == 2) code = tags[key].substr(0, 2);
+    }
+    return code.size() == 2 ? as_keyword(code) : "";
+}
+
+std::optional<Side> side_of_named_countries(const Site& site) {
+    const std::vector<std::string_view> keep_left = list_items(
+        "ag ai au bb bd bm bn bs bt bw cc ck cx cy dm fj fk gb gd gg gy hk id ie im in je jm jp ke ki kn ky lc lk ls "
+        "mo "
+        "ms mt mu mv mw my mz na nf np nr nu nz pg pk pn sb sc sg sh sr sz tc th tk tl to tt tv tz ug uk vc vg vi ws "
+        "za "
+        "zm zw",
+        ' ');
+    SideVotes votes;
+    for (const std::vector<OsmObject>* objects : {&site.extract.tagged_nodes, &site.extract.ways}) {
+        for (const OsmObject& object : *objects) {
+            const std::string country = country_of(object.tags);
+            const GeoPoint* place = site.extract.place_of(object.nodes.empty() ? object.id : object.nodes[0]);
+            if (!country.empty() && place != nullptr && site.bounds.contains(site.plane.place(*place)))
+                ++votes[std::ranges::count(keep_left, country) > 0 ? Side::left : Side::right];
+        }
+    }
+    return clear_winner(votes, 1);
+}
+
 }  // namespace
 
 std::optional<Side> side_shown_by_streets(const Site& site) {
     SideVotes votes;
     count_roundabouts(site, votes);
     count_dual_carriageways(site, votes);
-    const auto [less, more] = std::minmax(votes[Side::left], votes[Side::right]);
-    if (more < least_evidence || more < 3 * less) return std::nullopt;
-    return votes[Side::left] > votes[Side::right] ? Side::left : Side::right;
+    return clear_winner(votes, least_evidence);
+}
+
+Side choose_driving_side(const Site& site) {
+    const GeoPoint origin = site.plane.origin();
+    std::optional<Side> side = side_tagged_on_streets(site);
+    if (!side && driving_side_is_doubtful(origin)) side = side_shown_by_streets(site);
+    if (!side && driving_side_is_doubtful(origin)) side = side_of_named_countries(site);
+    return side.value_or(driving_side(origin));
 }
 
 }  // namespace borough::bake

@@ -15,14 +15,22 @@ const T* with_id(const std::vector<T>& objects, OsmId id) {
     return found != objects.end() && found->id == id ? &*found : nullptr;
 }
 
-// Returns how many were deleted.
-template <class T>
-uint32_t keep_latest(std::vector<T>& objects) {
+// Returns how many were deleted. A repeat of one version, or one that has no version, is given to `merge`.
+template <class T, class Merge>
+uint32_t keep_latest(std::vector<T>& objects, Merge merge) {
     std::stable_sort(objects.begin(), objects.end(),
                      [](const T& a, const T& b) { return std::pair(a.id, a.version) < std::pair(b.id, b.version); });
-    objects.erase(objects.begin(), std::unique(objects.rbegin(), objects.rend(), [](const T& a, const T& b) {
-                                       return a.id == b.id;
-                                   }).base());
+    size_t kept = 0;
+    for (T& object : objects) {
+        if (kept == 0 || objects[kept - 1].id != object.id) {
+            ++kept;
+        } else if (T& earlier = objects[kept - 1]; earlier.version == 0 || earlier.version == object.version) {
+            object.deleted |= earlier.deleted && earlier.version == object.version;
+            merge(earlier, object);
+        }
+        if (&objects[kept - 1] != &object) objects[kept - 1] = std::move(object);
+    }
+    objects.resize(kept);
     return static_cast<uint32_t>(std::erase_if(objects, [](const T& object) { return object.deleted; }));
 }
 
@@ -49,8 +57,9 @@ public:
     explicit ExtractBuilder(const std::optional<GeoBox>& box) : box_(box) {}
 
     void take_node(OsmObject& node) {
-        if (!node.deleted && (!node.place || (box_ && !near_box(*box_, *node.place)))) return;
-        made.nodes.push_back({node.id, node.version, node.deleted, node.place.value_or(GeoPoint{})});
+        if (!node.deleted && node.place && box_ && !near_box(*box_, *node.place)) return;
+        if (node.deleted || node.place)
+            made.nodes.push_back({node.id, node.version, node.deleted, node.place.value_or(GeoPoint{})});
         if (node.tags.size() > 0) keep(node, made.tagged_nodes);
         if (made.nodes.size() > max_osm_nodes) too_large();
     }
@@ -58,23 +67,62 @@ public:
     // With a box, the nodes must have been finished.
     void take_other(OsmObject& object) {
         if (object.kind == OsmKind::relation) {
-            if (object.deleted || is_one_of(object.tags["type"], {"multipolygon", "restriction"}))
+            const std::string_view type = object.tags["type"];
+            if (object.deleted || object.tags.size() == 0 || type == "multipolygon" || type.starts_with("restriction"))
                 keep(object, made.relations);
-        } else if (!box_ || object.deleted ||
+        } else if (!box_ || object.deleted || object.nodes.empty() ||
                    std::any_of(object.nodes.begin(), object.nodes.end(), [&](OsmId id) { return made.place_of(id); })) {
             keep(object, made.ways);
         }
     }
 
     void finish_nodes() {
-        made.deleted += keep_latest(made.nodes);
-        keep_latest(made.tagged_nodes);
-        std::erase_if(made.tagged_nodes, [&](const OsmObject& node) { return made.place_of(node.id) == nullptr; });
+        const auto later_counts = [](const auto&, auto&) {};
+        made.deleted += keep_latest(made.nodes, later_counts);
+        keep_latest(made.tagged_nodes, later_counts);
+        std::erase_if(made.tagged_nodes, [&](const OsmObject& tagged) {
+            const Extract::Node* node = with_id(made.nodes, tagged.id);
+            return node == nullptr || (tagged.version != 0 && tagged.version < node->version);
+        });
+    }
+
+    void finish_others() {
+        name_nodes_by_place();
+        const auto merge = [&](OsmObject& earlier, OsmObject& later) { fill_in(later, earlier); };
+        made.deleted += keep_latest(made.ways, merge) + keep_latest(made.relations, merge);
     }
 
     Extract made;
 
 private:
+    // Overpass prints an object once for each part of a query, and each time perhaps only its tags or its nodes.
+    void fill_in(OsmObject& later, OsmObject& earlier) const {
+        const auto fullness = [&](const OsmObject& object) {
+            const auto placed = std::ranges::count_if(object.nodes, [&](OsmId id) { return made.place_of(id); });
+            return std::tuple(placed > 1, object.tags.size() > 0 && placed > 1, placed);
+        };
+        if (!earlier.nodes.empty() && (later.nodes.empty() || fullness(later) < fullness(earlier)))
+            later.nodes = std::move(earlier.nodes);
+        if (later.members.empty()) later.members = std::move(earlier.members);
+        if (later.tags.size() == 0) later.tags = std::move(earlier.tags);
+    }
+
+    // So that a way which comes without the ids of its nodes still meets those that have them.
+    void name_nodes_by_place() {
+        const OsmId last_made_up = id_for_place({180, 90});
+        if (made.nodes.empty() || made.nodes.front().id > last_made_up) return;
+        std::map<OsmId, OsmId> real_ids;
+        for (const Extract::Node& node : made.nodes) {
+            const OsmId made_up = id_for_place(node.place);
+            if (node.id > last_made_up && made.place_of(made_up) != nullptr) real_ids.emplace(made_up, node.id);
+        }
+        for (OsmObject& way : made.ways) {
+            for (OsmId& node : way.nodes) {
+                if (const auto real = real_ids.find(node); real != real_ids.end()) node = real->second;
+            }
+        }
+    }
+
     void keep(OsmObject& object, std::vector<OsmObject>& list) {
         references_ += object.nodes.size() + 8 * (1 + object.members.size() + object.tags.size());
         if (references_ > max_osm_references) too_large();
@@ -89,6 +137,20 @@ private:
 };
 
 }  // namespace
+
+OsmId id_for_place(GeoPoint place) {
+    constexpr int64_t latitudes = 1'800'000'001;
+    return unknown_node + 1 + std::llround((place.longitude + 180) * 1e7) * latitudes +
+           std::llround((place.latitude + 90) * 1e7);
+}
+
+void Tags::add(std::string_view key, std::string_view value) { items_.emplace_back(trimmed(key), trimmed(value)); }
+
+bool Tags::is_part_of(const Tags& other) const {
+    constexpr size_t most_compared = 100;  // each costs a search
+    return size() <= most_compared &&
+           std::ranges::all_of(items_, [&](const auto& item) { return other[item.first] == item.second; });
+}
 
 std::string_view Tags::operator[](std::string_view key) const {
     const auto found = std::find_if(items_.begin(), items_.end(), [&](const auto& item) { return item.first == key; });
@@ -131,7 +193,7 @@ Result<Extract> read_extract(const std::string& path, const std::optional<GeoBox
     } catch (const std::exception& error) {
         return Error{"it is cut short or damaged: " + in_quotes(error.what())};
     }
-    builder.made.deleted += keep_latest(builder.made.ways) + keep_latest(builder.made.relations);
+    builder.finish_others();
     return std::move(builder.made);
 }
 

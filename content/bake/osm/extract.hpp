@@ -22,7 +22,9 @@ struct GeoPoint {
 
 class Tags {
 public:
-    void add(std::string_view key, std::string_view value) { items_.emplace_back(key, value); }
+    void add(std::string_view key, std::string_view value);
+    // Where both have a key, its own value counts.
+    void add(const Tags& more) { items_.insert(items_.end(), more.items_.begin(), more.items_.end()); }
     size_t size() const { return items_.size(); }
     // Empty if there is no such tag.
     std::string_view operator[](std::string_view key) const;
@@ -30,6 +32,8 @@ public:
     std::string_view first_of(std::initializer_list<std::string_view> keys) const;
     // Whether the tag is there and is not "no".
     bool says(std::string_view key) const { return !(*this)[key].empty() && (*this)[key] != "no"; }
+    // Whether the other has each of these tags.
+    bool is_part_of(const Tags& other) const;
 
 private:
     std::vector<std::pair<std::string, std::string>> items_;
@@ -56,7 +60,11 @@ struct OsmObject {
     std::vector<OsmMember> members;
 };
 
-// Each list is in order of id, with the latest of any repeats and nothing that was deleted.
+// A node that a file gives by its place alone is named after that place, far below any real id.
+OsmId id_for_place(GeoPoint place);
+inline constexpr OsmId unknown_node = INT64_MIN;
+
+// Each list is in order of id, with the latest version of each object and nothing that was deleted.
 struct Extract {
     struct Node {
         OsmId id = 0;

@@ -1,6 +1,7 @@
 #include "content/bake/osm/import.hpp"
 
-#include "content/bake/osm/tagging.hpp"
+#include "content/bake/osm/access.hpp"
+#include "content/bake/osm/ways.hpp"
 
 namespace borough::bake {
 namespace {
@@ -46,6 +47,16 @@ void import_nodes(const Site& site, const std::map<OsmId, Level>& levels, Layout
     }
 }
 
+void count_unreadable_tags(const Extract& extract, Layout& layout) {
+    for (const std::vector<OsmObject>* objects : {&extract.ways, &extract.relations}) {
+        for (const OsmObject& object : *objects) {
+            const bool used = !object.tags.first_of({"highway", "building", "barrier", "waterway"}).empty();
+            if (const int count = used ? count_unreadable_values(object.tags) : 0; count > 0)
+                layout.skipped["height, width or speed limit that cannot be read"] += count;
+        }
+    }
+}
+
 }  // namespace
 
 Result<Layout> import_osm(const std::string& path, const std::optional<GeoBox>& box) {
@@ -56,16 +67,20 @@ Result<Layout> import_osm(const std::string& path, const std::optional<GeoBox>& 
 
     const GeoPoint origin = site->plane.origin();
     Layout layout{.bounds = site->bounds.grown(edge_margin), .infer = true};
-    const std::optional<Side> shown = driving_side_is_doubtful(origin) ? side_shown_by_streets(*site) : std::nullopt;
-    layout.facts = {.drive_on = shown.value_or(driving_side(origin)),
+    layout.facts = {.drive_on = choose_driving_side(*site),
                     .credit = Text<128>::of("© OpenStreetMap contributors, ODbL 1.0, openstreetmap.org/copyright"),
                     .on_earth = true,
                     .latitude = static_cast<int32_t>(std::lround(origin.latitude * 1e7)),
                     .longitude = static_cast<int32_t>(std::lround(origin.longitude * 1e7))};
     layout.skipped["object marked as deleted"] = extract->deleted;
-    import_nodes(*site, import_ways(*site, layout), layout);
+    const PlacedWays ways = import_ways(*site, layout);
+    import_restrictions(*site, ways, layout);
+    import_signs(*site, ways, layout);
+    import_nodes(*site, ways.levels, layout);
     import_areas(*site, layout);
+    clear_medians(ways, layout);
     import_barriers(*site, layout);
+    count_unreadable_tags(*extract, layout);
     if (layout.streets.empty()) return Error{"it has no streets that are open to cars"};
     return layout;
 }

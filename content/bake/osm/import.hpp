@@ -15,6 +15,7 @@ struct Site {
     const Extract& extract;
     TangentPlane plane;
     Bounds bounds;
+    bool boxed = false;  // the user chose its edge
 
     // The stretches of a way whose nodes are all in the file.
     std::vector<std::vector<OsmId>> runs(const std::vector<OsmId>& nodes) const;
@@ -25,12 +26,18 @@ struct Site {
 
 // Its streets set its size, less any that are strays far from the rest.
 Result<Site> choose_site(const Extract& extract, const std::optional<GeoBox>& box);
-// Streets, footpaths and turn rules. Returns the level of each of their nodes that is not on the ground.
-std::map<OsmId, Level> import_ways(const Site& site, Layout& layout);
+// From what the file says, or else from where it is.
+Side choose_driving_side(const Site& site);
 // From its roundabouts and dual carriageways, if there are enough and they agree.
 std::optional<Side> side_shown_by_streets(const Site& site);
 // Buildings, squares, parks, water and the sea. It needs the streets.
 void import_areas(const Site& site, Layout& layout);
+// Adds the part that is within the site.
+void add_shape(const Site& site, const Shape& shape, Cover cover, double height, Layout& layout);
+// Rivers that are mapped as lines. It needs the other water.
+void import_waterways(const Site& site, Layout& layout);
+// Takes piers and the like out of all the water. `dry` has those that are mapped as areas.
+void import_piers(const Site& site, Layer dry, Layout& layout);
 
 // An extract's edge cuts buildings, lakes and coasts open, and these two close them again.
 // The area within the pieces of an outline, with each loose end joined straight to the nearest other.

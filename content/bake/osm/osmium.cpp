@@ -20,15 +20,21 @@ OsmKind kind_of_item(osmium::item_type type) {
     return type == osmium::item_type::way ? OsmKind::way : OsmKind::relation;
 }
 
-OsmObject converted(const osmium::OSMObject& from) {
+std::optional<GeoPoint> place_from(osmium::Location location) {
+    return location.valid() ? std::optional(GeoPoint{location.lon(), location.lat()}) : std::nullopt;
+}
+
+// The places that a way holds are given to `take` as nodes.
+OsmObject converted(const osmium::OSMObject& from, const OsmSink& take) {
     OsmObject object{kind_of_item(from.type()), from.id(), from.version(), from.deleted()};
     for (const osmium::Tag& tag : from.tags()) object.tags.add(tag.key(), tag.value());
     if (object.kind == OsmKind::node) {
-        const osmium::Location place = static_cast<const osmium::Node&>(from).location();
-        if (place.valid()) object.place = {place.lon(), place.lat()};
+        object.place = place_from(static_cast<const osmium::Node&>(from).location());
     } else if (object.kind == OsmKind::way) {
-        for (const osmium::NodeRef& node : static_cast<const osmium::Way&>(from).nodes())
+        for (const osmium::NodeRef& node : static_cast<const osmium::Way&>(from).nodes()) {
             object.nodes.push_back(node.ref());
+            if (OsmObject inner{.id = node.ref(), .place = place_from(node.location())}; inner.place) take(inner);
+        }
     } else {
         for (const osmium::RelationMember& member : static_cast<const osmium::Relation&>(from).members())
             object.members.push_back({kind_of_item(member.type()), member.ref(), member.role()});
@@ -43,7 +49,7 @@ void read_pbf(const std::string& path, const OsmSink& take) {
     osmium::io::Reader reader(osmium::io::File(local_path(path), "pbf"), osmium::osm_entity_bits::nwr, pool);
     while (const osmium::memory::Buffer buffer = reader.read()) {
         for (const osmium::OSMObject& stored : buffer.select<osmium::OSMObject>()) {
-            OsmObject object = converted(stored);
+            OsmObject object = converted(stored, take);
             take(object);
         }
     }

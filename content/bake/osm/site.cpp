@@ -127,7 +127,8 @@ Result<Site> choose_site(const Extract& extract, const std::optional<GeoBox>& bo
     const Bounds limit = box_bounds(plane, box);
     const Bounds town = town_bounds({extract, plane, limit}, streets).grown(site_margin);
     return Site{extract, plane,
-                Bounds::of(cropped(cropped(town.ring(), limit), Bounds::around({}, max_coordinate - 1)))};
+                Bounds::of(cropped(cropped(town.ring(), limit), Bounds::around({}, max_coordinate - 1))),
+                box.has_value()};
 }
 
 }  // namespace borough::bake

@@ -1,6 +1,8 @@
 #include "content/bake/osm/tagging.hpp"
 
-#include <charconv>
+#include "content/bake/osm/access.hpp"
+#include "content/bake/osm/lane_tags.hpp"
+#include "content/bake/osm/values.hpp"
 
 namespace borough::bake {
 namespace {
@@ -23,23 +25,6 @@ constexpr std::array<StreetClass, 10> street_classes{{{"motorway", Rank::motorwa
                                                       {"living_street", Rank::service, 15, 2.75},
                                                       {"service", Rank::service, 20, 2.75}}};
 
-// The number that a value starts with, as in "30 mph" or "2;3".
-std::optional<double> leading_number(std::string_view value) {
-    double number = 0;
-    const bool read = std::from_chars(value.data(), value.data() + value.size(), number).ec == std::errc{};
-    return read && std::isfinite(number) ? std::optional(number) : std::nullopt;
-}
-
-std::optional<double> length_in_metres(std::string_view value) {
-    const std::optional<double> number = leading_number(value);
-    const bool feet = value.find('\'') != std::string_view::npos || value.ends_with("ft");
-    return number && feet ? *number * 0.3048 : number;
-}
-
-int whole_number(std::string_view value, int otherwise) {
-    return static_cast<int>(std::clamp(leading_number(value).value_or(otherwise), -100.0, 100.0));
-}
-
 bool is_passage(const Tags& tags) {
     return is_one_of(tags["tunnel"], {"building_passage", "passage", "covered", "avalanche_protector"}) ||
            (tags.says("covered") && !tags.says("tunnel"));
@@ -53,19 +38,8 @@ Level level_of(const Tags& tags, bool on_foot) {
     return static_cast<Level>(below ? std::min(layer, -1) : 0);
 }
 
-void read_lanes(const Tags& tags, bool one_way, Street& street) {
-    const int usual =
-        one_way && street.rank >= Rank::primary && !tags["highway"].ends_with("_link") && !street.roundabout ? 2 : 1;
-    const int total = whole_number(tags["lanes"], one_way ? usual : 2) - whole_number(tags["lanes:both_ways"], 0);
-    const int backward =
-        whole_number(tags["lanes:backward"], total - whole_number(tags["lanes:forward"], total - total / 2));
-    street.lanes_backward = one_way ? 0 : std::clamp(backward, 1, max_lanes);
-    street.lanes_forward =
-        std::clamp(one_way ? total : whole_number(tags["lanes:forward"], total - backward), 1, max_lanes);
-    if (!one_way && total == 1) street.lane_width = 2.75;
-}
-
-void read_pavements(const Tags& tags, bool reversed, Street& street) {
+void read_pavements(const Tags& tags, Side drive_on, Highway& way) {
+    Street& street = *way.street;
     const bool barred =
         street.rank == Rank::motorway || tags["motorroad"] == "yes" || street.level < 0 || tags["foot"] == "no";
     const auto width = [&](std::string_view side, std::string_view other, std::string_view key) {
@@ -75,42 +49,50 @@ void read_pavements(const Tags& tags, bool reversed, Street& street) {
     };
     street.pavement_left = width("left", "right", "sidewalk:left");
     street.pavement_right = width("right", "left", "sidewalk:right");
-    if (reversed) std::swap(street.pavement_left, street.pavement_right);
+    if (way.reversed) std::swap(street.pavement_left, street.pavement_right);
     street.cars_only = street.pavement_left + street.pavement_right == 0 && (barred || street.rank >= Rank::primary);
+
+    const std::string_view offside = (drive_on == Side::right) != way.reversed ? "sidewalk:left" : "sidewalk:right";
+    way.offside_pavement_guessed =
+        tags.first_of({offside, "sidewalk:both"}).empty() && is_one_of(tags["sidewalk"], {"", "yes", "separate"});
 }
 
-Street read_street(const Tags& tags, const StreetClass& kind, bool reversed) {
-    Street street{.lane_width = kind.lane_width,
-                  .level = level_of(tags, false),
-                  .rank = kind.rank,
-                  .roundabout = is_one_of(tags["junction"], {"roundabout", "circular"})};
-    const bool implied = (street.roundabout || kind.rank == Rank::motorway) && tags["oneway"] != "no";
-    read_lanes(tags, implied || reversed || is_one_of(tags["oneway"], {"yes", "true", "1"}), street);
+// Leaves the way without a street if cars may go in neither direction.
+void read_street(const Tags& tags, const StreetClass& kind, Side drive_on, Highway& way) {
+    const std::array<CarLanes, 2> lanes = read_car_lanes(tags, kind.rank, drive_on);
+    if (lanes[0].count + lanes[1].count == 0) return;
+    way.reversed = lanes[0].count == 0;
+    way.arrows_misfit = lanes[0].arrows_misfit || lanes[1].arrows_misfit;
+    const CarLanes& forward = lanes[way.reversed ? 1 : 0];
+    const CarLanes& backward = lanes[way.reversed ? 0 : 1];
+
     const double usual =
         tags["highway"].ends_with("_link") ? std::min(kind.speed_limit_kmh, 60.0) : kind.speed_limit_kmh;
-    street.speed_limit_kmh =
-        speed_limit_kmh(tags.first_of({"maxspeed", "maxspeed:forward", "maxspeed:type"})).value_or(usual);
-    read_pavements(tags, reversed, street);
-    return street;
+    const double limit =
+        read_speed_limit(tags, way.reversed ? ":backward" : ":forward", forward, kind.rank).value_or(usual);
+    const double limit_back = read_speed_limit(tags, ":backward", backward, kind.rank).value_or(usual);
+    const bool single_track = backward.count > 0 && whole_number(tags["lanes"], 0) == 1;
+    way.street = {.lanes_forward = forward.count,
+                  .lanes_backward = backward.count,
+                  .lane_width = single_track ? 2.75 : kind.lane_width,
+                  .speed_limit_kmh = limit,
+                  .level = level_of(tags, false),
+                  .rank = kind.rank,
+                  .roundabout = is_one_of(tags["junction"], {"roundabout", "circular"}),
+                  .speed_limit_backward_kmh = backward.count > 0 && limit_back != limit ? limit_back : 0,
+                  .arrows_forward = forward.arrows,
+                  .arrows_backward = backward.arrows};
+    read_pavements(tags, drive_on, way);
 }
 
-bool open_to_cars(const Tags& tags) {
-    const std::string_view access = tags.first_of({"motorcar", "motor_vehicle", "vehicle", "access"});
-    const bool minor = tags["highway"] == "service" && (tags.says("tunnel") || tags.says("covered") ||
-                                                        (tags.says("service") && tags["service"] != "alley"));
-    return !minor && !is_one_of(access, {"no", "private", "agricultural", "forestry", "bus", "psv", "emergency",
-                                         "military", "permit"});
-}
-
-bool open_to_people(const Tags& tags) {
-    if (!tags["foot"].empty()) return !is_one_of(tags["foot"], {"no", "use_sidepath"});
-    return tags["access"] != "no" &&
-           !is_one_of(tags["highway"], {"cycleway", "bridleway", "busway", "motorway", "motorway_link"});
+bool is_driveway(const Tags& tags) {
+    return tags["highway"] == "service" &&
+           (tags.says("tunnel") || tags.says("covered") || (tags.says("service") && tags["service"] != "alley"));
 }
 
 }  // namespace
 
-Highway read_highway(const Tags& tags) {
+Highway read_highway(const Tags& tags, Side drive_on) {
     std::string_view name = tags["highway"];
     if (name.ends_with("_link")) name.remove_suffix(5);
     const auto kind = std::find_if(street_classes.begin(), street_classes.end(),
@@ -118,18 +100,21 @@ Highway read_highway(const Tags& tags) {
     const bool for_cars = kind != street_classes.end();
     if (!for_cars && !is_one_of(name, {"footway", "path", "pedestrian", "steps", "track", "cycleway", "bridleway",
                                        "busway", "corridor"}))
-        return {.left_out = "way that is no street or path, or is not built"};
-    if (tags["area"] == "yes") return {.left_out = "street mapped as an area"};
+        return {.no_footpath = "way that is no street or path, or is not built"};
+    if (tags["area"] == "yes") return {.no_footpath = "street mapped as an area"};
 
-    Highway way{.reversed = is_one_of(tags["oneway"], {"-1", "reverse"})};
-    if (for_cars && open_to_cars(tags)) way.street = read_street(tags, *kind, way.reversed);
+    Highway way;
+    if (for_cars && !is_driveway(tags)) read_street(tags, *kind, drive_on, way);
+    if (for_cars && !way.street)
+        way.no_street = is_driveway(tags) ? "driveway, parking aisle or covered service road"
+                                          : "street that access tags close to cars";
     const Level level = level_of(tags, true);
     const bool upstairs =
         level == 0 && whole_number(tags["level"], 0) != 0 && name != "steps" && !is_passage(tags) && tags.says("layer");
     if (name == "corridor" || tags.says("indoor") || upstairs || (for_cars && level < 0)) {
-        way.left_out = "way that is indoors or serves a basement";
-    } else if (!open_to_people(tags)) {
-        way.left_out = "way that is closed to cars and people";
+        way.no_footpath = "way that is indoors or serves a basement";
+    } else if (!admits_people(tags)) {
+        way.no_footpath = "way that is closed to cars and people";
     } else {
         double usual = for_cars ? 3.5 : 2.5;
         if (name == "pedestrian") usual = 6;
@@ -139,28 +124,6 @@ Highway read_highway(const Tags& tags) {
                         .beside_street = tags["footway"] == "sidewalk"};
     }
     return way;
-}
-
-std::optional<double> speed_limit_kmh(std::string_view value) {
-    if (const std::optional<double> number = leading_number(value); number && *number > 0) {
-        const auto in = [&](std::string_view unit) { return value.find(unit) != std::string_view::npos; };
-        double kmh_per_unit = in("knots") ? 1.852 : 1;
-        if (in("mph")) kmh_per_unit = 1.609344;
-        return std::clamp(*number * kmh_per_unit, 5.0, 160.0);
-    }
-    constexpr std::array<std::pair<std::string_view, double>, 9> words{{{"none", 130},
-                                                                        {"walk", 7},
-                                                                        {":living_street", 15},
-                                                                        {"zone30", 30},
-                                                                        {"zone:30", 30},
-                                                                        {":urban", 50},
-                                                                        {":rural", 80},
-                                                                        {":nsl_single", 96},
-                                                                        {":nsl_dual", 112}}};
-    for (const auto& [word, limit] : words) {
-        if (value.ends_with(word)) return limit;
-    }
-    return std::nullopt;
 }
 
 std::optional<Cover> cover_of(const Tags& tags) {
@@ -182,7 +145,9 @@ bool is_out_of_reach(const Tags& tags) {
     if (is_one_of(tags["location"], {"underground", "roof", "rooftop"}) || tags.says("tunnel") || tags.says("indoor"))
         return true;
     const int layer = whole_number(tags["layer"], 0);
-    if (!tags.says("building")) return tags.says("bridge") || (tags["natural"] != "water" && (layer < 0 || layer > 1));
+    // Open water is often put on a low layer, to lie under its bridges.
+    const bool water = cover_of(tags) == Cover::water || tags.says("waterway");
+    if (!tags.says("building")) return tags.says("bridge") || (!water && (layer < 0 || layer > 1));
     return is_one_of(tags["building"], {"roof", "carport", "bridge", "canopy"}) ||
            whole_number(tags["building:min_level"], 0) > 0 || length_in_metres(tags["min_height"]).value_or(0) > 2 ||
            (layer < 0 && whole_number(tags["building:levels"], 0) <= 0);
@@ -190,8 +155,8 @@ bool is_out_of_reach(const Tags& tags) {
 
 double building_height(const Tags& tags) {
     const int usual = is_one_of(tags["building"], {"garage", "garages", "shed", "hut", "kiosk", "service"}) ? 1 : 3;
-    return std::clamp(length_in_metres(tags["height"]).value_or(3.2 * whole_number(tags["building:levels"], usual)),
-                      2.5, 1000.0);
+    const std::optional<double> height = length_in_metres(tags.first_of({"height", "building:height", "est_height"}));
+    return std::max(height.value_or(3.2 * whole_number(tags["building:levels"], usual)), 2.5);
 }
 
 std::optional<double> barrier_height(const Tags& tags) {
@@ -211,16 +176,25 @@ std::string_view prop_kind_of(const Tags& tags) {
     return tags["amenity"] == "waste_basket" ? "bin" : "";
 }
 
-bool is_gate(const Tags& tags) {
-    return is_one_of(tags["barrier"],
-                     {"gate", "swing_gate", "sliding_gate", "wicket_gate", "kissing_gate", "hampshire_gate"});
+std::optional<double> waterway_width(const Tags& tags) {
+    const std::string_view kind = tags["waterway"];
+    if (!is_one_of(kind, {"river", "canal", "tidal_channel", "stream", "ditch", "drain"})) return std::nullopt;
+    double usual = is_one_of(kind, {"ditch", "drain"}) ? 1 : 10;
+    if (kind == "stream") usual = 2;
+    return std::max(length_in_metres(tags.first_of({"width", "est_width"})).value_or(usual), 0.5);
 }
 
-bool stops_cars(const Tags& node_tags) {
-    const std::string_view access = node_tags.first_of({"motorcar", "motor_vehicle", "vehicle", "access"});
-    if (is_one_of(access, {"yes", "permissive", "designated", "destination"})) return false;
-    return is_gate(node_tags) || is_one_of(node_tags["barrier"], {"bollard", "block", "cycle_barrier", "jersey_barrier",
-                                                                  "chain", "planter", "lift_gate"});
+bool is_built_into_water(const Tags& tags) {
+    return is_one_of(tags["man_made"], {"pier", "quay", "breakwater", "groyne"}) || tags["waterway"] == "dam";
+}
+
+int count_unreadable_values(const Tags& tags) {
+    int count = 0;
+    for (const std::string_view key : {"height", "width"})
+        count += tags[key].empty() || length_in_metres(tags[key]) ? 0 : 1;
+    for (const std::string_view key : {"maxspeed", "maxspeed:forward", "maxspeed:backward"})
+        count += is_one_of(tags[key], {"", "signals", "variable"}) || speed_limit_kmh(tags[key]) ? 0 : 1;
+    return count;
 }
 
 }  // namespace borough::bake

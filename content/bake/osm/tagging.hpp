@@ -12,11 +12,13 @@ struct Highway {
     std::optional<Street> street;
     bool reversed = false;  // is one-way against the order of its nodes
     std::optional<Footpath> footpath;
-    std::string_view left_out;
+    std::string_view no_street;  // why not, if it is of a kind for cars
+    std::string_view no_footpath;
+    bool offside_pavement_guessed = false;  // no tag gives one on the side of oncoming traffic
+    bool arrows_misfit = false;
 };
 
-Highway read_highway(const Tags& tags);
-std::optional<double> speed_limit_kmh(std::string_view value);
+Highway read_highway(const Tags& tags, Side drive_on = Side::right);
 // Of a closed way or a multipolygon.
 std::optional<Cover> cover_of(const Tags& tags);
 // Whether it is not at ground level, or is only a roof.
@@ -26,7 +28,11 @@ double building_height(const Tags& tags);
 std::optional<double> barrier_height(const Tags& tags);
 // Empty if the node is no prop.
 std::string_view prop_kind_of(const Tags& tags);
-bool is_gate(const Tags& tags);
-bool stops_cars(const Tags& node_tags);
+// Nothing unless it is water that is mapped as a line.
+std::optional<double> waterway_width(const Tags& tags);
+// A pier, a breakwater or the like.
+bool is_built_into_water(const Tags& tags);
+// Heights, widths and speed limits.
+int count_unreadable_values(const Tags& tags);
 
 }  // namespace borough::bake

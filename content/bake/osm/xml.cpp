@@ -1,5 +1,5 @@
 // OpenStreetMap XML as editors and Overpass write it. libosmium's own parser keeps what JOSM marks as deleted,
-// refuses some of its user ids, and ignores the coordinates that Overpass puts inside ways.
+// refuses some of its user ids, and ignores the coordinates that Overpass puts inside ways and members.
 
 #include <expat.h>
 
@@ -110,20 +110,43 @@ private:
                        text("version").empty() ? 0 : static_cast<uint32_t>(number<int64_t>("version")),
                        text("action") == "delete" || text("visible") == "false", place()};
         }
+        if (depth_ == 4 && member_way_ && name == "nd") add_node(*member_way_);
         if (depth_ != 3 || !object_) return;
-        if (object_->tags.size() + object_->nodes.size() + object_->members.size() > max_object_parts)
-            throw BadInput("it is damaged: " + here() + "an object has over a million parts");
+        check_size(*object_);
         if (name == "tag") object_->tags.add(text("k").substr(0, 255), text("v").substr(0, 255));
-        if (const std::optional<OsmKind> kind = kind_named(text("type")); kind && name == "member")
-            object_->members.push_back({*kind, number<OsmId>("ref"), std::string(text("role").substr(0, 255))});
-        if (name != "nd") return;
-        object_->nodes.push_back(number<OsmId>("ref"));
-        if (OsmObject node{.id = object_->nodes.back(), .place = place()}; node.place) take_(node);
+        if (const std::optional<OsmKind> kind = kind_named(text("type")); kind && name == "member") add_member(*kind);
+        if (name == "nd") add_node(*object_);
+    }
+
+    void check_size(const OsmObject& object) const {
+        if (object.tags.size() + object.nodes.size() + object.members.size() > max_object_parts)
+            throw BadInput("it is damaged: " + here() + "an object has over a million parts");
+    }
+
+    void add_member(OsmKind kind) {
+        const auto id = number<OsmId>("ref");
+        object_->members.push_back({kind, id, std::string(text("role").substr(0, 255))});
+        if (kind == OsmKind::way) member_way_ = {kind, id};
+        if (OsmObject node{.id = id, .place = place()}; kind == OsmKind::node && node.place) take_(node);
+    }
+
+    // It may have an id, a place, both, or neither if it lies outside the box of a query.
+    void add_node(OsmObject& way) {
+        check_size(way);
+        OsmObject node{.id = unknown_node, .place = place()};
+        if (node.place) node.id = id_for_place(*node.place);
+        if (!text("ref").empty()) node.id = number<OsmId>("ref");
+        way.nodes.push_back(node.id);
+        if (node.place) take_(node);
     }
 
     void close() {
         in_remark_ = false;
-        if (--depth_ != 1 || !object_) return;
+        if (--depth_ == 2 && member_way_) {
+            if (!member_way_->nodes.empty()) take_(*member_way_);
+            member_way_.reset();
+        }
+        if (depth_ != 1 || !object_) return;
         take_(*object_);
         object_.reset();
     }
@@ -138,6 +161,7 @@ private:
     std::exception_ptr failure_;
     const char** attributes_ = nullptr;
     std::optional<OsmObject> object_;
+    std::optional<OsmObject> member_way_;
     uint64_t bytes_ = 0;
     int depth_ = 0;
     bool in_remark_ = false;

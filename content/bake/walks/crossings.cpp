@@ -9,6 +9,7 @@ constexpr double crossing_half_width = 1.5;
 constexpr double stop_line_gap = 1;    // before a crossing
 constexpr double waiting_depth = 1.3;  // behind the kerb
 constexpr double refuge_half_width = 1.4;
+constexpr double widest_refuge = 50;
 
 struct CrossingEnd {
     Vec kerb;
@@ -43,7 +44,37 @@ public:
         }
     }
 
+    // Leads people over a median, from one carriageway's crossing to the other's.
+    void join_refuges() {
+        for (const uint32_t refuge : refuges_) {
+            if (!net_.points[refuge].pinned && net_.points[refuge].links.empty()) continue;
+            const auto is_other = [&](uint32_t i) {
+                return i != refuge && refuges_.contains(i) && net_.points[i].pinned;
+            };
+            const uint32_t other =
+                net_.nearest(net_.points[refuge].at, net_.points[refuge].level, widest_refuge, is_other);
+            if (other != nothing) net_.link_if_useful(refuge, other);
+        }
+    }
+
 private:
+    // Where people wait at one end of a crossing: on a walkway, or else in a median that has none.
+    uint32_t landing(const Road& road, Vec at, Vec outward, Level level) {
+        const double reach = 3 + std::max(road.walk_width(1), road.walk_width(-1)) / 2;
+        uint32_t point = net_.attach(at, level, reach, 0.6);
+        const int offside = plan_.drive_on == Side::right ? 1 : -1;
+        if (road.street.lanes_backward > 0 || road.walk_width(offside) > 0) return point;
+        if (cross(road.course.direction(road.course.project(at).along), outward) * offside < 0) return point;
+        if (point == nothing) {
+            const double room = net_.clearance(at, at, level, 1.5);
+            const bool faces_road = net_.ground.kerbs.clearance(at, at + outward * widest_refuge, level, 0.1) < 0.1;
+            if (!faces_road || room < 0.6 || !net_.standable(at, level)) return nothing;
+            point = net_.add({at, room, level});
+        }
+        refuges_.insert(point);
+        return point;
+    }
+
     // Goes on over a strip that is too narrow to wait on.
     std::optional<CrossingEnd> find_end(Vec from, Vec outward, Level level) const {
         constexpr double step = 0.25;
@@ -113,10 +144,8 @@ private:
         const auto left = find_end(pose.at, left_of(pose.direction), level);
         const auto right = find_end(pose.at, -left_of(pose.direction), level);
         if (!left || !right || placed_.clearance(left->kerb, right->kerb, level, 3) < 3) return false;
-        const double reach =
-            3 + std::max(plan_.roads[arm.road].walk_width(1), plan_.roads[arm.road].walk_width(-1)) / 2;
-        const uint32_t from = net_.attach(left->waiting, level, reach, 0.6);
-        const uint32_t to = net_.attach(right->waiting, level, reach, 0.6);
+        const uint32_t from = landing(plan_.roads[arm.road], left->waiting, left_of(pose.direction), level);
+        const uint32_t to = landing(plan_.roads[arm.road], right->waiting, -left_of(pose.direction), level);
         if (from == nothing || to == nothing || from == to) return false;
 
         const Vec a = net_.points[from].at;
@@ -138,6 +167,7 @@ private:
     WalkNet& net_;
     Segments roads_;
     Segments placed_;
+    std::set<uint32_t> refuges_;
 };
 
 }  // namespace
@@ -145,6 +175,7 @@ private:
 void add_crossings(RoadPlan& plan, WalkNet& net) {
     CrossingPlacer placer(plan, net);
     for (uint32_t i = 0; i < plan.junctions.size(); ++i) placer.place_at(i);
+    placer.join_refuges();
 }
 
 }  // namespace borough::bake

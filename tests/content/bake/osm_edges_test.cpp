@@ -10,12 +10,6 @@ namespace {
 
 double area_of(const Line& ring) { return std::abs(signed_area(ring)); }
 
-bool is_under_water(const Layout& layout, Vec at) {
-    return std::any_of(layout.areas.begin(), layout.areas.end(), [&](const Area& area) {
-        return area.kind == Cover::water && contains(shape_of(area.points, area.holes), at);
-    });
-}
-
 std::string lake_xml(const std::vector<int>& ways) {
     std::string xml = "<relation id='1'>";
     for (const int way : ways) xml += "<member type='way' ref='" + std::to_string(way) + "'/>";
@@ -88,6 +82,19 @@ TEST_CASE("near a border, roundabouts and dual carriageways tell the driving sid
     CHECK(side(dual_carriageway_xml(mekong, -0.15)) == Side::right);
     CHECK(side(dual_carriageway_xml(mekong, 0.15)) == Side::left);
     CHECK(side(roundabout_xml(paris, -1)) == Side::right);
+}
+
+TEST_CASE("near a border the countries that tags name tell the driving side, and `driving_side` does anywhere") {
+    const auto side = [](Vec place, std::string_view tags) {
+        const Vec at = place * 1000;
+        return import_text(node_xml(1, at.x, at.y) + node_xml(2, at.x + 1, at.y) +
+                           way_xml(1, {1, 2}, with(residential, tags_of(tags))))
+            .facts.drive_on;
+    };
+    CHECK(side({102.74, 17.88}, "addr:country=LA") == Side::right);
+    CHECK(side({102.74, 17.88}, "source:maxspeed=TH:urban") == Side::left);
+    CHECK(side({2.35, 48.85}, "addr:country=GB") == Side::right);
+    CHECK(side({2.35, 48.85}, "driving_side=left") == Side::left);
 }
 
 TEST_CASE("the streets of real towns show their driving side" * doctest::test_suite("real_maps") *

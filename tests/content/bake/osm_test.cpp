@@ -1,3 +1,4 @@
+#include "content/bake/osm/lane_tags.hpp"
 #include "content/bake/osm/tagging.hpp"
 #include "tests/content/bake/osm_files.hpp"
 
