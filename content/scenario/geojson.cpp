@@ -34,6 +34,11 @@ bool is_any_of(std::string_view word, std::initializer_list<std::string_view> wo
 
 bool is_null(const Node* node) { return node == nullptr || (node->kind == Node::Kind::text && node->text.empty()); }
 
+// Such as [] or [[]].
+bool has_no_positions(const Node& coordinates) {
+    return coordinates.kind == Node::Kind::list && std::ranges::all_of(coordinates.items, has_no_positions);
+}
+
 std::string without_blanks(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
     return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
@@ -81,6 +86,10 @@ public:
 private:
     void report(const Node& node, std::string message) { mistakes_.emplace(node.place, std::move(message)); }
 
+    void leave_out(const Node& empty) {
+        warnings_.emplace(empty.place, "this " + std::string(type_.name) + " has empty coordinates, so it is left out");
+    }
+
     void read(const Node& feature, const Node& properties, const FeatureType& type) {
         type_ = type;
         table_ = {.place = feature.place};
@@ -100,6 +109,7 @@ private:
         const Node* parts = geometry.find(collection ? "geometries" : "coordinates");
         if (parts == nullptr || parts->kind != Node::Kind::list)
             return report(geometry, R"(a geometry needs "type", and a list of "coordinates")");
+        if (has_no_positions(*parts)) return leave_out(*parts);
         if (collection) {
             for (const Node& part : parts->items) read_geometry_of(part);
             return;
@@ -117,7 +127,9 @@ private:
     void read_part(Drawn drawn, const Node& coordinates) {
         const std::vector<Node>& items = coordinates.items;
         const bool is_gate = type_.name == "gate";
-        if ((drawn == Drawn::point) != (type_.drawn == Drawn::point) || (is_gate && drawn != Drawn::line)) {
+        if (has_no_positions(coordinates)) {
+            leave_out(coordinates);
+        } else if ((drawn == Drawn::point) != (type_.drawn == Drawn::point) || (is_gate && drawn != Drawn::line)) {
             report(coordinates, "a " + std::string(type_.name) + " is a " +
                                     std::string(geometry_names[static_cast<size_t>(type_.drawn)]) + ", not a " +
                                     std::string(geometry_names[static_cast<size_t>(drawn)]));
@@ -130,9 +142,10 @@ private:
         } else if (drawn == Drawn::line || items.empty()) {
             add({{"points", coordinates}});
         } else if (type_.drawn == Drawn::line) {
-            for (const Node& ring : items) add({{"points", ring}});
+            for (const Node& ring : items) read_part(Drawn::line, ring);
         } else {
-            const Node holes{.kind = Node::Kind::list, .items = {items.begin() + 1, items.end()}};
+            Node holes{.kind = Node::Kind::list, .items = {items.begin() + 1, items.end()}};
+            std::erase_if(holes.items, has_no_positions);
             add({{"points", items[0]}, {"holes", holes}});
         }
     }
@@ -199,11 +212,9 @@ MapFacts add_geojson(const std::string& path, uint32_t source, Node& document, D
     const std::optional<MapFacts> facts = geojson ? project_positions(*geojson, mistakes) : std::nullopt;
     if (!facts) return {};
     FeatureReader reader(document, mistakes, warnings);
-    if (const Node* features = geojson->find("features")) {
-        for (const Node& feature : features->items) reader.read(feature);
-    } else {
-        reader.read(*geojson);
-    }
+    for (const Node& feature : features_of(*geojson)) reader.read(feature);
+    if (features_of(*geojson).empty())
+        warnings.emplace(geojson->place, "there are no features, so the map is open ground");
     return *facts;
 }
 

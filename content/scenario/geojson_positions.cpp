@@ -15,13 +15,20 @@ bool is_position(const Node& node) {
            std::all_of(node.items.begin(), node.items.end(), is_number);
 }
 
-void gather_positions(Node& node, bool in_coordinates, std::vector<Node*>& found) {
-    if (in_coordinates) std::for_each(node.items.begin(), node.items.end(), unquote_number);
-    if (in_coordinates && is_position(node)) return found.push_back(&node);
-    for (Node& item : node.items) {
-        if (!same_keyword(item.key, "properties"))
-            gather_positions(item, in_coordinates || same_keyword(item.key, "coordinates"), found);
-    }
+void gather_positions(Node& coordinates, std::vector<Node*>& found) {
+    std::for_each(coordinates.items.begin(), coordinates.items.end(), unquote_number);
+    if (is_position(coordinates)) return found.push_back(&coordinates);
+    for (Node& item : coordinates.items) gather_positions(item, found);
+}
+
+// Any other member is foreign, and means nothing even if it looks like GeoJSON.
+void gather_from_geometry(Node* geometry, std::vector<Node*>& found) {
+    if (geometry == nullptr) return;
+    const bool collection = same_keyword(geometry->text_of("type"), "GeometryCollection");
+    Node* parts = geometry->find(collection ? "geometries" : "coordinates");
+    if (parts == nullptr) return;
+    if (!collection) return gather_positions(*parts, found);
+    for (Node& part : parts->items) gather_from_geometry(&part, found);
 }
 
 bake::GeoPoint geo_point_of(const Node& position) { return {position.items[0].number, position.items[1].number}; }
@@ -56,13 +63,18 @@ bool check_reference_system(const Node& geojson, Diagnostics& mistakes) {
 
 }  // namespace
 
+std::span<Node> features_of(Node& geojson) {
+    if (same_keyword(geojson.text_of("type"), "Feature")) return {&geojson, 1};
+    return geojson.find("features")->items;
+}
+
 std::optional<MapFacts> project_positions(Node& geojson, Diagnostics& mistakes) {
     const auto refuse = [&](const Node& node, const std::string& message) {
         mistakes.emplace(node.place, message);
         return std::nullopt;
     };
     std::vector<Node*> positions;
-    gather_positions(geojson, false, positions);
+    for (Node& feature : features_of(geojson)) gather_from_geometry(feature.find("geometry"), positions);
     for (Node* position : positions) position->items.resize(2);
     const size_t earlier = mistakes.size();
     const size_t units =

@@ -44,6 +44,8 @@ public:
     // With no registry it stops at the map.
     Loaded load(const Registry* registry, const Executor& executor) {
         if (std::optional<Node> document = read_document()) {
+            if (document->items.empty() && !request_.path.empty())
+                warnings_.emplace(SourceLocation{}, "the scenario is empty, so it adds nothing to the world");
             apply_overrides(*document);
             make_world(*document, registry, executor);
         }

@@ -64,6 +64,52 @@ TEST_CASE("degrees become metres about the origin, which says what side cars dri
     CHECK(within(across.map->gateways.at(0).to, {11.132_m, 0_m}, 0.01_m));
 }
 
+TEST_CASE("foreign members of GeoJSON mean nothing, even those that look like geometry") {
+    const std::string line = R"("type": "LineString", "coordinates": [[13.4, 52.5], [13.403, 52.5]])";
+    const auto level = [&](const std::string& more) {
+        return sound(load_geojson("{" + more + R"("type": "FeatureCollection", "features": [{)" + more +
+                                  R"("type": "Feature", "properties": {"type": "street"}, "geometry": {)" + more +
+                                  line + "}}]}"));
+    };
+    const uint64_t plain = level("").map->hash();
+    for (const std::string more :
+         {R"("center": {"type": "Point", "coordinates": [0, 0]}, )", R"("bbox": [13, 52, 14, 53], "id": 7, )",
+          R"("source": {"features": [{"geometry": {"coordinates": [[900, 900]]}}]}, "title": null, )"}) {
+        CHECK(level(more).map->hash() == plain);
+        CHECK(level(more).warnings.empty());
+    }
+}
+
+TEST_CASE("what has empty coordinates is left out with a warning") {
+    const std::string wall = feature(R"("type": "wall")", "LineString", "[[0, 0], [9, 0]]");
+    const uint64_t plain = sound(load_geojson(in_metres(wall))).map->hash();
+    for (const std::string& features :
+         {wall + "," + feature(R"("type": "door")", "Point", "[]"),
+          wall + "," + feature(R"("type": "gate")", "LineString", "[]"),
+          wall + "," + feature(R"("type": "building")", "Polygon", "[[]]"),
+          wall + "," + feature(R"("type": "area")", "MultiPolygon", "[]"),
+          wall + R"(, {"properties": {"type": "wall"}, "geometry": {"type": "GeometryCollection", "geometries": []}})",
+          feature(R"("type": "wall")", "MultiLineString", "[[], [[0, 0], [9, 0]]]")}) {
+        const scenario::Loaded loaded = sound(load_geojson(in_metres(features)));
+        CHECK(loaded.map->hash() == plain);
+        REQUIRE(loaded.warnings.size() == 1);
+        CHECK(loaded.warnings[0].message.ends_with("has empty coordinates, so it is left out"));
+        CHECK(loaded.warnings[0].line == 2);
+    }
+}
+
+TEST_CASE("a file with nothing in it gets a warning") {
+    CHECK(sound(load_geojson(in_degrees(""))).warnings.at(0).message.starts_with("there are no features"));
+    const ScratchDir folder;
+    const auto warnings = [&](const std::string& text) {
+        return sound(scenario::load_scenario(city(), {.path = folder.write("a.toml", text).string(), .map = "open"}))
+            .warnings;
+    };
+    CHECK(warnings("").at(0).message.starts_with("the scenario is empty"));
+    CHECK(warnings("\xef\xbb\xbf# to do\r\n").size() == 1);
+    CHECK(warnings("seed = 2").empty());
+}
+
 TEST_CASE("a mistake in GeoJSON has its line and its cause") {
     const std::string door = feature(R"("type": "door")", "Point", "[1, 2]");
     for (const auto& [contents, cause] : std::vector<std::pair<std::string, std::string>>{
