@@ -62,8 +62,6 @@ std::span<const Feature> Client::features(Layer layer) const {
     return session_->world() ? session_->world()->scenery.features(layer) : std::span<const Feature>{};
 }
 
-Light Client::light(uint32_t signal) const {
-    return session_->world() ? session_->world()->light(signal, static_cast<Tick>(drawn_tick())) : Light::red;
-}
+Light Client::light(uint32_t signal) const { return session_->light(signal); }
 
 }  // namespace borough::sdk

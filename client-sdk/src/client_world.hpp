@@ -14,6 +14,7 @@ public:
 
     void set_avatar(Avatar avatar);
     void take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats);
+    void take_lights(LightsMessage message) { lights_.add(std::move(message)); }
     void set_input(const Input& input) { sampler_.set(input, drawn_tick_); }
     // Returns what to send, if anything is due.
     std::optional<InputsDatagram> advance(Time now);
@@ -25,6 +26,7 @@ public:
     uint64_t world_hash() const { return world_hash_; }
     double drawn_tick() const { return drawn_tick_; }
     float delay_ms() const;
+    Light light(uint32_t signal) const { return world_.light(signal, static_cast<Tick>(drawn_tick_), lights_); }
 
     void draw(RenderState& render) const;
     void draw_latest(RenderState& render) const;
@@ -53,6 +55,7 @@ private:
     InputSender sender_;
     WorstLag snapshot_lag_;
     std::optional<Avatar> avatar_;
+    ToldLights lights_;
     uint64_t world_hash_ = 0;
     bool started_ = false;
     double advanced_at_ = 0;

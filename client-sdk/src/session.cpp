@@ -141,6 +141,11 @@ State Session::state() const {
     return link_ && link_->welcome ? State::loading : State::connecting;
 }
 
+Light Session::light(uint32_t signal) const {
+    if (shown_) return shown_->light(signal);
+    return world() != nullptr ? world()->light(signal, 0) : Light::red;
+}
+
 const std::string& Session::close_message() const {
     static const std::string none;
     return is_closed_ ? cause_.message : none;

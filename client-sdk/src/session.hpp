@@ -44,6 +44,7 @@ public:
     uint32_t tick() const { return shown_ ? shown_->tick() : 0; }
     uint64_t world_hash() const { return shown_ ? shown_->world_hash() : 0; }
     double drawn_tick() const { return shown_ ? shown_->drawn_tick() : 0; }
+    Light light(uint32_t signal) const;
     // Null until it has the map.
     const WorldInfo* world() const { return world_infos_.empty() ? nullptr : &world_infos_.back(); }
     uint32_t tick_rate() const { return world() != nullptr ? world()->welcome.tick_rate : 0; }

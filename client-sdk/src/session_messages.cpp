@@ -32,8 +32,10 @@ void Session::handle(const TransportEvent& event) {
         link_.emplace(ConnectionState{active_time_ + welcome_timeout});
         heard_at_ = active_time_;
         const std::string_view role = options_.spectator ? spectator_role : player_role;
-        connection_.send(Channel::control,
-                         encode(Hello{.role = std::string(role), .name = options_.name, .payload = secret_}));
+        connection_.send(Channel::control, encode(Hello{.role = std::string(role),
+                                                        .capabilities = {std::string(lights_capability)},
+                                                        .name = options_.name,
+                                                        .payload = secret_}));
     } else if (event.kind == TransportEvent::Kind::disconnected) {
         lose({CloseReason::connection_lost, "the connection to " + connection_.server() + " was lost"});
     } else if (event.channel == Channel::control) {
@@ -54,6 +56,7 @@ void Session::take_message(ByteView bytes) {
         return take_welcome(std::move(*welcome));
     if (!link_->world) return;
     if (auto* avatar = std::get_if<Avatar>(&*message)) link_->world->set_avatar(std::move(*avatar));
+    if (auto* lights = std::get_if<LightsMessage>(&*message)) link_->world->take_lights(std::move(*lights));
     if (const auto* batch = std::get_if<ActBatch>(&*message)) take_acts(*batch);
     if (auto* game = std::get_if<GameMessage>(&*message)) held_messages_.push_back(std::move(game->bytes));
 }

@@ -26,9 +26,10 @@ MapInfo WorldInfo::map_info() const {
             map->bytes()};
 }
 
-Light WorldInfo::light(uint32_t signal, Tick tick) const {
+Light WorldInfo::light(uint32_t signal, Tick tick, const ToldLights& told) const {
     if (!map || signal >= map->signals.size()) return Light::red;
-    switch (signal_state(map->signals[signal], tick, welcome.tick_rate).light) {
+    const borough::Light planned = signal_state(map->signals[signal], tick, welcome.tick_rate).light;
+    switch (told.find(signal, tick).value_or(planned)) {
         case borough::Light::green: return Light::green;
         case borough::Light::amber: return Light::amber;
         default: return Light::red;

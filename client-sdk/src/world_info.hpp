@@ -5,6 +5,7 @@
 
 #include "borough/entity.hpp"
 #include "borough/scenery.hpp"
+#include "client-sdk/src/told_lights.hpp"
 #include "protocol/messages/session.hpp"
 
 namespace borough::sdk {
@@ -38,7 +39,8 @@ struct WorldInfo {
     WorldInfo& operator=(const WorldInfo&) = delete;
 
     MapInfo map_info() const;
-    Light light(uint32_t signal, Tick tick) const;
+    // By its fixed-time plan, unless the server has told otherwise.
+    Light light(uint32_t signal, Tick tick, const ToldLights& told = {}) const;
 
     Welcome welcome;
     std::shared_ptr<const Map> map;

@@ -6,6 +6,7 @@
 
 #include "protocol/messages/datagrams.hpp"
 #include "protocol/messages/handshake.hpp"
+#include "protocol/messages/lights.hpp"
 #include "sim/mechanics/movement/vehicle_motion.hpp"
 
 namespace borough {
@@ -125,8 +126,8 @@ struct GameMessage {
 // A sound message that the session has no use for, such as one of a later release.
 struct OtherMessage {};
 
-using SessionMessage =
-    std::variant<OtherMessage, Goodbye, Welcome, MapRequest, JoinRequest, Avatar, Watch, ActBatch, GameMessage>;
+using SessionMessage = std::variant<OtherMessage, Goodbye, Welcome, MapRequest, JoinRequest, Avatar, Watch, ActBatch,
+                                    GameMessage, LightsMessage>;
 
 Bytes encode(const Welcome& welcome);
 Bytes encode(MapRequest);

@@ -1,5 +1,6 @@
 #include "protocol/messages/envelope.hpp"
 #include "protocol/messages/session.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -75,6 +76,20 @@ ActBatch read_acts(const wire::Acts& acts) {
             })};
 }
 
+std::optional<SessionMessage> read_lights(const wire::Lights& lights) {
+    LightsMessage read{lights.tick()};
+    Unpacker packed(view_of(lights.lights()));
+    for (uint64_t next = 0; !packed.rest().empty();) {
+        const uint64_t number = packed.number();
+        const uint64_t signal = next + number / 4;
+        if (packed.failed() || signal >= UINT32_MAX || number % 4 > static_cast<uint64_t>(Light::amber))
+            return std::nullopt;
+        read.lights.push_back({static_cast<uint32_t>(signal), static_cast<Light>(number % 4)});
+        next = signal + 1;
+    }
+    return read;
+}
+
 }  // namespace
 
 std::optional<SessionMessage> read_session_message(ByteView bytes) {
@@ -83,6 +98,7 @@ std::optional<SessionMessage> read_session_message(ByteView bytes) {
     if (const wire::Welcome* welcome = message->body_as_Welcome()) return read_welcome(*welcome);
     if (const wire::Avatar* avatar = message->body_as_Avatar()) return read_avatar(*avatar);
     if (const wire::Acts* acts = message->body_as_Acts()) return read_acts(*acts);
+    if (const wire::Lights* lights = message->body_as_Lights()) return read_lights(*lights);
     if (message->body_as_MapRequest() != nullptr) return MapRequest{};
     if (message->body_as_Join() != nullptr) return JoinRequest{};
     if (const wire::Watch* watch = message->body_as_Watch())

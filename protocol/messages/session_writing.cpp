@@ -1,5 +1,6 @@
 #include "protocol/messages/envelope.hpp"
 #include "protocol/messages/session.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -87,6 +88,17 @@ Bytes encode(const ActBatch& told) {
         return wire::CreateAct(builder, act.type, act.by.slot, act.by.generation, act.at.x.raw, act.at.y.raw, fields);
     });
     return seal_envelope(builder, wire::CreateActs(builder, told.tick, acts));
+}
+
+Bytes encode(const LightsMessage& message) {
+    Bytes packed;
+    uint32_t next = 0;
+    for (const auto& [signal, light] : message.lights) {
+        Packer(packed).number(uint64_t{signal - next} * 4 + static_cast<uint64_t>(light));
+        next = signal + 1;
+    }
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateLights(builder, message.tick, write_bytes(builder, packed)));
 }
 
 Bytes encode(const GameMessage& message) {

@@ -30,6 +30,8 @@ Players::Players(const World& world, Transport& transport, const ServerSettings&
                     .activities = {activities.begin(), activities.end()}};
     replication_.frame.schema().describe(welcome);
     welcome_ = encode(welcome);
+    welcome.capabilities.emplace_back(lights_capability);
+    welcome_with_lights_ = encode(welcome);
 }
 
 void Players::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {

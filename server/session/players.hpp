@@ -109,6 +109,7 @@ private:
     std::shared_ptr<const Bytes> packed_map_;
     ReplicationContext replication_;
     Bytes welcome_;
+    Bytes welcome_with_lights_;
     Roster roster_;
     PlayerHooks hooks_;
     std::map<PeerId, PlayerSession> sessions_;

@@ -69,8 +69,9 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
                        joined("the server is full: its limit is ", settings_.max_clients, " players")};
     }
 
+    const bool takes_lights = std::ranges::count(hello.capabilities, lights_capability) != 0;
     const ClientReplicator replicator(transport_, peer, limits_for(is_spectator),
-                                      static_cast<uint32_t>(sessions_.size()));
+                                      static_cast<uint32_t>(sessions_.size()), takes_lights);
     sessions_.emplace(peer, PlayerSession{std::move(applicant), credentials, is_spectator, replicator,
                                           now + join_timeout, Phase::loading, player});
     if (player != 0) {
@@ -81,7 +82,7 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
     }
     if (!credentials.empty()) peer_of_claim_[claim] = peer;
     waiting_.push_back(peer);
-    transport_.send(peer, Channel::control, welcome_);
+    transport_.send(peer, Channel::control, takes_lights ? welcome_with_lights_ : welcome_);
     return std::nullopt;
 }
 

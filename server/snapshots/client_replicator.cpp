@@ -41,8 +41,15 @@ void ReplicationContext::begin_tick(uint64_t world_hash) {
     }
 }
 
-ClientReplicator::ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase)
-    : transport_(&transport), peer_(peer), limits_(limits), encoder_(limits.usual, phase) {}
+ClientReplicator::ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase,
+                                   bool takes_lights)
+    : transport_(&transport),
+      peer_(peer),
+      limits_(limits),
+      encoder_(limits.usual, phase),
+      view_radius_(limits.usual.view_radius) {
+    if (takes_lights) lights_.emplace(phase);
+}
 
 void ClientReplicator::watch(const Watch& wish) {
     EncoderSettings settings = limits_.usual;
@@ -50,6 +57,7 @@ void ClientReplicator::watch(const Watch& wish) {
     if (wish.kbit_per_second > 0)
         settings.kbit_per_second = std::min(wish.kbit_per_second, limits_.most_kbit_per_second);
     encoder_.configure(settings);
+    view_radius_ = settings.view_radius;
     if (limits_.is_spectator) centre_ = wish.focus;
 }
 
@@ -68,6 +76,10 @@ AreaOfInterest ClientReplicator::area_of(const World& world, EntityId entity) {
 
 void ClientReplicator::send_snapshot(ReplicationContext& shared, EntityId entity, OwnState own) {
     const AreaOfInterest area = area_of(shared.world, entity);
+    // Before the avatar, with which a client begins to draw.
+    if (lights_)
+        lights_->update(shared.world, centre_, view_radius_,
+                        [&](const LightsMessage& told) { send_reliably(encode(told)); });
     send_avatar(shared, area, own);
     const DeltaEncoder::SendContext context{own, area, transport_->max_datagram_bytes(peer_),
                                             limits_.is_spectator ? shared.hash : 0};

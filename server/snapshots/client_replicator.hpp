@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/snapshots/delta_encoder.hpp"
+#include "server/snapshots/light_replicator.hpp"
 
 namespace borough {
 
@@ -33,10 +34,10 @@ struct ReplicationContext {
     EncoderCounts counts;
 };
 
-// All that one client is told of the world: snapshots, acts and its avatar.
+// All that one client is told of the world: snapshots, acts, lights and its avatar.
 class ClientReplicator {
 public:
-    ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase);
+    ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase, bool takes_lights);
 
     // Any values are safe to pass to these.
     void watch(const Watch& wish);
@@ -60,7 +61,9 @@ private:
     PeerId peer_;
     ViewLimits limits_;
     DeltaEncoder encoder_;
+    std::optional<LightReplicator> lights_;
     Point centre_;
+    Metres view_radius_;
     std::optional<Avatar> sent_avatar_;
 };
 

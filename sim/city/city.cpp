@@ -10,6 +10,7 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/population.hpp"
 #include "sim/city/tasks.hpp"
+#include "sim/city/traffic/signal_control.hpp"
 #include "sim/city/traffic/traffic.hpp"
 #include "sim/mechanics/mechanics.hpp"
 
@@ -61,6 +62,7 @@ void register_city(Registry& registry, const CityFeatures& features, FunctionRef
     });
     register_if(features.pedestrians, registry, register_crowd);
     register_if(features.traffic, registry, register_traffic);
+    register_if(features.traffic, registry, register_signals);
 }
 
 }  // namespace

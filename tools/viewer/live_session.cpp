@@ -121,9 +121,8 @@ private:
     void greet() {
         const std::span<const uint8_t> baked = client_->map().baked;
         map_ = Map::decode({baked.begin(), baked.end()}).or_throw();
-        tick_rate_ = client_->tick_rate();
         JsonObject hello;
-        hello.set("mode", "live").set("title", server_.addresses).set("tick_rate", tick_rate_);
+        hello.set("mode", "live").set("title", server_.addresses).set("tick_rate", client_->tick_rate());
         hello.set("weapons", std::vector(client_->weapons().begin(), client_->weapons().end()));
         send_map(page_, *map_);
         send_message(page_, "hello",
@@ -166,7 +165,8 @@ private:
         frame.head.set("names", names);
         frame.head.set("hash", client_->world_hash() != 0 ? Json(hash_text(client_->world_hash())) : Json());
         frame.head.set("drawn_tick", client_->drawn_tick()).set("acts", acts_.within(viewpoint.view));
-        frame.head.set("lights", lights_at(*map_, static_cast<Tick>(std::max(client_->drawn_tick(), 0.0)), tick_rate_));
+        const auto light = [this](uint32_t signal) { return static_cast<Light>(client_->light(signal)); };
+        frame.head.set("lights", light_letters(*map_, light));
         frame.head.set("link", link_report());
         if (pane_) pane_->look(viewpoint, frame.head);
         frame.send(page_, client_->tick());
@@ -180,7 +180,6 @@ private:
     std::optional<sdk::Client> client_;
     bool is_spectator_ = true;
     std::shared_ptr<const Map> map_;
-    uint32_t tick_rate_ = 0;
     RecentActs acts_;
     Moment input_until_;
 };

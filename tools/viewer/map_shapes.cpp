@@ -114,10 +114,10 @@ void send_map(http::Socket& page, const Map& map) {
     send_message(page, "map", head, bytes_of(shapes.floats));
 }
 
-std::string lights_at(const Map& map, Tick tick, uint32_t tick_rate) {
+std::string light_letters(const Map& map, FunctionRef<Light(uint32_t signal)> light_of) {
     std::string lights;
-    for (const Signal& signal : map.signals) {
-        const Light light = signal_state(signal, tick, tick_rate).light;
+    for (uint32_t signal = 0; signal < map.signals.size(); ++signal) {
+        const Light light = light_of(signal);
         lights += light == Light::red ? 'r' : light == Light::green ? 'g' : 'a';
     }
     return lights;

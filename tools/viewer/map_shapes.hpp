@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/function_ref.hpp"
 #include "sim/map/map.hpp"
 #include "tools/viewer/session.hpp"
 
@@ -9,6 +10,6 @@ namespace borough::viewer {
 void send_map(http::Socket& page, const Map& map);
 
 // A letter for each signal: r, g or a.
-std::string lights_at(const Map& map, Tick tick, uint32_t tick_rate);
+std::string light_letters(const Map& map, FunctionRef<Light(uint32_t signal)> light_of);
 
 }  // namespace borough::viewer

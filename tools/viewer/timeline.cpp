@@ -1,5 +1,6 @@
 #include "tools/viewer/timeline.hpp"
 
+#include "sim/mechanics/lights.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
@@ -120,7 +121,8 @@ void send_frame(http::Socket& page, const PageRequest& request, Timeline& timeli
     Frame frame;
     frame.figures = figures_of(world, viewpoint, frame);
     frame.head.set("hash", hash_text(hash_of(world))).set("last", timeline.last_tick());
-    frame.head.set("doubt", timeline.doubt()).set("lights", lights_at(world.map(), world.tick(), world.tick_rate()));
+    const auto light = [&](uint32_t signal) { return light_of(world, {signal}).light; };
+    frame.head.set("doubt", timeline.doubt()).set("lights", light_letters(world.map(), light));
     frame.head.set("acts", timeline.acts().within(viewpoint.view)).set("insight", insight_into(world, viewpoint));
     if (other != nullptr) {
         other->wind_toward(world.tick());

@@ -139,7 +139,7 @@ public:
     std::span<const std::string_view> weapons() const;
     MapInfo map() const;
     std::span<const Feature> features(Layer layer) const;
-    // At drawn_tick(). Red for a signal that the map lacks.
+    // At drawn_tick(). Far outside the view it is a guess, from the map. Red for a signal that the map lacks.
     Light light(uint32_t signal) const;
 
 private:

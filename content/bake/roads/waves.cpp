@@ -25,6 +25,7 @@ void follow(const MapData& map, const Lane& first, const Lane& turn, double metr
     if (metres > furthest_link || share < 0.05) return;
     for (const LaneLink& link : map.lane_links[street.next]) {
         const Lane& next = map.lanes[link.lane];
+        if (next.outside) continue;
         const double taking_turn = next.turn == Turn::straight ? 0.7 : 0.25;
         const double onward = street.next.count == 1 ? share : share * taking_turn;
         if (!next.signal) {

@@ -55,7 +55,9 @@ TEST_CASE("a goodbye's text cannot steer a terminal, and a later release's reaso
 
 TEST_CASE("damaged messages are turned down or read within their limits") {
     Random random(1, 0, {}, "test.messages");
-    const std::vector<Bytes> sound{encode(sample_hello), encode(sample_welcome), encode(sample_avatar),
+    const LightsMessage lights{90, {{0, Light::amber}, {1, Light::red}, {5000, Light::green}}};
+    const std::vector<Bytes> sound{encode(sample_hello),  encode(sample_welcome),
+                                   encode(sample_avatar), encode(lights),
                                    encode(sample_inputs), encode(SnapshotDatagram{1, 2, 3, Bytes(9)})};
     int turned_down = 0;
     for (int i = 0; i < 50'000; ++i) {
@@ -67,6 +69,8 @@ TEST_CASE("damaged messages are turned down or read within their limits") {
         turned_down += message ? 0 : 1;
         if (const Welcome* welcome = message ? std::get_if<Welcome>(&*message) : nullptr)
             REQUIRE(welcome->tick_rate > 0);
+        if (const LightsMessage* told = message ? std::get_if<LightsMessage>(&*message) : nullptr)
+            REQUIRE(std::ranges::is_sorted(told->lights, {}, &ToldLight::signal));
         if (const std::optional<Hello> hello = read_hello(bytes)) REQUIRE(hello->payload.size() < bytes.size());
         if (const std::optional<InputsDatagram> inputs = read_inputs(bytes))
             REQUIRE(inputs->frames.size() <= max_input_frames);

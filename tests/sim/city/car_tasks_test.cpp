@@ -1,6 +1,7 @@
 #include "sim/city/tasks.hpp"
 #include "sim/city/traffic/driver.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/lights.hpp"
 #include "tests/sim/city/town.hpp"
 
 namespace borough::test {
@@ -95,8 +96,7 @@ TEST_CASE("only an urgent car runs a red light, and it does so slowly and withou
                 REQUIRE(is_clear(town.position("car"), 2_m, town.id("car")));
                 const Index<Lane> now = town.get<Driver>("car").lane;
                 const Index<Signal> signal = now && now != lane ? world.map().lanes[now].signal : Index<Signal>{};
-                if (signal && signal_state(world.map().signals[signal], world.tick(), 30).light == Light::red)
-                    speeds.push_back(town.speed("car"));
+                if (signal && light_of(world, signal).light == Light::red) speeds.push_back(town.speed("car"));
                 lane = now;
                 return !town.acts<TaskDone>().empty();
             }));

@@ -7,6 +7,7 @@
 #include "sim/city/tasks.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/lights.hpp"
 #include "tests/sim/city/town.hpp"
 
 namespace borough::test {
@@ -53,8 +54,12 @@ TEST_CASE("the crowd walks the pavements, crosses on green, uses doors and keeps
     std::map<Surface, int> underfoot;
     std::set<Slot> went_in;
     std::set<Slot> came_out;
+    std::map<Index<Signal>, Tick> green_at;
     int crossings_at_signals = 0;
     town.run(240, [&] {
+        for (uint32_t i = 0; i < map.signals.size(); ++i) {
+            if (light_of(world, {i}).light == Light::green) green_at[{i}] = world.tick();
+        }
         if (world.tick() % 3 != 0) return;
         std::array<int, 4> out{};
         for (Slot slot = 0; slot < world.slot_count(); ++slot) {
@@ -68,10 +73,7 @@ TEST_CASE("the crowd walks the pavements, crosses on green, uses doors and keeps
             if (std::exchange(crossing_of[slot], crossing) == crossing || !crossing || !map.crossings[crossing].signal)
                 return;
             // It made up its mind a step before the kerb.
-            const auto is_green = [&](Tick tick) {
-                return signal_state(map.signals[map.crossings[crossing].signal], tick, 30).light == Light::green;
-            };
-            CHECK((is_green(world.tick()) || is_green(world.tick() - 15) || is_green(world.tick() - 60)));
+            CHECK(world.tick() - green_at.at(map.crossings[crossing].signal) <= 60);
             ++crossings_at_signals;
         });
         REQUIRE(std::abs(out[0] - 300) <= 8);

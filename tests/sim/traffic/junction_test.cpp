@@ -2,6 +2,7 @@
 
 #include "sim/city/population.hpp"
 #include "sim/city/traffic/road_guide.hpp"
+#include "sim/mechanics/lights.hpp"
 #include "tests/sim/traffic/town.hpp"
 
 namespace borough::test {
@@ -31,7 +32,7 @@ bake::Layout signalled_crossroads() {
 TEST_CASE("published: a queue waits at red, and leaves a green light at 1,500 to 2,000 cars an hour") {
     const auto map = baked(signalled_crossroads());
     for (const uint32_t rate : {10U, 30U, 120U}) {
-        Town town(map, {.tick_rate = rate});
+        Town town(map, {.tick_rate = rate, .commands = {tune("tuning.signal.actuated", false)}});
         REQUIRE(town.run_until(100, [&] { return eastbound_light(town) == Light::amber; }));
         std::vector<EntityId> queue;
         queue.reserve(20);
@@ -60,19 +61,19 @@ TEST_CASE("published: a queue waits at red, and leaves a green light at 1,500 to
 TEST_CASE("no car passes a stop line at red") {
     Town town(baked(signalled_crossroads()), {.commands = {tune("population.cars", 60)}});
     std::set<EntityId> inside;
+    std::map<Index<Signal>, Tick> lit_at;
     int entered = 0;
     town.run(400, [&] {
+        for (uint32_t i = 0; i < town.world.map().signals.size(); ++i) {
+            if (light_of(town.world, {i}).light != Light::red) lit_at[{i}] = town.world.tick();
+        }
         for (const EntityId car : town.cars()) {
             const Lane& lane = town.world.map().lanes[town.world.get<Driver>(car).lane];
             if (!lane.signal) {
                 inside.erase(car);
             } else if (inside.insert(car).second) {
                 // It is the nose that must be over the line in time, and the centre follows within a second.
-                const Signal& signal = town.world.map().signals[lane.signal];
-                const auto was_red = [&](Tick ago) {
-                    return signal_state(signal, town.world.tick() - ago, 30).light == Light::red;
-                };
-                REQUIRE(!(was_red(0) && was_red(30)));
+                REQUIRE(town.world.tick() - lit_at.at(lane.signal) <= 30);
                 ++entered;
             }
         }
