@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "sim/world/review.hpp"
+
 namespace borough::scenario {
 namespace {
 
@@ -156,6 +158,13 @@ void report_problems(const World& failed, const WrittenSetup& written, std::vect
     // Things that only wait for each other.
     if (!mistakes.empty()) return;
     for (const SetupProblem& found : problems) reporter.report(found);
+}
+
+void review_set_up(World& world, const WrittenSetup& written, Diagnostics& warnings) {
+    SetUpReview review{written.setup};
+    world.registry().consult(world, review);
+    for (const auto& [command, message] : review.warnings)
+        warnings.emplace(written.command_tables[command]->place, message);
 }
 
 }  // namespace borough::scenario

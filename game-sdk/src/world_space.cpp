@@ -3,6 +3,7 @@
 #include "game-sdk/src/access.hpp"
 #include "sim/mechanics/impacts.hpp"
 #include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/path_planner.hpp"
 
 namespace borough::game {
 namespace {
@@ -10,8 +11,13 @@ namespace {
 // No body is faster, so this covers how far any has moved since the grid was made.
 constexpr Speed fastest_body = 100_mps;
 constexpr Speed fastest_character = 45_mps;
-constexpr Metres reach_of_mesh = 2_m;
 constexpr uint32_t most_path_cells = 20'000;
+
+// Apart from the tick's own, so that a path takes account of what was spawned or removed a moment ago.
+struct GamePaths {
+    StandingBodies standing;
+    PathPlanner planner;
+};
 
 // A game's sums may lead anywhere, and the sim's only hold within the world.
 Point in_world(Point at) { return world_box.nearest(at); }
@@ -74,10 +80,11 @@ std::vector<Place> World::props(std::string_view kind) const {
 
 std::optional<std::vector<Place>> World::path(Place from, Place to) {
     const SimWorld& world = Access::inner(*this);
-    const std::optional<MeshPoint> start = nearest_on_mesh(world.map(), in_world(from.at), from.level, reach_of_mesh);
-    const std::optional<MeshPoint> end = nearest_on_mesh(world.map(), in_world(to.at), to.level, reach_of_mesh);
-    if (!start || !end) return std::nullopt;
-    const PathResult found = world.cache<PathFinder>().find(world.map(), *start, *end, most_path_cells);
+    GamePaths& paths = world.cache<GamePaths>();
+    paths.standing.refresh(world);
+    const Body person{.position = in_world(from.at), .level = from.level};
+    const PathResult found =
+        paths.planner.plan({world, paths.standing, person, in_world(to.at)}, {to.level, 0_m, most_path_cells}).path;
     if (found.outcome != PathOutcome::found) return std::nullopt;
     std::vector<Place> corners;
     for (const PathCorner& corner : found.corners) corners.push_back({corner.at, corner.level});

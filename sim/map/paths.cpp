@@ -26,103 +26,153 @@ Point best_passage(Point from, Point goal, Point a, Point b) {
     return detour(nearest) < detour(end) ? nearest : end;
 }
 
+const PiecePoint* end_in(const PathSearch& search, MeshPiece piece) {
+    const auto end = std::partition_point(search.ends.begin(), search.ends.end(),
+                                          [piece](const PiecePoint& one) { return one.piece < piece; });
+    return end != search.ends.end() && end->piece == piece ? &*end : nullptr;
+}
+
 }  // namespace
 
 PathResult PathFinder::find(const Map& map, const MeshPoint& from, const MeshPoint& to, uint32_t max_cells,
-                            PathStyle style, Barred barred) {
+                            PathStyle style) {
     if (!connected(map, from, to)) return {};
-    if (visit_of_cell_.size() < map.nav_cells.size()) visit_of_cell_.resize(map.nav_cells.size());
-    constexpr size_t usual_most = 4096;
-    visits_.reserve(usual_most);
-    open_.reserve(usual_most);
-    portals_.reserve(usual_most / 8);
-    corners_.reserve(usual_most / 8);
-    visits_.assign(1, {.cell = from.cell, .entry = from.at});
-    // A cell that is barred between the start and the goal must be come back to from its other side.
-    const bool must_leave = from.cell == to.cell && barred && barred(from.at, to.at, map.nav_cells[to.cell].level);
-    visit_of_cell_[from.cell.value] = must_leave ? UINT32_MAX : 0;
+    baked_.reset(map);
+    const PiecePoint end{to.cell.value, to.at};
+    return find(baked_, {{from.cell.value, from.at}, to.at, {&end, 1}, max_cells, style});
+}
+
+PathResult PathFinder::find(CarvedMesh& mesh, const PathSearch& search) {
+    const PiecePoint from = search.from;
+    begin_visits(mesh);
+    visits_.push_back({.way_in = {from.piece}, .entry = from.at});
+    // A piece that is barred between the start and the goal must be come back to from its other side.
+    const PiecePoint* beside = end_in(search, from.piece);
+    const bool must_leave =
+        beside != nullptr && search.barred && search.barred(from.at, beside->at, mesh.cell_of(from.piece).level);
+    visit_of_piece_[from.piece] = must_leave ? UINT32_MAX : 0;
     open_.assign(1, {0, 0});
 
     PathResult result{PathOutcome::partial};
     uint32_t best = 0;
-    while (!open_.empty() && result.cells_spent < max_cells) {
+    Point end = from.at;
+    while (!open_.empty() && result.cells_spent < search.max_cells && !mesh.is_overspent()) {
         std::pop_heap(open_.begin(), open_.end(), std::greater{});
         const uint32_t current = open_.back().visit;
         open_.pop_back();
         if (visits_[current].expanded) continue;
         ++result.cells_spent;
-        if (visits_[current].cell == to.cell && (current != 0 || !must_leave)) {
+        const MeshPiece piece = visits_[current].way_in.into;
+        if (const PiecePoint* reached = end_in(search, piece); reached != nullptr && (current != 0 || !must_leave)) {
             best = current;
+            end = reached->at;
             result.outcome = PathOutcome::found;
             break;
         }
-        if (length_squared(to.at - visits_[current].entry) < length_squared(to.at - visits_[best].entry))
+        const Point nearest =
+            mesh.has_holes() && !search.barred ? mesh.nearest_in(piece, search.goal) : visits_[current].entry;
+        if (length_squared(search.goal - nearest) < length_squared(search.goal - end)) {
             best = current;
-        expand(map, current, to, style, barred);
+            end = nearest;
+        }
+        expand(mesh, current, search);
     }
-    list_portals(map, best, result.outcome == PathOutcome::found ? to.at : visits_[best].entry, style);
+    list_portals(mesh, best, end, search.style);
     pull_taut(from.at);
     result.corners = corners_;
+    if (result.outcome == PathOutcome::found || !mesh.has_holes()) return result;
+    const bool start_is_enclosed = open_.empty() && !mesh.is_overspent();
+    if (start_is_enclosed || ends_are_enclosed(mesh, search, result.cells_spent))
+        result.outcome = PathOutcome::shut_off;
     return result;
 }
 
-void PathFinder::expand(const Map& map, uint32_t visit, const MeshPoint& goal, PathStyle style, Barred barred) {
+void PathFinder::begin_visits(const CarvedMesh& mesh) {
+    constexpr size_t usual_most = 4096;
+    visits_.reserve(usual_most);
+    open_.reserve(usual_most);
+    portals_.reserve(usual_most / 8);
+    corners_.reserve(usual_most / 8);
+    visits_.clear();
+    if (visit_of_piece_.size() < mesh.piece_count()) visit_of_piece_.resize(mesh.piece_count());
+}
+
+bool PathFinder::was_seen(MeshPiece piece) const {
+    const uint32_t visit = visit_of_piece_[piece];
+    return visit < visits_.size() && visits_[visit].way_in.into == piece;
+}
+
+void PathFinder::expand(CarvedMesh& mesh, uint32_t visit, const PathSearch& search) {
     visits_[visit].expanded = true;
     const Visit here = visits_[visit];
-    const NavCell& cell = map.nav_cells[here.cell];
-    const std::span<const NavEdge> edges = map.nav_edges[cell.edges];
-    const int64_t weight = step_weight(cell.surface, style);
-    for (uint32_t i = 0; i < edges.size(); ++i) {
-        const Index<NavCell> across = edges[i].across;
-        if (!across) continue;
-        uint32_t& next = visit_of_cell_[across.value];
-        const bool seen = next < visits_.size() && visits_[next].cell == across;
+    const NavCell& cell = mesh.cell_of(here.way_in.into);
+    const int64_t weight = step_weight(cell.surface, search.style);
+    const std::span<const MeshPassage> passages = mesh.passages_from(here.way_in.into);
+    if (visit_of_piece_.size() < mesh.piece_count()) visit_of_piece_.resize(mesh.piece_count());
+    for (const MeshPassage& passage : passages) {
+        uint32_t& next = visit_of_piece_[passage.into];
+        const bool seen = was_seen(passage.into);
         if (seen && visits_[next].expanded) continue;
 
-        const Point a = edges[i].from;
-        const Point b = edges[(i + 1) % edges.size()].from;
         // Dear ground is left by the shortest way.
-        const bool dear = weight > least_step_weight;
-        const Point entry = dear ? nearest_on_segment(here.entry, a, b) : best_passage(here.entry, goal.at, a, b);
-        if (barred &&
-            (barred(here.entry, entry, cell.level) || (across == goal.cell && barred(entry, goal.at, cell.level))))
-            continue;
+        const Point entry = weight > least_step_weight
+                                ? nearest_on_segment(here.entry, passage.right, passage.left)
+                                : best_passage(here.entry, search.goal, passage.right, passage.left);
+        const PiecePoint* end = end_in(search, passage.into);
+        const auto is_barred = [&](Point a, Point b) { return search.barred && search.barred(a, b, cell.level); };
+        if (is_barred(here.entry, entry) || (end != nullptr && is_barred(entry, end->at))) continue;
         const int64_t cost = here.cost + weighted_distance(here.entry, entry, weight);
         const int64_t onward =
-            across == goal.cell ? step_weight(map.nav_cells[across].surface, style) : least_step_weight;
-        const int64_t estimate = cost + weighted_distance(entry, goal.at, onward);
-        if (seen && estimate >= visits_[next].cost + weighted_distance(visits_[next].entry, goal.at, onward)) continue;
+            end != nullptr ? step_weight(mesh.cell_of(passage.into).surface, search.style) : least_step_weight;
+        const int64_t estimate = cost + weighted_distance(entry, search.goal, onward);
+        if (seen && estimate >= visits_[next].cost + weighted_distance(visits_[next].entry, search.goal, onward))
+            continue;
         if (!seen) {
             next = static_cast<uint32_t>(visits_.size());
             visits_.emplace_back();
         }
-        visits_[next] = {across, visit, i, entry, cost};
+        visits_[next] = {passage, visit, entry, cost};
         open_.push_back({estimate, next});
         std::push_heap(open_.begin(), open_.end(), std::greater{});
     }
 }
 
+// A flood from the goal's side, since from the start's only a search of the whole map would show it.
+bool PathFinder::ends_are_enclosed(CarvedMesh& mesh, const PathSearch& search, uint32_t& cells_spent) {
+    const uint32_t most = search.max_cells / 2;
+    mesh.allow(most);
+    begin_visits(mesh);
+    const auto reach = [&](MeshPiece piece) {
+        if (visit_of_piece_.size() < mesh.piece_count()) visit_of_piece_.resize(mesh.piece_count());
+        if (was_seen(piece)) return;
+        visit_of_piece_[piece] = static_cast<uint32_t>(visits_.size());
+        visits_.push_back({.way_in = {piece}});
+    };
+    for (const PiecePoint& end : search.ends) reach(end.piece);
+    for (uint32_t flooded = 0; flooded < visits_.size(); ++flooded, ++cells_spent) {
+        if (flooded == most || was_seen(search.from.piece)) return false;
+        for (const MeshPassage& passage : mesh.passages_from(visits_[flooded].way_in.into)) reach(passage.into);
+    }
+    return !mesh.is_overspent();
+}
+
 // From the end back to the start.
-void PathFinder::list_portals(const Map& map, uint32_t last, Point end, PathStyle style) {
-    const PathCorner goal{end, map.nav_cells[visits_[last].cell].level};
+void PathFinder::list_portals(const CarvedMesh& mesh, uint32_t last, Point end, PathStyle style) {
+    const PathCorner goal{end, mesh.cell_of(visits_[last].way_in.into).level};
     portals_.assign(1, {goal, goal});
     for (uint32_t i = last; i != 0; i = visits_[i].parent) {
-        const NavCell& before = map.nav_cells[visits_[visits_[i].parent].cell];
-        const NavCell& after = map.nav_cells[visits_[i].cell];
-        const std::span<const NavEdge> edges = map.nav_edges[before.edges];
-        const NavEdge& first = edges[visits_[i].edge];
-        const NavEdge& second = edges[(visits_[i].edge + 1) % edges.size()];
-        Point right = first.from;
-        Point left = second.from;
+        MeshPassage passage = visits_[i].way_in;
+        const NavCell& before = mesh.cell_of(visits_[visits_[i].parent].way_in.into);
+        const NavCell& after = mesh.cell_of(passage.into);
         // A taut path would run along the very kerb, so ends that touch a carriageway are drawn in.
         if (style == PathStyle::civil && before.surface != Surface::carriageway &&
             after.surface != Surface::carriageway) {
-            const Metres width = distance(left, right);
-            const Offset inset = direction_of(left - right, width) * std::min(0.5_m, width / 2);
-            if (first.at_kerb) right += inset;
-            if (second.at_kerb) left -= inset;
+            const Metres width = distance(passage.left, passage.right);
+            const Offset inset = direction_of(passage.left - passage.right, width) * std::min(0.5_m, width / 2);
+            if (passage.right_at_kerb) passage.right += inset;
+            if (passage.left_at_kerb) passage.left -= inset;
         }
-        portals_.push_back({{left, after.level}, {right, after.level}});
+        portals_.push_back({{passage.left, after.level}, {passage.right, after.level}});
     }
 }
 

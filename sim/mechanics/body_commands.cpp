@@ -1,7 +1,9 @@
 #include "sim/mechanics/mechanics.hpp"
 
+#include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/seats.hpp"
 
@@ -32,12 +34,47 @@ struct PushBody {
     }
 };
 
+void teleport(World& world, EntityId entity, Point to, Level level) {
+    put_at(world, entity, {to, level, world.get<Body>(entity).facing});
+    Locomotion(world).end_journey(entity.slot);
+    Teleported event{entity};
+    world.registry().consult(world, event);
+}
+
+// By slot and not by the grid, as a command may come before this tick's is made.
+std::vector<EntityId> characters_on(const World& world, EntityId platform) {
+    std::vector<EntityId> carried;
+    const Columns<const Body> bodies = world.table<Body>();
+    const Body floor = bodies.get(platform.slot);
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+        if (!world.table<Character>().has(slot) || slot == platform.slot) continue;
+        const Body body = bodies.get(slot);
+        const bool is_near =
+            !body.indoors && body.level == floor.level && within(body.position, floor.position, max_body_radius * 2);
+        if (is_near && way_out(floor, body.position, 0.01_m) != Offset{}) carried.push_back(world.id_of(slot));
+    }
+    return carried;
+}
+
+// Each keeps its place on the platform, as far as walls allow.
+void bring_along_those_on(World& world, const PlaceBody& command) {
+    const Point from = world.get<Body>(command.entity).position;
+    std::vector<std::pair<EntityId, Motion>> moves;
+    for (const EntityId rider : characters_on(world, command.entity)) {
+        const Body body = world.get<Body>(rider);
+        Motion motion{.position = command.at, .level = command.level};
+        slide(motion, body.position - from, body.radius, world.map());
+        moves.emplace_back(rider, motion);
+    }
+    for (const auto& [rider, motion] : moves) teleport(world, rider, motion.position, motion.level);
+}
+
 Status place_entity(World& world, const PlaceBody& command) {
     if (!world.has<Body>(command.entity)) return Error{"the entity has no body"};
     if (Status open = check_place(world.map(), command.at, command.level); !open) return open;
     throw_out(world, command.entity);
-    put_at(world, command.entity, {command.at, command.level, world.get<Body>(command.entity).facing});
-    Locomotion(world).end_journey(command.entity.slot);
+    if (world.has<Platform>(command.entity)) bring_along_those_on(world, command);
+    teleport(world, command.entity, command.at, command.level);
     return {};
 }
 

@@ -56,17 +56,19 @@ Offset way_out_of_box(const Body& self, const Body& other) {
     return shortest;
 }
 
-// The two share the speed at which they met, by mass.
+// The two share the speed at which they met, by mass. A kinematic body takes none of it.
 void bump(World& world, Slot self, Slot other) {
     const Columns<Body> bodies = world.table<Body>();
     const Body car = bodies.get(self);
     const Body struck = bodies.get(other);
     if (!within(car.position, struck.position, max_body_radius * 3)) return;
-    const Offset out = way_out_of_box(car, struck);
+    const bool is_fixed = struck.kind == BodyKind::kinematic;
+    const bool is_round = is_fixed && struck.shape == Shape::circle;
+    const Offset out = is_round ? -way_out(car, struck.position, struck.radius) : way_out_of_box(car, struck);
     if (out == Offset{}) return;
     const Direction away = direction_of(out);
     const Speed closing = std::max(dot(struck.velocity - car.velocity, away), 0_mps);
-    const Ratio own_share = (struck.mass / 2) / (car.mass / 2 + struck.mass / 2);
+    const Ratio own_share = is_fixed ? 1_x : (struck.mass / 2) / (car.mass / 2 + struck.mass / 2);
     Motion motion = motion_of(bodies, self);
     motion.velocity += away * (closing * own_share);
     slide(motion, out, car.radius, world.map());
@@ -85,6 +87,10 @@ void bump_vehicles(World& world) {
         const Box area = Box::around(bodies[&Body::position][slot], reach + bodies[&Body::half_length][slot]);
         neighbours_of(world).for_each_vehicle(area, bodies[&Body::level][slot], [&](const Neighbour& other) {
             if (other.slot != slot) bump(world, slot, other.slot);
+        });
+        world.cache<StandingBodies>().for_each(area, [&](const StandingBody& other) {
+            const bool is_fixed = bodies.has(other.slot) && bodies[&Body::kind][other.slot] == BodyKind::kinematic;
+            if (is_fixed && other.level == bodies[&Body::level][slot]) bump(world, slot, other.slot);
         });
     }
 }

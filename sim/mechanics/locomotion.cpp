@@ -4,6 +4,7 @@ namespace borough {
 
 Locomotion::Locomotion(World& world)
     : neighbours(neighbours_of(world)),
+      standing(world.cache<StandingBodies>()),
       barriers(world),
       claims(world.cache<Claims>()),
       bodies(world.table<Body>()),

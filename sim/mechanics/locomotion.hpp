@@ -3,6 +3,7 @@
 #include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/navigator.hpp"
+#include "sim/mechanics/standing_bodies.hpp"
 #include "sim/mechanics/steering.hpp"
 
 namespace borough {
@@ -54,6 +55,7 @@ struct Locomotion {
     }
 
     const Neighbours& neighbours;
+    const StandingBodies& standing;
     Barriers barriers;
     Claims& claims;
     Columns<const Body> bodies;

@@ -12,6 +12,7 @@
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
+#include "sim/mechanics/standing_bodies.hpp"
 #include "sim/mechanics/vehicles.hpp"
 #include "sim/mechanics/weapons.hpp"
 
@@ -31,6 +32,7 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
 
     registry.system(Stage::sense, "neighbours", [](World& world) {
         world.cache<Neighbours>().rebuild(world);
+        world.cache<StandingBodies>().refresh(world);
         world.cache<Claims>().clear(world.slot_count());
     });
     registry.system(Stage::move, "contacts", find_shoves);
@@ -51,6 +53,7 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
     register_players(registry);
     if (register_minds) register_minds(registry);
     register_navigation(registry);
+    register_obstacles(registry);
     register_health_components(registry);
 }
 

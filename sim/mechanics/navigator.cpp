@@ -3,64 +3,18 @@
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
-#include "sim/mechanics/searches.hpp"
 #include "sim/world/registry.hpp"
 
 namespace borough {
 namespace {
 
-constexpr Metres mesh_reach = 2_m;
-constexpr uint32_t first_search_cells = 1500;
-constexpr uint32_t search_cells_per_second = 240'000;
-constexpr uint8_t most_setbacks = 6;
 constexpr Metres longest_beeline = 12_m;
 constexpr Seconds stall_time = 4_s;
-
-uint32_t find_path(const Map& map, PathFinder& finder, Navigator& nav, const Motion& body, PathFinder::Barred barred) {
-    nav.wants_path = false;
-    nav.path_goal = nav.goal;
-    nav.corner_count = nav.next_corner = 0;
-    const std::optional<MeshPoint> from = nearest_on_mesh(map, body.position, body.level, mesh_reach);
-    const std::optional<MeshPoint> to = nearest_on_mesh(map, nav.goal, nav.goal_level, mesh_reach);
-    // Each setback doubles the search, so a large trap is got round and an endless one is given up.
-    const uint32_t cells = first_search_cells << std::min(nav.setbacks, most_setbacks);
-    const PathStyle style = nav.hurrying ? PathStyle::direct : PathStyle::civil;
-    const PathResult path = from && to ? finder.find(map, *from, *to, cells, style, barred) : PathResult{};
-    if (path.outcome == PathOutcome::partial) ++nav.setbacks;
-    if (path.outcome == PathOutcome::unreachable || nav.setbacks > most_setbacks) {
-        nav.journey = Journey::failed;
-        return path.cells_spent;
-    }
-    for (const PathCorner& corner : path.corners.first(std::min(path.corners.size(), nav.corners.size()))) {
-        nav.corners[nav.corner_count++] = corner.at;
-    }
-    // A goal beside the mesh is reached by coming as near as a body can.
-    nav.near_enough = std::max(nav.near_enough, distance(to->at, nav.goal) + 0.1_m);
-    return path.cells_spent;
-}
-
-void serve_paths(World& world) {
-    const Columns<Navigator> navigators = world.table<Navigator>();
-    const Columns<const Body> bodies = world.table<Body>();
-    Searches<PathFinder>& searches = world.cache<Searches<PathFinder>>();
-    searches.clear();
-    for (uint32_t row = 0; row < navigators.size(); ++row) {
-        const bool waiting =
-            navigators[&Navigator::wants_path][row] && navigators[&Navigator::journey][row] == Journey::under_way;
-        if (waiting) searches.ask(row, navigators[&Navigator::asked_at][row]);
-    }
-    const Barriers barriers(world);
-    const auto by_gates = [&](Point from, Point to, Level level) { return barriers.gate_between(from, to, level); };
-    searches.serve(world, search_cells_per_second, [&](PathFinder& finder, uint32_t row) {
-        Navigator nav = navigators.get(row);
-        const Slot slot = navigators.slot_of(row);
-        const PathFinder::Barred barred =
-            world.table<Animal>().has(slot) ? PathFinder::Barred(by_gates) : PathFinder::Barred();
-        const uint32_t spent = find_path(world.map(), finder, nav, motion_of(bodies, slot), barred);
-        navigators.set(row, nav);
-        return spent;
-    });
-}
+constexpr Seconds time_before_pushing = 1.5_s;
+constexpr Seconds wait_for_a_way = 5_s;
+constexpr Seconds wait_for_traffic = 45_s;
+constexpr uint32_t decisions_between_looks = 5;
+constexpr Metres path_view = 40_m;
 
 void ask_for_path(Navigator& nav, Tick now) {
     if (!nav.wants_path) nav.asked_at = now;
@@ -74,103 +28,207 @@ bool is_in_a_crowd(const Neighbours& neighbours, const Body& body) {
     return near > 3;
 }
 
-void notice_stall(const World& world, const Locomotion& locomotion, Navigator& nav, Slot slot) {
-    const Point at = locomotion.bodies[&Body::position][slot];
-    if (!within(at, nav.stalled_at, 0.75_m) || nav.wants_path) {
-        nav.stalled_at = at;
-        nav.stalled_since = world.tick();
-    } else if (world.tick() - nav.stalled_since > world.ticks(stall_time)) {
-        // A queue at a door may stand for minutes, and is no reason to give up.
-        const bool queues = is_in_a_crowd(locomotion.neighbours, locomotion.bodies.get(slot));
-        nav.stalled_since = world.tick();
-        if (!queues || world.random(world.id_of(slot), "navigator.queue").chance(0.01_x)) ++nav.setbacks;
-        ask_for_path(nav, world.tick());
-    }
-}
+// One navigator's decision.
+class PathFollower {
+public:
+    PathFollower(const World& world, const Locomotion& locomotion, Navigator& nav, Slot slot)
+        : world_(world),
+          locomotion_(locomotion),
+          nav_(nav),
+          slot_(slot),
+          obstructions_(obstructions_of(world, locomotion, slot, nav)),
+          body_(obstructions_.walker),
+          now_(locomotion.now) {}
 
-// The place to head for now. Until a path comes, that is the goal itself.
-Point next_mark(const World& world, Navigator& nav, const Body& body, FunctionRef<bool(Point)> is_shut_off) {
-    const Map& map = world.map();
-    const auto in_plain_reach = [&](Point to) {
-        return way_is_clear(map, body.position, to, body.level, body.radius) && !is_shut_off(to);
-    };
-    const bool close =
-        body.level == nav.goal_level && within(body.position, nav.goal, nav.hurrying ? longest_beeline : 2_m);
-    if (close && nav.setbacks <= most_setbacks && in_plain_reach(nav.goal)) {
-        nav.wants_path = false;
-        nav.corner_count = 0;
-        return nav.goal;
+    void decide() {
+        const bool has_news = (nav_.watched_digest != 0 || !obstructions_.are_none()) && is_time_to_look() &&
+                              (what_it_met_has_changed() || path_is_blocked());
+        if (has_news) plan_again();
+        if (nav_.journey == Journey::failed) return locomotion_.wish(slot_, {});
+        const Metres to_goal = distance(body_.position, nav_.goal);
+        if (has_arrived(to_goal)) {
+            nav_.journey = Journey::arrived;
+            nav_.setbacks = 0;
+            nav_.shut_off_at = 0;
+            return locomotion_.wish(slot_, {});
+        }
+        nav_.journey = Journey::under_way;
+        const std::optional<Point> mark = next_mark();
+        if (has_waited_in_vain(world_, nav_) && !nav_.wants_path) nav_.journey = Journey::failed;
+        if (!mark || locomotion_.restraint(slot_) < 1_x) nav_.stalled_since = now_;
+        if (!mark) return locomotion_.wish(slot_, {});
+        notice_stall();
+        head_for(*mark, to_goal);
     }
-    const auto can_cut = [&](Point corner, Point later) {
-        const Level by_corner = level_after(map, corner, later, level_after(map, body.position, corner, body.level));
-        return in_plain_reach(later) && level_after(map, body.position, later, body.level) == by_corner;
-    };
-    const auto count = static_cast<uint8_t>(std::min<size_t>(nav.corner_count, nav.corners.size()));
-    const Metres stride = nav.speed * 0.15_s;
-    for (; nav.next_corner < count; ++nav.next_corner) {
-        const Point corner = nav.corners[nav.next_corner];
-        const bool has_later = nav.next_corner + 1 < count;
-        // Turning early is smoother, but only if the next corner is not round a wall or the end of a ramp.
-        const bool passed = within(body.position, corner, has_later ? 0.15_m : std::max(stride, 0.15_m)) ||
-                            (has_later && within(body.position, corner, stride * 2 + 0.6_m) &&
-                             can_cut(corner, nav.corners[nav.next_corner + 1]));
-        if (!passed) break;
-    }
-    const bool goal_has_moved = !within(nav.goal, nav.path_goal, 0.5_m + distance(body.position, nav.goal) / 5);
-    const bool runs_out = nav.next_corner >= count || (count == nav.corners.size() && nav.next_corner + 1 == count);
-    const Point mark = nav.next_corner < count ? nav.corners[nav.next_corner] : nav.goal;
-    if (goal_has_moved || runs_out || is_shut_off(mark)) ask_for_path(nav, world.tick());
-    return mark;
-}
 
-void navigate(const World& world, const Locomotion& locomotion, Navigator& nav, Slot slot) {
-    const Body body = locomotion.bodies.get(slot);
-    const Metres to_goal = distance(body.position, nav.goal);
-    if (to_goal <= nav.near_enough && body.level == nav.goal_level &&
-        !locomotion.barriers.stand_between(body.position, nav.goal, body.level)) {
-        nav.journey = Journey::arrived;
-        nav.setbacks = 0;
-        locomotion.wish(slot, {});
-        return;
+private:
+    bool is_time_to_look() const { return (now_ / decision_ticks(world_) + slot_) % decisions_between_looks == 0; }
+    uint8_t corner_count() const {
+        return static_cast<uint8_t>(std::min<size_t>(nav_.corner_count, nav_.corners.size()));
     }
-    nav.journey = Journey::under_way;
+
+    bool what_it_met_has_changed() const {
+        Obstructions all = obstructions_;
+        all.shoves = false;
+        return nav_.watched_digest != 0 && all.digest({nav_.watched_low, nav_.watched_high}) != nav_.watched_digest;
+    }
+
+    // To graze something does not count.
+    bool path_is_blocked() const {
+        Point from = body_.position;
+        Level level = body_.level;
+        Metres view = nav_.journey == Journey::under_way ? path_view : 0_m;
+        for (uint8_t i = nav_.next_corner; i < corner_count() && view > 0_m; ++i) {
+            const Point to = from + clamp_length(nav_.corners[i] - from, view);
+            if (obstructions_.stand_between(from, to, level, body_.radius * 0.6_x)) return true;
+            view -= distance(from, nav_.corners[i]);
+            level = level_after(world_.map(), from, to, level);
+            from = to;
+        }
+        return false;
+    }
+
+    void plan_again() {
+        if (nav_.journey == Journey::failed) nav_.setbacks = std::min(nav_.setbacks, Navigator::most_setbacks);
+        nav_.journey = Journey::under_way;
+        nav_.short_by = {};
+        ask_for_path(nav_, now_);
+    }
+
+    bool has_arrived(Metres to_goal) const {
+        const bool is_as_near_as_it_can_be = to_goal <= nav_.short_by && within(nav_.goal, nav_.path_goal, 0.25_m);
+        return (to_goal <= nav_.near_enough || is_as_near_as_it_can_be) && body_.level == nav_.goal_level &&
+               !locomotion_.barriers.stand_between(body_.position, nav_.goal, body_.level);
+    }
+
     // Gates open for people.
-    const bool is_animal = world.table<Animal>().has(slot);
-    const Point mark = next_mark(world, nav, body, [&](Point to) {
-        return is_animal && locomotion.barriers.gate_between(body.position, to, body.level);
-    });
-    if (locomotion.restraint(slot) < 1_x) nav.stalled_since = world.tick();
-    notice_stall(world, locomotion, nav, slot);
-    // A goal on another level is not nearly reached, however close it is.
-    const Metres to_go = body.level == nav.goal_level ? std::max(to_goal - nav.near_enough, 0_m) : 100_m;
-    Heading course{direction_of(mark - body.position), std::min(nav.speed, to_go * 2.5_hz + 0.4_mps)};
-    // Slow enough not to overshoot a corner.
-    course.speed = std::min(course.speed, distance(body.position, mark) * 3_hz + 1.5_mps);
-    course.pushing = world.tick() - nav.stalled_since > world.ticks(1.5_s);
-    course.among_cars = course.pushing;
-    // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind idlers.
-    const bool has_lost_patience = (world.tick() / world.ticks(2_s) + slot) % 32 == 0;
-    course.queuing = course.pushing && !has_lost_patience && is_in_a_crowd(locomotion.neighbours, body);
-    // Whoever stands at the goal is why we came, and no hindrance.
-    if (to_goal < nav.near_enough + 1_m) course.room_left = course.room_right = 0_m;
-    locomotion.steer(slot, course);
-}
+    bool gate_stops_it(Point to) const {
+        return world_.table<Animal>().has(slot_) && locomotion_.barriers.gate_between(body_.position, to, body_.level);
+    }
+
+    bool is_in_plain_reach(Point to, Metres stops_short = {}) const {
+        if (!way_is_clear(world_.map(), body_.position, to, body_.level, body_.radius) || gate_stops_it(to))
+            return false;
+        if (obstructions_.are_none()) return true;
+        const Point stop = to + clamp_length(body_.position - to, stops_short);
+        return !obstructions_.stand_between(body_.position, stop, body_.level, body_.radius * 0.9_x);
+    }
+
+    bool can_make_a_beeline() const {
+        const Metres longest = nav_.hurrying ? longest_beeline : 2_m;
+        return body_.level == nav_.goal_level && within(body_.position, nav_.goal, longest) &&
+               nav_.setbacks <= Navigator::most_setbacks && is_in_plain_reach(nav_.goal, nav_.near_enough * 0.8_x);
+    }
+
+    // Turning early is smoother, but only if the next corner is not round a wall or the end of a ramp.
+    bool can_cut(Point corner, Point later) const {
+        const Map& map = world_.map();
+        const Level by_corner = level_after(map, corner, later, level_after(map, body_.position, corner, body_.level));
+        return is_in_plain_reach(later) && level_after(map, body_.position, later, body_.level) == by_corner;
+    }
+
+    void pass_corners() {
+        const Metres stride = nav_.speed * 0.15_s;
+        for (; nav_.next_corner < corner_count(); ++nav_.next_corner) {
+            const Point corner = nav_.corners[nav_.next_corner];
+            const bool has_later = nav_.next_corner + 1 < corner_count();
+            const bool passed = within(body_.position, corner, has_later ? 0.15_m : std::max(stride, 0.15_m)) ||
+                                (has_later && within(body_.position, corner, stride * 2 + 0.6_m) &&
+                                 can_cut(corner, nav_.corners[nav_.next_corner + 1]));
+            if (!passed) break;
+        }
+    }
+
+    // The place to head for now. Until a path comes, that is the goal itself. None while it waits for a way to open.
+    std::optional<Point> next_mark() {
+        if (can_make_a_beeline()) {
+            nav_.wants_path = false;
+            nav_.corner_count = 0;
+            nav_.shut_off_at = 0;
+            nav_.watched_digest = 0;
+            return nav_.goal;
+        }
+        pass_corners();
+        const bool has_corner = nav_.next_corner < corner_count();
+        const bool may_have_more = corner_count() == nav_.corners.size();
+        const bool waits = nav_.shut_off_at != 0 && !has_corner && !may_have_more;
+        const bool runs_out = !has_corner || (may_have_more && nav_.next_corner + 1 == corner_count());
+        const bool goal_has_moved = !within(nav_.goal, nav_.path_goal, 0.5_m + distance(body_.position, nav_.goal) / 5);
+        const Point mark = has_corner ? nav_.corners[nav_.next_corner] : nav_.goal;
+        if (goal_has_moved || (runs_out && !waits) || gate_stops_it(mark)) ask_for_path(nav_, now_);
+        return waits ? std::nullopt : std::optional(mark);
+    }
+
+    bool is_pushing() const { return now_ - nav_.stalled_since > world_.ticks(time_before_pushing); }
+
+    void notice_stall() {
+        if (!within(body_.position, nav_.stalled_at, 0.75_m) || nav_.wants_path) {
+            nav_.stalled_at = body_.position;
+            nav_.stalled_since = now_;
+        } else if (now_ - nav_.stalled_since > world_.ticks(stall_time)) {
+            // A queue at a door may stand for minutes, and is no reason to give up.
+            const bool queues = is_in_a_crowd(locomotion_.neighbours, body_);
+            nav_.stalled_since = now_;
+            if (!queues || world_.random(world_.id_of(slot_), "navigator.queue").chance(0.01_x)) ++nav_.setbacks;
+            ask_for_path(nav_, now_);
+        } else if (!nav_.held_up && is_pushing() && is_time_to_look()) {
+            nav_.held_up = is_held_up(world_, locomotion_.neighbours, body_);
+            if (nav_.held_up) ask_for_path(nav_, now_);
+        }
+    }
+
+    void head_for(Point mark, Metres to_goal) const {
+        // A goal on another level is not nearly reached, however close it is.
+        const Metres stops_at = std::max(nav_.near_enough, nav_.short_by);
+        const Metres to_go = body_.level == nav_.goal_level ? std::max(to_goal - stops_at, 0_m) : 100_m;
+        const Metres to_mark = distance(body_.position, mark);
+        Heading course{direction_of(mark - body_.position, to_mark), std::min(nav_.speed, to_go * 2.5_hz + 0.4_mps)};
+        // Slow enough not to overshoot a corner.
+        course.speed = std::min(course.speed, to_mark * 3_hz + 1.5_mps);
+        if (!obstructions_.are_none()) course.straight_for = std::min(to_mark, to_go + 0.01_m);
+        course.pushing = is_pushing();
+        course.among_cars = course.pushing;
+        // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind
+        // idlers.
+        const bool has_lost_patience = (now_ / world_.ticks(2_s) + slot_) % 32 == 0;
+        course.queuing = course.pushing && !has_lost_patience && is_in_a_crowd(locomotion_.neighbours, body_);
+        // Whoever stands at the goal is why we came, and no hindrance.
+        if (to_goal < nav_.near_enough + 1_m) course.room_left = course.room_right = 0_m;
+        locomotion_.steer(slot_, course);
+    }
+
+    const World& world_;
+    const Locomotion& locomotion_;
+    Navigator& nav_;
+    Slot slot_;
+    Obstructions obstructions_;
+    const Body& body_;
+    Tick now_;
+};
 
 void follow_paths(World& world) {
     const Locomotion locomotion(world);
     for_chunks(world.executor(), locomotion.navigators.size(), [&](Chunk chunk) {
         for_due_rows(world, chunk, [&](uint32_t row) {
-            const Journey journey = locomotion.navigators[&Navigator::journey][row];
-            if (journey == Journey::failed) locomotion.wish(locomotion.navigators.slot_of(row), {});
-            if (journey == Journey::none || journey == Journey::failed) return;
+            if (locomotion.navigators[&Navigator::journey][row] == Journey::none) return;
             Navigator nav = locomotion.navigators.get(row);
-            navigate(world, locomotion, nav, locomotion.navigators.slot_of(row));
+            PathFollower(world, locomotion, nav, locomotion.navigators.slot_of(row)).decide();
             locomotion.navigators.set(row, nav);
         });
     });
 }
 
 }  // namespace
+
+Obstructions obstructions_of(const World& world, const Locomotion& locomotion, Slot slot, const Navigator& nav) {
+    const Neighbours* waiting = nav.held_up ? &locomotion.neighbours : nullptr;
+    return {world, locomotion.standing, locomotion.bodies.get(slot), nav.goal, nav.shoves, waiting};
+}
+
+bool has_waited_in_vain(const World& world, const Navigator& nav) {
+    if (nav.shut_off_at == 0) return false;
+    return world.tick() - nav.shut_off_at >= world.ticks(nav.held_up ? wait_for_traffic : wait_for_a_way);
+}
 
 void register_navigation(Registry& registry) {
     registry.system(Stage::decide, "navigation", follow_paths);

@@ -42,6 +42,13 @@ Status check_place(const Map& map, Point at, Level level);
 
 void put_at(World& world, EntityId entity, const Place& place);
 
+// For Registry::on(), after the command `place`: the time to bring along whatever is attached.
+struct Teleported {
+    EntityId entity;
+
+    static constexpr std::string_view label = "teleported";
+};
+
 // The spawn hook of Body: a pavement, or open ground where the map has none.
 Status place_body(Spawning& spawning);
 

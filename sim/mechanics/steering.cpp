@@ -3,6 +3,7 @@
 #include "sim/core/prefetch.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/standing_bodies.hpp"
 
 namespace borough {
 namespace {
@@ -146,7 +147,7 @@ public:
     void see(Columns<const Body> bodies, const Neighbour& other) {
         const Offset apart = avoidance_.in_frame(other.position - at_);
         if (other.is_character) density_.add(apart.y);
-        if (apart.x < 0_m) return;
+        if (apart.x < 0_m || (!other.is_character && passes_clear_of(bodies, other))) return;
         const Offset half_size =
             other.shape == Shape::box ? box_half_size(avoidance_, bodies, other) : Offset{other.radius, other.radius};
         const bool goes_first =
@@ -163,6 +164,13 @@ public:
     Velocity velocity() const { return avoidance_.velocity(density_.pace()); }
 
 private:
+    // The box round a car that stands at an angle is far larger than the car.
+    bool passes_clear_of(Columns<const Body> bodies, const Neighbour& object) const {
+        if (course_->straight_for == 0_m || !is_at_rest(object.velocity)) return false;
+        const Point end = at_ + course_->ahead * std::min(course_->straight_for, view_reach_among_cars);
+        return !shape_of(bodies.get(object.slot)).touches(at_, end, bodies[&Body::radius][self_] * 0.4_x);
+    }
+
     const Heading* course_ = nullptr;
     Avoidance avoidance_;
     CrowdDensity density_;
@@ -204,7 +212,8 @@ void steer(const Neighbours& neighbours, Columns<const Body> bodies, std::span<S
     steer_up_to<most_steered_together>(neighbours, bodies, all);
 }
 
-Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger, const Barriers* gates) {
+Direction escape_from(const Map& map, const StandingBodies& standing, Point at, Level level, Angle facing, Point danger,
+                      const Barriers* gates) {
     const Angle away = angle_of(at - danger);
     // It keeps veering the way that it already is, or it would dither in front of a wall.
     const bool veers_left = (facing - away).signed_steps() >= 0;
@@ -213,6 +222,7 @@ Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point
             const Direction way = direction_of(left ? away + veer : away - veer);
             const Point ahead = at + way * 2.5_m;
             if (map.bounds().contains(ahead) && way_is_clear(map, at, ahead, level, 0.18_m) &&
+                !standing.stand_between(at, ahead, level, 0.1_m) &&
                 (gates == nullptr || !gates->gate_between(at, ahead, level)))
                 return way;
         }

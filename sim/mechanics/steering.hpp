@@ -7,6 +7,7 @@
 namespace borough {
 
 class Barriers;
+class StandingBodies;
 
 // Where a character would go if it were alone.
 struct Heading {
@@ -22,6 +23,7 @@ struct Heading {
     Slot companion = UINT32_MAX;          // keeps out of the way by itself
     Point post;                           // a prop ahead, if it has a radius
     Metres post_radius;
+    Metres straight_for;  // if it turns or stops there, an object at rest that it will not touch is no hindrance
 };
 
 struct Steering {
@@ -37,9 +39,9 @@ inline constexpr uint32_t most_steered_together = 64;
 // It works a stage at a time for all of them, which hides most of the waits for memory.
 void steer(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all);
 
-// Directly away from a danger, or as near to that as the walls allow. Zero when cornered.
+// Directly away from a danger, or as near to that as walls and standing bodies allow. Zero when cornered.
 // `gates` is for those whom gates do not open for.
-Direction escape_from(const Map& map, Point at, Level level, Angle facing, Point danger,
+Direction escape_from(const Map& map, const StandingBodies& standing, Point at, Level level, Angle facing, Point danger,
                       const Barriers* gates = nullptr);
 
 // The share of their free pace that people keep at a density, in people per square metre: Weidmann's curve.

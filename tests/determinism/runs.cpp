@@ -75,10 +75,15 @@ PinnedRun yard() {
     for (const Metres y : {-8_m, 0_m, 8_m, 16_m})
         run.setup.commands.push_back({"spawn", {{"prefab", "car"}, {"at", Point{-8_m, y}}}});
     spawn("car", "runaway", {-70_m, 5_m});
+    spawn("player", "wide", {-8_m, -6_m}, {{"body.radius", 0.45_m}});
+    spawn("obstacle", "screen", {39.5_m, 0_m}, {{"body.half_length", 0.2_m}, {"body.radius", 2_m}});
     run.setup.events = {
         {20, {"move_to", {{"entity", "ann"}, {"to", Point{5_m, -8_m}}, {"urgent", true}}}},
+        {30, {"move_to", {{"entity", "wide"}, {"to", Point{-8_m, 20_m}}}}},
+        {60, {"spawn", {{"prefab", "obstacle"}, {"name", "bar"}, {"at", Point{-8_m, 4_m}}, {"body.half_length", 6}}}},
         {100, {"push", {{"entity", "crate"}, {"velocity", Velocity{4_mps, 0_mps}}}}},
         {150, {"fire", {{"entity", "ann"}, {"weapon", "pistol"}, {"target", "first"}}}},
+        {160, {"despawn", {{"entity", "bar"}}}},
         {200, {"drive", {{"entity", "runaway"}, {"speed", 8}}}},
         {250, {"hit", {{"entity", "second"}, {"damage", 500}, {"from", Point{}}}}},
         {300, {"flag", {{"name", "alarm"}, {"value", true}}}},

@@ -221,6 +221,10 @@ TEST_CASE("rays and paths meet walls and bodies") {
     const std::vector<Place> corners = world.path({}, {{0_m, 9_m}}).value();
     CHECK(abs(corners.front().at.x) > 9_m);
     CHECK(corners.back().at == Point{0_m, 9_m});
+    const EntityId bar = world.spawn("obstacle", {{"at", Point{0_m, 25_m}}, {"body.half_length", 4}}).or_throw();
+    CHECK(abs(world.path({{0_m, 20_m}}, {{0_m, 30_m}}).value().front().at.x) > 4_m);
+    world.despawn(bar).or_throw();
+    CHECK(world.path({{0_m, 20_m}}, {{0_m, 30_m}}).value().size() == 1);
     CHECK(world.surface({}) == "ground");
     CHECK(world.near({{30000_m, -30000_m}}, 30000_m).empty());
 }

@@ -181,8 +181,8 @@ public:
     std::string_view surface(Place place) const;
     // Where the map's props of one kind stand, which is a way to mark places in a level.
     std::vector<Place> props(std::string_view kind) const;
-    // The corners of a walk, up to its end. Nothing if there is none within a search of some hundreds of metres.
-    // It searches at once, so for walking use travel(), whose searches are budgeted.
+    // The corners of a person's walk round walls and obstacles, up to its end. Nothing if there is none within a search
+    // of some hundreds of metres. It searches at once, so for walking use travel(), whose searches are budgeted.
     std::optional<std::vector<Place>> path(Place from, Place to);
 
     // Moving a character. Its intent holds until the next of these calls. They do nothing to other entities.

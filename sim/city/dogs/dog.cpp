@@ -112,6 +112,20 @@ Status meet_owner(Spawning& spawning) {
     return {};
 }
 
+void bring_dog_along(World& world, Teleported& event) {
+    if (!world.has<DogWalker>(event.entity)) return;
+    const EntityId pet = world.get<DogWalker>(event.entity).pet;
+    if (!world.has<Dog>(pet)) return;
+    Dog dog = world.get<Dog>(pet);
+    if (!dog.on_lead || dog.owner != event.entity) return;
+    put_beside(world, pet, event.entity);
+    Locomotion(world).stand(pet.slot);
+    dog.activity = DogActivity::heel;
+    dog.lured = false;
+    dog.trail = world.get<Body>(event.entity).position;
+    world.put(pet, dog);
+}
+
 }  // namespace
 
 void DogMoment::calm_down() {
@@ -133,6 +147,7 @@ void register_dogs(Registry& registry) {
     registry.act<Bark>();
     registry.shorthand("owner", "dog.owner");
     registry.on_spawn<Dog>(meet_owner);
+    registry.on<Teleported>(bring_dog_along);
     registry.prefab("dog_walker", {{"extends", "pedestrian"}, {"dog_walker", {}}});
     registry.prefab("dog", {{"kind", "dog"},
                             {"body.radius", 0.2_m},

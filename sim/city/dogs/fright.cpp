@@ -83,9 +83,10 @@ void bolt(DogMoment& moment) {
         return come_back(moment);
     }
     const Angle facing = moment.locomotion().bodies[&Body::facing][moment.id.slot];
-    moment.locomotion().go(moment.id.slot, escape_from(moment.map(), moment.at, moment.level, facing, moment.dog.focus,
-                                                       &moment.locomotion().barriers) *
-                                               moment.tuning.bolt);
+    moment.locomotion().go(moment.id.slot,
+                           escape_from(moment.map(), moment.locomotion().standing, moment.at, moment.level, facing,
+                                       moment.dog.focus, &moment.locomotion().barriers) *
+                               moment.tuning.bolt);
 }
 
 void come_back(DogMoment& moment) {

@@ -21,6 +21,7 @@ bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Po
     if (!moment.open.vouches_for(moment.dog.owner.slot, walker.position, spot, walker.level, berth) &&
         !way_is_clear(moment.map(), walker.position, spot, walker.level, berth))
         return false;
+    if (moment.locomotion().standing.stand_between(walker.position, spot, walker.level, berth)) return false;
     Index<NavCell> near = moment.dog.cell;
     const Surface surface = surface_near(moment.map(), spot, walker.level, near);
     return is_off_the_road(surface) || surface == under_walker;
@@ -42,6 +43,7 @@ std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
 
 bool is_cut_off(const DogMoment& moment, const Body& walker) {
     if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
+    if (moment.locomotion().standing.stand_between(moment.at, walker.position, moment.level, 0.05_m)) return true;
     return !moment.open.vouches_for(moment.dog.owner.slot, moment.at, walker.position, moment.level, 0_m) &&
            wall_between(moment.map(), moment.at, walker.position, moment.level);
 }
@@ -82,6 +84,7 @@ void go_to_spot(DogMoment& moment, const Body& walker) {
     Heading& course = moment.walks.add(moment.id.slot);
     course = {direction_of(wanted, speed), std::min(speed, fastest)};
     course.companion = dog.owner.slot;
+    if (!moment.locomotion().standing.empty()) course.straight_for = 0.3_m;
     // Left behind, it squeezes past people sooner than drag on the lead.
     course.pushing = !within(moment.at, walker.position, moment.tuning.lead * 0.7_x);
     course.room_left = course.room_right = holds_back ? 0_m : 0.25_m;

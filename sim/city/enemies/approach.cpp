@@ -1,6 +1,7 @@
 #include "sim/city/enemies/approach.hpp"
 
 #include "sim/city/enemies/perception.hpp"
+#include "sim/city/enemies/vantage.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
@@ -10,8 +11,10 @@ namespace {
 
 constexpr Metres arms_length = 0.5_m;
 constexpr Metres narrowest_dead_zone = 0.2_m;
+constexpr Seconds longest_seeking = 10_s;
 
-// Runs one way of approaching. It claims whoever has a target, and stops them when they lose it.
+// Runs one way of approaching. It claims whoever it gives a state, and stops them when that ends.
+// decide(locomotion, slot, part, target) gives the state, and the target may be nobody.
 template <class Part, class State, class F>
 void approach_targets(World& world, State Part::*state, F decide) {
     const Columns<Part> parts = world.table<Part>();
@@ -19,11 +22,17 @@ void approach_targets(World& world, State Part::*state, F decide) {
     for_chunks(world.executor(), parts.size(), [&](Chunk chunk) {
         for_due_rows(world, chunk, [&](uint32_t row) {
             const Slot slot = parts.slot_of(row);
-            const EntityId target = locomotion.claims.taken(slot) ? EntityId{} : target_of(world, slot);
-            State& now = parts[state][row];
-            if (!locomotion.claims.taken(slot) && (now == State::none) == static_cast<bool>(target))
-                locomotion.stand(slot);
-            now = target ? decide(locomotion, slot, parts.get(row), locomotion.bodies.get(target.slot)) : State::none;
+            if (locomotion.claims.taken(slot)) {
+                parts[state][row] = State::none;
+                return;
+            }
+            const EntityId target = target_of(world, slot);
+            Part part = parts.get(row);
+            if (part.*state == State::none && !target) return;
+            if (part.*state == State::none) locomotion.stand(slot);
+            part.*state = decide(world, locomotion, slot, part, target);
+            if (part.*state == State::none) locomotion.stand(slot);
+            parts.set(row, part);
         });
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             if (parts[state][row] != State::none) locomotion.claims.take(parts.slot_of(row));
@@ -31,7 +40,10 @@ void approach_targets(World& world, State Part::*state, F decide) {
     });
 }
 
-Pursuit give_chase(const Locomotion& locomotion, Slot slot, const Chase& chase, const Body& target) {
+Pursuit give_chase(const World& /*world*/, const Locomotion& locomotion, Slot slot, const Chase& chase,
+                   EntityId quarry) {
+    if (!quarry) return Pursuit::none;
+    const Body target = locomotion.bodies.get(quarry.slot);
     const Metres near_enough = locomotion.bodies[&Body::radius][slot] + target.radius + arms_length;
     const Journey journey = locomotion.travel(slot, {target.position, target.level, near_enough, chase.speed, true});
     if (journey != Journey::under_way) locomotion.face(slot, target.position);
@@ -46,29 +58,74 @@ Stance stance_at(const KeepDistance& keep, Metres gap) {
     return Stance::hold;
 }
 
-Stance hold_distance(const Map& map, const Locomotion& locomotion, Slot slot, const KeepDistance& keep,
-                     const Body& target) {
+Metres aimed_gap(const KeepDistance& keep) {
+    return keep.range + std::max(keep.dead_zone, narrowest_dead_zone) * 0.3_x;
+}
+
+Journey go_to_vantage(const Locomotion& locomotion, Slot slot, const KeepDistance& keep) {
+    return locomotion.travel(slot, {keep.vantage, keep.vantage_level, 0.15_m, keep.speed, true});
+}
+
+// It keeps to the place that it chose while that would still do, or it would dither between the two sides.
+Stance regain_sight(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep,
+                    const Body& target) {
+    const bool is_seeking = keep.seeks_until != 0 && keep.stance != Stance::none;
+    const bool will_do = is_seeking && has_line_of_fire(locomotion, keep.vantage, keep.vantage_level, target) &&
+                         within(keep.vantage, target.position, aimed_gap(keep) + 2_m);
+    if (!will_do) {
+        keep.vantage = find_vantage(world.map(), locomotion, locomotion.bodies.get(slot), target, aimed_gap(keep));
+        keep.vantage_level = target.level;
+    }
+    keep.seeks_until = world.after(longest_seeking);
+    const Journey journey = go_to_vantage(locomotion, slot, keep);
+    if (journey == Journey::under_way) return Stance::close_in;
+    // It is there and sees nothing, or cannot get there. Only the target's own place is sure to do.
+    if (journey == Journey::arrived || !within(keep.vantage, target.position, arms_length))
+        keep.vantage = target.position;
+    locomotion.face(slot, target.position);
+    return Stance::hold;
+}
+
+// With its target forgotten, it still goes to look from the place that it was making for.
+Stance finish_seeking(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep) {
+    if (world.tick() < keep.seeks_until && go_to_vantage(locomotion, slot, keep) == Journey::under_way)
+        return Stance::close_in;
+    keep.seeks_until = 0;
+    return Stance::none;
+}
+
+// Zero where it is cornered, or would lose sight of the target by it.
+Direction retreat_from(const Map& map, const Locomotion& locomotion, const Body& body, const Body& target) {
+    const Direction away =
+        escape_from(map, locomotion.standing, body.position, body.level, angle_of(body.velocity), target.position);
+    return has_line_of_fire(locomotion, body.position + away * 0.75_m, body.level, target) ? away : Direction{};
+}
+
+Stance hold_distance(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep, EntityId quarry) {
+    if (!quarry) return finish_seeking(world, locomotion, slot, keep);
     const Body body = locomotion.bodies.get(slot);
+    const Body target = locomotion.bodies.get(quarry.slot);
+    if (!has_line_of_fire(locomotion, body.position, body.level, target))
+        return regain_sight(world, locomotion, slot, keep, target);
+    keep.seeks_until = 0;
     const Metres gap = distance(body.position, target.position);
     const Stance stance = stance_at(keep, gap);
-    const Metres aimed_gap = keep.range + std::max(keep.dead_zone, narrowest_dead_zone) * 0.3_x;
-    const Speed speed = std::min(abs(gap - aimed_gap) * 1.5_hz + 0.1_mps, keep.speed);
+    const Speed speed = std::min(abs(gap - aimed_gap(keep)) * 1.5_hz + 0.1_mps, keep.speed);
     if (stance == Stance::close_in) {
         locomotion.travel(slot, {target.position, target.level, arms_length, speed, true});
     } else {
         locomotion.go(
-            slot, stance == Stance::hold
-                      ? Velocity{}
-                      : escape_from(map, body.position, body.level, angle_of(body.velocity), target.position) * speed);
+            slot, stance == Stance::hold ? Velocity{} : retreat_from(world.map(), locomotion, body, target) * speed);
         locomotion.face(slot, target.position);
     }
     return stance;
 }
 
-bool can_drift(const Map& map, const Body& body, Angle heading) {
+bool can_drift(const Map& map, const StandingBodies& standing, const Body& body, Angle heading) {
     const Point ahead = body.position + direction_of(heading) * 1.5_m;
     if (!map.bounds().contains(ahead) || !way_is_clear(map, body.position, ahead, body.level, body.radius * 0.8_x))
         return false;
+    if (standing.stand_between(body.position, ahead, body.level, body.radius * 0.8_x)) return false;
     const auto is_road = [&](Point at) { return surface_at(map, at, body.level) == Surface::carriageway; };
     return !is_road(ahead) || is_road(body.position);
 }
@@ -83,7 +140,7 @@ void drift_about(const World& world, const Locomotion& locomotion, Slot slot, Ro
     roam.drift = world.tick() < roam.rests_until ? Drift::rest : Drift::roam;
     if (roam.drift == Drift::rest) return locomotion.stand(slot);
     for (int attempt = 0; attempt < 4; ++attempt, roam.heading = random.angle()) {
-        if (can_drift(world.map(), body, roam.heading))
+        if (can_drift(world.map(), locomotion.standing, body, roam.heading))
             return locomotion.walk(slot, {direction_of(roam.heading), roam.speed});
     }
     locomotion.stand(slot);
@@ -111,12 +168,8 @@ void roam_freely(World& world) {
 void register_pursuit(Registry& registry) {
     registry.component<Chase, Perception, Navigator>();
     registry.component<KeepDistance, Perception, Navigator>();
-    registry.system(Stage::decide, "keep_distance", [](World& world) {
-        approach_targets(world, &KeepDistance::stance,
-                         [&](const Locomotion& locomotion, Slot slot, const KeepDistance& keep, const Body& target) {
-                             return hold_distance(world.map(), locomotion, slot, keep, target);
-                         });
-    });
+    registry.system(Stage::decide, "keep_distance",
+                    [](World& world) { approach_targets(world, &KeepDistance::stance, hold_distance); });
     registry.system(Stage::decide, "chase", [](World& world) { approach_targets(world, &Chase::pursuit, give_chase); });
 }
 

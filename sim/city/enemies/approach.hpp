@@ -30,14 +30,18 @@ struct KeepDistance {
     Metres dead_zone = 1_m;
     Speed speed = 3_mps;
     Stance stance = Stance::none;
+    Point vantage;  // where it expects to see its hidden target again
+    Level vantage_level = 0;
+    Tick seeks_until = 0;  // 0 unless it is on its way there
 
     static constexpr std::string_view label = "keep_distance";
     static constexpr auto fields() {
         using T = KeepDistance;
-        return field_list(field("range", &T::range).range(0_m, 500_m),
-                          field("dead_zone", &T::dead_zone).range(0_m, 500_m),
-                          field("speed", &T::speed).range(0.1_mps, 30_mps),
-                          field("stance", &T::stance).working().in_spare(Spare::activity));
+        return field_list(
+            field("range", &T::range).range(0_m, 500_m), field("dead_zone", &T::dead_zone).range(0_m, 500_m),
+            field("speed", &T::speed).range(0.1_mps, 30_mps),
+            field("stance", &T::stance).working().in_spare(Spare::activity), field("vantage", &T::vantage).working(),
+            field("vantage_level", &T::vantage_level).working(), field("seeks_until", &T::seeks_until).working());
     }
 };
 

@@ -24,6 +24,7 @@ struct RoutePoint {
     Ratio stop_chance = 1_x;
     EntityId occupant;  // ask occupant_of(), which knows whether it is still there
     EntityId next_in_line;
+    EntityId reported_by;  // as out of reach, and not reached by that patroller since
 
     static constexpr std::string_view label = "route_points";
     static constexpr auto fields() {
@@ -32,7 +33,8 @@ struct RoutePoint {
                           field("anchor", &T::anchor), field("has_facing", &T::has_facing), field("facing", &T::facing),
                           field("wait", &T::wait).not_negative(), field("radius", &T::radius).range(0_m, 1000_m),
                           field("stop_if", &T::stop_if), field("stop_chance", &T::stop_chance),
-                          field("occupant", &T::occupant), field("next_in_line", &T::next_in_line));
+                          field("occupant", &T::occupant), field("next_in_line", &T::next_in_line),
+                          field("reported_by", &T::reported_by));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "sim/city/patrol/route_patrol.hpp"
+#include "sim/city/patrol/route_review.hpp"
 #include "sim/city/patrol/route_upgrade.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/locomotion.hpp"
@@ -259,6 +260,7 @@ void register_routes(Registry& registry) {
     registry.on_set_up(link_first_patrollers);
     registry.on_set_up(add_generated_patrols, "population.patrollers");
     registry.on<ContentArriving>(take_routes);
+    registry.on<SetUpReview>(review_routes);
     registry.system(Stage::decide, "route_patrol", patrol_routes);
 }
 

@@ -38,7 +38,7 @@ public:
         locomotion_.characters[&Character::rise][id_.slot] =
             std::clamp((point_.height - body_.height) * 2_hz, -patrol_.speed, patrol_.speed);
         if (patrol_.is_at_point()) return stay();
-        if (patrol_.failures >= route_.points.count && elapsed() < world_.ticks(rest_after_failures))
+        if (patrol_.failures >= lap() && elapsed() < world_.ticks(rest_after_failures))
             return locomotion_.stand(id_.slot);
 
         const bool is_near = within(body_.position, point_.at, point_.radius + queueing_distance);
@@ -54,6 +54,16 @@ public:
 
 private:
     Tick elapsed() const { return world_.tick() - patrol_.since; }
+
+    // How many points it makes for before it is back at the same one.
+    uint32_t lap() const {
+        const uint32_t count = route_.points.count;
+        return route_.mode == RouteMode::ping_pong ? std::max(2 * count - 2, count) : count;
+    }
+
+    EntityId& reported_by() const {
+        return world_.table<RoutePoint>()[&RoutePoint::reported_by][route_.points[patrol_.point].value];
+    }
 
     void begin(Duty duty) {
         patrol_.duty = duty;
@@ -93,7 +103,10 @@ private:
             locomotion_.go(id_.slot, clamp_length(clamp_length(mark - body_.position, 100_m) * 3_hz, patrol_.speed));
             return Journey::under_way;
         }
-        const Journey journey = locomotion_.travel(id_.slot, {mark, point_.level, 0.05_m, patrol_.speed});
+        // An anchor may be too large for anybody to come near its centre.
+        const Metres near_enough = mark == point_.at && point_.anchor ? point_.radius - 0.2_m : 0_m;
+        const Journey journey =
+            locomotion_.travel(id_.slot, {mark, point_.level, std::max(near_enough, 0.05_m), patrol_.speed});
         if (mark == point_.at || journey == Journey::under_way) return journey;
         patrol_.leg_share = 1_x;
         return Journey::under_way;
@@ -110,10 +123,16 @@ private:
     }
 
     void arrive() {
-        patrol_.failures = 0;
-        if (!patrol_.finished) world_.emit(Act::of(Arrive{route_.name, patrol_.point}, id_, body_.position));
+        if (reported_by() == id_) reported_by() = {};
         const bool is_due = !point_.stop_if || is_set(world_, point_.stop_if);
         const bool stops = point_.wait > 0_s && is_due && world_.random(id_, "route.stop").chance(point_.stop_chance);
+        // To be back where it was, having reached nothing since, is no arrival.
+        const bool has_got_nowhere =
+            patrol_.failures > 0 && patrol_.point == patrol_.reached && route_.points.count > 1;
+        if (has_got_nowhere && !stops) return skip_point();
+        patrol_.failures = 0;
+        patrol_.reached = patrol_.point;
+        if (!patrol_.finished) world_.emit(Act::of(Arrive{route_.name, patrol_.point}, id_, body_.position));
         if (!stops && route_.points.count > 1 && move_on()) return;
         begin(Duty::wait);
         world_.table<RoutePoint>()[&RoutePoint::occupant][route_.points[patrol_.point].value] = id_;
@@ -130,11 +149,15 @@ private:
             const bool has_nowhere_else = route_.points.count == 1 && next_after(route_, patrol_.cursor());
             if (!has_nowhere_else && !move_on()) finish();
         }
-        // Its point has moved off, or it has been shoved from it.
-        if (patrol_.is_at_point() && patrol_.failures == 0 &&
-            !within(body_.position, point_.at, point_.radius + queueing_distance) && !occupied_by_another()) {
+        if (patrol_.is_at_point() && patrol_.failures == 0 && is_parted_from_point() && !occupied_by_another())
             set_out();
-        }
+    }
+
+    // Its point has moved off, or it has been shoved from it. An obstacle on the point may have kept it short.
+    bool is_parted_from_point() const {
+        const uint32_t row = locomotion_.navigators.row_of(id_.slot);
+        const Metres short_by = row != no_row ? locomotion_.navigators[&Navigator::short_by][row] : 0_m;
+        return !within(body_.position, point_.at, std::max(point_.radius, short_by) + queueing_distance);
     }
 
     bool occupied_by_another() const {
@@ -152,12 +175,19 @@ private:
     }
 
     void give_up_point() {
-        const std::string reason =
-            "cannot reach point " + std::to_string(patrol_.point) + " of route " + in_quotes(route_.name.view());
-        world_.emit(Act::of(Refused{Text<128>::of(reason)}, id_, body_.position));
-        patrol_.failures = patrol_.failures >= route_.points.count ? 1 : patrol_.failures + 1;
-        locomotion_.stand(id_.slot);
+        if (!reported_by()) {
+            const std::string reason =
+                "cannot reach point " + std::to_string(patrol_.point) + " of route " + in_quotes(route_.name.view());
+            world_.emit(Act::of(Refused{Text<128>::of(reason)}, id_, body_.position));
+            reported_by() = id_;
+        }
+        skip_point();
+    }
+
+    void skip_point() {
+        patrol_.failures = patrol_.failures >= lap() ? 1 : patrol_.failures + 1;
         if (!move_on()) finish();
+        if (patrol_.duty == Duty::complete || patrol_.failures >= lap()) locomotion_.stand(id_.slot);
     }
 
     // False if there is no next point.

@@ -24,9 +24,10 @@ struct RoutePatrol {
     uint32_t lap_first = 0;
     uint32_t seed = 0;
     bool finished = false;
-    Tick since = 0;         // when the duty began
-    uint32_t failures = 0;  // points in a row that it could not reach
-    Point leg_from;         // these three are its place on a spline
+    Tick since = 0;                 // when the duty began
+    uint32_t failures = 0;          // points in a row that it could not reach
+    uint32_t reached = UINT32_MAX;  // the point that it was last at
+    Point leg_from;                 // these three are its place on a spline
     Offset leg_tangent;
     Ratio leg_share;
 
@@ -49,7 +50,8 @@ struct RoutePatrol {
                           field("backward", &T::backward).working(), field("lap_first", &T::lap_first).working(),
                           field("seed", &T::seed).working(), field("finished", &T::finished).working(),
                           field("since", &T::since).working(), field("failures", &T::failures).working(),
-                          field("leg_from", &T::leg_from).working(), field("leg_tangent", &T::leg_tangent).working(),
+                          field("reached", &T::reached).working(), field("leg_from", &T::leg_from).working(),
+                          field("leg_tangent", &T::leg_tangent).working(),
                           field("leg_share", &T::leg_share).range(0_x, 1_x).working());
     }
 };

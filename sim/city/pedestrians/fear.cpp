@@ -48,11 +48,13 @@ void flee(World& world) {
             fears.untyped().detach(slot);
         } else if (locomotion.claims.take(slot) && (slot + world.tick()) % decision_ticks(world) == 0) {
             const Body body = locomotion.bodies.get(slot);
-            const Direction away = escape_from(world.map(), body.position, body.level, body.facing, fear.of);
+            const Direction away =
+                escape_from(world.map(), locomotion.standing, body.position, body.level, body.facing, fear.of);
             if (away == Direction{}) {
                 locomotion.stand(slot);
             } else {
-                locomotion.walk(slot, {away, run});
+                locomotion.walk(
+                    slot, {.ahead = away, .speed = run, .straight_for = locomotion.standing.empty() ? 0_m : 2.5_m});
             }
         }
     }

@@ -175,6 +175,9 @@ void register_pedestrians(Registry& registry) {
     registry.component<Pedestrian, Walker>();
     registry.single<PedestrianTuning>();
     registry.on_spawn<Pedestrian>(draw_pace);
+    registry.on<Teleported>([](World& world, Teleported& event) {
+        if (world.has<Walker>(event.entity)) world.put(event.entity, Walker{});
+    });
     registry.prefab(
         "pedestrian",
         {{"kind", "pedestrian"}, {"body", {}}, {"character", {}}, {"walker", {}}, {"pedestrian", {}}, {"health", {}}});

@@ -7,7 +7,6 @@
 namespace borough {
 namespace {
 
-constexpr Metres edge_margin = 0.32_m;
 constexpr Metres kerb_approach = 2_m;
 constexpr Metres room_round_a_car = 3_m;  // beyond the edge of a crossing
 constexpr Metres straying = 3_m;
@@ -17,9 +16,6 @@ constexpr int patiences_until_blocked = 6;
 constexpr int patiences_at_crossing = 45;  // where there may be a queue
 
 struct NavigatorRequests : Effects<Slot> {};
-
-// How far from the centre line a walker's centre may be.
-Metres room_on(const Walkway& way) { return std::max(way.half_width - edge_margin, 0_m); }
 
 // With no route, a crossing is a last resort and turning back is after that.
 Index<Walkway> stroll_on(const Map& map, const Walkway& way, Random random) {
@@ -176,6 +172,9 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
     const Index<Walkway>& on = walkers[&Walker::way][row];
     const Index<Walkway>& onto = walkers[&Walker::next][row];
     if (!map.walkways.has(on) || !map.walkways.has(onto)) return return_to_walkways(chunk, slot, pace);
+    if (map.walkways.has(walkers[&Walker::detour_from][row])) {
+        if (const Stride stride = follow_detour(slot, pace); stride != Stride::walking) return stride;
+    }
     const Point at = locomotion.bodies[&Body::position][slot];
     Tick& moved_at = walkers[&Walker::moved_at][row];
     bool& cleared = walkers[&Walker::cleared_to_cross][row];
@@ -205,6 +204,12 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
     if (wrong_level || abs(on_way.y) > way.half_width + longest_way_in || on_way.x < -way.half_width - straying) {
         forget_way(slot);
         return Stride::returning;
+    }
+
+    if (!locomotion.standing.empty() && !waits) {
+        const bool is_hemmed_in = locomotion.now - moved_at > patience_ticks_ / 2;
+        const bool looks = is_hemmed_in || on_way.x >= walkers[&Walker::look_again][row];
+        if (looks && is_obstructed(slot, way, on_way, is_hemmed_in)) return begin_detour(chunk, slot, on_way.x, pace);
     }
 
     Metres& furthest = walkers[&Walker::furthest][row];

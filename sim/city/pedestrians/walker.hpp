@@ -23,6 +23,8 @@ struct Walker {
     Metres furthest;    // along this walkway
     Tick moved_at = 0;  // when that last grew
 
+    Index<Walkway> detour_from;  // the one that it left, while its navigator takes it round something
+
     static constexpr std::string_view label = "walker";
     static constexpr auto fields() {
         using T = Walker;
@@ -32,7 +34,7 @@ struct Walker {
                           field("forks", &T::forks).working(), field("fork_count", &T::fork_count).working(),
                           field("next_fork", &T::next_fork).working(), field("prop", &T::prop).working(),
                           field("look_again", &T::look_again).working(), field("furthest", &T::furthest).working(),
-                          field("moved_at", &T::moved_at).working());
+                          field("moved_at", &T::moved_at).working(), field("detour_from", &T::detour_from).working());
     }
 };
 
@@ -40,7 +42,7 @@ enum class Stride : uint8_t {
     walking,
     strolling,  // it has just taken a fork with no route to say which
     waiting,    // at a kerb
-    returning,  // to the walkways, from elsewhere
+    returning,  // to the walkways, from elsewhere or by a detour
     blocked,    // for so long that it has turned round
     nowhere,    // there is no walkway that it can reach
 };
@@ -69,10 +71,21 @@ public:
 private:
     Stride return_to_walkways(Chunk chunk, Slot slot, Speed pace) const;
     bool take_next(uint32_t row, Slot slot) const;
+    bool is_obstructed(Slot slot, const Walkway& way, Offset on_way, bool is_hemmed_in) const;
+    Stride begin_detour(Chunk chunk, Slot slot, Metres along, Speed pace) const;
+    Stride head_for_clear_stretch(Slot slot, Speed pace) const;
+    Stride follow_detour(Slot slot, Speed pace) const;
+    Stride turn_back(Slot slot, Index<Walkway> way) const;
 
     Effects<Slot>& need_navigator_;
     Tick patience_ticks_;
 };
+
+// How far from the centre line a walker's centre may be.
+inline Metres room_on(const Walkway& way) {
+    constexpr Metres edge_margin = 0.32_m;
+    return std::max(way.half_width - edge_margin, 0_m);
+}
 
 // How far along a walkway a point is, and how far to its left.
 inline Offset position_on(const Map& map, const Walkway& way, Point at) {

@@ -117,8 +117,8 @@ TEST_CASE("the lead holds along a wall and round a sharp corner, at a walk and a
 
 TEST_CASE("the lead comes off sooner than drag a dog through a wall") {
     for (const auto& [seed, rate] : trials) {
-        Town town(wall(-5, 1, 5, 1) + dog_and_walker(0, 0), seed, rate);
-        town.order("place", {{"entity", "walker"}, {"at", at(-1, 3.6)}});
+        Town town(wall(-5, 1, 5, 1) + dog_and_walker(-1, 3.6), seed, rate);
+        town.order("place", {{"entity", "rex"}, {"at", at(-1, 0)}});
         town.tick();
         CHECK(!town.get<Dog>("rex").on_lead);
         CHECK(town.y("rex") < 1);
@@ -175,7 +175,7 @@ TEST_CASE("a dog bolts into a dead end and stays in it, and returns round a U-sh
 
 TEST_CASE("a dog is a stray for good when its walker is too far, dies, goes or is replaced") {
     std::vector<Command> fate;
-    SUBCASE("too far") { fate = {{"place", {{"entity", "walker"}, {"at", at(100, 0)}}}}; }
+    SUBCASE("too far") { fate = {{"place", {{"entity", "rex"}, {"at", at(100, 0)}}}}; }
     SUBCASE("dead") { fate = {{"hit", {{"entity", "walker"}, {"damage", 100}}}}; }
     SUBCASE("replaced in the same slot") {
         fate = {{"despawn", {{"entity", "walker"}}},

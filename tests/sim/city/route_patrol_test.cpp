@@ -143,7 +143,7 @@ TEST_CASE("a point that cannot be reached is reported and skipped, and searching
     town.run(59);
     CHECK(arrivals(town, "g").starts_with("02020"));
     CHECK(town.acts<Refused>("g").at(0).what.reason.view() == "cannot reach point 1 of route \"r\"");
-    CHECK(town.acts<Refused>("out").size() == 4);
+    CHECK(town.acts<Refused>("out").size() == 2);
 }
 
 TEST_CASE("a point has one occupant, and others wait for it, give up or skip") {

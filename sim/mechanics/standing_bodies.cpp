@@ -1,0 +1,134 @@
+#include "sim/mechanics/standing_bodies.hpp"
+
+#include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/health.hpp"
+#include "sim/mechanics/vehicles.hpp"
+
+namespace borough {
+namespace {
+
+constexpr Metres overhead = 1.8_m;
+constexpr Metres view_when_held_up = 30_m;
+constexpr Metres longest_half_diagonal = 14.2_m;
+
+StandingBody standing_body(const Body& body, Slot slot) {
+    return {shape_of(body), body.kind == BodyKind::dynamic ? body.mass : Ratio::max(), slot, body.level};
+}
+
+bool is_in_traffic(Columns<const Vehicle> vehicles, Slot slot) {
+    const uint32_t row = vehicles.row_of(slot);
+    return row != no_row && vehicles[&Vehicle::in_traffic][row];
+}
+
+// Calls visit(body) for the waiting cars and the characters at rest that reach into the area and cannot be shoved.
+template <class F>
+void for_each_waiting(const World& world, const Neighbours& neighbours, const Body& walker, const Box& area, F visit) {
+    const Columns<const Body> bodies = world.table<Body>();
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const Box near = Box::around(walker.position, view_when_held_up);
+    const Box centres = Box::spanning(area.low, area.high, longest_half_diagonal);
+    if (!boxes_overlap(near, centres)) return;
+    neighbours.for_each({near.nearest(centres.low), near.nearest(centres.high)}, [&](const Neighbour& other) {
+        const bool is_walker = other.position == walker.position;
+        if (!is_at_rest(other.velocity) || is_walker) return;
+        if (!other.is_character && !is_in_traffic(vehicles, other.slot)) return;
+        const StandingBody body = standing_body(bodies.get(other.slot), other.slot);
+        if (body.mass > walker.mass && boxes_overlap(body.shape.bounds(), area)) visit(body);
+    });
+}
+
+}  // namespace
+
+RoundedBox shape_of(const Body& body) {
+    if (body.shape == Shape::circle) return {.from = body.position, .to = body.position, .rounding = body.radius};
+    const Direction along = direction_of(body.facing);
+    return {body.position - along * body.half_length, body.position + along * body.half_length, along, body.radius};
+}
+
+void StandingBodies::refresh(const World& world) {
+    const Columns<const Body> bodies = world.table<Body>();
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const Velocity* velocities = bodies[&Body::velocity];
+    const uint8_t* is_character = world.table<Character>().untyped().present();
+    const uint32_t slots = bodies.size();
+    latest_.clear();
+    for (Slot slot = 0; slot < slots; ++slot) {
+        if (is_character[slot] != 0) {
+            // Nearly all are characters, and memchr() passes over many at once.
+            const void* other = std::memchr(is_character + slot, 0, slots - slot);
+            if (other == nullptr) break;
+            slot = static_cast<Slot>(static_cast<const uint8_t*>(other) - is_character);
+        }
+        if (!is_at_rest(velocities[slot]) || is_in_traffic(vehicles, slot) || !bodies.has(slot)) continue;
+        const Body body = bodies.get(slot);
+        if (body.kind == BodyKind::intangible || body.indoors || body.height > overhead) continue;
+        if (world.table<Platform>().has(slot) || condition_of(world.table<Health>(), slot) == Condition::dead) continue;
+        latest_.push_back(standing_body(body, slot));
+    }
+    if (latest_ == bodies_) return;
+    bodies_ = latest_;
+    std::vector<Box> boxes;
+    boxes.reserve(bodies_.size());
+    for (const StandingBody& body : bodies_) boxes.push_back(body.shape.bounds());
+    index_ = BoxIndex(boxes, 4);
+}
+
+bool StandingBodies::any_touches(Point from, Point to, Level level, Metres radius) const {
+    bool found = false;
+    for_each(Box::spanning(from, to, radius), [&](const StandingBody& body) {
+        found = found || (body.level == level && body.shape.touches(from, to, radius));
+    });
+    return found;
+}
+
+void Obstructions::for_each(const Box& area, FunctionRef<void(const StandingBody&)> visit) const {
+    standing.for_each(area, [&](const StandingBody& body) {
+        // What is on the very goal is shoved aside, if it can be.
+        const bool is_shoved = can_shove(body) && (shoves || body.shape.touches(goal, goal, walker.radius));
+        if (!is_shoved) visit(body);
+    });
+    if (neighbours != nullptr) for_each_waiting(world, *neighbours, walker, area, visit);
+}
+
+bool Obstructions::stand_between(Point from, Point to, Level level, Metres radius) const {
+    if (are_none()) return false;
+    bool found = false;
+    for_each(Box::spanning(from, to, radius), [&](const StandingBody& body) {
+        found = found || (body.level == level && body.shape.touches(from, to, radius));
+    });
+    return found;
+}
+
+uint32_t Obstructions::digest(const Box& area) const {
+    // To a quarter of a metre, and summed so that the order does not matter.
+    constexpr int ignored_bits = fraction_bits - 2;
+    uint64_t sum = 0;
+    for_each(area, [&](const StandingBody& body) {
+        const RoundedBox& shape = body.shape;
+        uint64_t mixed = body.level + 1U;
+        for (const Metres part :
+             {shape.from.x, shape.from.y, shape.to.x, shape.to.y, shape.half_width, shape.rounding}) {
+            mixed = (mixed + static_cast<uint32_t>(part.raw >> ignored_bits)) * 0x9e3779b97f4a7c15U;
+            mixed ^= mixed >> 29;
+        }
+        sum += mixed;
+    });
+    return static_cast<uint32_t>(sum >> 32) | 1U;
+}
+
+bool is_held_up(const World& world, const Neighbours& neighbours, const Body& walker) {
+    const Metres reach = walker.radius + 1.5_m;
+    bool found = false;
+    for_each_waiting(world, neighbours, walker, Box::around(walker.position, reach), [&](const StandingBody& body) {
+        found = found || (body.level == walker.level && body.shape.touches(walker.position, walker.position, reach));
+    });
+    return found;
+}
+
+void register_obstacles(Registry& registry) {
+    registry.prefab(
+        "obstacle",
+        {{"body.kind", "kinematic"}, {"body.shape", "box"}, {"body.radius", 0.5_m}, {"body.half_length", 0.5_m}});
+}
+
+}  // namespace borough
