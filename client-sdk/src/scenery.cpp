@@ -67,7 +67,7 @@ void add_walls(const Map& map, LayerBuilder& layer) {
 // A lane that changes level is one feature for each.
 void add_lanes(const Map& map, LayerBuilder& layer, bool turns) {
     for (const Lane& lane : map.lanes) {
-        if ((lane.turn != Turn::none) != turns) continue;
+        if ((lane.turn != Turn::none) != turns || lane.outside) continue;
         const std::span<const LanePoint> points = map.lane_points[lane.points];
         for (size_t i = 0; i + 1 < points.size(); ++i) {
             if (i == 0 || points[i].level != points[i - 1].level) {

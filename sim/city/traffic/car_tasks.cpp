@@ -12,20 +12,36 @@ namespace {
 
 // A car stops on the street, and the rest of the way is for walking.
 constexpr Metres furthest_from_street = 60_m;
-constexpr Metres longest_overshoot = 3_m;
 constexpr Metres near_enough_to_halt = 8_m;
+
+// For a car that is on no circuit. One that is on a circuit keeps to it, and needs no list.
+std::vector<bool> lanes_ahead(Index<Lane> start, const Map& map) {
+    std::vector<bool> reached(map.lanes.size());
+    for (std::vector<Index<Lane>> waiting{start}; !waiting.empty();) {
+        const Index<Lane> lane = waiting.back();
+        waiting.pop_back();
+        if (!lane || reached[lane.value] || map.lanes[lane].outside) continue;
+        reached[lane.value] = true;
+        waiting.insert(waiting.end(), {map.lanes[lane].left, map.lanes[lane].right});
+        for (const LaneLink& link : map.lane_links[map.lanes[lane].next]) waiting.push_back(link.lane);
+    }
+    return reached;
+}
 
 // The place to stop that is nearest to `to`, on a street that the car can reach. In a hurry, a lane that runs the
 // way of `onward` is better than a nearer one that would mean a drive round the block.
 LaneSpot stop_nearest(const Car& car, const Place& to, Direction onward, Metres reach, const Streets& streets) {
     const Metres cost_of_turning = car.is_urgent() ? 8_m : 0_m;
     const Map& map = streets.map;
-    const uint32_t network = map.lanes[car.driver.lane].network;
+    const Lane& own = map.lanes[car.driver.lane];
+    const std::vector<bool> ahead = own.circuit == no_circuit ? lanes_ahead(car.driver.lane, map) : std::vector<bool>{};
     LaneSpot best;
     Metres least = reach;
     for (uint32_t index = 0; index < map.lanes.size(); ++index) {
         const Lane& lane = map.lanes[index];
-        if (is_turn(lane) || lane.network != network || lane.length < car.length() + 2_m) continue;
+        const bool is_in_reach =
+            ahead.empty() ? lane.network == own.network && lane.circuit == own.circuit : ahead[index];
+        if (is_turn(lane) || !is_in_reach || lane.length < car.length() + 2_m) continue;
         if (!within(to.at, streets.guide.end_of({index}), std::min(lane.length, world_limit) + least)) continue;
         for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
             const LanePoint& from = map.lane_points[i];
@@ -56,7 +72,11 @@ void aim_for(Car& car, LaneSpot stop, const Streets& streets) {
 
 // These two give nothing while the task goes on.
 std::optional<Status> drive_to_place(Car& car, const Task& task, const Streets& streets) {
-    if (!car.assignment->lane) {
+    const Map& map = streets.map;
+    const uint32_t circuit = map.lanes[car.driver.lane].circuit;
+    const bool has_passed_it = circuit != no_circuit && map.lanes.has(car.assignment->lane) &&
+                               map.lanes[car.assignment->lane].circuit != circuit;
+    if (!car.assignment->lane || has_passed_it) {
         const Direction onward = way_toward(car, task.to);
         aim_for(car, stop_nearest(car, {task.to, task.level}, onward, furthest_from_street, streets), streets);
     }

@@ -4,6 +4,9 @@
 
 namespace borough {
 
+// A car that is further past its place to stop has missed it.
+inline constexpr Metres longest_overshoot = 3_m;
+
 // The `car_tasks` system, which comes before the drivers decide.
 void pursue_car_tasks(World& world);
 

@@ -1,5 +1,6 @@
 #include "sim/city/traffic/course.hpp"
 
+#include "sim/city/traffic/edge.hpp"
 #include "sim/city/traffic/following.hpp"
 
 namespace borough {
@@ -15,6 +16,7 @@ void enter_next_lane(Driver& driver, const Map& map) {
     driver.previous = driver.lane;
     driver.on_lane = {};
     driver.lane = driver.route[0];
+    driver.progress = restriction_on(map, map.lanes[driver.lane], driver.progress).after;
     std::copy(driver.route.begin() + 1, driver.route.end(), driver.route.begin());
     driver.route.back() = {};
     if (driver.planned > 0) --driver.planned;
@@ -23,14 +25,28 @@ void enter_next_lane(Driver& driver, const Map& map) {
     driver.cleared = driver.cleared > 1 ? driver.cleared - 1 : least_cleared;
 }
 
-Index<Lane> any_next_lane(const Map& map, Index<Lane> lane, Random& random) {
-    const std::span<const LaneLink> links = map.lane_links[map.lanes[lane].next];
+// What speaks against going on from one lane to the next, with the weightiest first.
+auto objections(const Car& car, const Lane& from, Index<RestrictionStep> progress, const Lane& next,
+                const Streets& streets) {
+    const bool strays = next.circuit != from.circuit && keeps_to_circuit(car, from, streets);
+    return std::tuple(next.outside, strays, restriction_on(streets.map, next, progress).forbidden);
+}
+
+Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const Streets& streets) {
+    const Map& map = streets.map;
+    const Index<Lane> from = lane_before(car.driver, entry);
+    if (map.lanes[from].outside) return from;
+    const Index<RestrictionStep> progress = progress_before(car.driver, entry, map);
+    const std::span<const LaneLink> links = map.lane_links[map.lanes[from].next];
     const uint32_t first = random.below(links.size());
-    for (uint32_t i = 0; i < links.size(); ++i) {
-        const Index<Lane> next = links[(first + i) % links.size()].lane;
-        if (map.lanes[next].turn != Turn::back) return next;
-    }
-    return links[first].lane;
+    const auto dislike = [&](Index<Lane> index) {
+        const Lane& next = map.lanes[index];
+        return std::pair(objections(car, map.lanes[from], progress, next, streets), next.turn == Turn::back);
+    };
+    Index<Lane> best = links[first].lane;
+    for (uint32_t i = 1; i < links.size(); ++i)
+        best = std::ranges::min(best, links[(first + i) % links.size()].lane, {}, dislike);
+    return best;
 }
 
 }  // namespace
@@ -46,18 +62,29 @@ void join_lane(Driver& driver, const Map& map, LaneSpot spot) {
     if (spot.lane && is_turn(map.lanes[spot.lane])) driver.cleared = 1;
 }
 
+Index<RestrictionStep> progress_before(const Driver& driver, uint32_t entry, const Map& map) {
+    if (map.restriction_steps.empty()) return {};
+    Index<RestrictionStep> progress = driver.progress;
+    for (uint32_t i = 0; i < entry; ++i) progress = restriction_on(map, map.lanes[driver.route[i]], progress).after;
+    return progress;
+}
+
 void extend_route(Car& car, const Streets& streets) {
     LaneWindow& route = car.driver.route;
     uint32_t known = 0;
     while (known < route_window && streets.map.lanes.has(route[known])) ++known;
     if (known == route_window) return;
     Random random = streets.world.random(car.id, "car.wander");
-    for (uint32_t i = known; i < route_window; ++i)
-        route[i] = any_next_lane(streets.map, i == 0 ? car.driver.lane : route[i - 1], random);
+    for (uint32_t i = known; i < route_window; ++i) route[i] = any_next_lane(car, i, random, streets);
 }
 
 void divert(Car& car, uint32_t entry, Index<Lane> lane, const Streets& streets) {
+    const Map& map = streets.map;
     Driver& driver = car.driver;
+    const Lane& from = map.lanes[lane_before(driver, entry)];
+    const Index<RestrictionStep> progress = progress_before(driver, entry, map);
+    const auto dislike = [&](Index<Lane> next) { return objections(car, from, progress, map.lanes[next], streets); };
+    for (const LaneLink& link : map.lane_links[from.next]) lane = std::ranges::min(lane, link.lane, {}, dislike);
     std::fill(driver.route.begin() + entry, driver.route.end(), Index<Lane>{});
     driver.route[entry] = lane;
     // The lane itself counts as planned, or the next plan would undo the choice.
@@ -71,21 +98,28 @@ std::optional<Metres> track_lane(Car& car, const Streets& streets) {
     constexpr Metres furthest_astray = 7_m;
     const Map& map = streets.map;
     Driver& driver = car.driver;
+    if (streets.guide.outside()) {
+        extend_route(car, streets);
+        mind_the_edge(car, streets);
+    }
     // Reckoning is a good guess, so this takes one round unless the car has just passed the end of a lane.
     for (uint32_t round = 0; round < route_window; ++round) {
         const Lane& lane = map.lanes[driver.lane];
         const uint32_t i = stretch_at(map, lane, driver.along);
         const LanePoint& from = map.lane_points[i];
         const Direction direction = streets.guide.stretch(i).direction;
-        const Metres reckoned = std::min(driver.along, lane.length) - from.along;
+        // One that a player catches sight of as it leaves may come to a stop beyond the end.
+        const bool is_last = driver.route[0] && driver.route[0] == streets.guide.outside() && is_exit(map, lane);
+        const Metres reckoned =
+            std::min(driver.along, std::min(lane.length, world_limit) + (is_last ? 50_m : 0_m)) - from.along;
         const Metres reach = furthest_astray + abs(driver.aside) + car.speed * 0.2_s;
         if (!within(car.place.at, from.at + direction * reckoned, reach)) return std::nullopt;
         const Offset offset = car.place.at - from.at;
         driver.along = std::clamp(from.along + dot(offset, direction), -10_m, world_limit);
-        if (driver.along < lane.length) return cross(direction, offset);
+        if (driver.along < lane.length || is_last) return cross(direction, offset);
         extend_route(car, streets);
         if (!leads_to(map, driver.lane, driver.route[0])) divert(car, 0, map.lane_links[lane.next][0].lane, streets);
-        enter_next_lane(driver, map);
+        if (!map.lanes[driver.route[0]].outside) enter_next_lane(driver, map);
     }
     return std::nullopt;
 }
@@ -105,6 +139,7 @@ Course::Course(const Car& car, Metres side, Metres horizon, const Streets& stree
         start += map.lanes[lane].length;
         if (start >= horizon || i == route_window || !leads_to(map, lane, driver.route[i])) break;
         lane = driver.route[i];
+        if (map.lanes[lane].outside) break;
         const Speed limit = car.speed_under(limit_on(map, map.lanes[lane]));
         if (limit < car.speed) allowed_ = std::min(allowed_, approach(car.speed, limit, start, streets.tuning));
     }

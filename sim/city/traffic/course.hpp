@@ -12,7 +12,14 @@ void join_lane(Driver& driver, const Map& map, LaneSpot spot);
 // Fills the window with lanes that follow, so that a car with no plan has somewhere to go.
 void extend_route(Car& car, const Streets& streets);
 
-// Drops the route from that entry on, puts `lane` there, and asks for a new plan.
+// Where the car will be, and how far through a turn restriction, when it comes to that entry of its route.
+inline Index<Lane> lane_before(const Driver& driver, uint32_t entry) {
+    return entry == 0 ? driver.lane : driver.route[entry - 1];
+}
+Index<RestrictionStep> progress_before(const Driver& driver, uint32_t entry, const Map& map);
+
+// Drops the route from that entry on, puts `lane` there, and asks for a new plan. If the car may not take that turn
+// and may take another, it gets the other.
 void divert(Car& car, uint32_t entry, Index<Lane> lane, const Streets& streets);
 
 // Measures the car's place on its lane, going on to the next lanes as it passes their starts. Gives how far it is to

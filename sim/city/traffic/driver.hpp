@@ -24,7 +24,8 @@ struct Driver {
     Index<Lane> lane;  // none while it is off the road
     Metres along;      // of its centre
     Index<Lane> previous;
-    bool has_searched = false;  // for a lane and found none, when it was at `left_at`
+    Index<RestrictionStep> progress;  // through a turn restriction that spans several junctions
+    bool has_searched = false;        // for a lane and found none, when it was at `left_at`
     Point left_at;
 
     // The lanes after this one. Where one does not lead to the next, a change of lane comes between them.
@@ -53,19 +54,20 @@ struct Driver {
     static constexpr std::string_view label = "driver";
     static constexpr auto fields() {
         using T = Driver;
-        return field_list(
-            field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
-            field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
-            field("along", &T::along).working(), field("previous", &T::previous).working(),
-            field("has_searched", &T::has_searched).working(), field("left_at", &T::left_at).working(),
-            field("route", &T::route).working(), field("planned", &T::planned).working(),
-            field("cleared", &T::cleared).working(), field("goal", &T::goal).working(),
-            field("replan_at", &T::replan_at).working(), field("aside", &T::aside).range(-25_m, 25_m).working(),
-            field("pass_left", &T::pass_left).range(0_m, 250_m).working(), field("at_ease", &T::at_ease).working(),
-            field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
-            field("stalled", &T::stalled).working(), field("on_lane", &T::on_lane).working(),
-            field("yielded", &T::yielded).working(), field("blocked", &T::blocked).working(),
-            field("edging", &T::edging).working(), field("edging_past", &T::edging_past).working());
+        return field_list(field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
+                          field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
+                          field("along", &T::along).working(), field("previous", &T::previous).working(),
+                          field("progress", &T::progress).working(), field("has_searched", &T::has_searched).working(),
+                          field("left_at", &T::left_at).working(), field("route", &T::route).working(),
+                          field("planned", &T::planned).working(), field("cleared", &T::cleared).working(),
+                          field("goal", &T::goal).working(), field("replan_at", &T::replan_at).working(),
+                          field("aside", &T::aside).range(-25_m, 25_m).working(),
+                          field("pass_left", &T::pass_left).range(0_m, 250_m).working(),
+                          field("at_ease", &T::at_ease).working(), field("hold", &T::hold).working(),
+                          field("held_by", &T::held_by).working(), field("stalled", &T::stalled).working(),
+                          field("on_lane", &T::on_lane).working(), field("yielded", &T::yielded).working(),
+                          field("blocked", &T::blocked).working(), field("edging", &T::edging).working(),
+                          field("edging_past", &T::edging_past).working());
     }
 };
 

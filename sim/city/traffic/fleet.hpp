@@ -16,9 +16,10 @@ Status start_driver(Spawning& spawning);
 // Spreads population.cars evenly over the streets.
 Status add_first_cars(World& world);
 
-// The `fleet` system, which replaces cars of the crowd that have gone.
+// The `fleet` system, which lets cars of the crowd leave at the map's edge, and replaces those that have gone.
 void keep_fleet(World& world);
 
-bool player_could_see_car(const World& world, Point at, Level level);
+// Those who ride in `but_from` do not count.
+bool player_could_see_car(const World& world, Point at, Level level, EntityId but_from = {});
 
 }  // namespace borough

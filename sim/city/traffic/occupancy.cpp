@@ -58,6 +58,7 @@ void Occupancy::add_car(const Map& map, Columns<const Driver> drivers, uint32_t 
     Metres ahead = map.lanes[lane].length - along;
     for (uint32_t i = 0; i < route_window && map.lanes.has(route[i]) && ahead < 1000_m; ++i) {
         const Lane& next = map.lanes[route[i]];
+        if (next.outside) break;
         if (i < cleared) {
             add(route[i], row, -ahead, Presence::cleared, i + 1 < cleared);
         } else if (ahead > noticed_from && (i == cleared || car.yielded == 0_s || ahead > 100_m)) {

@@ -35,14 +35,30 @@ uint32_t stretch_at(const Map& map, const Lane& lane, Metres along) {
     return lane.points.first + low;
 }
 
+void LaneLottery::add(Index<Lane> lane, int64_t weight) {
+    weight_up_to.push_back((lanes.empty() ? 0 : weight_up_to.back()) + weight);
+    lanes.push_back(lane);
+}
+
+Index<Lane> LaneLottery::draw(Random& random) const {
+    if (lanes.empty()) return {};
+    const uint64_t high = random.next();
+    const auto drawn = static_cast<int64_t>((high << 32 | random.next()) % static_cast<uint64_t>(weight_up_to.back()));
+    return lanes[std::ranges::upper_bound(weight_up_to, drawn) - weight_up_to.begin()];
+}
+
 RoadGuide::RoadGuide(const World& world) {
     const Map& map = world.map();
     for (const Lane& lane : map.lanes) {
+        if (lane.outside) outside_ = Index<Lane>::at(ends_.size());
         travel_ms_.push_back(travel_ms_of(map, lane));
         ends_.push_back(map.lane_points[lane.points].back().at);
     }
     measure_bends(map);
     list_streets(map);
+    if (!outside_) return;
+    list_entrances(map);
+    follow_circuits(map);
 }
 
 void RoadGuide::measure_bends(const Map& map) {
@@ -61,6 +77,7 @@ void RoadGuide::measure_bends(const Map& map) {
     for (const Lane& lane : map.lanes) {
         Stretch& end = stretches_[lane.points.first + lane.points.count - 1];
         for (const LaneLink& link : map.lane_links[lane.next]) {
+            if (lane.outside || map.lanes[link.lane].outside) continue;
             Stretch& start = stretches_[map.lanes[link.lane].points.first];
             Stretch& marked = is_turn(lane) ? end : start;
             marked.bend = std::max(marked.bend, bend_between(end.direction, start.direction, 4_m));
@@ -73,18 +90,42 @@ void RoadGuide::list_streets(const Map& map) {
     std::vector<int64_t> network_lengths(map.lanes.size());
     int64_t largest = 0;
     for (const Lane& lane : map.lanes) {
-        if (lane.network >= network_lengths.size()) continue;
+        if (lane.outside || lane.network >= network_lengths.size()) continue;
         largest = std::max(largest, network_lengths[lane.network] += lane.length.raw);
     }
-    int64_t weight = 0;
     for (uint32_t i = 0; i < map.lanes.size(); ++i) {
         const Lane& lane = map.lanes[i];
-        if (is_turn(lane) || lane.network >= network_lengths.size()) continue;
-        if (network_lengths[lane.network] * least_share_of_largest < largest) continue;
+        if (is_turn(lane) || lane.outside || lane.network >= network_lengths.size()) continue;
+        const bool has_exits = outside_ && lane.network == map.lanes[outside_].network;
+        if (network_lengths[lane.network] * least_share_of_largest < largest && !has_exits) continue;
         const int64_t speed = std::min(lane.speed_limit, 14_mps).raw >> fraction_bits;
-        weight += (lane.length.raw >> fraction_bits) * speed * speed + 1;
-        streets_.push_back({i});
-        weight_up_to_.push_back(weight);
+        streets_.add({i}, (lane.length.raw >> fraction_bits) * speed * speed + 1);
+    }
+}
+
+// Most cars come by fast roads, and few out of a yard.
+void RoadGuide::list_entrances(const Map& map) {
+    for (const LaneLink& link : map.lane_links[map.lanes[outside_].next]) {
+        const Lane& lane = map.lanes[link.lane];
+        const int64_t speed = lane.speed_limit.raw >> fraction_bits;
+        entrances_.add(link.lane, (std::min(lane.length, 100_m).raw >> fraction_bits) * speed * speed + 1);
+    }
+}
+
+// Circuits are numbered from the longest.
+void RoadGuide::follow_circuits(const Map& map) {
+    fed_by_.assign(map.lanes.size(), no_circuit);
+    std::vector<std::pair<uint32_t, Index<Lane>>> waiting;
+    for (uint32_t i = 0; i < map.lanes.size(); ++i) {
+        if (map.lanes[i].circuit != no_circuit) waiting.emplace_back(map.lanes[i].circuit, Index<Lane>{i});
+    }
+    std::ranges::sort(waiting, std::greater<>());
+    while (!waiting.empty()) {
+        const auto [circuit, lane] = waiting.back();
+        waiting.pop_back();
+        if (fed_by_[lane.value] != no_circuit || map.lanes[lane].outside) continue;
+        fed_by_[lane.value] = circuit;
+        for (const LaneLink& link : map.lane_links[map.lanes[lane].next]) waiting.emplace_back(circuit, link.lane);
     }
 }
 
@@ -95,20 +136,13 @@ Place RoadGuide::place_at(const Map& map, LaneSpot spot) const {
     return {world_box.nearest(point.at + direction * (spot.along - point.along)), point.level, angle_of(direction)};
 }
 
-Index<Lane> RoadGuide::draw_street(Random& random) const {
-    if (streets_.empty()) return {};
-    const uint64_t high = random.next();
-    const auto drawn = static_cast<int64_t>((high << 32 | random.next()) % static_cast<uint64_t>(weight_up_to_.back()));
-    return streets_[std::upper_bound(weight_up_to_.begin(), weight_up_to_.end(), drawn) - weight_up_to_.begin()];
-}
-
 LaneSpot RoadGuide::nearest(const Map& map, const Place& place, Metres reach) const {
     const Direction facing = direction_of(place.facing);
     LaneSpot best;
     Metres least = Metres::max();
     for (uint32_t index = 0; index < map.lanes.size(); ++index) {
         const Lane& lane = map.lanes[index];
-        if (!within(place.at, ends_[index], std::min(lane.length, world_limit) + reach)) continue;
+        if (lane.outside || !within(place.at, ends_[index], std::min(lane.length, world_limit) + reach)) continue;
         for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
             const LanePoint& from = map.lane_points[i];
             const Point foot = nearest_on_segment(place.at, from.at, map.lane_points[i + 1].at);

@@ -22,6 +22,10 @@ inline constexpr Metres lane_reach = 3_m;
 
 inline bool is_turn(const Lane& lane) { return lane.turn != Turn::none; }
 
+inline bool is_exit(const Map& map, const Lane& lane) {
+    return map.lanes[map.lane_links[lane.next].back().lane].outside;
+}
+
 inline bool leads_to(const Map& map, Index<Lane> from, Index<Lane> to) {
     for (const LaneLink& link : map.lane_links[map.lanes[from].next]) {
         if (link.lane == to) return true;
@@ -34,8 +38,28 @@ inline Speed limit_on(const Map& map, const Lane& lane) {
     return is_turn(lane) ? map.lanes[map.lane_links[lane.next.first].lane].speed_limit : lane.speed_limit;
 }
 
+// What entering the lane does to a car's progress through the turn restrictions.
+inline RestrictionStep restriction_on(const Map& map, const Lane& lane, Index<RestrictionStep> progress) {
+    RestrictionStep found{.after = is_turn(lane) ? Index<RestrictionStep>{} : progress};
+    for (const RestrictionStep& step : map.restriction_steps[lane.restrictions]) {
+        if (step.before == progress) return step;
+        if (!step.before) found = step;
+    }
+    return found;
+}
+
 // The row of lane_points that starts the stretch which holds that place.
 uint32_t stretch_at(const Map& map, const Lane& lane, Metres along);
+
+// Lanes to draw from, each with its own chance.
+struct LaneLottery {
+    std::vector<Index<Lane>> lanes;
+    std::vector<int64_t> weight_up_to;
+
+    void add(Index<Lane> lane, int64_t weight);
+    // None if it is empty.
+    Index<Lane> draw(Random& random) const;
+};
 
 class RoadGuide {
 public:
@@ -48,9 +72,15 @@ public:
     Place place_at(const Map& map, LaneSpot spot) const;
 
     // The lanes of streets that are worth driving on, which leaves out scraps that join nothing.
-    std::span<const Index<Lane>> streets() const { return streets_; }
+    std::span<const Index<Lane>> streets() const { return streets_.lanes; }
     // One of them, by length and with a liking for faster ones. None if there are none.
-    Index<Lane> draw_street(Random& random) const;
+    Index<Lane> draw_street(Random& random) const { return streets_.draw(random); }
+
+    // None if the map has no exits.
+    Index<Lane> outside() const { return outside_; }
+    Index<Lane> draw_entrance(Random& random) const { return entrances_.draw(random); }
+    // The longest circuit from which the lane can be reached without leaving the map.
+    uint32_t fed_by(Index<Lane> lane) const { return outside_ ? fed_by_[lane.value] : no_circuit; }
 
     // The nearest within reach, with a liking for lanes that run the way the car faces. It scans every lane.
     LaneSpot nearest(const Map& map, const Place& place, Metres reach) const;
@@ -58,12 +88,16 @@ public:
 private:
     void measure_bends(const Map& map);
     void list_streets(const Map& map);
+    void list_entrances(const Map& map);
+    void follow_circuits(const Map& map);
 
     std::vector<Stretch> stretches_;
     std::vector<uint32_t> travel_ms_;
     std::vector<Point> ends_;
-    std::vector<Index<Lane>> streets_;
-    std::vector<int64_t> weight_up_to_;
+    LaneLottery streets_;
+    Index<Lane> outside_;
+    LaneLottery entrances_;
+    std::vector<uint32_t> fed_by_;
 };
 
 }  // namespace borough

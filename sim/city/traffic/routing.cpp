@@ -3,6 +3,7 @@
 #include <array>
 
 #include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/edge.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
 
 namespace borough {
@@ -30,6 +31,15 @@ uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
     return total + 1000 * static_cast<uint32_t>(std::max(longest_s - usual_red_s - unhindered_s, 0));
 }
 
+// A car of the crowd may go wherever its circuit leads, and until it is on one it drives at random. A car that must
+// stay keeps to its circuit, or makes for one.
+bool may_head_for(Index<Lane> goal, const Lane& start, bool stays, const Streets& streets) {
+    const Lane& there = streets.map.lanes[goal];
+    if (there.network != start.network) return false;
+    if (start.circuit == no_circuit) return stays && there.circuit != no_circuit;
+    return there.circuit == start.circuit || (!stays && streets.guide.fed_by(goal) == start.circuit);
+}
+
 // Of a few streets, the one whose distance best suits a trip of a random length.
 Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets) {
     struct Candidate {
@@ -41,9 +51,10 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
     Metres wanted = streets.tuning.trip * straight_share * random.between(0.5_x, 1.5_x);
     std::array<Candidate, 12> candidates{};
     Metres farthest = 0_m;
+    const bool stays = must_stay(streets.world, car.id);
     for (Candidate& candidate : candidates) {
         const Index<Lane> lane = streets.guide.draw_street(random);
-        if (!lane || lane == start || streets.map.lanes[lane].network != streets.map.lanes[start].network) continue;
+        if (!lane || lane == start || !may_head_for(lane, streets.map.lanes[start], stays, streets)) continue;
         candidate = {lane, distance(streets.guide.end_of(lane), streets.guide.end_of(start))};
         farthest = std::max(farthest, candidate.away);
     }
@@ -55,32 +66,52 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
 
 }  // namespace
 
-void Router::reach(Index<Lane> lane, Index<Lane> from, uint32_t cost_ms, Point target, const Streets& streets) {
+uint32_t Router::node_of(Visit visit) {
+    if (!visit.progress) return visit.lane.value;
+    const auto known = static_cast<uint32_t>(std::ranges::find(midway_, visit) - midway_.begin());
+    if (known == midway_.size()) {
+        midway_.push_back(visit);
+        nodes_.emplace_back();
+    }
+    return lane_count_ + known;
+}
+
+Router::Visit Router::visit_at(uint32_t node) const {
+    return node < lane_count_ ? Visit{{node}, {}} : midway_[node - lane_count_];
+}
+
+void Router::reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point target, const Streets& streets) {
+    uint32_t at = 0;
     // A turn has one way on, so it needs no place in the heap.
     for (;;) {
-        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets);
-        Node& node = nodes_[lane.value];
-        if (node.settled || cost_ms >= node.cost_ms) return;
-        if (node.cost_ms == unreached) reached_.push_back(lane);
-        node = {cost_ms, from};
         const Lane& here = streets.map.lanes[lane];
+        if (here.outside || (circuit_ != no_circuit && here.circuit != circuit_)) return;
+        const RestrictionStep step = restriction_on(streets.map, here, visit_at(from).progress);
+        if (step.forbidden) return;
+        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets);
+        at = node_of({lane, step.after});
+        Node& node = nodes_[at];
+        if (node.settled || cost_ms >= node.cost_ms) return;
+        if (node.cost_ms == unreached) reached_.push_back(at);
+        node = {cost_ms, from};
         if (!is_turn(here) || here.next.count != 1) break;
-        from = lane;
+        from = at;
         lane = streets.map.lane_links[here.next.first].lane;
     }
     const auto metres = static_cast<uint32_t>(distance(streets.guide.end_of(lane), target).raw >> fraction_bits);
-    open_.push_back(uint64_t{cost_ms + metres * guessed_ms_per_metre} << 32 | lane.value);
+    open_.push_back(uint64_t{cost_ms + metres * guessed_ms_per_metre} << 32 | at);
     std::push_heap(open_.begin(), open_.end(), std::greater<>());
 }
 
-void Router::leave(Index<Lane> lane, Metres room_to_change, Point target, const Streets& streets) {
+void Router::leave(uint32_t node, Metres room_to_change, Point target, const Streets& streets) {
     constexpr int32_t most_changes = 7;
     const Map& map = streets.map;
+    const Index<Lane> lane = visit_at(node).lane;
     const auto take_turns = [&](Index<Lane> by, int32_t changes) {
-        const uint32_t cost_ms = nodes_[lane.value].cost_ms + lane_change_ms * static_cast<uint32_t>(changes) +
+        const uint32_t cost_ms = nodes_[node].cost_ms + lane_change_ms * static_cast<uint32_t>(changes) +
                                  (changes > 0 ? queue_ms(by, streets) : 0);
         for (const LaneLink& link : map.lane_links[map.lanes[by].next])
-            reach(link.lane, lane, cost_ms, target, streets);
+            reach(link.lane, node, cost_ms, target, streets);
     };
     take_turns(lane, 0);
     for (const auto side : {&Lane::left, &Lane::right}) {
@@ -93,31 +124,38 @@ void Router::leave(Index<Lane> lane, Metres room_to_change, Point target, const 
 }
 
 Index<Lane> Router::search(Index<Lane> start, Metres room_to_change, Index<Lane> goal, const Streets& streets) {
-    for (const Index<Lane> lane : reached_) nodes_[lane.value] = {};
-    reached_.assign(1, start);
-    open_.assign(1, start.value);
-    nodes_[start.value].cost_ms = 0;
+    for (const uint32_t node : reached_) nodes_[node] = {};
+    nodes_.resize(lane_count_);
+    midway_.clear();
+    const uint32_t first = node_of({start, first_progress_});
+    reached_.assign(1, first);
+    open_.assign(1, first);
+    nodes_[first].cost_ms = 0;
     const Point target = streets.guide.end_of(goal);
     const Lane& wanted = streets.map.lanes[goal];
-    Index<Lane> nearest = start;
+    circuit_ = wanted.circuit == streets.map.lanes[start].circuit ? wanted.circuit : no_circuit;
+    const auto miss = [&](uint32_t node) { return length_squared(streets.guide.end_of(visit_at(node).lane) - target); };
+    uint32_t nearest = first;
     for (uint32_t count = 0; !open_.empty() && count < most_lanes_per_search; ++count, ++searched_) {
         std::pop_heap(open_.begin(), open_.end(), std::greater<>());
-        const Index<Lane> lane{static_cast<uint32_t>(open_.back())};
+        const auto node = static_cast<uint32_t>(open_.back());
         open_.pop_back();
-        if (nodes_[lane.value].settled) continue;
-        nodes_[lane.value].settled = true;
-        if (lane == goal || lane == wanted.left || lane == wanted.right) return lane;
-        if (length_squared(streets.guide.end_of(lane) - target) <
-            length_squared(streets.guide.end_of(nearest) - target))
-            nearest = lane;
-        leave(lane, lane == start ? room_to_change : streets.map.lanes[lane].length - 5_m, target, streets);
+        if (nodes_[node].settled) continue;
+        nodes_[node].settled = true;
+        const Index<Lane> lane = visit_at(node).lane;
+        const bool is_goal = lane == goal || lane == wanted.left || lane == wanted.right;
+        if (is_goal || miss(node) < miss(nearest)) nearest = node;
+        if (is_goal) break;
+        leave(node, node == first ? room_to_change : streets.map.lanes[lane].length - 5_m, target, streets);
     }
-    return nearest;
+    path_.clear();
+    for (uint32_t node = nearest; node != first; node = nodes_[node].from) path_.push_back(visit_at(node).lane);
+    return visit_at(nearest).lane;
 }
 
-uint32_t Router::queues_ms(Index<Lane> start, Index<Lane> last, const Streets& streets) const {
+uint32_t Router::queues_ms(const Streets& streets) const {
     uint32_t total = 0;
-    for (; last != start; last = nodes_[last.value].from) total += queue_ms(last, streets);
+    for (const Index<Lane> lane : path_) total += queue_ms(lane, streets);
     return total;
 }
 
@@ -129,21 +167,23 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
     reached_.reserve(std::min<size_t>(nodes_.size(), most_lanes_per_search * 8));
     open_.reserve(most_lanes_per_search * 4);
     path_.reserve(most_lanes_per_search);
+    path_.clear();
     searched_ = 1;
 
     const uint32_t kept = driver.cleared;
-    const Index<Lane> start = kept == 0 ? driver.lane : driver.route[kept - 1];
+    const Index<Lane> start = lane_before(driver, kept);
+    first_progress_ = progress_before(driver, kept, map);
     const Metres room = map.lanes[start].length - (kept == 0 ? driver.along + car.speed * 1_s : 5_m);
-    Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
+    if (map.lanes.has(driver.goal) && map.lanes[driver.goal].circuit != map.lanes[start].circuit && !car.assignment &&
+        keeps_to_circuit(car, map.lanes[start], streets))
+        driver.goal = {};
+    const Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
     // Nobody joins a long jam for an errand that could be run elsewhere.
-    if (!car.assignment &&
-        (last == start || (driver.in_crowd && queues_ms(start, last, streets) > longest_queues_ms))) {
+    if (!car.assignment && (last == start || (driver.in_crowd && queues_ms(streets) > longest_queues_ms))) {
         driver.goal = draw_goal(car, start, streets);
-        if (driver.goal) last = search(start, room, driver.goal, streets);
+        if (driver.goal) search(start, room, driver.goal, streets);
     }
 
-    path_.clear();
-    for (; last != start; last = nodes_[last.value].from) path_.push_back(last);
     const size_t taken = std::min<size_t>(path_.size(), route_window - kept);
     if (taken > 0) {
         const auto rest = std::copy_n(path_.rbegin(), taken, driver.route.begin() + kept);

@@ -1,0 +1,52 @@
+#include "sim/city/traffic/edge.hpp"
+
+#include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/fleet.hpp"
+#include "sim/mechanics/seats.hpp"
+
+namespace borough {
+namespace {
+
+// Whatever chose the next turn, be it a missed change of lane or a full street, it must not lead a car off for good.
+void stay_on_circuit(Car& car, uint32_t entry, const Lane& last, const Streets& streets) {
+    const Map& map = streets.map;
+    if (map.lanes[car.driver.route[entry]].circuit == last.circuit || !keeps_to_circuit(car, last, streets)) return;
+    for (const LaneLink& link : map.lane_links[last.next]) {
+        if (map.lanes[link.lane].circuit == last.circuit) return divert(car, entry, link.lane, streets);
+    }
+}
+
+}  // namespace
+
+bool must_stay(const World& world, EntityId car) {
+    return !world.table<Driver>()[&Driver::in_crowd][world.row_of<Driver>(car)] || world.has<Assignment>(car) ||
+           riders_in(world, car) > 0;
+}
+
+bool keeps_to_circuit(const Car& car, const Lane& lane, const Streets& streets) {
+    return streets.guide.outside() && lane.circuit != no_circuit && must_stay(streets.world, car.id);
+}
+
+void mind_the_edge(Car& car, const Streets& streets) {
+    const Map& map = streets.map;
+    const Index<Lane> outside = streets.guide.outside();
+    Driver& driver = car.driver;
+    uint32_t entry = 0;
+    while (entry < std::min<uint32_t>(driver.cleared, route_window - 1) && driver.route[entry] != outside) ++entry;
+    const Index<Lane> last = lane_before(driver, entry);
+    if (!is_exit(map, map.lanes[last])) return stay_on_circuit(car, entry, map.lanes[last], streets);
+
+    const Point end = streets.guide.end_of(last);
+    const Level level = map.lane_points[map.lanes[last].points].back().level;
+    const bool may_leave = !must_stay(streets.world, car.id) && !player_could_see_car(streets.world, end, level);
+    if (const Index<Lane> turn = map.lane_links[map.lanes[last].next][0].lane; turn != outside && !may_leave) {
+        if (driver.route[entry] == outside) divert(car, entry, turn, streets);
+        return stay_on_circuit(car, entry, map.lanes[last], streets);
+    }
+    // With leave for all of its route, it drives on to the end without slowing.
+    std::fill(driver.route.begin() + entry, driver.route.end(), outside);
+    driver.planned = route_window;
+    driver.cleared = static_cast<uint8_t>(may_leave ? route_window : entry);
+}
+
+}  // namespace borough
