@@ -55,6 +55,7 @@ public:
             if (level < 0 && !options_.level) paint_level(level);
         }
         svg_ += "</g>\n";
+        paint_omissions();
         for (const Mark& mark : options_.marks) paint_mark(mark);
         if (!map_.facts.credit.empty()) {
             svg_ += "<g transform=\"translate(" + svg_number(size.x) + " " + svg_number(size.y) + ") scale(" +
@@ -158,7 +159,7 @@ private:
     template <class F>
     void trace_lanes(Level level, F wanted) {
         each(map_.lanes, [&](const Lane& lane) {
-            if (!wanted(lane)) return;
+            if (lane.outside || !wanted(lane)) return;
             const std::span<const LanePoint> points = map_.lane_points[lane.points];
             for (size_t i = 1; i < points.size(); ++i) {
                 if (points[i - 1].level == level) trace(points[i - 1].at, points[i].at);
@@ -178,6 +179,7 @@ private:
         }
         trace_lanes(level, [](const Lane& lane) { return lane.network != 0; });
         finish("none", "#ff5cf0", 0.1, 1);
+        paint_edge(level);
         for (const bool main : {true, false}) {
             each(map_.walkways, [&](const Walkway& way) {
                 const WalkNode& from = map_.walk_nodes[way.from];
@@ -193,6 +195,30 @@ private:
             if (ramp.left_level == level || ramp.right_level == level) trace(ramp.from, ramp.to);
         });
         finish("none", "#00c853", 0.4, 2);
+    }
+
+    void paint_omissions() {
+        each(map_.omissions, [&](const Omission& omission) {
+            Line line;
+            for (const OmissionPoint& point : map_.omission_points[omission.points]) line.push_back(to_vec(point.at));
+            trace(line);
+        });
+        finish("none", "#ff6d00", 0.6, 1.5, R"(class="left-out" stroke-opacity="0.85")");
+    }
+
+    // An entrance has a dot where it starts, and an exit where it ends.
+    void paint_edge(Level level) {
+        const auto dot_at = [&](const LanePoint& point) {
+            if (point.level == level) trace(point.at, point.at);
+        };
+        each(map_.lanes, [&](const Lane& lane) {
+            if (map_.lanes[map_.lane_links[lane.next].back().lane].outside)
+                dot_at(map_.lane_points[lane.points].back());
+            if (!lane.outside) return;
+            for (const LaneLink& link : map_.lane_links[lane.next])
+                dot_at(map_.lane_points[map_.lanes[link.lane].points].front());
+        });
+        finish("none", "#00b8d4", 1.6, 5);
     }
 
     void paint_level(Level level) {

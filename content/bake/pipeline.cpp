@@ -59,7 +59,7 @@ Bytes run_stages(const Layout& layout, const BakeOptions& options) {
     lay_walkways(plan, ground, obstacles, map);
 
     begin("laying lanes and signals");
-    const std::vector<LaidJunction> junctions = lay_lanes(plan, map);
+    const std::vector<LaidJunction> junctions = lay_lanes(layout, plan, map);
     find_conflicts(plan, junctions, map);
     lay_restrictions(plan, junctions, map);
     plan_signals(plan, junctions, map);

@@ -11,11 +11,24 @@ MapSummary summarise(const Map& map) {
     std::set<Index<Junction>> signalled;
     for (const Lane& lane : map.lanes) {
         if (lane.signal) signalled.insert(lane.junction);
-        if (lane.turn != Turn::none) continue;
+        if (lane.outside) summary.entrances = lane.next.count;
+        if (lane.turn != Turn::none || lane.outside) continue;
         summary.lane_km += to_double(lane.length) / 1000;
-        for (const LaneLink& link : map.lane_links[lane.next])
-            summary.lane_km += to_double(map.lanes[link.lane].length) / lane.next.count / 1000;
+        std::span<const LaneLink> turns = map.lane_links[lane.next];
+        if (map.lanes[turns.back().lane].outside) {
+            ++summary.exits;
+            turns = turns.first(turns.size() - 1);
+        }
+        for (const LaneLink& link : turns)
+            summary.lane_km += to_double(map.lanes[link.lane].length) / static_cast<double>(turns.size()) / 1000;
     }
+    for (const Omission& omission : map.omissions) {
+        OmissionTotal& total = summary.omissions[omission.reason.view()];
+        total.metres += to_double(omission.length);
+        total.stretches.push_back(&omission);
+    }
+    for (auto& [reason, total] : summary.omissions)
+        std::ranges::stable_sort(total.stretches, std::greater<>(), &Omission::length);
     summary.signalled_junctions = static_cast<uint32_t>(signalled.size());
     for (const Walkway& way : map.walkways) summary.pavement_km += way.crossing ? 0 : to_double(way.length) / 2000;
     for (const Outline& outline : map.outlines) summary.buildings += outline.cover == Cover::building ? 1 : 0;

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <map>
+
 #include "sim/map/map.hpp"
 
 namespace borough::bake {
+
+// The stretches that were left out for one reason.
+struct OmissionTotal {
+    double metres = 0;
+    std::vector<const Omission*> stretches;  // the longest first
+};
 
 struct MapSummary {
     double lane_km = 0;      // with one way through each junction for every lane that enters it
     double pavement_km = 0;  // walkways, other than crossings
     uint32_t buildings = 0;
     uint32_t signalled_junctions = 0;
+    uint32_t entrances = 0;  // lanes by which cars come onto the map
+    uint32_t exits = 0;
     std::vector<int> levels;
+    std::map<std::string_view, OmissionTotal> omissions;  // by reason, pointing into the map
 };
 
 MapSummary summarise(const Map& map);

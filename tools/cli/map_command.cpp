@@ -55,6 +55,26 @@ private:
     std::optional<size_t> side_;
 };
 
+// Aloud, it names only the longest stretch for each reason.
+void describe_omissions(const bake::MapSummary& summary, Context& context, bool aloud) {
+    const auto way_of = [](const Omission* omission) { return omission->way != 0 ? Json(omission->way) : Json(); };
+    JsonObject reasons;
+    for (const auto& [reason, total] : summary.omissions) {
+        std::vector<Json> stretches;
+        for (const Omission* each : total.stretches)
+            stretches.emplace_back(
+                JsonObject().set("way", way_of(each)).set("metres", std::lround(bake::to_double(each->length))));
+        const long metres = std::lround(total.metres);
+        reasons.set(reason,
+                    JsonObject().set("count", stretches.size()).set("metres", metres).set("stretches", stretches));
+        if (!aloud) continue;
+        const int64_t way = total.stretches[0]->way;
+        context.say(joined("left_out        ", std::to_string(stretches.size()), " ", in_quotes(reason), ", ",
+                           std::to_string(metres), " m", way != 0 ? ", such as way " + std::to_string(way) : ""));
+    }
+    context.report.set("left_out", reasons);
+}
+
 void describe_map(const Map& map, Context& context, bool aloud) {
     const auto tell = [&](std::string_view key, const Json& value) {
         context.report.set(key, value);
@@ -72,6 +92,8 @@ void describe_map(const Map& map, Context& context, bool aloud) {
     tell("lane_km", rounded(summary.lane_km));
     tell("pavement_km", rounded(summary.pavement_km));
     tell("junctions", map.junctions.size());
+    tell("entrances", summary.entrances);
+    tell("exits", summary.exits);
     tell("signals", summary.signalled_junctions);
     tell("crossings", map.crossings.size());
     tell("buildings", summary.buildings);
@@ -90,6 +112,7 @@ void describe_map(const Map& map, Context& context, bool aloud) {
             context.say(joined("skipped         ", std::to_string(row.count), " ", in_quotes(row.reason.view())));
     }
     context.report.set("skipped", skipped);
+    describe_omissions(summary, context, aloud);
 }
 
 class MapBakeCommand : public MapCommand {

@@ -13,6 +13,7 @@ constexpr double pavement_room = 2.3;   // that is kept clear of whatever yields
 constexpr double bare_room = 0.6;       // beside a street that nobody walks along
 // A level goes on past its ramp, so that a car has changed level before its nose meets the deck's end.
 constexpr double stub_length = 4;
+constexpr double apron_length = 2.5;  // beyond a lane that ends with no turn, for the front half of a car
 
 struct Paving {
     Level level = 0;
@@ -61,7 +62,8 @@ Paving junction_paving(const RoadPlan& plan, const JunctionPlan& junction) {
     };
     for (const Arm arm : junction.arms) {
         const Road& road = plan.roads[arm.road];
-        add_road(road, road.from_end(arm.end, 0),
+        const bool is_open_end = plan.is_dead_end(arm) && junction.turns.empty() && !road.closed;
+        add_road(road, road.from_end(arm.end, is_open_end ? plan[arm].mouth - apron_length : 0),
                  road.from_end(arm.end, std::min(plan[arm].mouth + 0.5, road.length())));
     }
     for (const uint32_t inner : junction.inner_roads) add_road(plan.roads[inner], 0, plan.roads[inner].length());

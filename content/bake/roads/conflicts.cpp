@@ -14,13 +14,20 @@ struct Approach {
     double leave = 0;
     double nearest = 0;
     double other_nearest = 0;
+
+    // No more than the place where they are nearest.
+    Approach from_other_side() const { return {other_nearest, other_nearest, other_nearest, nearest}; }
 };
 
-std::optional<Approach> approach(const Polyline& course, const Line& samples, const Polyline& other) {
+// For turns that leave one lane, only what comes after they have parted counts.
+std::optional<Approach> approach(const Polyline& course, const Line& samples, const Polyline& other,
+                                 bool from_one_lane) {
     const Bounds reach = Bounds::of(other.points()).grown(conflict_gap);
     Approach found;
     double least = conflict_gap;
-    for (size_t i = 0; i < samples.size(); ++i) {
+    size_t first = 0;
+    while (from_one_lane && first < samples.size() && other.project(samples[first]).gap < conflict_gap + 0.3) ++first;
+    for (size_t i = first; i < samples.size(); ++i) {
         if (!reach.contains(samples[i])) continue;
         const Projection foot = other.project(samples[i]);
         if (foot.gap >= conflict_gap) continue;
@@ -93,20 +100,23 @@ std::vector<std::vector<Conflict>> junction_conflicts(const RoadPlan& plan, cons
         for (size_t k = 0; k < i; ++k) {
             const LaidTurn& a = turns[i];
             const LaidTurn& b = turns[k];
-            // Cars from one lane follow each other.
-            if (a.plan->from == b.plan->from && a.plan->from_lane == b.plan->from_lane) continue;
-            const std::optional<Approach> mine = approach(a.course, samples[i], b.course);
+            const bool one_lane = a.plan->from == b.plan->from && a.plan->from_lane == b.plan->from_lane;
+            std::optional<Approach> mine = approach(a.course, samples[i], b.course, one_lane);
+            if (!mine && !one_lane) continue;
+            const std::optional<Approach> found = approach(b.course, samples[k], a.course, one_lane);
+            if (!mine && found) mine = found->from_other_side();
             if (!mine) continue;
             const double at = mine->other_nearest;
-            const Approach theirs = approach(b.course, samples[k], a.course).value_or(Approach{at, at});
+            const Approach theirs = found.value_or(mine->from_other_side());
             const auto on = [&](const LaidTurn& turn, double along) {
                 return std::min(to_fixed(along), map.lanes[turn.lane].length);
             };
-            const bool yields = priorities.gives_way(a, mine->nearest, b, at);
+            // Cars from one lane keep their order, so neither turn gives way.
+            const bool yields = !one_lane && priorities.gives_way(a, mine->nearest, b, at);
             conflicts[i].push_back(
                 {b.lane, on(a, mine->nearest), on(b, at), yields, on(a, mine->enter), on(a, mine->leave)});
-            conflicts[k].push_back({a.lane, on(b, at), on(a, mine->nearest), !yields, on(b, std::min(theirs.enter, at)),
-                                    on(b, std::max(theirs.leave, at))});
+            conflicts[k].push_back({a.lane, on(b, at), on(a, mine->nearest), !one_lane && !yields,
+                                    on(b, std::min(theirs.enter, at)), on(b, std::max(theirs.leave, at))});
         }
     }
     return conflicts;

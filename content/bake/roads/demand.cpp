@@ -38,6 +38,7 @@ public:
             open.pop();
             if (visits_[index].search == start || -score > longest_trip) continue;
             const Lane& lane = map_.lanes[index];
+            if (lane.outside) continue;
             visits_[index] = {start, from, draw_of(lane)};
             order.push_back(index);
             for (const LaneLink& link : map_.lane_links[lane.next])
@@ -73,7 +74,9 @@ std::vector<double> guess_flows(const std::vector<LaidJunction>& junctions, cons
     // Streets' lanes come before turns.
     const size_t streets = junctions.empty() ? 0 : junctions[0].turns[0].lane.value;
     const size_t stride = std::clamp<size_t>(streets / least_searches, 1, streets_per_search);
-    for (size_t i = 0; i < streets; i += stride) spreader.spread_from(static_cast<uint32_t>(i));
+    for (size_t i = 0; i < streets; i += stride) {
+        if (!map.lanes[i].outside) spreader.spread_from(static_cast<uint32_t>(i));
+    }
     return spreader.flows;
 }
 

@@ -8,7 +8,6 @@ namespace borough::bake {
 namespace {
 
 constexpr double touch_reach = 0.5;  // an end this near a street meets it
-constexpr double longest_link = 130;
 constexpr double longest_road = 800;
 
 // Gives each street a point wherever another crosses or touches it.
@@ -99,62 +98,12 @@ RoadPlan cut_into_pieces(const std::vector<Street>& streets) {
     return plan;
 }
 
-// Whether a new line, away from its ends, keeps off the roads that are there.
-bool has_room(const Line& line, double half_width, Level level, const Segments& roads) {
-    const Polyline course(line);
-    const double margin = 2 * half_width + 2;
-    if (course.length() < 2 * margin) return true;
-    const Line middle = course.part(margin, course.length() - margin);
-    for (size_t i = 1; i < middle.size(); ++i) {
-        if (roads.clearance(middle[i - 1], middle[i], level, half_width + 2) < half_width + 2) return false;
-    }
-    return true;
-}
-
-// A one-way street that the map's edge cuts off is led round into a near one that starts there.
-void link_one_way_ends(RoadPlan& plan) {
-    const auto loose = [&](Arm arm) {
-        return plan.roads[arm.road].street.lanes_backward == 0 && plan.nodes[plan[arm].node].arms.size() == 1;
-    };
-    Segments roads;
-    SpatialGrid starts(64);
-    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
-        roads.add(plan.roads[i].course.points(), plan.roads[i].street.level);
-        if (loose({i, 0})) starts.add(i, Bounds::around(plan.leaving({i, 0}, 0).at, 0), plan.roads[i].street.level);
-    }
-    std::multimap<double, std::pair<Arm, Arm>> pairs;
-    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
-        if (!loose({i, 1})) continue;
-        const LinePose back = plan.leaving({i, 1}, 0);
-        for (const uint32_t k : starts.near(Bounds::around(back.at, longest_link), plan.roads[i].street.level)) {
-            const LinePose start = plan.leaving({k, 0}, 0);
-            if (dot(start.direction, back.direction) > 0.3 && distance(start.at, back.at) < longest_link)
-                pairs.emplace(distance(start.at, back.at), std::pair(Arm{i, 1}, Arm{k, 0}));
-        }
-    }
-    std::set<Arm> taken;
-    for (const auto& [gap, ends] : pairs) {
-        const auto [from, to] = ends;
-        if (taken.contains(from) || taken.contains(to)) continue;
-        Road link = plan.roads[from.road];
-        const LinePose back = plan.leaving(from, 0);
-        const Line line =
-            swing_between({back.at, -back.direction}, plan.leaving(to, 0), link.half_width() + turning_radius);
-        if (!has_room(line, link.half_width(), link.street.level, roads)) continue;
-        taken.insert({from, to});
-        roads.add(line, link.street.level);
-        link.course = Polyline(line);
-        link.ends = {plan[from], plan[to]};
-        plan.roads.push_back(link);
-    }
-    plan.list_arms();
-}
-
 // Whether a node only lies on the way. Short changes in the number of lanes or the limit are not worth a junction.
 bool merely_continues(const RoadPlan& plan, const RoadNode& node) {
     if (node.arms.size() != 2) return false;
     const Road& first = plan.roads[node.arms[0].road];
     const Road& second = plan.roads[node.arms[1].road];
+    if (first.invented || second.invented) return false;
     const Street a = seen_from(first.street, 1 - node.arms[0].end);
     const Street b = seen_from(second.street, node.arms[1].end);
     if ((a.lanes_forward == 0) != (b.lanes_forward == 0) || (a.lanes_backward == 0) != (b.lanes_backward == 0))
@@ -173,6 +122,7 @@ Road road_along(const RoadPlan& pieces, std::vector<Arm> chain) {
         for (Arm& arm : chain) arm = arm.other_end();
     }
     Road road{.ends = {pieces[chain.front()], pieces[chain.back().other_end()]}};
+    road.invented = pieces.roads[chain[0].road].invented;
     Line line;
     double longest = -1;
     double total = 0;
@@ -198,11 +148,7 @@ Road road_along(const RoadPlan& pieces, std::vector<Arm> chain) {
 void split_road(RoadPlan& plan, uint32_t index, double along) {
     Road first = plan.roads[index];
     Road second = first;
-    for (RoadEnd* end : {&first.ends[1], &second.ends[0]}) {
-        end->node = count_of(plan.nodes);
-        end->sign = Sign::none;
-        end->arrows.clear();
-    }
+    for (RoadEnd* end : {&first.ends[1], &second.ends[0]}) *end = {count_of(plan.nodes), end->source};
     plan.nodes.push_back({first.course.at(along)});
     second.course = Polyline(first.course.part(along, first.length()));
     first.course = Polyline(first.course.part(0, along));
@@ -218,6 +164,7 @@ void split_road(RoadPlan& plan, uint32_t index, double along) {
 
 RoadPlan join_streets(const Layout& layout) {
     RoadPlan pieces = cut_into_pieces(layout.streets);
+    if (layout.facts.on_earth) mark_edge(pieces);
     link_one_way_ends(pieces);
     RoadPlan plan{.nodes = pieces.nodes};
     std::vector<bool> used(pieces.roads.size());

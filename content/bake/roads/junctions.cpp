@@ -91,8 +91,9 @@ double parting_distance(const RoadPlan& plan, Arm arm, const Line& other, double
 double mouth_distance(const RoadPlan& plan, const JunctionPlan& junction, Arm arm) {
     const Road& road = plan.roads[arm.road];
     if (junction.arms.size() == 1 && junction.inner_roads.empty())
-        return road.lanes_from(arm.end) * road.lanes_to(arm.end) > 0 ? loop_room : 0;
-    double mouth = 2;
+        return road.lanes_from(arm.end) * road.lanes_to(arm.end) > 0 && !plan[arm].no_loop ? loop_room : 0;
+    // Cars may have to change lane on their way into a link.
+    double mouth = road.invented && road.street.lanes_forward > 2 ? 12 : 2;
     bool corner = junction.arms.size() > 2;
     for (const Arm other : junction.arms) {
         if (other == arm) continue;
@@ -110,25 +111,35 @@ double mouth_distance(const RoadPlan& plan, const JunctionPlan& junction, Arm ar
     return mouth + (corner ? room : 0);
 }
 
-// A main road that is too short for a turning loop was cut off by the map's edge, and goes on far enough for one.
-// Any other is closed.
-void end_short_road(Road& road, uint32_t dead_end) {
-    RoadEnd& dead = road.ends[dead_end];
-    RoadEnd& other = road.ends[1 - dead_end];
+// A main road that is too short was cut off by the map's edge, and goes on far enough for a lane and a turning loop.
+// Any other does without the loop, and is closed if it still has no room for a car.
+void end_short_road(RoadPlan& plan, Arm dead_end) {
+    Road& road = plan.roads[dead_end.road];
+    RoadEnd& dead = plan[dead_end];
+    RoadEnd& other = plan[dead_end.other_end()];
+    if (plan.is_dead_end(dead_end.other_end())) {
+        other.no_loop = true;
+        other.mouth = 0;
+    }
     other.stop = other.mouth = std::min(other.mouth, road.length());
     const double room = road.length() - other.mouth;
-    road.closed |= road.street.rank < Rank::tertiary || road.street.lanes_backward == 0 || room < ramp_room;
-    dead.stop = dead.mouth = road.closed ? 0 : room - ramp_room - shortest_lane - 1;
+    if (road.street.rank >= Rank::tertiary && (room >= ramp_room || dead.at_edge) && !road.closed) {
+        dead.stop = dead.mouth = room - ramp_room - shortest_lane - 1;
+        return;
+    }
+    dead.no_loop = true;
+    dead.stop = dead.mouth = 0;
+    road.closed |= !road.holds_a_car(road.ends[0].stop, road.ends[1].stop);
 }
 
 // Returns whether any road was too short and joined its junctions.
 bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
     bool absorbed = false;
-    for (Road& road : plan.roads) {
+    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
+        Road& road = plan.roads[i];
         if (road.inner || road.holds_a_car(road.ends[0].stop, road.ends[1].stop)) continue;
-        const auto dead = [&](const RoadEnd& end) { return plan.nodes[end.node].arms.size() == 1; };
-        if (dead(road.ends[0]) || dead(road.ends[1])) {
-            end_short_road(road, dead(road.ends[0]) ? 0 : 1);
+        if (plan.is_dead_end({i, 0}) || plan.is_dead_end({i, 1})) {
+            end_short_road(plan, {i, plan.is_dead_end({i, 0}) ? 0U : 1U});
             continue;
         }
         road.inner = absorbed = true;
@@ -176,6 +187,7 @@ void form_junctions(RoadPlan& plan) {
     Groups groups(plan.nodes.size());
     join_near_nodes(plan, groups);
     join_twin_crossings(plan, groups);
+    for (const auto& [a, b] : plan.joined_nodes) groups.join(a, b);
     for (Road& road : plan.roads) road.inner = false;
     do {
         for (Road& road : plan.roads)
@@ -184,7 +196,8 @@ void form_junctions(RoadPlan& plan) {
         list_junctions(plan, groups);
         in_parallel(plan.junctions.size(), [&](size_t i) {
             for (const Arm arm : plan.junctions[i].arms)
-                plan[arm].stop = plan[arm].mouth = mouth_distance(plan, plan.junctions[i], arm);
+                plan[arm].stop = plan[arm].mouth =
+                    std::max(mouth_distance(plan, plan.junctions[i], arm), plan[arm].least_mouth);
         });
     } while (absorb_short_roads(plan, groups));
     for (JunctionPlan& junction : plan.junctions) junction.level = junction_level(plan, junction);

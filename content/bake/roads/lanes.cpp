@@ -1,41 +1,15 @@
 #include "content/bake/roads/lanes.hpp"
 
 #include "content/bake/geometry/curves.hpp"
-#include "content/bake/ground/ground.hpp"
+#include "content/bake/roads/networks.hpp"
 
 namespace borough::bake {
 namespace {
 
-constexpr double smallest_lane_network = 400;  // metres of lane, beside one that is ten times as long
-constexpr double cornering = 4;                // m/s2
-
-uint32_t lane_key(Arm start, int lane) { return start.id() * max_lanes + lane; }
-uint32_t key_before(const TurnPlan& turn) { return lane_key(turn.from.other_end(), turn.from_lane); }
-uint32_t key_after(const TurnPlan& turn) { return lane_key(turn.to, turn.to_lane); }
+constexpr double cornering = 4;  // m/s2
 
 double limit_of(const RoadPlan& plan, Arm start) {
     return std::clamp(plan.roads[start.road].speed_limit_from(start.end) / 3.6, 1.0, 45.0);
-}
-
-// For each lane's key, the network that it is part of, or `nothing`.
-std::vector<uint32_t> lane_networks(const RoadPlan& plan) {
-    Links next(plan.roads.size() * 2 * max_lanes);
-    for (const JunctionPlan& junction : plan.junctions) {
-        for (const TurnPlan& turn : junction.turns) next[key_before(turn)].push_back(key_after(turn));
-    }
-    const std::vector<uint32_t> component = strong_components(next);
-    std::vector<double> lengths(next.size());
-    for (uint32_t key = 0; key < next.size(); ++key) {
-        if (std::any_of(next[key].begin(), next[key].end(),
-                        [&](uint32_t to) { return component[to] == component[key]; }))
-            lengths[key] = plan.roads[key / (2 * max_lanes)].lane_room();
-    }
-    Ranking networks = rank_groups(component, lengths);
-    for (uint32_t& rank : networks.rank) {
-        const double weight = networks.weight[rank];
-        if (weight <= 0 || weight < std::min(smallest_lane_network, networks.weight[0] / 10)) rank = nothing;
-    }
-    return networks.rank;
 }
 
 void append_points(const Line& line, Level level, Lane& lane, MapData& map) {
@@ -69,17 +43,18 @@ Lane street_lane(const RoadPlan& plan, Arm start, int index, MapData& map) {
     return lane;
 }
 
-void lay_street_lanes(const RoadPlan& plan, const std::vector<uint32_t>& network, std::vector<Index<Lane>>& rows,
+void lay_street_lanes(const RoadPlan& plan, const std::vector<LaneRole>& roles, std::vector<Index<Lane>>& rows,
                       MapData& map) {
     const auto kerbward = plan.drive_on == Side::right ? &Lane::right : &Lane::left;
     const auto inward = plan.drive_on == Side::right ? &Lane::left : &Lane::right;
-    for (uint32_t key = 0; key < network.size(); ++key) {
-        if (network[key] == nothing) continue;
+    for (uint32_t key = 0; key < roles.size(); ++key) {
+        if (roles[key].network == nothing) continue;
         const int index = static_cast<int>(key % max_lanes);
-        Lane lane = street_lane(plan, {key / max_lanes / 2, key / max_lanes % 2}, index, map);
-        lane.network = network[key];
+        Lane lane = street_lane(plan, start_of(key), index, map);
+        lane.network = roles[key].network;
+        lane.circuit = roles[key].circuit;
         rows[key] = Index<Lane>::at(map.lanes.size());
-        if (index > 0 && network[key - 1] == network[key]) {
+        if (index > 0 && roles[key - 1].network == lane.network) {
             lane.*kerbward = rows[key - 1];
             map.lanes.back().*inward = rows[key];
         }
@@ -102,37 +77,40 @@ Line whole_turn(const RoadPlan& plan, const TurnPlan& turn) {
     return simplified(line, 0.01);
 }
 
-std::string_view why_no_lanes(const RoadPlan& plan, const Road& road) {
-    if (!road.closed) return "lanes of a street with no way in, or no way out";
-    const auto is_dead = [&](const RoadEnd& end) { return plan.nodes[end.node].arms.size() == 1; };
-    return is_dead(road.ends[0]) || is_dead(road.ends[1]) ? "lanes of a dead end with no room to turn"
-                                                          : "lanes of a street that overlaps another";
+using LaneLinks = std::vector<std::vector<Index<Lane>>>;
+
+// It is a copy of the longest lane. None if the map has no exits.
+Index<Lane> lay_outside(const std::vector<LaneRole>& roles, MapData& map) {
+    const auto exit = std::ranges::find_if(roles, [](LaneRole role) { return role.exit && role.network != nothing; });
+    if (exit == roles.end()) return {};
+    const Lane model = std::ranges::max(map.lanes, {}, &Lane::length);
+    map.lanes.push_back({.points = {count_of(map.lane_points), model.points.count},
+                         .length = model.length,
+                         .width = model.width,
+                         .speed_limit = model.speed_limit,
+                         .network = exit->network,
+                         .circuit = no_circuit,
+                         .outside = true});
+    for (uint32_t i = 0; i < model.points.count; ++i)
+        map.lane_points.push_back(LanePoint(map.lane_points[model.points.first + i]));
+    return Index<Lane>::at(map.lanes.size() - 1);
 }
 
-}  // namespace
-
-std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map) {
-    const std::vector<uint32_t> network = lane_networks(plan);
-    std::vector<Index<Lane>> rows(network.size());
-    lay_street_lanes(plan, network, rows, map);
-    for (uint32_t i = 0; i < plan.roads.size(); ++i) {
-        const auto first = rows.begin() + lane_key({i, 0}, 0);
-        if (!plan.roads[i].inner &&
-            std::none_of(first, first + 2 * max_lanes, [](Index<Lane> row) { return bool{row}; }))
-            count_skipped(map, why_no_lanes(plan, plan.roads[i]));
-    }
-
-    std::vector<std::vector<Index<Lane>>> next(map.lanes.size());
+std::vector<LaidJunction> lay_turns(const RoadPlan& plan, const std::vector<LaneRole>& roles,
+                                    const std::vector<Index<Lane>>& rows, LaneLinks& next, MapData& map) {
     std::vector<LaidJunction> junctions;
     for (const JunctionPlan& junction : plan.junctions) {
         LaidJunction laid{&junction};
         for (const TurnPlan& turn : junction.turns) {
-            if (network[key_before(turn)] == nothing || network[key_before(turn)] != network[key_after(turn)]) continue;
+            const LaneRole& before = roles[key_before(turn)];
+            const LaneRole& after = roles[key_after(turn)];
+            if (before.network == nothing || before.network != after.network) continue;
             const Line line = whole_turn(plan, turn);
             const double limit = std::max(limit_of(plan, turn.from.other_end()), limit_of(plan, turn.to));
             Lane lane{
                 .speed_limit = to_fixed<Speed>(std::clamp(std::sqrt(cornering * tightest_radius(line)), 1.0, limit)),
-                .network = network[key_after(turn)],
+                .network = after.network,
+                .circuit = before.circuit == after.circuit ? after.circuit : no_circuit,
                 .turn = turn.kind,
                 .junction = Index<Junction>::at(junctions.size())};
             lane.stop_sign = plan[turn.from].sign == Sign::stop && !junction.signalled;
@@ -147,6 +125,27 @@ std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map) {
             {to_point(junction.at), junction.level, {laid.turns[0].lane.value, count_of(laid.turns)}});
         junctions.push_back(std::move(laid));
     }
+    return junctions;
+}
+
+}  // namespace
+
+std::vector<LaidJunction> lay_lanes(const Layout& layout, const RoadPlan& plan, MapData& map) {
+    const std::vector<LaneRole> roles = lane_roles(plan);
+    std::vector<Index<Lane>> rows(roles.size());
+    lay_street_lanes(plan, roles, rows, map);
+    const Index<Lane> outside = lay_outside(roles, map);
+    LaneLinks next(map.lanes.size());
+    std::vector<LaidJunction> junctions = lay_turns(plan, roles, rows, next, map);
+
+    std::vector<bool> has_lanes(plan.roads.size());
+    for (uint32_t key = 0; key < roles.size(); ++key) {
+        if (!rows[key]) continue;
+        has_lanes[start_of(key).road] = true;
+        if (roles[key].entrance) next[outside.value].push_back(rows[key]);
+        if (roles[key].exit) next[rows[key].value].push_back(outside);
+    }
+    list_omissions(layout, plan, junctions, has_lanes, map);
     for (size_t i = 0; i < next.size(); ++i) {
         map.lanes[i].next = {count_of(map.lane_links), count_of(next[i])};
         for (const Index<Lane> lane : next[i]) map.lane_links.push_back({lane});

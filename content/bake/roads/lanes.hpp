@@ -18,8 +18,11 @@ struct LaidJunction {
     std::vector<LaidTurn> turns;
 };
 
-// Leaves out every lane from which a car could not come back.
-std::vector<LaidJunction> lay_lanes(const RoadPlan& plan, MapData& map);
+// Lays the lanes and turns, and lists what has none.
+std::vector<LaidJunction> lay_lanes(const Layout& layout, const RoadPlan& plan, MapData& map);
+// `has_lanes` is by road.
+void list_omissions(const Layout& layout, const RoadPlan& plan, const std::vector<LaidJunction>& junctions,
+                    std::vector<bool> has_lanes, MapData& map);
 void find_conflicts(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 void lay_restrictions(const RoadPlan& plan, const std::vector<LaidJunction>& junctions, MapData& map);
 // Needs the map's conflicts and crossings.

@@ -153,9 +153,15 @@ void ForbiddenPaths::add(const RoadPlan& plan, const ViaRule& rule) {
 }
 
 void ForbiddenPaths::forbid(Path path, Arm last) {
-    for (auto end = path.begin() + 1; end != path.end(); ++end) beginnings_.emplace(path.begin(), end + 1);
+    for (auto end = path.begin() + 1; end != path.end(); ++end) beginnings_[*end].emplace(path.begin(), end + 1);
     path.push_back(last);
     forbidden_.insert(std::move(path));
+}
+
+const std::set<ForbiddenPaths::Path>& ForbiddenPaths::beginnings_on(Arm road) const {
+    static const std::set<Path> none;
+    const auto found = beginnings_.find(road);
+    return found != beginnings_.end() ? found->second : none;
 }
 
 bool ForbiddenPaths::drive_on(Path& driven, Arm next) const {
@@ -163,7 +169,7 @@ bool ForbiddenPaths::drive_on(Path& driven, Arm next) const {
     for (auto first = driven.begin(); first != driven.end(); ++first) {
         if (forbidden_.contains({first, driven.end()})) return false;
     }
-    while (driven.size() > 1 && !beginnings_.contains(driven)) driven.erase(driven.begin());
+    while (driven.size() > 1 && !beginnings_on(next).contains(driven)) driven.erase(driven.begin());
     return true;
 }
 

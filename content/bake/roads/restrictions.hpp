@@ -21,6 +21,8 @@ public:
     // Drives on through a junction. Gives the last roads that begin a forbidden path, or just `to` if there are none,
     // and nothing if the drive is forbidden.
     std::optional<Path> progress(Path driven, const Path& through, Arm to) const;
+    // Each progress that a car on that road may have made.
+    const std::set<Path>& beginnings_on(Arm road) const;
 
 private:
     void add(const RoadPlan& plan, const ViaRule& rule);
@@ -28,7 +30,7 @@ private:
     bool drive_on(Path& driven, Arm next) const;
 
     std::set<Path> forbidden_;
-    std::set<Path> beginnings_;
+    std::map<Arm, std::set<Path>> beginnings_;  // by their last road
 };
 
 }  // namespace borough::bake

@@ -1,6 +1,15 @@
 #include "content/bake/roads/road_plan.hpp"
 
 namespace borough::bake {
+namespace {
+
+std::vector<double> mouths_beside(const RoadPlan& plan, Arm arm) {
+    std::vector<double> mouths;
+    for (const Arm each : plan.junctions[plan[arm].junction].arms) mouths.push_back(plan[each].mouth);
+    return mouths;
+}
+
+}  // namespace
 
 Street seen_from(Street street, uint32_t end) {
     if (street.speed_limit_backward_kmh == 0) street.speed_limit_backward_kmh = street.speed_limit_kmh;
@@ -51,6 +60,16 @@ void RoadPlan::list_arms() {
     }
 }
 
+void RoadPlan::bar(Arm from, Arm to) {
+    barred_turns[{from, to}] = mouths_beside(*this, from);
+    (*this)[from].no_loop |= is_dead_end(from) && from == to;
+}
+
+bool RoadPlan::is_barred(Arm from, Arm to) const {
+    const auto found = barred_turns.find({from, to});
+    return found != barred_turns.end() && found->second == mouths_beside(*this, from);
+}
+
 Segments index_roads(const RoadPlan& plan) {
     Segments segments;
     for (uint32_t i = 0; i < plan.roads.size(); ++i) {
@@ -69,13 +88,18 @@ RoadPlan plan_roads(const Layout& layout, Side drive_on) {
     fit_pavements(layout, plan);
     form_junctions(plan);
     place_controls(layout, plan);
-    constexpr int mending_rounds = 6;
-    // After the last chance each round closes a road or bars a turn, so this ends.
+    constexpr int reshaping_rounds = 10;
+    constexpr int cutting_rounds = 2;
+    // After those, each round closes a road or bars a turn, so this ends.
     for (int round = 0;; ++round) {
-        const bool last_chance = round >= mending_rounds;
-        if (round <= mending_rounds) form_junctions(plan);
-        plan_turns(plan);
-        if (!separate_traffic(plan, last_chance)) return plan;
+        Remedy remedy = round < reshaping_rounds + cutting_rounds ? Remedy::cut : Remedy::close;
+        if (round < reshaping_rounds) remedy = Remedy::reshape;
+        if (round <= reshaping_rounds + cutting_rounds) form_junctions(plan);
+        if (!plan_turns(plan, remedy == Remedy::reshape)) {
+            form_junctions(plan);
+            plan_turns(plan, false);
+        }
+        if (!separate_traffic(plan, remedy)) return plan;
     }
 }
 

@@ -33,8 +33,11 @@ struct RoadEnd {
     uint32_t node = 0;
     uint32_t source = 0;  // the street of the layout that it is part of
     uint32_t junction = 0;
-    double mouth = 0;  // how far from the node the turns' curves begin
-    double stop = 0;   // how far from the node its lanes end
+    double mouth = 0;        // how far from the node the turns' curves begin
+    double stop = 0;         // how far from the node its lanes end
+    double least_mouth = 0;  // to keep its lanes clear of others
+    bool at_edge = false;    // cars leave and enter the map here, even if they could turn round
+    bool no_loop = false;    // it is a dead end with no room to turn
     // These two are for the cars that arrive here.
     Sign sign = Sign::none;
     std::vector<Arrows> arrows;  // as they were mapped, for what may be another number of lanes
@@ -57,6 +60,7 @@ struct Road {
     std::vector<LevelSpan> levels;  // with the changes moved clear of the junctions
     bool inner = false;             // lies within one junction
     bool closed = false;            // is paved but has no lanes
+    bool invented = false;          // leads round from an exit to an entrance
 
     double length() const { return course.length(); }
     double half_width() const { return (street.lanes_forward + street.lanes_backward) * street.lane_width / 2; }
@@ -126,19 +130,30 @@ struct RoadPlan {
     std::vector<Road> roads;
     std::vector<JunctionPlan> junctions;
     std::vector<ViaRule> via_rules;
-    std::set<std::pair<Arm, Arm>> barred_turns;  // that would run into other traffic
+    // Turns that ran into other traffic, each with the mouths that its junction had then.
+    std::map<std::pair<Arm, Arm>, std::vector<double>> barred_turns;
+    std::set<std::pair<uint32_t, uint32_t>> joined_nodes;  // that are one junction, as their turns overlap
 
     RoadEnd& operator[](Arm arm) { return roads[arm.road].ends[arm.end]; }
     const RoadEnd& operator[](Arm arm) const { return roads[arm.road].ends[arm.end]; }
     // On the course, and facing away from the junction.
     LinePose leaving(Arm arm, double distance) const;
+    bool is_dead_end(Arm arm) const { return nodes[(*this)[arm].node].arms.size() == 1; }
     void list_arms();
+    void bar(Arm from, Arm to);
+    // A turn gets another chance when its junction changes shape.
+    bool is_barred(Arm from, Arm to) const;
 };
 
 // The second part and the node between are added at the end. Arms must be listed afresh.
 void split_road(RoadPlan& plan, uint32_t index, double along);
 // The centre lines, each owned by its road.
 Segments index_roads(const RoadPlan& plan);
+
+// Marks the loose ends of one-way streets, and the dead ends at the rim of the town.
+void mark_edge(RoadPlan& plan);
+// Leads a one-way street that ends round into a near one that starts, for the cars that may not leave the map.
+void link_one_way_ends(RoadPlan& plan);
 
 // Joins streets where they meet, and makes one road of those that only continue each other.
 RoadPlan join_streets(const Layout& layout);
@@ -153,9 +168,17 @@ void form_junctions(RoadPlan& plan);
 // Gives signs, signals and crossings to the nearest junction, or splits a road for them.
 void place_controls(const Layout& layout, RoadPlan& plan);
 // Plans the turns that are allowed, and those that are needed so that no lane is a trap.
-void plan_turns(RoadPlan& plan);
-// Bars turns, and joins, narrows or closes roads, where cars would meet outside a junction. False if none would.
-bool separate_traffic(RoadPlan& plan, bool last_chance);
+// False if it has set mouths back instead, so that the junctions must be formed again.
+bool plan_turns(RoadPlan& plan, bool may_enlarge);
+
+// What may be done where cars would meet outside a junction. Each is tried for some rounds before the next.
+enum class Remedy : uint8_t {
+    reshape,  // enlarge, raise or add junctions, and narrow or part roads
+    cut,      // close the stretch that overlaps, or bar the turn
+    close,    // close the whole road, or bar the turn
+};
+// False if no cars would meet.
+bool separate_traffic(RoadPlan& plan, Remedy remedy);
 
 // All of the above.
 RoadPlan plan_roads(const Layout& layout, Side drive_on);

@@ -3,76 +3,13 @@
 #include "content/bake/geometry/curves.hpp"
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/roads/arrows.hpp"
+#include "content/bake/roads/movement.hpp"
 #include "content/bake/roads/restrictions.hpp"
 
 namespace borough::bake {
 namespace {
 
-constexpr double tightest_turn = 3.8;  // unless there is no other way
-
-// A way from one arm to another, before lanes are chosen.
-struct Movement {
-    Arm from;
-    Arm to;
-    std::vector<Arm> through;  // inner roads, each by the end that it is entered at
-    double angle = 0;          // positive away from the kerb
-    bool used = false;         // at first only those that need no swinging out
-};
-
-LinePose lane_pose(const RoadPlan& plan, Arm arm, int lane, bool arriving) {
-    const Road& road = plan.roads[arm.road];
-    const double offset = road.lane_offset(arriving ? 1 - arm.end : arm.end, lane, plan.drive_on);
-    return {road.course.beside(road.from_end(arm.end, plan[arm].mouth), offset),
-            plan.leaving(arm, plan[arm].mouth).direction * (arriving ? -1 : 1)};
-}
-
-// Whether it has no kink at either end.
-bool meets_squarely(const Line& curve, LinePose from, LinePose to) {
-    const Polyline course(curve);
-    const double least = std::cos(18 * degree);
-    return dot(unit(course.at(1) - from.at), from.direction) > least &&
-           dot(unit(to.at - course.at(course.length() - 1)), to.direction) > least;
-}
-
-// Follows the roads inside a joined junction, where one bend would cut across its islands.
-std::optional<Line> curve_along_roads(const RoadPlan& plan, const Movement& movement, const Line& bend, LinePose from,
-                                      LinePose to) {
-    Line line;
-    double leeway = HUGE_VAL;
-    for (const Arm arm : movement.through) {
-        const Road& road = plan.roads[arm.road];
-        const double offset =
-            road.lanes_to(arm.end) == 0 ? 0 : road.lane_offset(arm.end, road.lanes_from(arm.end) - 1, plan.drive_on);
-        const Line part = road.course.part(road.from_end(arm.end, 0), road.from_end(arm.end, road.length()), offset);
-        line.insert(line.end(), part.begin(), part.end());
-        leeway = std::min(leeway, road.street.roundabout ? 2.5 : road.half_width() + 5);
-    }
-    const Polyline direct(bend);
-    if (std::all_of(line.begin(), line.end(), [&](Vec p) { return direct.project(p).gap < leeway; }))
-        return std::nullopt;
-    line.insert(line.begin(), {from.at, from.at + from.direction * 2});
-    line.insert(line.end(), {to.at - to.direction * 2, to.at});
-    for (int round = 0; round < 12; ++round) {
-        line = relaxed(Polyline(line).samples(1), 8);
-        if (tightest_radius(line) >= turning_radius) break;
-    }
-    return tightest_radius(line) >= tightest_turn && meets_squarely(line, from, to) ? std::optional(line)
-                                                                                    : std::nullopt;
-}
-
-// Nothing if it would have to swing out and may not.
-std::optional<Line> turn_curve(const RoadPlan& plan, const Movement& movement, int from_lane, int to_lane,
-                               bool may_swing) {
-    const LinePose from = lane_pose(plan, movement.from, from_lane, true);
-    const LinePose to = lane_pose(plan, movement.to, to_lane, false);
-    const Line bend = bend_between(from, to);
-    if (auto curve = curve_along_roads(plan, movement, bend, from, to)) return curve;
-    if (tightest_radius(bend) >= (may_swing ? tightest_allowed_turn : tightest_turn) && length(bend) > 1 &&
-        meets_squarely(bend, from, to))
-        return bend;
-    const Line swing = swing_between(from, to, movement.from == movement.to ? turning_radius : tightest_turn + 0.4);
-    return may_swing || length(swing) < length(bend) + 4 ? std::optional(swing) : std::nullopt;
-}
+constexpr double sharpest_corner = 140 * degree;  // that is worth a larger junction, where there is another way
 
 // Searches the inner roads outward from `from`, nearest first.
 void list_movements_from(const RoadPlan& plan, const ForbiddenPaths& forbidden, Arm from,
@@ -90,18 +27,25 @@ void list_movements_from(const RoadPlan& plan, const ForbiddenPaths& forbidden, 
             if (!reached.insert(next).second) continue;
             if (road.inner) {
                 frontier.emplace(way.key() + road.length(), through)->second.push_back(next);
-            } else if (rules_allow(plan, from, next) && !plan.barred_turns.contains({from, next})) {
+            } else if (rules_allow(plan, from, next) && !plan.is_barred(from, next)) {
                 movements.push_back({from, next, through});
             }
         }
     }
 }
 
+// A turn from an approach straight to an exit is needed only where the whole ring lies within the junction.
+bool is_needed_on_ring(const RoadPlan& plan, const JunctionPlan& junction, const Movement& movement) {
+    const auto on_ring = [&](Arm arm) { return plan.roads[arm.road].street.roundabout; };
+    if (on_ring(movement.from) || on_ring(movement.to)) return true;
+    return std::ranges::any_of(movement.through, on_ring) && std::ranges::none_of(junction.arms, on_ring);
+}
+
 std::vector<Movement> list_movements(const RoadPlan& plan, const ForbiddenPaths& forbidden,
                                      const JunctionPlan& junction) {
     std::vector<Movement> movements;
     for (const Arm arm : junction.arms) {
-        if (!plan.roads[arm.road].closed && plan.roads[arm.road].lanes_to(arm.end) > 0)
+        if (!plan.roads[arm.road].closed && plan.roads[arm.road].lanes_to(arm.end) > 0 && !plan[arm].no_loop)
             list_movements_from(plan, forbidden, arm, movements);
     }
     for (Movement& movement : movements) {
@@ -109,14 +53,14 @@ std::vector<Movement> list_movements(const RoadPlan& plan, const ForbiddenPaths&
                                           plan.leaving(movement.to, plan[movement.to].mouth).direction);
         const double away_from_kerb = plan.drive_on == Side::right ? left : -left;
         movement.angle = std::abs(left) > 155 * degree ? pi : away_from_kerb;
-        movement.used =
-            (movement.angle < pi || (junction.roundabout && movement.from != movement.to)) &&
-            turn_curve(plan, movement, 0, plan.roads[movement.to.road].lanes_from(movement.to.end) - 1, false);
+        const bool circles = junction.roundabout && movement.from != movement.to;
+        movement.smooth = (movement.angle < pi || circles) && is_smooth(plan, movement);
+        movement.used = movement.smooth || (circles && is_needed_on_ring(plan, junction, movement));
     }
     return movements;
 }
 
-// Brings in as few tight turns as will let every road be left again, and drops the ways that lead into traps.
+// Brings in as few tight turns as will let every road be entered and left.
 void choose_movements(const RoadPlan& plan, std::vector<std::vector<Movement>>& junctions) {
     // A road in one direction is named by the arm that it starts at.
     const auto source = [](const Movement& movement) { return movement.from.other_end().id(); };
@@ -131,7 +75,7 @@ void choose_movements(const RoadPlan& plan, std::vector<std::vector<Movement>>& 
     };
     const std::vector<uint32_t> possible = components(false);
     for (std::vector<Movement>& movements : junctions) {
-        std::erase_if(movements, [&](const Movement& m) { return possible[source(m)] != possible[m.to.id()]; });
+        std::ranges::stable_sort(movements, {}, [](const Movement& movement) { return std::abs(movement.angle); });
         for (const auto arm : {&Movement::from, &Movement::to}) {
             for (Movement& movement : movements) {
                 movement.used |= std::none_of(movements.begin(), movements.end(), [&](const Movement& other) {
@@ -145,11 +89,11 @@ void choose_movements(const RoadPlan& plan, std::vector<std::vector<Movement>>& 
     for (std::vector<Movement>& movements : junctions) {
         for (const bool used : {true, false}) {
             for (Movement& m : movements) {
-                if (m.used == used && actual[source(m)] != actual[m.to.id()])
+                if (m.used == used && possible[source(m)] == possible[m.to.id()] &&
+                    actual[source(m)] != actual[m.to.id()])
                     m.used |= bridged.emplace(actual[source(m)], actual[m.to.id()]).second;
             }
         }
-        std::erase_if(movements, [](const Movement& movement) { return !movement.used; });
     }
 }
 
@@ -159,11 +103,32 @@ Turn turn_kind(const Movement& movement, Side drive_on) {
     return (movement.angle > 0) == (drive_on == Side::right) ? Turn::left : Turn::right;
 }
 
+// A car that is midway through a restriction may fail to change lane, so each lane needs a way that it may take.
+void widen_for_restrictions(const ForbiddenPaths& forbidden, const std::vector<Movement>& ways, int lanes,
+                            std::vector<LaneRange>& ranges) {
+    for (const ForbiddenPaths::Path& driven : forbidden.beginnings_on(ways[0].from.other_end())) {
+        std::vector<LaneRange*> allowed;
+        for (size_t i = 0; i < ways.size(); ++i) {
+            if (forbidden.progress(driven, ways[i].through, ways[i].to)) allowed.push_back(&ranges[i]);
+        }
+        for (int lane = 0; lane < lanes && !allowed.empty(); ++lane) {
+            const auto gap = [lane](const LaneRange* range) {
+                return std::max(range->first - lane, lane - range->last);
+            };
+            LaneRange& nearest = *std::ranges::min(allowed, {}, gap);
+            nearest = {std::min(nearest.first, lane), std::max(nearest.last, lane)};
+        }
+    }
+}
+
 // `ways` leave one arm, in order from the kerb.
-void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::vector<TurnPlan>& turns) {
+void assign_lanes(const RoadPlan& plan, const ForbiddenPaths& forbidden, const std::vector<Movement>& ways,
+                  std::vector<TurnPlan>& turns) {
     std::vector<double> angles;
     for (const Movement& way : ways) angles.push_back(way.angle);
-    const std::vector<LaneRange> ranges = lanes_for_ways(plan, ways[0].from, angles);
+    const Arm from = ways[0].from;
+    std::vector<LaneRange> ranges = lanes_for_ways(plan, from, angles);
+    widen_for_restrictions(forbidden, ways, plan.roads[from.road].lanes_to(from.end), ranges);
     for (auto way = ways.begin(); way != ways.end(); ++way) {
         const auto [first, last] = ranges[way - ways.begin()];
         const int exits = plan.roads[way->to.road].lanes_from(way->to.end);
@@ -182,23 +147,60 @@ void assign_lanes(const RoadPlan& plan, const std::vector<Movement>& ways, std::
     }
 }
 
+// Where several lanes only turn round, a middle one would be a ring of its own, which no turn leaves.
+void let_middle_lanes_out(const RoadPlan& plan, const Movement& way, std::vector<TurnPlan>& turns) {
+    if (way.from != way.to && !plan.roads[way.to.road].invented) return;
+    const int exits = plan.roads[way.to.road].lanes_from(way.to.end);
+    for (int lane = 1; lane + 1 < std::min(plan.roads[way.from.road].lanes_to(way.from.end), exits); ++lane) {
+        const Line curve = turn_curve(plan, way, lane, lane - 1, true).value();
+        turns.push_back(
+            {way.from, way.to, lane, lane - 1, turn_kind(way, plan.drive_on), simplified(curve, 0.02), way.through});
+    }
+}
+
+// Sets mouths back for the corners that are too tight. False if there are none that it would help.
+bool make_room(RoadPlan& plan, const std::vector<std::vector<Movement>>& junctions) {
+    const auto find = [&](size_t i) {
+        std::vector<Movement> found;
+        for (const Movement& movement : junctions[i]) {
+            if (movement.smooth || movement.from == movement.to) continue;
+            if (std::abs(movement.angle) > sharpest_corner && (!movement.used || movement.angle == pi)) continue;
+            if (const std::optional<Movement> roomy = with_room(plan, movement)) found.push_back(*roomy);
+        }
+        return found;
+    };
+    bool changed = false;
+    const auto set_back = [](RoadEnd& end, double by) { end.least_mouth = std::max(end.least_mouth, end.mouth + by); };
+    for (const std::vector<Movement>& movements : made_in_parallel(junctions.size(), find)) {
+        for (const Movement& movement : movements) {
+            set_back(plan[movement.from], movement.from_setback);
+            set_back(plan[movement.to], movement.to_setback);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 }  // namespace
 
-void plan_turns(RoadPlan& plan) {
+bool plan_turns(RoadPlan& plan, bool may_enlarge) {
     const ForbiddenPaths forbidden(plan);
     auto movements = made_in_parallel(plan.junctions.size(),
                                       [&](size_t i) { return list_movements(plan, forbidden, plan.junctions[i]); });
     choose_movements(plan, movements);
+    if (may_enlarge && make_room(plan, movements)) return false;
     in_parallel(plan.junctions.size(), [&](size_t i) {
         JunctionPlan& junction = plan.junctions[i];
         junction.turns.clear();
         for (const Arm arm : junction.arms) {
             std::vector<Movement> ways = movements[i];
-            std::erase_if(ways, [&](const Movement& way) { return way.from != arm; });
+            std::erase_if(ways, [&](const Movement& way) { return way.from != arm || !way.used; });
             std::stable_sort(ways.begin(), ways.end(), [](auto& a, auto& b) { return a.angle < b.angle; });
-            if (!ways.empty()) assign_lanes(plan, ways, junction.turns);
+            if (!ways.empty()) assign_lanes(plan, forbidden, ways, junction.turns);
+            for (const Movement& way : ways) let_middle_lanes_out(plan, way, junction.turns);
         }
     });
+    return true;
 }
 
 }  // namespace borough::bake

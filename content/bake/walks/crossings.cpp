@@ -124,8 +124,12 @@ private:
         std::vector<double> places;
         for (const Line& stretch : stretches) {
             const double middle = road.course.project(mix(stretch.front(), stretch.back(), 0.5)).along;
-            const double first = std::max(middle - length(stretch) / 2, road.ends[0].stop - 0.5);
-            const double last = std::min(middle + length(stretch) / 2, road.length() - road.ends[1].stop + 0.5);
+            const double half = length(stretch) / 2;
+            // The lanes of a road that was lengthened go on beyond its course.
+            double first = road.ends[0].stop - 0.5;
+            double last = road.length() - road.ends[1].stop + 0.5;
+            if (middle - half > 0.01) first = std::max(first, middle - half);
+            if (middle + half < road.length() - 0.01) last = std::min(last, middle + half);
             const double reach = road.half_width() - 0.7;
             for (int i = 0; first + i * 0.5 <= last; ++i) {
                 const double along = first + i * 0.5;

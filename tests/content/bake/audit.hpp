@@ -9,6 +9,8 @@
 
 namespace borough::test {
 
+struct RoadShape;
+
 class Faults {
 public:
     void expect(bool holds, std::string_view otherwise, bake::Vec at, Level level);
@@ -22,7 +24,12 @@ private:
 void audit_walkways(const Map& map, Faults& faults);
 void audit_mesh(const Map& map, Faults& faults);
 void audit_roads(const Map& map, Faults& faults);
+// Each arm can be reached from each other, and no street is without lanes.
+void audit_arms(const Map& map, const RoadShape& shape, Faults& faults);
 std::string faults_of(const Map& map);
+
+// Of the length of the streets from that rank up, the share that has a lane or a turn within 7 m.
+double covered_share(const Map& map, const bake::Layout& layout, bake::Rank least_rank);
 
 // To the nearest wall, and at most `reach`.
 double wall_clearance(const Map& map, bake::Vec a, bake::Vec b, Level level, double reach, bool with_props);

@@ -41,6 +41,7 @@ void audit_lane(const Map& map, const Lane& lane, Faults& faults) {
     faults.expect(level == points.back().level, "a lane and the ramps disagree", start, points[0].level);
     for (const LaneLink& link : map.lane_links[lane.next]) {
         const Lane& next = map.lanes[link.lane];
+        if (next.outside) continue;
         const Polyline onward = course_of(map, next);
         const Vec end = course.at(course.length());
         faults.expect(
@@ -57,13 +58,10 @@ bool leads_to(const Map& map, uint32_t from, uint32_t to) {
 }
 
 // Lanes whose cars could touch follow one another, or leave one lane, or have a conflict.
-void audit_overlaps(const Map& map, const Segments& lines, Faults& faults) {
-    std::vector<uint32_t> before(map.lanes.size());
-    for (uint32_t i = 0; i < map.lanes.size(); ++i) {
-        for (const LaneLink& link : map.lane_links[map.lanes[i].next]) before[link.lane.value] = i;
-    }
+void audit_overlaps(const Map& map, const std::vector<uint32_t>& before, const Segments& lines, Faults& faults) {
     for (uint32_t i = 0; i < map.lanes.size(); ++i) {
         const Lane& lane = map.lanes[i];
+        if (lane.outside) continue;
         const std::span<const LanePoint> points = map.lane_points[lane.points];
         const std::span<const Conflict> conflicts = map.conflicts[lane.conflicts];
         for (size_t k = 1; k < points.size(); ++k) {
@@ -96,14 +94,16 @@ bool lit_together(const Map& map, Index<Signal> a, Index<Signal> b) {
     return false;
 }
 
-void audit_conflicts(const Map& map, uint32_t row, Faults& faults) {
+void audit_conflicts(const Map& map, const std::vector<uint32_t>& before, uint32_t row, Faults& faults) {
     const Lane& lane = map.lanes[row];
     for (const Conflict& conflict : map.conflicts[lane.conflicts]) {
         const Lane& other = map.lanes[conflict.other];
         const Junction& junction = map.junctions[lane.junction];
         const std::span<const Conflict> theirs = map.conflicts[other.conflicts];
+        const int yielding = before[row] == before[conflict.other.value] ? 0 : 1;
         const auto mirrors = [&](const Conflict& c) {
-            return c.other.value == row && c.gives_way != conflict.gives_way && c.along == conflict.other_along;
+            return c.other.value == row && int{c.gives_way} + int{conflict.gives_way} == yielding &&
+                   c.along == conflict.other_along;
         };
         faults.expect(std::count_if(theirs.begin(), theirs.end(), mirrors) == 1, "a conflict is one-sided",
                       to_vec(junction.at), junction.level);
@@ -144,15 +144,20 @@ void audit_walkway_against_lanes(const Map& map, const Walkway& way, const Segme
 }  // namespace
 
 void audit_roads(const Map& map, Faults& faults) {
+    std::vector<uint32_t> before(map.lanes.size());
+    for (uint32_t i = 0; i < map.lanes.size(); ++i) {
+        for (const LaneLink& link : map.lane_links[map.lanes[i].next]) before[link.lane.value] = i;
+    }
     Segments lines;
     for (uint32_t i = 0; i < map.lanes.size(); ++i) {
+        if (map.lanes[i].outside) continue;
         const std::span<const LanePoint> points = map.lane_points[map.lanes[i].points];
         for (size_t k = 1; k < points.size(); ++k)
             lines.add(to_vec(points[k - 1].at), to_vec(points[k].at), points[k - 1].level, i);
         audit_lane(map, map.lanes[i], faults);
-        audit_conflicts(map, i, faults);
+        audit_conflicts(map, before, i, faults);
     }
-    audit_overlaps(map, lines, faults);
+    audit_overlaps(map, before, lines, faults);
     for (const Crossing& crossing : map.crossings) audit_crossing(map, crossing, lines, faults);
     for (const Walkway& way : map.walkways) audit_walkway_against_lanes(map, way, lines, faults);
 }

@@ -1,5 +1,6 @@
 #include <fstream>
 
+#include "content/bake/osm/import.hpp"
 #include "content/bake/summary.hpp"
 #include "tests/content/bake/fixtures.hpp"
 #include "tests/support/paths.hpp"
@@ -20,6 +21,9 @@ void check_town(const std::string& name, Side side, double least_lane_km) {
     CHECK(faults_of(*map) == "");
     CHECK(map->facts.drive_on == side);
     CHECK(summarise(*map).lane_km > least_lane_km);
+    const Layout layout = import_osm(real_map_file(name), {}).or_throw();
+    CHECK(covered_share(*map, layout, Rank::tertiary) > 0.99);
+    CHECK(covered_share(*map, layout, Rank::local) > 0.98);
     CHECK(count_rows(map->walk_nodes, [](const WalkNode& node) { return node.network == 0; }) >
           map->walk_nodes.size() * 3 / 4);
     CHECK_FALSE(map->doors.empty());

@@ -136,28 +136,6 @@ TEST_CASE("a crossing can be placed along a street, with or without lights") {
     CHECK(faults_of(*map) == "");
 }
 
-TEST_CASE("a one-way street that leads nowhere gets no lanes, and a pair of them is led round") {
-    Layout layout = crossroads();
-    layout.streets[3].lanes_backward = 0;
-    const auto trap = baked(layout);
-    CHECK(count_turns(*trap, {1, 0}, {0, 1}) == 0);
-    CHECK(trap->skipped.size() == 1);
-    layout.streets.push_back({.points = {{30, 80}, {30, 0}}, .lanes_backward = 0});
-    const auto pair = baked(layout);
-    CHECK(count_turns(*pair, {1, 0}, {0, 1}) == 1);
-    CHECK(faults_of(*trap) + faults_of(*pair) == "");
-}
-
-TEST_CASE("a main road that is cut short goes on to a turning loop, and a short side street is closed") {
-    Layout layout = crossroads();
-    layout.streets[3].points[1] = {0, 16};
-    CHECK(count_turns(*baked(layout), {1, 0}, {0, 1}) == 0);
-    layout.streets[3].rank = Rank::primary;
-    const auto map = baked(layout);
-    CHECK(count_turns(*map, {1, 0}, {0, 1}) == 1);
-    CHECK(faults_of(*map) == "");
-}
-
 TEST_CASE("a bridge passes over a street without meeting it") {
     const auto map = baked({.streets = {{{{-90, 0}, {90, 0}}},
                                         {{{0, -90}, {0, -30}}},
