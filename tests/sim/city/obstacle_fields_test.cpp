@@ -21,9 +21,9 @@ struct Solid {
 };
 
 // A rough ring round the goal, with clutter inside and out.
-class Field {
+class RandomGround {
 public:
-    explicit Field(uint32_t seed) : random_(seed) {
+    explicit RandomGround(uint32_t seed) : random_(seed) {
         radius = std::array{0.25, 0.25, 0.45, 0.8}.at(seed % 4);
         goal_x = draw(-70, 70);
         goal_y = draw(-70, 70);
@@ -128,7 +128,7 @@ TEST_CASE("obstacles: on random ground a walker arrives if a way is wide enough,
     uint32_t open = 0;
     uint32_t shut = 0;
     for (uint32_t seed = 0; seed < fields; ++seed) {
-        const Field field(seed);
+        const RandomGround field(seed);
         INFO("seed ", seed, ", to [", field.goal_x, ", ", field.goal_y, "]");
         Town town(field.scenario, seed, trials.at(seed % 5 % 3).tick_rate);
         send_to(town, field.goal_x, field.goal_y, seed % 7 < 2);
