@@ -78,6 +78,8 @@ LaneSpot draw_free_berth(const World& world, const Body& car, EntityId self, Ran
         const Index<Lane> lane = guide.draw_street(random);
         const int32_t berths = berths_on(world.map().lanes[lane], berth);
         if (berths == 0 || (need == BerthNeed::on_circuit && world.map().lanes[lane].circuit == no_circuit)) continue;
+        // Not for all attempts, as a small map may have no other lanes.
+        if (need == BerthNeed::unseen && attempt < attempts / 2 && world.cache<Closures>().is_blind(lane)) continue;
         const LaneSpot spot = berth_on(lane, static_cast<int32_t>(random.below(berths)), berth);
         const Place place = guide.place_at(world.map(), spot);
         if (need == BerthNeed::unseen && player_could_see_car(world, place.at, place.level)) continue;
@@ -113,6 +115,7 @@ Arrival draw_arrival(const World& world, const Body& car, EntityId self, Random&
     const Metres berth = berth_length(world, car);
     for (int attempt = 0; attempt < attempts && guide.outside(); ++attempt) {
         const Index<Lane> index = guide.draw_entrance(random);
+        if (world.cache<Closures>().is_blind(index)) continue;
         const Lane& lane = world.map().lanes[index];
         const LaneSpot spot{index, std::min(berth, lane.length) / 2};
         const Place place = guide.place_at(world.map(), spot);

@@ -3,8 +3,8 @@
 // What every rule of driving is given: one car, and the streets round it.
 
 #include "sim/city/traffic/assignment.hpp"
+#include "sim/city/traffic/closures.hpp"
 #include "sim/city/traffic/occupancy.hpp"
-#include "sim/city/traffic/road_guide.hpp"
 #include "sim/mechanics/lights.hpp"
 #include "sim/mechanics/neighbours.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -18,6 +18,7 @@ struct Streets {
           map(of.map()),
           guide(of.cache<RoadGuide>()),
           occupancy(of.cache<Occupancy>()),
+          closures(of.cache<Closures>()),
           neighbours(neighbours_of(of)),
           bodies(of.table<Body>()),
           vehicles(of.table<Vehicle>()),
@@ -30,12 +31,16 @@ struct Streets {
     static constexpr uint32_t decisions_per_second = 10;
 
     EntityId driver_of(uint32_t row) const { return world.id_of(drivers.slot_of(row)); }
+    bool is_in_traffic(Slot slot) const { return drivers.has(slot) && occupancy.car(drivers.row_of(slot)).in_traffic; }
+    // True at one in so many of a driver's decisions.
+    bool is_due(EntityId car, uint32_t decisions) const { return (world.tick() / period + car.slot) % decisions == 0; }
     Light light(Index<Signal> signal) const { return signal ? light_of(world, signal).light : Light::green; }
 
     const World& world;
     const Map& map;
     const RoadGuide& guide;
     const Occupancy& occupancy;
+    const Closures& closures;
     const Neighbours& neighbours;
     Columns<const Body> bodies;
     Columns<const Vehicle> vehicles;

@@ -26,10 +26,12 @@ void enter_next_lane(Driver& driver, const Map& map) {
 }
 
 // What speaks against going on from one lane to the next, with the weightiest first.
-auto objections(const Car& car, const Lane& from, Index<RestrictionStep> progress, const Lane& next,
+auto objections(const Car& car, const Lane& from, Index<RestrictionStep> progress, Index<Lane> to,
                 const Streets& streets) {
+    const Lane& next = streets.map.lanes[to];
+    const bool is_blind = streets.closures.is_blind(to) && !car.driver.insists;
     const bool strays = next.circuit != from.circuit && keeps_to_circuit(car, from, streets);
-    return std::tuple(next.outside, strays, restriction_on(streets.map, next, progress).forbidden);
+    return std::tuple(next.outside, strays, is_blind, restriction_on(streets.map, next, progress).forbidden);
 }
 
 Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const Streets& streets) {
@@ -41,7 +43,7 @@ Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const 
     const uint32_t first = random.below(links.size());
     const auto dislike = [&](Index<Lane> index) {
         const Lane& next = map.lanes[index];
-        return std::pair(objections(car, map.lanes[from], progress, next, streets), next.turn == Turn::back);
+        return std::pair(objections(car, map.lanes[from], progress, index, streets), next.turn == Turn::back);
     };
     Index<Lane> best = links[first].lane;
     for (uint32_t i = 1; i < links.size(); ++i)
@@ -83,7 +85,7 @@ void divert(Car& car, uint32_t entry, Index<Lane> lane, const Streets& streets) 
     Driver& driver = car.driver;
     const Lane& from = map.lanes[lane_before(driver, entry)];
     const Index<RestrictionStep> progress = progress_before(driver, entry, map);
-    const auto dislike = [&](Index<Lane> next) { return objections(car, from, progress, map.lanes[next], streets); };
+    const auto dislike = [&](Index<Lane> next) { return objections(car, from, progress, next, streets); };
     for (const LaneLink& link : map.lane_links[from.next]) lane = std::ranges::min(lane, link.lane, {}, dislike);
     std::fill(driver.route.begin() + entry, driver.route.end(), Index<Lane>{});
     driver.route[entry] = lane;

@@ -7,10 +7,27 @@
 namespace borough {
 
 // What a driver is slowing or waiting for.
-enum class Hold : uint8_t { none, leader, signal, priority, full_exit, person, car, obstacle };
+enum class Hold : uint8_t { none, leader, signal, priority, full_exit, person, car, obstacle, stop_sign };
 constexpr auto choices(Hold) {
-    return names("none", "leader", "signal", "priority", "full_exit", "person", "car", "obstacle");
+    return names("none", "leader", "signal", "priority", "full_exit", "person", "car", "obstacle", "stop_sign");
 }
+
+// What a driver does other than drive on.
+enum class Manoeuvre : uint8_t {
+    none,
+    halting,      // for one of the others
+    backing,      // a little way, to undo a pass or to make way
+    backing_out,  // of a lane that leads only to a closure
+    turning,      // into the lane that it already counts as on
+    turning_back,
+    moving_over,  // likewise, from a standstill in the lane beside it
+};
+constexpr auto choices(Manoeuvre) {
+    return names("none", "halting", "backing", "backing_out", "turning", "turning_back", "moving_over");
+}
+
+// How far up the lane that it turns into a car has others stop.
+inline constexpr Metres kept_for_turning = 6_m;
 
 inline constexpr uint32_t route_window = 24;
 using LaneWindow = std::array<Index<Lane>, route_window>;
@@ -37,6 +54,14 @@ struct Driver {
 
     Metres aside;      // to the left of the lane, while it passes something
     Metres pass_left;  // until it steers back
+    EntityId passing;  // what it steers round, unless that is a car in traffic
+
+    Manoeuvre manoeuvre = Manoeuvre::none;
+    Metres back_left;          // while it is `backing`
+    Index<Junction> junction;  // that it has to itself while it backs or passes in it
+    Seconds wedged;            // at a standstill in a pass or a manoeuvre, or against a wall
+    uint8_t attempts = 0;      // passes that it has undone here, or changes of gear in a turn
+    bool insists = false;      // its task leaves it no way but through a closure
 
     bool at_ease = false;  // nothing presses, so it skips its next decision
     Hold hold = Hold::none;
@@ -50,24 +75,28 @@ struct Driver {
     Hold edging_past = Hold::none;  // the rule that it may bend meanwhile
 
     bool may_ignore(Hold rule) const { return edging > 0_s && edging_past == rule; }
+    bool is_manoeuvring() const { return manoeuvre > Manoeuvre::halting; }
 
     static constexpr std::string_view label = "driver";
     static constexpr auto fields() {
         using T = Driver;
-        return field_list(field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
-                          field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
-                          field("along", &T::along).working(), field("previous", &T::previous).working(),
-                          field("progress", &T::progress).working(), field("has_searched", &T::has_searched).working(),
-                          field("left_at", &T::left_at).working(), field("route", &T::route).working(),
-                          field("planned", &T::planned).working(), field("cleared", &T::cleared).working(),
-                          field("goal", &T::goal).working(), field("replan_at", &T::replan_at).working(),
-                          field("aside", &T::aside).range(-25_m, 25_m).working(),
-                          field("pass_left", &T::pass_left).range(0_m, 250_m).working(),
-                          field("at_ease", &T::at_ease).working(), field("hold", &T::hold).working(),
-                          field("held_by", &T::held_by).working(), field("stalled", &T::stalled).working(),
-                          field("on_lane", &T::on_lane).working(), field("yielded", &T::yielded).working(),
-                          field("blocked", &T::blocked).working(), field("edging", &T::edging).working(),
-                          field("edging_past", &T::edging_past).working());
+        return field_list(
+            field("pace", &T::pace).range(0.05_x, 3_x), field("parked", &T::parked),
+            field("in_crowd", &T::in_crowd).working(), field("lane", &T::lane).working(),
+            field("along", &T::along).working(), field("previous", &T::previous).working(),
+            field("has_searched", &T::has_searched).working(), field("left_at", &T::left_at).working(),
+            field("route", &T::route).working(), field("planned", &T::planned).working(),
+            field("cleared", &T::cleared).working(), field("goal", &T::goal).working(),
+            field("replan_at", &T::replan_at).working(), field("aside", &T::aside).range(-25_m, 25_m).working(),
+            field("pass_left", &T::pass_left).range(0_m, 250_m).working(), field("at_ease", &T::at_ease).working(),
+            field("hold", &T::hold).working(), field("held_by", &T::held_by).working(),
+            field("stalled", &T::stalled).working(), field("on_lane", &T::on_lane).working(),
+            field("yielded", &T::yielded).working(), field("blocked", &T::blocked).working(),
+            field("edging", &T::edging).working(), field("edging_past", &T::edging_past).working(),
+            field("passing", &T::passing).working(), field("manoeuvre", &T::manoeuvre).working(),
+            field("back_left", &T::back_left).range(-10_m, 250_m).working(), field("junction", &T::junction).working(),
+            field("wedged", &T::wedged).range(0_s, 60_s).working(), field("attempts", &T::attempts).working(),
+            field("insists", &T::insists).working(), field("progress", &T::progress).working());
     }
 };
 

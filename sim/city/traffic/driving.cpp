@@ -5,13 +5,18 @@
 #include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/junctions.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
+#include "sim/city/traffic/leaders.hpp"
+#include "sim/city/traffic/manoeuvres.hpp"
+#include "sim/city/traffic/passing.hpp"
 #include "sim/city/traffic/routing.hpp"
+#include "sim/city/traffic/ways_out.hpp"
 
 namespace borough {
 namespace {
 
 constexpr uint32_t drivers_per_job = 256;
 constexpr Metres short_of_line = 0.4_m;
+constexpr Metres room_for_manoeuvre = 4_m;
 
 // What a driver wants of the serial pass.
 struct DriverRequest {
@@ -20,57 +25,13 @@ struct DriverRequest {
     bool plan = false;
     bool change = false;
     bool leave = false;
+    bool closure = false;
+    bool way_out = false;
+    bool manoeuvre = false;
+
+    bool cannot_wait() const { return change || leave || closure || manoeuvre; }
+    bool any() const { return cannot_wait() || lane || plan || way_out; }
 };
-
-struct Leader {
-    uint32_t row = no_row;
-    Metres gap = 1000_m;
-    Speed speed;
-    bool merging = false;  // it is not yet on the car's own route
-};
-
-// Turns that leave one lane have no conflict, so cars follow each other on them for as long as they run together.
-void follow_sister_turns(const Car& car, const Streets& streets, Leader& leader) {
-    const Map& map = streets.map;
-    const Driver& driver = car.driver;
-    if (!is_turn(map.lanes[driver.lane]) || !map.lanes.has(driver.previous)) return;
-    for (const LaneLink& sister : map.lane_links[map.lanes[driver.previous].next]) {
-        if (sister.lane == driver.lane) continue;
-        streets.occupancy.for_each(sister.lane, [&](const Occupant& other, const SeenCar& seen) {
-            const Metres gap = other.along - driver.along - car.chassis.half_length - seen.half_length;
-            if (other.presence != Presence::on || other.along <= driver.along || gap >= leader.gap) return;
-            const Metres along = std::min(other.along, map.lanes[driver.lane].length);
-            const Point there = streets.bodies[&Body::position][streets.drivers.slot_of(other.row)];
-            const Metres near = car.chassis.half_width * 2 + (seen.speed > 3_mps ? 2.2_m : 0.5_m);
-            if (within(streets.guide.place_at(map, {driver.lane, along}).at, there, near))
-                leader = {other.row, gap, seen.speed, true};
-        });
-    }
-}
-
-// The nearest car ahead on the route, counting those that are about to merge into it.
-Leader find_leader(const Car& car, Metres range, const Streets& streets) {
-    const Driver& driver = car.driver;
-    Leader leader;
-    follow_sister_turns(car, streets, leader);
-    Index<Lane> lane = driver.lane;
-    Metres start = -driver.along;
-    for (uint32_t i = 0;; ++i) {
-        streets.occupancy.for_each(lane, [&](const Occupant& other, const SeenCar& seen) {
-            const bool merging = other.presence == Presence::cleared;
-            if (other.row == car.row || other.presence == Presence::waiting || (merging && i > driver.cleared)) return;
-            const Metres ahead = start + other.along;
-            const Metres gap = ahead - car.chassis.half_length - seen.half_length;
-            if (std::pair(ahead, other.row) > std::pair(0_m, car.row) && gap < leader.gap)
-                leader = {other.row, gap, seen.speed, merging};
-        });
-        start += streets.map.lanes[lane].length;
-        // Turns may run together long before they merge, so it looks as far as it has leave to go.
-        const bool is_far = start > std::min(range, leader.gap + 20_m) && (i >= driver.cleared || start > 500_m);
-        if (is_far || i == route_window) return leader;
-        lane = driver.route[i];
-    }
-}
 
 // The least of the accelerations that the rules allow, and which rule that was.
 struct AccelerationLimit {
@@ -98,7 +59,11 @@ void run_loop(Car& car, Seconds interval) {
     }
     driver.edging = std::max(driver.edging - interval, 0_s);
     driver.pass_left = std::max(driver.pass_left - car.speed * interval, 0_m);
-    if (driver.pass_left == 0_m) driver.aside = {};
+    if (driver.pass_left > 0_m || driver.is_manoeuvring()) return;
+    driver.aside = {};
+    driver.junction = {};
+    const bool has_passed = bool{std::exchange(driver.passing, {})};
+    if (has_passed || car.speed > 5_mps) driver.attempts = 0;
 }
 
 Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {
@@ -108,6 +73,26 @@ Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {
     return {std::clamp(wanted / car.chassis.engine, 0.001_x, 1_x), 0_x, steering};
 }
 
+// The course is only what it means to drive. Close to things, its whole box must clear them as it is really steered.
+Hazard mind_swept_path(const Car& car, const Course& course, Ratio steering, Hazard hazard, const Streets& streets) {
+    const Metres furthest = braking_distance(car.speed, 5_mps2) + car.speed * 0.1_s + 0.5_m;
+    const FreeRun run = free_run_ahead(car, steering, furthest, streets);
+    if (!run.by || hazard.allowed <= -car.chassis.brakes || (car.speed == 0_mps && hazard.allowed < 0_mps2))
+        return hazard;
+    return {-car.chassis.brakes, run.hold, run.by.slot, run.room, {car.length(), 0_m, course.direction_now()}};
+}
+
+void note_wedging(Car& car, Acceleration allowed, const Streets& streets) {
+    const Hold hold = car.driver.hold;
+    const bool pushes = allowed >= 0.5_mps2 && car.chassis.top_speed > 0.2_mps && car.chassis.engine >= 0.5_mps2;
+    const bool waits_in_passing = car.driver.passing && hold != Hold::person && hold != Hold::none;
+    if (!pushes && !waits_in_passing) {
+        car.driver.wedged = {};
+        return;
+    }
+    count_wedged(car, pushes || hold == Hold::obstacle, streets);
+}
+
 Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
     const Map& map = streets.map;
     const CarTuning& tuning = streets.tuning;
@@ -115,20 +100,22 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
     extend_route(car, streets);
     driver.cleared = std::min<uint8_t>(driver.cleared, route_window);
     reconsider_leave(car, streets);
+    if (streets.closures.any()) avoid_closures(car, streets);
 
     const Metres nose = car.chassis.half_length;
     const Metres horizon =
         std::min(braking_distance(car.speed + 1_mps, tuning.braking) + car.speed * 0.4_s, 200_m) + nose + 5_m;
     const Speed desired = car.speed_under(limit_on(map, map.lanes[driver.lane]));
     const Acceleration free =
-        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, 6_mps) : desired, tuning);
+        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, passing_speed) : desired, tuning);
     AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
 
     const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
     const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);
     if (leader_id) {
         // One that edges out of a ring of waiting cars squeezes up to the car in front.
-        const Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
+        Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
+        if (streets.occupancy.car(leader.row).manoeuvres) gap -= room_for_manoeuvre;
         restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, leader_id);
     }
     const Metres to_line = distance_to_entry(car, driver.cleared, map) - nose - short_of_line;
@@ -136,38 +123,60 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
     const std::optional<Metres> to_stop = car.assignment ? distance_to_stop(car, streets) : std::nullopt;
     if (to_stop) restraint.apply(approach(car.speed, 0_mps, *to_stop, tuning), Hold::none);
     if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
+    if (driver.manoeuvre == Manoeuvre::halting) restraint.apply(-tuning.braking, Hold::none);
 
     Ratio steering;
-    bool is_calm = !car.assignment && driver.pass_left == 0_m && abs(side) < 0.2_m;
+    bool is_calm = !car.assignment && !request.way_out && driver.pass_left == 0_m && abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
     if (car.speed > 0_mps || restraint.allowed >= 0.2_mps2) {
         const Course course(car, side, horizon, streets);
         restraint.apply(std::max(course.allowed(), -tuning.braking * 2), Hold::none);
         const Metres range = std::min(horizon, to_line + nose + 3_m);
-        const Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
+        Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
+        steering = course.steering(car);
+        is_calm = is_calm && !hazard.is_among_things;
+        const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
+        if (hazard.is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
+            hazard = mind_swept_path(car, course, steering, hazard, streets);
         if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car))
-            consider_passing(car, course, hazard, streets);
+            request.closure = consider_passing(car, course, hazard, streets) && car.speed == 0_mps;
         restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
         prolong_passing(car, course, streets);
-        steering = course.steering(car);
         is_calm =
             is_calm && hazard.allowed == unhindered && restraint.allowed > -tuning.braking / 2 && course.is_straight();
     }
     const bool is_held = restraint.allowed < tuning.acceleration / 2;
     driver.hold = is_held ? restraint.hold : Hold::none;
     driver.held_by = is_held ? restraint.by : EntityId{};
+    note_wedging(car, restraint.allowed, streets);
 
     request.plan = needs_plan(driver, streets.world.tick());
     request.change = !leads_to(map, driver.lane, driver.route[0]);
 
-    request.leave = (to_line < horizon - nose || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
-                    !is_queuing(car, streets) && (!to_stop || *to_stop > to_line + short_of_line);
+    // To pass something just short of the line, it must be free to go on.
+    const Metres asks_from = driver.hold == Hold::obstacle ? std::max(horizon - nose, 18_m) : horizon - nose;
+    request.leave = (to_line < asks_from || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
+                    driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
+                    (!to_stop || *to_stop > to_line + short_of_line);
     driver.at_ease = is_calm && !request.leave;
     if (driver.at_ease) run_loop(car, streets.interval);
     return controls_for(restraint.allowed, steering, car);
 }
 
-// Nothing if the car is parked or off the road.
+// Looking for a place to turn is dear, so a driver does it only once in so many decisions. The number is odd, since a
+// driver at ease skips every other one.
+bool seeks_way_out(Car& car, const Streets& streets) {
+    Driver& driver = car.driver;
+    if (driver.passing || !is_shut_in(car, streets)) {
+        if (driver.manoeuvre == Manoeuvre::halting) driver.manoeuvre = Manoeuvre::none;
+        return is_tired_of_queuing(car, streets) && streets.is_due(car.id, 13);
+    }
+    if (driver.manoeuvre == Manoeuvre::halting) return car.speed == 0_mps;
+    const bool is_due = streets.is_due(car.id, 7);
+    return is_due && (driver.manoeuvre == Manoeuvre::none || driver.manoeuvre == Manoeuvre::backing_out);
+}
+
+// Nothing if the car is parked or off the road, or leaves its controls to the serial pass.
 std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& request) {
     Driver& driver = car.driver;
     run_loop(car, streets.interval);
@@ -177,7 +186,13 @@ std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& 
         return std::nullopt;
     }
     if (streets.map.lanes.has(driver.lane)) {
+        if (driver.wedged >= wedged_limit && car.speed < standing_speed && !driver.is_manoeuvring())
+            back_away_from(driver.passing, car, streets);
+        request.way_out = seeks_way_out(car, streets);
+        request.manoeuvre = driver.is_manoeuvring();
+        if (request.manoeuvre) return std::nullopt;
         if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, request);
+        request.way_out = false;
         join_lane(driver, streets.map, {});
     }
     request.lane = !driver.has_searched || driver.left_at != car.place.at;
@@ -190,6 +205,17 @@ void find_lane(Car& car, const Streets& streets) {
     car.driver.left_at = car.place.at;
 }
 
+void carry_out_manoeuvre(World& world, Car& car, const Streets& streets) {
+    Controls controls{.brake = 1_x};
+    if (const std::optional<Metres> side = track_lane(car, streets)) {
+        const bool turns = car.driver.manoeuvre >= Manoeuvre::turning;
+        controls = turns ? turn_into_lane(world, car, *side, streets) : back_up(world, car, *side, streets);
+    } else {
+        join_lane(car.driver, streets.map, {});
+    }
+    set_controls(world.table<Vehicle>(), streets.vehicles.row_of(car.id.slot), controls);
+}
+
 void apply_requests(World& world, const Streets& streets, const Effects<DriverRequest>& requests) {
     // In lanes searched. Those who find it spent ask again at their next decision.
     constexpr int64_t budget_per_car_and_second = 60;
@@ -199,15 +225,28 @@ void apply_requests(World& world, const Streets& streets, const Effects<DriverRe
     Router& router = world.cache<Router>();
     int64_t budget = (int64_t{drivers.size()} + 200) * budget_per_car_and_second / world.tick_rate();
     requests.for_each([&](const DriverRequest& request) {
-        if (budget <= 0 && !request.change && !request.leave) return;
+        if (budget <= 0 && !request.cannot_wait()) return;
         Car car = car_at(streets, request.row);
         if (request.lane) {
             find_lane(car, streets);
             budget -= cost_of_finding_a_lane;
         }
-        if (request.plan && budget > 0) budget -= router.plan(car, streets);
-        if (request.change) change_lane(car, streets, occupancy);
-        if (request.leave && !request.change) ask_leave(car, streets, occupancy);
+        if (request.closure) close_way(world, car, streets);
+        if (request.way_out && budget > 0) {
+            if (is_shut_in(car, streets)) {
+                seek_way_out(car, streets);
+            } else {
+                leave_queue(car, streets);
+            }
+            budget -= cost_of_finding_a_lane;
+        }
+        if (car.driver.is_manoeuvring()) {
+            carry_out_manoeuvre(world, car, streets);
+        } else if (car.driver.lane) {
+            if (request.plan && budget > 0) budget -= router.plan(car, streets);
+            if (request.change) change_lane(car, streets, occupancy);
+            if (request.leave && !request.change) ask_leave(car, streets, occupancy);
+        }
         drivers.set(request.row, car.driver);
     });
 }
@@ -234,7 +273,7 @@ void drive_cars(World& world) {
             if (const std::optional<Controls> controls = decide(car, streets, request))
                 set_controls(vehicles, vehicles.row_of(slot), *controls);
             drivers.set(row, car.driver);
-            if (request.lane || request.plan || request.change || request.leave) requests.of(chunk).push_back(request);
+            if (request.any()) requests.of(chunk).push_back(request);
         }
     };
     for_chunks(world.executor(), drivers.size(), decide_chunk, drivers_per_job);

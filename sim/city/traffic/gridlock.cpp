@@ -5,6 +5,8 @@
 #include "sim/city/traffic/assignment.hpp"
 #include "sim/city/traffic/driver.hpp"
 #include "sim/city/traffic/fleet.hpp"
+#include "sim/city/traffic/manoeuvres.hpp"
+#include "sim/city/traffic/ways_out.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/seats.hpp"
 
@@ -15,10 +17,13 @@ constexpr Seconds suspect_after = 3_s;
 constexpr Seconds edging_time = 5_s;
 
 // Who is best placed to break a ring. Zero for one who can do nothing about it.
-int freedom_of(Hold hold, Seconds stalled, const CarTuning& tuning) {
+int freedom_of(const Driver& driver, const CarTuning& tuning) {
+    const Hold hold = driver.hold;
+    if (driver.is_manoeuvring()) return 6;
+    if (driver.passing) return driver.stalled < suspect_after ? 0 : 5;
     if (hold == Hold::car) return 4;
     // The rest get the time to find another way first.
-    if (stalled < tuning.patience + suspect_after) return 0;
+    if (driver.stalled < tuning.patience + suspect_after) return 0;
     if (hold == Hold::full_exit) return 3;
     return hold == Hold::priority ? 2 : 1;
 }
@@ -40,8 +45,7 @@ void break_rings(World& world, const CarTuning& tuning) {
         return waits ? world.row_of<Driver>(drivers[&Driver::held_by][row]) : no_row;
     };
     const auto rank = [&](uint32_t row) {
-        const Seconds stalled = drivers[&Driver::stalled][row];
-        return std::tuple(freedom_of(drivers[&Driver::hold][row], stalled, tuning), stalled, row);
+        return std::tuple(freedom_of(drivers.get(row), tuning), drivers[&Driver::stalled][row], row);
     };
     auto& [walk_of_row, ring_of_row, chosen] = world.cache<RingScratch>();
     walk_of_row.assign(drivers.size(), no_row);
@@ -62,7 +66,12 @@ void break_rings(World& world, const CarTuning& tuning) {
         if (ring != no_row && rank(row) > rank(chosen[ring])) chosen[ring] = row;
     }
     for (const uint32_t row : chosen) {
-        if (std::get<0>(rank(row)) == 0) continue;
+        // One in a manoeuvre has others make way, or gives it up by itself.
+        if (std::get<0>(rank(row)) == 0 || drivers.get(row).is_manoeuvring()) continue;
+        if (drivers[&Driver::passing][row]) {
+            drivers[&Driver::wedged][row] = wedged_limit;
+            continue;
+        }
         drivers[&Driver::edging][row] = edging_time;
         drivers[&Driver::edging_past][row] = drivers[&Driver::hold][row];
     }
@@ -94,6 +103,7 @@ void break_gridlock(World& world) {
     if (world.tick() % world.ticks(0.5_s) != 0) return;
     const CarTuning tuning = world.single<CarTuning>();
     break_rings(world, tuning);
+    let_cars_back_off_map(world);
     remove_longest_stalled(world, tuning);
 }
 

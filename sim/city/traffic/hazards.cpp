@@ -1,5 +1,7 @@
 #include "sim/city/traffic/hazards.hpp"
 
+#include <utility>
+
 #include "sim/city/pedestrians/crossings.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
@@ -33,7 +35,11 @@ public:
         return car_.chassis.half_width + std::max(abs(course_.side_now()), abs(car_.driver.aside));
     }
     Metres reach() const { return reach_; }
-    const Hazard& worst() const { return worst_; }
+    Hazard worst() const {
+        Hazard worst = worst_;
+        worst.is_among_things = is_among_things_;
+        return worst;
+    }
 
     void see(const Neighbour& other) {
         if (other.is_character) {
@@ -43,12 +49,17 @@ public:
         const uint32_t row = streets_.drivers.row_of(other.slot);
         const SeenCar* traffic =
             row != no_row && streets_.occupancy.car(row).in_traffic ? &streets_.occupancy.car(row) : nullptr;
+        const bool is_astray = traffic == nullptr || is_out_of_place(*traffic);
+        is_among_things_ = is_among_things_ || traffic == nullptr || (is_astray && !squeezes());
+        // It has rehearsed the way round, and its swept path is watched.
+        if (traffic == nullptr && streets_.world.id_of(other.slot) == car_.driver.passing) return;
         if (other.shape == Shape::circle) return see_circle(other, other.position, traffic);
         // A box is taken as a row of three circles.
         const Metres half_spine = std::max(streets_.bodies[&Body::half_length][other.slot] - other.radius, 0_m);
         const Offset spine = direction_of(streets_.bodies[&Body::facing][other.slot]) * half_spine;
         for (const Point centre : {other.position - spine, other.position, other.position + spine})
             see_circle(other, centre, traffic);
+        if (is_astray) see_corners(other, traffic);
     }
 
 private:
@@ -59,6 +70,11 @@ private:
         Speed onward;
         Speed inward;
     };
+
+    static bool is_out_of_place(const SeenCar& car) {
+        return car.manoeuvres || car.pass_left > 0_m || (car.in_junction && car.speed < standing_speed);
+    }
+    bool squeezes() const { return car_.driver.may_ignore(Hold::car); }
 
     std::optional<Sighting> sight(const Neighbour& other, Point centre, Metres within_reach) const {
         const std::optional<Course::Bearing> bearing = course_.bearing_of(centre, within_reach);
@@ -93,7 +109,7 @@ private:
             // There must be room to steer round it.
             return slow_to(onward, seen->gap - 4_m - onward * streets_.tuning.headway, Hold::obstacle, other, *seen);
         }
-        if (car_.driver.may_ignore(Hold::car) && traffic->speed < edging_speed + 1_mps && onward == 0_mps)
+        if (squeezes() && traffic->speed < edging_speed + 1_mps && onward == 0_mps)
             return slow_to(edging_speed, 0_m, Hold::car, other, *seen);
         // Nose to nose, one of them will need room to steer.
         const bool is_oncoming =
@@ -102,6 +118,15 @@ private:
         // One that is passing something needs this lane until it is back in its own.
         if (traffic->pass_left > 0_m && car_.driver.pass_left == 0_m && is_oncoming) room -= traffic->pass_left + 8_m;
         slow_to(onward, room, Hold::car, other, *seen);
+    }
+
+    // Something that stands at an angle may have only a corner in the lane.
+    void see_corners(Neighbour box, const SeenCar* traffic) {
+        const Direction facing = direction_of(streets_.bodies[&Body::facing][box.slot]);
+        const Offset along = facing * streets_.bodies[&Body::half_length][box.slot];
+        const Offset across = left_of(facing) * std::exchange(box.radius, 0_m);
+        for (const Offset corner : {along + across, along - across, across - along, -along - across})
+            see_circle(box, box.position + corner, traffic);
     }
 
     void allow_for_swing(Sighting& seen, Point centre, Metres radius) const {
@@ -201,6 +226,7 @@ private:
     Metres range_;
     Metres reach_;
     Hazard worst_;
+    bool is_among_things_ = false;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ struct Hazard {
     Slot slot = 0;
     Metres gap;  // from the bumper
     Course::Bearing bearing;
+    bool is_among_things = false;  // a thing, or a car that is out of place, is in sight, in the way or not
 };
 
 // The body within `range` that calls for the hardest braking. The car that it follows is left to the model.

@@ -24,6 +24,11 @@ Seconds time_to_cover(Metres way, Speed speed, Speed top, Acceleration rate) {
     return std::min(way * 2 / std::max(speed + last, 0.1_mps), 1000_s);
 }
 
+bool has_yet_to_stop(const Car& car, const Passage& passage, const Map& map) {
+    if (!passage.stop_sign || car.is_urgent()) return false;
+    return car.speed > 0_mps || distance_to_entry(car, passage.first, map) > car.chassis.half_length + 1.5_m;
+}
+
 bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const Streets& streets) {
     bool found = false;
     streets.occupancy.for_each(lane, [&](const Occupant& other, const SeenCar&) {
@@ -125,6 +130,9 @@ private:
         const bool waited_longer = std::pair(seen.yielded, other.row) > std::pair(car_.driver.yielded, car_.row);
         if (streets_.light(other_turn_.signal) != Light::green) return false;
         if (seen.hold == Hold::priority && seen.yielded > patience && waited_longer) return true;
+        if (other_turn_.stop_sign && seen.hold != Hold::priority) return false;
+        // At an all-way stop, the first to have stopped goes first.
+        if (other_turn_.stop_sign && turn_.stop_sign) return waited_longer && seen.speed < standing_speed;
         const bool runs_red = streets_.light(turn_.signal) != Light::green;
         if ((!conflict_.gives_way && !runs_red) || car_.driver.yielded > patience) return false;
         if (seen.speed < standing_speed) {
@@ -150,6 +158,7 @@ private:
 JunctionDecision check_passage(const Car& car, const Passage& passage, const Streets& streets) {
     const Map& map = streets.map;
     if (streets.light(passage.signal) != Light::green && !car.is_urgent()) return {Hold::signal};
+    if (has_yet_to_stop(car, passage, map)) return {Hold::stop_sign};
     if (!car.driver.may_ignore(Hold::full_exit)) {
         if (const JunctionDecision room = check_room(car, car.driver.route[passage.end - 1], streets);
             room.by != no_row)
@@ -159,6 +168,8 @@ JunctionDecision check_passage(const Car& car, const Passage& passage, const Str
     Metres to_turn = distance_to_entry(car, passage.first, map);
     for (uint32_t i = passage.first; i < passage.end && verdict.by == no_row && to_turn < 1000_m; ++i) {
         const Lane& turn = map.lanes[car.driver.route[i]];
+        if (const uint32_t row = streets.occupancy.holder_of(turn.junction); row != no_row && row != car.row)
+            return {Hold::priority, row};
         for (const Conflict& conflict : map.conflicts[turn.conflicts]) {
             streets.occupancy.for_each(conflict.other, [&](const Occupant& other, const SeenCar& seen) {
                 if (verdict.by != no_row || (car.driver.may_ignore(Hold::priority) && seen.stalled > 3_s)) return;
@@ -183,7 +194,7 @@ void try_another_exit(Car& car, const Streets& streets) {
     Car trial = car;
     divert(trial, first, links[streets.world.random(car.id, "car.divert").below(links.size())].lane, streets);
     const Index<Lane> exit = trial.driver.route[passage_from(trial, first, streets.map).end - 1];
-    if (check_room(trial, exit, streets).by == no_row) car = trial;
+    if (!streets.closures.is_blind(exit) && check_room(trial, exit, streets).by == no_row) car = trial;
 }
 
 }  // namespace
@@ -193,6 +204,7 @@ Passage passage_from(const Car& car, uint32_t first, const Map& map) {
     while (passage.end < route_window) {
         const Lane& lane = map.lanes[car.driver.route[passage.end++]];
         if (!passage.signal) passage.signal = lane.signal;
+        passage.stop_sign = passage.stop_sign || lane.stop_sign;
         if (can_wait_on(lane, car)) break;
     }
     return passage;
@@ -254,6 +266,18 @@ bool is_queuing(const Car& car, const Streets& streets) {
     return is_behind_waiting_car(car, car.driver.route[cleared - 1], along, streets);
 }
 
+JunctionUse use_of(Index<Junction> junction, const Car& car, const Streets& streets) {
+    JunctionUse use = JunctionUse::idle;
+    const Slice<Lane> turns = streets.map.junctions[junction].turns;
+    for (uint32_t i = 0; i < turns.count; ++i) {
+        streets.occupancy.for_each(turns[i], [&](const Occupant& other, const SeenCar& seen) {
+            const bool crosses = other.presence != Presence::waiting && seen.speed >= standing_speed;
+            if (other.row != car.row) use = std::max(use, crosses ? JunctionUse::busy : JunctionUse::wanted);
+        });
+    }
+    return use;
+}
+
 void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
     const Map& map = streets.map;
     Driver& driver = car.driver;
@@ -276,7 +300,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
     if (driver.hold != Hold::none && car.speed < standing_speed) return;
     driver.hold = verdict.hold;
     driver.held_by = verdict.by == no_row ? EntityId{} : streets.driver_of(verdict.by);
-    if (verdict.hold == Hold::signal || car.speed >= standing_speed) return;
+    if (verdict.hold == Hold::signal || verdict.hold == Hold::stop_sign || car.speed >= standing_speed) return;
     driver.yielded = std::min(driver.yielded + streets.interval, 10000_s);
     if (verdict.hold == Hold::full_exit && driver.yielded > streets.tuning.patience) try_another_exit(car, streets);
 }

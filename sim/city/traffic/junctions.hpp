@@ -11,7 +11,8 @@ namespace borough {
 struct Passage {
     uint32_t first;
     uint32_t end;
-    Index<Signal> signal;  // the first on the way
+    Index<Signal> signal;    // the first on the way
+    bool stop_sign = false;  // anywhere on the way, since a car can stop only at the first line
 };
 
 // The route must be full.
@@ -38,6 +39,11 @@ bool asks_early(const Car& car, Metres to_line, const Streets& streets);
 
 // Whether a car with no leave to go on is between this one and the line where it needs leave.
 bool is_queuing(const Car& car, const Streets& streets);
+
+enum class JunctionUse : uint8_t { idle, wanted, busy };
+
+// What other cars make of it. It is busy while any that has leave is moving.
+JunctionUse use_of(Index<Junction> junction, const Car& car, const Streets& streets);
 
 // For serial code: gives leave for the next passage, or notes in the driver what holds it.
 void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy);

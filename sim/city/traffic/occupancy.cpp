@@ -14,6 +14,7 @@ void Occupancy::rebuild(World& world) {
     for (const uint32_t lane : used_) first_[lane] = no_row;
     used_.clear();
     occupants_.clear();
+    held_.clear();
     cars_.resize(drivers.size());
     used_.reserve(cars_.capacity() * usual_most_per_car);
     occupants_.reserve(cars_.capacity() * usual_most_per_car);
@@ -33,12 +34,31 @@ void Occupancy::rebuild(World& world) {
                       drivers[&Driver::on_lane][row],
                       drivers[&Driver::yielded][row],
                       drivers[&Driver::hold][row],
-                      true};
+                      true,
+                      map.lanes[drivers[&Driver::lane][row]].turn != Turn::none};
+        if (drivers[&Driver::manoeuvre][row] > Manoeuvre::halting) {
+            add_manoeuvring_car(map, drivers.get(row), row);
+            continue;
+        }
         // A driver measures its place when it decides, and this reckons it in between.
         Metres& along = drivers[&Driver::along][row];
         along = std::clamp(along + speed * dt, -10_m, world_limit);
         add_car(map, drivers, row);
+        if (cars_[row].pass_left > 0_m && drivers[&Driver::junction][row])
+            hold_junction(drivers[&Driver::junction][row], row);
     }
+}
+
+void Occupancy::add_manoeuvring_car(const Map& map, const Driver& driver, uint32_t row) {
+    SeenCar& car = cars_[row];
+    car.speed = {};
+    car.manoeuvres = true;
+    const Metres kept = driver.manoeuvre >= Manoeuvre::turning ? kept_for_turning : 0_m;
+    const Metres along = std::clamp(driver.along, -10_m, world_limit) - kept;
+    add(driver.lane, row, along, Presence::on, false);
+    if (along < car.half_length + 3_m && map.lanes.has(driver.previous))
+        add(driver.previous, row, map.lanes[driver.previous].length + along, Presence::tail, false);
+    if (driver.junction) hold_junction(driver.junction, row);
 }
 
 void Occupancy::add_car(const Map& map, Columns<const Driver> drivers, uint32_t row) {

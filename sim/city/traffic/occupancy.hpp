@@ -32,6 +32,8 @@ struct SeenCar {
     Seconds yielded;
     Hold hold = Hold::none;
     bool in_traffic = false;
+    bool in_junction = false;
+    bool manoeuvres = false;  // and so counts as standing
 };
 
 class Occupancy {
@@ -53,13 +55,24 @@ public:
     }
     const SeenCar& car(uint32_t row) const { return cars_[row]; }
 
+    void hold_junction(Index<Junction> junction, uint32_t row) { held_.emplace_back(junction, row); }
+    // The driver who has the junction to itself, or no_row.
+    uint32_t holder_of(Index<Junction> junction) const {
+        for (const auto& [held, row] : held_) {
+            if (held == junction) return row;
+        }
+        return no_row;
+    }
+
 private:
     void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);
+    void add_manoeuvring_car(const Map& map, const Driver& driver, uint32_t row);
 
     std::vector<uint32_t> first_;  // of each lane's list
     std::vector<uint32_t> used_;   // the lanes whose list is not empty
     std::vector<Occupant> occupants_;
     std::vector<SeenCar> cars_;
+    std::vector<std::pair<Index<Junction>, uint32_t>> held_;
 };
 
 }  // namespace borough

@@ -55,6 +55,7 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
     for (Candidate& candidate : candidates) {
         const Index<Lane> lane = streets.guide.draw_street(random);
         if (!lane || lane == start || !may_head_for(lane, streets.map.lanes[start], stays, streets)) continue;
+        if (streets.closures.is_blind(lane)) continue;
         candidate = {lane, distance(streets.guide.end_of(lane), streets.guide.end_of(start))};
         farthest = std::max(farthest, candidate.away);
     }
@@ -86,6 +87,7 @@ void Router::reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point targ
     for (;;) {
         const Lane& here = streets.map.lanes[lane];
         if (here.outside || (circuit_ != no_circuit && here.circuit != circuit_)) return;
+        if (heeds_closures_ && streets.closures.is_blind(lane)) return;
         const RestrictionStep step = restriction_on(streets.map, here, visit_at(from).progress);
         if (step.forbidden) return;
         cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets);
@@ -117,6 +119,7 @@ void Router::leave(uint32_t node, Metres room_to_change, Point target, const Str
     for (const auto side : {&Lane::left, &Lane::right}) {
         Index<Lane> beside = map.lanes[lane].*side;
         for (int32_t n = 1; beside && n <= most_changes && lane_change_run * n <= room_to_change; ++n) {
+            if (heeds_closures_ && streets.closures.is_blind(beside)) break;
             take_turns(beside, n);
             beside = map.lanes[beside].*side;
         }
@@ -178,6 +181,15 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
         keeps_to_circuit(car, map.lanes[start], streets))
         driver.goal = {};
     const Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
+    // With no other way to do its task, a car goes up to the closure and tries for itself.
+    const bool is_cut_off = car.assignment && streets.closures.any() && map.lanes.has(driver.goal) &&
+                            last != driver.goal && (open_.empty() || streets.closures.is_blind(driver.goal));
+    driver.insists = is_cut_off && (driver.insists || !streets.closures.is_blind(start));
+    if (driver.insists) {
+        heeds_closures_ = false;
+        search(start, room, driver.goal, streets);
+        heeds_closures_ = true;
+    }
     // Nobody joins a long jam for an errand that could be run elsewhere.
     if (!car.assignment && (last == start || (driver.in_crowd && queues_ms(streets) > longest_queues_ms))) {
         driver.goal = draw_goal(car, start, streets);

@@ -52,6 +52,7 @@ private:
     std::vector<Index<Lane>> path_;  // backward, and without its start
     Index<RestrictionStep> first_progress_;
     uint32_t searched_ = 0;
+    bool heeds_closures_ = true;
     uint32_t circuit_ = no_circuit;  // that the search keeps to
 };
 

@@ -12,6 +12,7 @@ void register_traffic(Registry& registry) {
     registry.component<Driver, Vehicle, Body>();
     registry.component<Assignment, Driver>();
     registry.single<CarTuning>();
+    registry.table<Closure>(max_closures);
     registry.act<GridlockRemoved>();
     registry.prefab("car", {{"kind", "car"},
                             {"body.kind", "driven"},
@@ -25,7 +26,10 @@ void register_traffic(Registry& registry) {
     registry.on_spawn<Vehicle>(place_vehicle);
     registry.on_set_up(add_first_cars, "population.cars");
 
-    registry.system(Stage::sense, "lanes", [](World& world) { world.cache<Occupancy>().rebuild(world); });
+    registry.system(Stage::sense, "lanes", [](World& world) {
+        world.cache<Occupancy>().rebuild(world);
+        world.cache<Closures>().update(world);
+    });
     registry.system(Stage::decide, "car_tasks", pursue_car_tasks);
     registry.system(Stage::decide, "drivers", drive_cars);
     registry.system(Stage::upkeep, "gridlock", break_gridlock);
