@@ -38,7 +38,7 @@ Status add_crowd_car(World& world, Blueprint& blueprint, Arrival arrival) {
 }
 
 // In place of one that has gone: at an entrance if one is free, and else anywhere out of sight.
-void add_newcomer(World& world, Random random) {
+void replace_lost_car(World& world, Random random) {
     constexpr int attempts = 8;
     const Columns<const Driver> drivers = world.table<Driver>();
     const bool* in_crowd = drivers[&Driver::in_crowd];
@@ -92,7 +92,7 @@ void let_cars_leave(World& world) {
         if (!must_stay(world, car)) {
             const Random random = world.random(car, "car.newcomer");
             world.destroy(car);
-            add_newcomer(world, random);
+            replace_lost_car(world, random);
         } else if (world.map().lanes[lane].next.count == 1 && length(body.velocity) < standing_speed) {
             bring_round(world, car);
         }
@@ -168,7 +168,7 @@ Status add_first_cars(World& world) {
 
 void keep_fleet(World& world) {
     if (world.table<Driver>().size() > 0) let_cars_leave(world);
-    if (world.tick() % world.ticks(0.2_s) == 0) add_newcomer(world, world.random({}, "car.newcomer"));
+    if (world.tick() % world.ticks(0.2_s) == 0) replace_lost_car(world, world.random({}, "car.newcomer"));
 }
 
 }  // namespace borough
