@@ -93,6 +93,20 @@ PinnedRun yard() {
     return run;
 }
 
+// Cars come and go at the edge, obey signs and a restriction, and get round those left in their way.
+PinnedRun village() {
+    PinnedRun run{"village", stored_map("village.map"), {.seed = 9, .tick_rate = 10}, 1800};
+    run.setup.commands.push_back({"tune", {{"population.pedestrians", 20}, {"population.cars", 24}}});
+    const auto leave_car = [&run](Tick tick, Point at, int facing) {
+        const Command spawn{"spawn", {{"prefab", "car"}, {"without", "driver"}, {"at", at}, {"facing", facing}}};
+        run.setup.events.push_back({tick, spawn});
+    };
+    leave_car(300, {-35_m, 0_m}, 90);
+    leave_car(600, {135_m, 39_m}, 45);
+    leave_car(900, {55_m, 44_m}, 0);
+    return run;
+}
+
 // Enough of each kind that their systems run in several pieces at once.
 PinnedRun rush_hour() {
     PinnedRun run{"rush_hour", stored_map("town.map"), {.seed = 5}, 90};
@@ -163,6 +177,6 @@ TickInputs PinnedRun::inputs(Tick tick) const {
     return made;
 }
 
-std::vector<PinnedRun> pinned_runs(const Registry& registry) { return {town(registry), yard(), rush_hour(), crush()}; }
+std::vector<PinnedRun> pinned_runs(const Registry& registry) { return {town(registry), yard(), village(), rush_hour(), crush()}; }
 
 }  // namespace borough::test

@@ -31,7 +31,7 @@ void check_town(const std::string& name, Side side, double least_lane_km) {
 
 }  // namespace
 
-// These take a minute, so .ci/slow/streets runs them.
+// These take a minute, so .ci/slow/roads runs them.
 TEST_CASE("large real towns keep the map's promises" * doctest::test_suite("slow") * doctest::skip()) {
     check_town("berlin-miraustrasse.osm.pbf", Side::right, 70);
     check_town("monaco-2021.osm.pbf", Side::right, 55);
