@@ -6,20 +6,6 @@
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
-namespace {
-
-bool touches_thing(const Body& box, Slot own, const Streets& streets) {
-    bool touches = false;
-    streets.neighbours.for_each(Box::around(box.position, box.half_length + 4_m), box.level,
-                                [&](const Neighbour& other) {
-                                    if (other.slot == own || other.is_character || streets.is_in_traffic(other.slot))
-                                        return;
-                                    touches = touches || gap_between(box, streets.bodies.get(other.slot)) < 0.15_m;
-                                });
-    return touches;
-}
-
-}  // namespace
 
 std::optional<std::array<Detour, 4>> detours_round(const Car& car, const Course& course, const Body& body,
                                                    const Map& map) {
@@ -67,7 +53,7 @@ Going rehearse(const Car& car, const Detour& detour, const Streets& streets) {
             ghost.driver.aside = {};
             pulling_in -= run;
         }
-        if (touches_wall(box, streets.map) || touches_thing(box, car.id.slot, streets)) return Going::impassable;
+        if (touches_wall(box, streets.map) || thing_near(box, 0.15_m, car.id.slot, streets)) return Going::impassable;
         const Surface surface = surface_at(streets.map, box.position, box.level);
         if (surface != Surface::carriageway && surface != Surface::crossing && surface != Surface::shared)
             going = Going::kerb;

@@ -61,6 +61,7 @@ struct Driver {
     Index<Junction> junction;  // that it has to itself while it backs or passes in it
     Seconds wedged;            // at a standstill in a pass or a manoeuvre, or against a wall
     uint8_t attempts = 0;      // passes that it has undone here, or changes of gear in a turn
+    Metres run_up;             // to drive until it has left the place where it last backed away
     bool insists = false;      // its task leaves it no way but through a closure
 
     bool at_ease = false;  // nothing presses, so it skips its next decision
@@ -96,7 +97,8 @@ struct Driver {
             field("passing", &T::passing).working(), field("manoeuvre", &T::manoeuvre).working(),
             field("back_left", &T::back_left).range(-10_m, 250_m).working(), field("junction", &T::junction).working(),
             field("wedged", &T::wedged).range(0_s, 60_s).working(), field("attempts", &T::attempts).working(),
-            field("insists", &T::insists).working(), field("progress", &T::progress).working());
+            field("run_up", &T::run_up).range(0_m, 250_m).working(), field("insists", &T::insists).working(),
+            field("progress", &T::progress).working());
     }
 };
 

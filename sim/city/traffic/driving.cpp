@@ -63,7 +63,8 @@ void run_loop(Car& car, Seconds interval) {
     driver.aside = {};
     driver.junction = {};
     const bool has_passed = bool{std::exchange(driver.passing, {})};
-    if (has_passed || car.speed > 5_mps) driver.attempts = 0;
+    driver.run_up = has_passed ? 0_m : std::max(driver.run_up - car.speed * interval, 0_m);
+    if (driver.run_up == 0_m) driver.attempts = 0;
 }
 
 Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {

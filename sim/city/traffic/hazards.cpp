@@ -44,6 +44,7 @@ public:
     void see(const Neighbour& other) {
         if (other.is_character) {
             see_character(other);
+            mind_bystander(other);
             return mind_body(other);
         }
         const uint32_t row = streets_.drivers.row_of(other.slot);
@@ -175,6 +176,15 @@ private:
         const Speed spare = (is_in_front ? nudging_speed : edging_speed / 2) - car_.speed;
         const Acceleration allowed = spare * (spare < 0_mps ? 10_hz : 2_hz);
         if (allowed < worst_.allowed) worst_ = {allowed, Hold::none, other.slot};
+    }
+
+    // Nobody expects a car to be out of its lane, so it goes slowly near them.
+    void mind_bystander(const Neighbour& other) {
+        if (!car_.driver.passing || streets_.world.id_of(other.slot) == car_.driver.passing) return;
+        const Point ahead = car_.place.at + direction_of(car_.place.facing) * car_.length();
+        const Acceleration allowed = (edging_speed - car_.speed) * 2_hz;
+        if (allowed < worst_.allowed && within(ahead, other.position, car_.length()))
+            worst_ = {allowed, Hold::none, other.slot};
     }
 
     void see_character(const Neighbour& other) {

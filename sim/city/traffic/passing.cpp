@@ -136,7 +136,8 @@ void back_away_from(EntityId obstacle, Car& car, const Streets& streets) {
         const Metres ahead = std::clamp(dot(onward, body.position - car.place.at), -20_m, 20_m);
         driver.back_left = std::max(car.chassis.half_length + size + room_to_steer - ahead, driver.back_left);
     }
-    driver.attempts = std::min<uint8_t>(driver.attempts, most_passes - 1) + 1;
+    driver.run_up = driver.back_left + 15_m;
+    driver.attempts = static_cast<uint8_t>(std::min(driver.attempts + 1, int{most_passes}));
     begin_manoeuvre(driver, Manoeuvre::backing, streets.map);
 }
 

@@ -135,10 +135,11 @@ EntityId car_turning_behind(const Car& car, const Streets& streets) {
     EntityId found;
     streets.neighbours.for_each(Box::around(car.place.at, reach), car.place.level, [&](const Neighbour& other) {
         if (!streets.is_in_traffic(other.slot) || !within(car.place.at, other.position, reach)) return;
-        const bool turns =
-            streets.drivers[&Driver::manoeuvre][streets.drivers.row_of(other.slot)] >= Manoeuvre::turning;
-        if (turns && dot(direction_of(car.place.facing), other.position - car.place.at) < 0_m)
-            found = streets.world.id_of(other.slot);
+        const Direction facing = direction_of(car.place.facing);
+        const uint32_t row = streets.drivers.row_of(other.slot);
+        const bool has_begun = abs(dot(facing, direction_of(streets.bodies[&Body::facing][other.slot]))) < 0.9_x;
+        const bool turns = streets.drivers[&Driver::manoeuvre][row] >= Manoeuvre::turning && has_begun;
+        if (turns && dot(facing, other.position - car.place.at) < 0_m) found = streets.world.id_of(other.slot);
     });
     return found;
 }
@@ -214,7 +215,9 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
     }
 
     Arc arc{Gear::reverse, steering_back(car, streets)};
-    FreeRun run = free_run(car, arc, streets);
+    // It may graze a wall, unless that could push it into something.
+    const EntityId thing = thing_near(streets.bodies.get(car.id.slot), 0.6_m, car.id.slot, streets);
+    FreeRun run = thing ? free_run_among_walls(car, arc, streets) : free_run(car, arc, streets);
     ask_to_make_way(world, car, run, streets);
     if (run.room < 1_m) steer_clear(car, arc, run, streets);
     // The car behind may need room to turn.
@@ -224,7 +227,7 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
         count_wedged(car, driver.hold == Hold::obstacle || driver.hold == Hold::none, streets);
     const bool has_no_way_back = driver.manoeuvre == Manoeuvre::backing_out && driver.hold == Hold::obstacle;
     if (has_no_way_back && driver.wedged >= wedged_limit)
-        add_closure(world, {driver.lane, driver.along - car.chassis.half_length}, run.by);
+        add_closure(world, {driver.lane, driver.along - car.chassis.half_length}, run.by ? run.by : thing);
     return controls;
 }
 

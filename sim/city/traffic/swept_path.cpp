@@ -112,6 +112,16 @@ bool touches_wall(const Body& box, const Map& map) {
     return !way_is_clear(map, box.position - spine, box.position + spine, box.level, box.radius - 0.02_m);
 }
 
+EntityId thing_near(const Body& box, Metres margin, Slot own, const Streets& streets) {
+    EntityId found;
+    const Box area = Box::around(box.position, box.half_length + margin + 4_m);
+    streets.neighbours.for_each(area, box.level, [&](const Neighbour& other) {
+        if (other.slot == own || other.is_character || streets.is_in_traffic(other.slot)) return;
+        if (gap_between(box, streets.bodies.get(other.slot)) < margin) found = streets.world.id_of(other.slot);
+    });
+    return found;
+}
+
 void roll(Body& box, const Chassis& chassis, Ratio steering, Metres run) {
     const auto angle = [](Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); };
     const auto curvature = steering / chassis.turning_radius;

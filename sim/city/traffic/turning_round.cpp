@@ -32,6 +32,19 @@ bool is_clear_of_things(Point at, Metres reach, const Car& car, const Streets& s
     return clear;
 }
 
+// The loop of a dead end has no stop line that matters.
+bool is_short_of_junction(LaneSpot spot, const Map& map) {
+    const Lane& lane = map.lanes[spot.lane];
+    const bool is_dead_end = lane.next.count == 1 && map.lanes[map.lane_links[lane.next][0].lane].turn == Turn::back;
+    return spot.along < lane.length || is_dead_end;
+}
+
+bool is_empty(Index<Lane> lane, const Streets& streets) {
+    bool empty = true;
+    streets.occupancy.for_each(lane, [&](const Occupant&, const SeenCar&) { empty = false; });
+    return empty;
+}
+
 // Full lock takes its nose clear of the car in front, and from there it steers in the usual way.
 Controls move_over(Car& car, Metres side, Ratio alignment, const Streets& streets) {
     if (alignment < 0.82_x || abs(side) < 2_m) {
@@ -75,6 +88,9 @@ LaneSpot place_to_turn(const Car& car, const Streets& streets) {
     constexpr int32_t most_lanes_over = 2;
     const Map& map = streets.map;
     const Lane& lane = map.lanes[car.driver.lane];
+    // Turning across a queue would wedge it.
+    const Index<Lane> inner = map.facts.drive_on == Side::right ? lane.left : lane.right;
+    if (inner && !is_empty(inner, streets)) return {};
     const Place own = streets.guide.place_at(map, {car.driver.lane, car.driver.along});
     const Direction ahead = direction_of(own.facing);
     const Offset over = left_of(ahead) * (map.facts.drive_on == Side::right ? lane.width : -lane.width);
@@ -87,7 +103,7 @@ LaneSpot place_to_turn(const Car& car, const Streets& streets) {
         const Point middle = own.at + (there.at - own.at) / 2;
         const Metres needed = car.chassis.half_length + 0.4_m;
         const Surface surface = surface_at(map, middle, own.level);
-        const bool fits = spot.along + needed + 1_m < map.lanes[spot.lane].length &&
+        const bool fits = is_short_of_junction({spot.lane, spot.along + needed + 1_m}, map) &&
                           way_is_clear(map, middle, middle + ahead * 1_m, own.level, needed) &&
                           way_is_clear(map, own.at, there.at, own.level, car.chassis.half_width) &&
                           is_clear_of_things(middle, needed + 0.8_m, car, streets) &&

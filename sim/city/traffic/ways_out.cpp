@@ -169,8 +169,6 @@ void leave_queue(Car& car, const Streets& streets) {
         const LaneSpot spot = spot_beside(car.driver, beside, streets.map);
         if (is_worth_joining(car, spot, streets)) return begin_turning(car, spot, streets);
     }
-    // Never across another lane of its own street.
-    if (streets.map.facts.drive_on == Side::right ? lane.left : lane.right) return;
     const LaneSpot spot = place_to_turn(car, streets);
     if (spot.lane && is_worth_joining(car, spot, streets)) begin_turning(car, spot, streets);
 }
