@@ -48,7 +48,8 @@ inline Vec nearest_on_segment(Vec p, Vec a, Vec b) {
 // How far along a-b, from 0 to 1, it meets c-d.
 inline std::optional<double> crossing_share(Vec a, Vec b, Vec c, Vec d) {
     const double area = cross(b - a, d - c);
-    if (std::abs(area) < 1e-12) return std::nullopt;
+    // Long segments on one line have an area that is only rounding, and would seem to cross however far apart.
+    if (area * area < 1e-24 + 1e-20 * dot(b - a, b - a) * dot(d - c, d - c)) return std::nullopt;
     const double share = cross(c - a, d - c) / area;
     const double other = cross(c - a, b - a) / area;
     return share >= 0 && share <= 1 && other >= 0 && other <= 1 ? std::optional(share) : std::nullopt;

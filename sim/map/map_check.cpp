@@ -104,13 +104,28 @@ private:
         }
     }
 
+    void check_edge(const Lane& lane) {
+        const std::span<const LaneLink> links = map_.lane_links[lane.next];
+        for (const LaneLink& link : links) {
+            const Lane& next = map_.lanes[link.lane];
+            const bool is_exit = &link == &links.back() && !lane.junction && !lane.outside;
+            require(!next.outside || is_exit, "the outside is not the last way on from a street's lane");
+            require(!lane.outside || !next.junction, "an entrance is a turn");
+        }
+        for (const Index<Lane> beside : {lane.left, lane.right})
+            require(!beside || !(lane.outside || map_.lanes[beside].outside), "a lane lies beside the outside");
+        require(!lane.outside || (!lane.junction && lane.circuit == no_circuit), "the outside is a turn or a circuit");
+    }
+
     void check_lanes() {
+        require(std::ranges::count(map_.lanes, true, &Lane::outside) <= 1, "there is more than one outside");
         RowLinks forward;
         RowLinks backward;
         std::vector<uint32_t> networks;
         for (uint32_t row = 0; row < map_.lanes.size(); ++row) {
             const Lane& lane = map_.lanes[row];
             check_lane(lane, row);
+            check_edge(lane);
             networks.push_back(lane.network);
             for (const LaneLink& link : map_.lane_links[lane.next]) {
                 forward.emplace_back(row, link.lane.value);

@@ -26,6 +26,12 @@ Point best_passage(Point from, Point goal, Point a, Point b) {
     return detour(nearest) < detour(end) ? nearest : end;
 }
 
+// Among obstacles, a hair's gain is not worth leaving the place where the way may open.
+bool is_nearer(Point place, Point best, Point goal, bool is_among_obstacles) {
+    if (length_squared(goal - place) >= length_squared(goal - best)) return false;
+    return !is_among_obstacles || distance(goal, best) - distance(goal, place) > distance(place, best) / 8;
+}
+
 const PiecePoint* end_in(const PathSearch& search, MeshPiece piece) {
     const auto end = std::partition_point(search.ends.begin(), search.ends.end(),
                                           [piece](const PiecePoint& one) { return one.piece < piece; });
@@ -71,7 +77,7 @@ PathResult PathFinder::find(CarvedMesh& mesh, const PathSearch& search) {
         }
         const Point nearest =
             mesh.has_holes() && !search.barred ? mesh.nearest_in(piece, search.goal) : visits_[current].entry;
-        if (length_squared(search.goal - nearest) < length_squared(search.goal - end)) {
+        if (is_nearer(nearest, end, search.goal, mesh.has_holes())) {
             best = current;
             end = nearest;
         }

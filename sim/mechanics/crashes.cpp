@@ -84,6 +84,7 @@ void bump_vehicles(World& world) {
     for (uint32_t row = 0; row < vehicles.size(); ++row) {
         if (vehicles[&Vehicle::in_traffic][row] || vehicles[&Vehicle::speed][row] == 0_mps) continue;
         const Slot slot = vehicles.slot_of(row);
+        if (bodies[&Body::kind][slot] != BodyKind::driven) continue;
         const Box area = Box::around(bodies[&Body::position][slot], reach + bodies[&Body::half_length][slot]);
         neighbours_of(world).for_each_vehicle(area, bodies[&Body::level][slot], [&](const Neighbour& other) {
             if (other.slot != slot) bump(world, slot, other.slot);

@@ -50,6 +50,7 @@ public:
             nav_.journey = Journey::arrived;
             nav_.setbacks = 0;
             nav_.shut_off_at = 0;
+            nav_.held_up = false;
             return locomotion_.wish(slot_, {});
         }
         nav_.journey = Journey::under_way;

@@ -15,7 +15,9 @@ constexpr uint8_t setbacks_before_shoving = 3;
 void watch_what_was_met(Navigator& nav, const PlannedPath& planned, Obstructions obstructions) {
     nav.shoves = planned.shoves;
     nav.watched_digest = 0;
-    if (!planned.met) return;
+    // To watch all that the largest search came by would repeat that search at every change.
+    const bool is_too_far = nav.journey == Journey::failed && planned.path.outcome == PathOutcome::partial;
+    if (!planned.met || is_too_far) return;
     nav.watched_low = world_box.nearest(planned.met->low);
     nav.watched_high = world_box.nearest(planned.met->high);
     obstructions.shoves = false;

@@ -52,6 +52,7 @@ void StandingBodies::refresh(const World& world) {
     const uint8_t* is_character = world.table<Character>().untyped().present();
     const uint32_t slots = bodies.size();
     latest_.clear();
+    largest_half_size_ = {};
     for (Slot slot = 0; slot < slots; ++slot) {
         if (is_character[slot] != 0) {
             // Nearly all are characters, and memchr() passes over many at once.
@@ -59,7 +60,11 @@ void StandingBodies::refresh(const World& world) {
             if (other == nullptr) break;
             slot = static_cast<Slot>(static_cast<const uint8_t*>(other) - is_character);
         }
-        if (!is_at_rest(velocities[slot]) || is_in_traffic(vehicles, slot) || !bodies.has(slot)) continue;
+        if (!bodies.has(slot)) continue;
+        largest_half_size_ =
+            std::max({largest_half_size_, bodies[&Body::half_length][slot], bodies[&Body::radius][slot]});
+        if (!is_at_rest(velocities[slot])) continue;
+        if (is_in_traffic(vehicles, slot) && bodies[&Body::kind][slot] == BodyKind::driven) continue;
         const Body body = bodies.get(slot);
         if (body.kind == BodyKind::intangible || body.indoors || body.height > overhead) continue;
         if (world.table<Platform>().has(slot) || condition_of(world.table<Health>(), slot) == Condition::dead) continue;

@@ -39,7 +39,11 @@ public:
         return !empty() && any_touches(from, to, level, radius);
     }
 
+    // Of all bodies but characters, whether they stand or not.
+    Metres largest_half_size() const { return largest_half_size_; }
+
 private:
+    Metres largest_half_size_;
     bool any_touches(Point from, Point to, Level level, Metres radius) const;
 
     std::vector<StandingBody> bodies_;

@@ -13,6 +13,7 @@ public:
         context.report.set("valid", false).set("mistakes", std::vector<Json>{});
         const OpenedWorld opened = open_world(context, world_);
         context.report.set("valid", true);
+        if (!opened.warnings.empty()) context.report.set("warnings", opened.warnings);
         context.say(joined(in_quotes(world_.scenario), " has no mistakes"));
         return ExitStatus::fine;
     }

@@ -13,15 +13,21 @@ namespace {
 
 constexpr size_t max_mistakes_shown = 200;
 
+JsonObject entry_for(const scenario::Diagnostic& diagnostic) {
+    const auto counted = [](uint32_t number) { return number != 0 ? Json(number) : Json(); };
+    JsonObject entry;
+    entry.set("file", diagnostic.source).set("line", counted(diagnostic.line));
+    entry.set("column", counted(diagnostic.column)).set("message", diagnostic.message);
+    return entry;
+}
+
 [[noreturn]] void refuse_scenario(const std::vector<scenario::Diagnostic>& mistakes, JsonObject& report) {
     drain_log();
     std::vector<JsonObject> listed;
     for (const scenario::Diagnostic& mistake :
          std::span(mistakes).first(std::min(mistakes.size(), max_mistakes_shown))) {
         std::fprintf(stderr, "%s: %s\n", mistake.where().c_str(), mistake.message.c_str());
-        const auto counted = [](uint32_t number) { return number != 0 ? Json(number) : Json(); };
-        JsonObject& entry = listed.emplace_back().set("file", mistake.source);
-        entry.set("line", counted(mistake.line)).set("column", counted(mistake.column)).set("message", mistake.message);
+        listed.push_back(entry_for(mistake));
     }
     report.set("mistakes", listed);
     throw BadInput(joined("the scenario has ", mistakes.size(), mistakes.size() == 1 ? " mistake" : " mistakes",
@@ -76,8 +82,11 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     std::optional<GivenScenario> given;
     if (options.describes_world())
         given = {loaded.setup, loaded.map->hash(), options.scenario.empty() && options.map.empty()};
+    std::vector<JsonObject> warnings;
+    for (const scenario::Diagnostic& warning : loaded.warnings) warnings.push_back(entry_for(warning));
     return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
-            loaded.net};
+            loaded.net,
+            std::move(warnings)};
 }
 
 std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {

@@ -27,6 +27,7 @@ void declare_threads(Options& options, uint32_t& threads);
 
 struct OpenedWorld : LoadedWorld {
     scenario::NetSettings net;
+    std::vector<JsonObject> warnings;  // which have been logged too
 };
 
 // Reads the scenario, bakes or loads the map, and sets the world up. Prints every mistake and throws BadInput if

@@ -81,6 +81,7 @@ private:
     }
 
     void add_lane(const Lane& lane) {
+        if (lane.outside) return;
         add_beside(lane.turn == Turn::none ? "lane" : "turn", lane, 0_m);
         if (lane.turn != Turn::none) return;
         const std::span<const LanePoint> points = map_.lane_points[lane.points];

@@ -52,7 +52,7 @@ void count_unreadable_tags(const Extract& extract, Layout& layout) {
         for (const OsmObject& object : *objects) {
             const bool used = !object.tags.first_of({"highway", "building", "barrier", "waterway"}).empty();
             if (const int count = used ? count_unreadable_values(object.tags) : 0; count > 0)
-                layout.skipped["height, width or speed limit that cannot be read"] += count;
+                layout.skipped["length, speed limit, lanes or oneway that cannot be read"] += count;
         }
     }
 }

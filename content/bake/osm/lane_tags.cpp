@@ -20,12 +20,16 @@ Arrows arrows_of(std::string_view value) {
     return arrows;
 }
 
-// The direction of a one-way street. A reversible one runs as it is drawn.
+bool runs_as_drawn(std::string_view oneway) { return is_one_of(oneway, {"yes", "true", "1", "reversible"}); }
+bool runs_against(std::string_view oneway) { return is_one_of(oneway, {"-1", "reverse"}); }
+bool runs_both_ways(std::string_view oneway) { return is_one_of(oneway, {"no", "false", "0", "alternating"}); }
+
+// The direction of a one-way street.
 std::optional<size_t> only_direction(const Tags& tags) {
     const std::string_view value = tag_for_cars(tags, "oneway");
-    if (is_one_of(value, {"yes", "true", "1", "reversible"})) return 0;
-    if (is_one_of(value, {"-1", "reverse"})) return 1;
-    if (is_one_of(value, {"no", "false", "0", "alternating"})) return std::nullopt;
+    if (runs_as_drawn(value)) return 0;
+    if (runs_against(value)) return 1;
+    if (runs_both_ways(value)) return std::nullopt;
     const bool implied =
         tags["highway"].starts_with("motorway") || is_one_of(tags["junction"], {"roundabout", "circular"});
     return implied ? std::optional<size_t>(0) : std::nullopt;
@@ -187,6 +191,11 @@ private:
 };
 
 }  // namespace
+
+bool has_readable_oneway(const Tags& tags) {
+    const std::string_view value = tag_for_cars(tags, "oneway");
+    return value.empty() || runs_as_drawn(value) || runs_against(value) || runs_both_ways(value);
+}
 
 std::array<CarLanes, 2> read_car_lanes(const Tags& tags, Rank rank, Side drive_on) {
     const LaneTags reader(tags, rank, drive_on);

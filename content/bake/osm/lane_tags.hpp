@@ -14,6 +14,8 @@ struct CarLanes {
     std::vector<std::string_view> limits;  // of each lane, if they have their own
 };
 
+bool has_readable_oneway(const Tags& tags);
+
 // Along the way's nodes, and against them. Both counts are 0 if it is closed to cars.
 std::array<CarLanes, 2> read_car_lanes(const Tags& tags, Rank rank, Side drive_on);
 

@@ -194,7 +194,9 @@ int count_unreadable_values(const Tags& tags) {
         count += tags[key].empty() || length_in_metres(tags[key]) ? 0 : 1;
     for (const std::string_view key : {"maxspeed", "maxspeed:forward", "maxspeed:backward"})
         count += is_one_of(tags[key], {"", "signals", "variable"}) || speed_limit_kmh(tags[key]) ? 0 : 1;
-    return count;
+    for (const std::string_view key : {"lanes", "lanes:forward", "lanes:backward"})
+        count += tags[key].empty() || whole_number(tags[key], -1) >= 0 ? 0 : 1;
+    return count + (has_readable_oneway(tags) ? 0 : 1);
 }
 
 }  // namespace borough::bake

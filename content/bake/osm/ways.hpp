@@ -9,7 +9,7 @@
 namespace borough::bake {
 
 inline constexpr size_t max_restriction_turns = 64;  // each `from` with each `to`
-inline constexpr size_t max_via_streets = 1000;
+inline constexpr size_t max_via_streets = 100;
 
 // Part of a way, from one meeting of streets or barrier to the next. A one-way street runs forward.
 struct WayPiece {

@@ -6,12 +6,19 @@ namespace borough::bake {
 namespace {
 
 constexpr double longest_setback = 20;
+constexpr double car_overhang = 2.2;  // from its centre, which decides its level
 
 struct LaneLine {
     uint32_t road;
     Level level;
     Line line;
 };
+
+// Where a ramp was moved onto a bridge or into a tunnel, a car that has left it still reaches back over the ramp.
+double overhang_at(const Road& road, size_t span, double along) {
+    const bool is_cut_short = std::abs(level_in(road.mapped_levels, along)) > std::abs(road.levels[span].level);
+    return is_cut_short ? car_overhang : 0;
+}
 
 // Between the mouths.
 std::vector<LaneLine> list_lane_lines(const RoadPlan& plan) {
@@ -26,8 +33,10 @@ std::vector<LaneLine> list_lane_lines(const RoadPlan& plan) {
     for (const auto& [arm, lane] : driven) {
         const Road& road = plan.roads[arm.road];
         for (size_t k = 0; k < road.levels.size(); ++k) {
-            const double from = std::max(road.levels[k].from, road.ends[0].mouth);
-            const double to = std::min(road.span_end(k), road.length() - road.ends[1].mouth);
+            const double start = road.levels[k].from;
+            const double end = road.span_end(k);
+            const double from = std::max(start - overhang_at(road, k, start + 0.1), road.ends[0].mouth);
+            const double to = std::min(end + overhang_at(road, k, end - 0.1), road.length() - road.ends[1].mouth);
             lines.push_back({arm.road, road.levels[k].level,
                              road.course.part(from, to, road.lane_offset(arm.end, lane, plan.drive_on))});
         }
@@ -64,7 +73,8 @@ bool raise_junction(RoadPlan& plan, const Overlap& overlap) {
     const double middle = (overlap.first + overlap.last) / 2;
     const Level level = level_in(road.mapped_levels, middle);
     const JunctionPlan& junction = plan.junctions[road.ends[middle < road.length() / 2 ? 0 : 1].junction];
-    const bool is_displaced = road.level_at(overlap.first) != level || road.level_at(overlap.last) != level;
+    const bool is_displaced =
+        road.level_at(overlap.first - car_overhang) != level || road.level_at(overlap.last + car_overhang) != level;
     if (!is_displaced || std::abs(level) <= std::abs(junction.level)) return false;
     for (const uint32_t node : junction.nodes) {
         for (const Arm arm : plan.nodes[node].arms) {

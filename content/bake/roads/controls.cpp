@@ -61,8 +61,9 @@ std::vector<Arm> arms_under(const SignPlace& sign, const RoadPlan& plan, const S
 
 void place_signs(const Layout& layout, const Segments& roads, RoadPlan& plan) {
     for (const SignPlace& sign : layout.signs) {
-        for (const Arm arm : arms_under(sign, plan, roads))
-            plan[arm].sign = std::max(plan[arm].sign, sign.stop ? Sign::stop : Sign::give_way);
+        const std::vector<Arm> arms = arms_under(sign, plan, roads);
+        if (arms.empty()) ++plan.stray_signs;
+        for (const Arm arm : arms) plan[arm].sign = std::max(plan[arm].sign, sign.stop ? Sign::stop : Sign::give_way);
     }
 }
 

@@ -31,13 +31,16 @@ std::optional<Arm> arm_of_street(const RoadPlan& plan, uint32_t node, uint32_t s
     return found != arms.end() ? std::optional(*found) : std::nullopt;
 }
 
-// Drives on where there is no choice. False if that does not lead to the node.
+// Drives on where there is no choice, and along the same street where there is. False if that misses the node.
 bool follow_to(const RoadPlan& plan, uint32_t node, ForbiddenPaths::Path& path) {
     while (plan[path.back().other_end()].node != node) {
         const Arm arrival = path.back().other_end();
         const std::vector<Arm>& arms = plan.nodes[plan[arrival].node].arms;
-        if (arms.size() != 2 || path.size() > plan.roads.size()) return false;
-        path.push_back(arms[arms[0] == arrival ? 1 : 0]);
+        const auto onward = std::ranges::find_if(arms, [&](Arm arm) {
+            return arm != arrival && (arms.size() == 2 || plan[arm].source == plan[arrival].source);
+        });
+        if (onward == arms.end() || path.size() > plan.roads.size()) return false;
+        path.push_back(*onward);
     }
     return true;
 }

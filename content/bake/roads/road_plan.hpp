@@ -130,6 +130,7 @@ struct RoadPlan {
     std::vector<Road> roads;
     std::vector<JunctionPlan> junctions;
     std::vector<ViaRule> via_rules;
+    uint32_t stray_signs = 0;  // that stand before no junction
     // Turns that ran into other traffic, each with the mouths that its junction had then.
     std::map<std::pair<Arm, Arm>, std::vector<double>> barred_turns;
     std::set<std::pair<uint32_t, uint32_t>> joined_nodes;  // that are one junction, as their turns overlap

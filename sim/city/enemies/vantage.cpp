@@ -15,11 +15,12 @@ constexpr Metres cost_of_going_round = 8_m;
 
 bool has_line_of_fire(const Locomotion& locomotion, Point from, Level level, const Body& target) {
     if (level != target.level || !locomotion.barriers.can_see(from, target.position, level)) return false;
+    // A shot ends on meeting the target, which may be pressed against something behind it.
+    const Point hit = target.position + clamp_length(from - target.position, target.radius + shot_radius);
     bool is_clear = true;
-    locomotion.standing.for_each(Box::spanning(from, target.position, shot_radius), [&](const StandingBody& body) {
+    locomotion.standing.for_each(Box::spanning(from, hit, shot_radius), [&](const StandingBody& body) {
         const bool is_the_target = body.shape.touches(target.position, target.position, 0.01_m);
-        if (body.level == level && !is_the_target && body.shape.touches(from, target.position, shot_radius))
-            is_clear = false;
+        if (body.level == level && !is_the_target && body.shape.touches(from, hit, shot_radius)) is_clear = false;
     });
     return is_clear;
 }

@@ -175,7 +175,7 @@ private:
     }
 
     void give_up_point() {
-        if (!reported_by()) {
+        if (!world_.alive(reported_by())) {
             const std::string reason =
                 "cannot reach point " + std::to_string(patrol_.point) + " of route " + in_quotes(route_.name.view());
             world_.emit(Act::of(Refused{Text<128>::of(reason)}, id_, body_.position));

@@ -7,6 +7,7 @@
 #include "sim/city/traffic/occupancy.hpp"
 #include "sim/mechanics/lights.hpp"
 #include "sim/mechanics/neighbours.hpp"
+#include "sim/mechanics/standing_bodies.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
@@ -26,9 +27,17 @@ struct Streets {
           assignments(of.table<Assignment>()),
           tuning(of.single<CarTuning>()),
           period(std::max(of.tick_rate() / decisions_per_second, 1U)),
-          interval(of.dt() * static_cast<int32_t>(period)) {}
+          interval(of.dt() * static_cast<int32_t>(period)),
+          overhang(std::max(of.cache<StandingBodies>().largest_half_size() - usual_half_size, 0_m)) {}
 
     static constexpr uint32_t decisions_per_second = 10;
+    static constexpr Metres usual_half_size = 2.2_m;
+
+    // Bodies are found by their centres. The area need only allow for one as large as a car.
+    template <class F>
+    void for_each_reaching(const Box& area, Level level, F visit) const {
+        neighbours.for_each(Box::spanning(area.low, area.high, overhang), level, visit);
+    }
 
     EntityId driver_of(uint32_t row) const { return world.id_of(drivers.slot_of(row)); }
     bool is_in_traffic(Slot slot) const { return drivers.has(slot) && occupancy.car(drivers.row_of(slot)).in_traffic; }
@@ -49,6 +58,7 @@ struct Streets {
     CarTuning tuning;
     uint32_t period;   // the ticks from one of a driver's decisions to the next
     Seconds interval;  // the same in seconds
+    Metres overhang;
 };
 
 inline constexpr Ratio urgent_pace = 1.5_x;

@@ -30,7 +30,7 @@ auto objections(const Car& car, const Lane& from, Index<RestrictionStep> progres
                 const Streets& streets) {
     const Lane& next = streets.map.lanes[to];
     const bool is_blind = streets.closures.is_blind(to) && !car.driver.insists;
-    const bool strays = next.circuit != from.circuit && keeps_to_circuit(car, from, streets);
+    const bool strays = would_stray(car, from, next, streets);
     return std::tuple(next.outside, strays, is_blind, restriction_on(streets.map, next, progress).forbidden);
 }
 

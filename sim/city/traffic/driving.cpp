@@ -28,8 +28,9 @@ struct DriverRequest {
     bool closure = false;
     bool way_out = false;
     bool manoeuvre = false;
+    bool junction = false;  // to itself, for the pass that it has just begun
 
-    bool cannot_wait() const { return change || leave || closure || manoeuvre; }
+    bool cannot_wait() const { return change || leave || closure || manoeuvre || junction; }
     bool any() const { return cannot_wait() || lane || plan || way_out; }
 };
 
@@ -139,8 +140,10 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
         const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
         if (hazard.is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
             hazard = mind_swept_path(car, course, steering, hazard, streets);
-        if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car))
+        if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car)) {
             request.closure = consider_passing(car, course, hazard, streets) && car.speed == 0_mps;
+            request.junction = driver.junction && streets.occupancy.holder_of(driver.junction) != car.row;
+        }
         restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
         prolong_passing(car, course, streets);
         is_calm =
@@ -217,6 +220,18 @@ void carry_out_manoeuvre(World& world, Car& car, const Streets& streets) {
     set_controls(world.table<Vehicle>(), streets.vehicles.row_of(car.id.slot), controls);
 }
 
+// Before anybody asks to enter them. Of two that decided on one junction in the same tick, the second does not pass.
+void grant_junctions(World& world, const Effects<DriverRequest>& requests) {
+    const Columns<Driver> drivers = world.table<Driver>();
+    Occupancy& occupancy = world.cache<Occupancy>();
+    requests.for_each([&](const DriverRequest& request) {
+        if (!request.junction) return;
+        const Index<Junction> junction = drivers[&Driver::junction][request.row];
+        if (occupancy.holder_of(junction) == no_row) return occupancy.hold_junction(junction, request.row);
+        drivers[&Driver::pass_left][request.row] = {};
+    });
+}
+
 void apply_requests(World& world, const Streets& streets, const Effects<DriverRequest>& requests) {
     // In lanes searched. Those who find it spent ask again at their next decision.
     constexpr int64_t budget_per_car_and_second = 60;
@@ -278,6 +293,7 @@ void drive_cars(World& world) {
         }
     };
     for_chunks(world.executor(), drivers.size(), decide_chunk, drivers_per_job);
+    grant_junctions(world, requests);
     apply_requests(world, streets, requests);
 }
 

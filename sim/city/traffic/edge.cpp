@@ -10,7 +10,7 @@ namespace {
 // Whatever chose the next turn, be it a missed change of lane or a full street, it must not lead a car off for good.
 void stay_on_circuit(Car& car, uint32_t entry, const Lane& last, const Streets& streets) {
     const Map& map = streets.map;
-    if (map.lanes[car.driver.route[entry]].circuit == last.circuit || !keeps_to_circuit(car, last, streets)) return;
+    if (!would_stray(car, last, map.lanes[car.driver.route[entry]], streets)) return;
     for (const LaneLink& link : map.lane_links[last.next]) {
         if (map.lanes[link.lane].circuit == last.circuit) return divert(car, entry, link.lane, streets);
     }
@@ -25,6 +25,10 @@ bool must_stay(const World& world, EntityId car) {
 
 bool keeps_to_circuit(const Car& car, const Lane& lane, const Streets& streets) {
     return streets.guide.outside() && lane.circuit != no_circuit && must_stay(streets.world, car.id);
+}
+
+bool would_stray(const Car& car, const Lane& from, const Lane& to, const Streets& streets) {
+    return to.circuit != from.circuit && keeps_to_circuit(car, from, streets);
 }
 
 void mind_the_edge(Car& car, const Streets& streets) {

@@ -55,11 +55,12 @@ public:
         // It has rehearsed the way round, and its swept path is watched.
         if (traffic == nullptr && streets_.world.id_of(other.slot) == car_.driver.passing) return;
         if (other.shape == Shape::circle) return see_circle(other, other.position, traffic);
-        // A box is taken as a row of three circles.
+        // A box is taken as a row of circles, too close together for a car to fit between.
         const Metres half_spine = std::max(streets_.bodies[&Body::half_length][other.slot] - other.radius, 0_m);
         const Offset spine = direction_of(streets_.bodies[&Body::facing][other.slot]) * half_spine;
-        for (const Point centre : {other.position - spine, other.position, other.position + spine})
-            see_circle(other, centre, traffic);
+        const int32_t each_side = half_spine.raw / (other.radius + 0.5_m).raw + 1;
+        for (int32_t i = -each_side; i <= each_side; ++i)
+            see_circle(other, other.position + spine * i / each_side, traffic);
         if (is_astray) see_corners(other, traffic);
     }
 
@@ -247,9 +248,9 @@ Hazard worst_hazard(const Car& car, const Course& course, Metres range, EntityId
     const auto see = [&](const Neighbour& other) {
         if (other.slot != car.id.slot && (!leader || other.slot != leader.slot)) scanner.see(other);
     };
-    streets.neighbours.for_each(area, car.place.level, see);
+    streets.for_each_reaching(area, car.place.level, see);
     if (const Level later = course.level_at(range); later != car.place.level) {
-        streets.neighbours.for_each(area, later, [&](const Neighbour& other) {
+        streets.for_each_reaching(area, later, [&](const Neighbour& other) {
             const std::optional<Course::Bearing> bearing = course.bearing_of(other.position, scanner.reach());
             if (bearing && course.level_at(bearing->ahead) == later) see(other);
         });

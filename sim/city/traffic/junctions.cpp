@@ -26,7 +26,9 @@ Seconds time_to_cover(Metres way, Speed speed, Speed top, Acceleration rate) {
 
 bool has_yet_to_stop(const Car& car, const Passage& passage, const Map& map) {
     if (!passage.stop_sign || car.is_urgent()) return false;
-    return car.speed > 0_mps || distance_to_entry(car, passage.first, map) > car.chassis.half_length + 1.5_m;
+    const bool is_at_line = distance_to_entry(car, passage.first, map) <= car.chassis.half_length + 1.5_m;
+    // Behind something that stands at the line, this is as near as it can get.
+    return car.speed > 0_mps || !(is_at_line || car.driver.hold == Hold::obstacle);
 }
 
 bool is_behind_waiting_car(const Car& car, Index<Lane> lane, Metres along, const Streets& streets) {
@@ -121,7 +123,8 @@ private:
         }
         if (seen.speed < 2_mps || other.presence == Presence::cleared) return true;
         const Metres to_reach = to_turn_ + conflict_.enter - car_.chassis.half_length;
-        return to_clear / seen.speed + 0.5_s > soonest(to_reach);
+        // In a long turn, the other may have yet to slow for the bend.
+        return to_clear / std::min(seen.speed, other_turn_.speed_limit) + 0.5_s > soonest(to_reach);
     }
 
     bool gives_way_to(const Occupant& other, const SeenCar& seen) const {
@@ -189,7 +192,7 @@ JunctionDecision check_passage(const Car& car, const Passage& passage, const Str
 // A driver who has faced a full street for long enough takes any other that has room.
 void try_another_exit(Car& car, const Streets& streets) {
     const uint32_t first = car.driver.cleared;
-    const Lane& from = streets.map.lanes[first == 0 ? car.driver.lane : car.driver.route[first - 1]];
+    const Lane& from = streets.map.lanes[lane_before(car.driver, first)];
     const std::span<const LaneLink> links = streets.map.lane_links[from.next];
     Car trial = car;
     divert(trial, first, links[streets.world.random(car.id, "car.divert").below(links.size())].lane, streets);
@@ -283,8 +286,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
     Driver& driver = car.driver;
     if (driver.cleared >= route_window) return;
     const Passage passage = passage_from(car, driver.cleared, map);
-    if (!leads_to(map, passage.first == 0 ? driver.lane : driver.route[passage.first - 1], driver.route[passage.first]))
-        return;
+    if (!leads_to(map, lane_before(driver, passage.first), driver.route[passage.first])) return;
     const JunctionDecision verdict = check_passage(car, passage, streets);
     if (verdict.hold == Hold::none) {
         for (uint32_t i = passage.first; i < passage.end; ++i) {

@@ -63,6 +63,8 @@ void change_lane(Car& car, const Streets& streets, Occupancy& occupancy) {
     const Metres length = map.lanes[driver.lane].length;
     if (!beside || length - driver.along < 9_m + car.speed * 0.7_s) return take_own_turn(car, streets);
     if (driver.along < car.chassis.half_length || driver.pass_left > 0_m) return;
+    // Until it has finished the last change, it is in a lane where nobody looks for it.
+    if (!within(car.place.at, streets.guide.place_at(map, {driver.lane, driver.along}).at, 1.5_m)) return;
     const LaneSpot spot{beside, std::min(map.lanes[beside].length * (driver.along / length), world_limit)};
     if (!has_gap(car, spot, streets)) return;
     driver.lane = spot.lane;

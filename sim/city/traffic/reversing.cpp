@@ -1,4 +1,5 @@
 #include "sim/city/traffic/course.hpp"
+#include "sim/city/traffic/edge.hpp"
 #include "sim/city/traffic/junctions.hpp"
 #include "sim/city/traffic/manoeuvres.hpp"
 
@@ -112,6 +113,7 @@ bool take_sister_turn(Car& car, const Streets& streets) {
     for (const LaneLink& sister : map.lane_links[map.lanes[from].next]) {
         if (streets.closures.is_blind(sister.lane) || !is_turn(map.lanes[sister.lane])) continue;
         uint32_t cost = map.lanes[sister.lane].turn == Turn::back ? 100 : 0;
+        cost += would_stray(car, map.lanes[from], map.lanes[sister.lane], streets) ? 1000 : 0;
         streets.occupancy.for_each(map.lane_links[map.lanes[sister.lane].next][0].lane,
                                    [&](const Occupant& other, const SeenCar&) { cost += other.along < 10_m ? 1 : 0; });
         if (cost >= least) continue;

@@ -122,8 +122,9 @@ private:
             if (is_green(signal) && call.first <= passage_time) return GreenReason::extension;
             if (arrival(call.first) - green_ahead <= start) return GreenReason::call;
         }
-        // People are slow to clear the road, so their light is only green when they ask.
-        if (plans_.plans[signal].is_for_people()) return GreenReason::none;
+        // People are slow to clear the road, so their light turns green only when they ask, and rests only in its turn.
+        const bool rests_in_walk = is_green(signal) && plan_has_room(signal, start);
+        if (plans_.plans[signal].is_for_people() && !rests_in_walk) return GreenReason::none;
         const auto is_called = [this](const RivalSignal& rival) { return bool{scratch_.calls[rival.signal]}; };
         if (plan_has_room(signal, start) && std::ranges::none_of(rivals_of(signal), is_called))
             return GreenReason::plan;

@@ -28,7 +28,7 @@ public:
     template <class F>
     void for_each_near(Metres margin, F visit) const {
         const Box area = Box::around(car_.place.at, car_.length() + room() + margin);
-        streets_.neighbours.for_each(area, car_.place.level, [&](const Neighbour& other) {
+        streets_.for_each_reaching(area, car_.place.level, [&](const Neighbour& other) {
             if (other.slot != car_.id.slot) visit(other, streets_.bodies.get(other.slot));
         });
     }
@@ -115,7 +115,7 @@ bool touches_wall(const Body& box, const Map& map) {
 EntityId thing_near(const Body& box, Metres margin, Slot own, const Streets& streets) {
     EntityId found;
     const Box area = Box::around(box.position, box.half_length + margin + 4_m);
-    streets.neighbours.for_each(area, box.level, [&](const Neighbour& other) {
+    streets.for_each_reaching(area, box.level, [&](const Neighbour& other) {
         if (other.slot == own || other.is_character || streets.is_in_traffic(other.slot)) return;
         if (gap_between(box, streets.bodies.get(other.slot)) < margin) found = streets.world.id_of(other.slot);
     });

@@ -44,8 +44,7 @@ bool is_worth_joining(const Car& car, LaneSpot spot, const Streets& streets) {
         const bool is_near = abs(other.along - spot.along) < kept_for_turning + car.length();
         is_better = is_better && seen.stalled < car.driver.stalled / 2 && !(is_near && seen.speed < standing_speed);
     });
-    const Lane& own = streets.map.lanes[car.driver.lane];
-    return is_better && (streets.map.lanes[spot.lane].circuit == own.circuit || !keeps_to_circuit(car, own, streets));
+    return is_better && !would_stray(car, streets.map.lanes[car.driver.lane], streets.map.lanes[spot.lane], streets);
 }
 
 LaneSpot open_lane_beside(const Car& car, const Streets& streets) {
@@ -137,6 +136,7 @@ void seek_way_out(Car& car, const Streets& streets) {
         const bool is_no_better = can_back_out || !is_near_closure(car, streets);
         if (spot.lane && streets.closures.is_shut(map, spot) && is_no_better) spot = {};
     }
+    if (spot.lane && can_back_out && would_stray(car, map.lanes[driver.lane], map.lanes[spot.lane], streets)) spot = {};
     // Even with no way out, it gets out of a junction if it can.
     const bool is_open_behind = streets.closures.distance_ahead({driver.lane, 0_m}) > driver.along;
     if (!spot.lane && !can_back_out && !(is_in_junction && is_open_behind && driver.hold == Hold::obstacle)) {

@@ -23,7 +23,7 @@ TEST_CASE("roundabouts, dual carriageways, slip lanes and stacked roads lead fro
     check_shapes(0, 32);
 }
 
-// .ci/slow/streets runs it.
+// .ci/slow/roads runs it.
 TEST_CASE("the whole sweep of junctions leads from each arm to each other" * doctest::test_suite("slow") *
           doctest::skip()) {
     check_shapes(32, ShapeMaker::whole_sweep);

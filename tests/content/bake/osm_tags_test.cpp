@@ -154,7 +154,13 @@ TEST_CASE("a length has its unit, and one that cannot be read is ignored and cou
         CHECK_MESSAGE(!length_in_metres(value), value);
     const Layout layout = import_text(ring_road + box_xml(11, {0, 0}, {1, 1}, tags_of("building=yes,height=9 rods")));
     CHECK(layout.buildings.at(0).height == doctest::Approx(9.6));
-    CHECK(layout.skipped.at("height, width or speed limit that cannot be read") == 1);
+    CHECK(layout.skipped.at("length, speed limit, lanes or oneway that cannot be read") == 1);
+}
+
+TEST_CASE("so are lanes and oneway that cannot be read") {
+    const Layout layout =
+        import_text(ring_road + box_xml(11, {0, 0}, {1, 1}, tags_of("highway=residential,lanes=two,oneway=maybe")));
+    CHECK(layout.skipped.at("length, speed limit, lanes or oneway that cannot be read") == 2);
 }
 
 }  // namespace borough::test

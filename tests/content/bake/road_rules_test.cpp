@@ -94,6 +94,21 @@ TEST_CASE("a sign takes priority from the street that it stands on, whatever its
     CHECK(count_rows(baked(layout)->lanes, [](const Lane& lane) { return lane.stop_sign; }) == 0);
 }
 
+TEST_CASE("streets that lose lanes to each other are counted") {
+    const auto map = baked({.streets = {{.points = {{-200, 0}, {200, 0}}, .lanes_forward = 3, .lanes_backward = 0},
+                                        {.points = {{200, 6}, {-200, 6}}, .lanes_forward = 3, .lanes_backward = 0}}});
+    REQUIRE(map->skipped.size() == 1);
+    CHECK(map->skipped[0].reason.view() == "spare lanes of a street with no room for them");
+    CHECK(map->skipped[0].count == 2);
+}
+
+TEST_CASE("a sign that is far from any junction is counted") {
+    Layout layout{.streets = {{{{-200, 0}, {200, 0}}}}, .signs = {{.at = {0, 0}, .stop = true}}};
+    const auto map = baked(layout);
+    REQUIRE(map->skipped.size() == 1);
+    CHECK(map->skipped[0].reason.view() == "stop or give-way sign with no junction ahead");
+}
+
 TEST_CASE("a restriction through a street that lies within one junction takes the turn away") {
     // A staggered crossing, from the south and then 6 m east to the north.
     Layout layout{

@@ -63,6 +63,11 @@ Conversation sdk_conversation(bool spectator) {
         client.set_input({.pace = sdk::run, .buttons = button_fire | button_jump});
         if (tick == seed_ticks / 2) client.send(Bytes{1, 2, 3});
         if (tick == seed_ticks / 2) host.server.submit({"gunshot", {{"at", Point{}}}});
+        // The map has no signals, so the server sends none of these itself.
+        if (tick == seed_ticks / 2 || tick == seed_ticks - 2) {
+            const LightsMessage lights{host.world.tick(), {{0, Light::green}, {1, Light::amber}, {500, Light::red}}};
+            add_step(made.from_server, Channel::control, encode(lights));
+        }
         client.update(host.now);
         host.turn();
     }
@@ -128,6 +133,7 @@ bool read_as_client(ByteView script) {
         client.update(now);
         static_cast<void>(client.entities());
         static_cast<void>(client.latest_entities());
+        static_cast<void>(client.light(0));
     }
     return client.state() == sdk::State::playing && client.stats().snapshot_mismatches == 0;
 }

@@ -71,6 +71,31 @@ TEST_CASE("obstacles: an enemy that keeps its distance moves to regain sight") {
     }
 }
 
+TEST_CASE("obstacles: an enemy keeps its distance from a player who runs against one in plain view") {
+    for (const Trial trial : trials) {
+        INFO(trial.tick_rate, " Hz");
+        Town town("[prefab.player]\nhealth.points = 16000\n" + entity("obstacle", "o", 0, 0, box_keys(1, 8)) +
+                      entity("mage", "e", -12, 0),
+                  trial.seed, trial.tick_rate);
+        const std::string player = town.join(1, -1, 0);
+        town.hold({.player = 1, .pace = 255});
+        double nearest = 100;
+        town.run(6, [&] { nearest = std::min(nearest, town.gap("e", player)); });
+        REQUIRE(town.get<Perception>("e").sees_target);
+        CHECK(nearest > 10.5);
+    }
+}
+
+TEST_CASE("obstacles: an enemy waits in sight at a barricaded door, and comes in when it is cleared") {
+    Town town("[[wall]]\npoints = [[0, 1], [0, 10], [20, 10], [20, -10], [0, -10], [0, -1]]\n" +
+              entity("player", "p", 6, 0) + entity("obstacle", "o", -0.5, 0, box_keys(6, 1, 90)) +
+              entity("fire_elemental", "e", -2.5, 0, R"(without = ["ranged", "attack_switch"])"));
+    town.run(15);
+    CHECK(town.get<Perception>("e").sees_target);
+    town.order("despawn", {{"entity", "o"}});
+    CHECK(town.run_until(10, [&] { return town.gap("e", "p") < 2; }));
+}
+
 TEST_CASE("obstacles: place takes along a dog on the lead, and those who stand on a platform") {
     Town town(long_street + dog_and_walker(0, 4.75) + entity("platform", "deck", 0, 30, "line_patrol.speed = 0") +
               entity("player", "p", 0.5, 30) + entity("dog", "pup", 2, 30, "owner = \"p\"") +

@@ -167,8 +167,9 @@ TEST_CASE("obstacles: a walker that is held up goes round cars that wait in traf
     Town town(queue);
     town.order("stand", {{"entity", "c3"}});
     send_to(town, 0, 5, true);
-    CHECK(gets_there(town, 12));
-    CHECK(town.get<Navigator>("p").held_up);
+    CHECK(town.run_until(12, [&] { return town.get<Navigator>("p").held_up; }));
+    CHECK(gets_there(town, 12 - town.time()));
+    CHECK(!town.get<Navigator>("p").held_up);
 }
 
 TEST_CASE("obstacles: one counts only on its own level") {
@@ -194,6 +195,20 @@ TEST_CASE("obstacles: the prefab stops a car and a sprinting player, and is not 
         CHECK(town.x(player) == doctest::Approx(-0.6).epsilon(0.2));
         CHECK(town.position("o") == Point{});
     }
+}
+
+TEST_CASE("obstacles: a moving car that is made into one stays where it is") {
+    Town town(entity("car", "c", -20, 0));
+    town.order("drive", {{"entity", "c"}, {"speed", 10}});
+    town.run(2);
+    REQUIRE(town.speed("c") > 1);
+    const Point stopped = town.position("c");
+    town.order("stand", {{"entity", "c"}});
+    town.order("set", {{"entity", "c"}, {"field", "body.kind"}, {"value", "kinematic"}});
+    town.order("set", {{"entity", "c"}, {"field", "body.velocity"}, {"value", Point{}}});
+    town.run(1);
+    REQUIRE(town.refusals().empty());
+    CHECK(town.gap("c", stopped) < 0.01);
 }
 
 TEST_CASE("obstacles: a search keeps to its count however many there are, and a longer one gets through") {

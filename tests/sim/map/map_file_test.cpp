@@ -72,6 +72,10 @@ TEST_CASE("tables that break a promise are refused") {
     CHECK(refuses([](MapData& map) { map.lanes[1].points = map.lanes[0].points; }, "shared lane_points"));
     CHECK(refuses([](MapData& map) { map.lanes[0].length += 1_m; }, "not as long"));
     CHECK(refuses([](MapData& map) { map.lane_links.back().lane = Index<Lane>::at(map.lanes.size() - 1); }, "trap"));
+    CHECK(refuses([](MapData& map) { map.lanes[0].outside = true; }, "an entrance is a turn"));
+    CHECK(refuses([](MapData& map) { map.lanes[0].outside = map.lanes[1].outside = true; }, "one outside"));
+    CHECK(refuses([](MapData& map) { map.lanes[0].restrictions.count = 1; }, "lanes.restrictions"));
+    CHECK(refuses([](MapData& map) { map.omissions.push_back({.points = {0, 2}}); }, "omissions.points"));
     CHECK(refuses([](MapData& map) { map.conflicts[0].other = {0}; }, "conflict"));
     CHECK(refuses([](MapData& map) { map.signals[0].green = 500_s; }, "outlasts"));
     CHECK(refuses([](MapData& map) { map.walkways[0].back = {0}; }, "no way back"));

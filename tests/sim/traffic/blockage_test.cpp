@@ -33,6 +33,36 @@ TEST_CASE("a car stops for whoever stands in its lane, and goes on when they lea
     }
 }
 
+TEST_CASE("a car never touches a long barrier, wherever its middle is") {
+    const auto map = baked(one_street(2, 0));
+    for (const Metres half_length : {3.7_m, 4_m, 6_m, 10_m}) {
+        for (const double share : {0.0, 0.5, -0.5, 0.9}) {
+            CAPTURE(real(half_length));
+            CAPTURE(share);
+            Town town(map, {.tick_rate = 10});
+            const EntityId barrier = town.spawn("obstacle", {0, real(half_length) * share - lane_middle}, 90_deg,
+                                                {{"body.half_length", half_length}, {"body.radius", 0.25_m}});
+            const EntityId car = town.spawn("car", {-150, -lane_middle});
+            town.run(40, [&] { REQUIRE(!town.touches(car, barrier)); });
+        }
+    }
+}
+
+TEST_CASE("a car passes a parked bus or lorry") {
+    const auto map = baked(one_street());
+    for (const Metres half_length : {5_m, 6_m, 10_m}) {
+        CAPTURE(real(half_length));
+        Town town(map, {.tick_rate = 10});
+        const EntityId bus =
+            town.spawn("car", {0, -lane_middle}, {}, {{"driver.parked", true}, {"body.half_length", half_length}});
+        const EntityId car = town.spawn("car", {-150, -lane_middle});
+        CHECK(town.run_until(60, [&] {
+            REQUIRE(!town.touches(car, bus));
+            return town.at(car).x > 30;
+        }));
+    }
+}
+
 TEST_CASE("a car of the crowd nudges somebody who never leaves, too slowly to hurt") {
     Town town(baked(walled_street()), {.commands = {tune("population.cars", 1)}});
     const EntityId car = town.cars()[0];

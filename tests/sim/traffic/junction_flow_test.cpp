@@ -38,7 +38,7 @@ TEST_CASE("traffic flows through roundabouts, dual carriageways, slip lanes and 
     for (uint32_t seed = 0; seed < 12; ++seed) check_flow(seed);
 }
 
-// .ci/slow/streets runs it.
+// .ci/slow/roads runs it.
 TEST_CASE("traffic flows through the whole sweep of junctions" * doctest::test_suite("slow") * doctest::skip()) {
     for (uint32_t seed = 12; seed < ShapeMaker::whole_sweep; ++seed) check_flow(seed);
 }

@@ -55,7 +55,10 @@ bake::Layout roundabout_with_wall(double radius) {
 std::vector<Site> sites() {
     bake::Layout signalled = in_square(crossroads(80));
     signalled.signals.push_back({});
+    bake::Layout stop_sign = walled(street_across(1, 0), 5);
+    stop_sign.signs.push_back({.at = {70, 0}, .stop = true});
     return {{"junction", in_square(crossroads(80)), {}, {9, 9}},
+            {"stop sign", stop_sign, {68, 0}, {5, 1}},
             {"signalled junction", signalled, {}, {12, 12}},
             {"roundabout", roundabout_with_wall(20), {12, -12}, {14, 14}},
             {"one-way lane between walls", walled(street_across(1, 0), 2.1), {}, {65, 1}},

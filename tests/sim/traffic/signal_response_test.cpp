@@ -155,8 +155,9 @@ TEST_CASE("a crossing's signal stops cars only when somebody waits at it") {
 
 // Over ten minutes, less the first half minute.
 std::pair<double, double> car_speed_and_kerb_share(const std::shared_ptr<const Map>& map, int cars, int people,
-                                                   bool actuated) {
+                                                   bool actuated, uint32_t seed) {
     Setup setup = signal_setup(actuated);
+    setup.seed = seed;
     setup.commands.push_back(tune("population.cars", cars));
     setup.commands.push_back(tune("population.pedestrians", people));
     Town town(map, setup);
@@ -179,8 +180,18 @@ std::pair<double, double> car_speed_and_kerb_share(const std::shared_ptr<const M
 }
 
 void check_actuated_is_quicker(const std::shared_ptr<const Map>& map, int cars, int people) {
-    const auto [fixed_speed, fixed_share] = car_speed_and_kerb_share(map, cars, people, false);
-    const auto [speed, share] = car_speed_and_kerb_share(map, cars, people, true);
+    // One seed differs from the next by as much as the gain.
+    constexpr uint32_t seeds = 5;
+    const auto mean_of_runs = [&](bool actuated) {
+        std::pair<double, double> mean;
+        for (uint32_t seed = 1; seed <= seeds; ++seed) {
+            const auto [speed, share] = car_speed_and_kerb_share(map, cars, people, actuated, seed);
+            mean = {mean.first + speed / seeds, mean.second + share / seeds};
+        }
+        return mean;
+    };
+    const auto [fixed_speed, fixed_share] = mean_of_runs(false);
+    const auto [speed, share] = mean_of_runs(true);
     MESSAGE("cars: ", fixed_speed, " m/s fixed, ", speed, " actuated; at kerbs: ", fixed_share, " and ", share);
     CHECK(speed > fixed_speed);
     CHECK(share < fixed_share);

@@ -70,6 +70,16 @@ TEST_CASE("a restriction through several junctions binds only the cars that come
     }
 }
 
+TEST_CASE("a restriction holds when another street meets the middle of the street that it leads through") {
+    bake::Layout layout = staggered_streets(1, std::nullopt);
+    layout.streets[1].points.push_back({140, 0});
+    layout.streets.erase(layout.streets.begin() + 2);
+    layout.turn_rules = {{.from = 3, .to = 4, .via = {0, 0}, .through = {1}}};
+    Passages banned = passages_in(layout);
+    CHECK(banned.count(Quarter::south, Quarter::north) == 0);
+    CHECK(banned.count(Quarter::side, Quarter::north) > 3);
+}
+
 TEST_CASE("a car with a task goes the long way round a restriction") {
     Town town(baked(staggered_streets(1, false)), {.tick_rate = 10});
     const EntityId taxi = town.spawn("car", {lane_middle, -60}, 90_deg);

@@ -52,6 +52,9 @@ TEST_CASE_FIXTURE(Workshop, "bad usage is status 2, with the cause and the neare
 TEST_CASE_FIXTURE(Workshop, "check gives file, line, cause and status") {
     CHECK(run("borough check a.toml --json") == 0);
     CHECK(out == "{\"valid\": true, \"mistakes\": []}\n");
+    folder.write("empty.toml", "");
+    CHECK(run("borough check empty.toml --json") == 0);
+    CHECK(has(out, R"("warnings": [{"file": "empty.toml")"));
     folder.write("b.toml", "map = 'open'\n[population]\ncar = 1\n");
     CHECK(run("borough check b.toml --json") == 2);
     CHECK(has(err, R"(b.toml:3:1: unknown population key "car"; the nearest is "cars")"));
