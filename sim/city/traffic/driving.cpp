@@ -84,6 +84,14 @@ Hazard mind_swept_path(const Car& car, const Course& course, Ratio steering, Haz
     return {-car.chassis.brakes, run.hold, run.by.slot, run.room, {car.length(), 0_m, course.direction_now()}};
 }
 
+// Close beside something, a tight turn swings the tail into it. Then the way back to the lane begins straighter.
+Ratio ease_steering(const Car& car, Ratio steering, const Streets& streets) {
+    for (const Ratio eased : {steering, steering / 2, 0_x}) {
+        if (!free_run_ahead(car, eased, 0.8_m, streets).by) return eased;
+    }
+    return steering;
+}
+
 void note_wedging(Car& car, Acceleration allowed, const Streets& streets) {
     const Hold hold = car.driver.hold;
     const bool pushes = allowed >= 0.5_mps2 && car.chassis.top_speed > 0.2_mps && car.chassis.engine >= 0.5_mps2;
@@ -137,6 +145,8 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
         Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
         steering = course.steering(car);
         is_calm = is_calm && !hazard.is_among_things;
+        if (hazard.is_among_things && !driver.passing && car.speed < 1_mps)
+            steering = ease_steering(car, steering, streets);
         const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
         if (hazard.is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
             hazard = mind_swept_path(car, course, steering, hazard, streets);

@@ -15,6 +15,18 @@ Index<Lane> lane_toward_route(const Driver& driver, const Map& map) {
     return {};
 }
 
+// One that comes the other way, and has taken this lane to get round something.
+bool meets_passing_car(const Place& place, Metres run, const Streets& streets) {
+    const Direction ahead = direction_of(place.facing);
+    const Box area = Box::spanning(place.at, place.at + ahead * run, 4_m);
+    bool found = false;
+    streets.neighbours.for_each_vehicle(area, place.level, [&](const Neighbour& other) {
+        if (!streets.is_in_traffic(other.slot) || dot(ahead, other.velocity) >= 0_mps) return;
+        found = found || streets.occupancy.car(streets.drivers.row_of(other.slot)).pass_left > 0_m;
+    });
+    return found;
+}
+
 bool has_gap(const Car& car, LaneSpot spot, const Streets& streets) {
     bool free = true;
     streets.occupancy.for_each(spot.lane, [&](const Occupant& other, const SeenCar& seen) {
@@ -36,7 +48,7 @@ bool has_gap(const Car& car, LaneSpot spot, const Streets& streets) {
             if (other.slot == car.id.slot || streets.is_in_traffic(other.slot)) return;
             free = free && abs(cross(ahead, other.position - place.at)) > car.chassis.half_width + other.radius;
         });
-    return free;
+    return free && !meets_passing_car(place, run * 2, streets);
 }
 
 // Prefers the turn that leads to the street which the route wanted.

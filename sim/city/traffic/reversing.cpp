@@ -73,11 +73,11 @@ Ratio steering_back(const Car& car, const Streets& streets) {
 }
 
 // Beside something, the way back to the lane may begin straight, or even away from it. A car or a person who is
-// squarely behind is waited for.
+// squarely behind is waited for, but a car not for long.
 void steer_clear(const Car& car, Arc& arc, FreeRun& run, const Streets& streets) {
-    const bool is_fixed = run.hold == Hold::obstacle;
+    const bool is_fixed = run.hold == Hold::obstacle || (run.hold == Hold::car && car.driver.wedged > 3_s);
     for (const Ratio steering : {0_x, 0.5_x, -0.5_x, 1_x, -1_x}) {
-        const FreeRun other = free_run_among_walls(car, {Gear::reverse, steering}, streets);
+        const FreeRun other = free_run(car, {Gear::reverse, steering}, streets);
         if (other.room > run.room && (is_fixed || other.hold == Hold::none)) {
             arc.steering = steering;
             run = other;
@@ -217,9 +217,7 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
     }
 
     Arc arc{Gear::reverse, steering_back(car, streets)};
-    // It may graze a wall, unless that could push it into something.
-    const EntityId thing = thing_near(streets.bodies.get(car.id.slot), 0.6_m, car.id.slot, streets);
-    FreeRun run = thing ? free_run_among_walls(car, arc, streets) : free_run(car, arc, streets);
+    FreeRun run = free_run(car, arc, streets);
     ask_to_make_way(world, car, run, streets);
     if (run.room < 1_m) steer_clear(car, arc, run, streets);
     // The car behind may need room to turn.
@@ -228,8 +226,8 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
     if (!is_in_backing_queue(car, streets))
         count_wedged(car, driver.hold == Hold::obstacle || driver.hold == Hold::none, streets);
     const bool has_no_way_back = driver.manoeuvre == Manoeuvre::backing_out && driver.hold == Hold::obstacle;
-    if (has_no_way_back && driver.wedged >= wedged_limit)
-        add_closure(world, {driver.lane, driver.along - car.chassis.half_length}, run.by ? run.by : thing);
+    if (has_no_way_back && run.by && driver.wedged >= wedged_limit)
+        add_closure(world, {driver.lane, driver.along - car.chassis.half_length}, run.by);
     return controls;
 }
 

@@ -66,16 +66,32 @@ public:
 
     void mind_walls() {
         for (uint32_t step = 1; step <= free_; ++step) {
-            if (!touches_wall(boxes_[step], streets_.map)) continue;
-            free_ = step - 1;
-            run_.hold = Hold::obstacle;
-            run_.by = {};
+            if (touches_wall(boxes_[step], streets_.map)) stop_at_wall(step);
+        }
+    }
+
+    // Moves the boxes to where the walls would deflect the car.
+    void graze_walls(Arc arc) {
+        const Speed speed = 1_mps * static_cast<int32_t>(arc.gear);
+        Motion motion = motion_of(streets_.bodies, car_.id.slot);
+        for (uint32_t step = 1; step <= free_; ++step) {
+            motion.velocity = direction_of(motion.facing) * speed;
+            motion = move_vehicle(motion, {0.001_x, 0_x, arc.steering}, car_.chassis, streets_.map, sweep_step / 1_mps);
+            boxes_[step].position = motion.position;
+            boxes_[step].facing = motion.facing;
+            if (within(motion.position, boxes_[step - 1].position, sweep_step / 4)) stop_at_wall(step);
         }
     }
 
     FreeRun result() const { return {room(), run_.hold, run_.by, run_.passes_people}; }
 
 private:
+    void stop_at_wall(uint32_t step) {
+        free_ = step - 1;
+        run_.hold = Hold::obstacle;
+        run_.by = {};
+    }
+
     Metres room() const { return sweep_step * static_cast<int32_t>(free_); }
 
     const Car& car_;
@@ -109,7 +125,11 @@ Metres gap_between(const Body& box, const Body& other) {
 // Walls meet a car as the capsule that fits in its box.
 bool touches_wall(const Body& box, const Map& map) {
     const Offset spine = direction_of(box.facing) * std::max(box.half_length - box.radius, 0_m);
-    return !way_is_clear(map, box.position - spine, box.position + spine, box.level, box.radius - 0.02_m);
+    const Point tail = box.position - spine;
+    const Point nose = box.position + spine;
+    const Metres radius = box.radius - 0.02_m;
+    // A way counts as clear however close to a wall it starts.
+    return !way_is_clear(map, tail, nose, box.level, radius) || !way_is_clear(map, nose, tail, box.level, radius);
 }
 
 EntityId thing_near(const Body& box, Metres margin, Slot own, const Streets& streets) {
@@ -132,6 +152,7 @@ void roll(Body& box, const Chassis& chassis, Ratio steering, Metres run) {
 
 FreeRun free_run(const Car& car, Arc arc, const Streets& streets) {
     Sweep sweep(car, arc, longest_free_run, streets);
+    sweep.graze_walls(arc);
     sweep.mind_bodies();
     return sweep.result();
 }

@@ -24,8 +24,9 @@ struct FreeRun {
 inline constexpr Metres longest_free_run = 2.4_m;
 
 // Up to where a body is or is about to be. A move that takes it no closer to something is always free.
+// It may graze a wall, and be deflected.
 FreeRun free_run(const Car& car, Arc arc, const Streets& streets);
-// The same, with walls too.
+// The same, but it touches no wall.
 FreeRun free_run_among_walls(const Car& car, Arc arc, const Streets& streets);
 // For a car that is driving on, and minds people by other rules.
 FreeRun free_run_ahead(const Car& car, Ratio steering, Metres furthest, const Streets& streets);
