@@ -132,12 +132,20 @@ void end_short_road(RoadPlan& plan, Arm dead_end) {
     road.closed |= !road.holds_a_car(road.ends[0].stop, road.ends[1].stop);
 }
 
+// With room for one car between two lights of one junction, it would pass a single car in each cycle.
+bool is_signalled_pocket(const RoadPlan& plan, const Road& road) {
+    const uint32_t junction = road.ends[0].junction;
+    return junction == road.ends[1].junction && plan.junctions[junction].signalled &&
+           road.lane_room() < 2 * shortest_lane;
+}
+
 // Returns whether any road was too short and joined its junctions.
 bool absorb_short_roads(RoadPlan& plan, Groups& groups) {
     bool absorbed = false;
     for (uint32_t i = 0; i < plan.roads.size(); ++i) {
         Road& road = plan.roads[i];
-        if (road.inner || road.holds_a_car(road.ends[0].stop, road.ends[1].stop)) continue;
+        if (road.inner) continue;
+        if (road.holds_a_car(road.ends[0].stop, road.ends[1].stop) && !is_signalled_pocket(plan, road)) continue;
         if (plan.is_dead_end({i, 0}) || plan.is_dead_end({i, 1})) {
             end_short_road(plan, {i, plan.is_dead_end({i, 0}) ? 0U : 1U});
             continue;
