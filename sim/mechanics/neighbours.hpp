@@ -64,9 +64,16 @@ public:
     // As for_each(), for driven bodies alone. They have a coarser grid, so a wide area costs little.
     template <class F>
     void for_each_vehicle(const Box& area, Level level, F visit) const {
+        for_each_vehicle(area, [&](const Neighbour& vehicle) {
+            if (vehicle.level == level) visit(vehicle);
+        });
+    }
+
+    // The same on every level.
+    template <class F>
+    void for_each_vehicle(const Box& area, F visit) const {
         search(vehicle_grid_, {coarse(area.low), coarse(area.high)}, [&](uint32_t entry) {
-            const Neighbour& vehicle = vehicles_[entry];
-            if (vehicle.level == level && area.contains(vehicle.position)) visit(vehicle);
+            if (area.contains(vehicles_[entry].position)) visit(vehicles_[entry]);
         });
     }
 

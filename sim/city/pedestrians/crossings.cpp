@@ -3,6 +3,7 @@
 #include "sim/city/pedestrians/walker.hpp"
 #include "sim/city/traffic/driver.hpp"
 #include "sim/mechanics/lights.hpp"
+#include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 namespace {
@@ -26,6 +27,13 @@ bool could_not_stop(const Neighbour& car, const Crossing& crossing, Acceleration
     const bool coming_here =
         ahead > -clear_of_it && abs(cross(heading, nearest - car.position)) < car_reach + abs(ahead) / 2;
     return coming_here && ahead - clear_of_it < speed * driver_reaction + speed * speed / (braking * 2);
+}
+
+// A bridge or a tunnel may begin just before the crossing.
+bool will_be_on_its_level(const Map& map, const Neighbour& car, const Crossing& crossing) {
+    if (car.level == crossing.level) return true;
+    const Point nearest = nearest_on_segment(car.position, crossing.from, crossing.to);
+    return level_after(map, car.position, nearest, car.level) == crossing.level;
 }
 
 // Whether those who are crossing have held it up for long enough that it is its turn.
@@ -53,8 +61,10 @@ bool may_cross(const World& world, const Neighbours& neighbours, const Crossing&
     const Acceleration braking = is_patient ? 1.8_mps2 : 3.5_mps2;
     bool clear = true;
     const Box view = Box::spanning(crossing.from, crossing.to, signalled ? turning_traffic_view : traffic_view);
-    neighbours.for_each_vehicle(view, crossing.level, [&](const Neighbour& car) {
-        clear = clear && !could_not_stop(car, crossing, braking) && !(is_patient && has_its_turn(world, car, crossing));
+    neighbours.for_each_vehicle(view, [&](const Neighbour& car) {
+        const bool goes_first =
+            could_not_stop(car, crossing, braking) || (is_patient && has_its_turn(world, car, crossing));
+        clear = clear && !(goes_first && will_be_on_its_level(world.map(), car, crossing));
     });
     return clear;
 }

@@ -164,8 +164,10 @@ bool is_tired_of_queuing(const Car& car, const Streets& streets) {
 void leave_queue(Car& car, const Streets& streets) {
     const Lane& lane = streets.map.lanes[car.driver.lane];
     if (is_turn(lane) || (car.assignment && car.assignment->lane == car.driver.lane)) return;
+    // Nearer to the line, it would stand across both lanes.
+    const bool has_room = lane.length - car.driver.along > car.length() * 2;
     for (const Index<Lane> beside : {lane.left, lane.right}) {
-        if (!beside) continue;
+        if (!beside || !has_room) continue;
         const LaneSpot spot = spot_beside(car.driver, beside, streets.map);
         if (is_worth_joining(car, spot, streets)) return begin_turning(car, spot, streets);
     }

@@ -1,5 +1,6 @@
 // Cars and people together.
 
+#include "sim/city/pedestrians/crossings.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "tests/sim/traffic/day_watch.hpp"
@@ -93,6 +94,23 @@ TEST_CASE("a turning car touches nobody who stands at the edge of its path, on e
             town.run(8, [&] { REQUIRE((town.speed(car) < 0.5 || !town.touches(car, person))); });
             CHECK(town.hits == 0);
         }
+    }
+}
+
+TEST_CASE("people on a bridge wait for a car that has yet to reach it, and not for one that passes beneath") {
+    const auto map = baked({.streets = {{.points = {{-300, 0}, {-20, 0}}},
+                                        {.points = {{-20, 0}, {300, 0}}, .level = 1},
+                                        {.points = {{15, -300}, {15, 300}}}},
+                            .crossings = {{{0, 0}, 1}}});
+    const auto crossing = std::ranges::find(map->crossings, Level{1}, &Crossing::level);
+    REQUIRE(crossing != map->crossings.end());
+    for (const bool is_beneath : {false, true}) {
+        Town town(map);
+        const EntityId car =
+            is_beneath ? town.spawn("car", {15 + lane_middle, -200}, 90_deg) : town.spawn("car", {-200, -lane_middle});
+        REQUIRE(town.run_until(30, [&] { return length(town.at(car)) < 38; }));
+        REQUIRE(town.world.get<Body>(car).level == 0);
+        CHECK(may_cross(town.world, neighbours_of(town.world), *crossing, 0) == is_beneath);
     }
 }
 
