@@ -177,6 +177,8 @@ TickInputs PinnedRun::inputs(Tick tick) const {
     return made;
 }
 
-std::vector<PinnedRun> pinned_runs(const Registry& registry) { return {town(registry), yard(), village(), rush_hour(), crush()}; }
+std::vector<PinnedRun> pinned_runs(const Registry& registry) {
+    return {town(registry), yard(), village(), rush_hour(), crush()};
+}
 
 }  // namespace borough::test
