@@ -61,6 +61,7 @@ void describe_omissions(const bake::MapSummary& summary, Context& context, bool 
     JsonObject reasons;
     for (const auto& [reason, total] : summary.omissions) {
         std::vector<Json> stretches;
+        stretches.reserve(total.stretches.size());
         for (const Omission* each : total.stretches)
             stretches.emplace_back(
                 JsonObject().set("way", way_of(each)).set("metres", std::lround(bake::to_double(each->length))));

@@ -83,6 +83,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     if (options.describes_world())
         given = {loaded.setup, loaded.map->hash(), options.scenario.empty() && options.map.empty()};
     std::vector<JsonObject> warnings;
+    warnings.reserve(loaded.warnings.size());
     for (const scenario::Diagnostic& warning : loaded.warnings) warnings.push_back(entry_for(warning));
     return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
             loaded.net,

@@ -125,6 +125,7 @@ void widen_for_restrictions(const ForbiddenPaths& forbidden, const std::vector<M
 void assign_lanes(const RoadPlan& plan, const ForbiddenPaths& forbidden, const std::vector<Movement>& ways,
                   std::vector<TurnPlan>& turns) {
     std::vector<double> angles;
+    angles.reserve(ways.size());
     for (const Movement& way : ways) angles.push_back(way.angle);
     const Arm from = ways[0].from;
     std::vector<LaneRange> ranges = lanes_for_ways(plan, from, angles);
