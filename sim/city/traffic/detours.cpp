@@ -71,10 +71,10 @@ bool is_free_of_traffic(const Car& car, const Hazard& hazard, const Course& cour
     const Seconds needed = car.driver.blocked > streets.tuning.patience ? 4_s : 3_s + sqrt(end / 1_mps2);
     bool free = true;
     const Metres reach = abs(detour.side) + 8_m;
-    const Box behind = Box::spanning(origin - ahead * 60_m, origin, reach);
+    const Box rear_area = Box::spanning(origin - ahead * 60_m, origin, reach);
     const Box onward_area = course.box_up_to(furthest_seen, reach);
-    const Box area{{std::min(behind.low.x, onward_area.low.x), std::min(behind.low.y, onward_area.low.y)},
-                   {std::max(behind.high.x, onward_area.high.x), std::max(behind.high.y, onward_area.high.y)}};
+    const Box area{{std::min(rear_area.low.x, onward_area.low.x), std::min(rear_area.low.y, onward_area.low.y)},
+                   {std::max(rear_area.high.x, onward_area.high.x), std::max(rear_area.high.y, onward_area.high.y)}};
     streets.neighbours.for_each(area, car.place.level, [&](const Neighbour& other) {
         if (other.slot == car.id.slot || other.slot == hazard.slot) return;
         // Behind the car and beyond the course, the street is taken to be straight.
