@@ -47,6 +47,8 @@ std::optional<Result<std::unique_ptr<LeaderLease>>> LeaderClaim::poll() {
     const std::optional<Result<bool>> won = take_if_ready(claiming_);
     if (!won) return std::nullopt;
     if (!*won) return won->error();
+    // After a hang, another node may have led since.
+    if (**won && !lease_->holds()) return Error{"its lease ran out before it heard that it had won"};
     return **won ? begin_term() : nullptr;
 }
 

@@ -188,6 +188,11 @@ std::pair<uint64_t, uint64_t> chosen_seeds() {
     return {std::stoull(range), std::stoull(range.substr(range.find('-') + 1))};
 }
 
+TEST_CASE("a node that hangs between its claim and the answer does not begin a term that is over") {
+    set_log_level(LogLevel::off);
+    for (const uint64_t seed : {2422U, 6457U, 6968U}) CHECK_NOTHROW(ClusterRun(seed).run());
+}
+
 TEST_CASE("under any faults there is one leader and one history, and nothing that was acknowledged is lost") {
     const auto [first, last] = chosen_seeds();
     set_log_level(first == last ? LogLevel::info : LogLevel::off);
