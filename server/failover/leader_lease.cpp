@@ -1,5 +1,7 @@
 #include "server/failover/leader_lease.hpp"
 
+#include <algorithm>
+
 #include "protocol/io/log.hpp"
 
 namespace borough {
