@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "sim/core/text.hpp"
+
 namespace borough {
 namespace {
 

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "content/scenario/json_commands.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"

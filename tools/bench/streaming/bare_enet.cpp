@@ -1,6 +1,8 @@
 #include "tools/bench/streaming/bare_enet.hpp"
 
 #include "protocol/transport/address.hpp"
+#include "protocol/transport/transport.hpp"
+#include "sim/state/schema.hpp"
 #include "tools/bench/measuring.hpp"
 
 namespace borough::bench {

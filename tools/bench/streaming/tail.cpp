@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "protocol/io/log.hpp"
 #include "protocol/recording/recorder.hpp"
 #include "protocol/transport/udp.hpp"
 #include "server/replication/replica.hpp"

@@ -1,6 +1,7 @@
 #include "tools/bench/streaming/walkers.hpp"
 
 #include "protocol/secure/secure_client.hpp"
+#include "sim/core/random.hpp"
 
 namespace borough::bench {
 
