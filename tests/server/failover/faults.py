@@ -1,6 +1,6 @@
 """Puts each fault into a copy of one source file, and requires the simulation to catch it for the right reason.
 
-The copy is compiled alone and linked ahead of its library, so neither the checkout nor the build is changed.
+The copy is compiled with the rest of its unit and linked ahead of its library, so neither the checkout nor the build is changed.
 """
 import json
 import os
@@ -60,7 +60,10 @@ def build_with(build, scratch, name, right, wrong):
     entry = next(entry for entry in json.loads((build / "compile_commands.json").read_text()) if holds_it(entry))
     words = shlex.split(entry["command"])
     flags = words[:words.index("-o")]
-    subprocess.run([*flags, "-w", "-O0", "-c", scratch / "changed.cpp", "-o", scratch / "changed.o"], check=True)
+    # Its neighbours in a unity build were optimised for the right code, so they are compiled again too.
+    unit = f'#include "{ROOT / name}"' if entry["file"].endswith(name) else Path(entry["file"]).read_text()
+    (scratch / "unit.cpp").write_text(unit.replace(str(ROOT / name), str(scratch / "changed.cpp")))
+    subprocess.run([*flags, "-w", "-O0", "-c", scratch / "unit.cpp", "-o", scratch / "changed.o"], check=True)
 
     link = output_of("ninja", "-C", build, "-t", "commands", "test_failover").splitlines()[-1]
     words = [word for word in shlex.split(link) if word not in (":", "&&")]
