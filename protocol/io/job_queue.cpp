@@ -33,7 +33,7 @@ struct JobQueue::State {
     std::condition_variable changed;
     std::deque<Job> jobs;  // the first stays here while it runs
     RecurringJob recurring;
-    Clock::time_point recurs_at = Clock::time_point::max();
+    Clock::time_point recurs_at;
     bool stopping = false;
     std::thread thread;
 
@@ -48,12 +48,10 @@ struct JobQueue::State {
     }
 
     void run_recurring(std::unique_lock<std::mutex>& lock) {
-        recurs_at = Clock::time_point::max();
         lock.unlock();
         const std::chrono::milliseconds rest = recurring();
         lock.lock();
-        // It may have been woken meanwhile.
-        recurs_at = std::min(recurs_at, Clock::now() + rest);
+        recurs_at = Clock::now() + rest;
     }
 
     void work(RunBy run_by) {
@@ -65,7 +63,7 @@ struct JobQueue::State {
             } else if (!recurring) {
                 changed.wait(lock);
             } else if (Clock::now() < recurs_at) {
-                changed.wait_until(lock, Clock::time_point(recurs_at));
+                changed.wait_until(lock, recurs_at);
             } else {
                 run_recurring(lock);
             }
@@ -79,7 +77,6 @@ JobQueue::JobQueue(RunBy run_by) : state_(std::make_unique<State>()) {
 
 JobQueue::JobQueue(RecurringJob recurring) : state_(std::make_unique<State>()) {
     state_->recurring = std::move(recurring);
-    state_->recurs_at = {};
     state_->thread = std::thread(&State::work, state_.get(), RunBy::normal_thread);
 }
 
@@ -107,12 +104,6 @@ void JobQueue::run_waiting() {
         state_->run_first(lock);
         if (State::Clock::now() >= end) return;
     }
-}
-
-void JobQueue::wake() {
-    const std::scoped_lock lock(state_->mutex);
-    state_->recurs_at = {};
-    state_->changed.notify_all();
 }
 
 void JobQueue::stop() {

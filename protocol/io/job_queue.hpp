@@ -34,8 +34,6 @@ public:
     void wait(size_t unfinished = 0);
     // Those that were posted before this call. After 2 ms it starts no more, as the owner has its own work.
     void run_waiting();
-    // Cuts the recurring job's present or next rest short.
-    void wake();
     // Its thread finishes all that was posted, and ends.
     void stop();
 

@@ -1,8 +1,8 @@
 #include "protocol/io/output_file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
-#include <fcntl.h>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -42,12 +42,8 @@ void OutputFile::write(std::string_view text) {
     if (!text.empty() && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail();
 }
 
-void OutputFile::flush() {
-    if (file_ != nullptr && std::fflush(file_) != 0) fail();
-}
-
 void OutputFile::close() {
-    flush();
+    if (file_ != nullptr && std::fflush(file_) != 0) fail();
     std::FILE* closing = std::exchange(file_, nullptr);
     if (closing != nullptr && closing != stdout && std::fclose(closing) != 0) fail();
 }

@@ -21,8 +21,6 @@ public:
     OutputFile& operator=(const OutputFile&) = delete;
 
     void write(std::string_view text);
-    void write(ByteView bytes) { write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}); }
-    void flush();
     // Call it: a full disk may show only now, and the destructor cannot report that.
     void close();
 

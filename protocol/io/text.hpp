@@ -2,7 +2,9 @@
 
 // Files as people save them: UTF-8, UTF-16 or UTF-32, with any line endings and with or without a byte-order mark.
 
+#include <charconv>
 #include <string>
+#include <vector>
 
 #include "sim/core/result.hpp"
 
@@ -33,5 +35,15 @@ Result<std::string> read_text(const std::string& path, size_t most_bytes, std::s
 std::optional<char> first_character(std::string_view start);
 
 std::string_view trimmed(std::string_view text);
+// Empty parts too, so there is always one more than there are separators.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
+
+// Nothing unless all of the text is one number that T can hold.
+template <class T>
+std::optional<T> to_number(std::string_view text) {
+    T number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 }  // namespace borough

@@ -18,9 +18,10 @@ inline constexpr size_t blob_window_bytes = size_t{128} << 10;
 // One for each peer. Blobs go out in the order of adding, and their bytes are shared, not copied.
 class BlobSender {
 public:
-    void add(std::string kind, std::shared_ptr<const Bytes> bytes) {
-        queue_.push_back({std::move(kind), std::move(bytes)});
+    void add(std::string_view kind, std::shared_ptr<const Bytes> bytes) {
+        queue_.push_back({std::string(kind), std::move(bytes)});
     }
+    void add(std::string_view kind, Bytes bytes) { add(kind, std::make_shared<const Bytes>(std::move(bytes))); }
     // Call it often: it sends what the window has room for.
     void pump(Transport& transport, PeerId peer);
     bool idle() const { return queue_.empty(); }

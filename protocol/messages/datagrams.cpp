@@ -38,12 +38,6 @@ ByteView SnapshotEnvelope::wrap(const SnapshotDatagram& snapshot) {
     return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
-Bytes encode(const SnapshotDatagram& snapshot) {
-    SnapshotEnvelope envelope;
-    const ByteView bytes = envelope.wrap(snapshot);
-    return {bytes.begin(), bytes.end()};
-}
-
 std::optional<InputsDatagram> read_inputs(ByteView bytes) {
     const auto* inputs = verified_root<wire::Inputs>(bytes);
     if (inputs == nullptr) return std::nullopt;

@@ -91,7 +91,6 @@ private:
 
 // Any bytes are safe to pass, and a snapshot's bits point into them.
 Bytes encode(const InputsDatagram& inputs);
-Bytes encode(const SnapshotDatagram& snapshot);
 std::optional<InputsDatagram> read_inputs(ByteView bytes);
 std::optional<SnapshotDatagram> read_snapshot(ByteView bytes);
 

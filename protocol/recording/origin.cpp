@@ -3,7 +3,6 @@
 #include <sys/utsname.h>
 
 #include <chrono>
-#include <cstdio>
 #include <ctime>
 #include <fstream>
 

@@ -55,9 +55,9 @@ Replayed<Recording> Recording::indexed(Recording recording) {
         !std::equal(recording_signature.begin(), recording_signature.end(), prefix.begin())) {
         return Fault{.message = recording.size_ == 0 ? "the file is empty" : "this is not a Borough recording"};
     }
-    recording.format_ = static_cast<uint32_t>(Unpacker(ByteView(prefix).last(4)).fixed(4));
-    if (recording.format_ != recording_format) {
-        return Fault{.message = "the recording is in format " + std::to_string(recording.format_) +
+    const uint64_t format = Unpacker(ByteView(prefix).last(4)).fixed(4);
+    if (format != recording_format) {
+        return Fault{.message = "the recording is in format " + std::to_string(format) +
                                 ", and this build reads format " + std::to_string(recording_format)};
     }
     recording.scan();
@@ -219,6 +219,15 @@ Replayed<std::span<const TickRecord>> Recording::ticks_from(Tick tick) {
         held_from_ = block.header.tick;
     }
     return std::span<const TickRecord>(held_).subspan(tick - held_from_);
+}
+
+Replayed<void> Recording::for_each_tick(Tick from, Tick to, FunctionRef<void(Tick, const TickInputs&)> visit) {
+    for (uint64_t tick = from; tick <= to; ++tick) {
+        const auto ticks = ticks_from(static_cast<Tick>(tick));
+        if (!ticks) return ticks.error();
+        visit(static_cast<Tick>(tick), ticks->front().inputs);
+    }
+    return {};
 }
 
 Replayed<uint64_t> Recording::hash_at(Tick tick) {

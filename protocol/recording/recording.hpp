@@ -40,7 +40,6 @@ public:
     uint64_t torn_bytes() const { return torn_bytes_; }
 
     const RecordingHeader& header() const { return header_; }
-    uint32_t format() const { return format_; }
     uint64_t size() const { return size_; }
     // Of all the blocks of one kind, headers included.
     uint64_t size(BlockKind kind) const;
@@ -63,6 +62,7 @@ public:
     Replayed<Checkpoint> checkpoint(Tick tick) const;
     // From this tick to the end of its block, so at least one. The span lasts until the next call.
     Replayed<std::span<const TickRecord>> ticks_from(Tick tick);
+    Replayed<void> for_each_tick(Tick from, Tick to, FunctionRef<void(Tick, const TickInputs&)> visit);
     Replayed<uint64_t> hash_at(Tick tick);
 
     // Evidence has these; other recordings do not.
@@ -93,7 +93,6 @@ private:
     uint64_t size_ = 0;
     uint64_t scanned_ = 0;  // where the last block that is in the index ends
     uint64_t torn_bytes_ = 0;
-    uint32_t format_ = 0;
     RecordingHeader header_;
     std::vector<Block> checkpoints_;
     std::vector<Block> tick_blocks_;

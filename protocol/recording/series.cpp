@@ -1,9 +1,9 @@
 #include "protocol/recording/series.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
+#include "protocol/io/text.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough {
@@ -21,12 +21,11 @@ std::optional<SeriesFile> parse_rotated(const std::string& path) {
     for (const size_t end : {extension, path.size()}) {
         const size_t dot = extension_start(path.substr(0, end));
         if (end - dot <= 4) continue;
-        uint32_t number = 0;
-        const auto [stop, error] = std::from_chars(path.data() + dot + 1, path.data() + end, number);
-        if (error != std::errc() || stop != path.data() + end) continue;
+        const std::optional<uint32_t> number = to_number<uint32_t>(path.substr(dot + 1, end - dot - 1));
+        if (!number) continue;
         const std::string first = path.substr(0, dot) + path.substr(end);
         // Rotation puts the number before any extension, so "day.replay.0002" is somebody's copy.
-        if (extension_start(first) == dot) return SeriesFile{first, number};
+        if (extension_start(first) == dot) return SeriesFile{first, *number};
     }
     return std::nullopt;
 }

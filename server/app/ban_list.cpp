@@ -14,11 +14,16 @@
 
 namespace borough {
 
+namespace {
+
+// Whether it could be a line of a ban file.
 Status check_account(std::string_view account) {
     if (is_account(account)) return {};
     return Error{joined(in_quotes(account.substr(0, 2 * max_token_name_bytes)), " is not an account, which is 1 to ",
                         max_token_name_bytes, " bytes of UTF-8 text with no space at either end")};
 }
+
+}  // namespace
 
 Result<AccountRequest> read_account_request(std::string_view body) {
     constexpr std::array<std::string_view, 2> keys{"account", "reason"};

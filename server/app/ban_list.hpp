@@ -10,9 +10,6 @@ namespace borough {
 
 using BanList = std::set<std::string, std::less<>>;
 
-// Whether it could be a line of a ban file.
-Status check_account(std::string_view account);
-
 inline constexpr size_t max_reason_bytes = 512;
 
 // The body of POST /kick, /ban or /unban.

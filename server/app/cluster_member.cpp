@@ -1,5 +1,3 @@
-#include "server/app/cluster_member.hpp"
-
 #include <ctime>
 #include <thread>
 
@@ -7,6 +5,7 @@
 #include "protocol/io/signals.hpp"
 #include "server/app/credentials.hpp"
 #include "server/app/leader_loop.hpp"
+#include "server/app/server_process.hpp"
 #include "server/failover/standby.hpp"
 
 namespace borough {

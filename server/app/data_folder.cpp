@@ -5,6 +5,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "sim/state/digest.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -25,8 +26,7 @@ OpenFile lock_folder(const std::string& folder) {
 }
 
 std::string with_checksum(std::string_view line) {
-    const ByteView bytes(reinterpret_cast<const uint8_t*>(line.data()), line.size());
-    return joined(line, '\n', hash_text(digest(bytes)), '\n');
+    return joined(line, '\n', hash_text(digest(text_bytes(line))), '\n');
 }
 
 Candidate read_state(const std::string& path) {

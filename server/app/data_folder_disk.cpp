@@ -11,6 +11,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/signals.hpp"
 #include "sim/core/text.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -78,11 +79,11 @@ void DataFolderDisk::keep_from(uint32_t number) {
 }
 
 Status DataFolderDisk::replace(const std::string& path, std::string_view text) {
-    const ByteView bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
     // Room that is made here is of no use to a file on another disk.
     std::error_code unknown;
     const bool is_here = fs::equivalent(fs::path(path).parent_path(), folder_, unknown);
-    const Result<OpenFile> written = write_new(path, bytes, is_here ? std::optional(Need::vital) : std::nullopt);
+    const Result<OpenFile> written =
+        write_new(path, text_bytes(text), is_here ? std::optional(Need::vital) : std::nullopt);
     return written ? Status{} : written.error();
 }
 

@@ -1,7 +1,6 @@
-#include <charconv>
-
 #include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
+#include "protocol/io/text.hpp"
 #include "server/app/leader_loop.hpp"
 #include "server/failover/standby.hpp"
 #include "sim/world/step.hpp"
@@ -149,9 +148,7 @@ void list_scheduled(const OperatorState& state, const Reply& reply) {
 std::optional<uint64_t> read_batch_id(const Request& request) {
     const std::string typed = request.parameter("id").value_or("");
     if (typed == "all") return std::nullopt;
-    uint64_t id = 0;
-    const auto [end, error] = std::from_chars(typed.data(), typed.data() + typed.size(), id);
-    if (error == std::errc{} && end == typed.data() + typed.size()) return id;
+    if (const std::optional<uint64_t> id = to_number<uint64_t>(typed)) return id;
     throw BadInput("say which to cancel, as in /commands?id=7 or /commands?id=all");
 }
 

@@ -4,9 +4,9 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/progress_log.hpp"
 #include "protocol/recording/series.hpp"
-#include "server/app/recorded_player_ids.hpp"
 #include "server/runners/runner_replay.hpp"
 #include "server/runners/runner_store.hpp"
+#include "sim/mechanics/players.hpp"
 
 namespace borough {
 namespace {
@@ -53,6 +53,26 @@ Replayed<Checkpoint> last_state(Recording& recording, const std::string& path, c
     if (recording.has_checkpoint(last) || check_rules(recording, playback))
         return checkpoint_at(recording, last, playback);
     return last_state_by_runner(recording, path, runner_stores(options.data_dir), options.runner_options);
+}
+
+bool lacks_last_player_id(const Rules& rules) { return rules.name == "borough" && rules.version < 3; }
+
+uint32_t highest_player_in(const TickInputs& inputs) {
+    uint32_t highest = 0;
+    for (const Command& command : inputs.commands) {
+        const Value* player = command.name == "join" || command.name == "leave" ? command.find("player") : nullptr;
+        if (player == nullptr || player->numbers.empty()) continue;
+        highest = std::max(highest, static_cast<uint32_t>(player->numbers[0] / millionths));
+    }
+    return highest;
+}
+
+// A world of release 0.1 does not know the ids of players who have left. This retires those that its recording names,
+// as far as that can be read. It reads nothing of a later release's recording.
+void retire_recorded_player_ids(Recording& recording, World& world) {
+    if (std::ranges::none_of(recording.header().origin.rules, lacks_last_player_id)) return;
+    const auto retire = [&](Tick, const TickInputs& inputs) { retire_player_ids(world, highest_player_in(inputs)); };
+    std::ignore = recording.for_each_tick(recording.first_tick() + 1, recording.last_tick(), retire);
 }
 
 // A run that was recorded over another leaves the other's later files behind.

@@ -6,7 +6,6 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "protocol/io/signals.hpp"
-#include "server/app/cluster_member.hpp"
 #include "server/app/leader_loop.hpp"
 #include "server/runners/runner_store.hpp"
 

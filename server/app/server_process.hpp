@@ -121,6 +121,9 @@ private:
     std::unique_ptr<http::Server> http_;  // null for `--http off`
 };
 
+// Leads and stands by in turn, as etcd decides, until the world ends or the process is told to stop.
+void serve_in_cluster(ServerProcess& process, LoadedWorld loaded);
+
 // /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans, /handover and /elect.
 void add_operator_routes(http::Server& http, ServerProcess& process);
 

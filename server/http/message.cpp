@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "protocol/io/text.hpp"
+
 namespace borough::http {
 
 std::string lower_case(std::string_view text) {
@@ -12,9 +14,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::optional<std::string_view> listed_value(std::string_view list, char separator, std::string_view name) {
-    while (!list.empty()) {
-        std::string_view item = list.substr(0, list.find(separator));
-        list.remove_prefix(std::min(item.size() + 1, list.size()));
+    for (std::string_view item : split_at(list, separator)) {
         item.remove_prefix(std::min(item.find_first_not_of(' '), item.size()));
         if (item.starts_with(name) && item.substr(name.size()).starts_with('=')) return item.substr(name.size() + 1);
     }

@@ -10,6 +10,8 @@
 namespace borough {
 namespace {
 
+using prometheus::MetricType;
+
 prometheus::ClientMetric exported(const PrometheusHistogram& times) {
     prometheus::ClientMetric metric;
     metric.histogram.sample_sum = times.sum;
@@ -22,19 +24,6 @@ prometheus::ClientMetric exported(const PrometheusHistogram& times) {
     return metric;
 }
 
-prometheus::MetricFamily exported(const Metrics::Family& family) {
-    using prometheus::MetricType;
-    constexpr std::array types{MetricType::Counter, MetricType::Gauge, MetricType::Histogram};
-    prometheus::MetricFamily made{"borough_" + family.name, family.help, types[static_cast<size_t>(family.type)]};
-    if (family.type == Metrics::Type::histogram) made.metric.push_back(exported(family.histogram));
-    for (const auto& [label_value, value] : family.values) {
-        prometheus::ClientMetric& metric = made.metric.emplace_back();
-        if (!family.label.empty()) metric.label.push_back({family.label, label_value});
-        metric.counter.value = metric.gauge.value = value;
-    }
-    return made;
-}
-
 }  // namespace
 
 void PrometheusHistogram::add(double seconds) {
@@ -42,23 +31,20 @@ void PrometheusHistogram::add(double seconds) {
     sum += seconds;
 }
 
-Metrics::Family& Metrics::counter(std::string name, std::string help, std::string label) {
-    return families_.emplace_back(Family{std::move(name), Type::counter, std::move(help), std::move(label)});
+Metrics::Family& Metrics::counter(const std::string& name, std::string help, std::string label) {
+    return families_.emplace_back(Family{{"borough_" + name, std::move(help), MetricType::Counter}, std::move(label)});
 }
 
-Metrics::Family& Metrics::gauge(std::string name, std::string help, std::string label) {
-    return families_.emplace_back(Family{std::move(name), Type::gauge, std::move(help), std::move(label)});
+Metrics::Family& Metrics::gauge(const std::string& name, std::string help, std::string label) {
+    return families_.emplace_back(Family{{"borough_" + name, std::move(help), MetricType::Gauge}, std::move(label)});
 }
 
-void Metrics::histogram(std::string name, std::string help, const PrometheusHistogram& times) {
-    families_.push_back({std::move(name), Type::histogram, std::move(help), {}, {}, times});
+void Metrics::histogram(const std::string& name, std::string help, const PrometheusHistogram& times) {
+    families_.push_back({{"borough_" + name, std::move(help), MetricType::Histogram, {exported(times)}}});
 }
 
 std::string Metrics::text() const {
-    std::vector<prometheus::MetricFamily> all;
-    all.reserve(families_.size());
-    for (const Family& family : families_) all.push_back(exported(family));
-    return prometheus::TextSerializer().Serialize(all);
+    return prometheus::TextSerializer().Serialize({families_.begin(), families_.end()});
 }
 
 uint64_t resident_bytes(const std::string& process) {

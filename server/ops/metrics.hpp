@@ -2,6 +2,8 @@
 
 // Readings for Prometheus, gathered on one thread and written out on another.
 
+#include <prometheus/metric_family.h>
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -21,27 +23,22 @@ struct PrometheusHistogram {
 
 class Metrics {
 public:
-    enum class Type : uint8_t { counter, gauge, histogram };
-
-    struct Family {
-        std::string name;
-        Type type;
-        std::string help;
+    struct Family : prometheus::MetricFamily {
         std::string label;  // the name of its one label, if it has one
-        std::vector<std::pair<std::string, double>> values;
-        PrometheusHistogram histogram;
 
         Family& add(std::string_view label_value, auto value) {
-            values.emplace_back(label_value, static_cast<double>(value));
+            prometheus::ClientMetric& added = metric.emplace_back();
+            if (!label.empty()) added.label.push_back({label, std::string(label_value)});
+            added.counter.value = added.gauge.value = static_cast<double>(value);
             return *this;
         }
         void set(auto value) { add("", value); }
     };
 
     // Names get the prefix "borough_". Each result lasts until the next call.
-    Family& counter(std::string name, std::string help, std::string label = {});
-    Family& gauge(std::string name, std::string help, std::string label = {});
-    void histogram(std::string name, std::string help, const PrometheusHistogram& times);
+    Family& counter(const std::string& name, std::string help, std::string label = {});
+    Family& gauge(const std::string& name, std::string help, std::string label = {});
+    void histogram(const std::string& name, std::string help, const PrometheusHistogram& times);
 
     // In Prometheus's text format.
     std::string text() const;

@@ -247,7 +247,7 @@ void Replica::drop_world() {
 }
 
 void Replica::send(std::string_view kind, Bytes bytes) {
-    if (transport_ != nullptr) link_.out.add(std::string(kind), std::make_shared<const Bytes>(std::move(bytes)));
+    if (transport_ != nullptr) link_.out.add(kind, std::move(bytes));
 }
 
 void Replica::end(Outcome outcome, std::string reason) {

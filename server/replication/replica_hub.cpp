@@ -18,10 +18,6 @@ constexpr Time replica_silence = std::chrono::seconds(2);
 constexpr Time last_check_wait = std::chrono::seconds(3);
 constexpr Time last_dispute_wait = std::chrono::seconds(60);
 
-void send_blob(BlobSender& out, std::string_view kind, Bytes bytes) {
-    out.add(std::string(kind), std::make_shared<const Bytes>(std::move(bytes)));
-}
-
 }  // namespace
 
 ReplicaHub::ReplicaHub(Transport& transport, const World& world, const Setup& setup, const HubOptions& options)
@@ -84,8 +80,8 @@ void ReplicaHub::send_last_checkpoint(const World& world, uint64_t standby) {
     for (auto& [peer, follower] : followers_) {
         if (follower.id != standby) continue;
         follower.told_of_end = true;
-        send_blob(follower.out, replication::end_kind, {});
-        follower.out.add(std::string(replication::checkpoint_kind), shared);
+        follower.out.add(replication::end_kind, Bytes{});
+        follower.out.add(replication::checkpoint_kind, shared);
     }
 }
 
@@ -96,7 +92,7 @@ std::optional<Goodbye> ReplicaHub::admit(PeerId peer, const Hello& hello, Time n
     follower.is_standby = std::ranges::count(hello.capabilities, replication::standby_capability) != 0;
     follower.has_newer_rules = takes_other_rules(hello) && hello.rules != registry_.rules();
     follower.name = (follower.is_standby ? "standby " : "replica ") + transport_.address_of(peer);
-    send_blob(follower.out, replication::origin_kind, packed_bytes(header_.origin));
+    follower.out.add(replication::origin_kind, packed_bytes(header_.origin));
     return std::nullopt;
 }
 
@@ -238,7 +234,7 @@ void ReplicaHub::pump(Time now) {
                                  ? follower.sent == history_.newest()
                                  : follower.state == State::needs_checkpoint && !packing_;
         if (ended_at_ && has_all && !std::exchange(follower.told_of_end, true))
-            send_blob(follower.out, replication::end_kind, {});
+            follower.out.add(replication::end_kind, Bytes{});
         follower.out.pump(transport_, peer);
     }
     if (packed) joining_block_ = nullptr;
@@ -250,9 +246,8 @@ void ReplicaHub::pump(Time now) {
 
 void ReplicaHub::offer_checkpoint(Follower& follower) {
     if (joining_.tick < follower.start) return;
-    if (!std::exchange(follower.has_header, true))
-        follower.out.add(std::string(replication::header_kind), header_blocks_);
-    follower.out.add(std::string(replication::checkpoint_kind), joining_block_);
+    if (!std::exchange(follower.has_header, true)) follower.out.add(replication::header_kind, header_blocks_);
+    follower.out.add(replication::checkpoint_kind, joining_block_);
     follower.state = Follower::State::following;
     follower.start = follower.sent = follower.agreed = joining_.tick;
     ++totals_.joins;
@@ -271,9 +266,20 @@ void ReplicaHub::send_ticks(PeerId peer, Follower& follower) {
             items += packed_items(ticks.back().inputs);
         }
         pack(out, ticks);
-        send_blob(follower.out, replication::ticks_kind, std::move(message));
+        follower.out.add(replication::ticks_kind, std::move(message));
         follower.out.pump(transport_, peer);
     }
+}
+
+replication::VoteResult ReplicaHub::HashVote::result_for(uint64_t replica_hash) const {
+    std::map<uint64_t, uint32_t> votes{{server_hash, 1}};
+    for (const auto& [replica, hash] : hash_by_replica) ++votes[hash];
+    replication::VoteResult result{votes[server_hash], votes[replica_hash], 0,
+                                   static_cast<uint32_t>(hash_by_replica.size() + 1)};
+    for (const auto& [hash, count] : votes) {
+        if (hash != server_hash && hash != replica_hash) result.most_other = std::max(result.most_other, count);
+    }
+    return result;
 }
 
 void ReplicaHub::answer_dispute(Follower& follower, Time now) {
@@ -290,8 +296,8 @@ void ReplicaHub::answer_dispute(Follower& follower, Time now) {
         if (votes_to_come && now < vote->second.opened + options_.vote_wait) return;
         result = vote->second.result_for(hash);
     }
-    follower.out.add(std::string(replication::desync_report_kind), follower.report->blocks);
-    send_blob(follower.out, replication::vote_result_kind, packed_bytes(result));
+    follower.out.add(replication::desync_report_kind, follower.report->blocks);
+    follower.out.add(replication::vote_result_kind, packed_bytes(result));
     follower.report = nullptr;
     follower.state = Follower::State::idle;
     log_error("mismatch with ", follower.name, " at tick ", tick, ": ", result.text());

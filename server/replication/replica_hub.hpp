@@ -1,10 +1,11 @@
 #pragma once
 
 #include <list>
+#include <map>
 
 #include "protocol/io/job_queue.hpp"
 #include "protocol/messages/blob.hpp"
-#include "server/replication/hash_vote.hpp"
+#include "protocol/replication/messages.hpp"
 #include "server/replication/history.hpp"
 #include "server/session/extensions.hpp"
 
@@ -64,6 +65,15 @@ public:
     const HubTotals& totals() const { return totals_; }
 
 private:
+    // Who made which hash of one tick that is in dispute.
+    struct HashVote {
+        uint64_t server_hash = 0;
+        Time opened{};
+        std::map<uint64_t, uint64_t> hash_by_replica;
+
+        replication::VoteResult result_for(uint64_t replica_hash) const;
+    };
+
     struct DesyncReport {
         replication::Dispute dispute;
         std::optional<Rerun> rerun;

@@ -82,8 +82,4 @@ std::function<bool()> for_at_most(std::chrono::seconds time) {
     return [end = std::chrono::steady_clock::now() + time] { return std::chrono::steady_clock::now() < end; };
 }
 
-Simulators local_simulators(const Registry& registry, const Executor& executor) {
-    return [&](const SimulatorOptions& options) { return local_simulator(registry, executor, options.reloading); };
-}
-
 }  // namespace borough

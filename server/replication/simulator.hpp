@@ -44,6 +44,4 @@ std::function<bool()> for_at_most(std::chrono::seconds time);
 // gets its simulators from process_simulators().
 using Simulators = std::function<std::unique_ptr<Simulator>(const SimulatorOptions&)>;
 
-Simulators local_simulators(const Registry& registry, const Executor& executor = World::serial());
-
 }  // namespace borough

@@ -2,18 +2,18 @@
 
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <sstream>
 
 #include "protocol/io/child_process.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/signals.hpp"
+#include "protocol/io/text.hpp"
 #include "server/runners/program_output.hpp"
 #include "sim/state/digest.hpp"
+#include "sim/state/packing.hpp"
 
 namespace borough {
 namespace {
@@ -42,10 +42,8 @@ std::optional<Rules> rules_in_line(std::string_view line) {
     line.remove_prefix(lead.size());
     const size_t space = line.rfind(' ');
     if (space == std::string_view::npos) return std::nullopt;
-    Rules rules{std::string(line.substr(0, space))};
-    const char* end = line.data() + line.size();
-    const auto [stop, error] = std::from_chars(line.data() + space + 1, end, rules.version);
-    return error == std::errc{} && stop == end ? std::optional(rules) : std::nullopt;
+    const std::optional<uint32_t> version = to_number<uint32_t>(line.substr(space + 1));
+    return version ? std::optional(Rules{std::string(line.substr(0, space)), *version}) : std::nullopt;
 }
 
 Error cannot_keep(const std::string& store, const std::string& why) {
@@ -159,8 +157,7 @@ Result<Runner> identify_runner(const std::string& path) {
     const Result<ProgramOutput> said = output_of(runner.path, {"--version"}, version_limits);
     if (!said) return said.error();
     if (said->status != 0) return Error{joined("ends with status ", said->status, " when asked for its --version")};
-    std::istringstream lines(std::string(said->bytes.begin(), said->bytes.end()));
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string_view line : split_at(bytes_text(said->bytes), '\n')) {
         if (line.starts_with("Borough ")) runner.version = line;
         if (std::optional<Rules> rules = rules_in_line(line)) runner.rules.push_back(std::move(*rules));
     }

@@ -49,14 +49,10 @@ private:
     std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };
 
-// All are optional, and are called on the server's thread. They may call Players::send() and Players::kick().
+// Both are optional, and are called on the server's thread. They may call Players::send() and Players::kick().
 struct PlayerHooks {
     std::function<void(const Applicant&, JoinReply)> admit;
-    // A connection has its character: a new one, or its old one again.
-    std::function<void(uint32_t player)> joined;
     std::function<void(uint32_t player, ByteView)> message;
-    // The next tick removes the player, whose entity is still there.
-    std::function<void(uint32_t player)> leaving;
 };
 
 }  // namespace borough

@@ -60,7 +60,7 @@ void Players::take_message(PeerId peer, PlayerSession& session, ByteView bytes, 
         return expel(peer, {Goodbye::Reason::misbehaviour, "a message was damaged or too long"});
     }
     if (std::holds_alternative<MapRequest>(*message) && !session.map) {
-        session.map.emplace().add(std::string(map_blob_kind), packed_map_);
+        session.map.emplace().add(map_blob_kind, packed_map_);
         if (std::ranges::find(waiting_, peer) == waiting_.end()) waiting_.push_back(peer);
     } else if (std::holds_alternative<JoinRequest>(*message) && session.phase == Phase::loading) {
         apply(peer, session, now);
@@ -139,9 +139,7 @@ void Players::end(PeerId peer, Departure departure) {
 void Players::add_arrivals(Arrivals& arrivals) {
     for (const uint32_t player : roster_.take_leavers()) {
         if (player_row(world_, player) == no_row) continue;
-        if (hooks_.leaving) hooks_.leaving(player);
         held_.erase(player);
-        roster_.bring_back(player);  // in case the hook kicked it
         arrivals.leavers.push_back(player);
     }
     for (auto& [peer, session] : sessions_) {

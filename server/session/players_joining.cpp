@@ -132,7 +132,6 @@ void Players::add_join(PlayerSession& session, Arrivals& arrivals) {
 
 void Players::finish_joins() {
     std::vector<std::pair<PeerId, Goodbye>> failed;
-    std::vector<uint32_t> joiners;
     for (auto& [peer, session] : sessions_) {
         if (session.phase != Phase::joining) continue;
         if (!session.is_spectator && player_row(world_, session.player) == no_row) {
@@ -141,15 +140,11 @@ void Players::finish_joins() {
         }
         session.phase = Phase::playing;
         if (session.is_spectator) continue;
-        joiners.push_back(session.player);
+        ++counts_.joins;
         log_debug("player ", session.player, " ", in_quotes(session.applicant.name), " joined from ",
                   transport_.address_of(peer));
     }
     for (const auto& [peer, goodbye] : failed) expel(peer, goodbye);
-    counts_.joins += joiners.size();
-    for (const uint32_t player : joiners) {
-        if (hooks_.joined) hooks_.joined(player);
-    }
 }
 
 }  // namespace borough

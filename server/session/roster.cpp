@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include "protocol/secure/primitives.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -9,8 +10,7 @@ namespace borough {
 PlayerCredentials PlayerCredentials::of(std::string_view account, ByteView secret) {
     constexpr size_t shortest_secret = 16;
     if (!account.empty() || secret.size() < shortest_secret) return {std::string(account), {}};
-    const bool sodium_started = sodium_init() >= 0;
-    BOROUGH_ASSERT(sodium_started);
+    secure::start_sodium();
     std::array<uint8_t, crypto_generichash_BYTES_MIN> digest{};
     crypto_generichash(digest.data(), digest.size(), secret.data(), secret.size(), nullptr, 0);
     std::array<char, 2 * digest.size() + 1> hex{};

@@ -1,9 +1,7 @@
 #include "server/session/server.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
-#include <unordered_map>
 #include <utility>
 
 #include "protocol/secure/exchange.hpp"
@@ -13,12 +11,6 @@
 #include "sim/world/step.hpp"
 
 namespace borough {
-
-struct Server::Connections {
-    std::unordered_map<PeerId, RoleHandler*> handlers;  // null until the peer is admitted
-    std::map<PeerId, Time> hello_due;
-    std::map<PeerId, Admitted> admitted;
-};
 
 TransportLimits transport_limits(const ServerSettings& settings) {
     return {.max_peers = settings.max_clients + spare_connections,
@@ -30,8 +22,7 @@ Server::Server(World& world, const Setup& setup, Transport& transport, const Ser
     : world_(world),
       setup_(setup),
       transport_(transport),
-      players_(std::make_unique<Players>(world, transport, settings)),
-      connections_(std::make_unique<Connections>()) {
+      players_(std::make_unique<Players>(world, transport, settings)) {
     add_role(player_role, *players_);
     add_role(spectator_role, *players_);
 }
@@ -40,7 +31,7 @@ Server::~Server() = default;
 
 void Server::poll(Time now) {
     transport_.receive(now, [&](const TransportEvent& event) { handle(event, now); });
-    std::erase_if(connections_->hello_due, [&](const auto& waiting) {
+    std::erase_if(hello_due_, [&](const auto& waiting) {
         if (now < waiting.second) return false;
         refuse(waiting.first, {Goodbye::Reason::misbehaviour, "no Hello arrived in time"}, now);
         return true;
@@ -73,8 +64,8 @@ bool Server::wind_down(Time now) {
 void Server::stop(Time now, const Goodbye& goodbye) {
     farewell_ = goodbye;
     pump_and_flush(now);
-    for (const auto& [peer, handler] : connections_->handlers) say_goodbye(transport_, peer, goodbye);
-    connections_->hello_due.clear();
+    for (const auto& [peer, handler] : handlers_) say_goodbye(transport_, peer, goodbye);
+    hello_due_.clear();
     transport_.flush(now);
 }
 
@@ -89,17 +80,17 @@ void Server::submit_all(std::vector<Command> commands) {
 }
 
 size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
-    return std::erase_if(connections_->admitted, [&](const auto& admitted) {
+    return std::erase_if(admitted_, [&](const auto& admitted) {
         if (admitted.second.account != account || admitted.second.role == replica_role) return false;
         say_goodbye(transport_, admitted.first, goodbye);
-        std::exchange(connections_->handlers[admitted.first], nullptr)->expelled(admitted.first);
+        std::exchange(handlers_[admitted.first], nullptr)->expelled(admitted.first);
         return true;
     });
 }
 
 std::vector<Admitted> Server::admitted() const {
     std::vector<Admitted> all;
-    for (const auto& [peer, who] : connections_->admitted) all.push_back(who);
+    for (const auto& [peer, who] : admitted_) all.push_back(who);
     return all;
 }
 
@@ -113,7 +104,7 @@ std::vector<std::string> Server::tick_parts() const {
     return parts;
 }
 
-size_t Server::connections() const { return connections_->handlers.size(); }
+size_t Server::connections() const { return handlers_.size(); }
 
 ServerCounts Server::counts() const {
     ServerCounts counts = players_->counts();
@@ -122,24 +113,23 @@ ServerCounts Server::counts() const {
 }
 
 void Server::handle(const TransportEvent& event, Time now) {
-    auto& [handlers, hello_due, admitted] = *connections_;
     if (event.kind == TransportEvent::Kind::connected) {
-        handlers[event.peer] = nullptr;
+        handlers_[event.peer] = nullptr;
         if (farewell_) return say_goodbye(transport_, event.peer, *farewell_);
-        hello_due[event.peer] = now + hello_timeout;
+        hello_due_[event.peer] = now + hello_timeout;
         return;
     }
-    const auto found = handlers.find(event.peer);
-    if (found == handlers.end()) return;
+    const auto found = handlers_.find(event.peer);
+    if (found == handlers_.end()) return;
     RoleHandler* handler = found->second;
     if (event.kind == TransportEvent::Kind::disconnected) {
-        handlers.erase(found);
-        hello_due.erase(event.peer);
-        admitted.erase(event.peer);
+        handlers_.erase(found);
+        hello_due_.erase(event.peer);
+        admitted_.erase(event.peer);
         if (handler != nullptr) handler->disconnected(event.peer);
     } else if (handler != nullptr) {
         handler->receive(event.peer, event.channel, event.bytes, now);
-    } else if (event.channel == Channel::control && hello_due.erase(event.peer) != 0) {
+    } else if (event.channel == Channel::control && hello_due_.erase(event.peer) != 0) {
         if (const std::optional<Goodbye> refusal = greet(event.peer, event.bytes, now))
             refuse(event.peer, *refusal, now);
     }
@@ -160,10 +150,10 @@ std::optional<Goodbye> Server::greet(PeerId peer, ByteView bytes, Time now) {
         if (std::optional<Goodbye> refusal = check_rules(world_.registry().rules(), hello->rules)) return refusal;
     }
     if (std::optional<Goodbye> refusal = role->second->admit(peer, *hello, now)) return refusal;
-    connections_->handlers[peer] = role->second;
+    handlers_[peer] = role->second;
     const bool named = identity != nullptr && !identity->name.empty();
-    connections_->admitted[peer] = {hello->role, account_of(*hello, identity), named ? identity->name : hello->name,
-                                    transport_.address_of(peer)};
+    admitted_[peer] = {hello->role, account_of(*hello, identity), named ? identity->name : hello->name,
+                       transport_.address_of(peer)};
     return std::nullopt;
 }
 

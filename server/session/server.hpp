@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <unordered_map>
 
 #include "server/session/admission_control.hpp"
 #include "server/session/arrivals.hpp"
@@ -88,8 +90,6 @@ public:
     ServerCounts counts() const;
 
 private:
-    struct Connections;
-
     void handle(const TransportEvent& event, Time now);
     std::optional<Goodbye> greet(PeerId peer, ByteView bytes, Time now);
     void refuse(PeerId peer, const Goodbye& goodbye, Time now);
@@ -99,7 +99,9 @@ private:
     const Setup& setup_;
     Transport& transport_;
     std::unique_ptr<Players> players_;
-    std::unique_ptr<Connections> connections_;
+    std::unordered_map<PeerId, RoleHandler*> handlers_;  // null until the peer is admitted
+    std::map<PeerId, Time> hello_due_;
+    std::map<PeerId, Admitted> admitted_;
     std::vector<TickObserver*> observers_;
     std::vector<std::pair<std::string, RoleHandler*>> roles_;
     TickInputs inputs_;

@@ -56,17 +56,17 @@ Findings bisect_simulators(Recording& recording, Simulator& other, const Playbac
     const uint64_t first_hash = start_as_recorded(*ours, recording).or_throw();
     if (first_hash != start_as_recorded(other, recording).or_throw()) {
         differ_from_the_start(ours->state(), other.state(), findings);
-        findings.repeats_from = sound(recording.checkpoint(findings.first));
+        findings.repeats_from = recording.checkpoint(findings.first).or_throw();
         return findings;
     }
 
     // Under other rules the recorded hashes say nothing.
     const bool comparable = static_cast<bool>(check_rules(recording, playback));
     std::optional<std::pair<Tick, uint64_t>> left_recording;
-    if (comparable && first_hash != sound(recording.hash_at(findings.first)))
+    if (comparable && first_hash != recording.hash_at(findings.first).or_throw())
         left_recording = {findings.first, first_hash};
     for (Tick tick = findings.first; tick < findings.last;) {
-        const std::span<const TickRecord> ticks = sound(recording.ticks_from(tick + 1));
+        const std::span<const TickRecord> ticks = recording.ticks_from(tick + 1).or_throw();
         const std::vector<uint64_t> a = ours->run(ticks);
         const std::vector<uint64_t> b = other.run(ticks);
         for (size_t i = 0; i < a.size(); ++i) {
@@ -100,7 +100,7 @@ Findings bisect_simulators(Recording& recording, Simulator& other, const Playbac
         start_as_recorded(*ours_afresh, recording).or_throw();
         differ_from_the_start(recording.checkpoint(tick), ours_afresh->state(), findings);
     } else {
-        narrow({findings.a, recording, other, sound(recording.hash_at(tick)), true},
+        narrow({findings.a, recording, other, recording.hash_at(tick).or_throw(), true},
                {findings.b, recording, *ours_afresh, hash}, tick, playback.on_progress, findings);
     }
     return findings;
@@ -121,7 +121,8 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
     const RecordingHeader& header_b = b.recording.header();
     note_makers(header_a.origin, header_b.origin, findings);
 
-    const bool same_start = sound(a.recording.hash_at(findings.first)) == sound(b.recording.hash_at(findings.first));
+    const bool same_start =
+        a.recording.hash_at(findings.first).or_throw() == b.recording.hash_at(findings.first).or_throw();
     if (!same_start || header_a.map->hash() != header_b.map->hash()) {
         findings.causes = header_differences(header_a, header_b);
         if (findings.causes.total > 0) {
@@ -133,8 +134,8 @@ Findings bisect_recordings(const NamedRecording& a, const NamedRecording& b, con
         return findings;
     }
     for (Tick tick = findings.first + 1; tick <= findings.last; ++tick) {
-        const std::span<const TickRecord> ticks_of_a = sound(a.recording.ticks_from(tick));
-        const std::span<const TickRecord> ticks_of_b = sound(b.recording.ticks_from(tick));
+        const std::span<const TickRecord> ticks_of_a = a.recording.ticks_from(tick).or_throw();
+        const std::span<const TickRecord> ticks_of_b = b.recording.ticks_from(tick).or_throw();
         const TickRecord& in_a = ticks_of_a.front();
         const TickRecord& in_b = ticks_of_b.front();
         if (in_a == in_b) continue;

@@ -26,8 +26,8 @@ KeptEvidence keep_evidence(const Evidence& evidence, const std::string& parent, 
                            const Simulators& simulators) {
     KeptEvidence kept{save_evidence(evidence, parent)};
     try {
-        Recording server = sound(Recording::from_bytes(evidence.server));
-        Recording replica = sound(Recording::from_bytes(evidence.replica));
+        Recording server = Recording::from_bytes(evidence.server).or_throw();
+        Recording replica = Recording::from_bytes(evidence.replica).or_throw();
         const auto in_time = [&](SimulatorOptions options) {
             options.keep_waiting = for_at_most(diagnosis_time);
             return simulators(options);

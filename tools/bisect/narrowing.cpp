@@ -17,7 +17,7 @@ public:
         if (!party.recorded) return;
         probe = party.recording.probe(tick);
         stored_ = probe.has_value();
-        if (party.recording.has_checkpoint(tick)) end = sound(party.recording.checkpoint(tick));
+        if (party.recording.has_checkpoint(tick)) end = party.recording.checkpoint(tick).or_throw();
     }
 
     // Tries the cheapest way first, and each only once. Only the run's own start is exact if it depends on something
@@ -32,7 +32,7 @@ public:
             return;
         }
         if (!std::exchange(tried_starts_, true)) {
-            Checkpoint nearest = sound(party_.recording.checkpoint(tick_ - 1));
+            Checkpoint nearest = party_.recording.checkpoint(tick_ - 1).or_throw();
             const bool is_own_start = nearest.tick == party_.recording.first_tick() && nearest.tick != 0;
             const bool is_tried = tried_before_ && nearest.tick == tick_ - 1;
             if ((!is_tried && works({std::move(nearest)})) || (!is_own_start && works({}))) return;
@@ -63,12 +63,12 @@ public:
     std::optional<Checkpoint> state_at_later(Tick later) {
         Recording& recording = party_.recording;
         if (later > recording.last_tick()) return std::nullopt;
-        if (party_.recorded && recording.has_checkpoint(later)) return sound(recording.checkpoint(later));
+        if (party_.recorded && recording.has_checkpoint(later)) return recording.checkpoint(later).or_throw();
         std::optional<Checkpoint> unused;
         if (!way_ || (!is_at_end_ && !attempt(*way_, {}, unused))) return std::nullopt;
         run(tick_, later);
         Checkpoint state = party_.simulator.state();
-        if (party_.recorded && state.hash != sound(recording.hash_at(later))) return std::nullopt;
+        if (party_.recorded && state.hash != recording.hash_at(later).or_throw()) return std::nullopt;
         return state;
     }
 
@@ -104,12 +104,12 @@ private:
     }
 
     RepeatedTick repeated(const Checkpoint& before) const {
-        return {party_.recording.header(), before, sound(party_.recording.ticks_from(tick_)).front()};
+        return {party_.recording.header(), before, party_.recording.ticks_from(tick_).or_throw().front()};
     }
 
     void run(Tick from, Tick to) {
         while (from < to) {
-            const std::span<const TickRecord> ticks = sound(party_.recording.ticks_from(from + 1));
+            const std::span<const TickRecord> ticks = party_.recording.ticks_from(from + 1).or_throw();
             from +=
                 static_cast<Tick>(party_.simulator.run(ticks.first(std::min<size_t>(ticks.size(), to - from))).size());
             if (progress_) progress_(from, to);
@@ -130,10 +130,10 @@ private:
         }
         run(from, tick_ - 1);
         Checkpoint reached = before ? Checkpoint{} : simulator.state();
-        Probe made = simulator.probe(sound(recording.ticks_from(tick_)).front(), other_side);
+        Probe made = simulator.probe(recording.ticks_from(tick_).or_throw().front(), other_side);
         is_at_end_ = made.last_hash() == party_.hash;
         const bool was_right_before =
-            is_at_end_ || (party_.recorded && reached.hash == sound(recording.hash_at(tick_ - 1)));
+            is_at_end_ || (party_.recorded && reached.hash == recording.hash_at(tick_ - 1).or_throw());
         if (!before && was_right_before) before = std::move(reached);
         if (!is_at_end_) return false;
         probe = std::move(made);
@@ -215,7 +215,7 @@ void look_later(SideProbe& a, SideProbe& b, Findings& findings) {
 
 Result<uint64_t> start_as_recorded(Simulator& simulator, const Recording& recording) {
     if (recording.first_tick() == 0) return simulator.start(recording.header(), nullptr);
-    const Checkpoint first = sound(recording.checkpoint(recording.first_tick()));
+    const Checkpoint first = recording.checkpoint(recording.first_tick()).or_throw();
     return simulator.start(recording.header(), &first);
 }
 
@@ -250,8 +250,8 @@ void narrow(const BisectSide& a, const BisectSide& b, Tick tick, const Progress&
 
     const Tick needed = std::min({first.repeated_from, second.repeated_from, tick - 1});
     const bool from_before = before && needed == tick - 1;
-    findings.repeats_from =
-        from_before ? std::move(*before) : sound(a.recording.checkpoint(std::max(needed, a.recording.first_tick())));
+    findings.repeats_from = from_before ? std::move(*before)
+                                        : a.recording.checkpoint(std::max(needed, a.recording.first_tick())).or_throw();
     if (needed == tick - 1) return;
     findings.notes.push_back(
         (first.repeated_from == needed ? a : b).name +

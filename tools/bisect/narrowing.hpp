@@ -23,11 +23,4 @@ void narrow(const BisectSide& a, const BisectSide& b, Tick tick, const Progress&
 // Begins where the recorded run began: from the set-up, or else from the first checkpoint. Gives the first hash.
 Result<uint64_t> start_as_recorded(Simulator& simulator, const Recording& recording);
 
-// Bisection cannot judge a recording that is damaged.
-template <class T>
-T sound(Replayed<T> read) {
-    if (!read) throw BadInput(read.error().message);
-    return std::move(*read);
-}
-
 }  // namespace borough

@@ -25,8 +25,7 @@ Differences differences_between(const World& a, const World& b) {
 
 }  // namespace
 
-std::optional<RestoreFailure> step_checking_restore(World& world, const TickInputs& inputs, Bytes& saved,
-                                                    FunctionRef<void(World&, size_t system)> after_system) {
+std::optional<RestoreFailure> step_checking_restore(World& world, const TickInputs& inputs, Bytes& saved) {
     save(world, saved);
     Result<World> copy = load(world.registry(), world.shared_map(), saved, world.executor());
     std::optional<RestoreFailure> failure;
@@ -38,11 +37,9 @@ std::optional<RestoreFailure> step_checking_restore(World& world, const TickInpu
         copy->begin_tick(inputs);
     }
     step(world, inputs, [&](size_t index) {
-        if (after_system) after_system(world, index);
         if (failure) return;
         const SystemInfo& system = world.registry().systems()[index];
         system.run(*copy);
-        if (after_system) after_system(*copy, index);
         const std::span<const Act> acts = world.acts();
         if (hash_of(*copy) != hash_of(world)) {
             failure = {world.tick(), system.name, "the loaded copy's state differs", differences_between(world, *copy)};

@@ -17,8 +17,7 @@ struct RestoreFailure {
 
 // Makes the next tick in the world, and beside it in a copy that is freshly loaded from its save and shares its map.
 // Their state and acts are compared after each system. The world is never loaded, and always finishes the tick.
-// `after_system` is called for both. `saved` is scratch space that is worth keeping between calls.
-std::optional<RestoreFailure> step_checking_restore(World& world, const TickInputs& inputs, Bytes& saved,
-                                                    FunctionRef<void(World&, size_t system)> after_system = {});
+// `saved` is scratch space that is worth keeping between calls.
+std::optional<RestoreFailure> step_checking_restore(World& world, const TickInputs& inputs, Bytes& saved);
 
 }  // namespace borough

@@ -40,11 +40,7 @@ private:
         return ticks;
     }
 
-    void take_header(Bytes recording) {
-        const Replayed<Recording> opened = Recording::from_bytes(std::move(recording));
-        if (!opened) throw BadInput(opened.error().message);
-        header_ = opened->header();
-    }
+    void take_header(Bytes recording) { header_ = Recording::from_bytes(std::move(recording)).or_throw().header(); }
 
     void start(Unpacker& in, Packer& out) {
         const bool from_checkpoint = in.number() != 0;

@@ -5,7 +5,6 @@
 #include "server/replication/evidence.hpp"
 #include "tools/bisect/bisect.hpp"
 #include "tools/bisect/worker_protocol.hpp"
-#include "tools/cli/network_options.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
@@ -38,14 +37,14 @@ public:
         }
         const bool of_evidence = choose_files();
         const Playback playback{context.registry, *executor, false, progress_log("bisecting")};
-        Recording a = sound(Recording::open(a_));
+        Recording a = Recording::open(a_).or_throw();
         std::optional<Recording> b;
-        if (!b_.empty()) b = sound(Recording::open(b_));
+        if (!b_.empty()) b = Recording::open(b_).or_throw();
         // No one program has the rules of both, so two that differ are compared here.
         if (!b || b->header().origin.rules == a.header().origin.rules) defer_to_runner(context, runners_, a);
         if (!context.runner_advice.empty()) log_warning(context.runner_advice);
 
-        const Simulators simulators = own_simulators(context, threads_);
+        const Simulators simulators = process_simulators(context.shared_options, threads_);
         Findings findings;
         if (of_evidence) {
             findings = bisect_evidence(a, *b, playback, simulators);
@@ -71,7 +70,7 @@ private:
         const std::vector<std::string> folders = evidence_folders(a_);
         if (folders.empty() && modes == 0) {
             if (file_exists(a_ + "/.")) throw BadInput("the folder " + in_quotes(a_) + " holds no evidence");
-            sound(Recording::open(a_));
+            Recording::open(a_).or_throw();
             throw BadInput(
                 "one recording needs something to be compared with: another, --against COMMAND or --check-restore");
         }

@@ -1,5 +1,3 @@
-#include "tools/cli/cli.hpp"
-
 #include <atomic>
 #include <csignal>
 #include <fstream>
@@ -138,10 +136,6 @@ int run_guarded(Context& context, FunctionRef<int()> work) {
 }
 
 }  // namespace
-
-int run_program(const Registry& registry, int argc, const char* const* argv) {
-    return run_program(Program{[&registry] { return registry; }}, argc, argv);
-}
 
 int run_program(const Program& program, int argc, const char* const* argv) {
     end_at_stop_signals();

@@ -19,13 +19,10 @@ void declare_http(Options& options, http::HttpOptions& http) {
                  "Holds the secret that HTTP needs anywhere but on loopback");
 }
 
-Simulators own_simulators(const Context& context, uint32_t threads) {
-    return process_simulators(context.shared_options, threads);
-}
-
 void report_mismatch(Context& context, const Executor& executor, const Evidence& evidence, const std::string& parent,
                      bool is_first) {
-    const KeptEvidence kept = keep_evidence(evidence, parent, {context.registry, executor}, own_simulators(context, 1));
+    const KeptEvidence kept =
+        keep_evidence(evidence, parent, {context.registry, executor}, process_simulators(context.shared_options, 1));
     if (kept.report) context.say(*kept.report);
     if (kept.folder) log_error("the evidence for tick ", evidence.tick, " is in ", in_quotes(*kept.folder));
     if (!is_first) return;

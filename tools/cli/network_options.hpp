@@ -1,6 +1,6 @@
 #pragma once
 
-// What `serve`, `replica`, `bisect`, `view` and `edit` share.
+// What `serve`, `replica`, `view` and `edit` share.
 
 #include "server/app/credentials.hpp"
 #include "server/http/listen.hpp"
@@ -14,9 +14,6 @@ void declare_credentials(Options& options, ClientCredentials& credentials);
 
 // --http and --http-secret-file.
 void declare_http(Options& options, http::HttpOptions& http);
-
-// Other processes of this program, with its options. They have one thread for each core if `threads` is 0.
-Simulators own_simulators(const Context& context, uint32_t threads);
 
 // Keeps the evidence under `parent` and prints its report. With `is_first` it also sets `mismatch` in the JSON.
 void report_mismatch(Context& context, const Executor& executor, const Evidence& evidence, const std::string& parent,

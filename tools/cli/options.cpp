@@ -1,10 +1,9 @@
 #include "tools/cli/options.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "protocol/io/json.hpp"
+#include "protocol/io/text.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough::cli {
@@ -14,10 +13,8 @@ template <class T>
 std::optional<T> read_typed_number(std::string_view typed) {
     while (typed.starts_with(' ') || typed.starts_with('+')) typed.remove_prefix(1);
     while (typed.ends_with(' ')) typed.remove_suffix(1);
-    T number{};
-    const auto [end, error] = std::from_chars(typed.data(), typed.data() + typed.size(), number);
-    const bool sound = error == std::errc{} && end == typed.data() + typed.size() && std::isfinite(number);
-    return sound ? std::optional(number) : std::nullopt;
+    const std::optional<T> number = to_number<T>(typed);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 }  // namespace
@@ -42,12 +39,10 @@ Result<double> parse_number(const std::string& typed, double lowest, double high
 Result<std::vector<double>> parse_numbers(const std::string& typed, size_t count) {
     const Error wrong{"must be " + std::to_string(count) + " numbers with commas between, not " + in_quotes(typed)};
     std::vector<double> numbers;
-    for (size_t begin = 0; begin <= typed.size();) {
-        const size_t end = std::min(typed.find(',', begin), typed.size());
-        const std::optional<double> number = read_typed_number<double>(typed.substr(begin, end - begin));
+    for (const std::string_view part : split_at(typed, ',')) {
+        const std::optional<double> number = read_typed_number<double>(part);
         if (!number) return wrong;
         numbers.push_back(*number);
-        begin = end + 1;
     }
     if (numbers.size() != count) return wrong;
     return numbers;

@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "protocol/io/executors/executors.hpp"
@@ -6,6 +5,7 @@
 #include "server/app/replica_loop.hpp"
 #include "server/replication/replica.hpp"
 #include "sim/state/digest.hpp"
+#include "tools/bisect/worker_protocol.hpp"
 #include "tools/cli/network_options.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/subcommands.hpp"
@@ -57,7 +57,7 @@ private:
     ReplicaOptions replica_options(Context& context, const Executor& executor) {
         ReplicaOptions options = replica_of(server_, credentials_);
         options.keep_going = keep_going_;
-        options.simulators = own_simulators(context, threads_);
+        options.simulators = process_simulators(context.shared_options, threads_);
         options.on_join = [this, &context](const World& world, const Setup& setup) {
             if (!std::exchange(has_joined_, true)) context.report.set("first_tick", world.tick());
             writer_->begin(world, setup);

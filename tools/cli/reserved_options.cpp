@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
+
+#include "protocol/io/text.hpp"
 
 namespace borough::cli {
 namespace {
@@ -39,15 +40,12 @@ constexpr auto reserved_options = std::to_array<std::pair<std::string_view, std:
 });
 
 // Of a usage such as "-o,--output FILE".
-std::vector<std::string> names_in(std::string_view usage) {
-    std::istringstream list(std::string(usage.substr(0, usage.find(' '))));
-    std::vector<std::string> names;
-    for (std::string name; std::getline(list, name, ',');) names.push_back(name);
-    return names;
+std::vector<std::string_view> names_in(std::string_view usage) {
+    return split_at(usage.substr(0, usage.find(' ')), ',');
 }
 
 bool share_a_name(std::string_view usage, std::string_view other) {
-    const std::vector<std::string> names = names_in(usage);
+    const std::vector<std::string_view> names = names_in(usage);
     return std::ranges::find_first_of(names, names_in(other)) != names.end();
 }
 

@@ -5,6 +5,7 @@
 #include "protocol/io/output_file.hpp"
 #include "server/app/resume.hpp"
 #include "server/app/server_process.hpp"
+#include "tools/bisect/worker_protocol.hpp"
 #include "tools/cli/network_options.hpp"
 #include "tools/cli/program.hpp"
 #include "tools/cli/record_options.hpp"
@@ -154,7 +155,7 @@ private:
             report_mismatch(context, executor, evidence, folder, true);
         };
         return {scenario::read_json_commands, context.program.open_host_bridge, viewer::open_server_viewer, on_mismatch,
-                own_simulators(context, 1)};
+                process_simulators(context.shared_options, 1)};
     }
 
     OpenedWorld first_world(Context& context, const ServerProcess& process) const {

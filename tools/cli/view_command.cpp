@@ -3,6 +3,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "protocol/secure/files.hpp"
+#include "tools/bisect/worker_protocol.hpp"
 #include "tools/cli/network_options.hpp"
 #include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
@@ -80,7 +81,8 @@ private:
         if (const Replayed<Recording> recording = Recording::open(first))
             defer_to_runner(context, runners_, *recording);
         if (!context.runner_advice.empty()) log_warning(context.runner_advice);
-        return viewer::replay_sessions(context.registry, path_, threads_, own_simulators(context, threads_));
+        return viewer::replay_sessions(context.registry, path_, threads_,
+                                       process_simulators(context.shared_options, threads_));
     }
 
     viewer::OpenSession live() const {

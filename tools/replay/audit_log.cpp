@@ -83,7 +83,7 @@ Replayed<void> list_inputs(Recording& recording, const Registry& registry, const
     const Replayed<World> start = world_at(recording, recording.first_tick(), {registry});
     if (!start) return start.error();
     const RecordingClock clock(recording);
-    return for_each_tick(recording, query.first, query.last, [&](Tick tick, const TickInputs& inputs) {
+    return recording.for_each_tick(query.first, query.last, [&](Tick tick, const TickInputs& inputs) {
         for (const PlayerInput& input : inputs.players) {
             if (is_chosen(query, input.player, tick)) print(input_line(*start, clock, tick, input));
         }

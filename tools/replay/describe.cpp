@@ -23,7 +23,7 @@ std::string describe(const Recording& recording, JsonObject& report) {
         .set("map", recording.size(BlockKind::map))
         .set("checkpoints", recording.size(BlockKind::checkpoint))
         .set("ticks", recording.size(BlockKind::ticks));
-    report.set("format", recording.format())
+    report.set("format", recording_format)
         .set("build", origin.build)
         .set("processor", origin.processor)
         .set("vector_target", origin.vector_target)
@@ -49,7 +49,7 @@ std::string describe(const Recording& recording, JsonObject& report) {
     text += joined("\ncheckpoints  ", checkpoints.size(), ", the last at tick ", checkpoints.back());
     text += joined("\nbytes        ", recording.size(), ": map ", recording.size(BlockKind::map), ", checkpoints ",
                    recording.size(BlockKind::checkpoint), ", ticks ", recording.size(BlockKind::ticks));
-    text += joined("\nformat       ", recording.format());
+    text += joined("\nformat       ", recording_format);
     if (!map->facts.credit.empty()) text += joined("\nmap credit   ", printable(map->facts.credit.view()));
     if (recording.truncated()) text += "\nend          " + truncation_text(recording);
     return text;

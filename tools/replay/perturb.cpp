@@ -1,7 +1,6 @@
 #include "tools/replay/perturb.hpp"
 
-#include <charconv>
-
+#include "protocol/io/text.hpp"
 #include "sim/world/suggestions.hpp"
 
 namespace borough {
@@ -25,15 +24,6 @@ struct Flip {
     }
 };
 
-std::vector<std::string_view> split_at_colons(std::string_view text) {
-    std::vector<std::string_view> parts;
-    for (size_t colon = 0; (colon = text.find(':')) != std::string_view::npos; text.remove_prefix(colon + 1)) {
-        parts.push_back(text.substr(0, colon));
-    }
-    parts.push_back(text);
-    return parts;
-}
-
 // The place of the item whose name is that keyword.
 template <class Items, class NameOf>
 Result<size_t> place_by_name(std::string_view what, std::string_view typed, const Items& items, NameOf name_of_item) {
@@ -50,15 +40,12 @@ Result<size_t> place_by_name(std::string_view what, std::string_view typed, cons
 }  // namespace
 
 Status perturb(Registry& registry, std::string_view what, std::function<void(const std::string&)> on_miss) {
-    const std::vector<std::string_view> parts = split_at_colons(what);
+    const std::vector<std::string_view> parts = split_at(what, ':');
     if (parts.size() < 3 || parts.size() > 4 || parts[1].empty() || parts[2].find('.') == std::string_view::npos) {
         return Error{"must be TICK:ENTITY:COMPONENT.FIELD[:SYSTEM], not " + in_quotes(what)};
     }
-    Flip flip{.entity = std::string(parts[1])};
-    const char* tick_end = parts[0].data() + parts[0].size();
-    if (std::from_chars(parts[0].data(), tick_end, flip.tick).ptr != tick_end || flip.tick == 0) {
-        return Error{"must start with a tick from 1 up, not " + in_quotes(parts[0])};
-    }
+    Flip flip{to_number<Tick>(parts[0]).value_or(0), std::string(parts[1])};
+    if (flip.tick == 0) return Error{"must start with a tick from 1 up, not " + in_quotes(parts[0])};
 
     const size_t dot = parts[2].rfind('.');
     const std::string_view component = registry.shown_name(NameKind::table, parts[2].substr(0, dot));

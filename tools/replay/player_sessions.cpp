@@ -33,16 +33,6 @@ Replayed<std::vector<PlayerSession>> players_at_start(const Recording& recording
 
 }  // namespace
 
-Replayed<void> for_each_tick(Recording& recording, Tick from, Tick to,
-                             FunctionRef<void(Tick, const TickInputs&)> visit) {
-    for (uint64_t tick = from; tick <= to; ++tick) {
-        const auto ticks = recording.ticks_from(static_cast<Tick>(tick));
-        if (!ticks) return ticks.error();
-        visit(static_cast<Tick>(tick), ticks->front().inputs);
-    }
-    return {};
-}
-
 Replayed<std::vector<PlayerSession>> read_player_sessions(Recording& recording) {
     Replayed<std::vector<PlayerSession>> sessions = players_at_start(recording);
     if (!sessions) return sessions;
@@ -64,7 +54,7 @@ Replayed<std::vector<PlayerSession>> read_player_sessions(Recording& recording) 
                 ++(*sessions)[found->second].inputs;
         }
     };
-    const Replayed<void> read = for_each_tick(recording, recording.first_tick() + 1, recording.last_tick(), note);
+    const Replayed<void> read = recording.for_each_tick(recording.first_tick() + 1, recording.last_tick(), note);
     if (!read) return read.error();
     return sessions;
 }

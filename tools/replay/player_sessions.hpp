@@ -25,8 +25,4 @@ Replayed<std::vector<PlayerSession>> read_player_sessions(Recording& recording);
 // "name:", "account:" or "id:" in front says which is meant.
 Result<std::vector<PlayerSession>> sessions_of(const std::vector<PlayerSession>& sessions, std::string_view who);
 
-// Calls visit(tick, inputs) for each of those ticks.
-Replayed<void> for_each_tick(Recording& recording, Tick from, Tick to,
-                             FunctionRef<void(Tick, const TickInputs&)> visit);
-
 }  // namespace borough

@@ -1,8 +1,9 @@
 #include "tools/replay/recording_clock.hpp"
 
-#include <charconv>
 #include <chrono>
 #include <regex>
+
+#include "protocol/io/text.hpp"
 
 namespace borough {
 namespace {
@@ -54,9 +55,7 @@ int64_t RecordingClock::first_tick_from(int64_t ms) const {
 }
 
 Result<RecordingClock::Span> RecordingClock::parse(std::string_view typed) const {
-    Tick tick = 0;
-    const auto [end, error] = std::from_chars(typed.begin(), typed.end(), tick);
-    if (error == std::errc{} && end == typed.end()) return Span{tick, tick};
+    if (const std::optional<Tick> tick = to_number<Tick>(typed)) return Span{*tick, *tick};
     const std::optional<Period> period = parse_time(typed);
     if (!period) return Error{"must be a tick, or a time such as 2026-01-31T18:00:05Z, not " + in_quotes(typed)};
     return Span{first_tick_from(period->from_ms), first_tick_from(period->from_ms + period->length_ms) - 1};

@@ -17,12 +17,6 @@ struct ReplaySource {
     Json findings;
 };
 
-Recording opened_recording(const std::string& path) {
-    Replayed<Recording> recording = Recording::open(path);
-    if (!recording) throw BadInput(recording.error().message);
-    return std::move(*recording);
-}
-
 // Values go as text, as the page's numbers cannot hold 64 bits.
 JsonObject findings_json(const Findings& findings) {
     std::vector<JsonObject> rows;
@@ -43,8 +37,8 @@ JsonObject findings_json(const Findings& findings) {
 ReplaySource evidence_reel(const Registry& registry, const std::string& folder, const Simulators& simulators) {
     ReplaySource reel{folder, folder + "/" + std::string(server_evidence_file),
                       folder + "/" + std::string(replica_evidence_file)};
-    Recording server = opened_recording(reel.path);
-    Recording replica = opened_recording(reel.other_path);
+    Recording server = Recording::open(reel.path).or_throw();
+    Recording replica = Recording::open(reel.other_path).or_throw();
     reel.findings =
         findings_json(bisect_evidence(server, replica, {.registry = registry, .any_rules = true}, simulators));
     return reel;
@@ -54,8 +48,10 @@ class ReplaySession : public PageSession {
 public:
     // Each page opens the file anew, and so gets all that has been recorded by then.
     ReplaySession(http::Socket& page, const Registry& registry, const ReplaySource& reel, uint32_t threads)
-        : page_(page), executor_(make_executor(threads)), timeline_(opened_recording(reel.path), registry, *executor_) {
-        if (!reel.other_path.empty()) other_.emplace(opened_recording(reel.other_path), registry, *executor_);
+        : page_(page),
+          executor_(make_executor(threads)),
+          timeline_(Recording::open(reel.path).or_throw(), registry, *executor_) {
+        if (!reel.other_path.empty()) other_.emplace(Recording::open(reel.other_path).or_throw(), registry, *executor_);
         JsonObject hello;
         hello.set("mode", "replay").set("title", reel.title).set("tick_rate", timeline_.world().tick_rate());
         hello.set("first", timeline_.first_tick()).set("last", timeline_.last_tick()).set("findings", reel.findings);
@@ -84,7 +80,7 @@ OpenSession replay_sessions(const Registry& registry, const std::string& path, u
     const ReplaySource reel =
         folders.empty() ? ReplaySource{path, path} : evidence_reel(registry, folders[0], simulators);
     // So that a file which cannot be shown is refused on the command line.
-    const Timeline trial(opened_recording(reel.path), registry, World::serial());
+    const Timeline trial(Recording::open(reel.path).or_throw(), registry, World::serial());
     return [&registry, reel, threads](http::Socket& page) {
         return std::make_unique<ReplaySession>(page, registry, reel, threads);
     };

@@ -20,8 +20,7 @@ Timeline::Timeline(Recording recording, const Registry& registry, const Executor
       world_(registry, recording_->header().map, executor),
       first_(recording_->first_tick()),
       last_(recording_->last_tick()) {
-    if (const Replayed<void> loaded = restore(recording_->checkpoint(first_)); !loaded)
-        throw BadInput(loaded.error().message);
+    restore(recording_->checkpoint(first_)).or_throw();
     if (const std::vector<Rules>& rules = recording_->header().origin.rules; rules != registry.rules()) {
         doubt_ = "Approximate: this was recorded under other rules (" + rules_text(rules) + ") than this build's (" +
                  rules_text(registry.rules()) + "). It is exact only at its checkpoints.";

@@ -1,6 +1,5 @@
 #include "server/ops/fleet/agones.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -8,6 +7,7 @@
 
 #include "protocol/io/json.hpp"
 #include "protocol/io/log.hpp"
+#include "protocol/io/text.hpp"
 #include "sim/core/text.hpp"
 
 namespace borough {
@@ -23,10 +23,8 @@ constexpr int shutdown_attempts = 5;
 Result<uint16_t> agones_port() {
     const char* set = std::getenv("AGONES_SDK_HTTP_PORT");
     if (set == nullptr) return uint16_t{usual_sidecar_port};
-    const std::string_view text(set);
-    uint16_t port = 0;
-    if (std::from_chars(text.begin(), text.end(), port).ptr == text.end() && port != 0) return port;
-    return Error{"AGONES_SDK_HTTP_PORT must be a port, not " + in_quotes(text)};
+    if (const uint16_t port = to_number<uint16_t>(set).value_or(0); port != 0) return uint16_t{port};
+    return Error{"AGONES_SDK_HTTP_PORT must be a port, not " + in_quotes(set)};
 }
 
 Agones::Agones(uint16_t sidecar_port, uint32_t capacity)

@@ -11,6 +11,7 @@
 #include "tests/fuzz/readers/readers.hpp"
 #include "tests/fuzz/readers/script.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/simulators.hpp"
 
 namespace borough::test {
 namespace {

@@ -8,6 +8,12 @@
 namespace borough::test {
 namespace {
 
+Bytes wrapped(const SnapshotDatagram& snapshot) {
+    SnapshotEnvelope envelope;
+    const ByteView bytes = envelope.wrap(snapshot);
+    return {bytes.begin(), bytes.end()};
+}
+
 const Hello sample_hello{3, 2, "replica", {{"borough", 4}, {"game", 9}}, {"acts"}, "Zoë", {1, 2, 3}};
 const Welcome sample_welcome{1,
                              {"acts"},
@@ -39,7 +45,7 @@ TEST_CASE("each message reads back as it was written") {
 TEST_CASE("a snapshot's envelope is no bigger than the room kept for it") {
     for (size_t size = 1; size < 20; ++size) {
         const Bytes bits(size, 3);
-        const Bytes datagram = encode(SnapshotDatagram{70'000, 9, 0xdeadbeef, bits});
+        const Bytes datagram = wrapped(SnapshotDatagram{70'000, 9, 0xdeadbeef, bits});
         CHECK(datagram.size() <= size + snapshot_envelope_bytes);
         const SnapshotDatagram read = *read_snapshot(datagram);
         CHECK(read.tick == 70'000);
@@ -58,7 +64,7 @@ TEST_CASE("damaged messages are turned down or read within their limits") {
     const LightsMessage lights{90, {{0, Light::amber}, {1, Light::red}, {5000, Light::green}}};
     const std::vector<Bytes> sound{encode(sample_hello),  encode(sample_welcome),
                                    encode(sample_avatar), encode(lights),
-                                   encode(sample_inputs), encode(SnapshotDatagram{1, 2, 3, Bytes(9)})};
+                                   encode(sample_inputs), wrapped(SnapshotDatagram{1, 2, 3, Bytes(9)})};
     int turned_down = 0;
     for (int i = 0; i < 50'000; ++i) {
         Bytes bytes = sound[random.below(sound.size())];

@@ -3,6 +3,7 @@
 #include "protocol/io/log.hpp"
 #include "sim/city/city.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/simulators.hpp"
 #include "tools/replay/perturb.hpp"
 
 namespace borough::test {

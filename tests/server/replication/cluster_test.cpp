@@ -27,8 +27,8 @@ void for_each_seed(uint64_t count, FunctionRef<void(uint64_t)> test) {
 // By a build with no flip in it, so all that it finds comes from the evidence.
 Findings findings_in(const Evidence& evidence) {
     const Registry clean = flipped_city();
-    Recording server = sound(Recording::from_bytes(evidence.server));
-    Recording replica = sound(Recording::from_bytes(evidence.replica));
+    Recording server = Recording::from_bytes(evidence.server).or_throw();
+    Recording replica = Recording::from_bytes(evidence.replica).or_throw();
     return bisect_evidence(server, replica, {clean});
 }
 

@@ -83,24 +83,18 @@ TEST_CASE("a spectator who reconnects to a full server takes the place of its ow
 
 TEST_CASE("a character waits 30 s for its player, and not at all for one who has left") {
     Rig rig;
-    std::vector<uint32_t> leaving;
-    rig.server->players().set_hooks({.leaving = [&](uint32_t player) {
-        CHECK(rig.world.alive(rig.world.table<Player>()[&Player::entity][player_row(rig.world, player)]));
-        leaving.push_back(player);
-    }});
     Commuter lost(rig, {});
     sdk::Session& polite = rig.add_client(sdk::Options{});
     rig.run(seconds(1));
     lost.is_cut = true;
     polite.close();
     rig.run(milliseconds(200));
-    CHECK(leaving == std::vector{2U});
+    CHECK(player_row(rig.world, 2) == no_row);
     // The server takes ten seconds to notice.
     rig.run(seconds(39));
     CHECK(lost.session.close_reason() == sdk::CloseReason::connection_lost);
     CHECK(rig.world.table<Player>().size() == 1);
     rig.run(seconds(2));
-    CHECK(leaving == std::vector{2U, 1U});
     CHECK(rig.world.table<Player>().size() == 0);
 }
 
@@ -237,13 +231,10 @@ TEST_CASE("game messages go both ways, in order and within their limits, over a 
 TEST_CASE("the host answers a join later and from another thread, and its data becomes an input") {
     Rig rig({.key = generate_key()});
     std::map<std::string, JoinReply> asked;
-    std::vector<uint32_t> joined;
-    rig.server->players().set_hooks({.admit =
-                                         [&](const Applicant& applicant, const JoinReply& reply) {
-                                             CHECK(applicant.data == Bytes{9});
-                                             asked.emplace(applicant.account, reply);
-                                         },
-                                     .joined = [&](uint32_t player) { joined.push_back(player); }});
+    rig.server->players().set_hooks({.admit = [&](const Applicant& applicant, const JoinReply& reply) {
+        CHECK(applicant.data == Bytes{9});
+        asked.emplace(applicant.account, reply);
+    }});
     for (const char* account : {"ann", "bob", "cy", "di"}) rig.add_client({}, {.account = account, .data = {9}});
     rig.run(seconds(5));
     REQUIRE(asked.size() == 4);
@@ -264,7 +255,7 @@ TEST_CASE("the host answers a join later and from another thread, and its data b
     CHECK(rig.clients[0]->state() == sdk::State::playing);
     CHECK(rig.clients[1]->close_message() == "not today");
     CHECK(rig.clients[2]->close_message().find("in time") != std::string::npos);
-    CHECK(joined == std::vector{1U});
+    CHECK(rig.server->counts().joins == 1);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ struct TwoRuns {
                      const InputScript& script = busy_inputs) {
         const std::string path = folder / std::to_string(++files);
         record_run(registry, setup, 100, {.path = path, .checkpoint_seconds = 1}, script);
-        return sound(Recording::open(path));
+        return Recording::open(path).or_throw();
     }
     Findings compared_with(Recording other) { return bisect_recordings({"a", plain}, {"b", other}, playback); }
     Findings against(const Registry& registry) {
