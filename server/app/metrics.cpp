@@ -27,6 +27,7 @@ void measure_clients(const Server& server, Metrics& metrics) {
     metrics.counter("snapshots_total", "Snapshots sent").set(counts.snapshots);
     metrics.counter("deferred_records_total", "Updates that a client's budget put off").set(counts.deferred_records);
 
+    metrics.counter("dropped_acts_total", "Acts over one client's limit for a tick").set(counts.dropped_acts);
     const Traffic traffic = server.transport().traffic();
     metrics.counter("sent_bytes_total", "UDP sent, with headers").set(traffic.sent_bytes);
     metrics.counter("received_bytes_total", "UDP received, with headers").set(traffic.received_bytes);

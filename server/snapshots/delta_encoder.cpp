@@ -146,8 +146,15 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     scratch.left_out.assign(interest_.handles().size(), 0);
     scratch.cost_bits.resize(interest_.handles().size());
     Written written = write(frame, own, capacity_bits, scratch);
-    const auto room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
+    int64_t room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
     if (written.wire_bytes > room) {
+        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+        written = write(frame, own, capacity_bits, scratch);
+    }
+    // Long fields leave datagrams part empty, so the bytes may fit while the datagrams are too many.
+    while (written.datagrams > max_datagrams_per_snapshot) {
+        room =
+            std::min(room, written.wire_bytes) * max_datagrams_per_snapshot / static_cast<int64_t>(written.datagrams);
         leave_out_least_urgent(frame, capacity_bits, room, scratch);
         written = write(frame, own, capacity_bits, scratch);
     }

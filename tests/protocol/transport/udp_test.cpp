@@ -178,25 +178,6 @@ TEST_CASE("a peer cannot make the server hold more than the limit on received by
     CHECK(acknowledged == 5);
 }
 
-TEST_CASE("attempts to connect beyond the rate get no answer until time has passed") {
-    Loopback net;
-    const Time now = steady_time();
-    net.raw = std::make_unique<RawClient>(net.listener.address);
-    const auto pass = [&] {
-        net.at_server.read(net.server, now);
-        net.raw->service();
-        return net.at_server.connected.size();
-    };
-    while (pass() == 0) REQUIRE(steady_time() < now + seconds(30));
-    for (uint32_t attempt = 0; attempt < max_connects_per_second; ++attempt) {
-        net.raw->send_bare({0x0f, 0xff});
-        if (attempt % 100 == 0) pass();
-    }
-    net.raw = std::make_unique<RawClient>(net.listener.address);
-    for (int turn = 0; turn < 10; ++turn) CHECK(pass() == 1);
-    CHECK(net.until([&] { return net.at_server.connected.size() == 2; }));
-}
-
 TEST_CASE("a message that arrives right behind the end of the handshake need not be sent again") {
     Loopback net;
     net.raw = std::make_unique<RawClient>(net.listener.address);

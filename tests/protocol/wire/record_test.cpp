@@ -189,5 +189,12 @@ TEST_CASE("random and damaged bits never change what a view holds") {
     }
 }
 
+TEST_CASE("limits: a client takes handles below 16,384") {
+    HandServer server;
+    CHECK(server.send(10, [&] { server.enter(16'383, {3, 1}, {}); }) == ReceivedView::Outcome::applied);
+    CHECK(server.send(11, [&] { server.enter(16'384, {4, 1}, {}); }) == ReceivedView::Outcome::mismatch);
+    CHECK(server.view.entities().size() == 16'384);
+}
+
 }  // namespace
 }  // namespace borough::test

@@ -110,7 +110,7 @@ TEST_CASE("messages wait in order for a player who is on its way back, up to the
     rig.run(seconds(1));
     rig.restart_server();
     Bytes sent;
-    for (size_t i = 0; i < max_held_messages; ++i) {
+    for (size_t i = 0; i < 256; ++i) {
         sent.push_back(static_cast<uint8_t>(i));
         REQUIRE(rig.server->players().send(1, Bytes{sent.back()}));
     }

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include "server/snapshots/light_replicator.hpp"
 #include "tests/server/session/rig.hpp"
 
 namespace borough::test {
@@ -130,6 +131,20 @@ TEST_CASE("a message of lights is read as it was written, or refused if it is da
     CHECK(std::get<LightsMessage>(read_session_message(bytes).value()) == message);
     CHECK_FALSE(read_session_message(encode(LightsMessage{90, {{7, Light{3}}}})));
     CHECK_FALSE(read_session_message(encode(LightsMessage{90, {{UINT32_MAX, Light::red}}})));
+}
+
+TEST_CASE("limits: lights are told for 50 m beyond the view") {
+    LitRig rig;
+    rig.run(seconds(2));
+    const auto signals_told = [&rig](Metres radius) {
+        size_t told = 0;
+        LightReplicator(0).update(rig.world, {}, radius,
+                                  [&](const LightsMessage& message) { told = message.lights.size(); });
+        return told;
+    };
+    // The eighth signal each way is at 150 m.
+    CHECK(signals_told(100_m) == 16);
+    CHECK(signals_told(99.9_m) == 14);
 }
 
 }  // namespace

@@ -1,10 +1,15 @@
-// The limits of docs/server.md and docs/sdk.md, on a simulated network and clock.
+// The limits of docs/server.md, docs/sdk.md and docs/operations.md, on a simulated network and clock.
 
 #include "tests/support/limits.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "protocol/io/file.hpp"
 #include "protocol/io/log.hpp"
 #include "server/session/players.hpp"
 #include "tests/server/session/rig.hpp"
+#include "tests/support/paths.hpp"
 
 namespace borough::test {
 namespace {
@@ -211,6 +216,105 @@ TEST_CASE("limits: 8 presses of a button are queued") {
         };
         CHECK(std::ranges::count_if(rig.applied, has_press) == 8);
     }
+}
+
+BarePeer& add_bare_spectator(Rig& rig, const Watch& watch, size_t max_datagram_bytes) {
+    BarePeer& peer = rig.peers.emplace_back(BarePeer{rig.network.connect({}, max_datagram_bytes)});
+    rig.run(milliseconds(5));
+    peer.send(encode(Hello{.role = "spectator"}));
+    peer.send(encode(watch));
+    peer.send(encode(JoinRequest{}));
+    return peer;
+}
+
+// It acknowledges nothing, so each snapshot would have the whole crowd, which is more than the budget.
+size_t bytes_for_spectator_asking(uint32_t kbit_per_second) {
+    Rig rig({.tick_rate = 60, .crowd = 2500});
+    BarePeer& peer = add_bare_spectator(rig, {{}, 500_m, kbit_per_second}, 1200);
+    rig.run(milliseconds(500));
+    peer.datagrams.clear();
+    rig.run(milliseconds(500));
+    size_t bytes = 0;
+    // The budget includes the headers and the encryption.
+    for (const Bytes& datagram : peer.datagrams) bytes += datagram.size() + 58;
+    return bytes;
+}
+
+TEST_CASE("limits: a spectator's 10,000 kbit/s") {
+    const size_t in_half_a_second = bytes_for_spectator_asking(10'000);
+    CHECK(static_cast<double>(in_half_a_second) == doctest::Approx(625'000).epsilon(0.01));
+    CHECK(bytes_for_spectator_asking(9900) < in_half_a_second);
+    CHECK(bytes_for_spectator_asking(10'100) == in_half_a_second);
+}
+
+// With such fields on the smallest MTU, each entity takes a datagram of its own.
+std::string error_for_posters(int64_t count) {
+    Rig rig({.extend = [](Registry& registry) { registry.component<Poster>(); }});
+    for (int32_t i = 0; i < count; ++i)
+        rig.world.put(rig.spawn("player", {Metres::whole(i), 0_m}), Poster{Text<300>::of(std::string(250, 'a'))});
+    const BarePeer& peer = add_bare_spectator(rig, {{}, 140_m, 10'000}, 548);
+    rig.run(milliseconds(300));
+    std::map<Tick, int> datagrams;
+    for (const Bytes& datagram : peer.datagrams) ++datagrams[read_snapshot(datagram).value().tick];
+    REQUIRE(datagrams.size() > 5);
+    for (const auto& [tick, in_snapshot] : datagrams) CHECK((in_snapshot > 24 && in_snapshot <= 32));
+    return rig.server->counts().deferred_records == 0 ? "" : "put off";
+}
+
+TEST_CASE("limits: 32 datagrams in a snapshot") {
+    check_limits({{"datagrams", 32, error_for_posters, "put off"}});
+    CHECK(error_for_posters(100) == "put off");
+}
+
+TEST_CASE("limits: a server gives out 16,384 handles") {
+    Rig rig({.first_tick = 1, .crowd = 16'385});
+    SnapshotFrame frame(rig.world);
+    frame.begin_snapshot();
+    for (const uint32_t in_view : {16'384, 16'385}) {
+        InterestSet interest(0);
+        interest.set_range(500_m, in_view);
+        interest.update(frame, {});
+        CHECK(interest.handles().size() == 16'384);
+    }
+}
+
+TEST_CASE("limits: 4,096 commands for the next tick") {
+    const auto submitting = [](int64_t count) {
+        Rig rig;
+        for (int64_t i = 1; i < count; ++i) REQUIRE(rig.server->submit({"flag"}));
+        return rig.server->submit({"flag"}) ? "" : "refused";
+    };
+    check_limits({{"commands", 4096, submitting, "refused"}});
+}
+
+size_t lines_logged_by(FunctionRef<void()> work) {
+    const ScratchDir folder;
+    drain_log();
+    const int usual = dup(STDERR_FILENO);
+    const int file = open((folder / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    dup2(file, STDERR_FILENO);
+    set_log_level(LogLevel::info);
+    work();
+    drain_log();
+    set_log_level(LogLevel::error);
+    dup2(usual, STDERR_FILENO);
+    close(usual);
+    close(file);
+    return std::ranges::count(read_file(folder / "log", 1 << 20).or_throw(), '\n');
+}
+
+TEST_CASE("limits: 20 refusals a second are logged, and all are counted") {
+    Rig rig;
+    const auto logged_of = [&rig](int count, Time then) {
+        return lines_logged_by([&] {
+            for (int i = 0; i < count; ++i) rig.add_peer().send(encode(Hello{.role = "tourist"}));
+            rig.run(then);
+        });
+    };
+    CHECK(logged_of(20, milliseconds(950)) == 20);
+    CHECK(logged_of(1, milliseconds(100)) == 0);
+    CHECK(logged_of(21, milliseconds(100)) == 20);
+    CHECK(rig.server->counts().refusals == 42);
 }
 
 }  // namespace
