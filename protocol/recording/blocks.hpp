@@ -19,6 +19,8 @@ enum class BlockKind : uint16_t { origin = 1, setup, map, checkpoint, ticks, end
 inline constexpr size_t block_header_bytes = 32;
 inline constexpr uint32_t max_block_bytes = 1U << 30;
 
+// The tick after it must have a number too.
+inline constexpr Tick highest_tick = UINT32_MAX - 1;
 // A recorder that syncs never has more of the world's time than this written and not synced.
 inline constexpr uint32_t max_unsynced_seconds = 2;
 

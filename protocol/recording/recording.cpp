@@ -95,14 +95,14 @@ bool Recording::admit(const Block& block) {
     if (header.stored_bytes > max_block_bytes) return false;
     if (header.kind == BlockKind::ticks) {
         const uint64_t last = uint64_t{last_tick_} + header.ticks;
-        if (!started || header.ticks == 0 || header.tick != last_tick_ + 1 || last >= UINT32_MAX) return false;
+        if (!started || header.ticks == 0 || header.tick != last_tick_ + 1 || last > highest_tick) return false;
         last_tick_ = static_cast<Tick>(last);
         tick_blocks_.push_back(block);
         return true;
     }
     if (!started) last_tick_ = header.tick;
     const bool placed = header.kind == BlockKind::checkpoint || header.kind == BlockKind::end;
-    if (placed && (header.tick != last_tick_ || header.tick == UINT32_MAX)) return false;
+    if (placed && (header.tick != last_tick_ || header.tick > highest_tick)) return false;
     ended_ = header.kind == BlockKind::end;
     (header.kind == BlockKind::checkpoint ? checkpoints_ : others_).push_back(block);
     return true;

@@ -77,8 +77,11 @@ bool LeaderLoop::update() {
 }
 
 bool LeaderLoop::should_stop(Time now) {
-    const bool is_out_of_ticks = process_.ticks_left == 0 || world_.tick() == UINT32_MAX;
-    if (is_out_of_ticks || handover_requested_) return true;
+    if (world_.tick() >= highest_tick) {
+        log_warning("stopping, as tick ", highest_tick, " is the last that a world can have");
+        return true;
+    }
+    if (process_.ticks_left == 0 || handover_requested_) return true;
     if (!stop_requested()) return has_stood_empty(now);
     if (can_hand_over()) return true;
     if (awaits_heir(now)) return false;

@@ -1,8 +1,9 @@
-// The limits of docs/operations.md, on a real server.
+// The limits of docs/operations.md and docs/limits.md, on a real server.
 
 #include "tests/support/limits.hpp"
 
-#include "tests/server/app/operated.hpp"
+#include "sim/city/city.hpp"
+#include "tests/server/app/realm.hpp"
 
 namespace borough::test {
 namespace {
@@ -57,6 +58,8 @@ TEST_CASE("limits: an operator's commands") {
     CHECK(mentions(padded(100), "8192 KiB"));
 }
 
+TEST_CASE("limits: the acts that are dropped have a metric") { CHECK(Operated({}).metric("dropped_acts_total") == 0); }
+
 TEST_CASE("limits: 10,000 bans") {
     const ScratchDir folder;
     const std::string file = folder.write("bans", numbered_copies("foe@\n", 9999));
@@ -71,6 +74,44 @@ TEST_CASE("limits: 10,000 bans") {
                                 folder.write("more", contents_of(file) + "extra\n")});
     CHECK(refused.status() == 2);
     CHECK(mentions(refused.err(), "more than 10000 accounts"));
+}
+
+TEST_CASE("limits: 256 KiB of commands are queued in a cluster") {
+    Realm realm(std::vector<std::string>{});
+    const Member& leader = realm.add();
+    REQUIRE(realm.until([&] { return leader.leads(); }));
+    const auto queued = [&](int64_t bytes) {
+        REQUIRE(leader.erase("/commands?id=all").status == 200);
+        const std::string later = R"({"do": "flag", "name": "a", "tick": 1000000})";
+        return error_unless(202, leader.post("/commands", padded_to(later, bytes)));
+    };
+    check_limits({{"bytes", 256 << 10, queued, "256 KiB"}});
+}
+
+TEST_CASE("limits: a server stops at the last tick, and its recording verifies") {
+    constexpr Tick last = 4'294'967'294;
+    const ScratchDir folder;
+    const Registry registry = city_registry();
+    const auto recorded_at = [&](Tick tick) {
+        World world = world_of(registry, {});
+        world.table<Clock>()[&Clock::tick][0] = tick;
+        const std::string path = folder / (std::to_string(tick) + ".replay");
+        Recorder::start({.path = path}, world, {}).or_throw()->finish(world).or_throw();
+        return path;
+    };
+    check_limits(
+        {{"in a recording", last,
+          [&](int64_t n) { return error_in(Recording::open(recorded_at(static_cast<Tick>(n)))); }, "damaged"}});
+
+    const std::string ending = folder / "ending.replay";
+    Started server("borough", {"serve", "--json", "--listen", "127.0.0.1:0", "--http", "off", "--resume",
+                               recorded_at(last - 3), "--record", ending});
+    REQUIRE(server.status() == 0);
+    CHECK(server.report()["ticks"] == last);
+    CHECK(mentions(server.err(), "tick 4294967294 is the last"));
+    Started verifier("borough", {"replay", "verify", ending, "--json"});
+    CHECK(verifier.status() == 0);
+    CHECK(verifier.report()["last_tick"] == last);
 }
 
 }  // namespace
