@@ -17,7 +17,6 @@ namespace {
 constexpr size_t max_waiting_requests = 16'384;
 // The rest of a tick's room is for operators.
 constexpr size_t requests_per_tick = max_submitted_commands / 4;
-constexpr std::chrono::seconds parting_patience{10};
 
 }  // namespace
 

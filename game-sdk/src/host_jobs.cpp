@@ -1,7 +1,5 @@
 #include "game-sdk/src/host_jobs.hpp"
 
-#include <thread>
-
 #include "protocol/io/log.hpp"
 #include "sim/core/text.hpp"
 
@@ -28,8 +26,8 @@ bool HostJobs::add(const HostJob& job) {
     return posted;
 }
 
-void HostJobs::finish(std::chrono::milliseconds patience) {
-    give_up_at_ = std::chrono::steady_clock::now() + patience;
+void HostJobs::finish(Time patience) {
+    give_up_after(patience);
     queue_.stop();
 }
 
@@ -39,8 +37,8 @@ void HostJobs::attempt(const HostJob& job) {
         if (done) break;
         log_warning("the host failed at ", job.about, ": ", in_quotes(done.error().message));
         if (!job.is_act) return;
-        if (std::chrono::steady_clock::now() >= give_up_at_.load()) return lose(job, "it kept failing");
-        std::this_thread::sleep_for(pause);
+        if (clock_->now() >= give_up_at_.load()) return lose(job, "it kept failing");
+        clock_->sleep(pause);
     }
     if (job.is_act) ++acts_done_;
 }

@@ -34,6 +34,7 @@ struct IoHandle {
 
 struct ServerState {
     Guard guard;
+    std::chrono::milliseconds patience;
     std::vector<Endpoint> endpoints;
     std::shared_ptr<IoHandle> io_handle = std::make_shared<IoHandle>();
     ConnectionTable connections{affordable_connections()};
@@ -54,7 +55,7 @@ public:
         request_ = {};
         route_ = nullptr;
         place_.await(Awaiting::request);
-        allow(patience);
+        allow(site_.patience);
         // The parser's limit leaves out the lines that it has already taken, so the total is checked too.
         const Done check_size = [self = shared_from_this()](Failure failure, size_t bytes) {
             if (!failure && bytes > max_head_bytes) failure = beast::http::error::header_limit;
@@ -88,7 +89,7 @@ private:
         return true;
     }
 
-    void allow(std::chrono::seconds time) {
+    void allow(std::chrono::milliseconds time) {
         timer_.expires_after(time);
         timer_.async_wait([self = shared_from_this()](Failure cancelled) {
             if (!cancelled && self->timer_.expiry() <= std::chrono::steady_clock::now()) self->end();
@@ -143,7 +144,7 @@ private:
         if (failure) return refuse_unreadable(failure);
         if (!begin_serving()) return;
         request_.body = std::move(parser_->get().body());
-        allow(patience);
+        allow(site_.patience);
         const Reply reply = [io_handle = site_.io_handle, weak = weak_from_this(), turn = answers_](Response response) {
             io_handle->post([weak, turn, made = std::move(response)] {
                 if (const auto self = weak.lock(); self && self->answers_ == turn) self->answer(made);
@@ -167,7 +168,7 @@ private:
         await_peer(Awaiting::reader);
         const bool keep_alive = parser_->is_done() && parser_->keep_alive();
         const std::string reason(beast::http::obsolete_reason(beast::http::int_to_status(response.status)));
-        allow(patience);
+        allow(site_.patience);
         write(head_of(response, reason, keep_alive) + (request_.method == "HEAD" ? "" : response.body),
               keep_alive ? &HttpConnection::read_next : &HttpConnection::linger);
     }
@@ -192,7 +193,7 @@ private:
     void upgrade() {
         if (!beast::websocket::is_upgrade(parser_->get())) return answer({426, "This path takes a WebSocket.\n"});
         if (!begin_serving()) return;
-        stream_.set_option(beast::websocket::stream_base::timeout{patience, 4 * patience, true});
+        stream_.set_option(beast::websocket::stream_base::timeout{site_.patience, 4 * site_.patience, true});
         stream_.read_message_max(route_->max_bytes);
         stream_.auto_fragment(false);
         stream_.async_accept(parser_->get(), [self = shared_from_this()](Failure failure) { self->on_open(failure); });
@@ -282,7 +283,8 @@ struct Server::Parts {
     std::thread thread;
 };
 
-Result<std::unique_ptr<Server>> Server::listen(Address address, std::string secret) {
+Result<std::unique_ptr<Server>> Server::listen(Address address, std::string secret,
+                                               std::chrono::milliseconds patience) {
     if (secret.empty() && !address.is_loopback()) return Error{address.text() + " is not loopback, and needs a secret"};
     auto network = std::make_unique<Network>();
     Tcp::acceptor& acceptor = network->acceptor;
@@ -293,7 +295,7 @@ Result<std::unique_ptr<Server>> Server::listen(Address address, std::string secr
     if (!failure) acceptor.listen(Tcp::acceptor::max_listen_connections, failure);
     if (failure) return Error{"cannot listen on " + address.text() + " (TCP): " + failure.message()};
     address.port = acceptor.local_endpoint().port();
-    ServerState site{Guard(std::move(secret), address.port)};
+    ServerState site{Guard(std::move(secret), address.port), patience};
     site.io_handle->io = &network->io;
     return std::make_unique<Server>(std::make_unique<Parts>(Parts{address, std::move(site), std::move(network)}));
 }

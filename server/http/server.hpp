@@ -9,12 +9,13 @@ namespace borough::http {
 
 inline constexpr size_t max_head_bytes = 16 << 10;
 // For a request to arrive, for its answer to be made, and for that to be read.
-inline constexpr std::chrono::seconds patience{30};
+inline constexpr std::chrono::seconds usual_patience{30};
 
 class Server {
 public:
     // Opens the port, and answers nothing until start(). Only a loopback address may go without a secret.
-    static Result<std::unique_ptr<Server>> listen(Address address, std::string secret = {});
+    static Result<std::unique_ptr<Server>> listen(Address address, std::string secret = {},
+                                                  std::chrono::milliseconds patience = usual_patience);
     ~Server();
 
     Address address() const;

@@ -86,5 +86,41 @@ TEST_CASE("limits: what may wait for a host") {
     release.set_value();
 }
 
+// Only the host's thread sleeps.
+struct SkippingClock : WallClock {
+    Time now() override { return time; }
+    void sleep(Time duration) override {
+        time += duration;
+        longest_sleep = std::max(longest_sleep, duration);
+    }
+
+    Time time{};
+    Time longest_sleep{};
+};
+
+TEST_CASE("limits: a failing act comes again within 2 s, and for 10 s after the server stops") {
+    set_log_level(LogLevel::off);
+    const auto host_is_down_for = [](int64_t milliseconds) {
+        auto owned = std::make_unique<SkippingClock>();
+        const SkippingClock& clock = *owned;
+        std::promise<void> settled;
+        HostJobs jobs(std::move(owned));
+        jobs.give_up_after(parting_patience);
+        const auto store = [&] {
+            return clock.time >= std::chrono::milliseconds(milliseconds) ? Status{} : Error{"down"};
+        };
+        jobs.add({"an act", store, true});
+        jobs.add({"the next", [&] {
+                      settled.set_value();
+                      return Status{};
+                  }});
+        settled.get_future().wait();
+        CHECK(clock.longest_sleep == std::chrono::seconds(2));
+        return jobs.acts_done() == 1 && jobs.acts_lost() == 0 ? "" : "lost";
+    };
+    // The last try ends the pause in which the 10 s ran out.
+    check_limits({{"milliseconds", 10'000, host_is_down_for, "lost", 2000}});
+}
+
 }  // namespace
 }  // namespace borough::game

@@ -160,8 +160,8 @@ TEST_CASE("no_entry and no_exit have several members, within a limit") {
         return rules_in(four_arms_xml() + relation_xml(members, {{"type", "restriction"}, {"restriction", kind}}));
     };
     CHECK(rules("from", "to", 3, "no_entry") == "NW EW SW ");
-    CHECK(rules("to", "from", max_restriction_turns, "no_exit") == "WN WE WS ");
-    CHECK(rules("to", "from", max_restriction_turns + 1, "no_exit") == "skipped");
+    CHECK(rules("to", "from", 64, "no_exit") == "WN WE WS ");
+    CHECK(rules("to", "from", 65, "no_exit") == "skipped");
 }
 
 TEST_CASE("the kind of turn tells which half is meant of a way that runs on") {
@@ -194,8 +194,8 @@ TEST_CASE("a restriction goes through via ways in any order and direction, withi
     for (const uint32_t street : rule.through) ways.push_back(layout.streets[street].way);
     CHECK(ways == std::vector<int64_t>{10, 11, 1001, 1002, 1003});
     CHECK(rule.via == layout.streets[rule.from].points.back());
-    CHECK(chain(max_via_streets).turn_rules.at(0).through.size() == max_via_streets);
-    CHECK(chain(max_via_streets + 1).skipped.at("turn restriction with too many members") == 1);
+    CHECK(chain(100).turn_rules.at(0).through.size() == 100);
+    CHECK(chain(101).skipped.at("turn restriction with too many members") == 1);
 }
 
 TEST_CASE("ways on different layers do not meet unless they share a node") {

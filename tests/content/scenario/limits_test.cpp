@@ -1,4 +1,4 @@
-// The limits of docs/scenarios.md, docs/levels.md and the world that they make.
+// The limits of docs/scenarios.md, docs/levels.md, docs/patrols.md and the world that they make.
 
 #include "tests/support/limits.hpp"
 
@@ -92,6 +92,16 @@ TEST_CASE("limits: a scenario's numbers") {
         {"a number in a command", 1'000'000'000'000,
          scenario_with_number("entity = { prefab = 'crate', at = [0, 0], facing = @ }"), "1e12 at most"},
     });
+}
+
+TEST_CASE("limits: a route's point is snapped from 2 m away") {
+    // The mesh ends 0.3 m outside the wall.
+    const auto from_mesh = [](int64_t centimetres) {
+        return mistakes_of(load_text(
+            with_number("building.points = [[0, 0], [10, 0], [10, 10], [0, 10]]\nroute.points = [{ at = [@e-2, 5] }]",
+                        centimetres - 30)));
+    };
+    check_limits({{"centimetres", 199, from_mesh, "more than 2 m", 2}});
 }
 
 TEST_CASE("limits: GeoJSON") {

@@ -133,7 +133,7 @@ TEST_CASE("the nearest name is the first with the fewest edits") {
 
 TEST_CASE_FIXTURE(Pens, "a report suggests a bounded number of names, and a tick none") {
     Setup setup;
-    const size_t count = max_suggestions + 50;
+    const size_t count = 250;
     for (size_t i = 0; i < count; ++i) {
         setup.commands.push_back({"spawn", {{"prefab", "pen"}, {"name", pen_name(i)}}});
         setup.events.push_back({1, {"despawn", {{"entity", pen_name(i) + "!"}}}});
@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(Pens, "a report suggests a bounded number of names, and a tick
     const std::vector<SetupProblem> problems = set_up(world, setup);
     REQUIRE(problems.size() == count);
     for (size_t i = 0; i < count; ++i) {
-        const std::string suggestion = i < max_suggestions ? "; the nearest is " + in_quotes(pen_name(i)) : "";
+        const std::string suggestion = i < 200 ? "; the nearest is " + in_quotes(pen_name(i)) : "";
         CHECK(problems[i].problem.message.ends_with("unknown entity " + in_quotes(pen_name(i) + "!") + suggestion));
     }
     step(world, {{setup.events[0].command, {"spawn", {{"prefab", "pin"}}}}});

@@ -26,5 +26,14 @@ TEST_CASE_FIXTURE(Shell, "limits: 200 mistakes are shown, and the rest are count
     }
 }
 
+TEST_CASE_FIXTURE(Shell, "limits: the ticks of a run") {
+    // The run ends when its reader does.
+    const auto running = [this](int64_t ticks) {
+        run(with_number("borough run --map open --ticks @ --hashes - | head -n 1", ticks));
+        return out.starts_with("0 ") ? "" : "it did not start: " + err;
+    };
+    check_limits({{"ticks", 2'147'483'647, running, "from 0 to 2147483647"}});
+}
+
 }  // namespace
 }  // namespace borough::test

@@ -147,14 +147,14 @@ TEST_CASE("http: a WebSocket carries messages both ways, and ends at one that is
     REQUIRE(client.read("\r\n\r\n").starts_with("HTTP/1.1 101"));
     const std::shared_ptr<http::Socket> socket = site.opened.get_future().get();
     client.write(client_frame("sit"));
-    CHECK(socket->receive(http::patience) == "sit");
+    CHECK(socket->receive(http::usual_patience) == "sit");
     socket->send("good");
     socket->send("dog", true);
     CHECK(client.read("dog") == "\x81\x04good\x82\x03"s + "dog");
     client.write(client_frame("123456789"));
     client.read("\x88");
     site.server->stop();
-    CHECK(!socket->receive(http::patience));
+    CHECK(!socket->receive(http::usual_patience));
     CHECK(!socket->is_open());
 }
 

@@ -10,6 +10,7 @@
 #include "sim/city/city.hpp"
 #include "tests/support/http_client.hpp"
 #include "tests/support/runs.hpp"
+#include "tools/viewer/edit_session.hpp"
 #include "tools/viewer/pages.hpp"
 #include "tools/viewer/world_view.hpp"
 
@@ -28,15 +29,26 @@ private:
 };
 
 struct PageSite {
-    PageSite() {
+    explicit PageSite(size_t max_message_bytes = viewer::max_page_request_bytes,
+                      std::chrono::milliseconds patience = http::usual_patience)
+        : server(http::Server::listen(Address::loopback(), "", patience).or_throw()),
+          pages(
+              *server, [](http::Socket& socket) { return std::make_unique<Answering>(socket); }, max_message_bytes) {
+        server->add({.path = "/long", .handle = [](const http::Request&, const http::Reply& reply) {
+                         reply({200, std::string(32 << 20, 'a') + "fine!"});
+                     }});
+        server->add({.path = "/never", .handle = [](const http::Request&, const http::Reply&) {}});
+        server->add({.path = "/probe",
+                     .handle = [](const http::Request&, const http::Reply& reply) { reply({}); },
+                     .needs_secret = false});
         server->add({.path = "/plain", .handle = [](const http::Request&, const http::Reply& reply) {
                          reply({200, "fine!"});
                      }});
         server->start();
     }
 
-    std::unique_ptr<http::Server> server = http::Server::listen(Address::loopback()).or_throw();
-    viewer::Pages pages{*server, [](http::Socket& socket) { return std::make_unique<Answering>(socket); }};
+    std::unique_ptr<http::Server> server;
+    viewer::Pages pages;
     uint16_t port = server->address().port;
 };
 
@@ -68,14 +80,30 @@ std::string error_for_connections(int64_t count) {
     return error_in_answer(clients.front());
 }
 
-std::string error_for_message(int64_t bytes) {
+std::string error_for_unanswered(int64_t count) {
     const PageSite site;
+    std::list<TcpClient> asking;
+    for (int64_t i = 1; i < count; ++i) {
+        asking.emplace_back(site.port).write("GET /never HTTP/1.1\r\nHost: localhost\r\n\r\n");
+        // Once this is answered, the server has read that.
+        REQUIRE(fetch(site.port, "GET /probe").status == 200);
+    }
+    const HttpAnswer last = fetch(site.port, "GET /plain");
+    return last.status == 200 ? "" : last.head;
+}
+
+std::string error_for_message(int64_t bytes, size_t max_message_bytes) {
+    const PageSite site(max_message_bytes);
     const TcpClient page(site.port);
     page.write(
         "GET /viewer/socket HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
     REQUIRE(page.read("\r\n\r\n").starts_with("HTTP/1.1 101"));
-    const std::string frame_head{'\x81', '\xfe', static_cast<char>(bytes >> 8), static_cast<char>(bytes), 0, 0, 0, 0};
+    // A text frame, with its length in 2 bytes or in 8, and a mask of zeros.
+    const int length_bytes = bytes < 65'536 ? 2 : 8;
+    std::string frame_head{'\x81', length_bytes == 2 ? '\xfe' : '\xff'};
+    for (int i = length_bytes - 1; i >= 0; --i) frame_head += static_cast<char>(bytes >> (8 * i));
+    frame_head.append(4, '\0');
     page.write(frame_head + std::string(bytes, 'a'));
     // A text frame with the answer, or one that closes with status 1009.
     const std::string answer = page.read("\x02");
@@ -96,8 +124,27 @@ TEST_CASE("limits: the HTTP port") {
     check_limits({
         {"bytes of headers", 16 << 10, error_for_headers, "HTTP/1.1 431"},
         {"connections", 256, error_for_connections, "closed"},
-        {"bytes of a page's message", 4096, error_for_message, "too big"},
+        {"connections that are being served", 256, error_for_unanswered, "HTTP/1.1 503"},
+        {"bytes of a page's message", 4096,
+         [](int64_t n) { return error_for_message(n, viewer::max_page_request_bytes); }, "too big"},
+        {"bytes of the editor's message", (12 << 20) + 64,
+         [](int64_t n) { return error_for_message(n, viewer::max_edit_request_bytes()); }, "too big"},
     });
+}
+
+TEST_CASE("limits: a request that is not sent in time, or an answer that is not read, ends its connection") {
+    CHECK(http::usual_patience == std::chrono::seconds(30));
+    CHECK(fetch(PageSite().port, "GET /long").body.ends_with("fine!"));
+
+    const PageSite hasty(viewer::max_page_request_bytes, std::chrono::milliseconds(100));
+    const TcpClient reader(hasty.port);
+    reader.write("GET /long HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+    reader.read("\r\n\r\n");
+    // Its time begins after the reader's, and so ends after it.
+    const TcpClient sender(hasty.port);
+    sender.write(plain_request);
+    CHECK(sender.read() == "");
+    CHECK_FALSE(reader.read().ends_with("fine!"));
 }
 
 TEST_CASE("limits: the time for a request" * doctest::test_suite("slow") * doctest::skip()) {
