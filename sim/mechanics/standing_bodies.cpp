@@ -1,6 +1,9 @@
 #include "sim/mechanics/standing_bodies.hpp"
 
+#include <cstring>
+
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
@@ -15,9 +18,41 @@ StandingBody standing_body(const Body& body, Slot slot) {
     return {shape_of(body), body.kind == BodyKind::dynamic ? body.mass : Ratio::max(), slot, body.level};
 }
 
+Metres half_size_of(Metres half_length, Metres radius) { return std::max(half_length, radius); }
+
 bool is_in_traffic(Columns<const Vehicle> vehicles, Slot slot) {
     const uint32_t row = vehicles.row_of(slot);
     return row != no_row && vehicles[&Vehicle::in_traffic][row];
+}
+
+// The largest half size of those that have the component, if all are bodies of that kind and none is a character.
+std::optional<Metres> largest_if_all(BodyKind kind, const Table& component, const World& world) {
+    const Columns<const Body> bodies = world.table<Body>();
+    const uint8_t* is_character = world.table<Character>().untyped().present();
+    const BodyKind* kinds = bodies[&Body::kind];
+    const Metres* half_lengths = bodies[&Body::half_length];
+    const Metres* radii = bodies[&Body::radius];
+    int32_t longest = 0;
+    int32_t widest = 0;
+    for (const Slot slot : component.owners()) {
+        if (kinds[slot] != kind || is_character[slot] != 0) return std::nullopt;
+        longest = std::max(longest, half_lengths[slot].raw);
+        widest = std::max(widest, radii[slot].raw);
+    }
+    return half_size_of({longest}, {widest});
+}
+
+// The largest half size, if every body is a character, a gate or a car in traffic, as in an ordinary town.
+std::optional<Metres> largest_if_ordinary(const World& world) {
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const Table& gates = world.table<Gate>().untyped();
+    const uint32_t ordinary = world.table<Character>().untyped().owner_count() + gates.size() + vehicles.size();
+    if (world.table<Body>().untyped().owner_count() != ordinary) return std::nullopt;
+    if (vehicles.size() > 0 && std::memchr(vehicles[&Vehicle::in_traffic], 0, vehicles.size()) != nullptr)
+        return std::nullopt;
+    const std::optional<Metres> of_cars = largest_if_all(BodyKind::driven, vehicles.untyped(), world);
+    const std::optional<Metres> of_gates = largest_if_all(BodyKind::intangible, gates, world);
+    return of_cars && of_gates ? std::max(of_cars, of_gates) : std::nullopt;
 }
 
 // Calls visit(body) for the waiting cars and the characters at rest that reach into the area and cannot be shoved.
@@ -45,14 +80,12 @@ RoundedBox shape_of(const Body& body) {
     return {body.position - along * body.half_length, body.position + along * body.half_length, along, body.radius};
 }
 
-void StandingBodies::refresh(const World& world) {
+void StandingBodies::search(const World& world) {
     const Columns<const Body> bodies = world.table<Body>();
     const Columns<const Vehicle> vehicles = world.table<Vehicle>();
     const Velocity* velocities = bodies[&Body::velocity];
     const uint8_t* is_character = world.table<Character>().untyped().present();
     const uint32_t slots = bodies.size();
-    latest_.clear();
-    largest_half_size_ = {};
     for (Slot slot = 0; slot < slots; ++slot) {
         if (is_character[slot] != 0) {
             // Nearly all are characters, and memchr() passes over many at once.
@@ -61,8 +94,8 @@ void StandingBodies::refresh(const World& world) {
             slot = static_cast<Slot>(static_cast<const uint8_t*>(other) - is_character);
         }
         if (!bodies.has(slot)) continue;
-        largest_half_size_ =
-            std::max({largest_half_size_, bodies[&Body::half_length][slot], bodies[&Body::radius][slot]});
+        const Metres half_size = half_size_of(bodies[&Body::half_length][slot], bodies[&Body::radius][slot]);
+        largest_half_size_ = std::max(largest_half_size_, half_size);
         if (!is_at_rest(velocities[slot])) continue;
         if (is_in_traffic(vehicles, slot) && bodies[&Body::kind][slot] == BodyKind::driven) continue;
         const Body body = bodies.get(slot);
@@ -70,6 +103,13 @@ void StandingBodies::refresh(const World& world) {
         if (world.table<Platform>().has(slot) || condition_of(world.table<Health>(), slot) == Condition::dead) continue;
         latest_.push_back(standing_body(body, slot));
     }
+}
+
+void StandingBodies::refresh(const World& world) {
+    const std::optional<Metres> ordinary = largest_if_ordinary(world);
+    largest_half_size_ = ordinary.value_or(0_m);
+    latest_.clear();
+    if (!ordinary) search(world);
     if (latest_ == bodies_) return;
     bodies_ = latest_;
     std::vector<Box> boxes;

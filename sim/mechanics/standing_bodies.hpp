@@ -43,12 +43,13 @@ public:
     Metres largest_half_size() const { return largest_half_size_; }
 
 private:
-    Metres largest_half_size_;
+    void search(const World& world);
     bool any_touches(Point from, Point to, Level level, Metres radius) const;
 
     std::vector<StandingBody> bodies_;
     std::vector<StandingBody> latest_;
     BoxIndex index_;
+    Metres largest_half_size_;
 };
 
 // What stands in the way of one character.

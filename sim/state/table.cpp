@@ -22,6 +22,7 @@ Table::Table(const Schema& schema, Storage storage, RowKey key)
 uint32_t Table::attach(Slot slot) {
     if (row_of(slot) != no_row) return row_of(slot);
     if (slot >= row_of_slot_.size()) row_of_slot_.resize(slot + 1, no_row);
+    ++owner_count_;
     if (storage_ == Storage::packed) {
         owners_.push_back(slot);
         resize(size_ + 1);
@@ -46,6 +47,7 @@ void Table::detach(Slot slot) {
         present_[row] = 0;
     }
     row_of_slot_[slot] = no_row;
+    --owner_count_;
 }
 
 void Table::resize(uint32_t rows) {
@@ -163,6 +165,7 @@ Status Table::load(const StoredTable& stored, RowCount row_count) {
 
 Status Table::load_membership(const StoredTable& stored, RowCount row_count) {
     row_of_slot_.clear();
+    owner_count_ = 0;
     if (storage_ == Storage::rows) return {};
     const bool packed = storage_ == Storage::packed;
     owners_.resize(packed ? size_ : 0);
@@ -175,6 +178,7 @@ Status Table::load_membership(const StoredTable& stored, RowCount row_count) {
         if (row_of(slot) != no_row) return Error{std::string(schema_->name) + " has two rows for one entity"};
         if (slot >= row_of_slot_.size()) row_of_slot_.resize(slot + 1, no_row);
         row_of_slot_[slot] = row;
+        ++owner_count_;
     }
     return {};
 }

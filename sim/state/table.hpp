@@ -29,6 +29,10 @@ public:
     // For components. The row of a slot is no_row if its entity lacks the component.
     uint32_t row_of(Slot slot) const { return slot < row_of_slot_.size() ? row_of_slot_[slot] : no_row; }
     Slot slot_of(uint32_t row) const { return storage_ == Storage::packed ? owners_[row] : row; }
+    // The slot of each row of a packed table.
+    std::span<const Slot> owners() const { return owners_; }
+    // How many entities have the component. The size of a by_slot table takes in those that lack it.
+    uint32_t owner_count() const { return owner_count_; }
     // 1 or 0 for each row of a by_slot table.
     const uint8_t* present() const { return present_.data(); }
     // Gives the row, which holds the defaults if it is new.
@@ -75,6 +79,7 @@ private:
     Storage storage_;
     uint32_t size_ = 0;
     uint32_t capacity_ = 0;
+    uint32_t owner_count_ = 0;
     std::vector<CacheLine> cells_;
     std::vector<Slot> owners_;
     std::vector<uint8_t> present_;

@@ -5,6 +5,7 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/mechanics/lights.hpp"
 #include "sim/mechanics/path_planner.hpp"
+#include "sim/mechanics/vehicles.hpp"
 #include "sim/world/checkpoint.hpp"
 
 namespace borough::test {
@@ -240,6 +241,29 @@ TEST_CASE("obstacles: cars in traffic are none, even while they queue") {
     CHECK(queuing > 1000);
 }
 
+TEST_CASE("obstacles: a car is one from the moment that it is out of the traffic") {
+    Town town("map = \"city\"\ncity.blocks = [2, 2]\npopulation = { cars = 5, patrollers = 2 }\n");
+    town.run(1, [] {});
+    World& world = town.world();
+    const auto finds_one = [](const World& in) {
+        StandingBodies standing;
+        standing.refresh(in);
+        return !standing.empty();
+    };
+    const Slot car = world.table<Vehicle>().slot_of(0);
+    world.table<Body>()[&Body::velocity][car] = {};
+    CHECK(!finds_one(world));
+    world.table<Body>()[&Body::kind][car] = BodyKind::kinematic;
+    CHECK(finds_one(world));
+    world.table<Body>()[&Body::kind][car] = BodyKind::driven;
+    world.table<Vehicle>()[&Vehicle::in_traffic][0] = false;
+    CHECK(finds_one(world));
+    world.table<Vehicle>()[&Vehicle::in_traffic][0] = true;
+    CHECK(!finds_one(world));
+    world.table<Vehicle>().untyped().detach(car);
+    CHECK(finds_one(world));
+}
+
 TEST_CASE("obstacles: people and dogs get round a blocked pavement, and turn back where there is no way") {
     const std::string across = parked_car("a", 0, 4.75, 90);
     const std::string along = parked_car("a", 0, 3.9) + parked_car("b", 0, 5.8) + parked_car("c", 4.6, 3.9, 10);
@@ -328,6 +352,10 @@ TEST_CASE("obstacles: the hashes are the same after a load at any tick, and in a
         Bytes saved;
         save(town.world(), saved);
         World loaded = load(registry, town.world().shared_map(), saved).or_throw();
+        for (const World* each : {&town.world(), &loaded}) {
+            const Table& bodies = each->table<Body>().untyped();
+            REQUIRE(bodies.owner_count() == std::count(bodies.present(), bodies.present() + bodies.size(), 1));
+        }
         TickInputs inputs;
         if (tick == 0) inputs.commands = {{"move_to", {{"entity", "p"}, {"to", at(-8, 4.75)}, {"urgent", false}}}};
         if (tick == 100) {
