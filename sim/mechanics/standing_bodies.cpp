@@ -18,7 +18,11 @@ StandingBody standing_body(const Body& body, Slot slot) {
     return {shape_of(body), body.kind == BodyKind::dynamic ? body.mass : Ratio::max(), slot, body.level};
 }
 
-Metres half_size_of(Metres half_length, Metres radius) { return std::max(half_length, radius); }
+// Half its longer side. A corner reaches further, which counts for a body that is wider than a car.
+Metres half_size_of(Metres half_length, Metres radius) {
+    const Metres extra_width = std::min(half_length, radius) - Chassis{}.half_width;
+    return std::max(half_length, radius) + (extra_width > 0_m ? extra_width / 2 : 0_m);
+}
 
 bool is_in_traffic(Columns<const Vehicle> vehicles, Slot slot) {
     const uint32_t row = vehicles.row_of(slot);

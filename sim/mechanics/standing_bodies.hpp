@@ -39,7 +39,7 @@ public:
         return !empty() && any_touches(from, to, level, radius);
     }
 
-    // Of all bodies but characters, whether they stand or not.
+    // Of all bodies but characters, whether they stand or not. It allows for the corners of a wide one.
     Metres largest_half_size() const { return largest_half_size_; }
 
 private:

@@ -48,6 +48,23 @@ TEST_CASE("a car never touches a long barrier, wherever its middle is") {
     }
 }
 
+TEST_CASE("a car never touches a large block that has only a corner in its lane") {
+    const auto map = baked(one_street(1, 0));
+    for (const Metres half_side : {3_m, 5_m, 10_m}) {
+        for (const double corner : {-0.5, 0.0, 0.5}) {
+            CAPTURE(real(half_side));
+            CAPTURE(corner);
+            Town town(map, {.tick_rate = 10});
+            const EntityId block = town.spawn("obstacle", {0, corner - real(half_side) * std::sqrt(2.0)}, 45_deg,
+                                              {{"body.half_length", half_side}, {"body.radius", half_side}});
+            const EntityId car = town.spawn("car", {-60, 0}, {}, {{"vehicle.top_speed", 6}});
+            bool has_touched = false;
+            town.run(30, [&] { has_touched = has_touched || town.touches(car, block); });
+            CHECK(!has_touched);
+        }
+    }
+}
+
 TEST_CASE("a car passes a parked bus or lorry") {
     const auto map = baked(one_street());
     for (const Metres half_length : {5_m, 6_m, 10_m}) {

@@ -95,7 +95,8 @@ std::vector<EntityId> Town::cars() const {
 bool Town::touches(EntityId car, EntityId other) const {
     const Body a = world.get<Body>(car);
     const Body b = world.get<Body>(other);
-    if (a.level != b.level || !within(a.position, b.position, 5_m)) return false;
+    const Metres reach = a.half_length + a.radius + b.half_length + b.radius;
+    if (a.level != b.level || !within(a.position, b.position, reach)) return false;
     if (b.shape == Shape::circle) return way_out(a, b.position, b.radius) != Offset{};
     return boxes_overlap(a, b);
 }
