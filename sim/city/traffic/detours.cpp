@@ -53,7 +53,8 @@ Going rehearse(const Car& car, const Detour& detour, const Streets& streets) {
             ghost.driver.aside = {};
             pulling_in -= run;
         }
-        if (touches_wall(box, streets.map) || thing_near(box, 0.15_m, car.id.slot, streets)) return Going::impassable;
+        if (touches_wall(box, streets.map) || is_near_thing(box, 0.15_m, car.id.slot, streets))
+            return Going::impassable;
         const Surface surface = surface_at(streets.map, box.position, box.level);
         if (surface != Surface::carriageway && surface != Surface::crossing && surface != Surface::shared)
             going = Going::kerb;

@@ -103,78 +103,113 @@ void note_wedging(Car& car, Acceleration allowed, const Streets& streets) {
     count_wedged(car, pushes || hold == Hold::obstacle, streets);
 }
 
-Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
-    const Map& map = streets.map;
+// What the lanes hold in store for a car.
+struct Outlook {
+    Metres horizon;  // from its centre
+    Metres to_line;  // from its nose to where its leave ends
+    std::optional<Metres> to_stop;
+    Leader leader;
+    EntityId leader_id;
+};
+
+Outlook outlook_of(const Car& car, const Streets& streets) {
+    const Metres nose = car.chassis.half_length;
+    const Metres to_halt = braking_distance(car.speed + 1_mps, streets.tuning.braking) + car.speed * 0.4_s;
+    const Metres horizon = std::min(to_halt, 200_m) + nose + 5_m;
+    const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
+    return {horizon, distance_to_entry(car, car.driver.cleared, streets.map) - nose - short_of_line,
+            car.assignment ? distance_to_stop(car, streets) : std::nullopt, leader,
+            leader.row == no_row ? EntityId{} : streets.driver_of(leader.row)};
+}
+
+AccelerationLimit limit_from_lanes(const Car& car, const Outlook& outlook, const Streets& streets) {
     const CarTuning& tuning = streets.tuning;
+    const Driver& driver = car.driver;
+    const Speed desired = car.speed_under(limit_on(streets.map, streets.map.lanes[driver.lane]));
+    const Acceleration free =
+        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, passing_speed) : desired, tuning);
+    AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
+    if (outlook.leader_id) {
+        const Leader& leader = outlook.leader;
+        // One that edges out of a ring of waiting cars squeezes up to the car in front.
+        Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
+        if (streets.occupancy.car(leader.row).manoeuvres) gap -= room_for_manoeuvre;
+        restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, outlook.leader_id);
+    }
+    restraint.apply(approach(car.speed, 0_mps, outlook.to_line, tuning), Hold::none);
+    if (outlook.to_stop) restraint.apply(approach(car.speed, 0_mps, *outlook.to_stop, tuning), Hold::none);
+    if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
+    if (driver.manoeuvre == Manoeuvre::halting) restraint.apply(-tuning.braking, Hold::none);
+    return restraint;
+}
+
+struct Steered {
+    Ratio steering;
+    bool is_plain = true;  // the way is straight and empty, and needs no hard braking
+};
+
+// It also slows for bends and for bodies in the way, and may begin to pass one.
+Steered follow_course(Car& car, Metres side, const Outlook& outlook, const Streets& streets,
+                      AccelerationLimit& restraint, DriverRequest& request) {
+    const Driver& driver = car.driver;
+    const Course course(car, side, outlook.horizon, streets);
+    restraint.apply(std::max(course.allowed(), -streets.tuning.braking * 2), Hold::none);
+    const Metres range = std::min(outlook.horizon, outlook.to_line + car.chassis.half_length + 3_m);
+    Hazard hazard = worst_hazard(car, course, range, outlook.leader.merging ? EntityId{} : outlook.leader_id, streets);
+    const bool is_among_things = hazard.is_among_things;
+    Ratio steering = course.steering(car);
+    if (is_among_things && !driver.passing && car.speed < 1_mps) steering = ease_steering(car, steering, streets);
+    const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
+    if (is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
+        hazard = mind_swept_path(car, course, steering, hazard, streets);
+    if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car)) {
+        request.closure = consider_passing(car, course, hazard, streets) && car.speed == 0_mps;
+        request.junction = driver.junction && streets.occupancy.holder_of(driver.junction) != car.row;
+    }
+    restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
+    prolong_passing(car, course, streets);
+    const bool is_empty = !is_among_things && hazard.allowed == unhindered;
+    return {steering, is_empty && restraint.allowed > -streets.tuning.braking / 2 && course.is_straight()};
+}
+
+void note_hold(Car& car, const AccelerationLimit& restraint, const Streets& streets) {
+    const bool is_held = restraint.allowed < streets.tuning.acceleration / 2;
+    car.driver.hold = is_held ? restraint.hold : Hold::none;
+    car.driver.held_by = is_held ? restraint.by : EntityId{};
+    note_wedging(car, restraint.allowed, streets);
+}
+
+bool wants_leave(const Car& car, const Outlook& outlook, const Streets& streets) {
+    const Driver& driver = car.driver;
+    const Metres in_view = outlook.horizon - car.chassis.half_length;
+    // To pass something just short of the line, it must be free to go on.
+    const Metres asks_from = driver.hold == Hold::obstacle ? std::max(in_view, 18_m) : in_view;
+    return (outlook.to_line < asks_from || asks_early(car, outlook.to_line, streets)) &&
+           !is_held_up(driver, streets.tuning) && driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
+           (!outlook.to_stop || *outlook.to_stop > outlook.to_line + short_of_line);
+}
+
+Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
     Driver& driver = car.driver;
     extend_route(car, streets);
     driver.cleared = std::min<uint8_t>(driver.cleared, route_window);
     reconsider_leave(car, streets);
     if (streets.closures.any()) avoid_closures(car, streets);
 
-    const Metres nose = car.chassis.half_length;
-    const Metres horizon =
-        std::min(braking_distance(car.speed + 1_mps, tuning.braking) + car.speed * 0.4_s, 200_m) + nose + 5_m;
-    const Speed desired = car.speed_under(limit_on(map, map.lanes[driver.lane]));
-    const Acceleration free =
-        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, passing_speed) : desired, tuning);
-    AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
-
-    const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
-    const EntityId leader_id = leader.row == no_row ? EntityId{} : streets.driver_of(leader.row);
-    if (leader_id) {
-        // One that edges out of a ring of waiting cars squeezes up to the car in front.
-        Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
-        if (streets.occupancy.car(leader.row).manoeuvres) gap -= room_for_manoeuvre;
-        restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, leader_id);
-    }
-    const Metres to_line = distance_to_entry(car, driver.cleared, map) - nose - short_of_line;
-    restraint.apply(approach(car.speed, 0_mps, to_line, tuning), Hold::none);
-    const std::optional<Metres> to_stop = car.assignment ? distance_to_stop(car, streets) : std::nullopt;
-    if (to_stop) restraint.apply(approach(car.speed, 0_mps, *to_stop, tuning), Hold::none);
-    if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
-    if (driver.manoeuvre == Manoeuvre::halting) restraint.apply(-tuning.braking, Hold::none);
-
-    Ratio steering;
-    bool is_calm = !car.assignment && !request.way_out && driver.pass_left == 0_m && abs(side) < 0.2_m;
+    const Outlook outlook = outlook_of(car, streets);
+    AccelerationLimit restraint = limit_from_lanes(car, outlook, streets);
+    const bool is_calm = !car.assignment && !request.way_out && driver.pass_left == 0_m && abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
-    if (car.speed > 0_mps || restraint.allowed >= 0.2_mps2) {
-        const Course course(car, side, horizon, streets);
-        restraint.apply(std::max(course.allowed(), -tuning.braking * 2), Hold::none);
-        const Metres range = std::min(horizon, to_line + nose + 3_m);
-        Hazard hazard = worst_hazard(car, course, range, leader.merging ? EntityId{} : leader_id, streets);
-        steering = course.steering(car);
-        is_calm = is_calm && !hazard.is_among_things;
-        if (hazard.is_among_things && !driver.passing && car.speed < 1_mps)
-            steering = ease_steering(car, steering, streets);
-        const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
-        if (hazard.is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
-            hazard = mind_swept_path(car, course, steering, hazard, streets);
-        if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car)) {
-            request.closure = consider_passing(car, course, hazard, streets) && car.speed == 0_mps;
-            request.junction = driver.junction && streets.occupancy.holder_of(driver.junction) != car.row;
-        }
-        restraint.apply(hazard.allowed, hazard.kind, streets.world.id_of(hazard.slot));
-        prolong_passing(car, course, streets);
-        is_calm =
-            is_calm && hazard.allowed == unhindered && restraint.allowed > -tuning.braking / 2 && course.is_straight();
-    }
-    const bool is_held = restraint.allowed < tuning.acceleration / 2;
-    driver.hold = is_held ? restraint.hold : Hold::none;
-    driver.held_by = is_held ? restraint.by : EntityId{};
-    note_wedging(car, restraint.allowed, streets);
+    const bool moves = car.speed > 0_mps || restraint.allowed >= 0.2_mps2;
+    const Steered steered = moves ? follow_course(car, side, outlook, streets, restraint, request) : Steered{};
+    note_hold(car, restraint, streets);
 
     request.plan = needs_plan(driver, streets.world.tick());
-    request.change = !leads_to(map, driver.lane, driver.route[0]);
-
-    // To pass something just short of the line, it must be free to go on.
-    const Metres asks_from = driver.hold == Hold::obstacle ? std::max(horizon - nose, 18_m) : horizon - nose;
-    request.leave = (to_line < asks_from || asks_early(car, to_line, streets)) && !is_held_up(driver, tuning) &&
-                    driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
-                    (!to_stop || *to_stop > to_line + short_of_line);
-    driver.at_ease = is_calm && !request.leave;
+    request.change = !leads_to(streets.map, driver.lane, driver.route[0]);
+    request.leave = wants_leave(car, outlook, streets);
+    driver.at_ease = is_calm && steered.is_plain && !request.leave;
     if (driver.at_ease) run_loop(car, streets.interval);
-    return controls_for(restraint.allowed, steering, car);
+    return controls_for(restraint.allowed, steered.steering, car);
 }
 
 // Looking for a place to turn is dear, so a driver does it only once in so many decisions. The number is odd, since a

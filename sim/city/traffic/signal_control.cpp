@@ -115,20 +115,32 @@ private:
         });
     }
 
-    GreenReason reason_for(uint32_t signal) const {
-        const int64_t start = bid(signal).start;
-        if (!actuated_) return plan_has_room(signal, start) ? GreenReason::plan : GreenReason::none;
-        if (const SignalCall call = scratch_.calls[signal]) {
-            if (is_green(signal) && call.first <= passage_time) return GreenReason::extension;
-            if (arrival(call.first) - green_ahead <= start) return GreenReason::call;
-        }
+    bool is_its_turn(uint32_t signal) const { return plan_has_room(signal, bid(signal).start); }
+
+    bool has_called_rival(uint32_t signal) const {
+        return std::ranges::any_of(rivals_of(signal),
+                                   [this](const RivalSignal& rival) { return bool{scratch_.calls[rival.signal]}; });
+    }
+
+    GreenReason reason_from_call(uint32_t signal) const {
+        const SignalCall call = scratch_.calls[signal];
+        if (!call) return GreenReason::none;
+        if (is_green(signal) && call.first <= passage_time) return GreenReason::extension;
+        return arrival(call.first) - green_ahead <= bid(signal).start ? GreenReason::call : GreenReason::none;
+    }
+
+    GreenReason reason_when_idle(uint32_t signal) const {
         // People are slow to clear the road, so their light turns green only when they ask, and rests only in its turn.
-        const bool rests_in_walk = is_green(signal) && plan_has_room(signal, start);
-        if (plans_.plans[signal].is_for_people() && !rests_in_walk) return GreenReason::none;
-        const auto is_called = [this](const RivalSignal& rival) { return bool{scratch_.calls[rival.signal]}; };
-        if (plan_has_room(signal, start) && std::ranges::none_of(rivals_of(signal), is_called))
-            return GreenReason::plan;
+        if (plans_.plans[signal].is_for_people() && !(is_green(signal) && is_its_turn(signal)))
+            return GreenReason::none;
+        if (is_its_turn(signal) && !has_called_rival(signal)) return GreenReason::plan;
         return is_green(signal) ? GreenReason::rest : GreenReason::none;
+    }
+
+    GreenReason reason_for(uint32_t signal) const {
+        if (!actuated_) return is_its_turn(signal) ? GreenReason::plan : GreenReason::none;
+        const GreenReason called = reason_from_call(signal);
+        return called != GreenReason::none ? called : reason_when_idle(signal);
     }
 
     // In its own turn, a green is promised to all the cars in sight, so that their drivers can count on it.

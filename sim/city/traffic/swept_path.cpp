@@ -132,12 +132,12 @@ bool touches_wall(const Body& box, const Map& map) {
     return !way_is_clear(map, tail, nose, box.level, radius) || !way_is_clear(map, nose, tail, box.level, radius);
 }
 
-EntityId thing_near(const Body& box, Metres margin, Slot own, const Streets& streets) {
-    EntityId found;
+bool is_near_thing(const Body& box, Metres margin, Slot own, const Streets& streets) {
+    bool found = false;
     const Box area = Box::around(box.position, box.half_length + margin + 4_m);
     streets.for_each_reaching(area, box.level, [&](const Neighbour& other) {
         if (other.slot == own || other.is_character || streets.is_in_traffic(other.slot)) return;
-        if (gap_between(box, streets.bodies.get(other.slot)) < margin) found = streets.world.id_of(other.slot);
+        found = found || gap_between(box, streets.bodies.get(other.slot)) < margin;
     });
     return found;
 }

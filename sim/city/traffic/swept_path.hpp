@@ -39,8 +39,8 @@ Metres gap_to(const Body& body, Point point);
 // Between two boxes it is the widest gap along any of their axes, which may be a little short.
 Metres gap_between(const Body& box, const Body& other);
 bool touches_wall(const Body& box, const Map& map);
-// A body within `margin` of the box, other than its own, that is neither somebody nor a car in traffic.
-EntityId thing_near(const Body& box, Metres margin, Slot own, const Streets& streets);
+// Within `margin` of a body, other than its own, that is neither somebody nor a car in traffic.
+bool is_near_thing(const Body& box, Metres margin, Slot own, const Streets& streets);
 
 // Moves the box as the car would move on open ground. `run` is negative in reverse.
 void roll(Body& box, const Chassis& chassis, Ratio steering, Metres run);
