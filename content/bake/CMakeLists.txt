@@ -5,12 +5,15 @@ find_package(BZip2 REQUIRED)
 find_package(EXPAT REQUIRED)
 find_library(BOROUGH_CLIPPER_LIBRARY polyclipping REQUIRED)
 find_library(BOROUGH_LZ4_LIBRARY lz4 REQUIRED)
+find_library(BOROUGH_RECAST_LIBRARY Recast REQUIRED)
+find_path(BOROUGH_RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
-borough_library(bake FOLDERS . geometry ground mesh osm roads walks
+borough_library(bake FOLDERS . floors geometry ground mesh osm roads terrain walks
   PUBLIC borough_map
-  PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY})
-target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE})
+  PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
+    ${BOROUGH_RECAST_LIBRARY})
+target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE} ${BOROUGH_RECAST_INCLUDE})
 set_source_files_properties(osm/osmium.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Cached maps are keyed by a hash of the baker's source, so that no change to it leaves a stale one in use.

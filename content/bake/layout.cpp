@@ -88,7 +88,7 @@ void check_layout_props(const Layout& layout, LayoutChecker& checker) {
 bool Layout::empty() const {
     size_t count = 0;
     for_each_list([&](auto list) { count += (this->*list).size(); });
-    return count == 0;
+    return count == 0 && !has_height();
 }
 
 void Layout::add(const Layout& other) {
@@ -96,6 +96,8 @@ void Layout::add(const Layout& other) {
     const size_t first_rule = turn_rules.size();
     for_each_list(
         [&](auto list) { (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end()); });
+    models.insert(models.end(), other.models.begin(), other.models.end());
+    if (other.terrain) terrain = other.terrain;
     for (size_t i = first_rule; i < turn_rules.size(); ++i) {
         turn_rules[i].from += first_street;
         turn_rules[i].to += first_street;

@@ -6,8 +6,8 @@
 #include <map>
 #include <string>
 
-#include "content/bake/plane.hpp"
-#include "sim/map/map.hpp"
+#include "content/bake/model.hpp"
+#include "content/bake/terrain/source.hpp"
 
 namespace borough::bake {
 
@@ -157,6 +157,9 @@ struct Layout {
     std::vector<SignalPlace> signals;
     std::vector<SignPlace> signs;
     std::vector<Area> areas;
+    std::vector<std::shared_ptr<const Model>> models;
+    std::optional<TerrainSource> terrain;
+    bool has_land = true;  // if not, the models are all the ground there is
 
     // The rest describes the whole map, and is set by its source.
     Bounds bounds;       // the world holds this and all of the geometry
@@ -167,6 +170,7 @@ struct Layout {
 
     // Whether it has no geometry and no kinds of prop.
     bool empty() const;
+    bool has_height() const { return terrain || !models.empty(); }
     void add(const Layout& other);
 
     // Gives a pointer to each member that is a list of geometry.

@@ -7,7 +7,7 @@
 namespace borough {
 
 using Tick = uint32_t;
-// Bridges are above level 0 and tunnels below. Things on different levels never meet.
+// A layer of ground that never lies over itself. Bridges are above level 0 and tunnels below.
 using Level = int8_t;
 // Where an entity is stored. Slots are reused, so state that outlives a system refers by EntityId.
 using Slot = uint32_t;

@@ -42,6 +42,7 @@ Result<std::shared_ptr<const Map>> Map::decode(Bytes bytes) {
     map->hash_ = digest(bytes);
     map->bytes_ = std::move(bytes);
     map->build_indexes();
+    if (map->has_height()) map->index_relief();
     return std::shared_ptr<const Map>(std::move(map));
 }
 
@@ -81,6 +82,20 @@ void Map::build_indexes() {
         for (const NavEdge& edge : nav_edges[cell.edges]) grow(box, edge.from);
         return box;
     });
+}
+
+void Map::index_relief() {
+    bottom_ = std::ranges::min(vertices, {}, &Vertex::elevation).elevation - 1_m;
+    solids_ = Bvh(vertices, triangles);
+    std::vector<Box> boxes;
+    for (const Triangle& triangle : triangles) {
+        if (!triangle.is_underfoot()) continue;
+        const Box side = Box::spanning(vertices[triangle.corners[0]].at, vertices[triangle.corners[1]].at);
+        const Point third = vertices[triangle.corners[2]].at;
+        boxes.push_back({Box::spanning(side.low, third).low, Box::spanning(side.high, third).high});
+        underfoot_.push_back(triangle);
+    }
+    underfoot_index_ = BoxIndex(boxes, 2);
 }
 
 }  // namespace borough

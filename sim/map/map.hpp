@@ -6,6 +6,7 @@
 
 #include "sim/core/result.hpp"
 #include "sim/map/box_index.hpp"
+#include "sim/map/bvh.hpp"
 #include "sim/map/map_file.hpp"
 #include "sim/map/mesh.hpp"
 #include "sim/map/obstacles.hpp"
@@ -73,6 +74,8 @@ struct MapData {
     Rows<Skipped> skipped;
     Rows<OmissionPoint> omission_points;
     Rows<Omission> omissions;
+    Rows<Vertex> vertices;
+    Rows<Triangle> triangles;
 
     template <class Self, class F>
     static void for_each_table(Self& data, F visit) {
@@ -81,13 +84,18 @@ struct MapData {
                             data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
                             data.prop_kinds, data.props, data.gateways, data.ring_points, data.rings, data.outlines,
                             data.nav_edges, data.nav_cells, data.skipped, data.restriction_steps, data.omission_points,
-                            data.omissions));
+                            data.omissions, data.vertices, data.triangles));
     }
 };
 
 // The baked, read-only map with its search indexes. Worlds and threads share one.
 class Map : public MapData {
 public:
+    Map() = default;
+    // Its indexes point into its tables.
+    Map(const Map&) = delete;
+    Map& operator=(const Map&) = delete;
+
     // The bytes of a baked map, which hold everything and are the same for the same data.
     static Bytes encode(const MapData& data);
     // Checks all that the sim relies on, so any bytes are safe to pass.
@@ -108,8 +116,20 @@ public:
     const BoxIndex& outline_index() const { return outline_index_; }
     const BoxIndex& cell_index() const { return cell_index_; }
 
+    // If not, the ground of every level is at elevation 0.
+    bool has_height() const { return !triangles.empty(); }
+    // A little below every triangle.
+    Metres bottom() const { return bottom_; }
+    const Bvh& solids() const { return solids_; }
+    // Calls visit(triangle) for the ground and floors of every level in the area.
+    template <class F>
+    void for_each_underfoot(const Box& area, F visit) const {
+        underfoot_index_.for_each(area, [&](uint32_t i) { visit(underfoot_[i]); });
+    }
+
 private:
     void build_indexes();
+    void index_relief();
 
     Bytes bytes_;
     uint64_t hash_ = 0;
@@ -120,6 +140,10 @@ private:
     BoxIndex door_index_;
     BoxIndex outline_index_;
     BoxIndex cell_index_;
+    Metres bottom_;
+    Bvh solids_;
+    std::vector<Triangle> underfoot_;
+    BoxIndex underfoot_index_;
 };
 
 }  // namespace borough

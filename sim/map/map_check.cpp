@@ -52,6 +52,7 @@ public:
         check_lanes();
         check_walkways();
         check_mesh();
+        for (const Triangle& triangle : map_.triangles) check_triangle(triangle);
         return status_;
     }
 
@@ -174,6 +175,19 @@ private:
                         "the mesh's regions are wrongly numbered");
             }
         }
+    }
+
+    void check_triangle(const Triangle& triangle) {
+        const auto is_a_vertex = [&](Index<Vertex> corner) { return map_.vertices.has(corner); };
+        if (!std::ranges::all_of(triangle.corners, is_a_vertex)) return require(false, "a triangle lacks a corner");
+        for (size_t side = 0; side < 3; ++side) {
+            const Vertex& from = map_.vertices[triangle.corners[side]];
+            const Vertex& to = map_.vertices[triangle.corners[(side + 1) % 3]];
+            const Offset run = to.at - from.at;
+            const Metres size = std::max({abs(run.x), abs(run.y), abs(to.elevation - from.elevation)});
+            require(size <= max_triangle_size, "a triangle is too large");
+        }
+        require(triangle.level != INT8_MIN, "a triangle is on no level");
     }
 
     const MapData& map_;

@@ -6,6 +6,11 @@
 
 namespace borough {
 
+// A `rim` and a `drop` end a floor of a mesh, which lies to their left, and stop nothing that comes from behind.
+// A rim has something solid beyond it, of the wall's height. A drop has a fall, and stops only those who mind it.
+enum class WallKind : uint8_t { wall, rim, drop };
+constexpr auto choices(WallKind) { return names("wall", "rim", "drop"); }
+
 // A thin wall, solid from both sides: a side of a building, a fence, a shore or a parapet.
 // With a radius and both ends at one place, it is the trunk of a prop.
 struct Wall {
@@ -14,17 +19,19 @@ struct Wall {
     Metres radius;
     Metres height = 3_m;  // 0 stops bodies but not sight or shots, as a shore does
     Level level = 0;
+    WallKind kind = WallKind::wall;
 
     static constexpr std::string_view label = "walls";
     static constexpr auto fields() {
         using T = Wall;
         return field_list(field("from", &T::from), field("to", &T::to), field("radius", &T::radius).range(0_m, 2_m),
-                          field("height", &T::height).not_negative(), field("level", &T::level));
+                          field("height", &T::height).not_negative(), field("level", &T::level),
+                          field("kind", &T::kind));
     }
 };
 
-// The line across the mouth of a bridge or tunnel. A body whose centre crosses it goes from one side's level to
-// the other's.
+// The line across the mouth of a bridge or tunnel, or between two levels of a mesh. A body whose centre crosses it
+// goes from one side's level to the other's.
 struct Ramp {
     Point from;
     Point to;

@@ -3,6 +3,7 @@
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/falls.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
@@ -25,6 +26,7 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
     registry.component<Platform, Body>();
     registry.component<Knockback, Body>();
     registry.single<PersonTuning>();
+    registry.single<FallTuning>();
     registry.shorthand("at", "body.position");
     registry.shorthand("facing", "body.facing");
     registry.shorthand("level", "body.level");
@@ -40,6 +42,7 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
         set_knockback_aside(world);
         move_bodies(world);
         put_knockback_back(world);
+        hurt_the_fallen(world);
     });
     register_vehicles(registry);
     register_body_commands(registry);

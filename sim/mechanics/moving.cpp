@@ -1,33 +1,59 @@
 #include "sim/mechanics/mechanics.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/falls.hpp"
+#include "sim/mechanics/knockback.hpp"
+#include "sim/mechanics/movement/airborne.hpp"
 #include "sim/mechanics/movement/walls.hpp"
+#include "sim/mechanics/players.hpp"
 #include "sim/mechanics/vector/free_motion.hpp"
 
 namespace borough {
 namespace {
 
+// For what nothing stops. It follows the lie of the land, and changes level where its own has no ground.
+void pass_over_walls(Motion& motion, const Map& map, Seconds dt) {
+    const Motion start = motion;
+    motion.position = map.bounds().nearest(motion.position + motion.velocity * dt);
+    if (motion.position == start.position || has_ground(map, motion.position, motion.level)) return;
+    const Metres feet = elevation_at(map, start.position, start.level) + start.height;
+    if (find_footing(motion, feet, map)) return;
+    motion.level = no_floor;
+    motion.height = std::clamp(feet - map.bottom(), 0_m, world_limit);
+}
+
 Motion move_object(Motion motion, const Body& body, const Map& map, Seconds dt, Offset shove) {
     motion.velocity = clamp_length((motion.velocity + body.force * dt) / (1_x + body.damping * dt), 100_mps);
     if (body.kind == BodyKind::kinematic) {
-        motion.position = map.bounds().nearest(motion.position + motion.velocity * dt);
+        pass_over_walls(motion, map, dt);
         return motion;
     }
-    follow_gravity(motion, 0_mps, false, dt);
+    rise_or_fall(motion, 0_mps, false, map, dt);
     const Offset travel = motion.velocity * dt + shove;
     // What a body runs into takes away the speed that it stopped.
     const Direction away = direction_of(shove);
     motion.velocity += away * std::clamp(-dot(motion.velocity, away), 0_mps, length(shove) / dt);
-    slide(motion, travel, body.radius, map);
+    slide(motion, travel, body.radius, map, AtDrop::falls);
     return motion;
 }
 
 Motion fly(Motion motion, const Character& character, const Map& map, Seconds dt) {
     follow_intent(motion, {character.wish, character.look}, character.agility, dt);
-    motion.position = map.bounds().nearest(motion.position + motion.velocity * dt);
+    pass_over_walls(motion, map, dt);
     motion.climb = character.rise;
     motion.height = std::clamp(motion.height + motion.climb * dt, 0_m, world_limit);
     return motion;
+}
+
+// A crowd's jostling sends nobody over an edge, but a blow does, and a player may step off.
+AtDrop conduct_at_drop(const World& world, Slot slot, Velocity velocity, const Character& character) {
+    if (!world.map().has_height() || world.table<Playable>().has(slot)) return AtDrop::falls;
+    const Columns<const Knockback> knocks = world.table<Knockback>();
+    const uint32_t row = knocks.row_of(slot);
+    const bool is_knocked = row != no_row && length(knocks[&Knockback::velocity][row]) > 1_mps;
+    const bool is_flung = length(velocity) > std::max(length(character.wish) + 1_mps, Paces{}.sprint);
+    return is_knocked || is_flung ? AtDrop::falls : AtDrop::stops;
 }
 
 // The circle is centred ahead of the body, so that it lasts while the body walks through the whole of it.
@@ -61,6 +87,8 @@ void move_bodies(World& world) {
     open.away.resize(padded);
     open.cut.resize(padded);
     open.level.resize(padded);
+    Landings& landings = world.cache<Landings>();
+    if (map.has_height()) landings.reset(chunk_count(bodies.size()));
 
     for_chunks(world.executor(), bodies.size(), [&](Chunk chunk) {
         std::array<Slot, chunk_rows + row_padding> others;
@@ -75,12 +103,17 @@ void move_bodies(World& world) {
             } else if (characters.has(slot)) {
                 const Character character = characters.get(slot);
                 const Intent intent{character.wish, character.look, character.jump};
-                motion = move_character(motion, intent, build_of(body, character), map, dt, shoves[slot]);
+                Build build = build_of(body, character);
+                build.at_drop = conduct_at_drop(world, slot, body.velocity, character);
+                motion = move_character(motion, intent, build, map, dt, shoves[slot]);
                 characters[&Character::jump][slot] = false;
                 survey_ground(open, slot, motion, body.radius, map);
             } else {
                 motion = move_object(motion, body, map, dt, shoves[slot]);
             }
+            const bool has_landed =
+                body.climb < 0_mps && motion.climb >= 0_mps && !characters[&Character::flying][slot];
+            if (has_landed && map.has_height()) landings.of(chunk).push_back({slot, -body.climb});
             set_motion(bodies, slot, motion);
         }
     });

@@ -25,7 +25,7 @@ void move_vehicles(World& world) {
             const Slot slot = vehicles.slot_of(row);
             if (!bodies.has(slot) || bodies[&Body::kind][slot] != BodyKind::driven) continue;
             const Vehicle vehicle = vehicles.get(row);
-            Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering};
+            Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic};
             if (vehicle.unattended >= controls_hold) {
                 controls = {.brake = 1_x};
                 vehicles[&Vehicle::in_traffic][row] = false;

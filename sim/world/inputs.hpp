@@ -60,6 +60,8 @@ struct PlayerInput {
     uint8_t aim_distance = 0;   // where a thrown weapon lands, in steps; 0 is as far as it goes
     int8_t throttle = 0;        // at the wheel, -127 to 127; negative is reverse
     int8_t steering = 0;        // positive is left
+    Angle aim_pitch;            // positive is up
+    bool has_pitch = false;     // without one, a shot finds the height of whatever is in line
 
     friend bool operator==(const PlayerInput&, const PlayerInput&) = default;
 
@@ -70,7 +72,8 @@ struct PlayerInput {
             field("player", &T::player), field("sequence", &T::sequence), field("seen_tick", &T::seen_tick),
             field("direction", &T::direction), field("pace", &T::pace), field("aim", &T::aim),
             field("buttons", &T::buttons), field("seen_fraction", &T::seen_fraction), field("weapon", &T::weapon),
-            field("aim_distance", &T::aim_distance), field("throttle", &T::throttle), field("steering", &T::steering));
+            field("aim_distance", &T::aim_distance), field("throttle", &T::throttle), field("steering", &T::steering),
+            field("aim_pitch", &T::aim_pitch), field("has_pitch", &T::has_pitch));
     }
 };
 

@@ -25,6 +25,12 @@ struct RampPlan {
     Vec beside(double offset) const { return centre.at + left_of(centre.direction) * offset; }
 };
 
+struct MarkedFloor {
+    Line ring;
+    Level level = 0;
+    Surface surface = Surface::pavement;
+};
+
 struct Ground {
     Layer carriageway;
     Layer shared;  // with its verges
@@ -36,7 +42,9 @@ struct Ground {
     Segments sides;               // of the roads; the owner is the width of people's strip in centimetres
     std::vector<Footpath> paths;  // each on one level, ending short of its ramps
     std::vector<RampPlan> ramps;
-    Segments ramp_lines;
+    Segments ramp_lines;  // the owner is the row of the map's ramps
+    Layer floors;         // of meshes
+    std::vector<MarkedFloor> marked_floors;
 
     void add_ramp(const RampPlan& ramp);
 };

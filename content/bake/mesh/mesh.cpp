@@ -44,7 +44,7 @@ std::vector<Coat> coats_of(const Ground& ground, const Obstacles& obstacles, con
         return tidied(united(layer.gather(box, level)), tolerance);
     };
     Shape blocked = obstacles.blocked.gather(box, level);
-    if (level != 0)
+    if (level != 0 && !ground.floors.extents().contains(level))
         append(blocked,
                without({box.ring()}, grown(gathered(ground.decks, 0.01), -to_double(mesh_clearance), Corners::sharp)));
     std::vector<Coat> coats{{tidied(united(blocked), 0.005), std::nullopt}};
@@ -69,15 +69,24 @@ public:
     explicit Seams(const Ground& ground) : ground_(ground) {}
 
     void offer(uint32_t cell, uint32_t edge, Vec from, Vec to, Level level) {
+        const std::array<double, 2> endless{-HUGE_VAL, HUGE_VAL};
         if (from.x == to.x && std::fmod(from.x, mesh_tile_size) == 0)
-            return add({0, from.x, level}, cell, edge, from.y, to.y);
+            add({0, from.x, level}, cell, edge, {from.y, to.y}, endless);
         if (from.y == to.y && std::fmod(from.y, mesh_tile_size) == 0)
-            return add({1, from.y, level}, cell, edge, from.x, to.x);
-        const std::optional<SegmentHit> ramp = ground_.ramp_lines.nearest(from, level, seam_tolerance);
-        if (!ramp || distance(to, nearest_on_segment(to, ramp->segment.from, ramp->segment.to)) > seam_tolerance)
-            return;
-        add({2, ramp->segment.owner, 0}, cell, edge, distance(ramp->segment.from, from),
-            distance(ramp->segment.from, to));
+            add({1, from.y, level}, cell, edge, {from.x, to.x}, endless);
+        // Ramps that lie in line may share one edge.
+        for (const Segment& ramp : ground_.ramp_lines.near(Bounds::of(from, to).grown(seam_tolerance), level)) {
+            const Vec along = unit(ramp.to - ramp.from);
+            const std::array<double, 2> ends{dot(from - ramp.from, along), dot(to - ramp.from, along)};
+            const std::array<double, 2> range{0, distance(ramp.from, ramp.to)};
+            const auto is_on_ramp = [&](double end) {
+                const double share = (std::clamp(end, range[0], range[1]) - ends[0]) / (ends[1] - ends[0]);
+                return std::abs(cross(along, mix(from, to, share) - ramp.from)) <= seam_tolerance;
+            };
+            const bool runs_along = std::abs(ends[1] - ends[0]) > distance(from, to) * 0.9;
+            if (runs_along && is_on_ramp(ends[0]) && is_on_ramp(ends[1]))
+                add({2, ramp.owner, 0}, cell, edge, ends, range);
+        }
     }
 
     struct Link {
@@ -98,11 +107,12 @@ public:
                 const double high = std::min(a->high, b->high);
                 if (high - low > seam_tolerance) {
                     found[a->edge].push_back({a->share(low), a->share(high), b->cell});
-                    found[b->edge].insert(found[b->edge].begin(), {1 - b->share(high), 1 - b->share(low), a->cell});
+                    found[b->edge].push_back({b->share(high), b->share(low), a->cell});
                 }
                 ++(a->high < b->high ? a : b);
             }
         }
+        for (auto& [edge, list] : found) std::ranges::stable_sort(list, {}, &Link::from);
         return found;
     }
 
@@ -112,13 +122,16 @@ private:
         uint32_t edge;
         double low;
         double high;
+        std::array<double, 2> ends;  // of the whole edge
 
-        double share(double at) const { return (at - low) / (high - low); }
+        double share(double at) const { return (at - ends[0]) / (ends[1] - ends[0]); }
     };
     using Key = std::tuple<int, double, Level>;
 
-    void add(const Key& key, uint32_t cell, uint32_t edge, double from, double to) {
-        seams_[key][from < to ? 0 : 1].push_back({cell, edge, std::min(from, to), std::max(from, to)});
+    void add(const Key& key, uint32_t cell, uint32_t edge, std::array<double, 2> ends, std::array<double, 2> range) {
+        const double low = std::max(std::min(ends[0], ends[1]), range[0]);
+        const double high = std::min(std::max(ends[0], ends[1]), range[1]);
+        if (low < high) seams_[key][ends[0] < ends[1] ? 0 : 1].push_back({cell, edge, low, high, ends});
     }
 
     const Ground& ground_;
@@ -184,8 +197,11 @@ void build_mesh(const Ground& ground, Obstacles& obstacles, MapData& map) {
     for (const Bounds& tile :
          tiles_over(Bounds{to_vec(map.facts.low), to_vec(map.facts.high)}.grown(-edge_margin), mesh_tile_size)) {
         tiles.emplace_back(tile, 0);
-        for (const auto& [level, extent] : ground.decks.extents()) {
-            if (extent.overlaps(tile) && !ground.decks.gather(tile, level).empty()) tiles.emplace_back(tile, level);
+        for (const Layer* layer : {&ground.decks, &ground.floors}) {
+            for (const auto& [level, extent] : layer->extents()) {
+                if (level != 0 && extent.overlaps(tile) && !layer->gather(tile, level).empty())
+                    tiles.emplace_back(tile, level);
+            }
         }
     }
     const auto make = [&](size_t i) {

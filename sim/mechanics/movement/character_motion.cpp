@@ -1,5 +1,6 @@
 #include "sim/mechanics/movement/character_motion.hpp"
 
+#include "sim/mechanics/movement/airborne.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
@@ -21,11 +22,17 @@ void follow_gravity(Motion& motion, Speed jump_speed, bool jump, Seconds dt) {
     motion.climb = motion.height == 0_m ? 0_mps : later;
 }
 
+void rise_or_fall(Motion& motion, Speed jump_speed, bool jump, const Map& map, Seconds dt) {
+    const Metres before = motion.height;
+    follow_gravity(motion, jump_speed, jump, dt);
+    if (motion.height != before && map.has_height()) stop_at_solids(motion, before, map);
+}
+
 Motion move_character(Motion motion, const Intent& intent, const Build& build, const Map& map, Seconds dt,
                       Offset shove) {
     follow_intent(motion, intent, build.agility, dt);
-    follow_gravity(motion, build.jump_speed, intent.jump, dt);
-    slide(motion, motion.velocity * dt + shove, build.radius, map);
+    rise_or_fall(motion, build.jump_speed, intent.jump, map, dt);
+    slide(motion, motion.velocity * dt + shove, build.radius, map, build.at_drop);
     return motion;
 }
 

@@ -25,10 +25,14 @@ struct Intent {
     bool jump = false;
 };
 
+// What a body on the ground does at the edge of a drop.
+enum class AtDrop : uint8_t { stops, falls };
+
 struct Build {
     Metres radius = 0.25_m;
     Rate agility = 6_hz;  // the share of the gap to the intended velocity that a second would close, at this pace
     Speed jump_speed = 3.5_mps;
+    AtDrop at_drop = AtDrop::falls;
 };
 
 inline constexpr Acceleration gravity = 9.81_mps2;
@@ -44,6 +48,8 @@ constexpr int32_t turn_steps(Ratio eased) { return eased.raw >> 2; }
 void follow_intent(Motion& motion, const Intent& intent, Rate agility, Seconds dt);
 
 void follow_gravity(Motion& motion, Speed jump_speed, bool jump, Seconds dt);
+// The same, under the map's ceilings.
+void rise_or_fall(Motion& motion, Speed jump_speed, bool jump, const Map& map, Seconds dt);
 
 // `shove` is what contact with other bodies adds to this tick's travel.
 Motion move_character(Motion motion, const Intent& intent, const Build& build, const Map& map, Seconds dt,

@@ -1,5 +1,6 @@
 #include "sim/mechanics/movement/vehicle_motion.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
@@ -15,12 +16,29 @@ Direction rough_direction(Angle angle) {
     return {parabola((angle + 90_deg).signed_steps()), parabola(angle.signed_steps())};
 }
 
-Speed speed_after(Speed speed, const Controls& controls, const Chassis& chassis, Seconds dt) {
+// What gravity takes from the forward speed. A car that stands with no throttle holds itself.
+Acceleration drag_of_grade(const Motion& motion, const Controls& controls, const Chassis& chassis, const Map& map) {
+    if (!map.has_height() || (motion.velocity == Velocity{} && controls.throttle == 0_x)) return {};
+    const Ratio grade = grade_at(map, motion.position, motion.level, direction_of(motion.facing), chassis.half_length);
+    return gravity * (grade / sqrt(1_x + grade * grade));
+}
+
+Acceleration thrust_on_grade(Acceleration thrust, Acceleration drag, Speed speed, bool cruise, const Chassis& chassis) {
+    // The engine's power is its full thrust at this speed, which limits how fast the car climbs.
+    constexpr Speed full_power = 4_mps;
+    const Acceleration net = cruise ? std::clamp(thrust, -chassis.engine - drag, chassis.engine - drag) : thrust - drag;
+    if (drag <= 0_mps2) return net;
+    const Speed fastest_climb = std::min(chassis.engine * full_power / drag, 100_mps);
+    return std::min(net, std::max((fastest_climb - speed) * 0.5_hz, -drag));
+}
+
+Speed speed_after(Speed speed, const Controls& controls, Acceleration drag, const Chassis& chassis, Seconds dt) {
     const Ratio throttle = std::clamp(controls.throttle, -1_x, 1_x);
     const Ratio brake = std::clamp(controls.brake, 0_x, 1_x);
+    Acceleration thrust = chassis.engine * throttle;
+    if (drag != 0_mps2) thrust = thrust_on_grade(thrust, drag, speed, controls.cruise, chassis);
     // The engine cannot pass the top speed, but a push can.
-    speed = std::clamp(speed + chassis.engine * throttle * dt, std::min(speed, -top_reverse_speed),
-                       std::max(speed, chassis.top_speed));
+    speed = std::clamp(speed + thrust * dt, std::min(speed, -top_reverse_speed), std::max(speed, chassis.top_speed));
     const Speed lost = (throttle == 0_x && brake == 0_x ? coasting_drag : chassis.brakes * brake) * dt;
     return std::clamp(speed - std::clamp(speed, -lost, lost), -100_mps, 100_mps);
 }
@@ -140,9 +158,9 @@ bool holds(const OpenStrip& strip, const Motion& motion, const Chassis& chassis)
 
 Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,
                     const OpenStrip& known) {
-    if (motion.height != 0_m) follow_gravity(motion, 0_mps, false, dt);
+    if (motion.height != 0_m) rise_or_fall(motion, 0_mps, false, map, dt);
     const Speed before = forward_speed(motion);
-    const Speed speed = speed_after(before, controls, chassis, dt);
+    const Speed speed = speed_after(before, controls, drag_of_grade(motion, controls, chassis, map), chassis, dt);
     motion.velocity = {};
     if (before == 0_mps && speed == 0_mps) return motion;
 

@@ -8,9 +8,10 @@ namespace borough {
 
 // The input that players and drivers write.
 struct Controls {
-    Ratio throttle;  // -1 to 1, and negative in reverse
-    Ratio brake;     // 0 to 1
-    Ratio steering;  // -1 to 1, and positive to the left
+    Ratio throttle;       // -1 to 1, and negative in reverse
+    Ratio brake;          // 0 to 1
+    Ratio steering;       // -1 to 1, and positive to the left
+    bool cruise = false;  // the car makes up for a grade, as far as its engine can
 };
 
 // A player's input as controls.

@@ -1,6 +1,7 @@
 #include "sim/mechanics/movement/walls.hpp"
 
-#include <cstdlib>
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/movement/airborne.hpp"
 
 namespace borough {
 namespace {
@@ -8,21 +9,77 @@ namespace {
 // Rounding may leave a body this far inside a wall, and that is no reason to push it again.
 constexpr Metres wall_skin = 0.001_m;
 
-// Pushes a circle out of each wall that it overlaps. False if there was none.
-bool push_out(Motion& motion, Metres radius, const Map& map) {
-    bool touched = false;
+bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
+
+// Whether the wall holds back a body that comes from `start`.
+bool holds_back(const Wall& wall, const Motion& start, AtDrop at_drop) {
+    if (wall.kind == WallKind::wall) return true;
+    if (!is_left(wall.from, wall.to, start.position)) return false;
+    if (wall.kind == WallKind::drop) return at_drop == AtDrop::stops && start.height == 0_m;
+    return start.height == 0_m || start.height + step_height < wall.height;
+}
+
+struct WallsMet {
+    bool pushed = false;
+    bool passed = false;  // one that did not hold it back, so it may have left its floor
+};
+
+// Pushes a circle out of each wall that it overlaps.
+WallsMet push_out(Motion& motion, const Motion& start, Metres radius, const Map& map, AtDrop at_drop) {
+    WallsMet met;
     map.wall_index().for_each(Box::around(motion.position, radius), [&](uint32_t index) {
         const Wall& wall = map.walls[index];
         if (wall.level != motion.level) return;
         const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
         const Metres reach = radius + wall.radius;
         if (length_squared(motion.position - nearest) >= squared(reach - wall_skin)) return;
+        if (!holds_back(wall, start, at_drop)) {
+            met.passed = true;
+            return;
+        }
         const Direction away = direction_of(motion.position - nearest);
         motion.position = nearest + away * reach;
         motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
-        touched = true;
+        met.pushed = true;
     });
-    return touched;
+    return met;
+}
+
+template <class F>
+bool crosses_wall(const Map& map, Point from, Point to, Level level, F counts) {
+    bool found = false;
+    map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        // A body that stands exactly on a wall's line may step off it.
+        const bool starts_on_it = cross_wide(wall.to - wall.from, from - wall.from) == 0;
+        found = found ||
+                (wall.level == level && !starts_on_it && segments_cross(from, to, wall.from, wall.to) && counts(wall));
+    });
+    return found;
+}
+
+bool is_clear_on_level(const Map& map, Point from, Point to, Level level, Metres radius) {
+    bool clear = true;
+    map.wall_index().for_each(Box::spanning(from, to, radius), [&](uint32_t index) {
+        const Wall& wall = map.walls[index];
+        if (!clear || wall.level != level) return;
+        const auto near = [&](Point p, Point a, Point b) {
+            return within(p, nearest_on_segment(p, a, b), radius + wall.radius);
+        };
+        clear = !segments_cross(from, to, wall.from, wall.to) && !near(to, wall.from, wall.to) &&
+                !near(wall.from, from, to) && !near(wall.to, from, to);
+    });
+    return clear;
+}
+
+// Whether test(from, to, level) holds for each part of the line. A flat map's decks go on past their ramps, so there
+// the first level will do.
+template <class F>
+bool holds_all_along(const Map& map, Point from, Point to, Level level, F test) {
+    if (!map.has_height()) return test(from, to, level);
+    bool holds = true;
+    follow_ramps(map, from, to, level, [&](Point a, Point b, Level on) { holds = holds && test(a, b, on); });
+    return holds;
 }
 
 void keep_inside(Motion& motion, Metres radius, const Map& map) {
@@ -33,19 +90,29 @@ void keep_inside(Motion& motion, Metres radius, const Map& map) {
     motion.position = inside;
 }
 
-void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& map) {
+void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& map, AtDrop at_drop) {
     constexpr int corner_passes = 3;
-    const Point start = motion.position;
+    const Motion start = motion;
     motion.position += travel;
-    bool touched = false;
-    for (int pass = 0; pass < corner_passes && push_out(motion, radius, map); ++pass) touched = true;
+    WallsMet met;
+    for (int pass = 0; pass < corner_passes; ++pass) {
+        const WallsMet now = push_out(motion, start, radius, map, at_drop);
+        met = {met.pushed || now.pushed, met.passed || now.passed};
+        if (!now.pushed) break;
+    }
     keep_inside(motion, radius, map);
     // In a wedge, one wall can push a body through the other.
-    if (touched && wall_between(map, start, motion.position, motion.level)) {
-        motion.position = start;
+    const auto holds_it_back = [&](const Wall& wall) { return holds_back(wall, start, at_drop); };
+    if (met.pushed && crosses_wall(map, start.position, motion.position, motion.level, holds_it_back)) {
+        motion.position = start.position;
         motion.velocity = {};
     }
-    motion.level = level_reached(map, start, motion.position, motion.level);
+    motion.level = level_reached(map, start.position, motion.position, motion.level);
+    if (!map.has_height()) return;
+    const bool may_have_left = met.passed || motion.level != start.level;
+    const bool is_in_the_air =
+        start.height != 0_m || (may_have_left && !has_ground(map, motion.position, motion.level));
+    if (is_in_the_air) carry_through_air(motion, start, radius, map);
 }
 
 template <class F>
@@ -65,17 +132,15 @@ Metres clearance_but_for(const Map& map, Point at, Level level, Metres limit, F 
     return least - wall_skin;
 }
 
-bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
-
 }  // namespace
 
-void slide(Motion& motion, Offset travel, Metres radius, const Map& map) {
+void slide(Motion& motion, Offset travel, Metres radius, const Map& map, AtDrop at_drop) {
     // A step that is shorter than the radius cannot carry the centre over a wall.
     const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
     const int32_t steps = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw;
     for (int32_t left = steps; left > 0; --left) {
         const Offset part = left == 1 ? travel : travel / left;
-        take_short_step(motion, part, std::max(radius, 0.05_m), map);
+        take_short_step(motion, part, std::max(radius, 0.05_m), map, at_drop);
         travel -= part;
     }
     const Speed top = 100_mps;
@@ -113,20 +178,9 @@ OpenPatch survey_patch(const Map& map, Point from, Point centre, Level level, Me
 }
 
 bool wall_between(const Map& map, Point from, Point to, Level level) {
-    bool found = false;
-    map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
-        const Wall& wall = map.walls[index];
-        // A body that stands exactly on a wall's line may step off it.
-        const bool starts_on_it = cross_wide(wall.to - wall.from, from - wall.from) == 0;
-        found = found || (wall.level == level && !starts_on_it && segments_cross(from, to, wall.from, wall.to));
+    return !holds_all_along(map, from, to, level, [&](Point a, Point b, Level on) {
+        return !crosses_wall(map, a, b, on, [](const Wall&) { return true; });
     });
-    return found;
-}
-
-Point crossing_point(Point from, Point to, Point a, Point b) {
-    const int64_t before = std::abs(cross_wide(b - a, from - a)) / 2;
-    const int64_t beyond = std::abs(cross_wide(b - a, to - a)) / 2;
-    return between(from, to, before, before + beyond);
 }
 
 Point ray_end(const Map& map, Point from, Point to, Level level) {
@@ -141,28 +195,8 @@ Point ray_end(const Map& map, Point from, Point to, Level level) {
 }
 
 bool way_is_clear(const Map& map, Point from, Point to, Level level, Metres radius) {
-    bool clear = true;
-    map.wall_index().for_each(Box::spanning(from, to, radius), [&](uint32_t index) {
-        const Wall& wall = map.walls[index];
-        if (!clear || wall.level != level) return;
-        const auto near = [&](Point p, Point a, Point b) {
-            return within(p, nearest_on_segment(p, a, b), radius + wall.radius);
-        };
-        clear = !segments_cross(from, to, wall.from, wall.to) && !near(to, wall.from, wall.to) &&
-                !near(wall.from, from, to) && !near(wall.to, from, to);
-    });
-    return clear;
-}
-
-Level level_after(const Map& map, Point from, Point to, Level level) {
-    map.ramp_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
-        const Ramp& ramp = map.ramps[index];
-        const bool was_left = is_left(ramp.from, ramp.to, from);
-        if (was_left == is_left(ramp.from, ramp.to, to) || !segments_cross(from, to, ramp.from, ramp.to)) return;
-        if (level == (was_left ? ramp.left_level : ramp.right_level))
-            level = was_left ? ramp.right_level : ramp.left_level;
-    });
-    return level;
+    return holds_all_along(map, from, to, level,
+                           [&](Point a, Point b, Level on) { return is_clear_on_level(map, a, b, on, radius); });
 }
 
 Level level_reached(const Map& map, Point from, Point to, Level level) {
@@ -170,7 +204,9 @@ Level level_reached(const Map& map, Point from, Point to, Level level) {
     constexpr Metres margin = 0.04_m;
     const Level beyond = level_after(map, from, to, level);
     if (beyond == level) return level;
-    return way_is_clear(map, from, to, beyond, margin) && way_is_clear(map, to, from, beyond, margin) ? beyond : level;
+    const bool is_clear =
+        is_clear_on_level(map, from, to, beyond, margin) && is_clear_on_level(map, to, from, beyond, margin);
+    return is_clear ? beyond : level;
 }
 
 }  // namespace borough

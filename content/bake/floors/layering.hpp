@@ -1,0 +1,14 @@
+#pragma once
+
+// Sharing out a mesh's floors among levels, so that no level lies over itself.
+
+#include "content/bake/floors/floor_polygon.hpp"
+#include "content/bake/layout.hpp"
+
+namespace borough::bake {
+
+// Level 0 is the land and all that follows on from it. With no land, it spreads from the floors under the layout's
+// streets and footpaths, or else from the largest floor. The rest get the levels from `first_free` up.
+Status assign_levels(FloorPolygons& polygons, const Layout& layout, Level first_free);
+
+}  // namespace borough::bake

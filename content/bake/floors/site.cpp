@@ -1,0 +1,114 @@
+#include "content/bake/floors/site.hpp"
+
+#include "content/bake/floors/voxels.hpp"
+#include "content/bake/geometry/parallel.hpp"
+#include "sim/map/elevation.hpp"
+
+namespace borough::bake {
+namespace {
+
+// Of land, so that the last tile's border has nothing else on it.
+constexpr double land_margin = 1.5;
+constexpr size_t most_floor_tiles = 65'536;
+
+using Polygon3 = std::vector<Vec3>;
+
+// The part where side(corner) is not negative.
+template <class F>
+Polygon3 cut_polygon(const Polygon3& polygon, F side) {
+    Polygon3 kept;
+    for (size_t i = 0; i < polygon.size(); ++i) {
+        const Vec3 from = polygon[i];
+        const Vec3 to = polygon[(i + 1) % polygon.size()];
+        if (side(from) >= 0) kept.push_back(from);
+        if (side(from) * side(to) < 0) kept.push_back(mix(from, to, side(from) / (side(from) - side(to))));
+    }
+    return kept;
+}
+
+Polygon3 part_within(const Facet& facet, const Bounds& box) {
+    Polygon3 part(facet.corners.begin(), facet.corners.end());
+    part = cut_polygon(part, [&](Vec3 p) { return p.x - box.low.x; });
+    part = cut_polygon(part, [&](Vec3 p) { return box.high.x - p.x; });
+    part = cut_polygon(part, [&](Vec3 p) { return p.y - box.low.y; });
+    return cut_polygon(part, [&](Vec3 p) { return box.high.y - p.y; });
+}
+
+}  // namespace
+
+Bounds bounds_of(TileKey tile) {
+    const Vec low{tile.first * floor_tile_size, tile.second * floor_tile_size};
+    return {low, low + Vec{floor_tile_size, floor_tile_size}};
+}
+
+void for_each_tile(const Bounds& area, FunctionRef<void(TileKey)> visit) {
+    const auto index = [](double metres) { return static_cast<int>(std::floor(metres / floor_tile_size)); };
+    for (int row = index(area.low.y); row <= index(area.high.y); ++row) {
+        for (int column = index(area.low.x); column <= index(area.high.x); ++column) visit({column, row});
+    }
+}
+
+Facets placed_facets(const Layout& layout, const Land* land) {
+    Facets facets;
+    for (const std::shared_ptr<const Model>& model : layout.models) {
+        const double lift = land != nullptr && model->stands_at ? land->elevation(*model->stands_at, 0) : 0;
+        for (Facet facet : model->facets) {
+            for (Vec3& corner : facet.corners) corner.z += lift;
+            facets.push_back(facet);
+        }
+    }
+    return facets;
+}
+
+Result<TileKeys> tiles_under(const Facets& facets) {
+    TileKeys tiles;
+    for (const Facet& facet : facets) {
+        for_each_tile(facet.bounds().grown(land_margin), [&](TileKey tile) {
+            if (!tiles.contains(tile) && !part_within(facet, bounds_of(tile).grown(land_margin)).empty())
+                tiles.insert(tile);
+        });
+        if (tiles.size() > most_floor_tiles)
+            return Error{"it covers more than 16 square kilometres. If it is in centimetres, give it \"scale = 0.01\""};
+    }
+    return tiles;
+}
+
+Shape cut_for_floors(const Facets& facets, const Land& land) {
+    std::map<TileKey, Shape> low_floors;
+    for (const Facet& facet : facets) {
+        if (facet.normal().z <= length(facet.normal().plan()) / 2) continue;
+        const Vec3 middle = (facet.corners[0] + facet.corners[1] + facet.corners[2]) * (1.0 / 3);
+        const double above_land = middle.z - land.elevation(middle.plan(), 0);
+        if (above_land > to_double(step_height) || above_land < -to_double(standing_height + step_height)) continue;
+        for_each_tile({middle.plan(), middle.plan()}, [&](TileKey tile) {
+            low_floors[tile].push_back({facet.corners[0].plan(), facet.corners[1].plan(), facet.corners[2].plan()});
+        });
+    }
+    Shape cut;
+    for (const auto& [tile, floors] : low_floors) append(cut, united(floors));
+    return united(cut);
+}
+
+Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles) {
+    Facets handed;
+    for (const Facet& facet : land) {
+        bool is_on_site = false;
+        if (facet.level == 0)
+            for_each_tile(facet.bounds(), [&](TileKey tile) { is_on_site = is_on_site || tiles.contains(tile); });
+        if (!is_on_site) {
+            handed.push_back(facet);
+            continue;
+        }
+        for_each_tile(facet.bounds(), [&](TileKey tile) {
+            const Polygon3 part = part_within(facet, bounds_of(tile));
+            const Face face = tiles.contains(tile) ? Face::mesh : facet.face;
+            for (size_t i = 2; i < part.size(); ++i) {
+                const Facet piece{{part[0], part[i - 1], part[i]}, face, 0, facet.surface};
+                if (piece.normal().z > 1e-9) handed.push_back(piece);
+            }
+        });
+    }
+    return handed;
+}
+
+}  // namespace borough::bake

@@ -1,0 +1,30 @@
+#pragma once
+
+// Where meshes meet the land.
+
+#include <set>
+
+#include "content/bake/terrain/land.hpp"
+
+namespace borough::bake {
+
+// A square of the lattice on which floors are found, by its column and row.
+using TileKey = std::pair<int, int>;
+using TileKeys = std::set<TileKey>;
+
+Bounds bounds_of(TileKey tile);
+void for_each_tile(const Bounds& area, FunctionRef<void(TileKey)> visit);
+
+// The facets of all the models, at their elevations. `land` is null if there is none.
+Facets placed_facets(const Layout& layout, const Land* land);
+
+// Those that the facets are in or near.
+Result<TileKeys> tiles_under(const Facets& facets);
+
+// Where the land would poke through a floor or take its headroom, so that the floor takes its place.
+Shape cut_for_floors(const Facets& facets, const Land& land);
+
+// Within the tiles the floors are walked on, so there the land of level 0 becomes only solid.
+Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles);
+
+}  // namespace borough::bake

@@ -1,0 +1,81 @@
+#include "sim/mechanics/movement/airborne.hpp"
+
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/movement/ramps.hpp"
+
+namespace borough {
+namespace {
+
+// The upward part of the normal of a slope of 45 degrees, less a little for rounding.
+constexpr Ratio steepest_footing = 0.7_x;
+constexpr Speed slope_slide = 3_mps;
+
+// The way out of the first thing that the body would meet.
+std::optional<Direction> obstacle_ahead(const Map& map, const Point3& feet, Offset travel, Metres radius) {
+    if (travel == Offset{}) return std::nullopt;
+    const Point front = feet.at + travel + direction_of(travel) * radius;
+    for (const Metres height : probe_heights) {
+        const Metres elevation = feet.elevation + height;
+        const std::optional<RayHit> hit = map.solids().cast({feet.at, elevation}, {front, elevation});
+        if (hit) return direction_of(hit->normal.across);
+    }
+    return std::nullopt;
+}
+
+void stop_at_ceiling(Motion& motion, Metres before, Metres ground, const Map& map) {
+    const Point3 knees{motion.position, ground + before + probe_heights[0]};
+    const Point3 head{motion.position, ground + motion.height + standing_height};
+    const std::optional<RayHit> hit = map.solids().cast(knees, head);
+    if (!hit) return;
+    motion.height = std::clamp(hit->point.elevation - standing_height - ground, before, motion.height);
+    motion.climb = {};
+}
+
+void land_on_solid(Motion& motion, Metres before, Metres ground, const Map& map) {
+    // What is nearer to the ground than this is the ground.
+    constexpr Metres rounding = 0.02_m;
+    const Point3 knees{motion.position, ground + before + step_height};
+    const std::optional<RayHit> hit = map.solids().cast(knees, {motion.position, ground + motion.height});
+    if (!hit || hit->point.elevation < ground + rounding) return;
+    motion.height = hit->point.elevation - ground;
+    motion.climb = {};
+    if (hit->normal.up >= steepest_footing) return;
+    // A steep slope never lifts a body, or one could creep up it.
+    motion.height = std::min(motion.height, before);
+    const Direction downhill = direction_of(hit->normal.across);
+    motion.velocity += downhill * std::max(slope_slide - dot(motion.velocity, downhill), 0_mps);
+}
+
+}  // namespace
+
+bool find_footing(Motion& motion, Metres feet, const Map& map) {
+    const std::optional<Footing> footing = ground_beneath(map, {motion.position, feet}, motion.level);
+    if (!footing && !map.solids().cast({motion.position, feet + step_height}, {motion.position, map.bottom()}))
+        return false;
+    motion.level = footing ? footing->level : no_floor;
+    motion.height = std::clamp(feet - (footing ? footing->elevation : map.bottom()), 0_m, world_limit);
+    return true;
+}
+
+void carry_through_air(Motion& motion, const Motion& start, Metres radius, const Map& map) {
+    const Point3 feet{start.position, elevation_at(map, start.position, start.level) + start.height};
+    Offset travel = motion.position - start.position;
+    if (const std::optional<Direction> away = obstacle_ahead(map, feet, travel, radius)) {
+        motion.velocity -= *away * std::min(dot(motion.velocity, *away), 0_mps);
+        travel -= *away * std::min(dot(travel, *away), 0_m);
+        if (obstacle_ahead(map, feet, travel, radius)) travel = {};
+        motion.position = map.bounds().nearest(start.position + travel);
+        motion.level = level_after(map, start.position, motion.position, start.level);
+    }
+    if (find_footing(motion, feet.elevation, map)) return;
+    motion = start;
+    motion.velocity = {};
+}
+
+void stop_at_solids(Motion& motion, Metres before, const Map& map) {
+    const Metres ground = elevation_at(map, motion.position, motion.level);
+    if (motion.height > before) return stop_at_ceiling(motion, before, ground, map);
+    land_on_solid(motion, before, ground, map);
+}
+
+}  // namespace borough
