@@ -1,5 +1,8 @@
 #include "sim/mechanics/gates.hpp"
 
+#include <cstdlib>
+
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
@@ -99,6 +102,15 @@ void work_gates(World& world) {
     holds.for_each([&](const GateHolds::Hold& hold) { hold_back(world, map.gateways[hold.gateway], hold.body); });
 }
 
+// A gate rises from its ground, and ends at a ceiling that is lower than its height.
+bool gate_covers(const World& world, const Gateway& gateway, const Point3& place) {
+    const Map& map = world.map();
+    const Metres ground = elevation_at(map, place.at, gateway.level);
+    const Metres above = place.elevation - ground;
+    if (above < -step_height || above > world.single<GateTuning>().height) return false;
+    return above <= standing_height || !map.solids().cast({place.at, ground + step_height}, place);
+}
+
 Status hang_gates(World& world) {
     const Result<Index<Prefab>> prefab = built_in_prefab(world, "gate");
     if (!prefab) return prefab.error();
@@ -126,15 +138,39 @@ Status hang_gates(World& world) {
 
 Barriers::Barriers(const World& world) : world_(world), gateways_(world.cache<GatewayIndex>().boxes) {}
 
-std::optional<Point> Barriers::first_gate(Point from, Point to, Level level) const {
-    std::optional<Point> first;
+// Calls visit(gateway) for those that the line crosses as seen from above, on any level.
+template <class F>
+void Barriers::for_each_closed_gate(Point from, Point to, F visit) const {
     gateways_.for_each(Box::spanning(from, to), [&](uint32_t index) {
         const Gateway& gateway = world_.map().gateways[index];
-        if (gateway.level != level || !segments_cross(from, to, gateway.from, gateway.to)) return;
+        if (!segments_cross(from, to, gateway.from, gateway.to)) return;
         const uint32_t row = gate_row(world_, index);
-        if (row == no_row || world_.table<Gate>()[&Gate::open][row]) return;
+        if (row != no_row && !world_.table<Gate>()[&Gate::open][row]) visit(gateway);
+    });
+}
+
+std::optional<Point> Barriers::first_gate(Point from, Point to, Level level) const {
+    std::optional<Point> first;
+    for_each_closed_gate(from, to, [&](const Gateway& gateway) {
+        if (gateway.level != level) return;
         const Point met = crossing_point(from, to, gateway.from, gateway.to);
         if (!first || length_squared(met - from) < length_squared(*first - from)) first = met;
+    });
+    return first;
+}
+
+std::optional<RayHit> Barriers::cast(const Point3& from, const Point3& to) const {
+    std::optional<RayHit> first = world_.map().solids().cast(from, to);
+    for_each_closed_gate(from.at, to.at, [&](const Gateway& gateway) {
+        const Offset span = gateway.to - gateway.from;
+        const int64_t side = cross_wide(span, from.at - gateway.from);
+        const int64_t before = std::abs(side) / 2;
+        const int64_t beyond = std::abs(cross_wide(span, to.at - gateway.from)) / 2;
+        const Point3 met = between(from, to, before, before + beyond);
+        if (first && length_squared(first->point.at - from.at) <= length_squared(met.at - from.at)) return;
+        if (!gate_covers(world_, gateway, met)) return;
+        const Direction left = left_of(direction_of(span));
+        first = RayHit{met, {side > 0 ? left : -left, 0_x}, {}};
     });
     return first;
 }

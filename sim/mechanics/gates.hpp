@@ -35,11 +35,13 @@ struct GatePost {
 struct GateTuning {
     Metres reach = 3_m;
     Seconds delay = 1_s;  // from when the last has gone
+    Metres height = 3_m;  // in a map with height, where rays may pass over
 
     static constexpr std::string_view label = "tuning.gate";
     static constexpr auto fields() {
         return field_list(field("reach", &GateTuning::reach).range(0.5_m, 50_m),
-                          field("delay", &GateTuning::delay).range(0_s, 3600_s));
+                          field("delay", &GateTuning::delay).range(0_s, 3600_s),
+                          field("height", &GateTuning::height).range(0.1_m, 100_m));
     }
 };
 
@@ -56,7 +58,12 @@ public:
     Point ray_end(Point from, Point to, Level level) const;
     bool can_see(Point from, Point to, Level level) const { return ray_end(from, to, level) == to; }
 
+    // For a map with height: the first solid or closed gate on a ray in space. A gate's hit has no triangle.
+    std::optional<RayHit> cast(const Point3& from, const Point3& to) const;
+
 private:
+    template <class F>
+    void for_each_closed_gate(Point from, Point to, F visit) const;
     std::optional<Point> first_gate(Point from, Point to, Level level) const;
 
     const World& world_;
