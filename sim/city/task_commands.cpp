@@ -1,6 +1,7 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/tasks.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
@@ -13,6 +14,7 @@ struct MoveTo {
     EntityId entity;
     Point to;
     Level level = 0;
+    Metres elevation;
     Speed speed;
     bool urgent = false;
 
@@ -20,8 +22,8 @@ struct MoveTo {
     static constexpr auto fields() {
         using T = MoveTo;
         return field_list(field("entity", &T::entity).required(), field("to", &T::to).required(),
-                          field("level", &T::level), field("speed", &T::speed).range(0.1_mps, 45_mps),
-                          field("urgent", &T::urgent));
+                          field("level", &T::level), elevation_field(&T::elevation),
+                          field("speed", &T::speed).range(0.1_mps, 45_mps), field("urgent", &T::urgent));
     }
 };
 
@@ -175,7 +177,7 @@ Status order_resume(World& world, const Plain<resume_order>& command) {
 }  // namespace
 
 void register_task_commands(Registry& registry) {
-    registry.command<MoveTo>(order_move);
+    register_command_at(registry, &MoveTo::to, order_move);
     registry.command<Follow>(order_follow);
     registry.command("enter", CommandUse::any, order_entry);
     registry.command<Drive>(order_drive);

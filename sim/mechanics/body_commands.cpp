@@ -14,12 +14,13 @@ struct PlaceBody {
     EntityId entity;
     Point at;
     Level level = 0;
+    Metres elevation;
 
     static constexpr std::string_view label = "place";
     static constexpr auto fields() {
         using T = PlaceBody;
         return field_list(field("entity", &T::entity).required(), field("at", &T::at).required(),
-                          field("level", &T::level));
+                          field("level", &T::level), elevation_field(&T::elevation));
     }
 };
 
@@ -87,7 +88,8 @@ Status push_entity(World& world, const PushBody& command) {
 }  // namespace
 
 void register_body_commands(Registry& registry) {
-    registry.command<PlaceBody>(place_entity);
+    register_spawning_on_ground(registry);
+    register_command_at(registry, &PlaceBody::at, place_entity);
     registry.command<PushBody>(push_entity);
 }
 

@@ -2,6 +2,7 @@
 
 // Finding somewhere to stand.
 
+#include "sim/map/relief.hpp"
 #include "sim/world/registry.hpp"
 #include "sim/world/world.hpp"
 
@@ -37,6 +38,64 @@ private:
     std::vector<int64_t> ends_;  // the area up to the end of each, in Q16.16
 };
 
+// The cells of the navigation mesh's largest region, on all of its levels, for drawing places evenly.
+class MainRegion {
+public:
+    explicit MainRegion(const World& world);
+
+    bool empty() const { return slices_.empty(); }
+    int64_t area_m2() const { return ends_.empty() ? 0 : ends_.back() >> fraction_bits; }
+    Place draw(Random& random) const;
+
+private:
+    struct CellSlice {
+        std::array<Point, 3> corners;
+        Level level;
+    };
+
+    std::vector<CellSlice> slices_;
+    std::vector<int64_t> ends_;  // the area up to the end of each, in Q16.16
+};
+
+// How a command says which ground it means, where one lies over another.
+struct GroundChoice {
+    std::optional<Level> level;
+    std::optional<Metres> elevation;
+};
+
+// The ground that is meant, and `at` moved onto it if it lies just beside. With no choice that is level 0, or the
+// lowest floor of the largest region that is there. On a flat map every level has ground everywhere.
+Result<Place> find_ground(const Map& map, Point at, const GroundChoice& choice);
+
+// The keys `level` and `elevation` of a command, if they were given.
+GroundChoice ground_choice_of(const Command& command, Level level, Metres elevation);
+
+// find_ground() for a command with those two keys. Reports a mistake, and then gives nothing.
+std::optional<Place> find_ground(CommandCall& call, Point at, Level level, Metres elevation);
+
+// The field `elevation` of such a command.
+template <class T>
+constexpr auto elevation_field(Metres T::*member) {
+    return field("elevation", member).range(-max_elevation, max_elevation);
+}
+
+// Registers a command whose T has `level` and `elevation`. `apply` gets it with the place and the level settled.
+template <class T>
+void register_command_at(Registry& registry, Point T::*at, Status (*apply)(World&, const T&)) {
+    registry.command(std::string(T::label), CommandUse::any, [at, apply](CommandCall& call) {
+        T command;
+        if (!call.bind(schema_of<T>(), &command)) return;
+        const std::optional<Place> place = find_ground(call, command.*at, command.level, command.elevation);
+        if (!place || !call.should_apply()) return;
+        command.*at = place->at;
+        command.level = place->level;
+        call.report(apply(call.world, command));
+    });
+}
+
+// Gives `spawn` its key `elevation`.
+void register_spawning_on_ground(Registry& registry);
+
 // An error if no body can be there.
 Status check_place(const Map& map, Point at, Level level);
 
@@ -49,7 +108,7 @@ struct Teleported {
     static constexpr std::string_view label = "teleported";
 };
 
-// The spawn hook of Body: a pavement, or open ground where the map has none.
+// The spawn hook of Body: a pavement, or else open ground or any floor that can be reached.
 Status place_body(Spawning& spawning);
 
 }  // namespace borough

@@ -3,6 +3,7 @@
 #include "sim/state/value_text.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
+#include "sim/world/spawn_order.hpp"
 
 namespace borough {
 namespace {
@@ -129,6 +130,17 @@ void tune_singles(CommandCall& call) {
     }
 }
 
+// A game's own component or shorthand of that name keeps its meaning.
+std::optional<Argument> take_elevation(const Registry& registry, std::vector<Argument>& arguments) {
+    const auto is_named_so = [](const auto& item) { return same_keyword(item.key, "elevation"); };
+    const auto found = std::ranges::find_if(arguments, is_named_so);
+    if (found == arguments.end() || std::ranges::any_of(registry.shorthands(), is_named_so)) return std::nullopt;
+    if (found->value.kind == Value::Kind::table && registry.find_component(found->key) != nullptr) return std::nullopt;
+    const Argument elevation = *found;
+    arguments.erase(found);
+    return elevation;
+}
+
 }  // namespace
 
 EntityId spawn_entity(CommandCall& call) {
@@ -141,7 +153,8 @@ EntityId spawn_entity(CommandCall& call) {
 
     Blueprint blueprint(call.world, prefab ? *prefab : Index<Prefab>{});
     const auto earlier = static_cast<ptrdiff_t>(call.problems.size());
-    blueprint.alter(call, components, names("prefab", "name"));
+    const std::optional<Argument> elevation = take_elevation(call.world.registry(), components);
+    blueprint.alter(call, components, names("prefab", "name", "elevation"));
     if (!prefab) {
         // The other keys are still worth checking, but not which components are lacking.
         const auto is_of_whole = [](const Problem& problem) { return problem.key.empty(); };
@@ -155,8 +168,10 @@ EntityId spawn_entity(CommandCall& call) {
         }
         blueprint.put(Named{heading.name});
     }
-    if (!call.should_apply()) return {};
     const bool placed = call.command.find("at") != nullptr || call.command.find("body.position") != nullptr;
+    SpawnOrder order{call, blueprint, placed, elevation ? &*elevation : nullptr};
+    call.world.registry().consult(call.world, order);
+    if (!call.should_apply()) return {};
     const Result<EntityId> made = blueprint.spawn(call.world, placed);
     if (!made) call.report("", made.error());
     return made ? *made : EntityId{};

@@ -1,7 +1,8 @@
 #include "tools/replay/trace.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
-#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/vehicles.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/prefabs.hpp"
@@ -33,6 +34,9 @@ void append_traced(std::string& out, const World& world, const FieldInfo& field,
     }
     append_json(out, field, cell, trace_decimals);
 }
+
+// A turn has as many steps as a Ratio has to the unit.
+Ratio signed_degrees(Angle angle) { return {angle.signed_steps() * 360}; }
 
 // A name that is empty, or an entity that has gone.
 bool is_unset(const World& world, const FieldInfo& field, const uint8_t* cell) {
@@ -76,6 +80,30 @@ void Tracer::note_acts(const World& world) {
     for (const Act& act : world.acts()) set_act_members(acts_.emplace_back(), world, act);
 }
 
+// A game that already traces a key of the same name keeps it.
+void Tracer::append_measure(std::string& out, std::string_view key, Unit unit, int32_t raw) const {
+    if (std::ranges::any_of(keys_, [key](const Key& traced) { return traced.name == key; })) return;
+    out.append(R"(, ")").append(key).append(R"(": )");
+    append_number(out, unit, raw, trace_decimals);
+}
+
+void Tracer::append_shape(std::string& out, const World& world, EntityId entity) const {
+    const Map& map = world.map();
+    const bool is_car = world.has<Vehicle>(entity);
+    if (!is_car && !map.has_height()) return;
+    if (!world.has<Body>(entity)) return append_measure(out, "elevation", Unit::metres, 0);
+    const Body body = world.get<Body>(entity);
+    if (map.has_height())
+        append_measure(out, "elevation", Unit::metres, elevation_at(map, body.position, body.level).raw);
+    if (!is_car) return;
+    append_measure(out, "length", Unit::metres, (body.half_length * 2).raw);
+    append_measure(out, "width", Unit::metres, (body.radius * 2).raw);
+    if (!map.has_height()) return;
+    const Tilt tilt = tilt_at(map, body.position, body.level, body.facing, {body.half_length, body.radius});
+    append_measure(out, "pitch", Unit::ratio, signed_degrees(tilt.pitch).raw);
+    append_measure(out, "roll", Unit::ratio, signed_degrees(tilt.roll).raw);
+}
+
 void Tracer::append_entity(std::string& out, const World& world, EntityId entity) const {
     const Columns<const Body> bodies = world.table<Body>();
     const bool has_body = bodies.has(entity.slot);
@@ -95,6 +123,7 @@ void Tracer::append_entity(std::string& out, const World& world, EntityId entity
     append_number(out, Unit::angle, body.facing.raw, 2);
     out += R"(, "level": )";
     append_decimal(out, body.level, 0);
+    append_shape(out, world, entity);
     out += R"(, "surface": ")";
     out += choices(surface)[static_cast<size_t>(surface)];
     out += R"(", "activity": )";

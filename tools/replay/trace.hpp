@@ -33,6 +33,8 @@ private:
         std::vector<Source> sources;
     };
 
+    void append_measure(std::string& out, std::string_view key, Unit unit, int32_t raw) const;
+    void append_shape(std::string& out, const World& world, EntityId entity) const;
     void append_entity(std::string& out, const World& world, EntityId entity) const;
 
     Appearances appearances_;

@@ -15,6 +15,7 @@ struct AddPoint {
     Name route;
     uint32_t index = max_points_of_route;  // the end
     Level level = 0;
+    Metres elevation;
     Angle facing;
     Seconds wait;
     Metres radius;
@@ -25,7 +26,7 @@ struct AddPoint {
     static constexpr auto fields() {
         using T = AddPoint;
         return field_list(field("route", &T::route).required(), field("index", &T::index), field("level", &T::level),
-                          field("facing", &T::facing),
+                          elevation_field(&T::elevation), field("facing", &T::facing),
                           field("wait", &T::wait).range(0_s, forever).highest_means("forever"),
                           field("radius", &T::radius).range(0.05_m, 1000_m), field("stop_if", &T::stop_if),
                           field("stop_chance", &T::stop_chance).range(0_x, 1_x));
@@ -123,10 +124,13 @@ Status define_route(World& world, const Route& route) {
 }
 
 // Two numbers are a place on the ground, three have a height too, and text names an entity.
-void read_place(CommandCall& call, const Argument& at, const std::string& what, RoutePoint& point) {
+void read_place(CommandCall& call, const Argument& at, const GroundChoice& choice, const std::string& what,
+                RoutePoint& point) {
     const Schema& schema = schema_of<RoutePoint>();
-    if (at.value.kind == Value::Kind::text)
+    if (at.value.kind == Value::Kind::text) {
+        if (choice.elevation) call.report("elevation", what + R"( is wherever its entity is: leave "elevation" out)");
         return call.assign_argument(at, *schema.find("anchor"), reinterpret_cast<uint8_t*>(&point.anchor));
+    }
     const bool has_height = at.value.numbers.size() == 3;
     FieldInfo place = *schema.find("at");
     place.count = has_height ? 3 : 2;
@@ -135,7 +139,12 @@ void read_place(CommandCall& call, const Argument& at, const std::string& what, 
     call.assign_argument(at, place, reinterpret_cast<uint8_t*>(coordinates.data()));
     point.at = {coordinates[0], coordinates[1]};
     point.height = coordinates[2];
-    if (has_height || call.problems.size() > problems) return;
+    if (call.problems.size() > problems) return;
+    const Result<Place> ground = find_ground(call.world.map(), point.at, choice);
+    if (!ground) return call.report(at.key, what + ": " + ground.error().message);
+    point.at = ground->at;
+    point.level = ground->level;
+    if (has_height) return;
     const std::optional<MeshPoint> on_mesh =
         nearest_on_mesh(call.world.map(), point.at, point.level, furthest_from_mesh);
     if (!on_mesh) return call.report(at.key, what + " is more than 2 m from anywhere that a person can walk");
@@ -162,8 +171,9 @@ void add_point(CommandCall& call) {
                              " of route " + in_quotes(route.name.view());
     std::vector<std::string_view> keys = editable_fields(schema_of<AddPoint>());
     keys.emplace_back("at");
+    const GroundChoice choice = ground_choice_of(call.command, command.level, command.elevation);
     for (const Argument& other : others) {
-        same_keyword(other.key, "at") ? read_place(call, other, what, point)
+        same_keyword(other.key, "at") ? read_place(call, other, choice, what, point)
                                       : call.report(other.key, unknown_name_error("key", other.key, keys));
     }
     if (!given("at")) call.report("", missing_key(what, "at"));
