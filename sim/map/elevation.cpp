@@ -8,8 +8,6 @@ namespace {
 constexpr Metres furthest_ground = 2_m;
 // Rounding in baking leaves slivers between triangles.
 constexpr Metres ground_sliver = 0.01_m;
-// Voxels leave a gap this wide, at most, between the top of a ledge and the floor at its foot.
-constexpr Metres floor_gap = 0.3_m;
 // A floor lies this near to the mesh that it marks.
 constexpr Metres floor_slack = 0.6_m;
 
@@ -122,7 +120,7 @@ std::optional<Footing> ground_nearest(const Map& map, const Point3& place) {
     return best;
 }
 
-std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level level) {
+std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level level, Metres reach) {
     // Less than the headroom between any two floors.
     constexpr Metres own_level_bonus = 1.5_m;
     const auto merit = [&](const Footing& footing) {
@@ -131,7 +129,7 @@ std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level 
         return std::pair(is_there, is_there ? footing.elevation + bonus : -distance(feet.at, footing.at));
     };
     std::optional<Footing> best;
-    for_each_footing(map, feet.at, floor_gap, [&](const Footing& footing) {
+    for_each_footing(map, feet.at, reach, [&](const Footing& footing) {
         if (footing.elevation > feet.elevation + step_height) return;
         if (!best || merit(footing) > merit(*best)) best = footing;
     });

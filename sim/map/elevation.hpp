@@ -13,6 +13,8 @@ inline constexpr Level no_floor = INT8_MIN;
 // What a character steps over, and the headroom that it needs.
 inline constexpr Metres step_height = 0.4_m;
 inline constexpr Metres standing_height = 1.8_m;
+// Voxels leave a gap between the top of a ledge and the floor at its foot.
+inline constexpr Metres widest_floor_gap = 0.3_m;
 
 // The ground of one level at or near a place.
 struct Footing {
@@ -35,8 +37,8 @@ void for_each_footing(const Map& map, Point at, Metres reach, FunctionRef<void(c
 std::optional<Footing> ground_nearest(const Map& map, const Point3& place);
 
 // The ground that feet there would stand or land on. `level` is kept where two levels share their ground, as at the end
-// of a bridge. None where there is no floor beneath.
-std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level level);
+// of a bridge. None where there is no floor beneath, or within `reach` to one side.
+std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level level, Metres reach = widest_floor_gap);
 
 // Rise over run, from `reach` behind the place to as far ahead of it.
 Ratio grade_at(const Map& map, Point at, Level level, Direction ahead, Metres reach);

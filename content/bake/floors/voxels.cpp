@@ -8,11 +8,13 @@ namespace borough::bake {
 namespace {
 
 constexpr double finest_voxel_height = 0.025;
-constexpr double coarsest_voxel_height = 0.1;
+// Recast has 8,191 voxels to a column, and these must stay well under a step.
+constexpr double tallest_tile = 800;
 constexpr double plain_cell = 0.5;
 constexpr double plain_slope = 20 * degree;
 constexpr double steepest_floor = 45.5 * degree;
 constexpr double widest_crack = 0.26;
+constexpr int most_stacked_floors = 60;  // Recast links no more than 63
 // Where two spans merge, Recast keeps the higher number.
 constexpr uint8_t land_area = RC_WALKABLE_AREA;
 
@@ -38,15 +40,18 @@ public:
           across_(static_cast<int>(floor_tile_size / cell)) {}
 
     Status rasterise() {
+        double bottom = HUGE_VAL;
         double top = -HUGE_VAL;
         for (const uint32_t triangle : tile_.triangles) {
             for (const Vec3 corner : source_.facet(triangle).corners) {
-                base_ = std::min(base_, std::floor(corner.z) - 1);
-                top = std::max(top, corner.z + 1);
+                bottom = std::min(bottom, corner.z);
+                top = std::max(top, corner.z);
             }
         }
+        if (top - bottom > tallest_tile) return Error{"it is more than 800 m from top to bottom"};
+        base_ = std::floor(bottom) - 1;
+        top += 1;
         voxel_height_ = std::max(finest_voxel_height, (top - base_) / RC_SPAN_MAX_HEIGHT);
-        if (voxel_height_ > coarsest_voxel_height) return Error{"it is more than 800 m from top to bottom"};
         const auto margin = static_cast<float>(border_ * cell_);
         const auto far = static_cast<float>(floor_tile_size) + margin;
         const std::array low{-margin, 0.0F, -margin};
@@ -56,9 +61,11 @@ public:
                                            static_cast<float>(cell_), static_cast<float>(voxel_height_));
         for (const uint32_t triangle : tile_.triangles) is_made = is_made && add_triangle(triangle);
         if (!is_made) return Error{"there is too little memory for its voxels"};
-        rcFilterLowHangingWalkableObstacles(&context_, climb(), *solid_);
         bridge_cracks();
+        rcFilterLowHangingWalkableObstacles(&context_, climb(), *solid_);
         rcFilterWalkableLowHeightSpans(&context_, headroom(), *solid_);
+        if (most_floors_in_a_column() > most_stacked_floors)
+            return Error{"more than 60 of its floors lie over each other"};
         return {};
     }
 
@@ -76,15 +83,13 @@ public:
     }
 
     Result<FloorPolygons> trace() {
-        constexpr int smallest_region = 4;  // cells
         constexpr float contour_error = 1;  // cells
         constexpr int most_corners = 6;
         constexpr float facet_error = 0.2F;
         const auto sample_spacing = static_cast<float>(std::max(0.5, 4 * cell_));
         const RecastPointer<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
         const bool is_traced =
-            rcBuildCompactHeightfield(&context_, headroom(), climb(), *solid_, *open_) &&
-            rcBuildRegionsMonotone(&context_, *open_, border_, smallest_region, 0) &&
+            rcBuildCompactHeightfield(&context_, headroom(), climb(), *solid_, *open_) && find_regions() &&
             rcBuildContours(&context_, *open_, contour_error, 0, *contours) &&
             rcBuildPolyMesh(&context_, *contours, most_corners, *outlines_) &&
             rcBuildPolyMeshDetail(&context_, *outlines_, *open_, sample_spacing, facet_error, *detail_);
@@ -96,9 +101,9 @@ public:
 
 private:
     static int top_of(const rcSpan& span) { return static_cast<int>(span.smax); }
-    // Rounding may add a voxel to a step, or take two from a gap.
+    // Rounding may add a voxel to a step, or take two from a gap, which must be more than this.
     int climb() const { return static_cast<int>(std::lround(to_double(step_height) / voxel_height_)) + 1; }
-    int headroom() const { return static_cast<int>(to_double(standing_height) / voxel_height_) - 2; }
+    int headroom() const { return static_cast<int>(to_double(standing_height) / voxel_height_) - 3; }
 
     bool add_triangle(uint32_t triangle) {
         const Facet facet = source_.facet(triangle);
@@ -108,6 +113,44 @@ private:
         };
         return rcRasterizeTriangle(&context_, corner(0).data(), corner(1).data(), corner(2).data(),
                                    area_of(source_, triangle), *solid_, climb());
+    }
+
+    int most_floors_in_a_column() const {
+        int most = 0;
+        for (int column = 0; column < solid_->width * solid_->height; ++column) {
+            int floors = 0;
+            for (const rcSpan* span = solid_->spans[column]; span != nullptr; span = span->next)
+                floors += span->area != RC_NULL_AREA ? 1 : 0;
+            most = std::max(most, floors);
+        }
+        return most;
+    }
+
+    // Unbroken stretches of floor in the row of voxels that has the most.
+    int most_runs_in_a_row() const {
+        constexpr int westward = 0;
+        int most = 0;
+        int runs = 0;
+        for (int column = 0; column < open_->width * open_->height; ++column) {
+            if (column % open_->width == 0) runs = 0;
+            const uint32_t first = open_->cells[column].index;
+            for (uint32_t i = first; i < first + open_->cells[column].count; ++i) {
+                const int link = rcGetCon(open_->spans[i], westward);
+                const bool follows_on =
+                    link != RC_NOT_CONNECTED && open_->areas[open_->cells[column - 1].index + link] == open_->areas[i];
+                runs += follows_on ? 0 : 1;
+            }
+            most = std::max(most, runs);
+        }
+        return most;
+    }
+
+    // Monotone regions never have holes or overlap, but Recast overruns a buffer if a row has more runs than voxels.
+    bool find_regions() {
+        constexpr int smallest = 4;  // voxels
+        if (most_runs_in_a_row() < open_->width / 2)
+            return rcBuildRegionsMonotone(&context_, *open_, border_, smallest, 0);
+        return rcBuildDistanceField(&context_, *open_) && rcBuildRegions(&context_, *open_, border_, smallest, 0);
     }
 
     enum class Underfoot : uint8_t { floor, crack, obstacle };
@@ -209,7 +252,7 @@ private:
     double cell_;
     int border_;  // cells
     int across_;
-    double base_ = HUGE_VAL;
+    double base_ = 0;
     double voxel_height_ = 0;
     rcContext context_{false};
     RecastPointer<rcHeightfield> solid_{rcAllocHeightfield(), rcFreeHeightField};

@@ -19,6 +19,12 @@ std::optional<Direction> obstacle_ahead(const Map& map, const Point3& feet, Offs
         const std::optional<RayHit> hit = map.solids().cast({feet.at, elevation}, {front, elevation});
         if (hit) return direction_of(hit->normal.across);
     }
+    // The edge of a slab may fit between those.
+    for (const Point at : {feet.at + travel, front}) {
+        if (map.solids().cast({at, feet.elevation + probe_heights.front()},
+                              {at, feet.elevation + probe_heights.back()}))
+            return -direction_of(travel);
+    }
     return std::nullopt;
 }
 
@@ -48,8 +54,10 @@ void land_on_solid(Motion& motion, Metres before, Metres ground, const Map& map)
 
 }  // namespace
 
-bool find_footing(Motion& motion, Metres feet, const Map& map) {
-    const std::optional<Footing> footing = ground_beneath(map, {motion.position, feet}, motion.level);
+bool find_footing(Motion& motion, Metres feet, const Map& map, Metres radius) {
+    // One that stands beside its floor must still touch the floor's rim, which is how its next step knows.
+    const Metres reach = std::min(radius * 0.8_x, widest_floor_gap);
+    const std::optional<Footing> footing = ground_beneath(map, {motion.position, feet}, motion.level, reach);
     if (!footing && !map.solids().cast({motion.position, feet + step_height}, {motion.position, map.bottom()}))
         return false;
     motion.level = footing ? footing->level : no_floor;
@@ -67,7 +75,7 @@ void carry_through_air(Motion& motion, const Motion& start, Metres radius, const
         motion.position = map.bounds().nearest(start.position + travel);
         motion.level = level_after(map, start.position, motion.position, start.level);
     }
-    if (find_footing(motion, feet.elevation, map)) return;
+    if (find_footing(motion, feet.elevation, map, radius)) return;
     motion = start;
     motion.velocity = {};
 }

@@ -11,7 +11,7 @@ inline constexpr std::array probe_heights{0.45_m, 0.85_m, 1.25_m, 1.7_m};
 
 // Gives the motion the level that is beneath feet at that elevation, and the height that keeps them there.
 // False, with nothing changed, if there is nothing at all beneath.
-bool find_footing(Motion& motion, Metres feet, const Map& map);
+bool find_footing(Motion& motion, Metres feet, const Map& map, Metres radius = Build{}.radius);
 
 // Corrects a short step from `start` that was made in the air or over an edge.
 void carry_through_air(Motion& motion, const Motion& start, Metres radius, const Map& map);

@@ -1,0 +1,1 @@
+borough_test(floors LINK borough_bake borough_mechanics)
