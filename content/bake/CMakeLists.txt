@@ -9,7 +9,7 @@ find_library(BOROUGH_RECAST_LIBRARY Recast REQUIRED)
 find_path(BOROUGH_RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
-borough_library(bake FOLDERS . floors geometry ground mesh osm roads terrain walks
+borough_library(bake FOLDERS . floors geometry ground mesh osm picture roads terrain walks
   PUBLIC borough_map
   PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
     ${BOROUGH_RECAST_LIBRARY})

@@ -24,6 +24,8 @@ struct DrawOptions {
     bool networks = false;       // also lanes, walkways, doors and ramps
     bool mesh = false;           // also the cells of the navigation mesh
     std::span<const Mark> marks;
+    // Floors above this elevation are left out, as in an architect's plan. For a map with height.
+    std::optional<double> cut;
 };
 
 std::string draw_svg(const Map& map, const DrawOptions& options = {});

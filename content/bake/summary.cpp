@@ -2,9 +2,33 @@
 
 #include <set>
 
-#include "content/bake/plane.hpp"
+#include "content/bake/geometry/polyline.hpp"
 
 namespace borough::bake {
+namespace {
+
+ReliefSummary summarise_relief(const Map& map) {
+    ReliefSummary relief;
+    std::vector<Metres> underfoot;
+    for (const Triangle& triangle : map.triangles) {
+        relief.triangles += triangle.is_solid() ? 1 : 0;
+        if (!triangle.is_underfoot()) continue;
+        for (const Index<Vertex> corner : triangle.corners) underfoot.push_back(map.vertices[corner].elevation);
+    }
+    if (!underfoot.empty()) {
+        relief.lowest = to_double(std::ranges::min(underfoot));
+        relief.highest = to_double(std::ranges::max(underfoot));
+    }
+    for (const NavCell& cell : map.nav_cells) {
+        Line ring;
+        for (const NavEdge& edge : map.nav_edges[cell.edges]) ring.push_back(to_vec(edge.from));
+        relief.walkable_area += signed_area(ring);
+        relief.reachable_area += cell.region == 0 ? signed_area(ring) : 0;
+    }
+    return relief;
+}
+
+}  // namespace
 
 MapSummary summarise(const Map& map) {
     MapSummary summary;
@@ -35,6 +59,7 @@ MapSummary summarise(const Map& map) {
     std::set<int> levels;
     for (const NavCell& cell : map.nav_cells) levels.insert(cell.level);
     summary.levels.assign(levels.begin(), levels.end());
+    if (map.has_height()) summary.relief = summarise_relief(map);
     return summary;
 }
 

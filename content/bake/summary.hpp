@@ -12,6 +12,14 @@ struct OmissionTotal {
     std::vector<const Omission*> stretches;  // the longest first
 };
 
+struct ReliefSummary {
+    size_t triangles = 0;  // those that are solid
+    double lowest = 0;     // of the ground and the floors
+    double highest = 0;
+    double walkable_area = 0;   // that of the navigation mesh, in square metres
+    double reachable_area = 0;  // of its largest region
+};
+
 struct MapSummary {
     double lane_km = 0;      // with one way through each junction for every lane that enters it
     double pavement_km = 0;  // walkways, other than crossings
@@ -21,6 +29,7 @@ struct MapSummary {
     uint32_t exits = 0;
     std::vector<int> levels;
     std::map<std::string_view, OmissionTotal> omissions;  // by reason, pointing into the map
+    std::optional<ReliefSummary> relief;                  // of a map with height
 };
 
 MapSummary summarise(const Map& map);

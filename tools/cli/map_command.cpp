@@ -102,6 +102,12 @@ void describe_map(const Map& map, Context& context, bool aloud) {
     tell("gates", map.gateways.size());
     tell("props", map.props.size());
     tell("levels", summary.levels);
+    if (const std::optional<bake::ReliefSummary>& relief = summary.relief) {
+        tell("triangles", relief->triangles);
+        tell("elevation", std::vector{rounded(relief->lowest), rounded(relief->highest)});
+        tell("walkable_m2", std::lround(relief->walkable_area));
+        tell("reachable_m2", std::lround(relief->reachable_area));
+    }
     tell("mesh_cells", map.nav_cells.size());
     tell("bytes", map.bytes().size());
     tell("hash", hash_text(map.hash()));
@@ -151,12 +157,14 @@ public:
                     [this](const std::string& typed) { return take_crop(typed); });
         options.add("--level N", "Draw only this level (default: all, with tunnels faint)",
                     [this](const std::string& typed) -> Status {
-                        const Result<double> level = parse_number(typed, -bake::max_level, bake::max_level);
+                        const Result<double> level = parse_number(typed, -bake::max_level, INT8_MAX);
                         if (!level) return level.error();
                         if (*level != std::floor(*level)) return Error{"must be a whole number"};
                         drawing_.level = static_cast<Level>(*level);
                         return {};
                     });
+        options.number("--elevation METRES", drawing_.cut, -bake::to_double(max_elevation),
+                       bake::to_double(max_elevation), "Cut the map here, and draw only the floors beneath");
         options.whole("--width N", drawing_.width, 16, 30000, "In pixels (default 1600)");
         options.flag("--networks", drawing_.networks, "Also draw lanes, walkways, doors and ramps");
         options.flag("--mesh", drawing_.mesh, "Also draw the navigation mesh");
@@ -165,12 +173,22 @@ public:
     ExitStatus run(Context& context) override {
         refuse_to_overwrite_input();
         const std::shared_ptr<const Map> map = load(context, true);
+        check_floor_asked_for(*map);
         write_whole_file(output_, bake::draw_svg(*map, drawing_));
         describe_map(*map, context, false);
         return ExitStatus::fine;
     }
 
 private:
+    void check_floor_asked_for(const Map& map) const {
+        if (!drawing_.cut) return;
+        const std::optional<bake::ReliefSummary> relief = bake::summarise(map).relief;
+        if (!relief) throw BadInput("--elevation is for a map with height, and this one is flat. Use --level");
+        if (*drawing_.cut < relief->lowest)
+            throw BadInput(joined("--elevation is beneath every floor. Give at least ",
+                                  std::to_string(std::lround(std::ceil(relief->lowest)))));
+    }
+
     Status take_crop(const std::string& typed) {
         const Result<std::vector<double>> numbers = parse_numbers(typed, 4);
         if (!numbers) return numbers.error();
