@@ -6,15 +6,21 @@ find_package(EXPAT REQUIRED)
 find_library(BOROUGH_CLIPPER_LIBRARY polyclipping REQUIRED)
 find_library(BOROUGH_LZ4_LIBRARY lz4 REQUIRED)
 find_library(BOROUGH_RECAST_LIBRARY Recast REQUIRED)
+find_library(BOROUGH_TINYGLTF_LIBRARY tinygltf REQUIRED)
+find_library(BOROUGH_TINYOBJ_LIBRARY tinyobjloader REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_path(BOROUGH_RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
-borough_library(bake FOLDERS . floors geometry ground mesh osm picture roads terrain walks
+borough_library(bake FOLDERS . floors geometry ground import mesh osm picture roads terrain walks
   PUBLIC borough_map
   PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
     ${BOROUGH_RECAST_LIBRARY})
 target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE} ${BOROUGH_RECAST_INCLUDE})
 set_source_files_properties(osm/osmium.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(borough_bake PRIVATE ${BOROUGH_TINYGLTF_LIBRARY} ${BOROUGH_TINYOBJ_LIBRARY} nlohmann_json::nlohmann_json)
+set_source_files_properties(import/gltf.cpp import/gltf_document.cpp import/obj.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(import/gltf_document.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # Cached maps are keyed by a hash of the baker's source, so that no change to it leaves a stale one in use.
 file(GLOB_RECURSE baker_files *.cpp *.hpp ${PROJECT_SOURCE_DIR}/sim/map/*.hpp)

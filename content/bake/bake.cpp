@@ -4,6 +4,7 @@
 
 #include "content/bake/cache.hpp"
 #include "content/bake/city.hpp"
+#include "content/bake/import/placement.hpp"
 #include "content/bake/osm/import.hpp"
 #include "protocol/io/file.hpp"
 
@@ -25,22 +26,42 @@ MapResult load_baked(const std::string& path, const Layout& extra, const BakeOpt
     return map;
 }
 
-MapResult load_file(const std::string& path, const Layout& extra, const BakeOptions& options) {
-    // A map is read more than once, which a pipe does not allow.
-    if (std::error_code absent; std::filesystem::is_other(path, absent)) return Error{"it is not an ordinary file"};
-    const Result<Bytes> start = read_file<Bytes>(path, map_header_size);
-    if (!start) return start.error();
-    if (is_baked_map(*start)) return load_baked(path, extra, options);
-
-    const std::string name = options.cache_folder.empty() ? "" : cache_name(path, extra, options);
-    if (auto cached = name.empty() ? nullptr : read_cached(options.cache_folder, name)) return cached;
-    if (options.progress) options.progress("reading the file");
-    Result<Layout> layout = import_osm(path, options.bbox);
+MapResult bake_source(const MapSource& source, const Layout& extra, const BakeOptions& options) {
+    if (source.kind == MapSource::Kind::open) return bake_map(extra, options);
+    const bool is_file = source.kind == MapSource::Kind::file;
+    if (is_file && options.progress) options.progress("reading the file");
+    Result<Layout> layout =
+        is_file ? import_osm(source.path, options.bbox) : generate_city(source.blocks_x, source.blocks_y, source.seed);
     if (!layout) return layout.error();
     layout->add(extra);
-    MapResult map = bake_map(*layout, options);
-    if (map && !name.empty()) write_cached(options.cache_folder, name, **map);
+    return bake_map(*layout, options);
+}
+
+MapResult bake_or_recall(const MapSource& source, const Layout& extra, const BakeOptions& options) {
+    const bool is_slow = source.kind == MapSource::Kind::file || extra.has_height();
+    if (!is_slow || options.cache_folder.empty()) return bake_source(source, extra, options);
+    const std::string name = cache_name(source, extra, options);
+    if (std::shared_ptr<const Map> cached = read_cached(options.cache_folder, name)) return cached;
+    MapResult map = bake_source(source, extra, options);
+    if (map) write_cached(options.cache_folder, name, **map);
     return map;
+}
+
+MapResult load_file(const MapSource& source, const Layout& extra, const BakeOptions& options) {
+    // A map is read more than once, which a pipe does not allow.
+    if (std::error_code absent; std::filesystem::is_other(source.path, absent))
+        return Error{"it is not an ordinary file"};
+    const Result<Bytes> start = read_file<Bytes>(source.path, map_header_size);
+    if (!start) return start.error();
+    return is_baked_map(*start) ? load_baked(source.path, extra, options) : bake_or_recall(source, extra, options);
+}
+
+MapResult load_lone_mesh(const std::string& path, Layout layout, const BakeOptions& options) {
+    if (options.bbox) return Error{"--bbox is for OpenStreetMap files"};
+    if (options.progress) options.progress("reading the mesh");
+    layout.has_land = false;
+    if (const Status added = MeshImporter(layout).add({path}); !added) return added.error();
+    return bake_or_recall({.kind = MapSource::Kind::open}, layout, options);
 }
 
 }  // namespace
@@ -56,15 +77,14 @@ MapResult load_map(const MapSource& source, const Layout& extra, const BakeOptio
         if (source.kind != MapSource::Kind::file) return Error{"--bbox is for OpenStreetMap files"};
     }
     if (source.kind == MapSource::Kind::file) {
-        MapResult map = load_file(source.path, extra, options);
+        if (is_mesh_file(source.path)) return load_lone_mesh(source.path, extra, options);
+        MapResult map = load_file(source, extra, options);
         return map ? map : Error{"cannot use the map " + in_quotes(source.path) + ": " + map.error().message};
     }
-    if (source.kind == MapSource::Kind::open) return bake_map(extra, options);
-    if (std::min(source.blocks_x, source.blocks_y) < 1 || std::max(source.blocks_x, source.blocks_y) > max_city_blocks)
+    const auto [fewest, most] = std::minmax(source.blocks_x, source.blocks_y);
+    if (source.kind == MapSource::Kind::city && (fewest < 1 || most > max_city_blocks))
         return Error{"a city has from 1 to " + std::to_string(max_city_blocks) + " blocks each way"};
-    Layout city = generate_city(source.blocks_x, source.blocks_y, source.seed);
-    city.add(extra);
-    return bake_map(city, options);
+    return bake_or_recall(source, extra, options);
 }
 
 }  // namespace borough::bake

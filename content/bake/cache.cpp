@@ -25,6 +25,15 @@ public:
     void add(const T&... values) {
         (add_one(values), ...);
     }
+    void add_contents(const std::string& path) {
+        // A pipe would never end, and baking refuses one anyway.
+        if (std::error_code absent; !fs::is_regular_file(path, absent)) return;
+        std::ifstream file(path, std::ios::binary);
+        for (Bytes chunk(size_t{1} << 20); file;) {
+            file.read(reinterpret_cast<char*>(chunk.data()), std::ssize(chunk));
+            add(digest(ByteView(chunk).first(static_cast<size_t>(file.gcount()))));
+        }
+    }
     std::string text() const { return hash_text(digest(bytes_)); }
 
 private:
@@ -38,15 +47,40 @@ private:
     void add_one(const List& list) {
         add_one(list.size());
         for (const auto& item : list) add_one(item);
+        fold_if_long();
     }
     template <class T>
-        requires std::is_aggregate_v<T>
+    void add_one(const std::optional<T>& value) {
+        add_one(value.has_value());
+        if (value) add_one(*value);
+    }
+    template <class A, class B>
+    void add_one(const std::pair<A, B>& pair) {
+        add(pair.first, pair.second);
+    }
+    template <class T>
+    void add_one(const std::shared_ptr<T>& value) {
+        add_one(*value);
+    }
+    template <class T>
+        requires(std::is_aggregate_v<T> && !std::ranges::range<T>)
     void add_one(const T& thing) {
         constexpr auto has = []<size_t N>() { return detail::takes_members<T>(std::make_index_sequence<N>{}); };
-        static_assert(!has.template operator()<6>() || std::is_same_v<T, Street>);
         if constexpr (std::is_same_v<T, Street>) {
             const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = thing;
             add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
+        } else if constexpr (has.template operator()<9>()) {
+            const auto& [a, b, c, d, e, f, g, h, i] = thing;
+            add(a, b, c, d, e, f, g, h, i);
+        } else if constexpr (has.template operator()<8>()) {
+            const auto& [a, b, c, d, e, f, g, h] = thing;
+            add(a, b, c, d, e, f, g, h);
+        } else if constexpr (has.template operator()<7>()) {
+            const auto& [a, b, c, d, e, f, g] = thing;
+            add(a, b, c, d, e, f, g);
+        } else if constexpr (has.template operator()<6>()) {
+            const auto& [a, b, c, d, e, f] = thing;
+            add(a, b, c, d, e, f);
         } else if constexpr (has.template operator()<5>()) {
             const auto& [a, b, c, d, e] = thing;
             add(a, b, c, d, e);
@@ -56,10 +90,21 @@ private:
         } else if constexpr (has.template operator()<3>()) {
             const auto& [a, b, c] = thing;
             add(a, b, c);
-        } else {
+        } else if constexpr (has.template operator()<2>()) {
             const auto& [a, b] = thing;
             add(a, b);
+        } else {
+            const auto& [a] = thing;
+            add(a);
         }
+    }
+
+    // A large mesh is folded in as it comes.
+    void fold_if_long() {
+        if (bytes_.size() < size_t{1} << 20) return;
+        const auto so_far = digest(bytes_);
+        bytes_.clear();
+        add_one(so_far);
     }
 
     Bytes bytes_;
@@ -87,15 +132,17 @@ std::string default_cache_folder() {
     return {};
 }
 
-std::string cache_name(const std::string& source_path, const Layout& extra, const BakeOptions& options) {
+std::string cache_name(const MapSource& source, const Layout& extra, const BakeOptions& options) {
     CacheKey key;
-    key.add(std::string_view(BOROUGH_BAKER_VERSION), options.bbox.has_value(), options.bbox.value_or(GeoBox{}),
-            options.drive_on.has_value(), options.drive_on.value_or(Side::right));
+    key.add(std::string_view(BOROUGH_BAKER_VERSION), options.bbox, options.drive_on, source.kind);
+    if (source.kind == MapSource::Kind::city) key.add(source.blocks_x, source.blocks_y, source.seed);
+    if (source.kind == MapSource::Kind::file) key.add_contents(source.path);
     Layout::for_each_list([&](auto list) { key.add(extra.*list); });
-    std::ifstream file(source_path, std::ios::binary);
-    for (Bytes chunk(size_t{1} << 20); file;) {
-        file.read(reinterpret_cast<char*>(chunk.data()), std::ssize(chunk));
-        key.add(digest(ByteView(chunk).first(static_cast<size_t>(file.gcount()))));
+    key.add(extra.models, extra.terrain, extra.has_land, extra.skipped);
+    const MapFacts& facts = extra.facts;
+    key.add(facts.on_earth, facts.latitude, facts.longitude, facts.drive_on, facts.credit.view());
+    if (extra.terrain) {
+        for (const std::string& path : extra.terrain->files) key.add_contents(path);
     }
     return key.text() + std::string(cached_suffix);
 }

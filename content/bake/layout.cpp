@@ -97,6 +97,7 @@ void Layout::add(const Layout& other) {
     for_each_list(
         [&](auto list) { (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end()); });
     models.insert(models.end(), other.models.begin(), other.models.end());
+    for (const auto& [reason, count] : other.skipped) skipped[reason] += count;
     if (other.terrain) terrain = other.terrain;
     for (size_t i = first_rule; i < turn_rules.size(); ++i) {
         turn_rules[i].from += first_street;
@@ -110,12 +111,20 @@ std::vector<PropType> built_in_prop_kinds() {
 }
 
 Status check(const Layout& layout) {
+    if (!layout.has_land && layout.models.empty())
+        return Error{"the map \"none\" has no ground, so it needs a [[mesh]]"};
     LayoutChecker checker;
     check_layout_ways(layout, checker);
     check_layout_props(layout, checker);
     for (const Building& building : layout.buildings) {
         checker.thing("building", building.points, 3, building.level);
         checker.range("a height", building.height, 0, 1000);
+        for (const Line& ring : building.courtyards) checker.points(ring, 3);
+    }
+    for (const OpenBuilding& building : layout.open_buildings) {
+        checker.thing("building with floors", building.points, 3, 0);
+        checker.range("a number of floors", building.floors, 1, max_floors);
+        checker.range("a height for each floor", building.floor_height, 2.5, 10);
         for (const Line& ring : building.courtyards) checker.points(ring, 3);
     }
     for (const Barrier& wall : layout.walls) {

@@ -13,6 +13,7 @@ namespace borough::bake {
 
 inline constexpr int max_lanes = 8;  // each way
 inline constexpr int max_level = 15;
+inline constexpr int max_floors = 30;
 inline constexpr double max_coordinate = 15950;
 
 // Traffic on a street of a higher rank has priority.
@@ -71,11 +72,22 @@ struct Building {
     bool yields = false;
 };
 
+// A building that can be walked into. Its doors are the DoorPlaces on its outline.
+struct OpenBuilding {
+    Line points;
+    std::vector<Line> courtyards;
+    int floors = 1;
+    double floor_height = 3.2;
+    std::optional<double> elevation;  // otherwise that of the land at its first door, or 0
+};
+
+// Here and below, an `elevation` stands in for the level: that is the level of the ground nearest to it.
 struct Barrier {
     Line points;
     double height = 3;
     Level level = 0;
     bool yields = false;
+    std::optional<double> elevation;
 };
 
 // It opens any wall that it lies on. With both ends at one place, it is fitted across the path or wall there.
@@ -84,6 +96,7 @@ struct GatePlace {
     Vec from;
     Vec to;
     Level level = 0;
+    std::optional<double> elevation;
 };
 
 // Adds a kind of prop, or changes one of tree, lamp_post, hydrant and bin.
@@ -98,6 +111,7 @@ struct PropPlace {
     Vec at;
     Level level = 0;
     bool yields = false;
+    std::optional<double> elevation;
 };
 
 // On or near a building's wall. A building with none gets doors that face its pavements.
@@ -105,6 +119,8 @@ struct DoorPlace {
     Vec at;
     Level level = 0;
     bool yields = false;  // is left out unless it is on a building
+    std::optional<double> elevation;
+    Vec step;  // if not zero, people stand so far from `at`, to whichever side has a pavement
 };
 
 // A point on a street. Junctions get crossings of their own accord.
@@ -148,6 +164,7 @@ struct Layout {
     std::vector<TurnRule> turn_rules;
     std::vector<Footpath> footpaths;
     std::vector<Building> buildings;
+    std::vector<OpenBuilding> open_buildings;
     std::vector<Barrier> walls;
     std::vector<GatePlace> gates;
     std::vector<PropType> prop_kinds;
@@ -170,15 +187,15 @@ struct Layout {
 
     // Whether it has no geometry and no kinds of prop.
     bool empty() const;
-    bool has_height() const { return terrain || !models.empty(); }
+    bool has_height() const { return terrain || !models.empty() || !open_buildings.empty(); }
     void add(const Layout& other);
 
     // Gives a pointer to each member that is a list of geometry.
     template <class F>
     static void for_each_list(F visit) {
         [&](auto... list) { (visit(list), ...); }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths,
-                                                  &Layout::buildings, &Layout::walls, &Layout::gates,
-                                                  &Layout::prop_kinds, &Layout::props, &Layout::doors,
+                                                  &Layout::buildings, &Layout::open_buildings, &Layout::walls,
+                                                  &Layout::gates, &Layout::prop_kinds, &Layout::props, &Layout::doors,
                                                   &Layout::crossings, &Layout::signals, &Layout::signs, &Layout::areas);
     }
 };

@@ -8,11 +8,24 @@
 
 namespace borough::bake {
 
+// A door, a gate or a prop that a mesh marks.
+struct Fixture {
+    enum class Kind : uint8_t { door, gate, prop };
+
+    Kind kind = Kind::door;
+    std::string name;  // of a gate, or of a prop's kind
+    Vec3 foot;         // the middle of its base
+    Vec reach;         // from there to a gate's end, or to a door's step. Zero if it is only a place
+};
+
 struct Model {
     std::string name;  // for messages
     Facets facets;     // each of Face::mesh
     // If set, the model's elevations are measured from the ground at this place.
     std::optional<Vec> stands_at;
+    std::vector<Fixture> fixtures;
+    // Within these rings there is no land, and a foundation reaches from the model's elevation 0 to the land outside.
+    std::vector<Line> plot;
 };
 
 }  // namespace borough::bake

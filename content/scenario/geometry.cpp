@@ -24,11 +24,6 @@ std::optional<Vec> as_point(TableReader& reader, const Node& node, std::string_v
     return Vec{node.items[0].number, node.items[1].number};
 }
 
-std::optional<Vec> read_point(TableReader& reader, std::string_view key) {
-    const Node* node = reader.need(key);
-    return node != nullptr ? as_point(reader, *node, key) : std::nullopt;
-}
-
 // A point may be repeated, and a ring may end where it began.
 Line as_line(TableReader& reader, const Node& node, std::string_view key, GeometryKind figure) {
     const bool listed = node.kind == Node::Kind::list && node.items.size() <= max_line_points &&
@@ -160,6 +155,18 @@ private:
 };
 
 }  // namespace
+
+std::optional<Vec> read_point(TableReader& reader, std::string_view key) {
+    const Node* node = reader.need(key);
+    return node != nullptr ? as_point(reader, *node, key) : std::nullopt;
+}
+
+std::optional<double> read_elevation(TableReader& reader) {
+    const double limit = bake::to_double(max_elevation);
+    const Node* node = reader.take("elevation");
+    if (node == nullptr || !reader.is_number(*node, "elevation", -limit, limit)) return std::nullopt;
+    return node->number;
+}
 
 bake::Layout read_geometry(TableReader& root, Diagnostics& mistakes, Diagnostics& warnings) {
     const GeometryReader geometry{root, mistakes, warnings};

@@ -5,6 +5,7 @@
 #include "content/scenario/commands.hpp"
 #include "content/scenario/geojson.hpp"
 #include "content/scenario/geometry.hpp"
+#include "content/scenario/mesh_keys.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"
 
@@ -90,24 +91,28 @@ private:
             .or_throw();
     }
 
-    void read_map_name(TableReader& root, bake::MapSource& source) {
+    // Gives whether the map has land of its own.
+    bool read_map_name(TableReader& root, bake::MapSource& source) {
         std::string name = "city";
         root.text("map", name);
-        if (same_keyword(name, "open")) source.kind = bake::MapSource::Kind::open;
-        if (same_keyword(name, "open") || same_keyword(name, "city")) return;
+        if (same_keyword(name, "city")) return true;
+        source.kind = bake::MapSource::Kind::open;
+        if (same_keyword(name, "open")) return true;
+        if (same_keyword(name, "none")) return false;
 
         const Node& node = *root.table().find("map");
-        const bool beside_file = node.place.override_number == 0 && !name.starts_with('/');
-        const std::string folder = beside_file ? request_.path.substr(0, request_.path.rfind('/') + 1) : "";
-        // A path that was written on Windows.
-        std::string forward = name;
-        std::replace(forward.begin(), forward.end(), '\\', '/');
-        source.kind = bake::MapSource::Kind::file;
-        loaded_.map_file = source.path = folder + (file_exists(folder + name) ? name : forward);
-        if (file_exists(source.path)) return;
-        const bool like_a_word = name.find_first_of("./") == std::string::npos;
-        root.report(node, (like_a_word ? unknown_name("map", name, names("city", "open")) + ", and " : "") +
-                              "there is no map file " + in_quotes(source.path));
+        loaded_.map_file = path_beside(request_.path, node);
+        if (!file_exists(loaded_.map_file)) {
+            const bool like_a_word = name.find_first_of("./") == std::string::npos;
+            root.report(node, (like_a_word ? unknown_name("map", name, names("city", "open", "none")) + ", and " : "") +
+                                  "there is no map file " + in_quotes(loaded_.map_file));
+        }
+        if (bake::is_mesh_file(name)) {
+            meshes_.push_back({{loaded_.map_file}, node.place});
+            return false;
+        }
+        source = {.kind = bake::MapSource::Kind::file, .path = loaded_.map_file};
+        return true;
     }
 
     void read_city(TableReader& root, bake::MapSource& source) {
@@ -129,7 +134,9 @@ private:
     std::shared_ptr<const Map> make_map(Node& document, TableReader& root, uint64_t seed) {
         const size_t earlier = mistakes_.size();
         bake::MapSource source{.seed = seed};
-        read_map_name(root, source);
+        const bool has_land = read_map_name(root, source);
+        std::ranges::move(read_mesh_keys(root, request_.path, mistakes_), std::back_inserter(meshes_));
+        for (const WrittenMesh& mesh : meshes_) loaded_.mesh_files.push_back(mesh.place.path);
         read_city(root, source);
         bake::BakeOptions options{.cache_folder = request_.cache_folder};
         // A small map is baked in a moment.
@@ -147,6 +154,12 @@ private:
         layout.facts = facts;
         if (mistakes_.size() > earlier) return nullptr;
         if (request_.baked) return request_.baked;
+
+        layout.has_land = has_land;
+        if (!meshes_.empty() && request_.progress) request_.progress("reading meshes");
+        import_meshes(meshes_, layout, mistakes_);
+        if (mistakes_.size() > earlier) return nullptr;
+        if (layout.has_height()) options.progress = request_.progress;
 
         const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);
         if (map) return *map;
@@ -191,6 +204,7 @@ private:
     const LoadRequest& request_;
     std::vector<std::string> sources_;  // by SourceLocation::override_number
     uint32_t geojson_source_ = 0;
+    std::vector<WrittenMesh> meshes_;
     Diagnostics mistakes_;
     Diagnostics warnings_;
     Loaded loaded_;

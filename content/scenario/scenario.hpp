@@ -38,7 +38,8 @@ struct Loaded {
     std::optional<World> world;  // there is one unless there are mistakes
     Setup setup;
     NetSettings net;
-    std::string map_file;            // empty unless the map is a file
+    std::string map_file;  // empty unless the map is a file
+    std::vector<std::string> mesh_files;
     std::shared_ptr<const Map> map;  // null only if the mistakes keep it from being made
     std::vector<Diagnostic> mistakes;
     std::vector<Diagnostic> warnings;

@@ -43,7 +43,7 @@ void log_warnings(const scenario::Loaded& loaded) {
 void WorldOptions::declare(Options& options, bool needs_scenario) {
     const char* help = needs_scenario ? "A TOML file" : "A TOML file; without one, the built-in city and its crowd";
     options.text("SCENARIO", scenario, help).is_required = needs_scenario;
-    options.text("--map MAP", map, "city, open, OpenStreetMap, GeoJSON or a baked map, in place of the scenario's");
+    options.text("--map MAP", map, "city, open, a mesh, OpenStreetMap, GeoJSON or a baked map, for the scenario's");
     options.whole("--seed N", seed, 0, UINT64_MAX, "In place of the scenario's seed");
     options.texts("--set KEY=VALUE", settings, "Set any scenario key, as in population.cars=200; may be repeated");
     declare_threads(options, threads);
@@ -72,6 +72,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
 
     std::vector<std::string> used{options.scenario, loaded.map_file};
+    used.insert(used.end(), loaded.mesh_files.begin(), loaded.mesh_files.end());
     for (const std::string& output : outputs) {
         for (const std::string& other : used) {
             if (same_file(output, other))
@@ -93,6 +94,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
 std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {
     scenario::LoadRequest request = scenario::level_request(path);
     request.cache_folder = bake::default_cache_folder();
+    request.progress = [](std::string_view stage) { log_info("baking: ", stage); };
     if (drive_on) request.settings.push_back(joined("drive_on=", name_of(*drive_on)));
     const scenario::Loaded loaded = scenario::load_level(request);
     log_warnings(loaded);
