@@ -73,7 +73,8 @@ void borough_set_input(borough_client* client, const borough_input* input, size_
     const borough_input given = sdk::read_sized(input, size);
     sdk::guarded(client, false, [&](sdk::Client& open) {
         open.set_input({given.direction, given.pace, given.has_aim != 0 ? std::optional(given.aim) : std::nullopt,
-                        given.buttons, given.weapon, given.aim_distance, given.throttle, given.steering});
+                        given.buttons, given.weapon, given.aim_distance, given.throttle, given.steering,
+                        given.has_aim_pitch != 0 ? std::optional(given.aim_pitch) : std::nullopt});
         return true;
     });
 }

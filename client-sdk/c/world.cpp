@@ -36,7 +36,10 @@ borough_entity c_entity(const Entity& entity) {
             .tick = entity.tick,
             .is_box = entity.footprint.is_box ? 1 : 0,
             .width = entity.footprint.width,
-            .length = entity.footprint.length};
+            .length = entity.footprint.length,
+            .elevation = entity.elevation,
+            .pitch = entity.pitch,
+            .roll = entity.roll};
 }
 
 borough_field c_field(const Field& field) {
@@ -44,7 +47,7 @@ borough_field c_field(const Field& field) {
 }
 
 borough_act c_act(const Act& act) {
-    return {c_id(act.by), c_text(act.name), c_fields(act.fields), act.x, act.y, act.tick};
+    return {c_id(act.by), c_text(act.name), c_fields(act.fields), act.x, act.y, act.tick, 0, act.elevation};
 }
 
 borough_message c_message(Message message) { return {message.data(), message.size()}; }
@@ -63,7 +66,8 @@ borough_feature c_feature(const Feature& feature) {
             .level = feature.level,
             .width = feature.width,
             .height = feature.height,
-            .signal = feature.signal};
+            .signal = feature.signal,
+            .elevations = feature.elevations.empty() ? nullptr : feature.elevations.data()};
 }
 
 template <class Item, class F>
@@ -128,9 +132,10 @@ size_t borough_weapons(borough_client* client, const char** names, size_t capaci
 
 void borough_get_map(borough_client* client, borough_map* map, size_t size) {
     const auto info = sdk::guarded(client, sdk::MapInfo{}, [](const sdk::Client& open) { return open.map(); });
-    sdk::write_sized(map, size,
-                     borough_map{info.hash, sdk::c_text(info.credit), info.baked.data(), info.baked.size(), info.low.x,
-                                 info.low.y, info.high.x, info.high.y, info.drives_on_left ? 1 : 0});
+    sdk::write_sized(
+        map, size,
+        borough_map{info.hash, sdk::c_text(info.credit), info.baked.data(), info.baked.size(), info.low.x, info.low.y,
+                    info.high.x, info.high.y, info.drives_on_left ? 1 : 0, 0, info.has_height ? 1 : 0});
 }
 
 size_t borough_features(borough_client* client, int32_t layer, borough_feature* list, size_t capacity, size_t size) {
@@ -143,4 +148,25 @@ size_t borough_features(borough_client* client, int32_t layer, borough_feature* 
 int32_t borough_light(borough_client* client, uint32_t signal) {
     return sdk::guarded(client, int32_t{BOROUGH_LIGHT_RED},
                         [&](const sdk::Client& open) { return static_cast<int32_t>(open.light(signal)); });
+}
+
+int32_t borough_ground_elevation(borough_client* client, float x, float y, float elevation, float* ground) {
+    return sdk::guarded(client, 0, [&](const sdk::Client& open) {
+        const std::optional<float> found = open.ground_elevation({x, y, elevation});
+        if (found && ground != nullptr) *ground = *found;
+        return found ? 1 : 0;
+    });
+}
+
+int32_t borough_cast_ray(borough_client* client, float from_x, float from_y, float from_elevation, float to_x,
+                         float to_y, float to_elevation, borough_solid_hit* hit, size_t size) {
+    return sdk::guarded(client, 0, [&](const sdk::Client& open) {
+        const std::optional<sdk::SolidHit> met =
+            open.cast_ray({from_x, from_y, from_elevation}, {to_x, to_y, to_elevation});
+        if (!met) return 0;
+        const sdk::Position3 at = met->at;
+        sdk::write_sized(hit, size,
+                         borough_solid_hit{at.x, at.y, at.elevation, met->normal_x, met->normal_y, met->normal_z});
+        return 1;
+    });
 }

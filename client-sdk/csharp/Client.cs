@@ -92,6 +92,20 @@ namespace Borough
             handle, (client, list, capacity, size) => Native.borough_features(client, layer, list, capacity, size));
         public Light Light(uint signal) => Native.borough_light(handle, signal);
 
+        public float? GroundElevation(float x, float y, float elevation)
+        {
+            float ground;
+            return Native.borough_ground_elevation(handle, x, y, elevation, out ground) != 0 ? ground : (float?)null;
+        }
+
+        public SolidHit? CastRay(float fromX, float fromY, float fromElevation, float toX, float toY, float toElevation)
+        {
+            SolidHit hit;
+            int found = Native.borough_cast_ray(handle, fromX, fromY, fromElevation, toX, toY, toElevation, out hit,
+                                                Native.Size<SolidHit>());
+            return found != 0 ? hit : (SolidHit?)null;
+        }
+
         [MonoPInvokeCallback(typeof(Native.LogFunction))]
         static void Log(IntPtr context, LogLevel level, IntPtr text) =>
             ((Action<LogLevel, string>)GCHandle.FromIntPtr(context).Target)(level, Native.Text(text));

@@ -8,7 +8,7 @@ namespace Borough
 {
     static class Native
     {
-        public const uint ApiVersion = 1;
+        public const uint ApiVersion = 2;
         public const int MaxTokenBytes = 8192;
         const string Library = "borough_c";
         const CallingConvention C = CallingConvention.Cdecl;
@@ -53,6 +53,8 @@ namespace Borough
         [DllImport(Library, CallingConvention = C)] public static extern void borough_get_map(IntPtr client, out Map map, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_features(IntPtr client, Layer layer, [Out] Feature[] list, IntPtr capacity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern Light borough_light(IntPtr client, uint signal);
+        [DllImport(Library, CallingConvention = C)] public static extern int borough_ground_elevation(IntPtr client, float x, float y, float elevation, out float ground);
+        [DllImport(Library, CallingConvention = C)] public static extern int borough_cast_ray(IntPtr client, float fromX, float fromY, float fromElevation, float toX, float toY, float toElevation, out SolidHit hit, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern int borough_mint_token(IntPtr key, ref TokenRequest request, IntPtr size, [Out] byte[] text, IntPtr capacity);
 
         public delegate IntPtr Lister<T>(IntPtr handle, T[] list, IntPtr capacity, IntPtr size);

@@ -51,11 +51,19 @@ namespace Borough
         public Buttons Buttons;
         public uint Weapon;
         public float AimDistance, Throttle, Steering;
+        int hasAimPitch;
+        float aimPitch;
 
         public float? Aim
         {
             get { return hasAim != 0 ? aim : (float?)null; }
             set { hasAim = value.HasValue ? 1 : 0; aim = value ?? 0; }
+        }
+
+        public float? AimPitch
+        {
+            get { return hasAimPitch != 0 ? aimPitch : (float?)null; }
+            set { hasAimPitch = value.HasValue ? 1 : 0; aimPitch = value ?? 0; }
         }
     }
 
@@ -89,6 +97,8 @@ namespace Borough
         public uint Tick;
         int isBox;
         public float Width, Length;
+        public float Elevation, Pitch, Roll;
+        uint reserved;
 
         public string Prefab => Native.Text(prefab);
         public string Kind => Native.Text(kind);
@@ -118,6 +128,8 @@ namespace Borough
         public float X, Y;
         public uint Tick;
         uint reserved;
+        public float Elevation;
+        uint reserved2;
 
         public string Name => Native.Text(name);
         public Field[] Fields => Native.Fields(fields);
@@ -153,10 +165,13 @@ namespace Borough
         public float LowX, LowY, HighX, HighY;
         int drivesOnLeft;
         uint reserved;
+        int hasHeight;
+        uint reserved2;
 
         public string Credit => Native.Text(credit);
         public byte[] Baked => Native.Copy<byte>(baked, (int)bakedLength, Marshal.Copy);
         public bool DrivesOnLeft => drivesOnLeft != 0;
+        public bool HasHeight => hasHeight != 0;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -168,10 +183,20 @@ namespace Borough
         public int Level;
         public float Width, Height;
         public uint Signal;
+        IntPtr elevations;
 
         public string Name => Native.Text(name);
         // x and y of each.
         public float[] Points => Native.Copy<float>(points, 2 * (int)pointCount, Marshal.Copy);
         public int[] Rings => Native.Copy<int>(rings, (int)ringCount, Marshal.Copy);
+        // One for each point, or none on a flat map.
+        public float[] Elevations => Native.Copy<float>(elevations, elevations == IntPtr.Zero ? 0 : (int)pointCount, Marshal.Copy);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct SolidHit
+    {
+        public float X, Y, Elevation;
+        public float NormalX, NormalY, NormalZ;
     }
 }

@@ -56,6 +56,9 @@ class Entity:
     width: float
     length: float
     fields: dict[str, Field]
+    elevation: float
+    pitch: float
+    roll: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Act:
     x: float
     y: float
     fields: dict[str, Field]
+    elevation: float
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,17 @@ class Feature:
     width: float
     height: float
     signal: int
+    elevations: list[float]
+
+
+@dataclass(frozen=True)
+class SolidHit:
+    x: float
+    y: float
+    elevation: float
+    normal_x: float
+    normal_y: float
+    normal_z: float
 
 
 @dataclass(frozen=True)
@@ -97,6 +112,7 @@ class Map:
     high_x: float
     high_y: float
     drives_on_left: bool
+    has_height: bool
 
 
 @dataclass(frozen=True)
@@ -167,9 +183,10 @@ class Client:
         return State(self._c.borough_update(self._handle))
 
     def set_input(self, *, direction: float = 0, pace: float = STAND, aim: float | None = None, buttons: int = 0,
-                  weapon: int = 0, aim_distance: float = 0, throttle: float = 0, steering: float = 0) -> None:
+                  weapon: int = 0, aim_distance: float = 0, throttle: float = 0, steering: float = 0,
+                  aim_pitch: float | None = None) -> None:
         given = native.Input(direction, pace, aim is not None, aim or 0, buttons, weapon, aim_distance, throttle,
-                             steering)
+                             steering, aim_pitch is not None, aim_pitch or 0)
         self._c.borough_set_input(self._handle, byref(given), sizeof(given))
 
     def set_view(self, x: float = 0, y: float = 0, radius: float = 0, kbit_per_second: int = 0) -> None:
@@ -219,12 +236,23 @@ class Client:
     def features(self, layer: Layer) -> list[Feature]:
         return [
             _copy(Feature, one, rings=one.rings[:one.ring_count],
+                  elevations=one.elevations[:one.point_count] if one.elevations else [],
                   points=[(one.points[2 * i], one.points[2 * i + 1]) for i in range(one.point_count)])
             for one in _listed(self._c.borough_features, native.Feature, self._handle, layer)
         ]
 
     def light(self, signal: int) -> Light:
         return Light(self._c.borough_light(self._handle, signal))
+
+    def ground_elevation(self, x: float, y: float, elevation: float) -> float | None:
+        ground = ctypes.c_float()
+        return ground.value if self._c.borough_ground_elevation(self._handle, x, y, elevation, byref(ground)) else None
+
+    def cast_ray(self, start: tuple[float, float, float], end: tuple[float, float, float]) -> SolidHit | None:
+        """Each end is x, y and elevation."""
+        hit = native.SolidHit()
+        found = self._c.borough_cast_ray(self._handle, *start, *end, byref(hit), sizeof(hit))
+        return _copy(SolidHit, hit) if found else None
 
     def _entity(self, function: Any) -> Entity | None:
         entity = native.Entity()

@@ -7,7 +7,7 @@ import os
 from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
-API_VERSION = 1
+API_VERSION = 2
 MAX_TOKEN_BYTES = 8192
 
 LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
@@ -34,6 +34,8 @@ class Input(Structure):
         ("aim", c_float),
         *members(c_uint32, "buttons weapon"),
         *members(c_float, "aim_distance throttle steering"),
+        ("has_aim_pitch", c_int32),
+        ("aim_pitch", c_float),
     ]
 
 
@@ -61,7 +63,8 @@ class Entity(Structure):
         *members(c_int32, "level on_lead"),
         ("tick", c_uint32),
         ("is_box", c_int32),
-        *members(c_float, "width length"),
+        *members(c_float, "width length elevation pitch roll"),
+        ("reserved", c_uint32),
     ]
 
 
@@ -81,6 +84,8 @@ class Act(Structure):
         ("fields", c_void_p),
         *members(c_float, "x y"),
         *members(c_uint32, "tick reserved"),
+        ("elevation", c_float),
+        ("reserved_2", c_uint32),
     ]
 
 
@@ -106,6 +111,8 @@ class Map(Structure):
         *members(c_float, "low_x low_y high_x high_y"),
         ("drives_on_left", c_int32),
         ("reserved", c_uint32),
+        ("has_height", c_int32),
+        ("reserved_2", c_uint32),
     ]
 
 
@@ -119,7 +126,12 @@ class Feature(Structure):
         ("level", c_int32),
         *members(c_float, "width height"),
         ("signal", c_uint32),
+        ("elevations", POINTER(c_float)),
     ]
+
+
+class SolidHit(Structure):
+    _fields_ = members(c_float, "x y elevation normal_x normal_y normal_z")
 
 
 class TokenRequest(Structure):
@@ -160,6 +172,8 @@ FUNCTIONS: dict[str, list[Any]] = {
     "get_map": [None, *ONE],
     "features": [c_size_t, c_void_p, c_int32, c_void_p, c_size_t, c_size_t],
     "light": [c_int32, c_void_p, c_uint32],
+    "ground_elevation": [c_int32, c_void_p, c_float, c_float, c_float, POINTER(c_float)],
+    "cast_ray": [c_int32, c_void_p, *[c_float] * 6, c_void_p, c_size_t],
     "mint_token": [c_int32, c_char_p, c_void_p, c_size_t, c_void_p, c_size_t],
 }
 

@@ -1,5 +1,6 @@
 #include "borough/client.hpp"
 
+#include "client-sdk/src/map_queries.hpp"
 #include "client-sdk/src/session.hpp"
 
 namespace borough::sdk {
@@ -63,5 +64,15 @@ std::span<const Feature> Client::features(Layer layer) const {
 }
 
 Light Client::light(uint32_t signal) const { return session_->light(signal); }
+
+std::optional<float> Client::ground_elevation(Position3 place) const {
+    const Map* known = session_->map();
+    return known != nullptr ? ground_elevation_on(*known, place) : std::nullopt;
+}
+
+std::optional<SolidHit> Client::cast_ray(Position3 from, Position3 to) const {
+    const Map* known = session_->map();
+    return known != nullptr ? cast_ray_on(*known, from, to) : std::nullopt;
+}
 
 }  // namespace borough::sdk

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "client-sdk/src/map_queries.hpp"
 #include "client-sdk/src/units.hpp"
 
 namespace borough::sdk {
@@ -17,6 +18,7 @@ ClientWorld::ClientWorld(const WorldInfo& world, bool is_spectator, Time now)
       began_(now),
       view_(world.welcome.tick_rate, world.welcome.tick_rate / 2),
       prediction_(world.map, view_.dt()),
+      sampler_(world.welcome.grants(pitch_capability)),
       sender_(world.welcome.tick_rate),
       snapshot_lag_(world.welcome.tick_rate) {}
 
@@ -59,8 +61,11 @@ void ClientWorld::reconcile(const OwnState& own, Stats& stats) {
     const Offset moved = prediction_.newest().position - before.position;
     error_.x -= to_float(moved.x);
     error_.y -= to_float(moved.y);
+    if (world_.has_height())
+        error_.up -=
+            to_float(elevation_of_feet(prediction_.newest(), *world_.map) - elevation_of_feet(before, *world_.map));
     error_.facing -= to_radians(prediction_.newest().facing - before.facing);
-    if (std::hypot(error_.x, error_.y) > longest_smooth_metres) error_ = {};
+    if (std::hypot(error_.x, error_.y, error_.up) > longest_smooth_metres) error_ = {};
 }
 
 std::optional<InputsDatagram> ClientWorld::advance(Time now) {
@@ -68,7 +73,7 @@ std::optional<InputsDatagram> ClientWorld::advance(Time now) {
     const double time = in_ticks(now - began_);
     const double tick_rate = world_.welcome.tick_rate;
     const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * tick_rate)));
-    for (float* part : {&error_.x, &error_.y, &error_.facing}) *part *= fading;
+    for (float* part : {&error_.x, &error_.y, &error_.up, &error_.facing}) *part *= fading;
     advanced_at_ = time;
     // The input was chosen by what was drawn before this update.
     const double seen_tick = drawn_tick_;
@@ -91,13 +96,34 @@ float ClientWorld::delay_ms() const {
     return static_cast<float>(std::max(view_.tick() - drawn_tick_, 0.0) * 1000 / world_.welcome.tick_rate);
 }
 
+// An act does not say which floor it is on. Of those that it names, the nearest to its place does.
+float ClientWorld::elevation_of(const Act& act) const {
+    if (!world_.has_height()) return 0;
+    const Point at{to_metres(act.x), to_metres(act.y)};
+    std::optional<Motion> nearest;
+    const auto consider = [&](Id id) {
+        const SeenEntity* seen = id ? view_.find({id.slot, id.generation}) : nullptr;
+        if (seen == nullptr) return;
+        const Motion motion = motion_at(seen->newest.record, view_.last_confirmed(*seen), view_.dt());
+        if (!nearest || length_squared(motion.position - at) < length_squared(nearest->position - at)) nearest = motion;
+    };
+    consider(act.by);
+    for (const Field& field : act.fields) consider(field.entity);
+    if (!nearest && prediction_.has_motion()) nearest = prediction_.newest();
+    const float wanted =
+        to_float(nearest ? elevation_at(*world_.map, nearest->position, nearest->level) : max_elevation);
+    return ground_elevation_on(*world_.map, {act.x, act.y, wanted}).value_or(nearest ? wanted : 0);
+}
+
 void ClientWorld::draw_latest(RenderState& render) const {
     render.clear();
     for (const SeenEntity& seen : view_.entities()) {
         if (!seen.id) continue;
-        Entity& entity = render.entities.emplace_back(latest_entity(seen, view_, world_));
+        Entity& entity = render.entities.emplace_back();
+        const Stride stride = describe_latest(entity, seen, view_, world_);
         const Bytes& fields = seen.id == avatar_->entity ? avatar_->fields : seen.fields;
         entity.fields = render.fields.add(fields, world_.welcome, &entity.footprint);
+        place(entity, stride, seen, latest_groundings_);
     }
 }
 
@@ -111,19 +137,31 @@ void ClientWorld::draw(RenderState& render) const {
     for (const SeenEntity& seen : view_.entities()) {
         if (!seen.id) continue;
         const bool is_predicted = predicted != Steered::nothing && seen.id == predicted_id;
-        Entity& entity = render.entities.emplace_back(is_predicted ? latest_entity(seen, view_, world_)
-                                                                   : entity_at(drawn_tick_, seen, view_, world_));
-        if (is_predicted) place_predicted(entity);
+        Entity& entity = render.entities.emplace_back();
+        const Stride stride = is_predicted ? describe_latest(entity, seen, view_, world_)
+                                           : describe_at(entity, drawn_tick_, seen, view_, world_);
         const bool is_self = seen.id == avatar_->entity;
         entity.fields = render.fields.add(is_self ? avatar_->fields : seen.fields, world_.welcome, &entity.footprint);
+        is_predicted ? place_predicted(entity) : place(entity, stride, seen, drawn_groundings_);
         if (is_self) render.self = &entity;
         if (seen.id == vehicle) render.vehicle = &entity;
     }
     if (render.self == nullptr && avatar_->entity && prediction_.has_motion()) add_self(render);
 }
 
+void ClientWorld::place(Entity& entity, const Stride& stride, const SeenEntity& seen,
+                        std::vector<Grounding>& groundings) const {
+    place_along(entity, stride);
+    if (!world_.has_height()) return;
+    groundings.resize(view_.entities().size());
+    groundings[static_cast<size_t>(&seen - view_.entities().data())].settle(entity, stride, *world_.map);
+}
+
 void ClientWorld::place_predicted(Entity& entity) const {
-    place_between(entity, prediction_.previous(), prediction_.newest(), sender_.progress());
+    const Stride stride{prediction_.previous(), prediction_.newest(), sender_.progress()};
+    place_along(entity, stride);
+    if (world_.has_height()) own_grounding_.settle(entity, stride, *world_.map);
+    lift(entity, error_.up);
     entity.x += error_.x;
     entity.y += error_.y;
     entity.facing = to_radians(to_angle(entity.facing + error_.facing));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client-sdk/src/entities.hpp"
+#include "client-sdk/src/grounding.hpp"
 #include "client-sdk/src/input_sender.hpp"
 #include "protocol/transport/transport.hpp"
 
@@ -28,6 +28,8 @@ public:
     float delay_ms() const;
     Light light(uint32_t signal) const { return world_.light(signal, static_cast<Tick>(drawn_tick_), lights_); }
 
+    float elevation_of(const Act& act) const;
+
     void draw(RenderState& render) const;
     void draw_latest(RenderState& render) const;
 
@@ -36,6 +38,7 @@ private:
     struct PredictionError {
         float x = 0;
         float y = 0;
+        float up = 0;
         float facing = 0;
     };
 
@@ -43,6 +46,8 @@ private:
         return std::chrono::duration<double>(duration).count() * world_.welcome.tick_rate;
     }
     void reconcile(const OwnState& own, Stats& stats);
+    // `groundings` is by handle.
+    void place(Entity& entity, const Stride& stride, const SeenEntity& seen, std::vector<Grounding>& groundings) const;
     void place_predicted(Entity& entity) const;
     void add_self(RenderState& render) const;
 
@@ -62,6 +67,10 @@ private:
     double sent_at_ = 0;
     double drawn_tick_ = 0;
     PredictionError error_;
+    // Caches, which only a map with height fills.
+    mutable std::vector<Grounding> drawn_groundings_;
+    mutable std::vector<Grounding> latest_groundings_;
+    mutable Grounding own_grounding_;
 };
 
 }  // namespace borough::sdk

@@ -5,10 +5,6 @@
 namespace borough::sdk {
 namespace {
 
-Motion motion_at(const Record& record, Tick tick, Seconds dt) {
-    return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
-}
-
 Entity describe(const SeenEntity& seen, const ReceivedRecord& received_record, const ReceivedView& view,
                 const WorldInfo& world) {
     const Record& record = received_record.record;
@@ -36,7 +32,10 @@ void name_entity(Entity& entity, uint16_t prefab, uint8_t activity, const WorldI
     entity.activity = activity < activities.size() ? std::string_view(activities[activity]) : "";
 }
 
-void place_between(Entity& entity, const Motion& from, const Motion& to, double share) {
+void place_along(Entity& entity, const Stride& stride) {
+    const Motion& from = stride.from;
+    const Motion& to = stride.to;
+    const double share = stride.share;
     const auto blend = [share](auto a, auto b) {
         return static_cast<float>(std::lerp(double{to_float(a)}, double{to_float(b)}, share));
     };
@@ -50,21 +49,21 @@ void place_between(Entity& entity, const Motion& from, const Motion& to, double 
     entity.level = int32_t{share < 0.5 ? from.level : to.level};
 }
 
-Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
+Stride describe_latest(Entity& entity, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
     const ReceivedRecord& newest = seen.newest;
-    Entity entity = describe(seen, newest, view, world);
+    entity = describe(seen, newest, view, world);
     const Motion motion = motion_at(newest.record, view.last_confirmed(seen), view.dt());
-    place_between(entity, motion, motion, 0);
-    return entity;
+    return {motion, motion};
 }
 
-Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world) {
+Stride describe_at(Entity& entity, double tick, const SeenEntity& seen, const ReceivedView& view,
+                   const WorldInfo& world) {
     const double furthest = std::min<double>(
         view.last_confirmed(seen) + longest_extrapolation_seconds * world.welcome.tick_rate, UINT32_MAX - 1);
     const size_t index = seen.index_at(tick);
     const ReceivedRecord& received_record = seen.received_record(index);
     tick = std::min(std::max<double>(tick, received_record.first), furthest);
-    Entity entity = describe(seen, received_record, view, world);
+    entity = describe(seen, received_record, view, world);
 
     const bool between_records = tick > received_record.last && index < seen.earlier.size();
     const Tick before = between_records ? received_record.last : static_cast<Tick>(tick);
@@ -73,8 +72,10 @@ Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, 
     const Motion to = motion_at(seen.received_record(between_records ? index + 1 : index).record, after, view.dt());
     const bool jumped = between_records && to_float(distance(received_record.record.position_at(after, view.dt()),
                                                              to.position)) > longest_smooth_metres;
-    place_between(entity, from, to, jumped ? 0 : (tick - before) / (after - before));
-    return entity;
+    Stride stride{from, to, jumped ? 0 : (tick - before) / (after - before)};
+    if (const Tick confirmed = view.last_confirmed(seen); tick > confirmed)
+        stride.last_told = motion_at(received_record.record, confirmed, view.dt());
+    return stride;
 }
 
 }  // namespace borough::sdk

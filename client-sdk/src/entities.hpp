@@ -19,16 +19,29 @@ struct RenderState {
     void clear();
 };
 
+// An entity's motion at two ticks, and how far it has come from one to the other.
+struct Stride {
+    Motion from;
+    Motion to;
+    double share = 0;
+    std::optional<Motion> last_told;  // if the two are extrapolated from it
+};
+
+inline Motion motion_at(const Record& record, Tick tick, Seconds dt) {
+    return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
+}
+
 // Sets what the Welcome says of a prefab and an activity.
 void name_entity(Entity& entity, uint16_t prefab, uint8_t activity, const WorldInfo& world);
 
-// These leave out the fields. The first is as it was last told.
-Entity latest_entity(const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world);
+// These set all but the entity's fields and its motion, which they return. The first is as it was last told.
+Stride describe_latest(Entity& entity, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world);
 // At a moment between ticks. Past its last sighting it goes straight on, for a short while.
-Entity entity_at(double tick, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world);
+Stride describe_at(Entity& entity, double tick, const SeenEntity& seen, const ReceivedView& view,
+                   const WorldInfo& world);
 
-// Sets the entity's motion to `share` of the way from one to the other.
-void place_between(Entity& entity, const Motion& from, const Motion& to, double share);
+// Sets the entity's motion, as on a flat map.
+void place_along(Entity& entity, const Stride& stride);
 
 inline constexpr double longest_extrapolation_seconds = 0.25;
 // A step longer than this is a jump from one place to another, and is not smoothed.

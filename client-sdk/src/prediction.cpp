@@ -26,6 +26,8 @@ bool Prediction::reconcile(Tick tick, const OwnState& truth) {
         if (steps_.front().tick == tick && is_comparable) expected = steps_.front().after;
     }
     confirmed_ = truth.motion;
+    // The movement code adds elevations to it.
+    if (confirmed_) confirmed_->height = std::clamp(confirmed_->height, 0_m, world_limit);
     steered_ = truth.steered;
     if (expected != confirmed_) replay();
     return expected && confirmed_ && expected != confirmed_;

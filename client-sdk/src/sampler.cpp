@@ -8,6 +8,7 @@ namespace {
 static_assert(button::jump == frame_button_jump && button::brake == frame_button_brake);
 
 constexpr float aim_steps_per_metre = 4;
+constexpr float straight_up = std::numbers::pi_v<float> / 2;
 
 // Rounded, and 0 for what is not a number.
 template <class T>
@@ -17,6 +18,7 @@ T nearest(float value, float lowest, float highest) {
 
 void take_aim(InputFrame& frame, const Input& input, double seen) {
     if (input.aim) frame.aim = to_angle(*input.aim);
+    if (input.aim_pitch) frame.aim_pitch = to_angle(std::clamp(*input.aim_pitch, -straight_up, straight_up));
     frame.weapon = static_cast<uint8_t>(std::min<uint32_t>(input.weapon, UINT8_MAX));
     frame.aim_distance =
         input.aim_distance > 0 ? nearest<uint8_t>(input.aim_distance * aim_steps_per_metre, 1, UINT8_MAX) : 0;
@@ -57,6 +59,7 @@ InputFrame Sampler::sample(double seen) {
     } else {
         take_aim(frame, input_, seen);
     }
+    if (!sends_pitch_) frame.aim_pitch.reset();
     last_ = frame;
     return frame;
 }

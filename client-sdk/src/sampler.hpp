@@ -9,6 +9,8 @@ namespace borough::sdk {
 // Turns the game's input, which changes at any time, into frames.
 class Sampler {
 public:
+    explicit Sampler(bool sends_pitch) : sends_pitch_(sends_pitch) {}
+
     // `seen` is the tick that the player was looking at.
     void set(const Input& input, double seen);
     // Presses count from now on. A button that acts once, and is down already, has to be pressed again.
@@ -24,6 +26,7 @@ private:
         double seen;
     };
 
+    bool sends_pitch_;
     Input input_;
     ButtonQueue buttons_;
     uint32_t ignored_ = 0;

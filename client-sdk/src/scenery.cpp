@@ -1,5 +1,6 @@
 #include "client-sdk/src/units.hpp"
 #include "client-sdk/src/world_info.hpp"
+#include "sim/map/elevation.hpp"
 
 namespace borough::sdk {
 namespace {
@@ -9,14 +10,18 @@ static_assert(Index<Signal>{}.value == no_signal);
 // Points and rings go to the feature that was last begun.
 class LayerBuilder {
 public:
-    explicit LayerBuilder(Scenery::Made& made) : made_(made) {}
+    LayerBuilder(const Map& map, Scenery::Made& made) : map_(map), made_(made) {}
 
     Feature& begin(std::string_view name, Level level, std::initializer_list<Point> points = {}) {
         starts_.emplace_back(made_.points.size(), made_.rings.size());
+        level_ = level;
         for (const Point point : points) add(point);
         return made_.features.emplace_back(Feature{.name = name, .level = int32_t{level}});
     }
-    void add(Point point) { made_.points.push_back(to_position(point)); }
+    void add(Point point) {
+        made_.points.push_back(to_position(point));
+        if (map_.has_height()) made_.elevations.push_back(to_float(elevation_at(map_, point, level_)));
+    }
     void add_ring(uint32_t points) { made_.rings.push_back(points); }
     // A name in the map may fill its array, with no zero after it.
     std::string_view kept(const Name& name) { return made_.names.emplace_back(name.view()); }
@@ -28,11 +33,16 @@ public:
             const auto [end_point, end_ring] = starts_[i + 1];
             made_.features[i].points = std::span(made_.points).subspan(first_point, end_point - first_point);
             made_.features[i].rings = std::span(made_.rings).subspan(first_ring, end_ring - first_ring);
+            if (map_.has_height())
+                made_.features[i].elevations =
+                    std::span(made_.elevations).subspan(first_point, end_point - first_point);
         }
     }
 
 private:
+    const Map& map_;
     Scenery::Made& made_;
+    Level level_ = 0;
     std::vector<std::pair<size_t, size_t>> starts_;
 };
 
@@ -57,7 +67,8 @@ void add_areas(const Map& map, LayerBuilder& layer) {
 void add_walls(const Map& map, LayerBuilder& layer) {
     for (const Wall& wall : map.walls) {
         const bool is_trunk_of_prop = wall.from == wall.to;
-        if (is_trunk_of_prop) continue;
+        const bool is_edge_of_floor = wall.kind != WallKind::wall;
+        if (is_trunk_of_prop || is_edge_of_floor) continue;
         Feature& feature = layer.begin("", wall.level, {wall.from, wall.to});
         feature.width = 2 * to_float(wall.radius);
         feature.height = to_float(wall.height);
@@ -150,7 +161,7 @@ std::span<const Feature> Scenery::features(Layer layer) const {
     std::optional<Made>& made = layers_[static_cast<size_t>(layer)];
     if (!made) {
         Made fresh;
-        LayerBuilder builder(fresh);
+        LayerBuilder builder(*map_, fresh);
         add_layer(*map_, layer, builder);
         builder.finish();
         made = std::move(fresh);

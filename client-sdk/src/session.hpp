@@ -47,6 +47,7 @@ public:
     Light light(uint32_t signal) const;
     // Null until it has the map.
     const WorldInfo* world() const { return world_infos_.empty() ? nullptr : &world_infos_.back(); }
+    const Map* map() const { return world() != nullptr ? world()->map.get() : nullptr; }
     uint32_t tick_rate() const { return world() != nullptr ? world()->welcome.tick_rate : 0; }
 
 private:

@@ -32,10 +32,11 @@ void Session::handle(const TransportEvent& event) {
         link_.emplace(ConnectionState{active_time_ + welcome_timeout});
         heard_at_ = active_time_;
         const std::string_view role = options_.spectator ? spectator_role : player_role;
-        connection_.send(Channel::control, encode(Hello{.role = std::string(role),
-                                                        .capabilities = {std::string(lights_capability)},
-                                                        .name = options_.name,
-                                                        .payload = secret_}));
+        connection_.send(Channel::control,
+                         encode(Hello{.role = std::string(role),
+                                      .capabilities = {std::string(lights_capability), std::string(pitch_capability)},
+                                      .name = options_.name,
+                                      .payload = secret_}));
     } else if (event.kind == TransportEvent::Kind::disconnected) {
         lose({CloseReason::connection_lost, "the connection to " + connection_.server() + " was lost"});
     } else if (event.channel == Channel::control) {
@@ -121,6 +122,7 @@ void Session::take_acts(const ActBatch& batch) {
         if (act.type >= welcome.acts.size()) continue;
         acts_.push_back({welcome.acts[act.type], batch.tick, to_id(act.by), to_float(act.at.x), to_float(act.at.y),
                          act_fields_.add(act.fields, welcome)});
+        acts_.back().elevation = link_->world->elevation_of(acts_.back());
     }
 }
 

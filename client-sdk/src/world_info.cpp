@@ -23,7 +23,8 @@ MapInfo WorldInfo::map_info() const {
             to_position(map->facts.high),
             map->facts.drive_on == Side::left,
             credit,
-            map->bytes()};
+            map->bytes(),
+            map->has_height()};
 }
 
 Light WorldInfo::light(uint32_t signal, Tick tick, const ToldLights& told) const {

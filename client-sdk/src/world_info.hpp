@@ -20,6 +20,7 @@ public:
     struct Made {
         std::vector<Feature> features;
         std::vector<Position> points;
+        std::vector<float> elevations;
         std::vector<uint32_t> rings;
         std::deque<std::string> names;
     };
@@ -38,6 +39,7 @@ struct WorldInfo {
     WorldInfo(const WorldInfo&) = delete;
     WorldInfo& operator=(const WorldInfo&) = delete;
 
+    bool has_height() const { return map && map->has_height(); }
     MapInfo map_info() const;
     // By its fixed-time plan, unless the server has told otherwise.
     Light light(uint32_t signal, Tick tick, const ToldLights& told = {}) const;

@@ -3,14 +3,40 @@
 #include "protocol/messages/envelope.hpp"
 
 namespace borough {
+namespace {
+
+// The pitch lies where release 0.1 had padding, so that frames keep their size.
+static_assert(sizeof(wire::InputFrame) == 20);
+constexpr int32_t level_pitch = steps_per_turn / 2;
+
+uint16_t pitch_to_wire(std::optional<Angle> pitch) {
+    return pitch ? static_cast<uint16_t>(level_pitch + pitch->signed_steps()) : 0;
+}
+
+std::optional<Angle> pitch_from_wire(uint16_t sent) {
+    constexpr int32_t upright = steps_per_turn / 4;
+    if (sent == 0) return std::nullopt;
+    return Angle::from_steps(std::clamp(sent - level_pitch, -upright, upright));
+}
+
+}  // namespace
 
 Bytes encode(const InputsDatagram& inputs) {
     flatbuffers::FlatBufferBuilder builder(640);
     wire::InputFrame* out = nullptr;
     const auto frames = builder.CreateUninitializedVectorOfStructs(inputs.frames.size(), &out);
     for (const InputFrame& frame : inputs.frames) {
-        *out++ = {frame.seen_tick,     frame.buttons, frame.direction.raw, frame.aim.raw,  frame.pace,
-                  frame.seen_fraction, frame.weapon,  frame.aim_distance,  frame.throttle, frame.steering};
+        *out++ = {frame.seen_tick,
+                  frame.buttons,
+                  frame.direction.raw,
+                  frame.aim.raw,
+                  frame.pace,
+                  frame.seen_fraction,
+                  frame.weapon,
+                  frame.aim_distance,
+                  frame.throttle,
+                  frame.steering,
+                  pitch_to_wire(frame.aim_pitch)};
     }
     flatbuffers::Offset<flatbuffers::Vector<const wire::ButtonChange*>> earlier;
     if (!inputs.earlier.empty()) {
@@ -45,9 +71,17 @@ std::optional<InputsDatagram> read_inputs(ByteView bytes) {
     if (inputs->frames() == nullptr) return read;
     if (inputs->frames()->size() > std::min(max_input_frames, inputs->newest())) return std::nullopt;
     read.frames = list_of(inputs->frames(), max_input_frames, [](const wire::InputFrame* frame) {
-        return InputFrame{frame->seen_tick(), frame->buttons(),       {frame->direction()}, {frame->aim()},
-                          frame->pace(),      frame->seen_fraction(), frame->weapon(),      frame->aim_distance(),
-                          frame->throttle(),  frame->steering()};
+        return InputFrame{frame->seen_tick(),
+                          frame->buttons(),
+                          {frame->direction()},
+                          {frame->aim()},
+                          frame->pace(),
+                          frame->seen_fraction(),
+                          frame->weapon(),
+                          frame->aim_distance(),
+                          frame->throttle(),
+                          frame->steering(),
+                          pitch_from_wire(frame->aim_pitch())};
     });
     read.earlier = list_of(inputs->earlier(), max_button_changes, [](const wire::ButtonChange* change) {
         return ButtonChange{change->number(), change->buttons()};

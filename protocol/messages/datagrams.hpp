@@ -16,6 +16,9 @@ inline constexpr uint32_t frame_button_brake = 1U << 2;
 // Those that act once for each press: enter, ride, talk, knock out, search and wake.
 inline constexpr uint32_t frame_buttons_once = 0x1f8;
 
+// A server grants it where the map has height. Only then do frames carry a pitch.
+inline constexpr std::string_view pitch_capability = "pitch";
+
 // The fields of a PlayerInput that its client chooses.
 struct InputFrame {
     Tick seen_tick = 0;
@@ -28,6 +31,7 @@ struct InputFrame {
     uint8_t aim_distance = 0;
     int8_t throttle = 0;
     int8_t steering = 0;
+    std::optional<Angle> aim_pitch;  // at most a quarter of a turn up or down
 
     friend bool operator==(const InputFrame&, const InputFrame&) = default;
 };

@@ -2,6 +2,7 @@
 
 // What a server and a player or spectator say to each other on Channel::control, after the Hello.
 
+#include <algorithm>
 #include <variant>
 
 #include "protocol/messages/datagrams.hpp"
@@ -50,6 +51,9 @@ struct Welcome {
     std::vector<std::string> acts;
     std::vector<FieldSpec> fields;
 
+    bool grants(std::string_view capability) const {
+        return std::find(capabilities.begin(), capabilities.end(), capability) != capabilities.end();
+    }
     friend bool operator==(const Welcome&, const Welcome&) = default;
 };
 

@@ -33,6 +33,24 @@ Command unpack_command(Unpacker& in) {
     return command;
 }
 
+// A column that is left out reads as its default, so inputs with no pitch take no room for one.
+Bytes packed_player_inputs(std::span<const PlayerInput> inputs) {
+    Bytes table;
+    if (inputs.empty()) return table;
+    const auto is_pitched = [](const PlayerInput& input) { return input.has_pitch || input.aim_pitch != Angle{}; };
+    const bool any_pitch = std::ranges::any_of(inputs, is_pitched);
+    std::vector<const FieldInfo*> columns;
+    for (const FieldInfo& field : schema_of<PlayerInput>().fields) {
+        const bool is_of_pitch = field.name == "aim_pitch" || field.name == "has_pitch";
+        if (any_pitch || !is_of_pitch) columns.push_back(&field);
+    }
+    ArchiveWriter writer(table, 1);
+    writer.begin_table(PlayerInput::label, Storage::rows, static_cast<uint32_t>(inputs.size()), columns.size());
+    const auto* first = reinterpret_cast<const uint8_t*>(inputs.data());
+    for (const FieldInfo* field : columns) writer.add_column(*field, first + field->offset, sizeof(PlayerInput));
+    return table;
+}
+
 std::vector<PlayerInput> unpack_player_inputs(Unpacker& in, uint64_t count) {
     const ByteView bytes = in.bytes();
     if (count == 0 || in.failed()) return {};
@@ -106,12 +124,7 @@ void pack(Packer& out, std::span<const TickRecord> ticks) {
         out.number(tick.inputs.players.size());
         players.insert(players.end(), tick.inputs.players.begin(), tick.inputs.players.end());
     });
-    Bytes table;
-    if (!players.empty()) {
-        ArchiveWriter writer(table, 1);
-        write_structs(writer, schema_of<PlayerInput>(), players.data(), players.size());
-    }
-    out.bytes(table);
+    out.bytes(packed_player_inputs(players));
 }
 
 std::vector<TickRecord> unpack_ticks(Unpacker& in) {

@@ -23,6 +23,7 @@ void InputQueue::add(const InputsDatagram& datagram, Tick tick) {
     }
     for (InputFrame frame : datagram.frames) {
         note_buttons({++number, frame.buttons}, tick);
+        if (!takes_pitch_) frame.aim_pitch.reset();
         // Nobody has seen the future.
         if (frame.seen_tick >= tick) {
             frame.seen_tick = tick;
@@ -70,7 +71,9 @@ std::optional<PlayerInput> InputQueue::take(uint32_t player, Tick tick) {
                        .weapon = frame.weapon,
                        .aim_distance = frame.aim_distance,
                        .throttle = frame.throttle,
-                       .steering = frame.steering};
+                       .steering = frame.steering,
+                       .aim_pitch = frame.aim_pitch.value_or(Angle{}),
+                       .has_pitch = frame.aim_pitch.has_value()};
 }
 
 }  // namespace borough

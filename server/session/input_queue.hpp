@@ -10,6 +10,9 @@ namespace borough {
 // or sooner gains nothing.
 class InputQueue {
 public:
+    // From a client that has not been granted a pitch, those bytes may be anything.
+    void accept_pitch() { takes_pitch_ = true; }
+
     // `tick` is the last one that was made. Any values are safe to pass.
     void add(const InputsDatagram& datagram, Tick tick);
 
@@ -34,6 +37,7 @@ private:
     ButtonQueue buttons_;
     uint32_t applied_ = 0;
     uint32_t newest_ = 0;
+    bool takes_pitch_ = false;
 };
 
 }  // namespace borough

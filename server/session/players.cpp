@@ -22,16 +22,15 @@ Players::Players(const World& world, Transport& transport, const ServerSettings&
       replication_(world),
       roster_(world) {
     const std::vector<std::string_view>& activities = replication_.frame.activities();
-    Welcome welcome{.rules = world.registry().rules(),
-                    .tick_rate = world.tick_rate(),
-                    .view_radius = settings.view_radius,
-                    .map_hash = world.map().hash(),
-                    .map_bytes = world.map().bytes().size(),
-                    .activities = {activities.begin(), activities.end()}};
-    replication_.frame.schema().describe(welcome);
-    welcome_ = encode(welcome);
-    welcome.capabilities.emplace_back(lights_capability);
-    welcome_with_lights_ = encode(welcome);
+    welcome_ = {.capabilities = {std::string(lights_capability)},
+                .rules = world.registry().rules(),
+                .tick_rate = world.tick_rate(),
+                .view_radius = settings.view_radius,
+                .map_hash = world.map().hash(),
+                .map_bytes = world.map().bytes().size(),
+                .activities = {activities.begin(), activities.end()}};
+    replication_.frame.schema().describe(welcome_);
+    if (world.map().has_height()) welcome_.capabilities.emplace_back(pitch_capability);
 }
 
 void Players::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {

@@ -108,8 +108,7 @@ private:
     ServerSettings settings_;
     std::shared_ptr<const Bytes> packed_map_;
     ReplicationContext replication_;
-    Bytes welcome_;
-    Bytes welcome_with_lights_;
+    Welcome welcome_;  // with every capability that this world has a use for
     Roster roster_;
     PlayerHooks hooks_;
     std::map<PeerId, PlayerSession> sessions_;

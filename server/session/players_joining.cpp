@@ -14,6 +14,12 @@ Goodbye why_join_failed(const World& world, uint32_t player) {
     return {refusal->is_full ? Goodbye::Reason::full : Goodbye::Reason::other, refusal->reason};
 }
 
+Welcome answer_to(const Hello& hello, Welcome offer) {
+    std::erase_if(offer.capabilities,
+                  [&](const std::string& name) { return std::ranges::count(hello.capabilities, name) == 0; });
+    return offer;
+}
+
 }  // namespace
 
 ViewLimits Players::limits_for(bool is_spectator) const {
@@ -69,11 +75,12 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
                        joined("the server is full: its limit is ", settings_.max_clients, " players")};
     }
 
-    const bool takes_lights = std::ranges::count(hello.capabilities, lights_capability) != 0;
+    const Welcome welcome = answer_to(hello, welcome_);
     const ClientReplicator replicator(transport_, peer, limits_for(is_spectator),
-                                      static_cast<uint32_t>(sessions_.size()), takes_lights);
+                                      static_cast<uint32_t>(sessions_.size()), welcome.grants(lights_capability));
     sessions_.emplace(peer, PlayerSession{std::move(applicant), credentials, is_spectator, replicator,
                                           now + join_timeout, Phase::loading, player});
+    if (welcome.grants(pitch_capability)) sessions_.at(peer).inputs.accept_pitch();
     if (player != 0) {
         roster_.bring_back(player);
         peer_of_player_[player] = peer;
@@ -82,7 +89,7 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
     }
     if (!credentials.empty()) peer_of_claim_[claim] = peer;
     waiting_.push_back(peer);
-    transport_.send(peer, Channel::control, takes_lights ? welcome_with_lights_ : welcome_);
+    transport_.send(peer, Channel::control, encode(welcome));
     return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "sim/core/prefetch.hpp"
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -18,6 +19,14 @@ uint32_t view_cell(int64_t column, int64_t row) {
 }
 
 uint32_t view_cell(Point at) { return view_cell(at.x.raw >> view_cell_shift, at.y.raw >> view_cell_shift); }
+
+// A client finds the ground at the record's place, which near the edge of a step may be another step than the true one.
+// A body in the air is given the height that makes up for that, or it would be drawn with a jerk.
+Metres height_to_tell(const Motion& truth, Point told, const Map& map) {
+    constexpr Metres unnoticed = 0.03_m;
+    const Metres error = elevation_at(map, truth.position, truth.level) - elevation_at(map, told, truth.level);
+    return abs(error) <= unnoticed ? truth.height : std::min(truth.height, world_limit) + error;
+}
 
 }  // namespace
 
@@ -84,11 +93,15 @@ void SnapshotFrame::refresh(Slot slot) {
         track.id = {};
         return;
     }
-    const Motion motion = motion_of(bodies, slot);
+    Motion motion = motion_of(bodies, slot);
     const bool is_new = track.id != id;
     Record record = records_[slot];
     if (is_new) anchor_record(record, motion, tick_);
     correct_record(record, motion, tick_, dt_);
+    if (motion.height > 0_m && world_.map().has_height()) {
+        motion.height = height_to_tell(motion, record.position_at(tick_, dt_), world_.map());
+        correct_record(record, motion, tick_, dt_);
+    }
     record.prefab = prefab_of(slot);
     record.activity = shown_[slot].activity;
     record.flag = shown_[slot].flag;

@@ -41,6 +41,7 @@ std::string input_line(const World& world, const RecordingClock& clock, Tick tic
     line.set("seen_tick", seen).set("behind_ms", std::llround((tick - seen) * 1000 / world.tick_rate()));
     line.set("direction", in_unit(Unit::angle, input.direction.raw)).set("pace", input.pace);
     line.set("aim", in_unit(Unit::angle, input.aim.raw)).set("buttons", button_names(world.registry(), input.buttons));
+    if (input.has_pitch) line.set("aim_pitch", in_unit(Unit::angle, input.aim_pitch.signed_steps()));
     line.set("weapon", input.weapon < weapons.size() ? Json(weapons.name(input.weapon)) : Json());
     line.set("aim_distance", in_unit(Unit::metres, (aim_distance_step * input.aim_distance).raw));
     return line.set("throttle", input.throttle).set("steering", input.steering).text() + '\n';

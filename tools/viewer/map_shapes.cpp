@@ -50,7 +50,9 @@ private:
 
     void add_furniture() {
         for (const Wall& wall : map_.walls) {
-            if (wall.from != wall.to && wall.height > 0_m) add("wall", wall.level, 0, {{wall.from, wall.to}});
+            // On a plan, the edges of a mesh's floors are what shows its shape.
+            const bool is_seen = wall.height > 0_m || wall.kind != WallKind::wall;
+            if (wall.from != wall.to && is_seen) add("wall", wall.level, 0, {{wall.from, wall.to}});
         }
         for (const Crossing& crossing : map_.crossings) {
             const Line across{crossing.from, crossing.to};

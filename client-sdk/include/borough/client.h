@@ -29,7 +29,7 @@ extern "C" {
 #endif
 
 /* It goes up when something is added. A library serves programs that were built against its version or an older one. */
-#define BOROUGH_API_VERSION 1
+#define BOROUGH_API_VERSION 2
 
 enum { BOROUGH_CONNECTING, BOROUGH_LOADING, BOROUGH_PLAYING, BOROUGH_RECONNECTING, BOROUGH_CLOSED };
 
@@ -116,6 +116,8 @@ typedef struct borough_input {
     float aim_distance;
     float throttle;
     float steering;
+    int32_t has_aim_pitch;
+    float aim_pitch;
 } borough_input;
 
 typedef struct borough_status {
@@ -154,6 +156,9 @@ typedef struct borough_entity {
     uint32_t tick;
     int32_t is_box;
     float width, length;
+    float elevation;
+    float pitch, roll;
+    uint32_t reserved;
 } borough_entity;
 
 typedef struct borough_field {
@@ -171,6 +176,8 @@ typedef struct borough_act {
     float x, y;
     uint32_t tick;
     uint32_t reserved;
+    float elevation;
+    uint32_t reserved_2;
 } borough_act;
 
 typedef struct borough_message {
@@ -195,6 +202,8 @@ typedef struct borough_map {
     float high_x, high_y;
     int32_t drives_on_left;
     uint32_t reserved;
+    int32_t has_height;
+    uint32_t reserved_2;
 } borough_map;
 
 typedef struct borough_feature {
@@ -206,7 +215,13 @@ typedef struct borough_feature {
     int32_t level;
     float width, height;
     uint32_t signal;
+    const float* elevations; /* one for each point, or null on a flat map */
 } borough_feature;
+
+typedef struct borough_solid_hit {
+    float x, y, elevation;
+    float normal_x, normal_y, normal_z;
+} borough_solid_hit;
 
 enum { BOROUGH_TOKEN_PLAYER, BOROUGH_TOKEN_SPECTATOR, BOROUGH_TOKEN_REPLICA };
 
@@ -261,6 +276,10 @@ BOROUGH_API void borough_get_map(borough_client* client, borough_map* map, size_
 BOROUGH_API size_t borough_features(borough_client* client, int32_t layer, borough_feature* list, size_t capacity,
                                     size_t size);
 BOROUGH_API int32_t borough_light(borough_client* client, uint32_t signal);
+/* These two return 1 if there is one. */
+BOROUGH_API int32_t borough_ground_elevation(borough_client* client, float x, float y, float elevation, float* ground);
+BOROUGH_API int32_t borough_cast_ray(borough_client* client, float from_x, float from_y, float from_elevation,
+                                     float to_x, float to_y, float to_elevation, borough_solid_hit* hit, size_t size);
 
 /* For a game's back end, from any thread: a client must never have the key, which is the contents of a key file.
  * Returns 1 with a connect token in `text`, or 0 with the reason there. */

@@ -141,6 +141,11 @@ public:
     std::span<const Feature> features(Layer layer) const;
     // At drawn_tick(). Far outside the view it is a guess, from the map. Red for a signal that the map lacks.
     Light light(uint32_t signal) const;
+    // Of the ground there that is nearest to the place's elevation. 0 on a flat map, and none if no ground is within 1
+    // m.
+    std::optional<float> ground_elevation(Position3 place) const;
+    // The first of the map's ground, meshes, buildings and walls on the line. Props and entities do not stop it.
+    std::optional<SolidHit> cast_ray(Position3 from, Position3 to) const;
 
 private:
     std::unique_ptr<Session> session_;

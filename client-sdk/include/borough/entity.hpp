@@ -60,16 +60,20 @@ struct Entity {
     std::string_view activity;  // such as "sniff", or a gate's "open" and "closed"
     float x = 0;
     float y = 0;
-    float z = 0;  // above the ground of its level
+    float z = 0;  // above the ground beneath it, so its feet are at elevation + z
     float vx = 0;
     float vy = 0;
     float facing = 0;
-    int32_t level = 0;  // bridges are above 0 and tunnels below
+    int32_t level = 0;  // bridges are above 0 and tunnels below. Of a mesh's floors, it says nothing
     bool on_lead = false;
     Id owner;             // nobody unless that entity is in view too
     uint32_t tick = 0;    // of the last snapshot that had it
     Footprint footprint;  // its own, which may differ from its prefab's
     std::span<const Field> fields;
+    // These are 0 on a flat map.
+    float elevation = 0;  // of the ground beneath it
+    float pitch = 0;      // of a box that rests on that ground, such as a car; positive is nose up
+    float roll = 0;       // positive is right side down
 };
 
 // Something that happened in view, or that the player's own entity did.
@@ -80,6 +84,7 @@ struct Act {
     float x = 0;
     float y = 0;
     std::span<const Field> fields;
+    float elevation = 0;  // of the ground there, on the floor of whoever in view it befell
 };
 
 }  // namespace borough::sdk

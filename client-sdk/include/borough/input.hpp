@@ -40,6 +40,8 @@ struct Input {
     float aim_distance = 0;  // where a thrown weapon lands, up to 63.75 m; 0 is as far as it goes
     float throttle = 0;      // at the wheel, from -1 to 1; negative is reverse
     float steering = 0;      // from -1 to 1; positive is left
+    // Of a shot, from -pi/2 to pi/2; positive is up. If it is unset, or the map is flat, a shot finds its own height.
+    std::optional<float> aim_pitch;
 };
 
 }  // namespace borough::sdk
