@@ -54,7 +54,7 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
 RayEnd World::ray(Place from, Point to, EntityId ignored) const {
     const SimWorld& world = Access::inner(*this);
     make_neighbours_if_stale(world);
-    const Impact impact = trace_line(world, {in_world(from.at), in_world(to), from.level}, ignored);
+    const Impact impact = trace_line(world, {{in_world(from.at)}, {in_world(to)}, from.level}, ignored);
     return {impact.at, impact.stopped, impact.body};
 }
 

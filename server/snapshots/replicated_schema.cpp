@@ -92,7 +92,7 @@ void ReplicatedSchema::add_acts() {
         ActType type{schema, static_cast<uint16_t>(acts_.size()),
                      schema->fields.empty() ? Audience::everyone : Audience::server};
         for (const FieldInfo& field : schema->fields) {
-            if (field.audience == Audience::server) continue;
+            if (field.audience == Audience::server || !has_meaning_on(world_.map(), *schema, field)) continue;
             type.fields.push_back(add(std::string(field.name), field));
             type.audience = std::max(type.audience, field.audience);
         }

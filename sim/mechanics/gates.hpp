@@ -50,6 +50,8 @@ class Barriers {
 public:
     explicit Barriers(const World& world);
 
+    const Map& map() const { return world_.map(); }
+
     // Whether the straight line crosses a closed gate.
     bool gate_between(Point from, Point to, Level level) const { return first_gate(from, to, level).has_value(); }
     // Whether it crosses a wall or a closed gate. Props do not count.

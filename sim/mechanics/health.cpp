@@ -1,5 +1,6 @@
 #include "sim/mechanics/health.hpp"
 
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
@@ -95,9 +96,12 @@ bool in_sight_of_a_player(const World& world, Point at, Level level) {
     const Metres sight = world.single<HarmTuning>().sight;
     const Barriers barriers(world);
     for (uint32_t row = 0; row < players.size(); ++row) {
-        const Body eye = world.table<Body>().get(players.slot_of(row));
-        if (eye.level == level && within(eye.position, at, sight) && barriers.can_see(eye.position, at, level))
-            return true;
+        const Body body = world.table<Body>().get(players.slot_of(row));
+        if (!within(body.position, at, sight)) continue;
+        // A player who is down may still be looking from above.
+        const Figure viewer = person_at(world.map(), body.position, body.level, body.height);
+        const Figure other = person_at(world.map(), at, level);
+        if (within(viewer, other, sight) && sees(barriers, viewer, other)) return true;
     }
     return false;
 }

@@ -107,14 +107,23 @@ struct Shot {
     WeaponName weapon;
     bool loud = true;
     Point to;  // where it ended, or where a missile was aimed
+    Metres from_elevation;
+    Metres to_elevation;
 
     static constexpr std::string_view label = "shot";
     static constexpr auto fields() {
         return field_list(field("weapon", &Shot::weapon).seen_by(Audience::everyone),
                           field("loud", &Shot::loud).seen_by(Audience::everyone),
-                          field("to", &Shot::to).seen_by(Audience::everyone));
+                          field("to", &Shot::to).seen_by(Audience::everyone),
+                          field("from_elevation", &Shot::from_elevation).seen_by(Audience::everyone),
+                          field("to_elevation", &Shot::to_elevation).seen_by(Audience::everyone));
     }
 };
+
+// Whether a field of an act is sent and traced. A flat world leaves out a shot's elevations.
+inline bool has_meaning_on(const Map& map, const Schema& act, const FieldInfo& info) {
+    return map.has_height() || act.name != Shot::label || !info.name.ends_with("elevation");
+}
 
 // Awake for an entity that has no Health.
 inline Condition condition_of(Columns<const Health> healths, Slot slot) { return healths[&Health::condition][slot]; }
@@ -127,6 +136,7 @@ inline bool is_living(const World& world, EntityId entity) {
 bool hurt(World& world, EntityId by, const Hit& hit);
 void put_to_sleep(World& world, EntityId entity, Seconds duration);
 
+// Whether a player could see a person who stood there.
 bool in_sight_of_a_player(const World& world, Point at, Level level);
 
 // Comes before every mind, so that the dead and the sleeping decide nothing.

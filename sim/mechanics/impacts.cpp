@@ -1,7 +1,7 @@
 #include "sim/mechanics/impacts.hpp"
 
 #include "sim/mechanics/contacts.hpp"
-#include "sim/mechanics/gates.hpp"
+#include "sim/mechanics/hitboxes.hpp"
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/rewind.hpp"
 
@@ -12,27 +12,59 @@ namespace {
 constexpr Metres search_margin = 4_m;
 constexpr Speed fastest_target = 45_mps;
 
-// How far along the line it first touches the body.
-std::optional<Metres> meeting_distance(const Body& body, Point from, Direction along, Metres reach, Metres thickness) {
-    const Metres ahead = dot(body.position - from, along);
-    const Metres aside = abs(cross(along, body.position - from));
-    const Metres bound = thickness + (body.shape == Shape::box ? body.radius + body.half_length : body.radius);
-    if (aside >= bound || ahead < -bound || ahead - bound > reach) return std::nullopt;
-    if (body.shape == Shape::circle) {
-        const Metres entry = ahead - sqrt(bound * bound - aside * aside);
-        return ahead >= 0_m && entry <= reach ? std::optional(std::max(entry, 0_m)) : std::nullopt;
-    }
-    for (Metres at = std::max(ahead - bound, 0_m); at <= std::min(ahead + bound, reach); at += 0.1_m) {
-        if (way_out(body, from + along * at, thickness + 0.05_m) != Offset{}) return at;
-    }
-    return std::nullopt;
+Impact trace_on_level(const World& world, const Line& line, EntityId skipped, EntityId also_skipped) {
+    const Barriers barriers(world);
+    const Point from = line.from.at;
+    Impact impact{barriers.ray_end(from, line.to.at, line.level)};
+    impact.stopped = impact.at != line.to.at;
+    const Direction along = direction_of(line.to.at - from);
+    const Metres reach = distance(from, impact.at);
+    std::pair<Metres, EntityId> first{reach, {}};
+    for_each_near(world, line, impact.at, [&](EntityId id, const Body& body) {
+        if (id == skipped || id == also_skipped) return;
+        const std::optional<Metres> met = meeting_distance(body, from, along, reach, line.thickness);
+        // A thick line must not reach round or through a wall.
+        if (met && (line.thickness == 0_m || barriers.can_see(from, body.position, line.level)))
+            first = std::min(first, {*met, id});
+    });
+    return first.second ? Impact{from + along * first.first, true, first.second} : impact;
 }
 
-// Calls visit(id, body) for those that could be on the line, as they were.
-template <class F>
-void for_each_near(const World& world, const Line& line, Point end, F visit) {
-    const Box area = Box::spanning(line.from, end, search_margin + fastest_target * line.rewind);
-    neighbours_of(world).for_each(area, line.level, [&](const Neighbour& other) {
+Impact trace_in_space(const World& world, const Line& line, EntityId skipped, EntityId also_skipped) {
+    const Barriers barriers(world);
+    const std::optional<RayHit> solid = barriers.cast(line.from, line.to);
+    const Point3 end = solid ? solid->point : line.to;
+    const ThickRay ray{line.from, direction_of(line.to - line.from), distance(line.from, end), line.thickness};
+    std::pair<Metres, EntityId> first{ray.reach, {}};
+    for_each_near(world, line, end.at, [&](EntityId id, const Body& body) {
+        if (id == skipped || id == also_skipped) return;
+        const std::optional<Metres> met = meeting_distance(world, id.slot, body, ray);
+        if (!met) return;
+        // A thick line must not reach through a wall or a floor.
+        const Point3 touch = ray.from + ray.along * *met;
+        if (line.thickness == 0_m || part_in_sight(barriers, touch, line.level, figure_of(world, id.slot, body)))
+            first = std::min(first, {*met, id});
+    });
+    if (!first.second) return {end.at, solid.has_value(), {}, end.elevation, solid ? solid->normal : Normal{}};
+    const Point3 touch = ray.from + ray.along * first.first;
+    return {touch.at, true, first.second, touch.elevation, {-ray.along.across, -ray.along.up}};
+}
+
+bool passes_closely(const World& world, const Line& line, const Point3& end, Slot slot, const Body& body) {
+    constexpr Metres close = 1.5_m;
+    if (world.map().has_height()) {
+        const ThickRay ray{line.from, direction_of(line.to - line.from), distance(line.from, end), close};
+        return meeting_distance(world, slot, body, ray).has_value();
+    }
+    const Metres size = body.shape == Shape::box ? body.half_length : body.radius;
+    return within(body.position, nearest_on_segment(body.position, line.from.at, end.at), size + close);
+}
+
+}  // namespace
+
+void for_each_near(const World& world, const Line& line, Point end, FunctionRef<void(EntityId, const Body&)> visit) {
+    const Box area = Box::spanning(line.from.at, end, search_margin + fastest_target * line.rewind);
+    for_each_in_space(world.map(), neighbours_of(world), area, line.level, [&](const Neighbour& other) {
         const EntityId id = world.id_of(other.slot);
         // A platform is a floor.
         if (!world.has<Body>(id) || !is_living(world, id) || world.has<Platform>(id)) return;
@@ -40,30 +72,26 @@ void for_each_near(const World& world, const Line& line, Point end, F visit) {
     });
 }
 
-}  // namespace
-
 Impact trace_line(const World& world, const Line& line, EntityId skipped, EntityId also_skipped) {
-    Impact impact{Barriers(world).ray_end(line.from, line.to, line.level)};
-    impact.stopped = impact.at != line.to;
-    const Direction along = direction_of(line.to - line.from);
-    const Metres reach = distance(line.from, impact.at);
-    std::pair<Metres, EntityId> first{reach, {}};
-    for_each_near(world, line, impact.at, [&](EntityId id, const Body& body) {
-        if (id == skipped || id == also_skipped) return;
-        const std::optional<Metres> met = meeting_distance(body, line.from, along, reach, line.thickness);
-        // A thick line must not reach round or through a wall.
-        if (met && (line.thickness == 0_m || Barriers(world).can_see(line.from, body.position, line.level)))
-            first = std::min(first, {*met, id});
-    });
-    return first.second ? Impact{line.from + along * first.first, true, first.second} : impact;
+    return world.map().has_height() ? trace_in_space(world, line, skipped, also_skipped)
+                                    : trace_on_level(world, line, skipped, also_skipped);
 }
 
-void show_rewound(World& world, const Line& line, Point end, EntityId shooter) {
-    constexpr Metres close = 1.5_m;
+Point3 short_of(const World& world, const Impact& impact, const Point3& from, Metres gap) {
+    const Point3 end = impact.place();
+    if (!world.map().has_height()) return {end.at + clamp_length(from.at - end.at, gap), 0_m};
+    const Barriers barriers(world);
+    const Point3 lifted = inside_the_world(end + direction_of(impact.normal) * gap);
+    if (!barriers.cast(from, lifted)) return lifted;
+    // In a corner, the way out of one side leads into the other.
+    const Point3 back = between(end, from, (gap * 2).raw, distance(end, from).raw);
+    return barriers.cast(from, back) ? from : back;
+}
+
+void show_rewound(World& world, const Line& line, const Point3& end, EntityId shooter) {
     if (line.rewind == 0_s) return;
-    for_each_near(world, line, end, [&](EntityId id, const Body& was) {
-        const Metres size = was.shape == Shape::box ? was.half_length : was.radius;
-        if (id != shooter && within(was.position, nearest_on_segment(was.position, line.from, end), size + close))
+    for_each_near(world, line, end.at, [&](EntityId id, const Body& was) {
+        if (id != shooter && passes_closely(world, line, end, id.slot, was))
             world.emit(Act::of(Rewound{id, world.get<Body>(id).position, line.rewind}, shooter, was.position));
     });
 }
@@ -78,20 +106,32 @@ void strike(World& world, EntityId by, const Weapon& weapon, EntityId target, Po
         shove(world, target, direction_of(body.position - from) * weapon.strength);
 }
 
-void burst(World& world, EntityId by, const Weapon& weapon, Point at, Level level) {
-    world.emit(Act::of(Shot{weapon.name, true, at}, by, at));
+Point3 just_above(const World& world, const Point3& place) {
+    constexpr Metres lift = 0.15_m;
+    constexpr Metres skin = 0.005_m;
+    if (!world.map().has_height()) return place;
+    const Point3 lifted{place.at, place.elevation + lift};
+    const Point3 off_the_ground{place.at, place.elevation + skin};
+    return world.map().solids().cast(off_the_ground, lifted) ? place : lifted;
+}
+
+void burst(World& world, EntityId by, const Weapon& weapon, const Point3& centre, Level level) {
+    world.emit(Act::of(Shot{weapon.name, true, centre.at, centre.elevation, centre.elevation}, by, centre.at));
     // By slot and not by the grid, as a command may burst before this tick's grid is made.
     const Columns<const Body> bodies = world.table<Body>();
+    const Barriers barriers(world);
     for (Slot slot = 0; slot < bodies.size(); ++slot) {
         const Body body = bodies.get(slot);
-        if (!bodies.has(slot) || body.indoors || body.level != level || !within(body.position, at, weapon.blast))
-            continue;
-        const Ratio share = 1_x - distance(body.position, at) / weapon.blast;
-        if (share <= 0_x || !Barriers(world).can_see(at, body.position, level)) continue;
+        if (!bodies.has(slot) || body.indoors || !within(body.position, centre.at, weapon.blast)) continue;
+        const Figure figure = figure_of(world, slot, body);
+        const Ratio nearness = 1_x - distance(figure.nearest_to(centre.elevation), centre) / weapon.blast;
+        if (nearness <= 0_x) continue;
+        const Ratio share = nearness * exposure_to(barriers, centre, level, figure);
+        if (share == 0_x) continue;
         Weapon felt = weapon;
         felt.damage = weapon.damage * share;
         felt.strength = weapon.strength * share;
-        strike(world, by, felt, world.id_of(slot), at);
+        strike(world, by, felt, world.id_of(slot), centre.at);
     }
 }
 

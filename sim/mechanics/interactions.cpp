@@ -1,5 +1,6 @@
 #include "sim/mechanics/interactions.hpp"
 
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/players.hpp"
@@ -83,12 +84,12 @@ Status can_act(const World& world, EntityId person) {
 Status can_interact(const World& world, EntityId person, EntityId target, How how) {
     if (Status able = can_act(world, person); !able) return able;
     if (!is_person(world, target) || target == person) return Error{"the target is not another person"};
-    const Body body = world.get<Body>(person);
-    const Body other = world.get<Body>(target);
-    if (other.indoors || other.level != body.level ||
-        !within(body.position, other.position, world.single<InteractionTuning>().reach))
+    const Figure self = figure_of(world, person.slot);
+    const Figure other = figure_of(world, target.slot);
+    if (world.get<Body>(target).indoors || !share_space(world.map(), self.level, other.level) ||
+        !within(self, other, world.single<InteractionTuning>().reach))
         return Error{"the target is out of reach"};
-    if (!Barriers(world).can_see(body.position, other.position, body.level)) return Error{"a wall is in the way"};
+    if (!sees(Barriers(world), self, other)) return Error{"a wall is in the way"};
     if (how == How::knock_out && !world.has<Health>(target)) return Error{"the target has no \"health\""};
     return suits_condition(condition_of(world.table<Health>(), target.slot), how);
 }

@@ -1,5 +1,6 @@
 #include "sim/mechanics/player_inputs.hpp"
 
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/player_events.hpp"
@@ -31,6 +32,7 @@ struct InputContext {
 EntityId choose_person(const InputContext& context, How how) {
     const World& world = context.world;
     const Body body = world.get<Body>(context.self);
+    const Figure self = figure_of(world, context.self.slot, body);
     const Metres reach = world.single<InteractionTuning>().reach;
     const Point pointed_at = body.position + direction_of(context.input.aim) * (reach / 2);
     std::tuple<bool, int64_t, EntityId> best{true, INT64_MAX, {}};
@@ -38,11 +40,12 @@ EntityId choose_person(const InputContext& context, How how) {
         const Point at = context.locomotion.bodies[&Body::position][slot];
         if (slot == context.self.slot || !context.locomotion.characters.has(slot) || !within(at, body.position, reach))
             return;
+        if (!within(self, figure_of(world, slot), reach)) return;
         const EntityId id = world.id_of(slot);
         best = std::min(best, {!can_interact(world, context.self, id, how), length_squared(at - pointed_at), id});
     };
-    context.locomotion.neighbours.for_each(Box::around(body.position, reach), body.level,
-                                           [&](const Neighbour& other) { consider(other.slot); });
+    for_each_in_space(world.map(), context.locomotion.neighbours, Box::around(body.position, reach), body.level,
+                      [&](const Neighbour& other) { consider(other.slot); });
     for (const Slot slot : context.locomotion.neighbours.dead()) consider(slot);
     return std::get<2>(best);
 }
@@ -51,7 +54,7 @@ Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
     const Body body = context.world.get<Body>(context.self);
     std::pair<int64_t, EntityId> nearest{INT64_MAX, {}};
     const Box area = Box::around(body.position, max_body_radius * 2);
-    context.locomotion.neighbours.for_each_vehicle(area, body.level, [&](const Neighbour& other) {
+    context.locomotion.neighbours.for_each_vehicle(area, [&](const Neighbour& other) {
         const EntityId car = context.world.id_of(other.slot);
         if (context.world.has<Vehicle>(car) && is_at_hand(context.world, context.self, car))
             nearest = std::min(nearest, {length_squared(other.position - body.position), car});
@@ -59,6 +62,12 @@ Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
     if (!nearest.second) return Error{"no car is within reach"};
     const bool drives = wants_the_wheel && !driver_in(context.world, nearest.second);
     return get_in(context.world, context.self, nearest.second, drives ? Seat::driver : Seat::passenger);
+}
+
+Aim aim_of(const World& world, const PlayerInput& input, const Weapon& weapon) {
+    const bool has_distance = input.aim_distance != 0;
+    return {input.aim, has_distance ? aim_distance_step * input.aim_distance : weapon.range, rewind_of(world, input),
+            input.has_pitch ? std::optional(input.aim_pitch) : std::nullopt, has_distance};
 }
 
 Status fire(const InputContext& context) {
@@ -71,9 +80,7 @@ Status fire(const InputContext& context) {
         return Error{"the player does not carry that weapon"};
     const Weapon weapon = weapons_of(world).get(context.input.weapon);
     ready_at = world.after(weapon.interval);
-    const Metres distance =
-        context.input.aim_distance == 0 ? weapon.range : aim_distance_step * context.input.aim_distance;
-    order_attack(world, context.self, weapon, Aim{context.input.aim, distance, rewind_of(world, context.input)});
+    order_attack(world, context.self, weapon, aim_of(world, context.input, weapon));
     return {};
 }
 

@@ -1,7 +1,7 @@
 #include "sim/mechanics/rewind.hpp"
 
-#include "sim/mechanics/body.hpp"
-#include "sim/mechanics/neighbours.hpp"
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/weapons.hpp"
 
@@ -27,6 +27,19 @@ Metres reach_of_weapons(const World& world) {
     return reach;
 }
 
+void start_trail(World& world, EntityId entity, Tick kept_until) {
+    const Body body = world.get<Body>(entity);
+    Trail trail{.kept_until = kept_until};
+    trail.places.fill(body.position);
+    trail.facings.fill(body.facing);
+    world.put(entity, trail);
+    if (!world.map().has_height()) return;
+    TrailHeights rest;
+    rest.heights.fill(body.height);
+    rest.levels.fill(body.level);
+    world.put(entity, rest);
+}
+
 void start_trails_near_players(World& world) {
     const Columns<const Player> players = world.table<Player>();
     if (players.size() == 0) return;
@@ -39,14 +52,12 @@ void start_trails_near_players(World& world) {
         const EntityId player = players[&Player::entity][row];
         if ((players[&Player::id][row] + world.tick()) % period != 0 || !world.has<Body>(player)) continue;
         const Body body = bodies.get(player.slot);
-        neighbours_of(world).for_each(Box::around(body.position, reach), body.level, [&](const Neighbour& other) {
+        const Box area = Box::around(body.position, reach);
+        for_each_in_space(world.map(), neighbours_of(world), area, body.level, [&](const Neighbour& other) {
             if (const uint32_t trail = trails.row_of(other.slot); trail != no_row) {
                 trails[&Trail::kept_until][trail] = kept_until;
             } else if (bodies.has(other.slot)) {
-                Trail fresh{.kept_until = kept_until};
-                fresh.places.fill(bodies[&Body::position][other.slot]);
-                fresh.facings.fill(bodies[&Body::facing][other.slot]);
-                world.put(world.id_of(other.slot), fresh);
+                start_trail(world, world.id_of(other.slot), kept_until);
             }
         });
     }
@@ -67,6 +78,40 @@ void keep_trails(World& world) {
         trails[&Trail::facings][row][sample] = bodies[&Body::facing][slot];
         if (now >= trails[&Trail::kept_until][row]) trails.untyped().detach(slot);
     }
+    const Columns<TrailHeights> rests = world.table<TrailHeights>();
+    for (uint32_t row = rests.size(); row-- > 0;) {
+        const Slot slot = rests.slot_of(row);
+        rests[&TrailHeights::heights][row][sample] = bodies[&Body::height][slot];
+        rests[&TrailHeights::levels][row][sample] = bodies[&Body::level][slot];
+        if (!trails.has(slot)) rests.untyped().detach(slot);
+    }
+}
+
+// The body as it was at one sample of its trail.
+Body sampled(const World& world, Slot slot, Body body, size_t sample) {
+    const Columns<const Trail> trails = world.table<Trail>();
+    body.position = trails[&Trail::places][trails.row_of(slot)][sample];
+    body.facing = trails[&Trail::facings][trails.row_of(slot)][sample];
+    const Columns<const TrailHeights> rests = world.table<TrailHeights>();
+    if (const uint32_t row = rests.row_of(slot); row != no_row) {
+        body.height = rests[&TrailHeights::heights][row][sample];
+        body.level = rests[&TrailHeights::levels][row][sample];
+    }
+    return body;
+}
+
+Body blended(const Map& map, const Body& first, const Body& second, int64_t part, int64_t whole) {
+    Body body = part * 2 < whole ? first : second;
+    if (!within(first.position, second.position, longest_stride)) return body;
+    // Heights above two different grounds cannot be blended, but elevations can.
+    const auto ground_of = [&](const Body& one) {
+        return first.level == second.level ? 0_m : elevation_at(map, one.position, one.level);
+    };
+    const Point3 feet = between(Point3{first.position, ground_of(first) + first.height},
+                                Point3{second.position, ground_of(second) + second.height}, part, whole);
+    body.position = feet.at;
+    body.height = feet.elevation - ground_of(body);
+    return body;
 }
 
 }  // namespace
@@ -80,33 +125,23 @@ Seconds rewind_of(const World& world, const PlayerInput& input) {
 }
 
 Body body_before(const World& world, Slot slot, Seconds rewind) {
-    Body body = world.table<Body>().get(slot);
-    const Columns<const Trail> trails = world.table<Trail>();
-    const uint32_t row = trails.row_of(slot);
+    const Body body = world.table<Body>().get(slot);
     const int64_t now = int64_t{world.tick()} * parts_per_tick;
     const int64_t back = divide_rounded(int64_t{rewind.raw} * world.tick_rate(), fixed_one / parts_per_tick);
-    if (row == no_row || back <= 0 || back > now) return body;
+    if (!world.table<Trail>().has(slot) || back <= 0 || back > now) return body;
 
     const int64_t stride = ticks_per_sample(world) * parts_per_tick;
     const int64_t earlier = (now - back) / stride;
     const int64_t later_at = std::min((earlier + 1) * stride, now);
-    const auto& places = trails[&Trail::places][row];
-    const auto& facings = trails[&Trail::facings][row];
     const auto first = static_cast<size_t>(earlier % trail_samples);
-    const size_t second = (first + 1) % trail_samples;
-    const Point later = later_at == now ? body.position : places[second];
-    const int64_t part = now - back - earlier * stride;
-    const int64_t whole = later_at - earlier * stride;
-    const bool is_nearer_the_first = part * 2 < whole;
-    const Angle later_facing = later_at == now ? body.facing : facings[second];
-    body.facing = is_nearer_the_first ? facings[first] : later_facing;
-    body.position = within(places[first], later, longest_stride) ? between(places[first], later, part, whole)
-                                                                 : (is_nearer_the_first ? places[first] : later);
-    return body;
+    const Body later = later_at == now ? body : sampled(world, slot, body, (first + 1) % trail_samples);
+    return blended(world.map(), sampled(world, slot, body, first), later, now - back - earlier * stride,
+                   later_at - earlier * stride);
 }
 
 void register_rewind(Registry& registry) {
     registry.component<Trail, Body>();
+    registry.component<TrailHeights, Body>();
     registry.system(Stage::upkeep, "trails", keep_trails);
 }
 

@@ -25,12 +25,25 @@ struct Trail {
     }
 };
 
+// The rest of each sample, on a map with height. Elevations are looked up only when a shot needs them.
+struct TrailHeights {
+    std::array<Metres, trail_samples> heights{};
+    std::array<Level, trail_samples> levels{};
+
+    static constexpr std::string_view label = "trail_heights";
+    static constexpr auto fields() {
+        return field_list(field("heights", &TrailHeights::heights).working(),
+                          field("levels", &TrailHeights::levels).working());
+    }
+};
+
 // How far behind this tick the input's sender was looking, within the limit.
 Seconds rewind_of(const World& world, const PlayerInput& input);
 
 struct Body;
 
 // The body as it was that long before the end of this tick. With no trail it is the body as it is.
+// Between two levels its height may be negative, so that its elevation is right.
 Body body_before(const World& world, Slot slot, Seconds rewind);
 
 // The `trails` system, which comes after all that moves.

@@ -1,39 +1,14 @@
 #include "sim/mechanics/weapons.hpp"
 
-#include "sim/mechanics/body.hpp"
-#include "sim/mechanics/gates.hpp"
-#include "sim/mechanics/impacts.hpp"
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/missiles.hpp"
+#include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/weapon_upgrade.hpp"
-#include "sim/world/prefabs.hpp"
 
 namespace borough {
 namespace {
 
 constexpr uint32_t max_weapons = 256;
-constexpr Metres missile_radius = 0.15_m;
-
-// A body in flight.
-struct Missile {
-    WeaponName weapon;
-    EntityId by;
-    Point last_position;
-    Metres range_left;
-
-    static constexpr std::string_view label = "missile";
-    static constexpr auto fields() {
-        using T = Missile;
-        return field_list(field("weapon", &T::weapon).working().traced_as("weapon"), field("by", &T::by).working(),
-                          field("last_position", &T::last_position).working(),
-                          field("range_left", &T::range_left).working());
-    }
-};
-
-struct AttackOrder {
-    EntityId attacker;
-    Weapon weapon;
-    EntityId target;  // nobody if it is aimed
-    Aim aim;
-};
 
 struct AttackOrders {
     std::vector<AttackOrder> orders;
@@ -73,99 +48,59 @@ struct Gunshot {
 struct Blast {
     Point at;
     Level level = 0;
+    Metres elevation;
     Metres radius = 6_m;
     Ratio damage = 100_x;
 
     static constexpr std::string_view label = "blast";
     static constexpr auto fields() {
         return field_list(field("at", &Blast::at).required(), field("level", &Blast::level),
-                          field("radius", &Blast::radius).range(0_m, 200_m),
+                          elevation_field(&Blast::elevation), field("radius", &Blast::radius).range(0_m, 200_m),
                           field("damage", &Blast::damage).not_negative());
     }
 };
 
-// A little short of a wall, so that a burst is on this side of it.
-Point short_of(Point end, Point from) { return end + clamp_length(from - end, 0.05_m); }
-
-void launch(World& world, const AttackOrder& order, const Body& body, Direction along, Metres throw_distance) {
-    const Result<Index<Prefab>> prefab = built_in_prefab(world, "missile");
-    const EntityId missile = world.create(prefab ? *prefab : Index<Prefab>{});
-    if (!missile) return;
-    const Metres range = order.weapon.delivery == WeaponDelivery::thrown ? std::min(throw_distance, order.weapon.range)
-                                                                         : order.weapon.range;
-    // Clear of the thrower, whom it would otherwise shove. Its first stretch of flight is still traced from there.
-    const Metres start = std::min(body.radius + missile_radius * 2, range);
-    world.put(missile, Body{.position = world_box.nearest(body.position + along * start),
-                            .velocity = along * order.weapon.speed,
-                            .height = 1.2_m,
-                            .facing = angle_of(along),
-                            .level = body.level,
-                            .kind = BodyKind::kinematic,
-                            .radius = missile_radius});
-    world.put(missile, Missile{order.weapon.name, order.attacker, body.position, range});
+// A blow at a target needs no aim, and lands if the target is still near.
+EntityId struck_by_blow(const World& world, const AttackOrder& order, const Figure& attacker) {
+    const Figure target = figure_of(world, order.target.slot);
+    const bool lands = !world.get<Body>(order.target).indoors && within(attacker, target, order.weapon.range + 0.5_m) &&
+                       sees(Barriers(world), attacker, target);
+    return lands ? order.target : EntityId{};
 }
 
-// A blow at a target needs no aim, and lands if the target is still near.
-EntityId struck_by_blow(const World& world, const AttackOrder& order, const Body& body) {
-    const Body target = world.get<Body>(order.target);
-    const bool lands = target.level == body.level && !target.indoors &&
-                       within(body.position, target.position, order.weapon.range + 0.5_m) &&
-                       Barriers(world).can_see(body.position, target.position, body.level);
-    return lands ? order.target : EntityId{};
+// What the attack meets at once, or else what it is aimed at.
+Impact first_impact(const World& world, const AttackOrder& order, const Figure& attacker, const Line& line,
+                    const Point3& mark) {
+    if (order.weapon.delivery == WeaponDelivery::instant) return trace_line(world, line, order.attacker);
+    const bool is_melee = order.weapon.delivery == WeaponDelivery::melee;
+    if (is_melee && !order.target) return trace_swing(world, order, attacker, line);
+    const EntityId struck = is_melee ? struck_by_blow(world, order, attacker) : EntityId{};
+    return {world_box.nearest(mark.at), false, struck, mark.elevation};
 }
 
 void carry_out(World& world, const AttackOrder& order) {
     constexpr Metres swing_radius = 0.25_m;
     if (!world.has<Body>(order.attacker) || (order.target && !world.has<Body>(order.target))) return;
     const Weapon& weapon = order.weapon;
-    const Body body = world.get<Body>(order.attacker);
+    const Figure attacker = figure_of(world, order.attacker.slot);
+    const Point3 eye = attacker.eye();
     const bool is_melee = weapon.delivery == WeaponDelivery::melee;
-    const Offset way = order.target ? world.get<Body>(order.target).position - body.position
-                                    : direction_of(order.aim.direction) * order.aim.distance;
-    const Direction along = order.target ? direction_of(way) : direction_of(order.aim.direction);
+    const Trajectory trajectory = trajectory_of(world, order, attacker);
     // A swing ends short by its own width and the target's, so that its range is between centres as a blow's is.
     const Metres reach = is_melee ? std::max(weapon.range - swing_radius * 2, 0.1_m) : weapon.range;
-    const Line line{body.position, world_box.nearest(body.position + along * reach), body.level,
+    const Line line{eye, inside_the_world(eye + trajectory.along * reach), attacker.level,
                     is_melee ? swing_radius : 0_m, order.aim.rewind};
 
-    Impact impact{world_box.nearest(body.position + way)};
-    if (is_melee && order.target) {
-        impact.body = struck_by_blow(world, order, body);
-    } else if (lands_at_once(weapon)) {
-        impact = trace_line(world, line, order.attacker);
-    }
-    world.emit(
-        Act::of(Attack{is_melee ? AttackType::melee : AttackType::ranged, order.target ? order.target : impact.body},
-                order.attacker, body.position));
-    if (!is_melee) world.emit(Act::of(Shot{weapon.name, weapon.loud, impact.at}, order.attacker, body.position));
-    if (!lands_at_once(weapon)) return launch(world, order, body, along, length(way));
-    show_rewound(world, line, impact.at, order.attacker);
+    const Impact impact = first_impact(world, order, attacker, line, trajectory.mark);
+    const Attack attack{is_melee ? AttackType::melee : AttackType::ranged, order.target ? order.target : impact.body};
+    world.emit(Act::of(attack, order.attacker, eye.at));
+    const Shot shot{weapon.name, weapon.loud, impact.at, eye.elevation, impact.elevation};
+    if (!is_melee) world.emit(Act::of(shot, order.attacker, eye.at));
+    if (!lands_at_once(weapon)) return launch(world, order, attacker, trajectory);
+    show_rewound(world, line, impact.place(), order.attacker);
     if (weapon.blast > 0_m && !is_melee)
-        return burst(world, order.attacker, weapon, short_of(impact.at, line.from), body.level);
-    strike(world, order.attacker, weapon, impact.body, body.position);
-}
-
-void fly_missiles(World& world) {
-    const Columns<Missile> missiles = world.table<Missile>();
-    // Backward, as removing a row moves the last one.
-    for (uint32_t row = missiles.size(); row-- > 0;) {
-        const EntityId id = world.id_of(missiles.slot_of(row));
-        const Missile missile = missiles.get(row);
-        const Body body = world.get<Body>(id);
-        const Metres flown = distance(missile.last_position, body.position);
-        const Point end = between(missile.last_position, body.position, missile.range_left.raw, flown.raw);
-        const Impact impact =
-            trace_line(world, {missile.last_position, end, body.level, missile_radius}, missile.by, id);
-        if (!impact.stopped && flown < missile.range_left && flown > 0_m) {
-            missiles.set(row, {missile.weapon, missile.by, body.position, missile.range_left - flown});
-            continue;
-        }
-        world.destroy(id);
-        const Result<Weapon> weapon = find_weapon(world, missile.weapon.view());
-        const Point landed = short_of(impact.at, missile.last_position);
-        if (weapon && weapon->blast > 0_m) burst(world, missile.by, *weapon, landed, body.level);
-        if (weapon && weapon->blast == 0_m) strike(world, missile.by, *weapon, impact.body, missile.last_position);
-    }
+        return burst(world, order.attacker, weapon, short_of(world, impact, eye), attacker.level);
+    strike(world, order.attacker, weapon, impact.body, eye.at);
 }
 
 void carry_out_attacks(World& world) {
@@ -204,7 +139,7 @@ void fire_weapon(CommandCall& call) {
         return call.report("entity", "the entity is dead, asleep or indoors");
     }
     if (weapon->delivery == WeaponDelivery::melee &&
-        !within(body.position, world.get<Body>(command.target).position, weapon->range)) {
+        !within(figure_of(world, command.entity.slot), figure_of(world, command.target.slot), weapon->range)) {
         return call.report("target", "the target is out of reach");
     }
     order_attack(world, command.entity, *weapon, command.target);
@@ -222,13 +157,16 @@ void wound_entity(CommandCall& call) {
 }
 
 Status sound_gunshot(World& world, const Gunshot& command) {
-    world.emit(Act::of(Shot{.to = command.at}, {}, command.at));
+    const Result<Place> ground = find_ground(world.map(), command.at, {});
+    const Metres elevation = person_at(world.map(), command.at, ground ? ground->level : Level{0}).eye().elevation;
+    world.emit(Act::of(Shot{.to = command.at, .from_elevation = elevation, .to_elevation = elevation}, {}, command.at));
     return {};
 }
 
 Status set_off_blast(World& world, const Blast& command) {
-    burst(world, {}, {.name = WeaponName::of("blast"), .damage = command.damage, .blast = command.radius}, command.at,
-          command.level);
+    const Weapon weapon{.name = WeaponName::of("blast"), .damage = command.damage, .blast = command.radius};
+    const Point3 ground{command.at, elevation_at(world.map(), command.at, command.level)};
+    burst(world, {}, weapon, just_above(world, ground), command.level);
     return {};
 }
 
@@ -252,13 +190,14 @@ void order_attack(World& world, EntityId attacker, const Weapon& weapon, const A
 void register_weapons(Registry& registry) {
     registry.table<Weapon>(max_weapons);
     registry.component<Missile, Body>();
+    registry.component<Stature, Body>();
     registry.act<Attack>();
     registry.act<Rewound>();
     registry.command("weapon", CommandUse::set_up, define_weapon);
     registry.command("fire", CommandUse::any, fire_weapon);
     registry.command("hit", CommandUse::any, wound_entity);
     registry.command<Gunshot>(sound_gunshot);
-    registry.command<Blast>(set_off_blast);
+    register_command_at(registry, &Blast::at, set_off_blast);
     registry.system(Stage::react, "attacks", carry_out_attacks);
     registry.on<ContentArriving>(take_weapons);
     registry.prefab("missile", {{"body.kind", "kinematic"}, {"body.radius", missile_radius}});

@@ -5,7 +5,9 @@
 
 namespace borough {
 
-// `thrown` flies to where it was aimed, and bursts there or at whatever it meets.
+inline constexpr Metres missile_radius = 0.15_m;
+
+// `thrown` flies to where it was aimed, and bursts there or at whatever it meets. With height, it bounces first.
 enum class WeaponDelivery : uint8_t { instant, projectile, thrown, melee };
 constexpr auto choices(WeaponDelivery) { return names("instant", "projectile", "thrown", "melee"); }
 
@@ -21,6 +23,7 @@ struct Weapon {
     Speed strength;            // the shove that it gives
     Seconds interval = 0.5_s;  // between a player's shots
     bool carried = true;       // by players
+    Seconds fuse = 1.5_s;      // with height: from a thrown weapon's first touch to its burst
 
     static constexpr std::string_view label = "weapon";
     static constexpr RowKey row_key{.field = "name", .is_keyword = true};
@@ -31,7 +34,8 @@ struct Weapon {
                           field("loud", &T::loud), field("sleep", &T::sleep).not_negative(),
                           field("speed", &T::speed).range(1_mps, 100_mps), field("blast", &T::blast).range(0_m, 200_m),
                           field("strength", &T::strength).not_negative(),
-                          field("interval", &T::interval).range(0_s, 3600_s), field("carried", &T::carried));
+                          field("interval", &T::interval).range(0_s, 3600_s), field("carried", &T::carried),
+                          field("fuse", &T::fuse).range(0_s, 3600_s));
     }
 };
 
@@ -71,6 +75,8 @@ struct Aim {
     Angle direction;
     Metres distance;  // of a throw
     Seconds rewind;
+    std::optional<Angle> pitch;  // with none, a shot finds the height of whatever is in line
+    bool has_distance = true;    // or else `distance` is the weapon's range
 };
 
 inline NamedRows<Weapon> weapons_of(const World& world) { return {world, NameKind::weapon}; }

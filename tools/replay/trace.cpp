@@ -2,6 +2,7 @@
 
 #include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
+#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/vehicles.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/state/value_text.hpp"
@@ -69,7 +70,7 @@ void set_act_members(JsonObject& object, const World& world, const Act& act) {
     object.set("act", act.type->name).set("tick", world.tick());
     object.set("by", act.by ? Json(entity_text(act.by)) : Json()).set("at", Json::raw(place));
     for (const FieldInfo& field : act.type->fields) {
-        if (field.working) continue;
+        if (field.working || !has_meaning_on(world.map(), *act.type, field)) continue;
         std::string value;
         append_traced(value, world, field, act.details.data() + field.offset);
         object.set(field.trace_key.empty() ? field.name : field.trace_key, Json::raw(value));

@@ -67,22 +67,26 @@ Journey go_to_vantage(const Locomotion& locomotion, Slot slot, const KeepDistanc
 }
 
 // It keeps to the place that it chose while that would still do, or it would dither between the two sides.
-Stance regain_sight(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep,
-                    const Body& target) {
+Stance regain_sight(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep, const Figure& self,
+                    const Figure& target) {
     const bool is_seeking = keep.seeks_until != 0 && keep.stance != Stance::none;
-    const bool will_do = is_seeking && has_line_of_fire(locomotion, keep.vantage, keep.vantage_level, target) &&
-                         within(keep.vantage, target.position, aimed_gap(keep) + 2_m);
+    const Figure there = moved_to(world.map(), self, keep.vantage, keep.vantage_level);
+    const bool will_do = is_seeking && has_line_of_fire(world, locomotion, there, target) &&
+                         within(there, target, aimed_gap(keep) + 2_m);
     if (!will_do) {
-        keep.vantage = find_vantage(world.map(), locomotion, locomotion.bodies.get(slot), target, aimed_gap(keep));
-        keep.vantage_level = target.level;
+        const Figure found = find_vantage(world, locomotion, self, target, aimed_gap(keep));
+        keep.vantage = found.feet.at;
+        keep.vantage_level = found.level;
     }
     keep.seeks_until = world.after(longest_seeking);
     const Journey journey = go_to_vantage(locomotion, slot, keep);
     if (journey == Journey::under_way) return Stance::close_in;
     // It is there and sees nothing, or cannot get there. Only the target's own place is sure to do.
-    if (journey == Journey::arrived || !within(keep.vantage, target.position, arms_length))
-        keep.vantage = target.position;
-    locomotion.face(slot, target.position);
+    if (journey == Journey::arrived || !within(keep.vantage, target.feet.at, arms_length)) {
+        keep.vantage = target.feet.at;
+        if (world.map().has_height()) keep.vantage_level = target.level;
+    }
+    locomotion.face(slot, target.feet.at);
     return Stance::hold;
 }
 
@@ -94,29 +98,57 @@ Stance finish_seeking(const World& world, const Locomotion& locomotion, Slot slo
     return Stance::none;
 }
 
+// A flat map's decks go on past their ramps, so there the level that it is on will do.
+Level level_ahead(const Map& map, Point from, Point to, Level level) {
+    return map.has_height() ? level_after(map, from, to, level) : level;
+}
+
+bool keeps_line_of_fire(const World& world, const Locomotion& locomotion, const Figure& self, Direction way,
+                        const Figure& target) {
+    const Point ahead = self.feet.at + way * 0.75_m;
+    const Level level = level_ahead(world.map(), self.feet.at, ahead, self.level);
+    return has_line_of_fire(world, locomotion, moved_to(world.map(), self, ahead, level), target);
+}
+
 // Zero where it is cornered, or would lose sight of the target by it.
-Direction retreat_from(const Map& map, const Locomotion& locomotion, const Body& body, const Body& target) {
+Direction retreat_from(const World& world, const Locomotion& locomotion, Slot slot, const Figure& self,
+                       const Figure& target) {
+    const Angle heading = angle_of(locomotion.bodies[&Body::velocity][slot]);
     const Direction away =
-        escape_from(map, locomotion.standing, body.position, body.level, angle_of(body.velocity), target.position);
-    return has_line_of_fire(locomotion, body.position + away * 0.75_m, body.level, target) ? away : Direction{};
+        escape_from(world.map(), locomotion.standing, self.feet.at, self.level, heading, target.feet.at);
+    return keeps_line_of_fire(world, locomotion, self, away, target) ? away : Direction{};
+}
+
+// The path to a target on another floor may lead far away, when a few steps on this one would bring it in range.
+void close_in_on(const World& world, const Locomotion& locomotion, Slot slot, const Figure& self, const Figure& target,
+                 Speed speed) {
+    constexpr Metres look_ahead = 1.5_m;
+    const Direction way = direction_of(target.feet.at - self.feet.at);
+    const Point ahead = self.feet.at + way * look_ahead;
+    const bool keeps_to_its_floor = self.level != target.level && !within(self.feet.at, target.feet.at, look_ahead) &&
+                                    way_is_clear(world.map(), self.feet.at, ahead, self.level, self.radius) &&
+                                    !locomotion.standing.stand_between(self.feet.at, ahead, self.level, self.radius) &&
+                                    keeps_line_of_fire(world, locomotion, self, way, target);
+    if (keeps_to_its_floor) return locomotion.walk(slot, {way, speed});
+    locomotion.travel(slot, {target.feet.at, target.level, arms_length, speed, true});
 }
 
 Stance hold_distance(const World& world, const Locomotion& locomotion, Slot slot, KeepDistance& keep, EntityId quarry) {
     if (!quarry) return finish_seeking(world, locomotion, slot, keep);
-    const Body body = locomotion.bodies.get(slot);
-    const Body target = locomotion.bodies.get(quarry.slot);
-    if (!has_line_of_fire(locomotion, body.position, body.level, target))
-        return regain_sight(world, locomotion, slot, keep, target);
+    const Figure self = figure_of(world, slot);
+    const Figure target = figure_of(world, quarry.slot);
+    if (!has_line_of_fire(world, locomotion, self, target))
+        return regain_sight(world, locomotion, slot, keep, self, target);
     keep.seeks_until = 0;
-    const Metres gap = distance(body.position, target.position);
+    const Metres gap = distance(self.feet, target.feet);
     const Stance stance = stance_at(keep, gap);
     const Speed speed = std::min(abs(gap - aimed_gap(keep)) * 1.5_hz + 0.1_mps, keep.speed);
     if (stance == Stance::close_in) {
-        locomotion.travel(slot, {target.position, target.level, arms_length, speed, true});
+        close_in_on(world, locomotion, slot, self, target, speed);
     } else {
         locomotion.go(
-            slot, stance == Stance::hold ? Velocity{} : retreat_from(world.map(), locomotion, body, target) * speed);
-        locomotion.face(slot, target.position);
+            slot, stance == Stance::hold ? Velocity{} : retreat_from(world, locomotion, slot, self, target) * speed);
+        locomotion.face(slot, target.feet.at);
     }
     return stance;
 }
@@ -126,8 +158,8 @@ bool can_drift(const Map& map, const StandingBodies& standing, const Body& body,
     if (!map.bounds().contains(ahead) || !way_is_clear(map, body.position, ahead, body.level, body.radius * 0.8_x))
         return false;
     if (standing.stand_between(body.position, ahead, body.level, body.radius * 0.8_x)) return false;
-    const auto is_road = [&](Point at) { return surface_at(map, at, body.level) == Surface::carriageway; };
-    return !is_road(ahead) || is_road(body.position);
+    const auto is_road = [&](Point at, Level level) { return surface_at(map, at, level) == Surface::carriageway; };
+    return !is_road(ahead, level_ahead(map, body.position, ahead, body.level)) || is_road(body.position, body.level);
 }
 
 void drift_about(const World& world, const Locomotion& locomotion, Slot slot, Roam& roam) {

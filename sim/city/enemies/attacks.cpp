@@ -1,7 +1,7 @@
 #include "sim/city/enemies/attacks.hpp"
 
 #include "sim/city/enemies/perception.hpp"
-#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/figures.hpp"
 
 namespace borough {
 namespace {
@@ -32,8 +32,7 @@ void attack_targets(World& world, AttackType type, F weapon_of) {
         if (!target || world.tick() < part.ready_at || condition_of(world.table<Health>(), slot) != Condition::awake)
             continue;
         const bool is_its_turn = !world.has<AttackSwitch>(id) || world.get<AttackSwitch>(id).mode == type;
-        if (!is_its_turn || !within(world.get<Body>(id).position, world.get<Body>(target).position, part.range))
-            continue;
+        if (!is_its_turn || !within(figure_of(world, slot), figure_of(world, target.slot), part.range)) continue;
         parts[&Part::ready_at][row] = world.after(part.interval);
         if (const Result<Weapon> weapon = weapon_of(part)) {
             order_attack(world, id, *weapon, target);

@@ -1,17 +1,16 @@
 #include "sim/city/enemies/perception.hpp"
 
 #include "sim/mechanics/deciding.hpp"
-#include "sim/mechanics/gates.hpp"
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
-#include "sim/mechanics/neighbours.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
 namespace {
 
-bool sees(const Barriers& barriers, const Body& eye, const Body& other) {
-    return other.level == eye.level && !other.indoors && barriers.can_see(eye.position, other.position, eye.level);
+bool can_make_out(const World& world, const Barriers& barriers, const Figure& viewer, Slot slot, const Figure& other) {
+    return !world.table<Body>()[&Body::indoors][slot] && sees(barriers, viewer, other);
 }
 
 // Of two who are as near, the one in the lower slot.
@@ -20,14 +19,19 @@ EntityId nearest_foe(const World& world, const Neighbours& neighbours, const Bar
     const Columns<const Body> bodies = world.table<Body>();
     const Columns<const Playable> players = world.table<Playable>();
     if (players.size() == 0 || (!perception.hostile && !perception.grudges[0])) return {};
-    const Body eye = bodies.get(self);
+    const Body body = bodies.get(self);
     std::pair<int64_t, Slot> nearest{squared(perception.detect), UINT32_MAX};
-    neighbours.for_each(Box::around(eye.position, perception.detect), eye.level, [&](const Neighbour& other) {
-        const std::pair rank{length_squared(other.position - eye.position), other.slot};
-        if (other.slot == self || !players.has(other.slot) || rank >= nearest) return;
+    const Box area = Box::around(body.position, perception.detect);
+    for_each_in_space(world.map(), neighbours, area, body.level, [&](const Neighbour& other) {
+        if (other.slot == self || !players.has(other.slot)) return;
         const bool is_foe = perception.hostile || std::count(perception.grudges.begin(), perception.grudges.end(),
                                                              world.id_of(other.slot)) > 0;
-        if (is_foe && sees(barriers, eye, bodies.get(other.slot))) nearest = rank;
+        if (!is_foe) return;
+        const Figure viewer = figure_of(world, self, body);
+        const Figure foe = figure_of(world, other.slot);
+        const Metres rise = foe.feet.elevation - viewer.feet.elevation;
+        const std::pair rank{length_squared(other.position - body.position) + squared(rise), other.slot};
+        if (rank < nearest && can_make_out(world, barriers, viewer, other.slot, foe)) nearest = rank;
     });
     return world.id_of(nearest.second);
 }
@@ -35,11 +39,11 @@ EntityId nearest_foe(const World& world, const Neighbours& neighbours, const Bar
 bool keeps_target(const World& world, const Barriers& barriers, Perception& perception, Slot self) {
     const EntityId target = target_of(world, self);
     if (!target) return false;
-    const Body eye = world.table<Body>().get(self);
-    const Body other = world.get<Body>(target);
+    const Figure viewer = figure_of(world, self);
+    const Figure other = figure_of(world, target.slot);
     // A `lose` inside `detect` would drop and find the same target by turns.
-    if (!within(eye.position, other.position, std::max(perception.lose, perception.detect))) return false;
-    perception.sees_target = sees(barriers, eye, other);
+    if (!within(viewer, other, std::max(perception.lose, perception.detect))) return false;
+    perception.sees_target = can_make_out(world, barriers, viewer, target.slot, other);
     if (perception.sees_target || perception.known != target) perception.seen_at = world.tick();
     return world.tick() - perception.seen_at < world.ticks(perception.memory);
 }
@@ -65,16 +69,21 @@ void look_around(World& world) {
     });
 }
 
+bool is_witness(const World& world, Slot slot, Slot culprit_slot, const Figure& culprit) {
+    const Columns<const Perception> perceptions = world.table<Perception>();
+    const Metres detect = perceptions[&Perception::detect][perceptions.row_of(slot)];
+    if (!within(world.table<Body>()[&Body::position][slot], culprit.feet.at, detect)) return false;
+    if (condition_of(world.table<Health>(), slot) != Condition::awake) return false;
+    const Figure viewer = figure_of(world, slot);
+    return within(viewer, culprit, detect) && can_make_out(world, Barriers(world), viewer, culprit_slot, culprit);
+}
+
 void note_grudge(World& world, EntityId player, EntityId victim) {
     const Columns<Perception> perceptions = world.table<Perception>();
-    const Body culprit = world.get<Body>(player);
+    const Figure culprit = figure_of(world, player.slot);
     for (uint32_t row = 0; row < perceptions.size(); ++row) {
         const Slot slot = perceptions.slot_of(row);
-        const Body eye = world.table<Body>().get(slot);
-        const bool is_witness = within(eye.position, culprit.position, perceptions[&Perception::detect][row]) &&
-                                condition_of(world.table<Health>(), slot) == Condition::awake &&
-                                sees(Barriers(world), eye, culprit);
-        if (!is_witness && slot != victim.slot) continue;
+        if (slot != victim.slot && !is_witness(world, slot, player.slot, culprit)) continue;
         auto& grudges = perceptions[&Perception::grudges][row];
         const auto place = std::find(grudges.begin(), grudges.end() - 1, player);
         std::rotate(grudges.begin(), place, place + 1);

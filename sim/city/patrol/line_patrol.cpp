@@ -61,7 +61,8 @@ void register_line_patrol(Registry& registry) {
                                  {"body.half_length", 1},
                                  {"platform", {}},
                                  {"line_patrol", {}}});
-    registry.prefab("crate", {{"body.radius", 0.3_m}, {"body.mass", 10}, {"body.damping", 2}});
+    registry.prefab("crate",
+                    {{"body.radius", 0.3_m}, {"body.mass", 10}, {"body.damping", 2}, {"stature.height", 0.6_m}});
 }
 
 }  // namespace borough

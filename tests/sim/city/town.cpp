@@ -7,6 +7,7 @@
 #include "sim/mechanics/players.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/appearance.hpp"
+#include "sim/world/checkpoint.hpp"
 
 namespace borough::test {
 namespace {
@@ -16,8 +17,10 @@ const Registry& town_registry() {
     return registry;
 }
 
-scenario::Loaded load_town(const std::string& text, uint64_t seed, uint32_t tick_rate, const Executor& executor) {
+scenario::Loaded load_town(const std::string& text, uint64_t seed, uint32_t tick_rate, const Executor& executor,
+                           std::shared_ptr<const Map> map = nullptr) {
     scenario::LoadRequest request;
+    request.baked = std::move(map);
     request.path = "town.toml";
     request.text = (text.starts_with("map") ? "" : "map = \"open\"\n") + text;
     request.seed = seed;
@@ -49,6 +52,13 @@ Town::Town(const std::string& scenario, uint64_t seed, uint32_t tick_rate, const
     setup_ = std::move(loaded.setup);
 }
 
+Town::Town(std::shared_ptr<const Map> map, const std::string& scenario, uint64_t seed, uint32_t tick_rate) {
+    scenario::Loaded loaded = load_town(scenario, seed, tick_rate, World::serial(), std::move(map));
+    REQUIRE_MESSAGE(loaded.mistakes.empty(), listed(loaded.mistakes));
+    world_ = std::move(loaded.world);
+    setup_ = std::move(loaded.setup);
+}
+
 void Town::order(std::string name, std::vector<Argument> arguments) {
     inputs_.commands.push_back({std::move(name), std::move(arguments)});
 }
@@ -74,6 +84,12 @@ void Town::tick() {
     step(*world_, inputs_);
     inputs_ = {{}, held_};
     for (const Act& act : world_->acts()) acts_.emplace_back(time(), act);
+}
+
+void Town::save_and_load() {
+    Bytes bytes;
+    save(*world_, bytes);
+    world_ = load(town_registry(), world_->shared_map(), bytes, world_->executor()).or_throw();
 }
 
 void Town::run(double seconds, FunctionRef<void()> after_each_tick) {
@@ -112,8 +128,8 @@ Surface Town::surface(std::string_view name) const {
     return surface_at(world_->map(), position(name), get<Body>(name).level);
 }
 
-std::string mistakes_in(const std::string& scenario) {
-    return listed(load_town(scenario, 1, 30, World::serial()).mistakes);
+std::string mistakes_in(const std::string& scenario, std::shared_ptr<const Map> map) {
+    return listed(load_town(scenario, 1, 30, World::serial(), std::move(map)).mistakes);
 }
 
 std::string entity(const std::string& prefab, const std::string& name, double x, double y, std::string keys) {

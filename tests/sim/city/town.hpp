@@ -30,6 +30,8 @@ class Town {
 public:
     explicit Town(const std::string& scenario, uint64_t seed = 1, uint32_t tick_rate = 30,
                   const Executor& executor = World::serial());
+    // On a map that has been baked already.
+    Town(std::shared_ptr<const Map> map, const std::string& scenario, uint64_t seed = 1, uint32_t tick_rate = 30);
 
     World& world() { return *world_; }
     double time() const { return static_cast<double>(world_->tick()) / world_->tick_rate(); }
@@ -41,6 +43,8 @@ public:
     // It is sent for every tick from now on, but for `pressed`, which is sent once.
     void hold(const PlayerInput& input, uint32_t pressed = 0);
     void tick();
+    // Goes on with a world that is loaded from a checkpoint of this one.
+    void save_and_load();
     void run(double seconds, FunctionRef<void()> after_each_tick = {});
     // False if the time ran out first.
     bool run_until(double seconds, FunctionRef<bool()> done);
@@ -90,7 +94,7 @@ struct Trial {
 inline constexpr std::array<Trial, 3> trials{{{1, 20}, {2, 30}, {3, 60}}};
 
 // What `check` would say, one mistake to a line.
-std::string mistakes_in(const std::string& scenario);
+std::string mistakes_in(const std::string& scenario, std::shared_ptr<const Map> map = nullptr);
 
 // Pieces of scenarios. `keys` are separated by semicolons.
 std::string entity(const std::string& prefab, const std::string& name, double x, double y, std::string keys = "");
