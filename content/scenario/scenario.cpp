@@ -8,6 +8,7 @@
 #include "content/scenario/mesh_keys.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"
+#include "sim/map/floor_space.hpp"
 
 namespace borough::scenario {
 namespace {
@@ -24,6 +25,8 @@ std::string shown_path(const std::string& path) {
 // For when there is no scenario. A map with less room than the default city gets a smaller share.
 void add_built_in_crowd(Node& document, const Map& map) {
     constexpr double whole_crowd_km = 15;
+    constexpr double floor_m2_per_guard = 200;
+    const auto floor_m2 = static_cast<double>(FloorSpace(map).area_m2());
     const bake::MapSummary room = bake::summarise(map);
     for (const auto& [key, most] :
          {std::pair("pedestrians", 1200), {"dog_walkers", 120}, {"strays", 40}, {"cars", 80}, {"patrollers", 20}}) {
@@ -31,7 +34,9 @@ void add_built_in_crowd(Node& document, const Map& map) {
         if (population != nullptr && (population->kind != Node::Kind::table || population->find(key) != nullptr))
             continue;
         const double km = std::string_view(key) == "cars" ? room.lane_km : room.pavement_km;
-        const double count = std::floor(most * std::min(km / whole_crowd_km, 1.0));
+        const bool guards_floors = std::string_view(key) == "patrollers" && floor_m2 > 0;
+        const double count = guards_floors ? std::min<double>(most, std::round(floor_m2 / floor_m2_per_guard))
+                                           : std::floor(most * std::min(km / whole_crowd_km, 1.0));
         set_key(document, std::string("population.") + key, {.kind = Node::Kind::number, .number = count}).or_throw();
     }
 }

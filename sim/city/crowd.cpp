@@ -61,8 +61,9 @@ Status add_on_pavement(World& world, CrowdRole role, Pavements::Spot spot) {
     const Place first = place_on(map, spot.walkway, spot.along, spot.aside);
     Motion clear_of_props{.position = first.at, .level = first.level};
     slide(clear_of_props, {}, Build{}.radius, map);
+    const Level level = map.has_height() ? clear_of_props.level : first.level;
     const Result<EntityId> made =
-        world.cache<Newcomers>().add(world, role, {clear_of_props.position, first.level, first.facing});
+        world.cache<Newcomers>().add(world, role, {clear_of_props.position, level, first.facing});
     if (!made) return made.error();
     if (world.has<Walker>(*made)) Walking(world, 0).set_out(made->slot, spot.walkway);
     return {};

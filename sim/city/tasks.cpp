@@ -32,6 +32,8 @@ std::optional<Status> walk_to_goal(World& world, const Locomotion& locomotion, E
     Goal goal{task.to, task.level, 0.25_m, task.speed, task.urgent};
     if (task.order == Order::follow) {
         if (!world.has<Body>(task.target) || !is_living(world, task.target)) return Error{"the target has gone"};
+        // It may be over a floor that it will never stand on.
+        if (is_aloft(world, task.target.slot) && world.get<Body>(task.target).climb != 0_mps) return std::nullopt;
         const Body target = world.get<Body>(task.target);
         const Metres size = target.shape == Shape::box ? target.half_length : target.radius;
         goal = {target.position, target.level, following_distance + size, task.speed, true};

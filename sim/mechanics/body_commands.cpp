@@ -46,13 +46,15 @@ void teleport(World& world, EntityId entity, Point to, Level level) {
 std::vector<EntityId> characters_on(const World& world, EntityId platform) {
     std::vector<EntityId> carried;
     const Columns<const Body> bodies = world.table<Body>();
+    const Seams seams(world.map());
     const Body floor = bodies.get(platform.slot);
     for (Slot slot = 0; slot < bodies.size(); ++slot) {
         if (!world.table<Character>().has(slot) || slot == platform.slot) continue;
         const Body body = bodies.get(slot);
-        const bool is_near =
-            !body.indoors && body.level == floor.level && within(body.position, floor.position, max_body_radius * 2);
-        if (is_near && way_out(floor, body.position, 0.01_m) != Offset{}) carried.push_back(world.id_of(slot));
+        const bool is_near = !body.indoors && within(body.position, floor.position, max_body_radius * 2);
+        if (!is_near || way_out(floor, body.position, 0.01_m) == Offset{}) continue;
+        const bool is_on_it = seams.any() ? seams.let_touch(bodies, platform.slot, slot) : body.level == floor.level;
+        if (is_on_it) carried.push_back(world.id_of(slot));
     }
     return carried;
 }

@@ -8,9 +8,6 @@ namespace {
 // An overlap is undone no faster than this, so that a squeeze never looks like a jump.
 constexpr Speed fastest_parting = 3_mps;
 
-// One that is higher than this above another passes over it.
-constexpr Metres body_height = 1.8_m;
-
 constexpr uint32_t large_batch = 64;
 
 struct Push {
@@ -35,22 +32,22 @@ class Contacts {
 public:
     explicit Contacts(const World& world)
         : neighbours_(neighbours_of(world)),
+          seams_(world.map()),
           bodies_(world.table<Body>()),
           platforms_(world.table<Platform>()),
           dt_(world.dt()) {}
 
     Offset shove_from_small(const Neighbour& self) const {
         Offset shove;
-        neighbours_.for_each(Box::around(self.position, self.radius + small_radius), self.level,
-                             [&](const Neighbour& other) {
-                                 if (other.slot == self.slot || !is_small(other)) return;
-                                 const auto way_out_from = [&](Point at) {
-                                     const Metres reach = self.radius + other.radius;
-                                     if (at == other.position) return parting_of(self.slot, other.slot) * reach;
-                                     return way_out_of_circle(at - other.position, reach);
-                                 };
-                                 shove = clamp_length(shove + shove_on(self, other, way_out_from), 1_m);
-                             });
+        neighbours_.for_each(Box::around(self.position, self.radius + small_radius), [&](const Neighbour& other) {
+            if (other.slot == self.slot || !is_small(other) || !may_meet(self, other)) return;
+            const auto way_out_from = [&](Point at) {
+                const Metres reach = self.radius + other.radius;
+                if (at == other.position) return parting_of(self.slot, other.slot) * reach;
+                return way_out_of_circle(at - other.position, reach);
+            };
+            shove = clamp_length(shove + shove_on(self, other, way_out_from), 1_m);
+        });
         return shove;
     }
 
@@ -62,8 +59,7 @@ public:
         for (size_t i = 0; i < large.size(); ++i) areas[i] = swept_by(all[large[i]]);
         const auto consider = [&](const Neighbour& self, const Neighbour& other) {
             const bool either_yields = self.kind == BodyKind::dynamic || other.kind == BodyKind::dynamic;
-            if (either_yields && other.slot != self.slot && other.level == self.level)
-                meet(self, other, pushes, run_ins);
+            if (either_yields && other.slot != self.slot && may_meet(self, other)) meet(self, other, pushes, run_ins);
         };
         neighbours_.find_in(std::span(areas).first(large.size()), [&](std::span<Find> finds) {
             for (const Find find : finds) consider(all[large[find.area()]], all[find.entry()]);
@@ -77,6 +73,9 @@ public:
     }
 
 private:
+    // Elevations are dear, so they are left until two are known to overlap in plan.
+    bool may_meet(const Neighbour& a, const Neighbour& b) const { return a.level == b.level || seams_.any(); }
+
     Offset travel_of(const Neighbour& body) const {
         return body.kind == BodyKind::driven ? body.velocity * dt_ : Offset{};
     }
@@ -94,12 +93,14 @@ private:
         if (!is_small(other) && std::pair(other.radius, other.slot) > std::pair(self.radius, self.slot)) return;
         const Body body = bodies_.get(self.slot);
         if (other.is_character && platforms_.has(self.slot)) {
-            if (way_out(body, other.position, 0.01_m) != Offset{})
+            const bool is_over_it = way_out(body, other.position, 0.01_m) != Offset{};
+            if (is_over_it && (!seams_.any() || seams_.let_touch(bodies_, self.slot, other.slot)))
                 pushes.push_back({other.slot, body.velocity * dt_, true});
             return;
         }
         if (other.is_character && travel_of(self) != Offset{}) {
-            if (const Speed speed = speed_of_meeting(body, other); speed > 0_mps)
+            const Speed speed = speed_of_meeting(body, other);
+            if (speed > 0_mps && seams_.let_touch(bodies_, self.slot, other.slot))
                 run_ins.push_back({self.slot, other.slot, speed});
         }
         const auto way_out_for_other = [&](Point at) {
@@ -117,7 +118,6 @@ private:
     // Zero unless the vehicle's own travel in this tick takes it into the other. To walk into a car does no harm.
     Speed speed_of_meeting(const Body& vehicle, const Neighbour& other) const {
         constexpr Metres longest_step = 0.5_m;
-        if (abs(vehicle.height - bodies_[&Body::height][other.slot]) > body_height) return {};
         const Offset closing = (other.velocity - vehicle.velocity) * dt_;
         const int32_t steps = 1 + (abs(closing.x) + abs(closing.y)).raw / longest_step.raw;
         for (int32_t step = 1; step <= steps; ++step) {
@@ -140,11 +140,9 @@ private:
         const Offset out = way_out_from(self.position);
         if (self.kind != BodyKind::dynamic || (self.is_character && out == Offset{})) return {};
         const Ratio* masses = bodies_[&Body::mass];
-        const Metres* heights = bodies_[&Body::height];
         const bool yields_all = other.kind != BodyKind::dynamic || masses[self.slot] < masses[other.slot];
-        if (abs(heights[self.slot] - heights[other.slot]) > body_height ||
-            (!yields_all && masses[self.slot] > masses[other.slot]))
-            return {};
+        if (!yields_all && masses[self.slot] > masses[other.slot]) return {};
+        if (!seams_.let_touch(bodies_, self.slot, other.slot)) return {};
         const Offset share = yields_all ? out : out / 2;
         if (self.is_character) return share;
         // An object has no mind to stop it, so it is stopped short of what it cannot shove.
@@ -153,6 +151,7 @@ private:
     }
 
     const Neighbours& neighbours_;
+    Seams seams_;
     Columns<const Body> bodies_;
     Columns<const Platform> platforms_;
     Seconds dt_;

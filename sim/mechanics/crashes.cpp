@@ -86,12 +86,16 @@ void bump_vehicles(World& world) {
         const Slot slot = vehicles.slot_of(row);
         if (bodies[&Body::kind][slot] != BodyKind::driven) continue;
         const Box area = Box::around(bodies[&Body::position][slot], reach + bodies[&Body::half_length][slot]);
-        neighbours_of(world).for_each_vehicle(area, bodies[&Body::level][slot], [&](const Neighbour& other) {
-            if (other.slot != slot) bump(world, slot, other.slot);
+        const auto shares_ground_with = [&](Point at, Level level) {
+            return Seams(world.map()).join(bodies[&Body::position][slot], bodies[&Body::level][slot], at, level);
+        };
+        neighbours_of(world).for_each_vehicle(area, [&](const Neighbour& other) {
+            if (other.slot != slot && shares_ground_with(other.position, other.level)) bump(world, slot, other.slot);
         });
         world.cache<StandingBodies>().for_each(area, [&](const StandingBody& other) {
             const bool is_fixed = bodies.has(other.slot) && bodies[&Body::kind][other.slot] == BodyKind::kinematic;
-            if (is_fixed && other.level == bodies[&Body::level][slot]) bump(world, slot, other.slot);
+            if (is_fixed && shares_ground_with(bodies[&Body::position][other.slot], other.level))
+                bump(world, slot, other.slot);
         });
     }
 }

@@ -85,14 +85,16 @@ void work_gates(World& world) {
             const size_t held_before = held.size();
             Tick closes_at = gates[&Gate::closes_at][row];
             const Box area = Box::spanning(gateway.from, gateway.to, search);
-            neighbours.for_each_with_surplus(area, gateway.level, [&](const Neighbour& other) {
+            const auto notice = [&](const Neighbour& other) {
                 if (other.kind == BodyKind::driven || (other.is_character && !animals.has(other.slot))) {
                     if (opens(gateway, bodies.get(other.slot), other.position, tuning.reach))
                         closes_at = world.after(tuning.delay) + 1;
                 } else if (other.kind == BodyKind::dynamic) {
                     held.push_back({i, other});
                 }
-            });
+            };
+            neighbours.for_each_joined(area, between(gateway.from, gateway.to, 1, 2), gateway.level, notice);
+            neighbours.for_each_surplus(area, gateway.level, notice);
             const bool open = world.tick() < closes_at;
             gates.set(row, {open, open ? GateActivity::open : GateActivity::closed, closes_at});
             if (open) held.resize(held_before);

@@ -4,6 +4,7 @@
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/seams.hpp"
 #include "sim/world/spawn_order.hpp"
 
 namespace borough {
@@ -93,7 +94,7 @@ Result<Place> find_ground(const Map& map, Point at, const GroundChoice& choice) 
     const std::optional<Level> level = level_chosen(map, at, choice);
     if (!level) return Error{"there is no ground within 1 m of that place, at any elevation"};
     const std::optional<Point> on_ground = onto_ground(map, at, *level);
-    if (on_ground) return Place{*on_ground, *level};
+    if (on_ground) return Place{*on_ground, level_at_seam(map, *on_ground, *level)};
     return Error{"level " + std::to_string(*level) + R"( has no ground at that place: give "elevation" instead)"};
 }
 

@@ -1,5 +1,7 @@
 #include "sim/mechanics/locomotion.hpp"
 
+#include "sim/map/elevation.hpp"
+
 namespace borough {
 
 Locomotion::Locomotion(World& world)
@@ -16,6 +18,11 @@ Journey Locomotion::travel(Slot slot, const Goal& goal) const {
     const uint32_t row = navigators.row_of(slot);
     if (row == no_row) return Journey::failed;
     Navigator nav = navigators.get(row);
+    // What it is after will come down somewhere.
+    if (goal.level == no_floor && neighbours.seams().any()) {
+        if (nav.journey == Journey::none) wish(slot, {});
+        return Journey::under_way;
+    }
     const bool has_moved = goal.at != nav.goal || goal.level != nav.goal_level;
     const bool is_another = !within(goal.at, nav.goal, 2_m) || goal.level != nav.goal_level;
     if (nav.journey == Journey::none || is_another) {

@@ -38,11 +38,22 @@ Motion move_object(Motion motion, const Body& body, const Map& map, Seconds dt, 
     return motion;
 }
 
+// Floors hold a flyer no more than walls do, so it does not step up onto one.
+void take_floor_beneath(Motion& motion, const Map& map) {
+    const Metres feet = elevation_at(map, motion.position, motion.level) + motion.height;
+    const std::optional<Footing> floor = ground_beneath(map, {motion.position, feet - step_height}, motion.level);
+    if (!floor) return;
+    motion.level = floor->level;
+    motion.height = feet - floor->elevation;
+}
+
 Motion fly(Motion motion, const Character& character, const Map& map, Seconds dt) {
     follow_intent(motion, {character.wish, character.look}, character.agility, dt);
     pass_over_walls(motion, map, dt);
     motion.climb = character.rise;
-    motion.height = std::clamp(motion.height + motion.climb * dt, 0_m, world_limit);
+    motion.height += motion.climb * dt;
+    if (map.has_height()) take_floor_beneath(motion, map);
+    motion.height = std::clamp(motion.height, 0_m, world_limit);
     return motion;
 }
 

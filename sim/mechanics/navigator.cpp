@@ -23,8 +23,8 @@ void ask_for_path(Navigator& nav, Tick now) {
 
 bool is_in_a_crowd(const Neighbours& neighbours, const Body& body) {
     int32_t near = 0;
-    neighbours.for_each(Box::around(body.position, 1.5_m), body.level,
-                        [&](const Neighbour& other) { near += other.is_character ? 1 : 0; });
+    neighbours.for_each_joined(Box::around(body.position, 1.5_m), body.position, body.level,
+                               [&](const Neighbour& other) { near += other.is_character ? 1 : 0; });
     return near > 3;
 }
 
@@ -38,9 +38,11 @@ public:
           slot_(slot),
           obstructions_(obstructions_of(world, locomotion, slot, nav)),
           body_(obstructions_.walker),
+          seams_(world.map()),
           now_(locomotion.now) {}
 
     void decide() {
+        if (nav_.journey != Journey::failed && is_aloft(world_, slot_)) return await_footing();
         const bool has_news = (nav_.watched_digest != 0 || !obstructions_.are_none()) && is_time_to_look() &&
                               (what_it_met_has_changed() || path_is_blocked());
         if (has_news) plan_again();
@@ -63,6 +65,17 @@ public:
     }
 
 private:
+    // No path starts in the air. One that has come to rest off any floor, as on a railing, steps off toward its goal.
+    void await_footing() {
+        nav_.journey = Journey::under_way;
+        nav_.stalled_since = now_;
+        nav_.shut_off_at = 0;
+        ask_for_path(nav_, now_);
+        if (body_.climb == 0_mps) locomotion_.wish(slot_, direction_of(nav_.goal - body_.position) * nav_.speed);
+    }
+
+    bool is_level_with_goal() const { return seams_.lead_to(body_.position, body_.level, nav_.goal, nav_.goal_level); }
+
     bool is_time_to_look() const { return (now_ / decision_ticks(world_) + slot_) % decisions_between_looks == 0; }
     uint8_t corner_count() const {
         return static_cast<uint8_t>(std::min<size_t>(nav_.corner_count, nav_.corners.size()));
@@ -98,7 +111,7 @@ private:
 
     bool has_arrived(Metres to_goal) const {
         const bool is_as_near_as_it_can_be = to_goal <= nav_.short_by && within(nav_.goal, nav_.path_goal, 0.25_m);
-        return (to_goal <= nav_.near_enough || is_as_near_as_it_can_be) && body_.level == nav_.goal_level &&
+        return (to_goal <= nav_.near_enough || is_as_near_as_it_can_be) && is_level_with_goal() &&
                !locomotion_.barriers.stand_between(body_.position, nav_.goal, body_.level);
     }
 
@@ -117,7 +130,7 @@ private:
 
     bool can_make_a_beeline() const {
         const Metres longest = nav_.hurrying ? longest_beeline : 2_m;
-        return body_.level == nav_.goal_level && within(body_.position, nav_.goal, longest) &&
+        return within(body_.position, nav_.goal, longest) && is_level_with_goal() &&
                nav_.setbacks <= Navigator::most_setbacks && is_in_plain_reach(nav_.goal, nav_.near_enough * 0.8_x);
     }
 
@@ -181,7 +194,9 @@ private:
     void head_for(Point mark, Metres to_goal) const {
         // A goal on another level is not nearly reached, however close it is.
         const Metres stops_at = std::max(nav_.near_enough, nav_.short_by);
-        const Metres to_go = body_.level == nav_.goal_level ? std::max(to_goal - stops_at, 0_m) : 100_m;
+        const bool is_close = to_goal < stops_at + longest_beeline;
+        const bool is_level = is_close ? is_level_with_goal() : body_.level == nav_.goal_level;
+        const Metres to_go = is_level ? std::max(to_goal - stops_at, 0_m) : 100_m;
         const Metres to_mark = distance(body_.position, mark);
         Heading course{direction_of(mark - body_.position, to_mark), std::min(nav_.speed, to_go * 2.5_hz + 0.4_mps)};
         // Slow enough not to overshoot a corner.
@@ -204,6 +219,7 @@ private:
     Slot slot_;
     Obstructions obstructions_;
     const Body& body_;
+    Seams seams_;
     Tick now_;
 };
 

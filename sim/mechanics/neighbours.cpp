@@ -69,6 +69,7 @@ void Neighbours::rebuild(const World& world) {
     const BodyFilter filter =
         filter_bodies(bodies, reinterpret_cast<const uint8_t*>(conditions), static_cast<uint8_t>(Condition::dead),
                       small_radius, tangible_.data(), unusual_.data());
+    seams_ = Seams(world.map());
     widest_small_ = filter.widest_small;
     driven_.clear();
     dead_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/seams.hpp"
 #include "sim/mechanics/vector/grid_search.hpp"
 #include "sim/world/world.hpp"
 
@@ -36,6 +37,14 @@ public:
     void for_each(const Box& area, Level level, F visit) const {
         search(grid_, area, [&](uint32_t entry) {
             if (sorted_[entry].level == level) visit(sorted_[entry]);
+        });
+    }
+
+    // The same with those whom a seam joins to a place on that level.
+    template <class F>
+    void for_each_joined(const Box& area, Point at, Level level, F visit) const {
+        search(grid_, area, [&](uint32_t entry) {
+            if (seams_.join(at, level, sorted_[entry].position, sorted_[entry].level)) visit(sorted_[entry]);
         });
     }
 
@@ -90,6 +99,8 @@ public:
     // Of the round bodies that are no larger than `small_radius`.
     Metres widest_small_radius() const { return widest_small_; }
 
+    const Seams& seams() const { return seams_; }
+
     // In grid order.
     std::span<const Neighbour> all() const { return sorted_; }
     std::span<const Neighbour> vehicles() const { return vehicles_; }
@@ -122,6 +133,7 @@ private:
     void sort_into(const World& world, std::span<const Slot> slots, Locate locate, Grid& grid,
                    std::vector<Neighbour>& sorted);
 
+    Seams seams_;
     Metres widest_small_;
     Grid grid_;
     std::vector<Neighbour> sorted_;

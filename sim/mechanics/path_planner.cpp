@@ -71,7 +71,7 @@ void PathPlanner::find_holes(const Obstructions& obstructions, const Box& area, 
     const Metres berth = obstructions.walker.radius + path_margin;
     const Box reached = Box::spanning(area.low, area.high, berth);
     obstructions.for_each(reached, [&](const StandingBody& body) {
-        if (body.level != level) return;
+        if (!body.reaches(obstructions.world.map(), level, berth)) return;
         holes.push_back(body.shape.grown(berth));
         met_ = box_round_both(met_.value_or(body.shape.bounds()), body.shape.bounds());
         met_one_to_shove_ = met_one_to_shove_ || obstructions.can_shove(body);

@@ -60,7 +60,8 @@ void serve_paths(World& world) {
     for (uint32_t row = 0; row < navigators.size(); ++row) {
         const bool waiting =
             navigators[&Navigator::wants_path][row] && navigators[&Navigator::journey][row] == Journey::under_way;
-        if (waiting) searches.ask(row, navigators[&Navigator::asked_at][row]);
+        if (waiting && !is_aloft(world, navigators.slot_of(row)))
+            searches.ask(row, navigators[&Navigator::asked_at][row]);
     }
     const auto by_gates = [&](Point from, Point to, Level level) {
         return locomotion.barriers.gate_between(from, to, level);

@@ -1,5 +1,6 @@
 #include "sim/mechanics/placing.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/movement/walls.hpp"
@@ -10,13 +11,20 @@ namespace {
 // Beyond this a square counts as no wider, or one square would hold a town's whole crowd.
 constexpr Metres widest_counted = 3_m;
 
+struct KeptFloorSpace : FloorSpace {
+    explicit KeptFloorSpace(const World& world) : FloorSpace(world.map()) {}
+};
+
 Place draw_place(const World& world, Random& random) {
     const Map& map = world.map();
+    if (const FloorSpace& floors = floor_space_of(world); !floors.empty()) {
+        const MeshPoint drawn = floors.draw(random);
+        return {drawn.at, map.nav_cells[drawn.cell].level, random.angle()};
+    }
     if (const Pavements& pavements = world.cache<Pavements>(); !pavements.empty()) {
         const Pavements::Spot spot = pavements.draw(map, random);
         return place_on(map, spot.walkway, spot.along, spot.aside);
     }
-    if (map.has_height() && !world.cache<MainRegion>().empty()) return world.cache<MainRegion>().draw(random);
     const Point centre = (map.facts.low + map.facts.high) / 2;
     return {map.bounds().nearest(centre + Offset{random.between(-20_m, 20_m), random.between(-20_m, 20_m)}), 0,
             random.angle()};
@@ -59,33 +67,7 @@ Pavements::Spot Pavements::draw(const Map& map, Random& random, uint32_t part, u
     return random.chance(0.5_x) ? Spot{ways_[i], along, aside} : Spot{way.back, way.length - along, aside};
 }
 
-MainRegion::MainRegion(const World& world) {
-    const Map& map = world.map();
-    int64_t area = 0;
-    for (const NavCell& cell : map.nav_cells) {
-        if (cell.region != 0) continue;
-        const std::span<const NavEdge> edges = map.nav_edges[cell.edges];
-        for (size_t i = 2; i < edges.size(); ++i) {
-            const std::array corners{edges[0].from, edges[i - 1].from, edges[i].from};
-            const int64_t slice = (cross_wide(corners[1] - corners[0], corners[2] - corners[0]) / 2) >> fraction_bits;
-            if (slice <= 0) continue;
-            area += slice;
-            slices_.push_back({corners, cell.level});
-            ends_.push_back(area);
-        }
-    }
-}
-
-Place MainRegion::draw(Random& random) const {
-    const uint64_t high = random.next();
-    const auto drawn = static_cast<int64_t>(((high << 32) | random.next()) % static_cast<uint64_t>(ends_.back()));
-    const CellSlice& slice = slices_[static_cast<size_t>(std::ranges::upper_bound(ends_, drawn) - ends_.begin())];
-    const auto [apex, left, right] = slice.corners;
-    const Point on_base = between(left, right, random.below(fixed_one), fixed_one);
-    // The root spreads them evenly, as the slice widens toward its base.
-    const Point at = between(apex, on_base, sqrt(random.between(0_x, 1_x)).raw, fixed_one);
-    return {at, slice.level, random.angle()};
-}
+const FloorSpace& floor_space_of(const World& world) { return world.cache<KeptFloorSpace>(); }
 
 Status check_place(const Map& map, Point at, Level level) {
     if (!map.bounds().contains(at)) return Error{"that place is beyond the edge of the map"};
@@ -112,7 +94,8 @@ Status place_body(Spawning& spawning) {
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const Place place = draw_place(world, random);
         const bool clear = clearance(world.map(), place.at, place.level, body.radius * 2) >= body.radius;
-        if (!clear || !check_place(world.map(), place.at, place.level)) continue;
+        if (!clear || !has_ground(world.map(), place.at, place.level)) continue;
+        if (!check_place(world.map(), place.at, place.level)) continue;
         put_at(world, spawning.entity, place);
         spawning.placed = true;
         return {};

@@ -2,7 +2,7 @@
 
 // Finding somewhere to stand.
 
-#include "sim/map/relief.hpp"
+#include "sim/map/floor_space.hpp"
 #include "sim/world/registry.hpp"
 #include "sim/world/world.hpp"
 
@@ -38,24 +38,7 @@ private:
     std::vector<int64_t> ends_;  // the area up to the end of each, in Q16.16
 };
 
-// The cells of the navigation mesh's largest region, on all of its levels, for drawing places evenly.
-class MainRegion {
-public:
-    explicit MainRegion(const World& world);
-
-    bool empty() const { return slices_.empty(); }
-    int64_t area_m2() const { return ends_.empty() ? 0 : ends_.back() >> fraction_bits; }
-    Place draw(Random& random) const;
-
-private:
-    struct CellSlice {
-        std::array<Point, 3> corners;
-        Level level;
-    };
-
-    std::vector<CellSlice> slices_;
-    std::vector<int64_t> ends_;  // the area up to the end of each, in Q16.16
-};
+const FloorSpace& floor_space_of(const World& world);
 
 // How a command says which ground it means, where one lies over another.
 struct GroundChoice {
@@ -108,7 +91,7 @@ struct Teleported {
     static constexpr std::string_view label = "teleported";
 };
 
-// The spawn hook of Body: a pavement, or else open ground or any floor that can be reached.
+// The spawn hook of Body: any floor of a level that can be reached, or else a pavement, or else open ground.
 Status place_body(Spawning& spawning);
 
 }  // namespace borough

@@ -1,5 +1,6 @@
 #include "sim/mechanics/seats.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
@@ -20,7 +21,8 @@ bool is_taken(const World& world, Point at, Level level, Metres radius) {
     for (uint32_t row = 0; row < vehicles.size(); ++row) {
         const Slot slot = vehicles.slot_of(row);
         if (!within(bodies[&Body::position][slot], at, max_body_radius * 2)) continue;
-        if (const Body other = bodies.get(slot); other.level == level && way_out(other, at, radius) != Offset{})
+        const Body other = bodies.get(slot);
+        if (way_out(other, at, radius) != Offset{} && Seams(world.map()).join(at, level, other.position, other.level))
             return true;
     }
     return false;
@@ -36,7 +38,8 @@ std::optional<Place> place_beside(const World& world, const Body& car, Metres ra
     for (const Offset way : {kerb, -kerb, -front, front}) {
         const Point at = car.position + way;
         const Level level = level_after(map, car.position, at, car.level);
-        if (map.bounds().contains(at) && way_is_clear(map, car.position, at, car.level, radius) &&
+        const bool has_footing = map.bounds().contains(at) && has_ground(map, at, level);
+        if (has_footing && way_is_clear(map, car.position, at, car.level, radius) &&
             !is_taken(world, at, level, radius))
             return Place{at, level, car.facing};
     }
@@ -101,9 +104,12 @@ bool is_stopped(const World& world, EntityId vehicle) {
 bool is_at_hand(const World& world, EntityId person, EntityId vehicle) {
     const Body body = world.get<Body>(person);
     const Body car = world.get<Body>(vehicle);
-    return !body.indoors && body.level == car.level && within(body.position, car.position, max_body_radius * 4) &&
-           way_out(car, body.position, world.single<InteractionTuning>().reach) != Offset{} &&
-           !Barriers(world).stand_between(body.position, car.position, body.level);
+    if (body.indoors || !within(body.position, car.position, max_body_radius * 4)) return false;
+    if (way_out(car, body.position, world.single<InteractionTuning>().reach) == Offset{}) return false;
+    const Seams seams(world.map());
+    const bool is_level_with_it =
+        seams.any() ? seams.let_touch(world.table<Body>(), person.slot, vehicle.slot) : body.level == car.level;
+    return is_level_with_it && !Barriers(world).stand_between(body.position, car.position, body.level);
 }
 
 Status has_free_seat(const World& world, EntityId vehicle, Seat seat) {

@@ -5,6 +5,7 @@
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/movement/ramps.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
@@ -84,12 +85,32 @@ RoundedBox shape_of(const Body& body) {
     return {body.position - along * body.half_length, body.position + along * body.half_length, along, body.radius};
 }
 
+bool StandingBody::is_in_the_way(const Map& map, Point from, Point to, Level on, Metres radius) const {
+    if (!map.has_height()) return level == on && shape.touches(from, to, radius);
+    if (!shape.touches(from, to, radius)) return false;
+    const Point centre = between(shape.from, shape.to, 1, 2);
+    const Point abreast = nearest_on_segment(centre, from, to);
+    return Seams(map).join(centre, level, abreast, level_after(map, from, abreast, on));
+}
+
+bool StandingBody::reaches(const Map& map, Level other, Metres berth) const {
+    if (level == other || !map.has_height()) return level == other;
+    bool found = false;
+    map.ramp_index().for_each(shape.grown(berth).bounds(), [&](uint32_t index) {
+        const Ramp& seam = map.ramps[index];
+        const bool is_between = std::minmax(seam.left_level, seam.right_level) == std::minmax(level, other);
+        found = found || (is_between && shape.touches(seam.from, seam.to, berth));
+    });
+    return found;
+}
+
 void StandingBodies::search(const World& world) {
     const Columns<const Body> bodies = world.table<Body>();
     const Columns<const Vehicle> vehicles = world.table<Vehicle>();
     const Velocity* velocities = bodies[&Body::velocity];
     const uint8_t* is_character = world.table<Character>().untyped().present();
     const uint32_t slots = bodies.size();
+    map_ = &world.map();
     for (Slot slot = 0; slot < slots; ++slot) {
         if (is_character[slot] != 0) {
             // Nearly all are characters, and memchr() passes over many at once.
@@ -124,9 +145,8 @@ void StandingBodies::refresh(const World& world) {
 
 bool StandingBodies::any_touches(Point from, Point to, Level level, Metres radius) const {
     bool found = false;
-    for_each(Box::spanning(from, to, radius), [&](const StandingBody& body) {
-        found = found || (body.level == level && body.shape.touches(from, to, radius));
-    });
+    for_each(Box::spanning(from, to, radius),
+             [&](const StandingBody& body) { found = found || body.is_in_the_way(*map_, from, to, level, radius); });
     return found;
 }
 
@@ -143,7 +163,7 @@ bool Obstructions::stand_between(Point from, Point to, Level level, Metres radiu
     if (are_none()) return false;
     bool found = false;
     for_each(Box::spanning(from, to, radius), [&](const StandingBody& body) {
-        found = found || (body.level == level && body.shape.touches(from, to, radius));
+        found = found || body.is_in_the_way(world.map(), from, to, level, radius);
     });
     return found;
 }
@@ -169,7 +189,7 @@ bool is_held_up(const World& world, const Neighbours& neighbours, const Body& wa
     const Metres reach = walker.radius + 1.5_m;
     bool found = false;
     for_each_waiting(world, neighbours, walker, Box::around(walker.position, reach), [&](const StandingBody& body) {
-        found = found || (body.level == walker.level && body.shape.touches(walker.position, walker.position, reach));
+        found = found || body.is_in_the_way(world.map(), walker.position, walker.position, walker.level, reach);
     });
     return found;
 }

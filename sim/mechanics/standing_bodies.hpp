@@ -15,6 +15,11 @@ struct StandingBody {
     Slot slot = 0;
     Level level = 0;
 
+    // Whether a circle that goes straight there touches it, perhaps across a seam.
+    bool is_in_the_way(const Map& map, Point from, Point to, Level on, Metres radius) const;
+    // Whether it, with that much room round it, is on the level or reaches over a seam onto it.
+    bool reaches(const Map& map, Level other, Metres berth) const;
+
     friend bool operator==(const StandingBody&, const StandingBody&) = default;
 };
 
@@ -46,6 +51,7 @@ private:
     void search(const World& world);
     bool any_touches(Point from, Point to, Level level, Metres radius) const;
 
+    const Map* map_ = nullptr;
     std::vector<StandingBody> bodies_;
     std::vector<StandingBody> latest_;
     BoxIndex index_;

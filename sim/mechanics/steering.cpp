@@ -125,13 +125,14 @@ Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const N
 class NeighbourScan {
 public:
     NeighbourScan() = default;
-    NeighbourScan(Columns<const Body> bodies, Slot self, const Heading& course)
+    NeighbourScan(Columns<const Body> bodies, Slot self, const Heading& course, bool has_seams)
         : course_(&course),
           avoidance_(course, bodies[&Body::radius][self]),
           at_(bodies[&Body::position][self]),
           view_centre_(at_ + course.ahead * view_ahead),
           self_(self),
-          level_(bodies[&Body::level][self]) {}
+          level_(bodies[&Body::level][self]),
+          has_seams_(has_seams) {}
 
     Box searched() const { return Box::around(view_centre_, course_->among_cars ? view_reach_among_cars : view_reach); }
 
@@ -140,11 +141,12 @@ public:
         const Offset off_centre = other.position - view_centre_;
         const auto holds = [](bool term) { return static_cast<uint32_t>(term); };
         const uint32_t in_view = holds(abs(off_centre.x) <= view_reach) & holds(abs(off_centre.y) <= view_reach);
-        return (in_view | holds(other.shape == Shape::box)) & holds(other.level == level_) &
+        return (in_view | holds(other.shape == Shape::box)) & (holds(other.level == level_) | holds(has_seams_)) &
                holds(other.slot != self_) & holds(other.slot != course_->companion);
     }
 
-    void see(Columns<const Body> bodies, const Neighbour& other) {
+    void see(Columns<const Body> bodies, const Seams& seams, const Neighbour& other) {
+        if (!seams.join(at_, level_, other.position, other.level)) return;
         const Offset apart = avoidance_.in_frame(other.position - at_);
         if (other.is_character) density_.add(apart.y);
         if (apart.x < 0_m || (!other.is_character && passes_clear_of(bodies, other))) return;
@@ -178,6 +180,7 @@ private:
     Point view_centre_;
     Slot self_ = 0;
     Level level_ = 0;
+    bool has_seams_ = false;
 };
 
 template <size_t Capacity>
@@ -185,9 +188,10 @@ void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::
     BOROUGH_ASSERT(all.size() <= Capacity);
     std::array<NeighbourScan, Capacity> scans;
     std::array<Box, Capacity> areas;
+    const Seams seams = neighbours.seams();
     for (size_t i = 0; i < all.size(); ++i) {
         // In place: a copy would wait for each store that it reads.
-        std::construct_at(&scans[i], bodies, all[i].slot, all[i].course);
+        std::construct_at(&scans[i], bodies, all[i].slot, all[i].course, seams.any());
         areas[i] = scans[i].searched();
     }
     const Neighbour* others = neighbours.all().data();
@@ -198,7 +202,7 @@ void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::
             finds[heeded] = find;
             heeded += scans[find.area()].heeds(others[find.entry()]);
         }
-        for (const Find find : finds.first(heeded)) scans[find.area()].see(bodies, others[find.entry()]);
+        for (const Find find : finds.first(heeded)) scans[find.area()].see(bodies, seams, others[find.entry()]);
     });
     for (size_t i = 0; i < all.size(); ++i) scans[i].see_post();
     for (size_t i = 0; i < all.size(); ++i) all[i].velocity = scans[i].velocity();

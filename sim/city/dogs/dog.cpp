@@ -102,7 +102,9 @@ Status meet_owner(Spawning& spawning) {
     spawning.placed = true;
     if (Status placed = place_body(spawning); !placed) return placed;
     const DogTuning tuning = world.single<DogTuning>();
-    dog.on_lead = within(world.get<Body>(spawning.entity).position, walker.position, tuning.lead);
+    const Body body = world.get<Body>(spawning.entity);
+    dog.on_lead = within(body.position, walker.position, tuning.lead) &&
+                  !is_parted_by_height(world.map(), body, walker, tuning.lead);
     dog.activity = dog.on_lead ? DogActivity::heel : DogActivity::come_back;
     dog.until = dog.on_lead ? 0 : world.after(tuning.return_time);
     dog.walker_moved_at = world.tick();

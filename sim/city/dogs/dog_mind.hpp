@@ -63,6 +63,12 @@ void frighten_dogs(World& world);
 // Whether a dog that went straight to its walker would be on the wrong level.
 bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker);
 
+// Whether a wall, an obstacle or a change of level keeps the dog from going straight to its walker.
+bool is_cut_off(const DogMoment& moment, const Body& walker);
+
+// Whether a floor, or a drop that is longer than the lead, lies between the two. Never on a flat map.
+bool is_parted_by_height(const Map& map, const Body& dog, const Body& walker, Metres lead);
+
 void put_beside(World& world, EntityId dog, EntityId walker);
 
 // The `leads` system: keeps links mutual, dogs within their leads, and takes dogs in and out of doors.

@@ -36,19 +36,18 @@ void start_bolt(World& world, uint32_t row, Point from) {
 std::optional<Direction> way_from_cars(const DogMoment& moment) {
     std::optional<Direction> away;
     const Columns<const Body> bodies = moment.locomotion().bodies;
-    moment.locomotion().neighbours.for_each_vehicle(
-        Box::around(moment.at, car_view), moment.level, [&](const Neighbour& car) {
-            if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
-            const Speed speed = length(car.velocity);
-            const Direction travel = direction_of(car.velocity, speed);
-            const Metres ahead = dot(moment.at - car.position, travel);
-            const Metres aside = cross(travel, moment.at - car.position);
-            const Metres margin = moment.tuning.dodge_margin;
-            const Metres nose = bodies[&Body::half_length][car.slot];
-            if (abs(aside) >= car.radius + margin || ahead < -nose || ahead > nose + margin + speed * car_foresight)
-                return;
-            away = aside < 0_m ? -left_of(travel) : left_of(travel);
-        });
+    moment.locomotion().neighbours.for_each_vehicle(Box::around(moment.at, car_view), [&](const Neighbour& car) {
+        if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
+        const Speed speed = length(car.velocity);
+        const Direction travel = direction_of(car.velocity, speed);
+        const Metres ahead = dot(moment.at - car.position, travel);
+        const Metres aside = cross(travel, moment.at - car.position);
+        const Metres margin = moment.tuning.dodge_margin;
+        const Metres nose = bodies[&Body::half_length][car.slot];
+        if (abs(aside) >= car.radius + margin || ahead < -nose || ahead > nose + margin + speed * car_foresight) return;
+        if (!Seams(moment.map()).join(car.position, car.level, moment.at, moment.level)) return;
+        away = aside < 0_m ? -left_of(travel) : left_of(travel);
+    });
     return away;
 }
 

@@ -41,13 +41,6 @@ std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
     return std::nullopt;
 }
 
-bool is_cut_off(const DogMoment& moment, const Body& walker) {
-    if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
-    if (moment.locomotion().standing.stand_between(moment.at, walker.position, moment.level, 0.05_m)) return true;
-    return !moment.open.vouches_for(moment.dog.owner.slot, moment.at, walker.position, moment.level, 0_m) &&
-           wall_between(moment.map(), moment.at, walker.position, moment.level);
-}
-
 // It keeps to the line between the two, where one of them has just been, or falls in behind if that is in the road.
 Offset offset_with_no_spot(DogMoment& moment, const Body& walker) {
     const Offset as_it_is = direction_of(moment.at - walker.position) * 0.7_m;
@@ -65,12 +58,25 @@ bool nears_the_road(DogMoment& moment, const Body& walker) {
            is_off_the_road(moment.surface_of(walker.position, walker.level));
 }
 
-void go_to_spot(DogMoment& moment, const Body& walker) {
+Speed catching_up_speed(const DogMoment& moment, const Body& walker) {
+    return std::max(moment.tuning.trot, std::min(length(walker.velocity), 30_mps) + 1_mps);
+}
+
+// Among floors, the place where it last saw its walker may be overhead, so it goes round by a path.
+void find_way_to_walker(DogMoment& moment, const Body& walker) {
+    if (moment.dog.activity != DogActivity::heel) moment.begin(DogActivity::heel);
+    moment.dog.lured = false;
+    const Goal goal{walker.position, walker.level, 0.5_m, catching_up_speed(moment, walker), true};
+    // The way may open again.
+    if (moment.locomotion().travel(moment.id.slot, goal) == Journey::failed) moment.locomotion().stand(moment.id.slot);
+}
+
+void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
     Dog& dog = moment.dog;
-    const Speed fastest = std::max(moment.tuning.trot, std::min(length(walker.velocity), 30_mps) + 1_mps);
+    const Speed fastest = catching_up_speed(moment, walker);
     const bool holds_back = nears_the_road(moment, walker);
     Velocity wanted;
-    if (is_cut_off(moment, walker)) {
+    if (follows_trail) {
         wanted = direction_of(dog.trail - moment.at) * fastest;
     } else {
         if (moment.level == walker.level) dog.trail = walker.position;
@@ -92,10 +98,19 @@ void go_to_spot(DogMoment& moment, const Body& walker) {
 
 }  // namespace
 
+bool is_cut_off(const DogMoment& moment, const Body& walker) {
+    if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
+    if (moment.locomotion().standing.stand_between(moment.at, walker.position, moment.level, 0.05_m)) return true;
+    return !moment.open.vouches_for(moment.dog.owner.slot, moment.at, walker.position, moment.level, 0_m) &&
+           wall_between(moment.map(), moment.at, walker.position, moment.level);
+}
+
 void walk_to_heel(DogMoment& moment) {
     Dog& dog = moment.dog;
     const Body walker = moment.locomotion().bodies.get(dog.owner.slot);
     if (length_squared(walker.velocity) > squared(walker_is_still)) dog.walker_moved_at = moment.now();
+    const bool has_lost_touch = is_cut_off(moment, walker);
+    if (has_lost_touch && moment.map().has_height()) return find_way_to_walker(moment, walker);
     if (moment.now() - dog.walker_moved_at >= moment.world().ticks(moment.tuning.sit_after) && dog.taut_ticks == 0) {
         dog.activity = DogActivity::sit;
         return moment.locomotion().stand(moment.id.slot);
@@ -111,7 +126,7 @@ void walk_to_heel(DogMoment& moment) {
         moment.begin(DogActivity::heel, moment.tuning.spot_min, moment.tuning.spot_max);
         dog.spot = dog.spot + Angle::from_steps((90_deg).raw * (1 + moment.random.below(3)));
     }
-    go_to_spot(moment, walker);
+    go_to_spot(moment, walker, has_lost_touch);
 }
 
 }  // namespace borough

@@ -1,5 +1,6 @@
 #include "sim/city/dogs/dog_mind.hpp"
 #include "sim/city/population.hpp"
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
@@ -13,6 +14,9 @@ constexpr Metres pulled_from = 0.1_m;
 constexpr Metres longest_stretch = 0.245_m;
 // Further than a tick's running, the walker has been carried off and the dog is not dragged after.
 constexpr Metres longest_drag = 1_m;
+constexpr Metres least_parting_rise = 1_m;
+constexpr Metres collar_height = 0.4_m;
+constexpr Metres hand_height = 0.9_m;
 
 void set_role(World& world, EntityId entity, CrowdRole role) {
     if (world.has<CrowdMember>(entity)) world.put(entity, CrowdMember{role});
@@ -70,7 +74,21 @@ bool draw_in(World& world, Slot dog, const Body& holder, Metres lead) {
 }  // namespace
 
 bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker) {
+    if (map.has_height()) return !Seams(map).lead_to(at, level, walker.position, walker.level);
     return level != walker.level && level_after(map, at, walker.position, level) != walker.level;
+}
+
+bool is_parted_by_height(const Map& map, const Body& dog, const Body& walker, Metres lead) {
+    if (!map.has_height()) return false;
+    const bool both_stand = dog.height == 0_m && walker.height == 0_m;
+    if (both_stand && Seams(map).join(dog.position, dog.level, walker.position, walker.level)) return false;
+    const Metres paws = elevation_at(map, dog.position, dog.level) + dog.height;
+    const Metres feet = elevation_at(map, walker.position, walker.level) + walker.height;
+    // Less than this is a step or a jump, and the lead then bends round corners as it does on the flat.
+    if (abs(feet - paws) < least_parting_rise) return false;
+    const Offset span{distance(dog.position, walker.position), feet - paws};
+    if (!within({}, span, lead + longest_drag)) return true;
+    return map.solids().cast({dog.position, paws + collar_height}, {walker.position, feet + hand_height}).has_value();
 }
 
 void put_beside(World& world, EntityId dog, EntityId walker) {
@@ -89,6 +107,7 @@ void hold_leads(World& world) {
     const Columns<Dog> dogs = world.table<Dog>();
     const Columns<Body> bodies = world.table<Body>();
     const DogTuning tuning = world.single<DogTuning>();
+    const bool has_height = world.map().has_height();
     for (uint32_t row = 0; row < dogs.size(); ++row) {
         const Dog dog = dogs.get(row);
         if (!dog.owner && !dog.on_lead) continue;
@@ -101,7 +120,9 @@ void hold_leads(World& world) {
         const bool is_taut =
             dog.on_lead && !within(bodies[&Body::position][id.slot], walker.position, tuning.lead - taut_slack);
         dogs[&Dog::taut_ticks][row] = is_taut ? dog.taut_ticks + 1 : 0;
-        if (!is_taut || draw_in(world, id.slot, walker, tuning.lead)) continue;
+        const bool is_parted =
+            has_height && dog.on_lead && is_parted_by_height(world.map(), bodies.get(id.slot), walker, tuning.lead);
+        if (!is_parted && (!is_taut || draw_in(world, id.slot, walker, tuning.lead))) continue;
         dogs[&Dog::on_lead][row] = false;
         dogs[&Dog::activity][row] = DogActivity::come_back;
         dogs[&Dog::until][row] = world.after(tuning.return_time);

@@ -27,11 +27,11 @@ std::optional<Point> prop_scent(const DogMoment& moment) {
 std::optional<Point> dog_scent(const DogMoment& moment) {
     const Columns<const Dog> dogs = moment.world().table<Dog>();
     std::optional<Point> found;
-    moment.locomotion().neighbours.for_each(Box::around(moment.at, nose_reach), moment.level,
-                                            [&](const Neighbour& other) {
-                                                if (other.slot != moment.id.slot && dogs.has(other.slot))
-                                                    found = (other.position + moment.at) / 2;
-                                            });
+    moment.locomotion().neighbours.for_each_joined(Box::around(moment.at, nose_reach), moment.at, moment.level,
+                                                   [&](const Neighbour& other) {
+                                                       if (other.slot != moment.id.slot && dogs.has(other.slot))
+                                                           found = (other.position + moment.at) / 2;
+                                                   });
     return found;
 }
 
@@ -81,7 +81,11 @@ bool follow_nose(DogMoment& moment, Speed speed) {
 // A taut lead ends a sniff early, so that the walker is held up for a moment at most.
 void sniff(DogMoment& moment) {
     moment.locomotion().stand(moment.id.slot);
-    if (moment.time_is_up() || moment.dog.taut_ticks >= moment.world().ticks(moment.tuning.taut)) moment.calm_down();
+    const Dog& dog = moment.dog;
+    const bool is_pulled = dog.taut_ticks >= moment.world().ticks(moment.tuning.taut);
+    const bool is_left_behind =
+        dog.on_lead && moment.map().has_height() && is_cut_off(moment, moment.locomotion().bodies.get(dog.owner.slot));
+    if (moment.time_is_up() || is_pulled || is_left_behind) moment.calm_down();
 }
 
 }  // namespace borough

@@ -12,8 +12,8 @@ constexpr Metres lost_them = 6_m;
 EntityId passer_by(const DogMoment& moment) {
     const Columns<const Animal> animals = moment.world().table<Animal>();
     EntityId found;
-    moment.locomotion().neighbours.for_each(
-        Box::around(moment.at, passing_distance), moment.level, [&](const Neighbour& other) {
+    moment.locomotion().neighbours.for_each_joined(
+        Box::around(moment.at, passing_distance), moment.at, moment.level, [&](const Neighbour& other) {
             const bool is_walking = length_squared(other.velocity) > squared(0.5_mps);
             if (other.is_character && is_walking && !animals.has(other.slot)) found = moment.world().id_of(other.slot);
         });
@@ -23,8 +23,8 @@ EntityId passer_by(const DogMoment& moment) {
 void follow_someone(DogMoment& moment) {
     const uint32_t slot = moment.world().row_of<Body>(moment.dog.followed);
     const Body leader = moment.locomotion().bodies.get(slot == no_row ? moment.id.slot : slot);
-    const bool is_gone = slot == no_row || leader.indoors || leader.level != moment.level ||
-                         !within(moment.at, leader.position, lost_them) ||
+    const bool is_gone = slot == no_row || leader.indoors || !within(moment.at, leader.position, lost_them) ||
+                         !Seams(moment.map()).lead_to(moment.at, moment.level, leader.position, leader.level) ||
                          moment.locomotion().barriers.stand_between(moment.at, leader.position, moment.level);
     if (is_gone || moment.time_is_up() || !is_off_the_road(moment.surface_of(leader.position, leader.level))) {
         return moment.calm_down();

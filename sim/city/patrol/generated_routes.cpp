@@ -2,6 +2,7 @@
 #include "sim/city/population.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
@@ -62,6 +63,54 @@ std::vector<RoutePoint> beat_on_open_ground(const Map& map, Random& random) {
     return points;
 }
 
+// Of the floors that are there and can be reached, one on another level if there is one, so that beats use stairs.
+std::optional<Place> floor_at(const Map& map, Point at, Level last, Random& random) {
+    std::vector<Level> levels;
+    map.cell_index().for_each({at, at}, [&](uint32_t i) {
+        const NavCell& cell = map.nav_cells[i];
+        if (cell.region == 0 && cell_at(map, at, cell.level) == Index<NavCell>{i}) levels.push_back(cell.level);
+    });
+    if (levels.size() > 1) std::erase(levels, last);
+    if (levels.empty()) return std::nullopt;
+    return Place{at, levels[random.below(levels.size())]};
+}
+
+std::vector<RoutePoint> beat_over_floors(const Map& map, const FloorSpace& floors, Random& random) {
+    constexpr int most_draws = 200;
+    const auto has_room = [&](const Place& place) { return clearance(map, place.at, place.level, 1_m) >= 0.5_m; };
+    std::vector<RoutePoint> points;
+    for (int draws = 0; draws < most_draws && points.size() < beat_points; ++draws) {
+        std::optional<Place> place;
+        if (points.empty()) {
+            const MeshPoint drawn = floors.draw(random);
+            place = Place{drawn.at, map.nav_cells[drawn.cell].level};
+        } else {
+            const Offset leg{random.between(-beat_spacing, beat_spacing), random.between(-beat_spacing, beat_spacing)};
+            place = floor_at(map, world_box.nearest(points.back().at + leg), points.back().level, random);
+        }
+        if (place && has_room(*place)) add_if_walkable(map, *place, points);
+    }
+    return points;
+}
+
+// Where there are pavements, it starts on the `part`th of `parts` shares of them.
+std::vector<RoutePoint> draw_beat(const World& world, Random& random, uint32_t part, uint32_t parts) {
+    const Map& map = world.map();
+    if (const FloorSpace& floors = floor_space_of(world); !floors.empty()) return beat_over_floors(map, floors, random);
+    const Pavements& pavements = world.cache<Pavements>();
+    if (pavements.empty()) return beat_on_open_ground(map, random);
+    return beat_along_pavement(map, pavements.draw(map, random, part, parts));
+}
+
+Status has_room_for_patrollers(const World& world, uint32_t count) {
+    const FloorSpace& floors = floor_space_of(world);
+    const Pavements& pavements = world.cache<Pavements>();
+    const int64_t area = floors.empty() ? pavements.area_m2() : floors.area_m2();
+    if ((floors.empty() && pavements.empty()) || count <= area / 2) return {};
+    return Error{"population.patrollers is " + std::to_string(count) + ", and they do not fit on the map's " +
+                 std::to_string(area) + (floors.empty() ? " m2 of pavement" : " m2 of floor")};
+}
+
 }  // namespace
 
 Status add_generated_patrols(World& world) {
@@ -76,20 +125,13 @@ Status add_generated_patrols(World& world) {
     patrol.route = {};
     guard.put(patrol);
 
-    const Map& map = world.map();
-    const Pavements& pavements = world.cache<Pavements>();
+    if (Status room = has_room_for_patrollers(world, count); !room) return room;
     Random random = world.random({}, "patrol.generated");
-    if (!pavements.empty() && count > pavements.area_m2() / 2) {
-        return Error{"population.patrollers is " + std::to_string(count) + ", and they do not fit on the map's " +
-                     std::to_string(pavements.area_m2()) + " m2 of pavement"};
-    }
     for (uint32_t i = 0; i < count; ++i) {
         std::vector<RoutePoint> points;
         for (int attempt = 0;
              attempt < beat_attempts && points.size() < (attempt < beat_attempts / 2 ? beat_points : 2); ++attempt) {
-            points = pavements.empty() ? beat_on_open_ground(map, random)
-                                       : beat_along_pavement(map, attempt == 0 ? pavements.draw(map, random, i, count)
-                                                                               : pavements.draw(map, random));
+            points = attempt == 0 ? draw_beat(world, random, i, count) : draw_beat(world, random, 0, 1);
         }
         if (points.size() < 2) return Error{"population.patrollers needs room for routes, and the map has none"};
 

@@ -1,5 +1,6 @@
 #include "sim/city/patrol/route.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/world/suggestions.hpp"
 
@@ -94,13 +95,19 @@ RoutePoint point_of(const World& world, const Route& route, uint32_t index) {
     return point;
 }
 
-RouteStop nearest_route_point(const World& world, Point at) {
+RouteStop nearest_route_point(const World& world, Point at, Level level) {
+    constexpr int32_t run_per_rise = 4;
+    const Metres elevation = elevation_at(world.map(), at, level);
     RouteStop nearest;
     int64_t least = INT64_MAX;
     for (uint32_t row = 0; row < world.table<Route>().size(); ++row) {
         const Route route = route_at(world, {row});
         for (uint32_t index = 0; index < route.points.count; ++index) {
-            if (const int64_t gap = length_squared(point_of(world, route, index).at - at); gap < least) {
+            const RoutePoint point = point_of(world, route, index);
+            const int64_t in_plan = length_squared(point.at - at);
+            if (in_plan >= least) continue;
+            const Metres rise = std::min(abs(elevation_at(world.map(), point.at, point.level) - elevation), 1000_m);
+            if (const int64_t gap = in_plan + squared(rise * run_per_rise); gap < least) {
                 least = gap;
                 nearest = {{row}, index};
             }

@@ -88,7 +88,7 @@ struct RouteStop {
     Index<Route> route;
     uint32_t point = 0;
 };
-// The closest point of any route, or no route.
-RouteStop nearest_route_point(const World& world, Point at);
+// The closest point of any route, or no route. A metre of elevation counts as several, since it needs stairs.
+RouteStop nearest_route_point(const World& world, Point at, Level level);
 
 }  // namespace borough

@@ -1,5 +1,6 @@
 #include "sim/city/patrol/route_patrol.hpp"
 
+#include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
@@ -35,24 +36,45 @@ public:
         if (patrol_.duty == Duty::away) set_out();
         point_ = point_of(world_, route_, patrol_.point);
         if (point_.anchor) world_.table<RoutePoint>()[&RoutePoint::at][route_.points[patrol_.point].value] = point_.at;
-        locomotion_.characters[&Character::rise][id_.slot] =
-            std::clamp((point_.height - body_.height) * 2_hz, -patrol_.speed, patrol_.speed);
+        const Metres to_climb = height_to_keep() - body_.height;
+        locomotion_.characters[&Character::rise][id_.slot] = std::clamp(to_climb * 2_hz, -patrol_.speed, patrol_.speed);
         if (patrol_.is_at_point()) return stay();
         if (patrol_.failures >= lap() && elapsed() < world_.ticks(rest_after_failures))
             return locomotion_.stand(id_.slot);
 
-        const bool is_near = within(body_.position, point_.at, point_.radius + queueing_distance);
+        const bool is_near = is_within(point_.radius + queueing_distance);
         if ((is_near || patrol_.duty == Duty::queue) && (occupied_by_another() || is_anothers_turn()))
             return wait_for_point();
-        const bool reached =
-            within(body_.position, point_.at, point_.radius) &&
-            (patrol_.flying ? abs(body_.height - point_.height) <= point_.radius : body_.level == point_.level);
+        const bool reached = within(body_.position, point_.at, point_.radius) &&
+                             (patrol_.flying ? abs(to_climb) <= point_.radius : is_level_with_point());
         const Journey journey = reached ? Journey::arrived : approach();
         if (journey == Journey::arrived) arrive();
         if (journey == Journey::failed) give_up_point();
     }
 
 private:
+    bool is_level_with_point() const {
+        return Seams(world_.map()).lead_to(body_.position, body_.level, point_.at, point_.level);
+    }
+
+    // To be over or under the point is not to be near it.
+    bool is_within(Metres reach) const {
+        if (!within(body_.position, point_.at, reach)) return false;
+        const Map& map = world_.map();
+        if (!map.has_height() || patrol_.flying || is_level_with_point()) return true;
+        const Metres rise = elevation_at(map, point_.at, point_.level) - elevation_at(map, body_.position, body_.level);
+        return abs(rise) < standing_height;
+    }
+
+    // A flyer keeps the point's height over whatever it passes, and sinks to a lower floor only once it is there.
+    Metres height_to_keep() const {
+        const Map& map = world_.map();
+        if (!map.has_height() || !patrol_.flying || body_.level == point_.level) return point_.height;
+        const Metres rise = elevation_at(map, point_.at, point_.level) - elevation_at(map, body_.position, body_.level);
+        const bool is_there = within(body_.position, point_.at, point_.radius + queueing_distance);
+        return point_.height + (is_there ? rise : std::max(rise, 0_m));
+    }
+
     Tick elapsed() const { return world_.tick() - patrol_.since; }
 
     // How many points it makes for before it is back at the same one.
@@ -98,6 +120,8 @@ private:
     }
 
     Journey approach() {
+        // A curve from another floor would lead back over or under the way that it came.
+        if (body_.level != point_.level && !patrol_.flying && world_.map().has_height()) patrol_.leg_share = 1_x;
         const Point mark = route_.spline && body_.level == point_.level ? lead_on_spline() : point_.at;
         if (patrol_.flying) {
             locomotion_.go(id_.slot, clamp_length(clamp_length(mark - body_.position, 100_m) * 3_hz, patrol_.speed));
@@ -157,7 +181,7 @@ private:
     bool is_parted_from_point() const {
         const uint32_t row = locomotion_.navigators.row_of(id_.slot);
         const Metres short_by = row != no_row ? locomotion_.navigators[&Navigator::short_by][row] : 0_m;
-        return !within(body_.position, point_.at, std::max(point_.radius, short_by) + queueing_distance);
+        return !is_within(std::max(point_.radius, short_by) + queueing_distance);
     }
 
     bool occupied_by_another() const {
@@ -268,7 +292,8 @@ Status assign_route(World& world, EntityId patroller, std::string_view name) {
     if (!world.has<RoutePatrol>(patroller)) return Error{"the entity has no \"route_patrol\""};
     RouteStop start;
     if (same_keyword(name, "nearest")) {
-        start = nearest_route_point(world, world.get<Body>(patroller).position);
+        const Body body = world.get<Body>(patroller);
+        start = nearest_route_point(world, body.position, body.level);
     } else if (!name.empty() && !same_keyword(name, "none")) {
         const Result<Index<Route>> route = find_route(world, name);
         if (!route) return route.error();

@@ -24,13 +24,15 @@ Index<Door> some_door_near(const Map& map, Point at, Random& random) {
 void choose_goal(const Map& map, const PedestrianTuning& tuning, Pedestrian& person, Point at, uint32_t network,
                  Random random) {
     const bool seeks_door = random.chance(tuning.door_share);
+    // On a flat map the other levels are only bridges and tunnels, but with height they may be whole floors.
+    const std::optional<Level> level = map.has_height() ? std::nullopt : std::optional(Level{0});
     for (int attempt = 0; attempt < goal_attempts; ++attempt) {
         const Metres range =
             tuning.trip / street_detour * random.between(0.4_x, 1.6_x) / (1 << std::max(attempt / 2 - 1, 0));
         const Point aim = at + direction_of(random.angle()) * range;
         if (!map.bounds().contains(aim)) continue;
         const Index<Door> door = seeks_door ? some_door_near(map, aim, random) : Index<Door>{};
-        const Index<Walkway> goal = door ? map.doors[door].walkway : nearest_walkway(map, aim, 0, goal_reach);
+        const Index<Walkway> goal = door ? map.doors[door].walkway : nearest_walkway(map, aim, level, goal_reach);
         if (!goal || map.walk_nodes[map.walkways[goal].to].network != network) continue;
         const Walkway& way = map.walkways[goal];
         person.door = door;

@@ -2,6 +2,7 @@
 
 #include "sim/city/pedestrians/crossings.hpp"
 #include "sim/core/prefetch.hpp"
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
@@ -66,6 +67,16 @@ void follow_strip(Heading& course, const Walkway& way, const Walkway& next, Offs
     course.among_cars = is_shared || way.crossing;
     const Metres outside = abs(on_way.y) - room - 0.1_m;
     if (outside > 0_m) course.speed = pace * std::max(1_x - outside / 0.6_m, 0.1_x);
+}
+
+// For a walker whose level is not that at the walkway's start. Near either end a ramp may be the reason.
+bool has_left_level_of(const Map& map, Index<Walkway> on, Metres along, Point at, Level level) {
+    const Metres length = map.walkways[on].length;
+    if (!map.has_height()) return along > straying && length - along > straying;
+    const Place abreast = place_on(map, on, std::clamp(along, 0_m, length), 0_m);
+    if (abreast.level == level) return false;
+    const Metres rise = elevation_at(map, abreast.at, abreast.level) - elevation_at(map, at, level);
+    return abs(rise) >= standing_height || (along > straying && length - along > straying);
 }
 
 }  // namespace
@@ -139,19 +150,16 @@ bool Walking::take_next(uint32_t row, Slot slot) const {
 
 Stride Walking::return_to_walkways(Chunk chunk, Slot slot, Speed pace) const {
     const Body body = locomotion.bodies.get(slot);
-    Index<Walkway> nearest;
-    for (const Metres reach : {4_m, 40_m, 400_m}) {
-        if (!nearest) nearest = nearest_walkway(map, body.position, body.level, reach);
-    }
+    const Index<Walkway> nearest = walkway_to_rejoin(map, body.position, body.level);
     if (!nearest) return Stride::nowhere;
     const Walkway& way = map.walkways[nearest];
     const Point start = map.walk_nodes[way.from].at;
-    const auto leaves_level = [&](Point from, Point to) { return level_after(map, from, to, way.level) != way.level; };
+    const auto level_at = [&](Point from, Point to) { return level_after(map, from, to, way.level); };
     Point entry = nearest_on_segment(body.position, start, map.walk_nodes[way.to].at);
     // Beyond a ramp the walkway is overhead or underfoot, and cannot be joined.
-    if (leaves_level(start, entry)) entry = start;
+    if (level_at(start, entry) != way.level) entry = start;
     if (within(body.position, entry, way.half_width + 1_m) && !wall_between(map, body.position, entry, body.level) &&
-        !leaves_level(entry, body.position)) {
+        level_at(entry, body.position) == body.level) {
         set_out(slot, dot(direction_of(body.facing), way.direction) >= 0_x ? nearest : way.back);
         return Stride::strolling;
     }
@@ -199,8 +207,8 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
         waits = must_wait();
     }
     const Walkway& way = map.walkways[on];
-    const bool wrong_level =
-        locomotion.bodies[&Body::level][slot] != way.level && on_way.x > straying && way.length - on_way.x > straying;
+    const Level level = locomotion.bodies[&Body::level][slot];
+    const bool wrong_level = level != way.level && has_left_level_of(map, on, on_way.x, at, level);
     if (wrong_level || abs(on_way.y) > way.half_width + longest_way_in || on_way.x < -way.half_width - straying) {
         forget_way(slot);
         return Stride::returning;
@@ -253,17 +261,6 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
     }
     if (waits && course.speed < 0.3_mps) walks.face(angle_of(map.walkways[onto].direction));
     return waits && stride == Stride::walking ? Stride::waiting : stride;
-}
-
-Index<Walkway> nearest_walkway(const Map& map, Point at, Level level, Metres reach) {
-    std::pair<int64_t, Index<Walkway>> best{squared(reach), {}};
-    map.walkway_index().for_each(Box::around(at, reach), [&](uint32_t index) {
-        const Walkway& way = map.walkways[index];
-        if (way.level != level || way.crossing || way.back.value < index) return;
-        const Point nearest = nearest_on_segment(at, map.walk_nodes[way.from].at, map.walk_nodes[way.to].at);
-        best = std::min(best, {length_squared(nearest - at), {index}});
-    });
-    return best.second;
 }
 
 }  // namespace borough

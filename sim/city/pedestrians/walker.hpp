@@ -93,7 +93,10 @@ inline Offset position_on(const Map& map, const Walkway& way, Point at) {
     return {dot(from_start, way.direction), cross(way.direction, from_start)};
 }
 
-// Never a crossing. None if there is none within reach on that level.
-Index<Walkway> nearest_walkway(const Map& map, Point at, Level level, Metres reach);
+// Never a crossing. None if there is none within reach on that level, or on any if none is given.
+Index<Walkway> nearest_walkway(const Map& map, Point at, std::optional<Level> level, Metres reach);
+
+// For one who is off the walkways: the nearest on its level, or on a map with height any that it can walk to.
+Index<Walkway> walkway_to_rejoin(const Map& map, Point at, Level level);
 
 }  // namespace borough

@@ -1,1 +1,1 @@
-borough_test(city LINK borough_city borough_scenario borough_bisect OPTIONAL long)
+borough_test(city LINK borough_city borough_scenario borough_bisect borough_replay OPTIONAL long)
