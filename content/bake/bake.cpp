@@ -61,6 +61,7 @@ MapResult load_lone_mesh(const std::string& path, Layout layout, const BakeOptio
     if (options.progress) options.progress("reading the mesh");
     layout.has_land = false;
     if (const Status added = MeshImporter(layout).add({path}); !added) return added.error();
+    layout.has_land = layout.terrain.has_value();
     return bake_or_recall({.kind = MapSource::Kind::open}, layout, options);
 }
 

@@ -18,6 +18,19 @@ namespace fs = std::filesystem;
 constexpr size_t most_cached_maps = 32;
 constexpr std::string_view cached_suffix = ".cached-map";
 
+// That of fields.hpp is constexpr, which std::optional's constructor would need a body for.
+struct AnyValue {
+    template <class V>
+    operator V() const {
+        return {};
+    }
+};
+
+template <class T, size_t... I>
+constexpr bool has_members(std::index_sequence<I...>) {
+    return requires { T{(void(I), AnyValue{})...}; };
+}
+
 // Structured bindings make a member that is left out of the key a compile error.
 class CacheKey {
 public:
@@ -65,7 +78,7 @@ private:
     template <class T>
         requires(std::is_aggregate_v<T> && !std::ranges::range<T>)
     void add_one(const T& thing) {
-        constexpr auto has = []<size_t N>() { return detail::takes_members<T>(std::make_index_sequence<N>{}); };
+        constexpr auto has = []<size_t N>() { return has_members<T>(std::make_index_sequence<N>{}); };
         if constexpr (std::is_same_v<T, Street>) {
             const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = thing;
             add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);

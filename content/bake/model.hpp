@@ -24,7 +24,7 @@ struct Model {
     // If set, the model's elevations are measured from the ground at this place.
     std::optional<Vec> stands_at;
     std::vector<Fixture> fixtures;
-    // Within these rings there is no land, and a foundation reaches from the model's elevation 0 to the land outside.
+    // Within these rings it takes the place of the land.
     std::vector<Line> plot;
 };
 

@@ -3,9 +3,9 @@
 #include "content/bake/bake.hpp"
 #include "content/bake/floors/floors.hpp"
 #include "content/bake/ground/ground.hpp"
+#include "content/bake/height.hpp"
 #include "content/bake/roads/lanes.hpp"
 #include "content/bake/walks/walk_net.hpp"
-#include "sim/map/elevation.hpp"
 
 namespace borough::bake {
 namespace {
@@ -13,6 +13,10 @@ namespace {
 // In whole metres, and round all that has been made.
 void set_world_edge(const Layout& layout, const Ground& ground, MapData& map) {
     Bounds bounds = layout.bounds.empty() && layout.has_land ? Bounds::around({}, 200) : layout.bounds;
+    if (layout.bounds.empty() && layout.terrain && layout.terrain->heightmap)
+        bounds = layout.terrain->heightmap->bounds();
+    for (const OpenBuilding& building : layout.open_buildings)
+        bounds.add(Bounds::of(building.points).grown(2).low).add(Bounds::of(building.points).grown(2).high);
     for (const std::shared_ptr<const Model>& model : layout.models) {
         for (const Facet& facet : model->facets)
             bounds.add(facet.bounds().grown(1).low).add(facet.bounds().grown(1).high);
@@ -39,39 +43,12 @@ void lay_walkways(RoadPlan& plan, const Ground& ground, const Obstacles& obstacl
     finish_walkways(net, map);
 }
 
-// The land, the meshes, and what stands on them.
-Status give_height(const Layout& layout, const RoadPlan& plan, Ground& ground, Obstacles& obstacles, MapData& map,
-                   FunctionRef<void(std::string_view)> begin) {
-    // The world's edge may yet move out a little, and floors are found up to a tile beyond it.
-    constexpr double beyond_the_edge = 20;
-    set_world_edge(layout, ground, map);
-    std::optional<Land> land;
-    if (layout.has_land) {
-        begin("grading the land");
-        const Bounds world{to_vec(map.facts.low), to_vec(map.facts.high)};
-        Result<Land> shaped = Land::shape(layout, plan, ground, world.grown(beyond_the_edge));
-        if (!shaped) return shaped.error();
-        land = std::move(*shaped);
-        land->fence_cliffs(obstacles, map);
-    }
-    if (Status laid = lay_floors(layout, land ? &*land : nullptr, ground, obstacles, map, begin); !laid) return laid;
-    if (land) {
-        add_relief(raise_solids(map, [&](Vec at, Level level) { return land->elevation(at, level); }), map);
-    } else if (!layout.buildings.empty() || !layout.walls.empty()) {
-        const Result<std::shared_ptr<const Map>> so_far = Map::decode(Map::encode(map));
-        if (!so_far) return so_far.error();
-        const auto on_floors = [&](Vec at, Level level) {
-            return to_double(elevation_at(**so_far, to_point(at), level));
-        };
-        add_relief(raise_solids(map, on_floors), map);
-    }
-    return {};
-}
-
-Result<Bytes> run_stages(const Layout& layout, const BakeOptions& options) {
+Result<Bytes> run_stages(Layout layout, const BakeOptions& options) {
     const auto begin = [&](std::string_view stage) {
         if (options.progress) options.progress(stage);
     };
+    clear_plots(layout);
+    Layout raised = layout.has_height() ? take_raised_things(layout) : Layout{};
     MapData map{layout.facts};
     map.facts.drive_on = options.drive_on.value_or(layout.facts.drive_on);
     for (const auto& [reason, count] : layout.skipped) count_skipped(map, reason, count);
@@ -91,7 +68,9 @@ Result<Bytes> run_stages(const Layout& layout, const BakeOptions& options) {
     Obstacles obstacles = raise_obstacles(layout, ground, map);
 
     if (layout.has_height()) {
-        if (const Status given = give_height(layout, plan, ground, obstacles, map, begin); !given) return given.error();
+        set_world_edge(layout, ground, map);
+        const Status given = give_height(layout, std::move(raised), plan, ground, obstacles, map, begin);
+        if (!given) return given.error();
     }
 
     begin("tracing walkways");

@@ -66,6 +66,28 @@ private:
 
 }  // namespace
 
+Vec3 nearest_in_plan(const Facet& facet, Vec at) {
+    Vec3 nearest = facet.corners[0];
+    bool is_inside = true;
+    for (size_t side = 0; side < 3; ++side) {
+        const Vec3 from = facet.corners[side];
+        const Vec3 to = facet.corners[(side + 1) % 3];
+        const Vec run = (to - from).plan();
+        is_inside = is_inside && cross(run, at - from.plan()) >= 0;
+        const double share = dot(run, run) > 0 ? dot(at - from.plan(), run) / dot(run, run) : 0;
+        const Vec3 on_side = mix(from, to, std::clamp(share, 0.0, 1.0));
+        if (distance(on_side.plan(), at) < distance(nearest.plan(), at)) nearest = on_side;
+    }
+    const Vec3 normal = facet.normal();
+    if (!is_inside || normal.z < 1e-9) return nearest;
+    return raised(at, facet.corners[0].z - dot(normal.plan(), at - facet.corners[0].plan()) / normal.z);
+}
+
+void add_upright(Vec3 from, Vec3 to, double from_top, double to_top, Face face, Facets& facets, Level level) {
+    facets.push_back({{from, to, raised(to.plan(), to_top)}, face, level});
+    facets.push_back({{from, raised(to.plan(), to_top), raised(from.plan(), from_top)}, face, level});
+}
+
 std::string place_text(Vec at) { return std::to_string(std::lround(at.x)) + ", " + std::to_string(std::lround(at.y)); }
 
 void add_relief(const Facets& facets, MapData& map) {

@@ -35,10 +35,17 @@ struct Facet {
 
     // As long as twice the area.
     Vec3 normal() const { return cross(corners[1] - corners[0], corners[2] - corners[0]); }
+    Vec3 centre() const { return (corners[0] + corners[1] + corners[2]) * (1.0 / 3); }
     Bounds bounds() const { return Bounds::of(corners[0].plan(), corners[1].plan()).add(corners[2].plan()); }
 };
 
 using Facets = std::vector<Facet>;
+
+// The point of the facet that is nearest, seen from above.
+Vec3 nearest_in_plan(const Facet& facet, Vec at);
+
+// A face from a line up to two elevations over its ends. It looks to the right of the line.
+void add_upright(Vec3 from, Vec3 to, double from_top, double to_top, Face face, Facets& facets, Level level = 0);
 
 // As in "12, -30", for messages.
 std::string place_text(Vec at);

@@ -1,14 +1,13 @@
 #include "content/export/ground.hpp"
 
-#include "content/bake/mesh/triangulation.hpp"
+#include "content/bake/geometry/cover.hpp"
+#include "content/bake/ground/ground.hpp"
 
 namespace borough::gltf {
 namespace {
 
 using bake::Bounds;
-using bake::LatticePoint;
 using bake::Shape;
-using bake::Vec;
 
 constexpr double ground_tile = 128;
 // The navigation mesh stops short of walls and props, so paving is spread this far to meet them.
@@ -35,7 +34,7 @@ constexpr std::array<Covering, 7> coverings{{{"crossing", 0xe8e8e2, Surface::cro
 bake::Layer layer_of(const Map& map, Level level, const Covering& covering) {
     bake::Layer layer;
     for (const Outline& outline : map.outlines) {
-        if (outline.level == level && outline.cover == covering.cover) layer.add(shape_of(map, outline), level);
+        if (outline.level == level && outline.cover == covering.cover) layer.add(bake::shape_of(map, outline), level);
     }
     for (const NavCell& cell : map.nav_cells) {
         if (cell.level != level || cell.surface != covering.surface) continue;
@@ -53,64 +52,29 @@ Shape spread(const Shape& paving) {
 
 }  // namespace
 
-Shape shape_of(const Map& map, const Outline& outline) {
-    Shape shape;
-    for (const Ring& ring : map.rings[outline.rings]) {
-        bake::Line& line = shape.emplace_back();
-        for (const RingPoint& point : map.ring_points[ring.points]) line.push_back(bake::to_vec(point.at));
+std::vector<bake::Line> triangles_over(const Shape& shape) {
+    bake::Line points;
+    for (const bake::Line& ring : shape) points.insert(points.end(), ring.begin(), ring.end());
+    std::vector<bake::Line> triangles;
+    for (const auto& [a, b, c] : bake::cover_with_triangles(shape)) {
+        if (cross(points[b] - points[a], points[c] - points[a]) > 1e-5)
+            triangles.push_back({points[a], points[b], points[c]});
     }
-    return shape;
+    return triangles;
 }
 
-void fill(Mesh& mesh, const Shape& shape, double height) {
-    if (shape.empty()) return;
-    const Bounds bounds = bake::bounds_of(shape);
-    const double scale =
-        bake::max_lattice / std::max({bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y, 1.0});
-    // The lattice only decides which points make triangles. They keep their own places.
-    std::map<LatticePoint, uint32_t> numbers;
-    std::vector<LatticePoint> points;
-    std::vector<Vec> places;
-    const auto number_of = [&](Vec p) {
-        const Vec scaled = (p - bounds.low) * scale;
-        const LatticePoint point{static_cast<int32_t>(std::lround(scaled.x)),
-                                 static_cast<int32_t>(std::lround(scaled.y))};
-        const auto [known, is_new] = numbers.emplace(point, static_cast<uint32_t>(points.size()));
-        if (is_new) {
-            points.push_back(point);
-            places.push_back(p);
-        }
-        return known->second;
-    };
-    std::vector<std::pair<uint32_t, uint32_t>> sides;
-    for (const bake::Line& ring : shape) {
-        for (size_t i = 0; i < ring.size(); ++i) {
-            const uint32_t from = number_of(ring[i]);
-            sides.emplace_back(from, number_of(ring[(i + 1) % ring.size()]));
-        }
-    }
-    bake::Triangulation triangles(points);
-    for (const auto& [from, to] : sides) {
-        if (from != to) triangles.fix_edge(from, to);
-    }
-    const std::vector<bake::Triangulation::Edge>& edges = triangles.edges();
-    for (size_t e = 0; e < edges.size(); e += 3) {
-        if (std::max({edges[e].from, edges[e + 1].from, edges[e + 2].from}) >= places.size()) continue;
-        const Vec a = places[edges[e].from];
-        const Vec b = places[edges[e + 1].from];
-        const Vec c = places[edges[e + 2].from];
-        if (cross(b - a, c - a) > 1e-5 && bake::contains(shape, (a + b + c) * (1.0 / 3)))
-            mesh.triangle({{{a, height}, {b, height}, {c, height}}});
-    }
+std::vector<Mesh> covering_meshes() {
+    std::vector<Mesh> meshes;
+    meshes.reserve(coverings.size());
+    for (const Covering& covering : coverings) meshes.emplace_back(std::string(covering.name), covering.colour);
+    return meshes;
 }
 
-std::vector<std::pair<std::string, Mesh>> ground_meshes(const Map& map, Level level) {
-    std::vector<std::pair<std::string, Mesh>> meshes;
+std::vector<FlatTriangle> cover_ground(const Map& map, Level level) {
+    std::vector<FlatTriangle> triangles;
     std::vector<bake::Layer> layers;
-    for (const Covering& covering : coverings) {
-        meshes.emplace_back(covering.name, Mesh(std::string(covering.name), covering.colour));
-        layers.push_back(layer_of(map, level, covering));
-    }
+    layers.reserve(coverings.size());
+    for (const Covering& covering : coverings) layers.push_back(layer_of(map, level, covering));
     const Bounds whole = Bounds::of(bake::to_vec(map.facts.low), bake::to_vec(map.facts.high));
     for (const Bounds& tile : bake::tiles_over(whole, ground_tile)) {
         std::vector<Shape> own;
@@ -125,12 +89,13 @@ std::vector<std::pair<std::string, Mesh>> ground_meshes(const Map& map, Level le
             for (size_t other = i + 1; other < coverings.size() && !wanted.empty(); ++other) {
                 if (!coverings[i].cover && !coverings[other].cover) wanted = bake::without(wanted, own[other]);
             }
-            const bool takes_the_rest = level == 0 && i + 1 == coverings.size();
-            fill(meshes[i].second, takes_the_rest ? left : bake::overlap(left, wanted), 0);
+            const bool takes_the_rest = (level == 0 || map.has_height()) && i + 1 == coverings.size();
+            for (bake::Line& ring : triangles_over(takes_the_rest ? left : bake::overlap(left, wanted)))
+                triangles.push_back({std::move(ring), i});
             if (!wanted.empty()) left = bake::without(left, wanted);
         }
     }
-    return meshes;
+    return triangles;
 }
 
 }  // namespace borough::gltf

@@ -1,17 +1,29 @@
 #pragma once
 
+// What the ground is covered with, seen from above.
+
 #include "content/bake/geometry/shapes.hpp"
 #include "content/export/model.hpp"
 #include "sim/map/map.hpp"
 
 namespace borough::gltf {
 
-bake::Shape shape_of(const Map& map, const Outline& outline);
+inline constexpr uint32_t building_colour = 0xd8c3a5;
+inline constexpr uint32_t roof_colour = 0xa5705c;
+inline constexpr uint32_t wall_colour = 0x8d8578;
 
-// Covers the shape with triangles that face up.
-void fill(Mesh& mesh, const bake::Shape& shape, double height);
+struct FlatTriangle {
+    bake::Line ring;  // anticlockwise
+    size_t covering = 0;
+};
 
-// A mesh for each surface of the level. They do not overlap, and on level 0 they cover the whole map.
-std::vector<std::pair<std::string, Mesh>> ground_meshes(const Map& map, Level level);
+// An empty mesh for each covering.
+std::vector<Mesh> covering_meshes();
+
+// They do not overlap. On level 0, and on a map with height, they cover the whole map.
+std::vector<FlatTriangle> cover_ground(const Map& map, Level level);
+
+// Anticlockwise triangles that cover the shape.
+std::vector<bake::Line> triangles_over(const bake::Shape& shape);
 
 }  // namespace borough::gltf

@@ -2,7 +2,10 @@
 
 #include <set>
 
+#include "content/bake/ground/ground.hpp"
 #include "content/export/ground.hpp"
+#include "content/export/relief.hpp"
+#include "sim/map/elevation.hpp"
 
 namespace borough::gltf {
 namespace {
@@ -45,20 +48,24 @@ public:
     LevelBuilder(const Map& map, Level level, Model& model) : map_(map), level_(level), model_(model) {}
 
     std::vector<size_t> build(const std::vector<std::optional<size_t>>& prop_meshes) {
-        for (auto& [name, mesh] : ground_meshes(map_, level_)) add_mesh(name, mesh);
-        add_buildings();
-        add_walls();
+        if (map_.has_height()) {
+            for (const Mesh& mesh : relief_meshes(map_, level_)) add_mesh(mesh);
+        } else {
+            add_ground();
+            add_buildings();
+            add_walls();
+        }
         add_group("props", map_.props, [&](const Prop& prop) {
             const std::string name(map_.prop_kinds[prop.kind].name.view());
-            return ModelNode{name, prop_meshes[prop.kind.value], {to_vec(prop.at)}};
+            return ModelNode{name, prop_meshes[prop.kind.value], on_ground(prop.at), {}, "prop " + name};
         });
         add_group("gates", map_.gateways, [&](const Gateway& gate) {
             Mesh leaf("gate", 0x9a6a32);
             leaf.prism(slab({}, to_vec(gate.to) - to_vec(gate.from), wall_thickness / 2), 0, gate_height);
             const std::string name(gate.name.empty() ? "gate" : gate.name.view());
-            return ModelNode{name, model_.add(leaf), {to_vec(gate.from)}};
+            return ModelNode{name, model_.add(leaf), on_ground(gate.from), {}, "gate " + std::string(gate.name.view())};
         });
-        add_group("doors", map_.doors, [](const Door& door) { return ModelNode{"door", {}, {to_vec(door.at)}}; });
+        add_group("doors", map_.doors, [&](const Door& door) { return ModelNode{"door", {}, on_ground(door.at)}; });
         return std::move(children_);
     }
 
@@ -68,9 +75,20 @@ private:
     Level level_of(const Door& door) const { return map_.walkways[door.walkway].level; }
     Level level_of(const auto& thing) const { return thing.level; }
 
-    void add_mesh(const std::string& name, const Mesh& mesh) {
-        if (const std::optional<size_t> added = model_.add(mesh))
-            children_.push_back(model_.add(ModelNode{name, added}));
+    Corner on_ground(Point at) const { return {to_vec(at), to_double(elevation_at(map_, at, level_))}; }
+
+    void add_mesh(const Mesh& mesh) {
+        const std::optional<size_t> added = model_.add(mesh);
+        if (!added) return;
+        ModelNode node{mesh.name(), added};
+        if (mesh.name() == "carriageway") node.mark = "road";
+        children_.push_back(model_.add(node));
+    }
+
+    void add_ground() {
+        std::vector<Mesh> meshes = covering_meshes();
+        for (const FlatTriangle& triangle : cover_ground(map_, level_)) meshes[triangle.covering].top(triangle.ring, 0);
+        for (const Mesh& mesh : meshes) add_mesh(mesh);
     }
 
     template <class Row, class F>
@@ -83,11 +101,12 @@ private:
     }
 
     void add_buildings() {
-        Mesh sides("buildings", 0xd8c3a5);
-        Mesh roofs("roofs", 0xa5705c);
+        Mesh sides("buildings", building_colour);
+        Mesh roofs("roofs", roof_colour);
         for (const Outline& outline : map_.outlines) {
             if (outline.level != level_ || outline.cover != Cover::building) continue;
-            fill(roofs, shape_of(map_, outline), to_double(outline.height));
+            for (const bake::Line& ring : triangles_over(bake::shape_of(map_, outline)))
+                roofs.top(ring, to_double(outline.height));
             for (const Ring& ring : map_.rings[outline.rings]) {
                 const std::span<const RingPoint> points = map_.ring_points[ring.points];
                 for (size_t i = 0; i < points.size(); ++i) {
@@ -98,18 +117,18 @@ private:
                 }
             }
         }
-        add_mesh("buildings", sides);
-        add_mesh("roofs", roofs);
+        add_mesh(sides);
+        add_mesh(roofs);
     }
 
     void add_walls() {
-        Mesh walls("walls", 0x8d8578);
+        Mesh walls("walls", wall_colour);
         for (const Wall& wall : map_.walls) {
             if (wall.level != level_ || wall.from == wall.to || wall.height == 0_m) continue;
             if (building_sides_.contains(key_of(wall.from, wall.to))) continue;
             walls.prism(slab(to_vec(wall.from), to_vec(wall.to), wall_thickness), 0, to_double(wall.height));
         }
-        add_mesh("walls", walls);
+        add_mesh(walls);
     }
 
     const Map& map_;
@@ -136,8 +155,9 @@ Model model_of(const Map& map, double level_height) {
     ModelNode root{"map"};
     for (const Level level : levels) {
         std::vector<size_t> parts = LevelBuilder(map, level, model).build(prop_meshes);
-        root.children.push_back(
-            model.add(ModelNode{"level " + std::to_string(level), {}, {{}, level * level_height}, std::move(parts)}));
+        if (parts.empty() && map.has_height()) continue;
+        const Corner place{{}, map.has_height() ? 0 : level * level_height};
+        root.children.push_back(model.add(ModelNode{"level " + std::to_string(level), {}, place, std::move(parts)}));
     }
     model.add(root);
     return model;

@@ -38,9 +38,13 @@ void Mesh::side(bake::Vec a, bake::Vec b, double low, double high) {
     triangle({{{a, low}, {b, high}, {a, high}}});
 }
 
+void Mesh::top(const bake::Line& ring, double height) {
+    for (size_t i = 2; i < ring.size(); ++i) triangle({{{ring[0], height}, {ring[i - 1], height}, {ring[i], height}}});
+}
+
 void Mesh::prism(const bake::Line& ring, double low, double high) {
     for (size_t i = 0; i < ring.size(); ++i) side(ring[i], ring[(i + 1) % ring.size()], low, high);
-    for (size_t i = 2; i < ring.size(); ++i) triangle({{{ring[0], high}, {ring[i - 1], high}, {ring[i], high}}});
+    top(ring, high);
 }
 
 Model::Model(std::string_view copyright) {
@@ -116,6 +120,8 @@ size_t Model::add(const ModelNode& node) {
     tinygltf::Node& made = gltf_.nodes.emplace_back();
     made.name = node.name;
     made.children.assign(node.children.begin(), node.children.end());
+    if (!node.mark.empty())
+        made.extras = tinygltf::Value(tinygltf::Value::Object{{"borough", tinygltf::Value(node.mark)}});
     if (node.mesh) made.mesh = static_cast<int>(*node.mesh);
     if (const Triple place = in_gltf_axes(node.place); place != Triple{})
         made.translation.assign(place.begin(), place.end());

@@ -25,11 +25,14 @@ public:
     // `colour` is 0xRRGGBB in sRGB. Meshes of one name share a material.
     Mesh(std::string name, uint32_t colour) : name_(std::move(name)), colour_(colour) {}
 
+    const std::string& name() const { return name_; }
+
     // Anticlockwise as seen from outside. One with no area is left out.
     void triangle(const std::array<Corner, 3>& corners);
     // An upright face that looks to the right of the way from `a` to `b`.
     void side(bake::Vec a, bake::Vec b, double low, double high);
-    // The sides and top of a convex, anticlockwise ring.
+    // These two take a convex, anticlockwise ring.
+    void top(const bake::Line& ring, double height);
     void prism(const bake::Line& ring, double low, double high);
 
 private:
@@ -49,6 +52,7 @@ struct ModelNode {
     std::optional<size_t> mesh;
     Corner place;
     std::vector<size_t> children;
+    std::string mark;  // for baking it again, where its name does not say what it is
 };
 
 class Model {

@@ -93,6 +93,31 @@ void read_area(TableReader& reader, bake::Area& area) {
                            Cover::water}[reader.choice("kind", {"square", "park", "water"}).value_or(0)];
 }
 
+// GIS programs write `floors` and `elevation` with meanings of their own.
+bool is_own_key(const Node& table, std::string_view key) {
+    const Node* node = table.find(key);
+    return node != nullptr && !node->foreign;
+}
+
+// Gives nothing for a solid one.
+std::optional<bake::OpenBuilding> read_inside(TableReader& reader, const bake::Building& building) {
+    bool has_inside = is_own_key(reader.table(), "floors");
+    reader.flag("inside", has_inside);
+    if (!has_inside) return std::nullopt;
+    bake::OpenBuilding open{building.points, building.courtyards};
+    double height = 0;
+    reader.number("height", height, 0, max_height);
+    open.floors = std::clamp(static_cast<int>(height / open.floor_height), 1, bake::max_floors);
+    reader.whole("floors", open.floors, 1, bake::max_floors);
+    if (height > 0) open.floor_height = height / open.floors;
+    if (open.floor_height < 2.5 || open.floor_height > 10)
+        reader.report(*reader.table().find("height"), "\"height\" must give each floor from 2.5 to 10 m");
+    open.elevation = read_elevation(reader);
+    if (const Node* level = reader.table().find("level"); level != nullptr && level->number != 0)
+        reader.report(*level, "a building with an inside is raised by \"elevation\", and not by \"level\"");
+    return open;
+}
+
 class GeometryReader {
 public:
     TableReader& root;
@@ -106,6 +131,9 @@ public:
             TableReader reader(*table, key, mistakes);
             T& thing = things.emplace_back();
             read(reader, thing);
+            if constexpr (requires { thing.elevation; }) {
+                if (is_own_key(*table, "elevation")) thing.elevation = read_elevation(reader);
+            }
             if constexpr (requires { thing.height; }) {
                 finish(reader, key, thing.level, &thing.height);
             } else {
@@ -177,10 +205,15 @@ bake::Layout read_geometry(TableReader& root, Diagnostics& mistakes, Diagnostics
         path.points = read_line(reader, GeometryKind::line);
         reader.number("width", path.width, 1, 40);
     });
-    geometry.each("building", layout.buildings, [](TableReader& reader, bake::Building& building) {
+    geometry.each("building", layout.buildings, [&](TableReader& reader, bake::Building& building) {
         building.points = read_line(reader, GeometryKind::ring);
         building.courtyards = read_holes(reader, "holes");
+        if (std::optional<bake::OpenBuilding> open = read_inside(reader, building)) {
+            layout.open_buildings.push_back(std::move(*open));
+            building.points.clear();
+        }
     });
+    std::erase_if(layout.buildings, [](const bake::Building& building) { return building.points.empty(); });
     geometry.each("wall", layout.walls, [](TableReader& reader, bake::Barrier& wall) {
         wall.points = reader.take("points") != nullptr ? read_line(reader, GeometryKind::line) : read_ends(reader);
     });

@@ -6,6 +6,7 @@
 #include "content/scenario/geojson.hpp"
 #include "content/scenario/geometry.hpp"
 #include "content/scenario/mesh_keys.hpp"
+#include "content/scenario/terrain_keys.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"
 #include "sim/map/floor_space.hpp"
@@ -91,9 +92,15 @@ private:
             const Status set = value ? set_key(document, trimmed(setting.substr(0, equals)), *value) : value.error();
             if (!set) mistakes_.emplace(place, set.error().message);
         }
-        if (request_.map.empty()) return;
-        set_key(document, "map", {.kind = Node::Kind::text, .place = add_source("--map"), .text = request_.map})
-            .or_throw();
+        if (!request_.map.empty())
+            set_key(document, "map", {.kind = Node::Kind::text, .place = add_source("--map"), .text = request_.map})
+                .or_throw();
+        if (request_.terrain.empty()) return;
+        Node files{.kind = Node::Kind::list, .place = add_source("--terrain")};
+        for (const std::string& path : request_.terrain)
+            files.items.push_back({.kind = Node::Kind::text, .place = files.place, .text = path});
+        if (const Status set = set_key(document, "terrain.file", files); !set)
+            mistakes_.emplace(files.place, set.error().message);
     }
 
     // Gives whether the map has land of its own.
@@ -141,7 +148,9 @@ private:
         bake::MapSource source{.seed = seed};
         const bool has_land = read_map_name(root, source);
         std::ranges::move(read_mesh_keys(root, request_.path, mistakes_), std::back_inserter(meshes_));
-        for (const WrittenMesh& mesh : meshes_) loaded_.mesh_files.push_back(mesh.place.path);
+        const std::optional<bake::TerrainSource> terrain = read_terrain_keys(root, request_.path, mistakes_);
+        if (terrain) loaded_.other_files = terrain->files;
+        for (const WrittenMesh& mesh : meshes_) loaded_.other_files.push_back(mesh.place.path);
         read_city(root, source);
         bake::BakeOptions options{.cache_folder = request_.cache_folder};
         // A small map is baked in a moment.
@@ -164,6 +173,8 @@ private:
         if (!meshes_.empty() && request_.progress) request_.progress("reading meshes");
         import_meshes(meshes_, layout, mistakes_);
         if (mistakes_.size() > earlier) return nullptr;
+        layout.terrain = terrain;
+        layout.has_land = has_land || terrain;
         if (layout.has_height()) options.progress = request_.progress;
 
         const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);

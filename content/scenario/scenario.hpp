@@ -17,6 +17,7 @@ struct LoadRequest {
     // These override the file. Their paths are relative to the current folder.
     std::vector<std::string> settings;  // KEY=VALUE
     std::string map;
+    std::vector<std::string> terrain;
     std::optional<uint64_t> seed;
 
     std::shared_ptr<const Map> baked;  // stands in for the map that the file describes
@@ -38,9 +39,9 @@ struct Loaded {
     std::optional<World> world;  // there is one unless there are mistakes
     Setup setup;
     NetSettings net;
-    std::string map_file;  // empty unless the map is a file
-    std::vector<std::string> mesh_files;
-    std::shared_ptr<const Map> map;  // null only if the mistakes keep it from being made
+    std::string map_file;                  // empty unless the map is a file
+    std::vector<std::string> other_files;  // meshes and terrain
+    std::shared_ptr<const Map> map;        // null only if the mistakes keep it from being made
     std::vector<Diagnostic> mistakes;
     std::vector<Diagnostic> warnings;
 };

@@ -1,8 +1,11 @@
 // World: what is where, and moving characters.
 
 #include "game-sdk/src/access.hpp"
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/impacts.hpp"
 #include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/movement/ramps.hpp"
 #include "sim/mechanics/path_planner.hpp"
 
 namespace borough::game {
@@ -22,6 +25,35 @@ struct GamePaths {
 // A game's sums may lead anywhere, and the sim's only hold within the world.
 Point in_world(Point at) { return world_box.nearest(at); }
 
+Point3 in_world(Position position) {
+    return {in_world(position.at), std::clamp(position.elevation, -max_elevation, max_elevation)};
+}
+
+Level level_of(const Map& map, const Place& place) {
+    if (!place.elevation || !map.has_height()) return place.level;
+    const std::optional<Footing> ground = ground_nearest(map, in_world(Position{place.at, *place.elevation}));
+    return ground ? ground->level : place.level;
+}
+
+Place place_at(const Map& map, Point at, Level level) {
+    return map.has_height() ? Place{at, level, elevation_at(map, at, level)} : Place{at, level};
+}
+
+// One who stands at the start, and one who has walked straight to the end.
+std::pair<Figure, Figure> people_at_ends(const Map& map, const Place& from, Point to) {
+    const Figure first = person_at(map, in_world(from.at), level_of(map, from));
+    const Level level = map.has_height() ? level_after(map, first.feet.at, in_world(to), first.level) : first.level;
+    Figure second = person_at(map, in_world(to), level);
+    if (map.has_height() && second.feet.elevation == map.bottom()) second.feet.elevation = first.feet.elevation;
+    return {first, second};
+}
+
+RayEnd end_of_ray(const SimWorld& world, const Line& line, EntityId ignored) {
+    make_neighbours_if_stale(world);
+    const Impact impact = trace_line(world, line, ignored);
+    return {impact.at, impact.stopped, impact.body, impact.elevation};
+}
+
 Locomotion locomotion_of(SimWorld& world) {
     make_neighbours_if_stale(world);
     return Locomotion(world);
@@ -35,15 +67,22 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
     const Point centre = in_world(place.at);
     radius = std::clamp(radius, 0_m, world_limit);
     const Box area = Box::around(centre, radius + fastest_body * world.dt());
+    const Map& map = world.map();
+    const Level level = level_of(map, place);
+    const Point3 middle{centre, elevation_at(map, centre, level)};
     std::vector<std::pair<int64_t, EntityId>> found;
-    neighbours_of(world).for_each_with_surplus(
-        {in_world(area.low), in_world(area.high)}, place.level, [&](const Neighbour& other) {
-            const EntityId entity = world.id_of(other.slot);
-            if (!world.has<Body>(entity) || !is_living(world, entity)) return;
-            const Body body = world.get<Body>(entity);
-            if (!body.indoors && body.level == place.level && within(centre, body.position, radius))
-                found.emplace_back(length_squared(body.position - centre), entity);
-        });
+    const auto consider = [&](const Neighbour& other) {
+        const EntityId entity = world.id_of(other.slot);
+        if (!world.has<Body>(entity) || !is_living(world, entity)) return;
+        const Body body = world.get<Body>(entity);
+        if (body.indoors || !share_space(map, level, body.level) || !within(centre, body.position, radius)) return;
+        const Point3 feet = figure_of(world, entity.slot, body).feet;
+        if (within(middle, feet, radius))
+            found.emplace_back(length_squared(feet.at - centre) + squared(feet.elevation - middle.elevation), entity);
+    };
+    const Box searched{in_world(area.low), in_world(area.high)};
+    for_each_in_space(map, neighbours_of(world), searched, level, consider);
+    neighbours_of(world).for_each_surplus(searched, level, consider);
     std::sort(found.begin(), found.end());
     std::vector<EntityId> entities;
     entities.reserve(found.size());
@@ -53,17 +92,46 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
 
 RayEnd World::ray(Place from, Point to, EntityId ignored) const {
     const SimWorld& world = Access::inner(*this);
-    make_neighbours_if_stale(world);
-    const Impact impact = trace_line(world, {{in_world(from.at)}, {in_world(to)}, from.level}, ignored);
-    return {impact.at, impact.stopped, impact.body};
+    const auto [first, second] = people_at_ends(world.map(), from, to);
+    return end_of_ray(world, {first.part(figure_parts[0]), second.part(figure_parts[0]), first.level}, ignored);
+}
+
+RayEnd World::cast(Position from, Position to, EntityId ignored) const {
+    return end_of_ray(Access::inner(*this), {in_world(from), in_world(to)}, ignored);
 }
 
 bool World::can_see(Place from, Point to) const {
-    return Barriers(Access::inner(*this)).can_see(in_world(from.at), in_world(to), from.level);
+    const Barriers barriers(Access::inner(*this));
+    const auto [first, second] = people_at_ends(barriers.map(), from, to);
+    if (!barriers.map().has_height()) return barriers.can_see(first.feet.at, second.feet.at, first.level);
+    return !barriers.cast(first.eye(), second.eye());
+}
+
+bool World::sees(EntityId viewer, EntityId other) const {
+    const SimWorld& world = Access::inner(*this);
+    return world.has<Body>(viewer) && world.has<Body>(other) &&
+           borough::sees(Barriers(world), figure_of(world, viewer.slot), figure_of(world, other.slot));
+}
+
+Position World::eye(EntityId entity) const {
+    const SimWorld& world = Access::inner(*this);
+    if (!world.has<Body>(entity)) return {};
+    const Point3 place = figure_of(world, entity.slot).eye();
+    return {place.at, place.elevation};
+}
+
+std::optional<Place> World::ground(Place place) const {
+    const Map& map = Access::inner(*this).map();
+    const Point at = in_world(place.at);
+    const Level level = level_of(map, place);
+    bool is_found = !map.has_height();
+    for_each_footing(map, at, 1_m, [&](const Footing& footing) { is_found = is_found || footing.level == level; });
+    return is_found ? std::optional(place_at(map, at, level)) : std::nullopt;
 }
 
 std::string_view World::surface(Place place) const {
-    return name_of(surface_at(Access::inner(*this).map(), in_world(place.at), place.level));
+    const Map& map = Access::inner(*this).map();
+    return name_of(surface_at(map, in_world(place.at), level_of(map, place)));
 }
 
 std::vector<Place> World::props(std::string_view kind) const {
@@ -73,7 +141,7 @@ std::vector<Place> World::props(std::string_view kind) const {
         Index<PropKind>::at(std::find_if(map.prop_kinds.begin(), map.prop_kinds.end(), is_it) - map.prop_kinds.begin());
     std::vector<Place> places;
     for (const Prop& prop : map.props) {
-        if (prop.kind == wanted) places.push_back({prop.at, prop.level});
+        if (prop.kind == wanted) places.push_back(place_at(map, prop.at, prop.level));
     }
     return places;
 }
@@ -82,12 +150,14 @@ std::optional<std::vector<Place>> World::path(Place from, Place to) {
     const SimWorld& world = Access::inner(*this);
     GamePaths& paths = world.cache<GamePaths>();
     paths.standing.refresh(world);
-    const Body person{.position = in_world(from.at), .level = from.level};
+    const Body person{.position = in_world(from.at), .level = level_of(world.map(), from)};
     const PathResult found =
-        paths.planner.plan({world, paths.standing, person, in_world(to.at)}, {to.level, 0_m, most_path_cells}).path;
+        paths.planner
+            .plan({world, paths.standing, person, in_world(to.at)}, {level_of(world.map(), to), 0_m, most_path_cells})
+            .path;
     if (found.outcome != PathOutcome::found) return std::nullopt;
     std::vector<Place> corners;
-    for (const PathCorner& corner : found.corners) corners.push_back({corner.at, corner.level});
+    for (const PathCorner& corner : found.corners) corners.push_back(place_at(world.map(), corner.at, corner.level));
     return corners;
 }
 
@@ -95,9 +165,10 @@ Journey World::travel(EntityId entity, const Goal& goal) {
     SimWorld& world = Access::inner(*this);
     if (!world.has<Character>(entity)) return Journey::failed;
     if (!world.has<Navigator>(entity) && !is_settled_) world.put(entity, Navigator{});
-    const borough::Journey journey = locomotion_of(world).travel(
-        entity.slot, {in_world(goal.to.at), goal.to.level, std::clamp(goal.near_enough, 0.05_m, 1000_m),
-                      std::clamp(goal.speed, 0_mps, fastest_character), goal.hurrying});
+    const borough::Journey journey =
+        locomotion_of(world).travel(entity.slot, {in_world(goal.to.at), level_of(world.map(), goal.to),
+                                                  std::clamp(goal.near_enough, 0.05_m, 1000_m),
+                                                  std::clamp(goal.speed, 0_mps, fastest_character), goal.hurrying});
     if (journey == borough::Journey::failed) return Journey::failed;
     return journey == borough::Journey::arrived ? Journey::arrived : Journey::under_way;
 }

@@ -1,6 +1,7 @@
 // World: time, state, commands, acts and players.
 
 #include "game-sdk/src/access.hpp"
+#include "sim/map/elevation.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
@@ -157,7 +158,13 @@ Pose World::pose(EntityId entity) const {
     const SimWorld& world = Access::inner(*this);
     if (!world.has<Body>(entity)) return {};
     const Body body = world.get<Body>(entity);
-    return {body.position, body.level, body.facing, body.velocity, body.height, body.indoors};
+    return {body.position,
+            body.level,
+            body.facing,
+            body.velocity,
+            body.height,
+            body.indoors,
+            elevation_at(world.map(), body.position, body.level)};
 }
 
 Condition World::condition(EntityId entity) const {

@@ -25,9 +25,10 @@ struct Vertex {
 };
 
 // `ground` is solid and is walked on. A `floor` is not solid: it marks where a level lies on a mesh, whose own
-// triangles give the exact elevation. The others are only solid.
-enum class Face : uint8_t { ground, floor, mesh, building, wall };
-constexpr auto choices(Face) { return names("ground", "floor", "mesh", "building", "wall"); }
+// triangles give the exact elevation. The others are only solid: `earth` is land that is too steep, or that floors
+// mark.
+enum class Face : uint8_t { ground, floor, mesh, building, wall, earth };
+constexpr auto choices(Face) { return names("ground", "floor", "mesh", "building", "wall", "earth"); }
 
 // Anticlockwise, seen from above or from outside. The ground and floors of one level never lie over each other.
 struct Triangle {

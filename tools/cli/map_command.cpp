@@ -16,7 +16,8 @@ namespace {
 class MapCommand : public Subcommand {
 protected:
     void declare_input(Options& options, const std::string& name) {
-        options.text(name, source_.path, "OpenStreetMap, GeoJSON, a scenario, a baked map, \"city\" or \"open\"")
+        options
+            .text(name, source_.path, "OpenStreetMap, GeoJSON, a mesh, a scenario, a baked map, \"city\" or \"open\"")
             .required();
         options.add("--bbox W,S,E,N", "Keep only this part of an OpenStreetMap file, in degrees",
                     [this](const std::string& typed) -> Status {
@@ -25,6 +26,7 @@ protected:
                         box_ = {(*sides)[0], (*sides)[1], (*sides)[2], (*sides)[3]};
                         return {};
                     });
+        declare_terrain(options, terrain_);
         options.choice("--drive-on SIDE", side_, {"right", "left"}, "left or right (default: from where the map is)");
     }
 
@@ -35,22 +37,28 @@ protected:
         if (side_) options.drive_on = static_cast<Side>(*side_);
         if (source_.kind == bake::MapSource::Kind::file && scenario::is_level_file(source_.path)) {
             if (box_) throw BadInput("--bbox is for OpenStreetMap files");
-            return open_level(context, source_.path, options.drive_on);
+            return open_level(context, source_.path, terrain_, options.drive_on);
         }
         if (source_.kind == bake::MapSource::Kind::file)
             options.progress = [](std::string_view stage) { log_info("baking: ", stage); };
-        return bake::load_map(source_, {}, options).or_throw();
+        bake::Layout extra;
+        if (!terrain_.empty()) extra.terrain = {terrain_};
+        return bake::load_map(source_, extra, options).or_throw();
     }
 
     void refuse_to_overwrite_input() const {
         if (same_file(output_, source_.path))
             throw BadInput(joined("-o would overwrite the map ", in_quotes(source_.path)));
+        for (const std::string& path : terrain_) {
+            if (same_file(output_, path)) throw BadInput(joined("-o would overwrite the terrain ", in_quotes(path)));
+        }
     }
 
     std::string output_;
 
 private:
     bake::MapSource source_{.kind = bake::MapSource::Kind::file};
+    std::vector<std::string> terrain_;
     std::optional<bake::GeoBox> box_;
     std::optional<size_t> side_;
 };
@@ -208,7 +216,8 @@ public:
     void declare(Options& options) override {
         declare_input(options, "MAP");
         options.text("-o,--output OUT.glb", output_, "The binary glTF file to write").required();
-        options.number("--level-height METRES", level_height_, 0, 100, "How far apart levels are (default 5)");
+        options.number("--level-height METRES", level_height_, 0, 100,
+                       "How far apart the levels of a flat map are (default 5)");
     }
 
     ExitStatus run(Context& context) override {

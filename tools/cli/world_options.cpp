@@ -44,6 +44,7 @@ void WorldOptions::declare(Options& options, bool needs_scenario) {
     const char* help = needs_scenario ? "A TOML file" : "A TOML file; without one, the built-in city and its crowd";
     options.text("SCENARIO", scenario, help).is_required = needs_scenario;
     options.text("--map MAP", map, "city, open, a mesh, OpenStreetMap, GeoJSON or a baked map, for the scenario's");
+    declare_terrain(options, terrain);
     options.whole("--seed N", seed, 0, UINT64_MAX, "In place of the scenario's seed");
     options.texts("--set KEY=VALUE", settings, "Set any scenario key, as in population.cars=200; may be repeated");
     declare_threads(options, threads);
@@ -51,7 +52,11 @@ void WorldOptions::declare(Options& options, bool needs_scenario) {
 
 bool WorldOptions::describes_world() const {
     const auto of_world = [](const std::string& setting) { return !as_keyword(setting).starts_with("net."); };
-    return !scenario.empty() || !map.empty() || seed || std::ranges::any_of(settings, of_world);
+    return !scenario.empty() || !map.empty() || !terrain.empty() || seed || std::ranges::any_of(settings, of_world);
+}
+
+void declare_terrain(Options& options, std::vector<std::string>& files) {
+    options.texts("--terrain FILE", files, "An SRTM tile or a GeoTIFF to lay under the map; may be repeated");
 }
 
 void declare_threads(Options& options, uint32_t& threads) {
@@ -64,6 +69,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     const scenario::LoadRequest request{.path = options.scenario,
                                         .settings = options.settings,
                                         .map = options.map,
+                                        .terrain = options.terrain,
                                         .seed = options.seed,
                                         .cache_folder = bake::default_cache_folder(),
                                         .progress = [](std::string_view stage) { log_info("map: ", stage); }};
@@ -72,7 +78,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
 
     std::vector<std::string> used{options.scenario, loaded.map_file};
-    used.insert(used.end(), loaded.mesh_files.begin(), loaded.mesh_files.end());
+    used.insert(used.end(), loaded.other_files.begin(), loaded.other_files.end());
     for (const std::string& output : outputs) {
         for (const std::string& other : used) {
             if (same_file(output, other))
@@ -82,7 +88,8 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     }
     std::optional<GivenScenario> given;
     if (options.describes_world())
-        given = {loaded.setup, loaded.map->hash(), options.scenario.empty() && options.map.empty()};
+        given = {loaded.setup, loaded.map->hash(),
+                 options.scenario.empty() && options.map.empty() && options.terrain.empty()};
     std::vector<JsonObject> warnings;
     warnings.reserve(loaded.warnings.size());
     for (const scenario::Diagnostic& warning : loaded.warnings) warnings.push_back(entry_for(warning));
@@ -91,8 +98,10 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
             std::move(warnings)};
 }
 
-std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on) {
+std::shared_ptr<const Map> open_level(Context& context, const std::string& path,
+                                      const std::vector<std::string>& terrain, std::optional<Side> drive_on) {
     scenario::LoadRequest request = scenario::level_request(path);
+    request.terrain = terrain;
     request.cache_folder = bake::default_cache_folder();
     request.progress = [](std::string_view stage) { log_info("baking: ", stage); };
     if (drive_on) request.settings.push_back(joined("drive_on=", name_of(*drive_on)));

@@ -12,16 +12,18 @@ namespace borough::cli {
 struct WorldOptions {
     std::string scenario;  // the built-in city if empty
     std::string map;
+    std::vector<std::string> terrain;
     std::optional<uint64_t> seed;
     uint32_t threads = 0;
     std::vector<std::string> settings;
 
-    // SCENARIO, --map, --seed, --threads and --set.
+    // SCENARIO, --map, --terrain, --seed, --threads and --set.
     void declare(Options& options, bool needs_scenario = false);
     // By a scenario, or by changes to the built-in one.
     bool describes_world() const;
 };
 
+void declare_terrain(Options& options, std::vector<std::string>& files);
 // --threads, for make_executor().
 void declare_threads(Options& options, uint32_t& threads);
 
@@ -35,7 +37,8 @@ struct OpenedWorld : LoadedWorld {
 OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs = {});
 
 // The map of a scenario or of a GeoJSON file, with mistakes reported in the same way.
-std::shared_ptr<const Map> open_level(Context& context, const std::string& path, std::optional<Side> drive_on);
+std::shared_ptr<const Map> open_level(Context& context, const std::string& path,
+                                      const std::vector<std::string>& terrain, std::optional<Side> drive_on);
 
 // Sets `ticks`, `hash`, `entities` and `systems`.
 void report_world(Context& context, const WorldSummary& world);

@@ -28,9 +28,6 @@ struct FloorPolygon {
 
 using FloorPolygons = std::vector<FloorPolygon>;
 
-// The point of the facet that is nearest, seen from above.
-Vec3 nearest_in_plan(const Facet& facet, Vec at);
-
 // For each polygon, the first of those that can be reached from it.
 std::vector<uint32_t> connected_floors(const FloorPolygons& polygons);
 

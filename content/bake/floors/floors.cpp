@@ -93,6 +93,7 @@ void record_floors(const FloorPolygons& polygons, Ground& ground, MapData& map) 
     Facets facets;
     for (const FloorPolygon& polygon : polygons) {
         ground.floors.add({polygon.ring()}, polygon.level);
+        if (!polygon.is_land) ground.mesh_floors.add({polygon.ring()}, polygon.level);
         if (polygon.surface != Surface::ground)
             ground.marked_floors.push_back({polygon.ring(), polygon.level, polygon.surface});
         for (const Facet& facet : polygon.facets)
@@ -119,8 +120,11 @@ Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstac
     Facets facets = placed_facets(layout, land);
     const Result<TileKeys> keys = tiles_under(facets);
     if (!keys) return keys.error();
-    if (land != nullptr)
-        add_relief(hand_over_to_floors(land->ground_facets(cut_for_floors(facets, *land)), *keys), map);
+    if (land != nullptr) {
+        Shape holes = cut_for_floors(facets, *land);
+        for (const std::shared_ptr<const Model>& model : layout.models) append(holes, model->plot);
+        add_relief(hand_over_to_floors(land->lay(united(holes), obstacles, map), *keys), map);
+    }
     const FloorSource source{map, count_of(map.triangles)};
     add_relief(std::exchange(facets, {}), map);
 
@@ -149,7 +153,7 @@ Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstac
 Status lay_floors(const Layout& layout, const Land* land, Ground& ground, Obstacles& obstacles, MapData& map,
                   FunctionRef<void(std::string_view stage)> begin) {
     if (layout.models.empty()) {
-        add_relief(land->ground_facets({}), map);
+        add_relief(land->lay({}, obstacles, map), map);
         return {};
     }
     const Status laid = lay_models(layout, land, ground, obstacles, map, begin);

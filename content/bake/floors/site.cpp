@@ -1,7 +1,7 @@
 #include "content/bake/floors/site.hpp"
 
 #include "content/bake/floors/voxels.hpp"
-#include "content/bake/geometry/parallel.hpp"
+#include "content/bake/geometry/convex.hpp"
 #include "sim/map/elevation.hpp"
 
 namespace borough::bake {
@@ -11,28 +11,7 @@ namespace {
 constexpr double land_margin = 1.5;
 constexpr size_t most_floor_tiles = 65'536;
 
-using Polygon3 = std::vector<Vec3>;
-
-// The part where side(corner) is not negative.
-template <class F>
-Polygon3 cut_polygon(const Polygon3& polygon, F side) {
-    Polygon3 kept;
-    for (size_t i = 0; i < polygon.size(); ++i) {
-        const Vec3 from = polygon[i];
-        const Vec3 to = polygon[(i + 1) % polygon.size()];
-        if (side(from) >= 0) kept.push_back(from);
-        if (side(from) * side(to) < 0) kept.push_back(mix(from, to, side(from) / (side(from) - side(to))));
-    }
-    return kept;
-}
-
-Polygon3 part_within(const Facet& facet, const Bounds& box) {
-    Polygon3 part(facet.corners.begin(), facet.corners.end());
-    part = cut_polygon(part, [&](Vec3 p) { return p.x - box.low.x; });
-    part = cut_polygon(part, [&](Vec3 p) { return box.high.x - p.x; });
-    part = cut_polygon(part, [&](Vec3 p) { return p.y - box.low.y; });
-    return cut_polygon(part, [&](Vec3 p) { return box.high.y - p.y; });
-}
+Convex part_within(const Facet& facet, const Bounds& box) { return part_over(convex_of(facet), box.ring()); }
 
 }  // namespace
 
@@ -48,10 +27,14 @@ void for_each_tile(const Bounds& area, FunctionRef<void(TileKey)> visit) {
     }
 }
 
+double lift_of(const Model& model, const Land* land) {
+    return land != nullptr && model.stands_at ? land->elevation(*model.stands_at, 0) : 0;
+}
+
 Facets placed_facets(const Layout& layout, const Land* land) {
     Facets facets;
     for (const std::shared_ptr<const Model>& model : layout.models) {
-        const double lift = land != nullptr && model->stands_at ? land->elevation(*model->stands_at, 0) : 0;
+        const double lift = lift_of(*model, land);
         for (Facet facet : model->facets) {
             for (Vec3& corner : facet.corners) corner.z += lift;
             facets.push_back(facet);
@@ -77,7 +60,7 @@ Shape cut_for_floors(const Facets& facets, const Land& land) {
     std::map<TileKey, Shape> low_floors;
     for (const Facet& facet : facets) {
         if (facet.normal().z <= length(facet.normal().plan()) / 2) continue;
-        const Vec3 middle = (facet.corners[0] + facet.corners[1] + facet.corners[2]) * (1.0 / 3);
+        const Vec3 middle = facet.centre();
         const double above_land = middle.z - land.elevation(middle.plan(), 0);
         if (above_land > to_double(step_height) || above_land < -to_double(standing_height + step_height)) continue;
         for_each_tile({middle.plan(), middle.plan()}, [&](TileKey tile) {
@@ -93,15 +76,15 @@ Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles) {
     Facets handed;
     for (const Facet& facet : land) {
         bool is_on_site = false;
-        if (facet.level == 0)
+        if (facet.level == 0 && facet.face == Face::ground)
             for_each_tile(facet.bounds(), [&](TileKey tile) { is_on_site = is_on_site || tiles.contains(tile); });
         if (!is_on_site) {
             handed.push_back(facet);
             continue;
         }
         for_each_tile(facet.bounds(), [&](TileKey tile) {
-            const Polygon3 part = part_within(facet, bounds_of(tile));
-            const Face face = tiles.contains(tile) ? Face::mesh : facet.face;
+            const Convex part = part_within(facet, bounds_of(tile));
+            const Face face = tiles.contains(tile) ? Face::earth : facet.face;
             for (size_t i = 2; i < part.size(); ++i) {
                 const Facet piece{{part[0], part[i - 1], part[i]}, face, 0, facet.surface};
                 if (piece.normal().z > 1e-9) handed.push_back(piece);

@@ -15,7 +15,10 @@ using TileKeys = std::set<TileKey>;
 Bounds bounds_of(TileKey tile);
 void for_each_tile(const Bounds& area, FunctionRef<void(TileKey)> visit);
 
-// The facets of all the models, at their elevations. `land` is null if there is none.
+// What is added to the model's elevations. Here and below, `land` is null if there is none.
+double lift_of(const Model& model, const Land* land);
+
+// The facets of all the models, at their elevations.
 Facets placed_facets(const Layout& layout, const Land* land);
 
 // Those that the facets are in or near.

@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include "content/bake/geometry/convex.hpp"
 #include "sim/map/elevation.hpp"
 
 namespace borough::bake {
@@ -22,7 +23,7 @@ double slope_of(const Facet& facet) { return std::atan2(length(facet.normal().pl
 
 uint8_t area_of(const FloorSource& source, uint32_t triangle) {
     const Facet facet = source.facet(triangle);
-    if (triangle < source.first_of_mesh) return land_area;
+    if (triangle < source.first_of_mesh) return facet.face == Face::wall ? RC_NULL_AREA : land_area;
     return slope_of(facet) <= steepest_floor ? 1 + static_cast<uint8_t>(facet.surface) : RC_NULL_AREA;
 }
 
@@ -263,14 +264,7 @@ private:
 
 }  // namespace
 
-Facet FloorSource::facet(uint32_t triangle) const {
-    const Triangle& row = map.triangles[triangle];
-    const auto corner = [&](size_t i) {
-        const Vertex& vertex = map.vertices[row.corners[i]];
-        return raised(to_vec(vertex.at), to_double(vertex.elevation));
-    };
-    return {{corner(0), corner(1), corner(2)}, row.face, row.level, row.surface};
-}
+Facet FloorSource::facet(uint32_t triangle) const { return facet_in(map, map.triangles[triangle]); }
 
 bool is_plain(const FloorSource& source, const FloorTile& tile) {
     return std::ranges::all_of(tile.triangles, [&](uint32_t triangle) {

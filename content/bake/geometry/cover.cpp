@@ -20,6 +20,7 @@ CoverTriangles fan_over(const Line& ring) {
 }  // namespace
 
 CoverTriangles cover_with_triangles(const Shape& shape) {
+    if (shape.empty()) return {};
     if (CoverTriangles fan = shape.size() == 1 ? fan_over(shape[0]) : CoverTriangles{}; !fan.empty()) return fan;
 
     const Bounds box = bounds_of(shape);

@@ -23,6 +23,9 @@ public:
     }
 
     bool place_mapped(const DoorPlace& door) {
+        if (door.step != Vec{})
+            return place(door.at + door.step, door.level, longest_approach) ||
+                   place(door.at - door.step, door.level, longest_approach);
         const std::optional<SegmentHit> wall = fronts_.nearest(door.at, door.level, 3);
         if (!wall) return !door.yields && place(door.at, door.level, longest_approach);
         const bool placed = place(wall->at - left_of(unit(wall->segment.to - wall->segment.from)) * doorstep,
@@ -55,13 +58,8 @@ public:
 
 private:
     Shape rings_of(const Outline& outline) const {
-        Shape rings;
-        for (const Ring& ring : std::as_const(map_).rings[outline.rings]) {
-            Line line;
-            for (const RingPoint& point : std::as_const(map_).ring_points[ring.points])
-                line.push_back(to_vec(point.at));
-            rings.push_back(closed(line));
-        }
+        Shape rings = shape_of(map_, outline);
+        for (Line& ring : rings) ring = closed(ring);
         return rings;
     }
 

@@ -19,6 +19,15 @@ void count_skipped(MapData& map, std::string_view reason, uint32_t count) {
     row->count += count;
 }
 
+Shape shape_of(const MapData& map, const Outline& outline) {
+    Shape shape;
+    for (const Ring& ring : map.rings[outline.rings]) {
+        Line& line = shape.emplace_back();
+        for (const RingPoint& point : map.ring_points[ring.points]) line.push_back(to_vec(point.at));
+    }
+    return shape;
+}
+
 Segments index_walkways(const MapData& map) {
     Segments segments;
     for (uint32_t i = 0; i < map.walkways.size(); ++i) {

@@ -9,6 +9,8 @@ namespace borough::bake {
 
 inline constexpr double stitch_reach = 2;  // a walkway that changes level runs this far to each side of its ramp
 
+inline constexpr double tunnel_height = 4;
+
 struct WalkTrack {
     double left = 0;  // of the centre line
     double width = 0;
@@ -43,7 +45,8 @@ struct Ground {
     std::vector<Footpath> paths;  // each on one level, ending short of its ramps
     std::vector<RampPlan> ramps;
     Segments ramp_lines;  // the owner is the row of the map's ramps
-    Layer floors;         // of meshes
+    Layer floors;         // of meshes, and of the land round them
+    Layer mesh_floors;    // without the land
     std::vector<MarkedFloor> marked_floors;
 
     void add_ramp(const RampPlan& ramp);
@@ -60,11 +63,14 @@ void pave_roads(const RoadPlan& plan, Ground& ground);
 void pave_paths(const Layout& layout, Ground& ground);
 // Buildings, water, fences, parapets and gateways.
 Obstacles raise_obstacles(const Layout& layout, const Ground& ground, MapData& map);
+// Only the walls and gates.
+void raise_barriers(const Layout& layout, const Ground& ground, Obstacles& obstacles, MapData& map);
 // These two need the map's walkways and crossings.
 void place_props(const Layout& layout, const RoadPlan& plan, const Ground& ground, Obstacles& obstacles, MapData& map);
 void place_doors(const Layout& layout, const Ground& ground, const Obstacles& obstacles, MapData& map);
 
 void count_skipped(MapData& map, std::string_view reason, uint32_t count = 1);
+Shape shape_of(const MapData& map, const Outline& outline);
 // The centre lines of the map's walkways, each once.
 Segments index_walkways(const MapData& map);
 

@@ -6,14 +6,13 @@ namespace {
 
 constexpr double path_gap = 0.9;  // a mapped fence or shore keeps this far from the middle of a footpath
 constexpr double parapet_height = 1.1;
-constexpr double tunnel_height = 4;
 
 class ObstacleBuilder {
 public:
-    ObstacleBuilder(const Layout& layout, const Ground& ground, MapData& map)
-        : layout_(layout), ground_(ground), map_(map) {}
+    ObstacleBuilder(const Layout& layout, const Ground& ground, Obstacles& made, MapData& map)
+        : layout_(layout), ground_(ground), map_(map), made_(made) {}
 
-    Obstacles build() {
+    void add_things() {
         for (const Footpath& path : ground_.paths) {
             path_room_.add(stroked(path.points, path_gap, Corners::sharp), path.level);
             paths_.add(path.points, path.level, static_cast<uint32_t>(&path - ground_.paths.data()));
@@ -26,11 +25,13 @@ public:
             for (const Line& line : add_wall(fence.points, fence.height, fence.level))
                 made_.blocked.add(stroked(line, to_double(mesh_clearance), Corners::sharp), fence.level);
         }
+    }
+
+    void add_parapets() {
         for (const auto& [level, extent] : ground_.decks.extents()) {
             for (const Line& ring : tidied(united(ground_.decks.gather(extent, level)), 0.01))
                 add_wall(closed(ring), level > 0 ? parapet_height : tunnel_height, level);
         }
-        return std::move(made_);
     }
 
 private:
@@ -150,7 +151,7 @@ private:
     const Layout& layout_;
     const Ground& ground_;
     MapData& map_;
-    Obstacles made_;
+    Obstacles& made_;
     Layer path_room_;
     Layer gateways_;
     Segments paths_;
@@ -161,7 +162,15 @@ private:
 }  // namespace
 
 Obstacles raise_obstacles(const Layout& layout, const Ground& ground, MapData& map) {
-    return ObstacleBuilder(layout, ground, map).build();
+    Obstacles made;
+    ObstacleBuilder builder(layout, ground, made, map);
+    builder.add_things();
+    builder.add_parapets();
+    return made;
+}
+
+void raise_barriers(const Layout& layout, const Ground& ground, Obstacles& obstacles, MapData& map) {
+    if (!layout.walls.empty() || !layout.gates.empty()) ObstacleBuilder(layout, ground, obstacles, map).add_things();
 }
 
 }  // namespace borough::bake

@@ -68,7 +68,8 @@ private:
         };
         if (ground_.driven.contains(at, level) || obstacles_.blocked.contains(at, level) ||
             !clear_of(ground_.kerbs, kerb_setback - 0.05) || !clear_of(ground_.ramp_lines, 1) ||
-            !clear_of(placed_, 1) || (level != 0 && !ground_.decks.contains(at, level)))
+            !clear_of(placed_, 1) || ground_.mesh_floors.contains(at, level) ||
+            (level != 0 && !ground_.decks.contains(at, level)))
             return false;
         const std::vector<Segment> near = walkways_.near(Bounds::around(at, 4), level);
         return std::all_of(near.begin(), near.end(), [&](const Segment& segment) {

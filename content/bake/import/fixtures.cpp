@@ -15,7 +15,7 @@ struct MarkedThing {
     std::vector<Vec3> points;
     Bounds plan;
 
-    const Mark& mark() const { return parts[0]->mark; }
+    const NodeMark& mark() const { return parts[0]->mark; }
     bool has_triangles() const { return !parts[0]->triangles.empty(); }
 };
 
@@ -45,7 +45,7 @@ std::vector<MarkedThing> things_among(const std::vector<MeshPart*>& parts) {
         std::ranges::any_of(parts, [](const MeshPart* part) { return !part->triangles.empty(); });
     std::vector<MarkedThing> things;
     for (MeshPart* part : parts) {
-        const bool is_gate = part->mark.kind == Mark::Kind::gate;
+        const bool is_gate = part->mark.kind == NodeMark::Kind::gate;
         if (is_gate && has_triangles && part->triangles.empty()) continue;
         MarkedThing piece = thing_of(*part);
         const auto whole = std::ranges::find_if(
@@ -104,18 +104,18 @@ Leaf leaf_of(const MarkedThing& thing) {
 }
 
 std::optional<Fixture> fixture_of(const MarkedThing& thing) {
-    const Mark& mark = thing.mark();
+    const NodeMark& mark = thing.mark();
     const Vec3 foot = foot_of(thing.points);
-    if (mark.kind == Mark::Kind::prop) return Fixture{Fixture::Kind::prop, mark.detail, foot};
+    if (mark.kind == NodeMark::Kind::prop) return Fixture{Fixture::Kind::prop, mark.detail, foot};
     if (!thing.has_triangles()) {
-        if (mark.kind == Mark::Kind::door) return Fixture{Fixture::Kind::door, "", foot};
+        if (mark.kind == NodeMark::Kind::door) return Fixture{Fixture::Kind::door, "", foot};
         const MeshPart& empty = *thing.parts[0];
         if (2 * length(empty.x_axis.plan()) < narrowest_gate) return std::nullopt;
         return Fixture{Fixture::Kind::gate, mark.detail, empty.origin, empty.x_axis.plan()};
     }
     const Leaf leaf = leaf_of(thing);
     const Vec3 middle = raised(leaf.middle, foot.z);
-    if (mark.kind == Mark::Kind::door)
+    if (mark.kind == NodeMark::Kind::door)
         return Fixture{Fixture::Kind::door, "", middle, left_of(leaf.along) * (leaf.half_thickness + door_step)};
     const bool is_thin = mark.is_stated || 2 * leaf.half_thickness <= thickest_gate;
     if (!is_thin || 2 * leaf.half_width < narrowest_gate) return std::nullopt;
@@ -128,7 +128,8 @@ Result<std::vector<Fixture>> find_fixtures(std::vector<MeshPart>& parts, std::ma
     std::map<uint32_t, std::vector<MeshPart*>> by_node;
     size_t count = 0;
     for (MeshPart& part : parts) {
-        if (part.mark.kind == Mark::Kind::unknown_prop) ++skipped["prop of a mesh with an unknown kind, left solid"];
+        if (part.mark.kind == NodeMark::Kind::unknown_prop)
+            ++skipped["prop of a mesh with an unknown kind, left solid"];
         if (!part.mark.is_fixture()) continue;
         by_node[part.mark.node].push_back(&part);
         if (++count > max_fixtures)

@@ -57,7 +57,7 @@ private:
     struct Visit {
         int node = 0;
         Transform outer;
-        Mark inherited;
+        NodeMark inherited;
     };
 
     std::vector<int> roots() {
@@ -80,13 +80,14 @@ private:
         }
     }
 
-    Mark mark_of(const tinygltf::Node& node, const Visit& where) const {
+    NodeMark mark_of(const tinygltf::Node& node, const Visit& where) const {
         const auto index = static_cast<uint32_t>(where.node);
         for (const std::string& key : node.extras.Keys()) {
             if (!same_keyword(key, "borough")) continue;
             const tinygltf::Value& value = node.extras.Get(key);
-            const Result<Mark> mark = value.IsString() ? stated_mark(value.Get<std::string>(), index, rules_.prop_kinds)
-                                                       : Error{R"(a "borough" that is not text, such as "road")"};
+            const Result<NodeMark> mark = value.IsString()
+                                              ? stated_mark(value.Get<std::string>(), index, rules_.prop_kinds)
+                                              : Error{R"(a "borough" that is not text, such as "road")"};
             if (!mark) throw BadInput("the node " + in_quotes(node.name) + " has " + mark.error().message);
             return *mark;
         }
@@ -95,8 +96,8 @@ private:
 
     void visit(const Visit& where) {
         const tinygltf::Node& node = model_.nodes[where.node];
-        const Mark mark = mark_of(node, where);
-        if (mark.kind == Mark::Kind::ignore) {
+        const NodeMark mark = mark_of(node, where);
+        if (mark.kind == NodeMark::Kind::ignore) {
             ++file_.skipped["part of a mesh that is marked to be ignored"];
             return;
         }
@@ -184,7 +185,7 @@ private:
         }
     }
 
-    void add_part(std::vector<Corners3> triangles, const Transform& transform, const Mark& mark) {
+    void add_part(std::vector<Corners3> triangles, const Transform& transform, const NodeMark& mark) {
         const bool mirrors = transform.mirrors();
         for (Corners3& triangle : triangles) {
             for (Vec3& corner : triangle) corner = transform.point(corner);

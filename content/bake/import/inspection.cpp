@@ -78,7 +78,7 @@ std::string past_a_limit(const MeshSurvey& mesh) {
     const double extreme = std::max(-mesh.side.low.y, mesh.side.high.y);
     if (mesh.height() > max_mesh_height)
         return "it is " + metres_text(mesh.height()) + " from top to bottom, and the limit is 800 m. " +
-               "Mark any sky or backdrop \"ignore\"";
+               "NodeMark any sky or backdrop \"ignore\"";
     if (reach > max_coordinate)
         return "it reaches " + metres_text(reach) + " from the origin, and the limit is 15,950 m. Move it with \"at\"";
     if (extreme > to_double(max_elevation))

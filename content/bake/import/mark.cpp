@@ -5,7 +5,7 @@
 namespace borough::bake {
 namespace {
 
-constexpr auto mark_words = names("solid", "road", "pavement", "door", "gate", "prop", "ignore");  // by Mark::Kind
+constexpr auto mark_words = names("solid", "road", "pavement", "door", "gate", "prop", "ignore");  // by NodeMark::Kind
 
 bool begins_with_word(std::string_view text, std::string_view word) {
     if (!same_keyword(text.substr(0, word.size()), word)) return false;
@@ -24,41 +24,41 @@ std::string_view without_copy_number(std::string_view name) {
     return numbered[before] == (in_brackets ? '(' : '.') ? trimmed(name.substr(0, before)) : name;
 }
 
-Mark as_prop_of_kind(Mark mark, const std::vector<std::string>& kinds) {
+NodeMark as_prop_of_kind(NodeMark mark, const std::vector<std::string>& kinds) {
     std::string longest;
     for (const std::string& kind : kinds) {
         if (kind.size() > longest.size() && begins_with_word(mark.detail, kind)) longest = kind;
     }
-    return longest.empty() ? Mark{Mark::Kind::unknown_prop, mark.detail, mark.node}
-                           : Mark{Mark::Kind::prop, longest, mark.node};
+    return longest.empty() ? NodeMark{NodeMark::Kind::unknown_prop, mark.detail, mark.node}
+                           : NodeMark{NodeMark::Kind::prop, longest, mark.node};
 }
 
-std::optional<Mark> parse_mark(std::string_view typed, uint32_t node, const std::vector<std::string>& prop_kinds) {
+std::optional<NodeMark> parse_mark(std::string_view typed, uint32_t node, const std::vector<std::string>& prop_kinds) {
     const std::string_view text = without_copy_number(trimmed(typed));
     for (size_t i = 0; i < mark_words.size(); ++i) {
         if (!begins_with_word(text, mark_words[i])) continue;
         const size_t rest = std::min(text.find_first_not_of(" _-.:", mark_words[i].size()), text.size());
-        const Mark mark{static_cast<Mark::Kind>(i), std::string(text.substr(rest)), node};
-        return mark.kind == Mark::Kind::prop ? as_prop_of_kind(mark, prop_kinds) : mark;
+        const NodeMark mark{static_cast<NodeMark::Kind>(i), std::string(text.substr(rest)), node};
+        return mark.kind == NodeMark::Kind::prop ? as_prop_of_kind(mark, prop_kinds) : mark;
     }
     return std::nullopt;
 }
 
 }  // namespace
 
-Mark mark_by_name(std::string_view name, uint32_t node, const Mark& parent,
-                  const std::vector<std::string>& prop_kinds) {
-    const std::optional<Mark> own = parse_mark(name, node, prop_kinds);
-    if (!own || parent.kind == Mark::Kind::ignore) return parent;
+NodeMark mark_by_name(std::string_view name, uint32_t node, const NodeMark& parent,
+                      const std::vector<std::string>& prop_kinds) {
+    const std::optional<NodeMark> own = parse_mark(name, node, prop_kinds);
+    if (!own || parent.kind == NodeMark::Kind::ignore) return parent;
     // "gate_bar" is a part of its gate, and no gate of its own.
-    const bool is_part = parent.is_fixture() && own->kind == parent.kind && own->kind != Mark::Kind::prop;
+    const bool is_part = parent.is_fixture() && own->kind == parent.kind && own->kind != NodeMark::Kind::prop;
     return is_part ? parent : *own;
 }
 
-Result<Mark> stated_mark(std::string_view text, uint32_t node, const std::vector<std::string>& prop_kinds) {
-    std::optional<Mark> mark = parse_mark(text, node, prop_kinds);
+Result<NodeMark> stated_mark(std::string_view text, uint32_t node, const std::vector<std::string>& prop_kinds) {
+    std::optional<NodeMark> mark = parse_mark(text, node, prop_kinds);
     if (!mark) return Error{"the " + unknown_name("mark", text, mark_words)};
-    if (mark->kind == Mark::Kind::unknown_prop) {
+    if (mark->kind == NodeMark::Kind::unknown_prop) {
         const std::vector<std::string_view> kinds(prop_kinds.begin(), prop_kinds.end());
         return Error{"the " + unknown_name("kind of prop", mark->detail, kinds) + ". A [[prop_kind]] adds one"};
     }

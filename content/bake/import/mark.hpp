@@ -2,11 +2,12 @@
 
 // What the name or the `extras` of a node say that it is.
 
+#include "content/bake/geometry/graphs.hpp"
 #include "content/bake/relief.hpp"
 
 namespace borough::bake {
 
-struct Mark {
+struct NodeMark {
     enum class Kind : uint8_t { solid, road, pavement, door, gate, prop, ignore, unknown_prop };
 
     Kind kind = Kind::solid;
@@ -18,9 +19,10 @@ struct Mark {
 };
 
 // The first word of a name such as "Gate_north.001", if it is a mark. Otherwise what the node inherits.
-Mark mark_by_name(std::string_view name, uint32_t node, const Mark& parent, const std::vector<std::string>& prop_kinds);
+NodeMark mark_by_name(std::string_view name, uint32_t node, const NodeMark& parent,
+                      const std::vector<std::string>& prop_kinds);
 
 // The same words, but anything else is an error.
-Result<Mark> stated_mark(std::string_view text, uint32_t node, const std::vector<std::string>& prop_kinds);
+Result<NodeMark> stated_mark(std::string_view text, uint32_t node, const std::vector<std::string>& prop_kinds);
 
 }  // namespace borough::bake

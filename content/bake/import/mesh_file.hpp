@@ -15,7 +15,7 @@ using Corners3 = std::array<Vec3, 3>;
 
 // One instance of a node, or one object or group.
 struct MeshPart {
-    Mark mark;
+    NodeMark mark;
     std::vector<Corners3> triangles;
     Vec3 origin;
     Vec3 x_axis;  // as long as its scale

@@ -76,7 +76,7 @@ public:
     }
 
     void add_face(std::span<const tinyobj::index_t> indices) {
-        if (file_.parts.back().mark.kind == Mark::Kind::ignore) return;
+        if (file_.parts.back().mark.kind == NodeMark::Kind::ignore) return;
         if (indices.size() > max_face_corners)
             throw BadInput("a face has more than 4096 corners. Export it with its faces triangulated");
         triangle_count_ += std::max<size_t>(indices.size(), 2) - 2;
@@ -90,7 +90,8 @@ public:
     MeshFile finish() {
         for (const ObjFace& face : faces_) triangulate(face);
         for (const MeshPart& part : file_.parts) {
-            if (part.mark.kind == Mark::Kind::ignore) ++file_.skipped["part of a mesh that is marked to be ignored"];
+            if (part.mark.kind == NodeMark::Kind::ignore)
+                ++file_.skipped["part of a mesh that is marked to be ignored"];
         }
         std::erase_if(file_.parts, [](const MeshPart& part) { return part.triangles.empty(); });
         return std::move(file_);
@@ -103,7 +104,7 @@ private:
         size_t count = 0;
     };
 
-    void begin_part(const Mark& mark) { file_.parts.push_back({mark}); }
+    void begin_part(const NodeMark& mark) { file_.parts.push_back({mark}); }
 
     void triangulate(const ObjFace& face) {
         std::vector<Vec3> corners;
@@ -122,7 +123,7 @@ private:
     std::vector<int64_t> corners_;
     std::vector<ObjFace> faces_;
     size_t triangle_count_ = 0;
-    Mark object_;
+    NodeMark object_;
     MeshFile file_;
 };
 

@@ -30,11 +30,11 @@ std::vector<MeshPart> placed_parts(std::vector<MeshPart> parts, const Transform&
 Facets solid_facets(const std::vector<MeshPart>& parts) {
     Facets facets;
     for (const MeshPart& part : parts) {
-        const Mark::Kind kind = part.mark.kind;
-        if (kind == Mark::Kind::gate || kind == Mark::Kind::prop) continue;
+        const NodeMark::Kind kind = part.mark.kind;
+        if (kind == NodeMark::Kind::gate || kind == NodeMark::Kind::prop) continue;
         Facet facet;
-        if (kind == Mark::Kind::road) facet.surface = Surface::carriageway;
-        if (kind == Mark::Kind::pavement) facet.surface = Surface::pavement;
+        if (kind == NodeMark::Kind::road) facet.surface = Surface::carriageway;
+        if (kind == NodeMark::Kind::pavement) facet.surface = Surface::pavement;
         for (const Corners3& triangle : part.triangles) {
             facet.corners = triangle;
             if (facet.normal() != Vec3{}) facets.push_back(facet);

@@ -9,9 +9,18 @@
 
 namespace borough::game {
 
+// On the ground. On a map with height an elevation stands in for the level: the ground that is nearest to it is meant.
+// There, every place that the world gives has both.
 struct Place {
     Point at;
     Level level = 0;
+    std::optional<Metres> elevation = std::nullopt;
+};
+
+// Anywhere in space.
+struct Position {
+    Point at;
+    Metres elevation;
 };
 
 struct Pose {
@@ -19,10 +28,11 @@ struct Pose {
     Level level = 0;
     Angle facing;
     Velocity velocity;
-    Metres height;
-    bool indoors = false;  // or in a car
+    Metres height;          // above its ground
+    bool indoors = false;   // or in a car
+    Metres elevation = {};  // of its ground
 
-    operator Place() const { return {at, level}; }
+    operator Place() const { return {at, level, elevation}; }
 };
 
 struct Goal {
@@ -39,6 +49,7 @@ struct RayEnd {
     Point at;
     bool stopped = false;  // short of where it was cast to
     EntityId body;         // nobody for a wall or a gate
+    Metres elevation = {};
 };
 
 class World {
@@ -171,12 +182,21 @@ public:
     // Whether the button of that action of the game's was down in the player's latest input.
     bool holds(const Player& player, std::string_view action) const;
 
-    // Space. These two meet the solid, living bodies that are outdoors, and may miss one that was spawned or placed
-    // in this very tick. near() goes by centres, and gives the nearest first.
+    // Space. The first three meet the solid, living bodies that are outdoors, and may miss one that was spawned or
+    // placed in this very tick. near() goes by centres, and gives the nearest first.
     std::vector<EntityId> near(Place place, Metres radius) const;
+    // On a map with height it runs at chest height, to the ground that a straight walk would end on.
     RayEnd ray(Place from, Point to, EntityId ignored = {}) const;
-    // Whether no wall or closed gate is between.
+    // A ray between any two positions. On a flat map it is one on level 0.
+    RayEnd cast(Position from, Position to, EntityId ignored = {}) const;
+    // Whether no wall or closed gate is between. On a map with height, it is between the eyes of two people.
     bool can_see(Place from, Point to) const;
+    // Whether one can see any part of the other, at any distance and in any direction, and across floors.
+    bool sees(EntityId viewer, EntityId other) const;
+    // Where the entity looks and shoots from.
+    Position eye(EntityId entity) const;
+    // The place with its level and its elevation. Nothing if there is no ground within a metre.
+    std::optional<Place> ground(Place place) const;
     // As traces name it: "pavement", "carriageway", "crossing", "shared", "ground" or "indoors".
     std::string_view surface(Place place) const;
     // Where the map's props of one kind stand, which is a way to mark places in a level.
