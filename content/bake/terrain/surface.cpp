@@ -126,6 +126,7 @@ private:
             const SampleGrid fine = sample_cell(cell, is_flat);
             Shape paved_here;
             for (const Line& ring : is_flat ? Shape{} : paved) paved_here.push_back(cropped(ring, cell.grown(1)));
+            std::erase(paved_here, Line{});
             for (const Vec corner : corners_needed(fine)) {
                 const Vec at = cell.low + corner * finest_cell_;
                 const bool is_by_paving = !is_flat && (contains(paved_here, at) || outlines.nearest(at, 0, 1.5));
