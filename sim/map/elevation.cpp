@@ -75,7 +75,9 @@ Metres exact_elevation(const Map& map, const GroundPoint& ground) {
     const auto [at, rough] = ground.point;
     if (ground.face == Face::ground) return rough;
     const std::optional<RayHit> hit = map.solids().cast({at, rough + floor_slack}, {at, rough - floor_slack});
-    return hit ? hit->point.elevation : rough;
+    if (!hit) return rough;
+    // To the grid of the vertices, so that a level floor has its own elevation to the last bit.
+    return {static_cast<int32_t>(shift_rounded(hit->point.elevation.raw, relief_shift)) * (1 << relief_shift)};
 }
 
 bool is_right_there(const Footing& footing, Point at) { return within(at, footing.at, ground_sliver); }

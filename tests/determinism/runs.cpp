@@ -107,6 +107,38 @@ PinnedRun village() {
     return run;
 }
 
+// Cars on a hill, guards and a dog on stairs, and falls and shots from a deck.
+PinnedRun heights() {
+    PinnedRun run{"heights", stored_map("heights.map"), {.seed = 13}, 1800};
+    run.setup.commands.push_back({"tune", {{"population.pedestrians", 15}, {"population.cars", 5}}});
+    const auto spawn = [&run](const char* prefab, const char* name, Point at, int elevation,
+                              std::vector<Argument> more = {}) {
+        more.insert(more.end(), {{"prefab", prefab}, {"name", name}, {"at", at}, {"elevation", elevation}});
+        run.setup.commands.push_back({"spawn", std::move(more)});
+    };
+    const Point room{-20_m, -5_m};
+    const Point deck{19_m, 12_m};
+    run.setup.commands.push_back({"route", {{"name", "round"}}});
+    for (const int elevation : {4, 7})
+        run.setup.commands.push_back({"route_add", {{"route", "round"}, {"at", room}, {"elevation", elevation}}});
+    spawn("guard", "guard", {-14_m, -20_m}, 3, {{"route_patrol.route", "round"}});
+    spawn("player", "ann", {0_m, 12_m}, 5);
+    spawn("dog", "rex", {0_m, 13_m}, 5, {{"owner", "ann"}});
+    spawn("player", "bob", deck, 13);
+    spawn("player", "cat", {19_m, 2_m}, 5);
+    spawn("crate", "crate", {22_m, 12_m}, 13);
+    run.setup.events = {
+        {10, {"move_to", {{"entity", "ann"}, {"to", Point{17_m, 13_m}}, {"elevation", 13}}}},
+        {60, {"fire", {{"entity", "bob"}, {"weapon", "pistol"}, {"target", "cat"}}}},
+        {120, {"fire", {{"entity", "bob"}, {"weapon", "grenade"}, {"target", "cat"}}}},
+        {150, {"push", {{"entity", "crate"}, {"velocity", Velocity{8_mps, 0_mps}}}}},
+        {300, {"place", {{"entity", "bob"}, {"at", Point{19_m, 10.4_m}}, {"elevation", 13}}}},
+        {301, {"push", {{"entity", "bob"}, {"velocity", Velocity{0_mps, -20_mps}}}}},
+        {700, {"move_to", {{"entity", "ann"}, {"to", room}, {"elevation", 7}, {"urgent", true}}}},
+    };
+    return run;
+}
+
 // Enough of each kind that their systems run in several pieces at once.
 PinnedRun rush_hour() {
     PinnedRun run{"rush_hour", stored_map("town.map"), {.seed = 5}, 90};
@@ -170,7 +202,9 @@ TickInputs PinnedRun::inputs(Tick tick) const {
                                 static_cast<uint8_t>(byte() % 6),
                                 byte(),
                                 static_cast<int8_t>(byte()),
-                                static_cast<int8_t>(byte())};
+                                static_cast<int8_t>(byte()),
+                                map->has_height() ? link.angle() : Angle{},
+                                map->has_height() && player % 2 == 0};
         // Lost, delivered or repeated.
         made.players.insert(made.players.end(), link.below(3), input);
     }
@@ -178,7 +212,7 @@ TickInputs PinnedRun::inputs(Tick tick) const {
 }
 
 std::vector<PinnedRun> pinned_runs(const Registry& registry) {
-    return {town(registry), yard(), village(), rush_hour(), crush()};
+    return {town(registry), yard(), village(), heights(), rush_hour(), crush()};
 }
 
 }  // namespace borough::test

@@ -229,6 +229,31 @@ TEST_CASE("rays and paths meet walls and bodies") {
     CHECK(world.near({{30000_m, -30000_m}}, 30000_m).empty());
 }
 
+TEST_CASE("places, rays and paths have elevations on a map with height") {
+    const Game game = purse_game();
+    Sandbox sandbox(game, R"(map = 'open'
+        building = { points = [[0, 0], [12, 0], [12, 12], [0, 12]], floors = 2, height = 8 }
+        entity = [{ prefab = 'player', name = 'up', at = [3, 8], elevation = 4 }, { prefab = 'player', name = 'down', at = [3, 8] }])");
+    World& world = sandbox.world();
+    const EntityId up = world.find("up");
+    const EntityId down = world.find("down");
+    CHECK(world.pose(up).elevation == 4_m);
+    CHECK(world.near(world.pose(up), 3_m) == std::vector{up});
+    CHECK(world.near(world.pose(up), 5_m) == std::vector{up, down});
+    CHECK_FALSE(world.sees(up, down));
+    const RayEnd ceiling = world.cast(world.eye(down), world.eye(up), down);
+    CHECK((ceiling.stopped && !ceiling.body && abs(ceiling.elevation - 3.8_m) < 0.01_m));
+
+    const Place upstairs{.at = {6_m, 8_m}, .elevation = 5_m};
+    CHECK(world.ground(upstairs).value().elevation == 4_m);
+    CHECK(world.ray(upstairs, {1_m, 8_m}).body == up);
+    CHECK(world.can_see(upstairs, {1_m, 8_m}));
+    const std::vector<Place> corners = world.path(world.pose(down), upstairs).value();
+    CHECK(corners.back().elevation == 4_m);
+    CHECK(std::ranges::any_of(corners,
+                              [](const Place& corner) { return corner.elevation > 1_m && corner.elevation < 3_m; }));
+}
+
 TEST_CASE("a game changes or vetoes damage, and reacts to what comes of it") {
     Game game = purse_game();
     game.weapon("club", {{"damage", 60}, {"sleep", 5}});

@@ -67,14 +67,14 @@ def play_python(server, binding, library):
 
 
 @contextlib.contextmanager
-def serving(host, guest, has_key):
-    """The host's default world. The guest makes the key and the tokens."""
+def serving(host, guest, has_key, *world):
+    """The host's default world, unless another is named. The guest makes the key and the tokens."""
     key_arguments = []
     if has_key:
         key_file = f"{next(numbers)}.key"
         guest.report("keygen", "-o", key_file)
         key_arguments = ["--key-file", key_file]
-    with host.serving(*key_arguments) as address:
+    with host.serving(*world, *key_arguments) as address:
         yield Server(address, key_arguments, guest)
     print(f"{guest.name} clients played on {host.name} server, with {'a' if has_key else 'no'} key")
 
@@ -91,6 +91,9 @@ def play_release_on_today():
                 play_python(server, RELEASE, library)
             play_c_example(server, rebuilt_shoot, TODAY)
             play_cpp_example(server, rebuilt_walk)
+    with serving(TODAY, RELEASE, False, "--map", TODAY.source / "tests/determinism/heights.map") as server:
+        play_bots(server, RELEASE)
+        play_c_example(server, shoot, RELEASE)
 
 
 def play_today_on_release():

@@ -97,6 +97,22 @@ void beside_sumo(const Registry& registry) {
     }
 }
 
+void side_by_side(const Registry& registry, const std::string& first_path, const std::string& second_path) {
+    Subject first(registry, {.path = first_path});
+    Subject second(registry, {.path = second_path});
+    Series first_times;
+    Series second_times;
+    Series ratios;
+    for (int round = 0; round < rounds; ++round) {
+        const double first_time = first_times.add(cpu_time_per_entity(first));
+        ratios.add(second_times.add(cpu_time_per_entity(second)) / first_time);
+    }
+    std::printf("%.0f entities beside %.0f\n", second.entities(), first.entities());
+    first_times.print("The first, per entity", "ns");
+    second_times.print("The second, per entity", "ns");
+    ratios.print("  as slow", "times");
+}
+
 class OneThreadOrTwo : public Executor {
 public:
     void run(uint32_t count, FunctionRef<void(uint32_t)> job) const override {
@@ -145,10 +161,12 @@ int run(const std::vector<std::string>& words) {
         beside_sumo(registry);
     } else if (words.size() == 3 && words[0] == "--scale") {
         beside_itself(registry, words[1], words[2]);
+    } else if (words.size() == 3 && words[0] == "--pair") {
+        side_by_side(registry, words[1], words[2]);
     } else if (!words.empty() && !words[0].starts_with('-')) {
         beside_detour(registry, words);
     } else {
-        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --sumo\n", stderr);
+        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo\n", stderr);
         return 2;
     }
     return 0;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --sumo]
+# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo]
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../setup.sh"

@@ -22,11 +22,19 @@ bool is_prey(const sdk::Entity& entity) {
 }
 bool is_stopped_car(const sdk::Entity& entity) { return entity.kind == "car" && speed_of(entity) < 0.3F; }
 
+sdk::Position3 chest_of(const sdk::Entity& entity) { return {entity.x, entity.y, entity.elevation + entity.z + 1.2F}; }
+
+// A bot finds no paths, so on a map with height it goes only for what it sees.
+bool is_within_reach(const sdk::Client& client, const sdk::Entity& self, const sdk::Entity& other) {
+    return client.map().has_height ? !client.cast_ray(chest_of(self), chest_of(other)) : other.level == self.level;
+}
+
 const sdk::Entity* nearest(const sdk::Client& client, const sdk::Entity& self, bool (*suits)(const sdk::Entity&)) {
     const sdk::Entity* best = nullptr;
     for (const sdk::Entity& entity : client.entities()) {
-        if (entity.id == self.id || entity.level != self.level || !suits(entity)) continue;
-        if (best == nullptr || gap(self, entity) < gap(self, *best)) best = &entity;
+        if (entity.id == self.id || !suits(entity)) continue;
+        const bool is_nearer = best == nullptr || gap(self, entity) < gap(self, *best);
+        if (is_nearer && is_within_reach(client, self, entity)) best = &entity;
     }
     return best;
 }
@@ -65,8 +73,12 @@ void Fighter::play(sdk::Client& client, double now, Deeds& deeds) {
 bool Fighter::approach(const Moment& moment, const sdk::Entity* target, float reach, double patience) {
     const auto& [client, self, now, input] = moment;
     const float away = target != nullptr ? gap(self, *target) : 0;
+    if (target == nullptr && client.map().has_height) return roam(moment, patience);
     if (target != nullptr) input.aim = std::atan2(target->y - self.y, target->x - self.x);
     input.aim_distance = away;
+    // Shots leave from the eyes, which are 0.4 m over the chest. A dog is left to the server's own aim.
+    if (target != nullptr && is_person(*target))
+        input.aim_pitch = std::atan2(chest_of(*target).elevation - chest_of(self).elevation - 0.4F, away);
     if (!arrived_ && (away <= reach || now - *began_ > patience)) arrived_ = now;
     if (away <= reach || speed_of(self) > 0.7F) stuck_since_ = now;
     if (away <= reach) return true;
@@ -78,6 +90,19 @@ bool Fighter::approach(const Moment& moment, const sdk::Entity* target, float re
     }
     input.direction = *input.aim + (now < detour_until_ ? detour_ : 0);
     input.pace = away > 15 ? sdk::sprint : away > reach + 0.3F ? sdk::run : sdk::walk;
+    return arrived_.has_value();
+}
+
+bool Fighter::roam(const Moment& moment, double patience) {
+    const auto& [client, self, now, input] = moment;
+    if (speed_of(self) > 1.5F) stuck_since_ = now;
+    if (now - stuck_since_ > 0.5) {
+        stuck_since_ = now;
+        detour_ = std::uniform_real_distribution<float>(0, 6.28F)(random_);
+    }
+    input.direction = detour_;
+    input.pace = sdk::run;
+    if (!arrived_ && now - *began_ > patience) arrived_ = now;
     return arrived_.has_value();
 }
 

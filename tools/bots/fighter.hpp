@@ -26,6 +26,8 @@ private:
         double now;
         sdk::Input& input;
     };
+    // Runs about until there is somebody to see, and gives up as approach() does.
+    bool roam(const Moment& moment, double patience);
     bool shoot(const Moment& moment, uint32_t weapon);
     bool bother(const Moment& moment);
     bool take_a_car(const Moment& moment);

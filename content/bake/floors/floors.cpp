@@ -1,5 +1,6 @@
 #include "content/bake/floors/floors.hpp"
 
+#include "content/bake/floors/cutting.hpp"
 #include "content/bake/floors/joining.hpp"
 #include "content/bake/floors/layering.hpp"
 #include "content/bake/floors/rims.hpp"
@@ -121,7 +122,8 @@ Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstac
     const Result<TileKeys> keys = tiles_under(facets);
     if (!keys) return keys.error();
     if (land != nullptr) {
-        Shape holes = cut_for_floors(facets, *land);
+        auto [holes, sides] = cut_for_floors(facets, *land);
+        add_relief(sides, map);
         for (const std::shared_ptr<const Model>& model : layout.models) append(holes, model->plot);
         add_relief(hand_over_to_floors(land->lay(united(holes), obstacles, map), *keys), map);
     }

@@ -2,7 +2,6 @@
 
 #include "content/bake/floors/voxels.hpp"
 #include "content/bake/geometry/convex.hpp"
-#include "sim/map/elevation.hpp"
 
 namespace borough::bake {
 namespace {
@@ -54,22 +53,6 @@ Result<TileKeys> tiles_under(const Facets& facets) {
             return Error{"it covers more than 16 square kilometres. If it is in centimetres, give it \"scale = 0.01\""};
     }
     return tiles;
-}
-
-Shape cut_for_floors(const Facets& facets, const Land& land) {
-    std::map<TileKey, Shape> low_floors;
-    for (const Facet& facet : facets) {
-        if (facet.normal().z <= length(facet.normal().plan()) / 2) continue;
-        const Vec3 middle = facet.centre();
-        const double above_land = middle.z - land.elevation(middle.plan(), 0);
-        if (above_land > to_double(step_height) || above_land < -to_double(standing_height + step_height)) continue;
-        for_each_tile({middle.plan(), middle.plan()}, [&](TileKey tile) {
-            low_floors[tile].push_back({facet.corners[0].plan(), facet.corners[1].plan(), facet.corners[2].plan()});
-        });
-    }
-    Shape cut;
-    for (const auto& [tile, floors] : low_floors) append(cut, united(floors));
-    return united(cut);
 }
 
 Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles) {

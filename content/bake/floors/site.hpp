@@ -24,9 +24,6 @@ Facets placed_facets(const Layout& layout, const Land* land);
 // Those that the facets are in or near.
 Result<TileKeys> tiles_under(const Facets& facets);
 
-// Where the land would poke through a floor or take its headroom, so that the floor takes its place.
-Shape cut_for_floors(const Facets& facets, const Land& land);
-
 // Within the tiles the floors are walked on, so there the land of level 0 becomes only solid.
 Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles);
 

@@ -181,6 +181,15 @@ Bounds bounds_of(const Shape& shape) {
     return bounds;
 }
 
+void for_each_edge_part(const Shape& shape, double longest, FunctionRef<void(Vec, Vec)> visit) {
+    for (const Line& ring : shape) {
+        for (size_t i = 0; i < ring.size(); ++i) {
+            const Line points = Polyline({ring[(i + 1) % ring.size()], ring[i]}).samples(longest);
+            for (size_t k = 1; k < points.size(); ++k) visit(points[k - 1], points[k]);
+        }
+    }
+}
+
 void Layer::add(Shape shape, Level level) {
     if (shape.empty()) return;
     bounds_.push_back(bounds_of(shape));

@@ -6,6 +6,7 @@
 
 #include "content/bake/geometry/grid.hpp"
 #include "content/bake/geometry/polyline.hpp"
+#include "sim/core/function_ref.hpp"
 
 namespace borough::bake {
 
@@ -37,6 +38,9 @@ std::vector<Line> inside(const Line& line, const Shape& shape);
 Line cropped(const Line& ring, const Bounds& box);
 bool contains(const Shape& shape, Vec p);
 Bounds bounds_of(const Shape& shape);
+
+// Calls visit(from, to) for parts of its edge, which have the shape on their right.
+void for_each_edge_part(const Shape& shape, double longest, FunctionRef<void(Vec, Vec)> visit);
 
 // Shapes on levels, found by place.
 class Layer {

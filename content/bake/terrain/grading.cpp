@@ -77,7 +77,13 @@ private:
 
     void limit_stretch(uint32_t i) {
         const WayStandard& standard = standard_of(stations_[i]);
-        const double rise = standard.steepest * distance(stations_[i].at, stations_[i + 1].at);
+        const Station& from = stations_[i];
+        const Station& to = stations_[i + 1];
+        // The inside of a bend is shorter, and so steeper.
+        const double shortening =
+            std::abs(angle_between(from.direction, to.direction)) * std::max(from.left, from.right) / 2;
+        const double rise =
+            standard.steepest * std::max(distance(from.at, to.at) - shortening, 0.3 * (to.along - from.along));
         problem_.limits.push_back({{i, i + 1, i}, {1, -1, 0}, -rise, rise, standard.weight});
         link(i, i + 1, rise);
         if (stations_[i].level != 0) problem_.wishes.push_back({{i, i + 1, i}, {1, -1, 0}, 0, 0, standard.weight});

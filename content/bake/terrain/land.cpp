@@ -71,17 +71,6 @@ Facets outside_holes(const Facet& facet, const Layer& holes) {
     return parts;
 }
 
-// Calls visit(from, to) for short parts of its edge, which have the shape on their right.
-void for_each_edge_part(const Shape& shape, FunctionRef<void(Vec, Vec)> visit) {
-    constexpr double longest = 2;
-    for (const Line& ring : shape) {
-        for (size_t i = 0; i < ring.size(); ++i) {
-            const Line points = Polyline({ring[(i + 1) % ring.size()], ring[i]}).samples(longest);
-            for (size_t k = 1; k < points.size(); ++k) visit(points[k - 1], points[k]);
-        }
-    }
-}
-
 }  // namespace
 
 Result<Land> Land::shape(const Layout& layout, const RoadPlan& plan, const Ground& ground, MapData& map,
@@ -139,7 +128,7 @@ bool Land::is_paved(Vec3 place, Level level) const {
 void Land::edge_trenches(Facets& facets, Obstacles& obstacles, MapData& map) const {
     for (const Shape& piece : pieces(trenches_))
         obstacles.blocked.add(grown(piece, to_double(mesh_clearance), Corners::sharp), 0);
-    for_each_edge_part(trenches_, [&](Vec from, Vec to) {
+    for_each_edge_part(trenches_, 2, [&](Vec from, Vec to) {
         const Vec middle = mix(from, to, 0.5);
         const Vec outward = left_of(unit(to - from)) * 0.1;
         const double land = elevation(middle, 0);
@@ -186,14 +175,6 @@ Facets Land::lay(const Shape& holes, Obstacles& obstacles, MapData& map) const {
     for (Facet& facet : facets) facet.surface = Surface::ground;
     edge_trenches(facets, obstacles, map);
     roof_tunnels(facets);
-
-    // The side of a pit, down to any floor that is sunk into it.
-    constexpr double deepest_pit = 2.2;
-    for_each_edge_part(holes, [&](Vec from, Vec to) {
-        const Vec3 start = raised(from, elevation(from, 0));
-        const Vec3 end = raised(to, elevation(to, 0));
-        add_upright(start, end, start.z - deepest_pit, end.z - deepest_pit, Face::wall, facets);
-    });
     return facets;
 }
 

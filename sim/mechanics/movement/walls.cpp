@@ -27,16 +27,18 @@ struct WallsMet {
 // Pushes a circle out of each wall that it overlaps.
 WallsMet push_out(Motion& motion, const Motion& start, Metres radius, const Map& map, AtDrop at_drop) {
     WallsMet met;
-    map.wall_index().for_each(Box::around(motion.position, radius), [&](uint32_t index) {
+    // One that stood just beyond a rim may have stepped clear of it.
+    const Box area = Box::spanning(map.has_height() ? start.position : motion.position, motion.position, radius);
+    map.wall_index().for_each(area, [&](uint32_t index) {
         const Wall& wall = map.walls[index];
         if (wall.level != motion.level) return;
-        const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
-        const Metres reach = radius + wall.radius;
-        if (length_squared(motion.position - nearest) >= squared(reach - wall_skin)) return;
         if (!holds_back(wall, start, at_drop)) {
             met.passed = true;
             return;
         }
+        const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
+        const Metres reach = radius + wall.radius;
+        if (length_squared(motion.position - nearest) >= squared(reach - wall_skin)) return;
         const Direction away = direction_of(motion.position - nearest);
         motion.position = nearest + away * reach;
         motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);

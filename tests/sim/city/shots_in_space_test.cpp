@@ -11,7 +11,8 @@ TEST_CASE("in space: a shot goes along its pitch, down from a balcony and up at 
     shoot(town, pointing(town, self, {5, -2, 2.4}));
     CHECK(town.health("below") == 100);
     CHECK(real(town.acts<Shot>().at(0).what.from_elevation) == doctest::Approx(5.6).epsilon(0.001));
-    CHECK(std::abs(real(town.acts<Shot>().at(0).what.to_elevation)) < 0.01);
+    // It goes on to the end of the low wall.
+    CHECK(real(town.acts<Shot>().at(0).what.to_elevation) == doctest::Approx(5.6 - 3.2 * 6.5 / 4.5).epsilon(0.01));
     shoot(town, pointing(town, self, {5, -2, 1}));
     CHECK(town.health("below") == 66);
     CHECK(real(town.acts<Shot>().at(1).what.to_elevation) == doctest::Approx(1.25).epsilon(0.02));
@@ -111,7 +112,7 @@ TEST_CASE("in space: lag compensation rewinds a fall from a balcony") {
     for (const uint32_t rate : {20U, 60U}) {
         // Aims at where the target's head was `aimed` ago, and claims to have been looking `claimed` ago.
         const auto hits = [rate](double lowest_feet, double aimed, double claimed) {
-            Town town(balcony_map(), person("t", {5, 3, 4}), 1, rate);
+            Town town(balcony_map(), person("t", {5, 2.5, 4}), 1, rate);
             const std::string self = join_at(town, {13, 1, 0});
             town.run(0.5);
             town.order("push", {{"entity", "t"}, {"velocity", Velocity{0_mps, -20_mps}}});
@@ -162,10 +163,11 @@ TEST_CASE("in space: a blast falls off with distance, and floors and walls shelt
     open.order("blast", {{"at", at(5, -2)}, {"elevation", 0}, {"radius", 5.5_m}, {"damage", 60}});
     open.tick();
     CHECK(open.health("above") == 100);
+    const double before = open.health("covered");
     open.order("blast", {{"at", at(1.6, -7)}, {"radius", 6}, {"damage", 90}});
     open.order("blast", {{"at", at(5, -2)}, {"level", 0}, {"elevation", 0}});
     open.tick();
-    CHECK(open.health("covered") == doctest::Approx(80).epsilon(0.001));
+    CHECK(before - open.health("covered") == doctest::Approx(20).epsilon(0.001));
     CHECK(open.refusals().find("give only one") != std::string::npos);
 }
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "sim/core/random.hpp"
-#include "tests/content/floors/walking.hpp"
+#include "tests/content/height/walking.hpp"
 #include "tests/support/limits.hpp"
 
 namespace borough::test {

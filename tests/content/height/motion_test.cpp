@@ -2,7 +2,7 @@
 #include "sim/mechanics/mechanics.hpp"
 #include "sim/mechanics/movement/vehicle_motion.hpp"
 #include "sim/world/step.hpp"
-#include "tests/content/floors/walking.hpp"
+#include "tests/content/height/walking.hpp"
 
 namespace borough::test {
 namespace {

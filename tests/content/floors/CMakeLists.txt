@@ -1,1 +1,0 @@
-borough_test(floors LINK borough_bake borough_mechanics)
