@@ -21,7 +21,9 @@ struct WayStandard {
 constexpr WayStandard road_standard{0.12, 0.02, 5.2, 150, 1};
 constexpr WayStandard path_standard{0.6, 0.1, 3, 15, 0.05};
 constexpr double retaining_slope = 2.5;  // between ways that lie side by side
-constexpr double tie_reach = 4;
+constexpr double shoulders = 1.5;        // pavings that are nearer than this become one
+constexpr double landing_length = 2;     // of a way, before the one that it meets
+constexpr double tie_reach = landing_length + station_spacing;
 constexpr double tunnel_depth = 6;
 constexpr double bridge_rise = 1.5;
 constexpr double approach_length = 60;
@@ -35,6 +37,7 @@ struct Passing {
     double apart = HUGE_VAL;  // between the centre lines
     double gap = 0;           // between the pavings
     double overshoot = 0;     // past the other's end
+    double sideways = 0;      // 1 if the other lies to the side, and 0 if it lies ahead or behind
 };
 
 class Grader {
@@ -96,11 +99,14 @@ private:
         const Station& to = stations_[stretch + 1];
         const Vec foot = nearest_on_segment(station.at, from.at, to.at);
         const double apart = distance(station.at, foot);
-        const double own_reach =
-            station.reach_toward(foot) * std::abs(cross(station.direction, unit(foot - station.at)));
-        return {stretch, distance(from.at, foot) / std::max(distance(from.at, to.at), 1e-6), apart,
+        const Vec toward = unit(foot - station.at);
+        const double own_reach = station.reach_toward(foot) * std::abs(cross(station.direction, toward));
+        return {stretch,
+                distance(from.at, foot) / std::max(distance(from.at, to.at), 1e-6),
+                apart,
                 apart - from.reach_toward(station.at) - own_reach,
-                std::abs(dot(station.at - foot, unit(to.at - from.at)))};
+                std::abs(dot(station.at - foot, unit(to.at - from.at))),
+                1 - std::abs(dot(station.direction, toward))};
     }
 
     // One for each way. A way passes itself only where it has turned round.
@@ -133,8 +139,10 @@ private:
                 const Station& other = stations_[passing.stretch];
                 if (station.is_road && !other.is_road) continue;
                 const WayStandard& standard = standard_of(other);
-                const double rise = standard.crossfall * passing.apart + standard.steepest * passing.overshoot +
-                                    retaining_slope * std::max(passing.gap, 0.0);
+                const double wall = retaining_slope * passing.sideways * std::max(passing.gap - shoulders, 0.0);
+                const double climb = standard_of(station).steepest * std::max(passing.gap - landing_length, 0.0);
+                const double rise =
+                    standard.crossfall * passing.apart + standard.steepest * passing.overshoot + wall + climb;
                 problem_.limits.push_back(above(i, passing, -rise, rise, standard_of(station).weight / 2));
                 const double to_nearer_end = std::min(passing.share, 1 - passing.share) * station_spacing;
                 link(i, passing.stretch + (passing.share > 0.5 ? 1 : 0), rise + standard.steepest * to_nearer_end);
@@ -164,7 +172,7 @@ private:
 
     void keep_headroom(uint32_t i) {
         // Of what the ways between them could climb, so that no grade is forced past its limit.
-        constexpr double usable_share = 0.7;
+        constexpr double usable_share = 0.85;
         const Station& station = stations_[i];
         for (const Level level : profiles_.levels) {
             if (station.is_on(level)) continue;

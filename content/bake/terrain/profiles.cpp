@@ -15,6 +15,8 @@ Profiles::Profiles(const RoadPlan& plan, const Ground& ground) {
         const auto reach = [&](int side) { return road.half_width() + std::max(road.walk_width(side), bare_shoulder); };
         add_way(road.course, {.left = reach(1), .right = reach(-1), .is_road = true}, &road);
     }
+    index_stretches();
+    for (const JunctionPlan& junction : plan.junctions) add_wide_turns(junction);
     for (const Footpath& path : ground.paths)
         add_way(Polyline(path.points), {.left = path.width / 2, .right = path.width / 2, .level = path.level}, nullptr);
     // Paths end short of their ramps.
@@ -27,6 +29,18 @@ Profiles::Profiles(const RoadPlan& plan, const Ground& ground) {
     index_stretches();
     share_at_ramps(ground);
     index_stretches();
+}
+
+// Those that cut across between its roads, where nothing else says that the ground is paved.
+void Profiles::add_wide_turns(const JunctionPlan& junction) {
+    constexpr double reach = 3;
+    const auto is_off_the_roads = [&](Vec at) { return !paving_near(at, junction.level, 0.01); };
+    for (const TurnPlan& turn : junction.turns) {
+        const Polyline curve(turn.curve);
+        const bool is_loop = turn.from == turn.to;
+        if (!is_loop && std::ranges::any_of(curve.samples(2), is_off_the_roads))
+            add_way(curve, {.left = reach, .right = reach, .is_road = true, .level = junction.level}, nullptr);
+    }
 }
 
 void Profiles::add_way(const Polyline& course, Station like, const Road* road) {

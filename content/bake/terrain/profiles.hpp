@@ -48,6 +48,7 @@ public:
 
 private:
     void add_way(const Polyline& course, Station like, const Road* road);
+    void add_wide_turns(const JunctionPlan& junction);
     void share_at_ramps(const Ground& ground);
     void index_stretches();
 

@@ -103,15 +103,14 @@ private:
         }
     }
 
-    // Only wide paving needs points inside.
+    // These keep the corners of junctions from bending the lanes. A narrow path needs none.
     void add_centre_lines(LandTile& tile, const Segments& outlines) const {
-        constexpr double room = 6;
         Segments added;
         for (const bool roads : {true, false}) {
             for (const uint32_t i : stations_.near(tile.bounds, tile.level)) {
                 const Station& station = profiles_.stations[i];
                 if (station.is_road != roads || !tile.bounds.grown(-1).contains(station.at)) continue;
-                if (outlines.nearest(station.at, 0, room) || added.nearest(station.at, 0, 3)) continue;
+                if (outlines.nearest(station.at, 0, roads ? 2.5 : 6) || added.nearest(station.at, 0, 3)) continue;
                 if (!contains(tile.paved, station.at)) continue;
                 add_paved(tile, station.at);
                 added.add(station.at, station.at, 0);
