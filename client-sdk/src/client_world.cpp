@@ -100,6 +100,11 @@ float ClientWorld::delay_ms() const {
 float ClientWorld::elevation_of(const Act& act) const {
     if (!world_.has_height()) return 0;
     const Point at{to_metres(act.x), to_metres(act.y)};
+    if (const Field* stated = find(act.fields, "from_elevation")) {
+        const auto place = static_cast<float>(stated->number());
+        // A muzzle is up to 1.6 m over its floor.
+        return ground_elevation_on(*world_.map, {act.x, act.y, place - 0.8F}).value_or(place);
+    }
     std::optional<Motion> nearest;
     const auto consider = [&](Id id) {
         const SeenEntity* seen = id ? view_.find({id.slot, id.generation}) : nullptr;

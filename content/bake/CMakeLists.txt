@@ -20,7 +20,7 @@ find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
 borough_library(bake FOLDERS . floors geometry ground import mesh osm picture roads terrain walks
   PUBLIC borough_map
-  PRIVATE borough_executors borough_io TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
+  PRIVATE borough_executors borough_io borough_movement TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
     ${BOROUGH_RECAST_LIBRARY} ${BOROUGH_TINYGLTF_LIBRARY} ${BOROUGH_TINYOBJ_LIBRARY} nlohmann_json::nlohmann_json
     ${BOROUGH_GEOTIFF_LIBRARY} ${BOROUGH_PROJ_LIBRARY} ${BOROUGH_STB_LIBRARY} ${BOROUGH_TIFF_LIBRARY} ${BOROUGH_ZIP_LIBRARY})
 target_include_directories(borough_bake SYSTEM PRIVATE ${BOROUGH_OSMIUM_INCLUDE} ${BOROUGH_RECAST_INCLUDE} ${BOROUGH_GEOTIFF_INCLUDE})

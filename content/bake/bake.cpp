@@ -4,7 +4,6 @@
 
 #include "content/bake/cache.hpp"
 #include "content/bake/city.hpp"
-#include "content/bake/import/placement.hpp"
 #include "content/bake/osm/import.hpp"
 #include "protocol/io/file.hpp"
 
@@ -56,15 +55,6 @@ MapResult load_file(const MapSource& source, const Layout& extra, const BakeOpti
     return is_baked_map(*start) ? load_baked(source.path, extra, options) : bake_or_recall(source, extra, options);
 }
 
-MapResult load_lone_mesh(const std::string& path, Layout layout, const BakeOptions& options) {
-    if (options.bbox) return Error{"--bbox is for OpenStreetMap files"};
-    if (options.progress) options.progress("reading the mesh");
-    layout.has_land = false;
-    if (const Status added = MeshImporter(layout).add({path}); !added) return added.error();
-    layout.has_land = layout.terrain.has_value();
-    return bake_or_recall({.kind = MapSource::Kind::open}, layout, options);
-}
-
 }  // namespace
 
 MapResult load_map(const MapSource& source, const Layout& extra, const BakeOptions& options) {
@@ -78,7 +68,6 @@ MapResult load_map(const MapSource& source, const Layout& extra, const BakeOptio
         if (source.kind != MapSource::Kind::file) return Error{"--bbox is for OpenStreetMap files"};
     }
     if (source.kind == MapSource::Kind::file) {
-        if (is_mesh_file(source.path)) return load_lone_mesh(source.path, extra, options);
         MapResult map = load_file(source, extra, options);
         return map ? map : Error{"cannot use the map " + in_quotes(source.path) + ": " + map.error().message};
     }

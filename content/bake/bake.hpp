@@ -17,7 +17,7 @@ struct MapSource {
     int blocks_x = 6;
     int blocks_y = 6;
     uint64_t seed = 1;
-    std::string path;  // of a mesh, or of OpenStreetMap or a baked map, which are told apart by their contents
+    std::string path;  // of OpenStreetMap or a baked map, which are told apart by their contents
 };
 
 // In degrees.

@@ -102,6 +102,10 @@ void clear_plots(Layout& layout) {
 }
 
 Layout take_raised_things(Layout& layout) {
+    for (DoorPlace& door : layout.doors) {
+        const auto is_its = [&](const OpenBuilding& building) { return opens_into(door, building); };
+        if (std::ranges::any_of(layout.open_buildings, is_its)) door.elevation.reset();
+    }
     Layout raised;
     const auto take = [&](auto list) {
         const auto is_raised = [](const auto& thing) { return thing.elevation.has_value(); };
@@ -137,7 +141,6 @@ Status give_height(Layout& layout, Layout raised, const RoadPlan& plan, Ground& 
         find_levels(raised, *floors, map);
     }
     number_gates(raised.gates, map);
-    if (Status sound = check_names(raised.gates); !sound) return sound;
     raise_barriers(raised, ground, obstacles, map);
     layout.props.insert(layout.props.end(), raised.props.begin(), raised.props.end());
     layout.doors.insert(layout.doors.end(), raised.doors.begin(), raised.doors.end());

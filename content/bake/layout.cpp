@@ -110,15 +110,6 @@ std::vector<PropType> built_in_prop_kinds() {
     return {{"tree", 0.25, true}, {"lamp_post", 0.1, true}, {"hydrant", 0.15, true}, {"bin", 0.2, true}};
 }
 
-Status check_names(const std::vector<GatePlace>& gates) {
-    LayoutChecker checker;
-    for (const GatePlace& gate : gates) {
-        checker.begin("marked gate");
-        checker.name(gate.name);
-    }
-    return checker.status;
-}
-
 Status check(const Layout& layout) {
     if (!layout.has_land && layout.models.empty() && layout.open_buildings.empty())
         return Error{"the map \"none\" has no ground, so it needs a [[mesh]]"};

@@ -205,6 +205,5 @@ std::vector<PropType> built_in_prop_kinds();
 
 // Says what is out of range or malformed, if anything is.
 Status check(const Layout& layout);
-Status check_names(const std::vector<GatePlace>& gates);
 
 }  // namespace borough::bake

@@ -8,9 +8,9 @@
 
 namespace borough::bake {
 
-// A door, a gate or a prop that a mesh marks.
+// A door, a gate, a prop or the start that a mesh marks.
 struct Fixture {
-    enum class Kind : uint8_t { door, gate, prop };
+    enum class Kind : uint8_t { door, gate, prop, start };
 
     Kind kind = Kind::door;
     std::string name;  // of a gate, or of a prop's kind

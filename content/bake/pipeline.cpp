@@ -24,7 +24,10 @@ void set_world_edge(const Layout& layout, const Ground& ground, MapData& map) {
     for (const Layer* layer : {&ground.pavement, &ground.shared, &ground.decks}) {
         for (const auto& [level, extent] : layer->extents()) bounds.add(extent.low).add(extent.high);
     }
-    for (const Wall& wall : map.walls) bounds.add(to_vec(wall.from)).add(to_vec(wall.to));
+    for (const Wall& wall : map.walls) {
+        // The land and its cliffs go on past the edge.
+        if (wall.kind == WallKind::wall) bounds.add(to_vec(wall.from)).add(to_vec(wall.to));
+    }
     for (const RingPoint& point : map.ring_points) bounds.add(to_vec(point.at));
     for (const WalkNode& node : map.walk_nodes)
         bounds.add(to_vec(node.at) - Vec{0.5, 0.5}).add(to_vec(node.at) + Vec{0.5, 0.5});
@@ -84,12 +87,19 @@ Result<Bytes> run_stages(Layout layout, const BakeOptions& options) {
 
     begin("placing props and doors");
     place_props(layout, plan, ground, obstacles, map);
-    place_doors(layout, ground, obstacles, map);
+    const bool is_bare_level = !layout.has_land && map.walkways.empty();
+    if (!is_bare_level) place_doors(layout, ground, obstacles, map);
 
     begin("building the navigation mesh");
     set_world_edge(layout, ground, map);
     pave_marked_floors(ground);
     build_mesh(ground, obstacles, map);
+    if (is_bare_level) {
+        WalkNet net(ground, obstacles);
+        trace_main_floor(map, net);
+        finish_walkways(net, map);
+        place_doors(layout, ground, obstacles, map);
+    }
     return Map::encode(map);
 }
 

@@ -102,7 +102,8 @@ bool is_own_key(const Node& table, std::string_view key) {
 // Gives nothing for a solid one.
 std::optional<bake::OpenBuilding> read_inside(TableReader& reader, const bake::Building& building) {
     bool has_inside = is_own_key(reader.table(), "floors");
-    reader.flag("inside", has_inside);
+    const Node* inside = reader.table().find("inside");
+    if (inside == nullptr || !inside->foreign || inside->kind == Node::Kind::flag) reader.flag("inside", has_inside);
     if (!has_inside) return std::nullopt;
     bake::OpenBuilding open{building.points, building.courtyards};
     double height = 0;

@@ -1,6 +1,7 @@
 #include "content/scenario/scenario.hpp"
 
 #include "content/bake/bake.hpp"
+#include "content/bake/review.hpp"
 #include "content/bake/summary.hpp"
 #include "content/scenario/commands.hpp"
 #include "content/scenario/geojson.hpp"
@@ -34,7 +35,8 @@ void add_built_in_crowd(Node& document, const Map& map) {
         const Node* population = document.find("population");
         if (population != nullptr && (population->kind != Node::Kind::table || population->find(key) != nullptr))
             continue;
-        const double km = std::string_view(key) == "cars" ? room.lane_km : room.pavement_km;
+        const double pavement_km = floor_m2 > 0 ? 0 : room.pavement_km;
+        const double km = std::string_view(key) == "cars" ? room.lane_km : pavement_km;
         const bool guards_floors = std::string_view(key) == "patrollers" && floor_m2 > 0;
         const double count = guards_floors ? std::min<double>(most, std::round(floor_m2 / floor_m2_per_guard))
                                            : std::floor(most * std::min(km / whole_crowd_km, 1.0));
@@ -178,10 +180,14 @@ private:
         if (layout.has_height()) options.progress = request_.progress;
 
         const Result<std::shared_ptr<const Map>> map = bake::load_map(source, layout, options);
-        if (map) return *map;
         const Node* named = root.table().find("map");
-        root.report(named != nullptr ? *named : root.table(), map.error().message);
-        return nullptr;
+        const Node& blamed = named != nullptr ? *named : root.table();
+        if (!map) {
+            root.report(blamed, map.error().message);
+            return nullptr;
+        }
+        for (const std::string& warning : bake::review_meshes(**map, layout)) warnings_.emplace(blamed.place, warning);
+        return *map;
     }
 
     void read_net(TableReader& root) {
@@ -238,10 +244,12 @@ Loaded load_scenario(const Registry& registry, const LoadRequest& request, const
 
 Loaded load_level(const LoadRequest& request) { return Loader(request).load(nullptr, World::serial()); }
 
-bool is_level_file(const std::string& path) { return as_keyword(path).ends_with(".toml") || is_geojson_file(path); }
+bool is_level_file(const std::string& path) {
+    return as_keyword(path).ends_with(".toml") || is_geojson_file(path) || bake::is_mesh_file(path);
+}
 
 LoadRequest level_request(const std::string& path) {
-    return is_geojson_file(path) ? LoadRequest{.map = path} : LoadRequest{.path = path};
+    return as_keyword(path).ends_with(".toml") ? LoadRequest{.path = path} : LoadRequest{.map = path};
 }
 
 }  // namespace borough::scenario

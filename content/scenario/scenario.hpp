@@ -52,7 +52,7 @@ Loaded load_scenario(const Registry& registry, const LoadRequest& request, const
 // Only the map, so the scenario may be that of a game with components of its own.
 Loaded load_level(const LoadRequest& request);
 
-// Whether it is a scenario or GeoJSON, and so for load_level(), rather than OpenStreetMap or a baked map.
+// Whether it is a scenario, GeoJSON or a mesh, and so for load_level(), rather than OpenStreetMap or a baked map.
 bool is_level_file(const std::string& path);
 // The request for such a file.
 LoadRequest level_request(const std::string& path);

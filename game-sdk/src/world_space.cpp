@@ -25,13 +25,13 @@ struct GamePaths {
 // A game's sums may lead anywhere, and the sim's only hold within the world.
 Point in_world(Point at) { return world_box.nearest(at); }
 
-Point3 in_world(Position position) {
+Point3 in_world(Position3 position) {
     return {in_world(position.at), std::clamp(position.elevation, -max_elevation, max_elevation)};
 }
 
 Level level_of(const Map& map, const Place& place) {
     if (!place.elevation || !map.has_height()) return place.level;
-    const std::optional<Footing> ground = ground_nearest(map, in_world(Position{place.at, *place.elevation}));
+    const std::optional<Footing> ground = ground_nearest(map, in_world(Position3{place.at, *place.elevation}));
     return ground ? ground->level : place.level;
 }
 
@@ -69,7 +69,9 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
     const Box area = Box::around(centre, radius + fastest_body * world.dt());
     const Map& map = world.map();
     const Level level = level_of(map, place);
-    const Point3 middle{centre, elevation_at(map, centre, level)};
+    const bool is_aloft = place.level == no_floor && place.elevation && map.has_height();
+    const Point3 middle =
+        is_aloft ? in_world(Position3{centre, *place.elevation}) : Point3{centre, elevation_at(map, centre, level)};
     std::vector<std::pair<int64_t, EntityId>> found;
     const auto consider = [&](const Neighbour& other) {
         const EntityId entity = world.id_of(other.slot);
@@ -82,7 +84,7 @@ std::vector<EntityId> World::near(Place place, Metres radius) const {
     };
     const Box searched{in_world(area.low), in_world(area.high)};
     for_each_in_space(map, neighbours_of(world), searched, level, consider);
-    neighbours_of(world).for_each_surplus(searched, level, consider);
+    neighbours_of(world).for_each_surplus(searched, consider);
     std::sort(found.begin(), found.end());
     std::vector<EntityId> entities;
     entities.reserve(found.size());
@@ -96,7 +98,7 @@ RayEnd World::ray(Place from, Point to, EntityId ignored) const {
     return end_of_ray(world, {first.part(figure_parts[0]), second.part(figure_parts[0]), first.level}, ignored);
 }
 
-RayEnd World::cast(Position from, Position to, EntityId ignored) const {
+RayEnd World::cast(Position3 from, Position3 to, EntityId ignored) const {
     return end_of_ray(Access::inner(*this), {in_world(from), in_world(to)}, ignored);
 }
 
@@ -109,11 +111,11 @@ bool World::can_see(Place from, Point to) const {
 
 bool World::sees(EntityId viewer, EntityId other) const {
     const SimWorld& world = Access::inner(*this);
-    return world.has<Body>(viewer) && world.has<Body>(other) &&
+    return world.has<Body>(viewer) && world.has<Body>(other) && !world.get<Body>(other).indoors &&
            borough::sees(Barriers(world), figure_of(world, viewer.slot), figure_of(world, other.slot));
 }
 
-Position World::eye(EntityId entity) const {
+Position3 World::eye(EntityId entity) const {
     const SimWorld& world = Access::inner(*this);
     if (!world.has<Body>(entity)) return {};
     const Point3 place = figure_of(world, entity.slot).eye();

@@ -25,7 +25,7 @@ struct NavEdge {
 
 struct NavCell {
     Slice<NavEdge> edges;  // at least three, anticlockwise
-    uint32_t region = 0;   // cells that can reach each other have the same number, and 0 is the largest region
+    uint32_t region = 0;   // cells that can reach each other have the same number, and 0 is the largest or main one
     Level level = 0;
     Surface surface = Surface::ground;
 

@@ -68,7 +68,9 @@ public:
         for (size_t i = 0; i < large.size() && !neighbours_.surplus().empty(); ++i) {
             const Neighbour& self = all[large[i]];
             if (self.kind == BodyKind::dynamic) continue;
-            neighbours_.for_each_surplus(areas[i], self.level, [&](const Neighbour& other) { consider(self, other); });
+            neighbours_.for_each_surplus(areas[i], [&](const Neighbour& other) {
+                if (other.level == self.level) consider(self, other);
+            });
         }
     }
 

@@ -93,8 +93,11 @@ void work_gates(World& world) {
                     held.push_back({i, other});
                 }
             };
-            neighbours.for_each_joined(area, between(gateway.from, gateway.to, 1, 2), gateway.level, notice);
-            neighbours.for_each_surplus(area, gateway.level, notice);
+            const Point middle = between(gateway.from, gateway.to, 1, 2);
+            neighbours.for_each_joined(area, middle, gateway.level, notice);
+            neighbours.for_each_surplus(area, [&](const Neighbour& other) {
+                if (Seams(map).join(middle, gateway.level, other.position, other.level)) notice(other);
+            });
             const bool open = world.tick() < closes_at;
             gates.set(row, {open, open ? GateActivity::open : GateActivity::closed, closes_at});
             if (open) held.resize(held_before);

@@ -14,6 +14,7 @@
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/standing_bodies.hpp"
+#include "sim/mechanics/stranding.hpp"
 #include "sim/mechanics/vehicles.hpp"
 #include "sim/mechanics/weapons.hpp"
 
@@ -43,6 +44,7 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
         move_bodies(world);
         put_knockback_back(world);
         hurt_the_fallen(world);
+        rescue_the_stranded(world);
     });
     register_vehicles(registry);
     register_body_commands(registry);

@@ -54,20 +54,11 @@ public:
         search(grid_, area, [&](uint32_t entry) { visit(sorted_[entry]); });
     }
 
-    // Calls visit(neighbour) for the surplus in the box. Its cost has no bound, so it is not for all of a pile to call.
+    // Calls visit(neighbour) for the surplus in the box, on every level. Its cost has no bound, so it is not for all of
+    // a pile to call.
     template <class F>
-    void for_each_surplus(const Box& area, Level level, F visit) const {
-        if (surplus_.empty()) return;
-        search(surplus_grid_, area, [&](uint32_t entry) {
-            if (surplus_[entry].level == level) visit(surplus_[entry]);
-        });
-    }
-
-    // Both of those, for an asker that must miss nobody.
-    template <class F>
-    void for_each_with_surplus(const Box& area, Level level, F visit) const {
-        for_each(area, level, visit);
-        for_each_surplus(area, level, visit);
+    void for_each_surplus(const Box& area, F visit) const {
+        if (!surplus_.empty()) search(surplus_grid_, area, [&](uint32_t entry) { visit(surplus_[entry]); });
     }
 
     // As for_each(), for driven bodies alone. They have a coarser grid, so a wide area costs little.

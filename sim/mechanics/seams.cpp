@@ -48,7 +48,7 @@ bool Seams::touch_across_levels(const Body& a, const Body& b) const {
 Level level_at_seam(const Map& map, Point at, Level level) {
     Level found = level;
     for_each_seam_at(map, at, level, [&](const Ramp& ramp) {
-        found = cross_wide(ramp.to - ramp.from, at - ramp.from) > 0 ? ramp.left_level : ramp.right_level;
+        found = is_left(ramp.from, ramp.to, at) ? ramp.left_level : ramp.right_level;
     });
     return found;
 }

@@ -37,7 +37,10 @@ protected:
         if (side_) options.drive_on = static_cast<Side>(*side_);
         if (source_.kind == bake::MapSource::Kind::file && scenario::is_level_file(source_.path)) {
             if (box_) throw BadInput("--bbox is for OpenStreetMap files");
-            return open_level(context, source_.path, terrain_, options.drive_on);
+            scenario::LoadRequest request = scenario::level_request(source_.path);
+            request.terrain = terrain_;
+            if (options.drive_on) request.settings.push_back(joined("drive_on=", name_of(*options.drive_on)));
+            return open_level(context, std::move(request), output_);
         }
         if (source_.kind == bake::MapSource::Kind::file)
             options.progress = [](std::string_view stage) { log_info("baking: ", stage); };

@@ -34,6 +34,19 @@ JsonObject entry_for(const scenario::Diagnostic& diagnostic) {
                           listed.size() < mistakes.size() ? joined(", of which ", listed.size(), " are shown") : ""));
 }
 
+void refuse_to_overwrite(const scenario::LoadRequest& request, const scenario::Loaded& loaded,
+                         const std::vector<std::string>& outputs) {
+    std::vector<std::string> used{request.path, loaded.map_file};
+    used.insert(used.end(), loaded.other_files.begin(), loaded.other_files.end());
+    for (const std::string& output : outputs) {
+        for (const std::string& other : used) {
+            if (same_file(output, other))
+                throw BadInput("writing " + in_quotes(output) + " would overwrite another file of this command");
+        }
+        used.push_back(output);
+    }
+}
+
 void log_warnings(const scenario::Loaded& loaded) {
     for (const scenario::Diagnostic& warning : loaded.warnings) log_warning(warning.where(), ": ", warning.message);
 }
@@ -77,15 +90,7 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     log_warnings(loaded);
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
 
-    std::vector<std::string> used{options.scenario, loaded.map_file};
-    used.insert(used.end(), loaded.other_files.begin(), loaded.other_files.end());
-    for (const std::string& output : outputs) {
-        for (const std::string& other : used) {
-            if (same_file(output, other))
-                throw BadInput("writing " + in_quotes(output) + " would overwrite another file of this command");
-        }
-        used.push_back(output);
-    }
+    refuse_to_overwrite(request, loaded, outputs);
     std::optional<GivenScenario> given;
     if (options.describes_world())
         given = {loaded.setup, loaded.map->hash(),
@@ -98,16 +103,13 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
             std::move(warnings)};
 }
 
-std::shared_ptr<const Map> open_level(Context& context, const std::string& path,
-                                      const std::vector<std::string>& terrain, std::optional<Side> drive_on) {
-    scenario::LoadRequest request = scenario::level_request(path);
-    request.terrain = terrain;
+std::shared_ptr<const Map> open_level(Context& context, scenario::LoadRequest request, const std::string& output) {
     request.cache_folder = bake::default_cache_folder();
     request.progress = [](std::string_view stage) { log_info("baking: ", stage); };
-    if (drive_on) request.settings.push_back(joined("drive_on=", name_of(*drive_on)));
     const scenario::Loaded loaded = scenario::load_level(request);
     log_warnings(loaded);
     if (!loaded.mistakes.empty()) refuse_scenario(loaded.mistakes, context.report);
+    refuse_to_overwrite(request, loaded, {output});
     return loaded.map;
 }
 

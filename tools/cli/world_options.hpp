@@ -2,7 +2,7 @@
 
 // How `serve`, `run` and `check` get their world.
 
-#include "content/scenario/net_settings.hpp"
+#include "content/scenario/scenario.hpp"
 #include "server/app/loaded_world.hpp"
 #include "sim/mechanics/census.hpp"
 #include "tools/cli/subcommand.hpp"
@@ -36,9 +36,8 @@ struct OpenedWorld : LoadedWorld {
 // there are any, or if one of `outputs` would overwrite the scenario, the map or another of them.
 OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs = {});
 
-// The map of a scenario or of a GeoJSON file, with mistakes reported in the same way.
-std::shared_ptr<const Map> open_level(Context& context, const std::string& path,
-                                      const std::vector<std::string>& terrain, std::optional<Side> drive_on);
+// The map of a scenario, of GeoJSON or of a mesh, with mistakes reported in the same way.
+std::shared_ptr<const Map> open_level(Context& context, scenario::LoadRequest request, const std::string& output);
 
 // Sets `ticks`, `hash`, `entities` and `systems`.
 void report_world(Context& context, const WorldSummary& world);

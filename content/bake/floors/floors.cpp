@@ -3,6 +3,7 @@
 #include "content/bake/floors/cutting.hpp"
 #include "content/bake/floors/joining.hpp"
 #include "content/bake/floors/layering.hpp"
+#include "content/bake/floors/main_floor.hpp"
 #include "content/bake/floors/rims.hpp"
 #include "content/bake/floors/site.hpp"
 #include "content/bake/floors/voxels.hpp"
@@ -116,6 +117,14 @@ void record_edges(const std::vector<Seam>& seams, const std::vector<Rim>& rims, 
     }
 }
 
+std::optional<Vec3> marked_start(const Layout& layout, const Land* land) {
+    for (const std::shared_ptr<const Model>& model : layout.models) {
+        const auto start = std::ranges::find(model->fixtures, Fixture::Kind::start, &Fixture::kind);
+        if (start != model->fixtures.end()) return start->foot + Vec3{0, 0, lift_of(*model, land)};
+    }
+    return std::nullopt;
+}
+
 Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstacles& obstacles, MapData& map,
                   BeginStage begin) {
     Facets facets = placed_facets(layout, land);
@@ -136,12 +145,19 @@ Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstac
         return Error{"it has no floor. A floor faces up, slopes by 45 degrees at most, and has 1.8 m of headroom"};
 
     begin("sorting floors into levels");
+    const Bvh solids(map.vertices, map.triangles);
+    const std::optional<Vec3> start = marked_start(layout, land);
+    const Ranking ranking = rank_floors(*polygons, map, solids, start);
     const bool has_decks = !ground.decks.extents().empty();
-    if (Status sorted = assign_levels(*polygons, layout, has_decks ? max_level + 1 : 1); !sorted) return sorted;
+    if (Status sorted = assign_levels(*polygons, ranking, layout, has_decks ? max_level + 1 : 1); !sorted)
+        return sorted;
 
     begin("finding walls and ledges");
     const std::vector<Seam> seams = list_seams(*polygons);
-    const std::vector<Rim> rims = list_rims(*polygons, seams, map);
+    const std::vector<Rim> rims = list_rims(*polygons, seams, map, solids);
+    for (size_t i = 0; i < polygons->size() && (land == nullptr || start); ++i) {
+        if (ranking.rank[i] == 0) ground.main_floor.add({(*polygons)[i].ring()}, (*polygons)[i].level);
+    }
     record_floors(*polygons, ground, map);
     record_edges(seams, rims, ground, obstacles, map);
     Layer site;

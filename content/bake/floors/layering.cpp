@@ -41,18 +41,21 @@ bool floors_clash(const FloorPolygon& a, const FloorPolygon& b) {
 
 class Layering {
 public:
-    explicit Layering(FloorPolygons& polygons)
-        : polygons_(polygons), is_placed_(polygons.size()), barred_(polygons.size()), mark_(polygons.size()) {
+    Layering(FloorPolygons& polygons, const Ranking& ranking)
+        : polygons_(polygons),
+          ranking_(ranking),
+          is_placed_(polygons.size()),
+          barred_(polygons.size()),
+          mark_(polygons.size()) {
         for (uint32_t i = 0; i < polygons.size(); ++i) {
             rings_.push_back(polygons[i].ring());
             areas_.push_back(signed_area(rings_.back()));
             grid_.add(i, Bounds::of(rings_.back()), 0);
         }
-        ranking_ = rank_groups(connected_floors(polygons), areas_);
         list_clashes();
     }
 
-    // Of those that hold the place, the lowest of the largest connected floor.
+    // Of those that hold the place, the lowest of the group that ranks first.
     uint32_t floor_under(Vec at) const {
         std::tuple<uint32_t, double, uint32_t> best{nothing, 0, nothing};
         for (const uint32_t i : grid_.near(Bounds::around(at, 0.01), 0)) {
@@ -143,10 +146,10 @@ private:
     }
 
     FloorPolygons& polygons_;
+    const Ranking& ranking_;
     std::vector<Line> rings_;
     std::vector<double> areas_;
     SpatialGrid grid_{4};
-    Ranking ranking_;
     Links clashes_;
     std::vector<bool> is_placed_;
     std::vector<std::bitset<INT8_MAX + 1>> barred_;  // by level
@@ -167,8 +170,8 @@ Status add_floors_under(const Layering& layering, std::string_view what, const L
 
 }  // namespace
 
-Status assign_levels(FloorPolygons& polygons, const Layout& layout, Level first_free) {
-    Layering layering(polygons);
+Status assign_levels(FloorPolygons& polygons, const Ranking& ranking, const Layout& layout, Level first_free) {
+    Layering layering(polygons, ranking);
     std::vector<uint32_t> ground;
     for (uint32_t i = 0; i < polygons.size(); ++i) {
         if (polygons[i].is_land) ground.push_back(i);

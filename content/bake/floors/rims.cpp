@@ -16,9 +16,8 @@ constexpr double seam_overlap = 0.5;
 
 class RimProbe {
 public:
-    explicit RimProbe(const MapData& map)
-        : solids_(map.vertices, map.triangles),
-          bottom_(to_double(std::ranges::min(map.vertices, {}, &Vertex::elevation).elevation) - 1) {}
+    RimProbe(const MapData& map, const Bvh& solids)
+        : solids_(solids), bottom_(to_double(std::ranges::min(map.vertices, {}, &Vertex::elevation).elevation) - 1) {}
 
     // An edge is cut where a wall gives way to a drop.
     void add_rims(const FloorPolygon& polygon, const FloorEdge& edge, std::vector<Rim>& rims) const {
@@ -66,7 +65,7 @@ private:
         if (below && *below < floor - shallowest_drop) rim.kind = WallKind::drop;
     }
 
-    Bvh solids_;
+    const Bvh& solids_;
     double bottom_;
 };
 
@@ -115,8 +114,9 @@ std::vector<Seam> list_seams(const FloorPolygons& polygons) {
     return seams;
 }
 
-std::vector<Rim> list_rims(const FloorPolygons& polygons, const std::vector<Seam>& seams, const MapData& map) {
-    const RimProbe probe(map);
+std::vector<Rim> list_rims(const FloorPolygons& polygons, const std::vector<Seam>& seams, const MapData& map,
+                           const Bvh& solids) {
+    const RimProbe probe(map, solids);
     const auto rims_of = [&](size_t i) {
         std::vector<Rim> found;
         for (const FloorEdge& edge : polygons[i].edges) {

@@ -26,8 +26,9 @@ struct Seam {
 
 std::vector<Seam> list_seams(const FloorPolygons& polygons);
 
-// The map has the solid triangles. A rim that is near a seam is on both of its levels, as a body there touches it from
+// A rim that is near a seam is on both of its levels, as a body there touches it from
 // either side.
-std::vector<Rim> list_rims(const FloorPolygons& polygons, const std::vector<Seam>& seams, const MapData& map);
+std::vector<Rim> list_rims(const FloorPolygons& polygons, const std::vector<Seam>& seams, const MapData& map,
+                           const Bvh& solids);
 
 }  // namespace borough::bake

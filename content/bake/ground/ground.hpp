@@ -47,6 +47,7 @@ struct Ground {
     Segments ramp_lines;  // the owner is the row of the map's ramps
     Layer floors;         // of meshes, and of the land round them
     Layer mesh_floors;    // without the land
+    Layer main_floor;     // where people start, if that is not just the largest region
     std::vector<MarkedFloor> marked_floors;
 
     void add_ramp(const RampPlan& ramp);

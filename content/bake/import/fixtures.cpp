@@ -28,6 +28,16 @@ MarkedThing thing_of(MeshPart& part) {
     return thing;
 }
 
+// Of what touches the ground, so that a lamp's arm does not move its post.
+Vec3 foot_of(const std::vector<Vec3>& points) {
+    const double lowest = std::ranges::min(points, {}, &Vec3::z).z;
+    Bounds base;
+    for (const Vec3 point : points) {
+        if (point.z < lowest + 0.3) base.add(point.plan());
+    }
+    return raised(mix(base.low, base.high, 0.5), lowest);
+}
+
 // A trunk is under its crown, and a handle on its door. Another floor's is not.
 bool is_one_thing(const MarkedThing& a, const MarkedThing& b) {
     const auto is_over = [](const Bounds& large, const Bounds& small) {
@@ -36,7 +46,9 @@ bool is_one_thing(const MarkedThing& a, const MarkedThing& b) {
     if (!is_over(a.plan, b.plan) && !is_over(b.plan, a.plan)) return false;
     const auto [a_low, a_high] = std::ranges::minmax(a.points, {}, &Vec3::z);
     const auto [b_low, b_high] = std::ranges::minmax(b.points, {}, &Vec3::z);
-    return a_low.z < b_high.z + 0.2 && b_low.z < a_high.z + 0.2;
+    const bool stand_apart = a.mark().kind == NodeMark::Kind::prop && std::abs(a_low.z - b_low.z) < 1 &&
+                             distance(foot_of(a.points).plan(), foot_of(b.points).plan()) > 0.5;
+    return !stand_apart && a_low.z < b_high.z + 0.2 && b_low.z < a_high.z + 0.2;
 }
 
 // All that a gate's mark covers is one gate. Other marks may cover a row of things.
@@ -59,16 +71,6 @@ std::vector<MarkedThing> things_among(const std::vector<MeshPart*>& parts) {
         whole->plan.add(piece.plan.low).add(piece.plan.high);
     }
     return things;
-}
-
-// Of what touches the ground, so that a lamp's arm does not move its post.
-Vec3 foot_of(const std::vector<Vec3>& points) {
-    const double lowest = std::ranges::min(points, {}, &Vec3::z).z;
-    Bounds base;
-    for (const Vec3 point : points) {
-        if (point.z < lowest + 0.3) base.add(point.plan());
-    }
-    return raised(mix(base.low, base.high, 0.5), lowest);
 }
 
 // The box round a door's or a gate's leaf, seen from above.
@@ -107,6 +109,7 @@ std::optional<Fixture> fixture_of(const MarkedThing& thing) {
     const NodeMark& mark = thing.mark();
     const Vec3 foot = foot_of(thing.points);
     if (mark.kind == NodeMark::Kind::prop) return Fixture{Fixture::Kind::prop, mark.detail, foot};
+    if (mark.kind == NodeMark::Kind::start) return Fixture{Fixture::Kind::start, "", foot};
     if (!thing.has_triangles()) {
         if (mark.kind == NodeMark::Kind::door) return Fixture{Fixture::Kind::door, "", foot};
         const MeshPart& empty = *thing.parts[0];
@@ -131,6 +134,9 @@ Result<std::vector<Fixture>> find_fixtures(std::vector<MeshPart>& parts, std::ma
         if (part.mark.kind == NodeMark::Kind::unknown_prop)
             ++skipped["prop of a mesh with an unknown kind, left solid"];
         if (!part.mark.is_fixture()) continue;
+        // With room for the number that tells copies apart.
+        if (part.mark.detail.size() > Name::capacity - 8 && part.mark.kind == NodeMark::Kind::gate)
+            return Error{"the name of its gate " + in_quotes(part.mark.detail) + " has more than 56 bytes"};
         by_node[part.mark.node].push_back(&part);
         if (++count > max_fixtures)
             return Error{"more than 20,000 of its parts are doors, gates or props. Rename or join some"};

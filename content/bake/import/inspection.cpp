@@ -52,6 +52,10 @@ MeshSurvey survey_mesh(const std::vector<MeshPart>& parts, const MeshPlace& plac
 // Walls as tall as hills, and few small triangles. Real hills have no walls, and real towers have detail.
 bool seems_in_centimetres(const MeshSurvey& mesh) {
     const bool has_walls = mesh.flat_area.x + mesh.flat_area.y >= 0.05 * mesh.area;
+    const Vec size = mesh.plan.high - mesh.plan.low;
+    const bool is_vast_and_bare = std::max(size.x, size.y) >= 1500 && mesh.height() >= 50 &&
+                                  mesh.long_count == mesh.count && mesh.flat_area.x + mesh.flat_area.y > 0;
+    if (is_vast_and_bare) return true;
     return mesh.height() >= 180 && has_walls && 2 * mesh.long_count > mesh.count;
 }
 
@@ -78,7 +82,7 @@ std::string past_a_limit(const MeshSurvey& mesh) {
     const double extreme = std::max(-mesh.side.low.y, mesh.side.high.y);
     if (mesh.height() > max_mesh_height)
         return "it is " + metres_text(mesh.height()) + " from top to bottom, and the limit is 800 m. " +
-               "NodeMark any sky or backdrop \"ignore\"";
+               "Mark any sky or backdrop \"ignore\"";
     if (reach > max_coordinate)
         return "it reaches " + metres_text(reach) + " from the origin, and the limit is 15,950 m. Move it with \"at\"";
     if (extreme > to_double(max_elevation))
@@ -103,8 +107,10 @@ Status inspect_mesh(const std::vector<MeshPart>& parts, const MeshPlace& place, 
         return Error{is_on_its_side ? limit + ". If it has z up, " + turn : limit};
     }
     if (is_too_large && !place.scale)
-        return Error{"it seems to be in centimetres, as it is " + metres_text(mesh.height()) + " tall with little " +
-                     "detail. If so, " + rescale + ", and if not, \"scale = 1\""};
+        return Error{
+            "it seems to be in centimetres, as it is " + metres_text(mesh.height()) + " tall with little " +
+            "detail. If so, " + rescale +
+            ". If that is a sky or a backdrop, mark it \"ignore\". If it is really so large, write \"scale = 1\""};
     if (is_on_its_side)
         return Error{"it seems to have z up, as its flat faces mostly face along z. If so, " + turn +
                      ", and if not, 'up = \"y\"'"};

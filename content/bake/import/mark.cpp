@@ -5,7 +5,8 @@
 namespace borough::bake {
 namespace {
 
-constexpr auto mark_words = names("solid", "road", "pavement", "door", "gate", "prop", "ignore");  // by NodeMark::Kind
+constexpr auto mark_words =
+    names("solid", "road", "pavement", "door", "gate", "prop", "start", "ignore");  // by NodeMark::Kind
 
 bool begins_with_word(std::string_view text, std::string_view word) {
     if (!same_keyword(text.substr(0, word.size()), word)) return false;

@@ -8,14 +8,16 @@
 namespace borough::bake {
 
 struct NodeMark {
-    enum class Kind : uint8_t { solid, road, pavement, door, gate, prop, ignore, unknown_prop };
+    enum class Kind : uint8_t { solid, road, pavement, door, gate, prop, start, ignore, unknown_prop };
 
     Kind kind = Kind::solid;
     std::string detail;      // a gate's name, or a prop's kind
     uint32_t node = 0;       // that has the mark, which may be an ancestor
     bool is_stated = false;  // in `extras`, where it is no accident
 
-    bool is_fixture() const { return kind == Kind::door || kind == Kind::gate || kind == Kind::prop; }
+    bool is_fixture() const {
+        return kind == Kind::door || kind == Kind::gate || kind == Kind::prop || kind == Kind::start;
+    }
 };
 
 // The first word of a name such as "Gate_north.001", if it is a mark. Otherwise what the node inherits.

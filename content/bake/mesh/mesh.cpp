@@ -172,7 +172,8 @@ void sew(const Ground& ground, const std::vector<NavEdge>& edges, MapData& map) 
     }
 }
 
-void number_regions(MapData& map) {
+void number_regions(const Ground& ground, MapData& map) {
+    constexpr double main_floor_weight = 1e9;
     Groups groups(map.nav_cells.size());
     std::vector<double> areas;
     for (const NavCell& cell : map.nav_cells) {
@@ -181,7 +182,8 @@ void number_regions(MapData& map) {
             ring.push_back(to_vec(edge.from));
             if (edge.across) groups.join(count_of(areas), edge.across.value);
         }
-        areas.push_back(signed_area(ring));
+        const bool is_main = ground.main_floor.contains(mix(mix(ring[0], ring[1], 0.5), ring[2], 0.3), cell.level);
+        areas.push_back(signed_area(ring) * (is_main ? main_floor_weight : 1));
     }
     const Ranking regions = rank_groups(groups.all(), areas);
     for (size_t i = 0; i < areas.size(); ++i) map.nav_cells[i].region = regions.rank[i];
@@ -217,7 +219,7 @@ void build_mesh(const Ground& ground, Obstacles& obstacles, MapData& map) {
         tile = {};
     }
     sew(ground, edges, map);
-    number_regions(map);
+    number_regions(ground, map);
 }
 
 }  // namespace borough::bake

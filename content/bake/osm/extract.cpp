@@ -48,7 +48,8 @@ void read_objects(const std::string& path, const OsmSink& take) {
     if (start.starts_with("BZh")) return read_xml(path, Packing::bzip2, take);
     const char first = first_character(start).value_or('<');
     if (first == '{') throw BadInput("it is JSON; export the area as OpenStreetMap XML or PBF");
-    if (first != '<') throw BadInput("it is neither OpenStreetMap XML or PBF nor a baked map");
+    if (first != '<')
+        throw BadInput("it is neither OpenStreetMap XML or PBF nor a baked map. A mesh must be .glb, .gltf or .obj");
     read_xml(path, Packing::plain, take);
 }
 

@@ -6,6 +6,7 @@
 #include "content/bake/geometry/convex.hpp"
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/picture/hills.hpp"
+#include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
 
 namespace borough::bake {
@@ -36,11 +37,19 @@ bool is_in_largest_region(const Map& map, const Facet& facet) {
     return near && map.nav_cells[near->cell].region == 0;
 }
 
+bool lies_on_a_mesh(const Map& map, const Triangle& triangle) {
+    if (triangle.face != Face::floor) return false;
+    const Point at = to_point(facet_in(map, triangle).centre().plan());
+    const Metres floor = elevation_at(map, at, triangle.level);
+    const std::optional<RayHit> hit = map.solids().cast({at, floor + 0.1_m}, {at, floor - 0.1_m});
+    return hit && map.triangles[hit->triangle].face == Face::mesh;
+}
+
 // Every level that is drawn in part gets an entry in the plan.
 std::vector<FloorPiece> list_pieces(const Map& map, const DrawOptions& options, const Bounds& view, FloorPlan& plan) {
     std::vector<FloorPiece> pieces;
     for (const Triangle& triangle : map.triangles) {
-        const bool is_land = triangle.level == 0 && plan.has_land;
+        const bool is_land = triangle.level == 0 && plan.has_land && !lies_on_a_mesh(map, triangle);
         const bool is_cut_deck = triangle.face == Face::ground && !is_land && options.cut;
         if (triangle.face != Face::floor && !is_cut_deck) continue;
         if (!is_land) plan.levels.try_emplace(triangle.level);

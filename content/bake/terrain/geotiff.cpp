@@ -82,18 +82,22 @@ T tag_of(TIFF* file, uint32_t tag) {
     return value;
 }
 
-float no_data_value(TIFF* file) {
-    const TIFFField* field = TIFFFindField(file, TIFFTAG_GDAL_NODATA, TIFF_ANY);
-    if (field == nullptr) return NAN;
+std::string gdal_tag(TIFF* file, uint32_t tag) {
+    const TIFFField* field = TIFFFindField(file, tag, TIFF_ANY);
+    if (field == nullptr || TIFFFieldDataType(field) != TIFF_ASCII) return {};
     uint32_t length = 0;
     const char* text = nullptr;
-    // Older versions of libtiff do not know the tag, and give its length too.
-    if (TIFFFieldPassCount(field) != 0) {
-        TIFFGetField(file, TIFFTAG_GDAL_NODATA, &length, &text);
-    } else {
-        TIFFGetField(file, TIFFTAG_GDAL_NODATA, &text);
-    }
-    return text != nullptr ? std::strtof(text, nullptr) : NAN;
+    // Older versions of libtiff do not know GDAL's tags, and give their lengths too.
+    if (TIFFFieldPassCount(field) != 0)
+        return TIFFGetField(file, tag, &length, &text) != 0 ? std::string(text, length) : "";
+    return TIFFGetField(file, tag, &text) != 0 ? text : "";
+}
+
+// As in <Item name="SCALE" sample="0" role="scale">0.1</Item>.
+float band_number(const std::string& metadata, const std::string& role, float usual) {
+    const std::string opening = "role=\"" + role + "\">";
+    const size_t found = metadata.find(opening);
+    return found != std::string::npos ? std::strtof(metadata.c_str() + found + opening.size(), nullptr) : usual;
 }
 
 using SampleReader = float (*)(const uint8_t* block, size_t index);
@@ -106,7 +110,8 @@ float sample_as(const uint8_t* block, size_t index) {
 }
 
 SampleReader reader_for(uint16_t format, uint16_t bits) {
-    if (format == SAMPLEFORMAT_IEEEFP && bits >= 32) return bits == 32 ? sample_as<float> : sample_as<double>;
+    if (format == SAMPLEFORMAT_IEEEFP && (bits == 32 || bits == 64))
+        return bits == 32 ? sample_as<float> : sample_as<double>;
     if (format == SAMPLEFORMAT_INT && bits == 16) return sample_as<int16_t>;
     if (format == SAMPLEFORMAT_UINT && bits == 16) return sample_as<uint16_t>;
     return format <= SAMPLEFORMAT_INT && bits == 32 ? sample_as<int32_t> : nullptr;
@@ -137,7 +142,7 @@ PixelWindow window_round(const Line& places, uint32_t width, uint32_t height) {
 Result<SampleGrid> read_window(TIFF* file, const PixelWindow& window) {
     const auto bits = tag_of<uint16_t>(file, TIFFTAG_BITSPERSAMPLE);
     const SampleReader sample = reader_for(tag_of<uint16_t>(file, TIFFTAG_SAMPLEFORMAT), bits);
-    if (sample == nullptr || bits > 64 || tag_of<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL) != 1)
+    if (sample == nullptr || tag_of<uint16_t>(file, TIFFTAG_SAMPLESPERPIXEL) != 1)
         return Error{"it is a picture, and not one band of 16, 32 or 64-bit elevations. Use an elevation model"};
     const bool is_tiled = TIFFIsTiled(file) != 0;
     const size_t across = tag_of<uint32_t>(file, is_tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH);
@@ -177,9 +182,7 @@ Result<SampleGrid> read_geotiff(const std::string& path, Line& places) {
     TIFFSetWarningHandler(nullptr);
     const Owned<TIFF> file(XTIFFOpen(path.c_str(), "rm"), XTIFFClose);
     if (!file) return Error{"it is not a whole TIFF file. Download it again"};
-    const Owned<GTIF> keys(GTIFNewEx(
-                               file.get(), ignore_complaint, nullptr),
-                           GTIFFree);
+    const Owned<GTIF> keys(GTIFNewEx(file.get(), ignore_complaint, nullptr), GTIFFree);
     if (!keys) return not_placed();
     if (const Status found = find_pixels(keys.get(), places); !found) return found.error();
 
@@ -191,9 +194,15 @@ Result<SampleGrid> read_geotiff(const std::string& path, Line& places) {
 
     const uint16_t unit = short_key(keys.get(), VerticalUnitsGeoKey);
     const float metres = unit == Linear_Foot || unit == Linear_Foot_US_Survey ? 0.3048F : 1;
-    const float no_data = no_data_value(file.get());
-    for (float& value : grid->values)
-        value = value != no_data && std::abs(value * metres) < absurd_elevation ? value * metres : NAN;
+    const std::string no_data = gdal_tag(file.get(), TIFFTAG_GDAL_NODATA);
+    const float void_value = no_data.empty() ? NAN : std::strtof(no_data.c_str(), nullptr);
+    const std::string metadata = gdal_tag(file.get(), TIFFTAG_GDAL_METADATA);
+    const float scale = band_number(metadata, "scale", 1);
+    const float offset = band_number(metadata, "offset", 0);
+    for (float& value : grid->values) {
+        const float elevation = (value * scale + offset) * metres;
+        value = value != void_value && std::abs(elevation) < absurd_elevation ? elevation : NAN;
+    }
     return grid;
 }
 

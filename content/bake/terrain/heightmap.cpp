@@ -30,6 +30,13 @@ Result<SampleGrid> decode_png(const Bytes& bytes) {
     return grid;
 }
 
+// Land is smooth, so its high bytes change less than its low ones.
+bool seems_big_endian(const Bytes& bytes) {
+    std::array<int64_t, 2> change{};
+    for (size_t i = 2; i < bytes.size(); ++i) change[i % 2] += std::abs(bytes[i] - bytes[i - 2]);
+    return change[1] > 8 * change[0] && change[1] > 16 * std::ssize(bytes);
+}
+
 // It is square, or else its samples are as far apart one way as the other.
 Result<SampleGrid> decode_raw(const Bytes& bytes, Vec size) {
     const size_t count = bytes.size() / 2;
@@ -45,6 +52,8 @@ Result<SampleGrid> decode_raw(const Bytes& bytes, Vec size) {
     if (grid.columns == 0)
         return Error{"its " + std::to_string(bytes.size()) + " bytes are no square of 16-bit samples, nor a " +
                      "rectangle in the proportions of \"size\". Export it with 16 bits and no header"};
+    if (seems_big_endian(bytes))
+        return Error{"its samples seem to be big-endian. Export it little-endian, which Unity calls \"Windows\""};
     grid.values.resize(count);
     for (size_t i = 0; i < count; ++i) grid.values[i] = static_cast<float>(bytes[2 * i] | bytes[2 * i + 1] << 8U);
     return grid;

@@ -25,6 +25,7 @@ struct WalkSpan {
     uint32_t to = 0;
     double half_width = 0;
     std::optional<Crossing> crossing;
+    std::optional<Level> level;  // otherwise that of the point that it leaves
 };
 
 class WalkNet {
@@ -60,6 +61,8 @@ private:
 
 void trace_pavements(WalkNet& net);
 void trace_paths(WalkNet& net);
+// In place of all these, where there are no streets or paths. The map must have its navigation mesh.
+void trace_main_floor(const MapData& map, WalkNet& net);
 void stitch_ramps(WalkNet& net);
 // Also moves stop lines back, clear of the crossings.
 void add_crossings(RoadPlan& plan, WalkNet& net);

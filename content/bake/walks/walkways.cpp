@@ -163,7 +163,7 @@ void write_walkways(const WalkNet& net, const std::vector<WalkSpan>& spans, cons
                 {to_fixed<Ratio>(unit(step).x), to_fixed<Ratio>(unit(step).y)},
                 to_fixed(std::max(length(step), 0.001)),
                 to_fixed(std::min(span.half_width, 20.0) - 0.01),
-                from.level,
+                span.level.value_or(from.level),
                 span.crossing ? Surface::crossing : (shared ? Surface::shared : Surface::pavement),
                 span.crossing ? Index<Crossing>::at(map.crossings.size()) : Index<Crossing>{}};
         }

@@ -18,7 +18,7 @@ struct Place {
 };
 
 // Anywhere in space.
-struct Position {
+struct Position3 {
     Point at;
     Metres elevation;
 };
@@ -32,7 +32,8 @@ struct Pose {
     bool indoors = false;   // or in a car
     Metres elevation = {};  // of its ground
 
-    operator Place() const { return {at, level, elevation}; }
+    // The lowest level is that of a body which is over no floor.
+    operator Place() const { return {at, level, level == INT8_MIN ? elevation + height : elevation}; }
 };
 
 struct Goal {
@@ -188,13 +189,13 @@ public:
     // On a map with height it runs at chest height, to the ground that a straight walk would end on.
     RayEnd ray(Place from, Point to, EntityId ignored = {}) const;
     // A ray between any two positions. On a flat map it is one on level 0.
-    RayEnd cast(Position from, Position to, EntityId ignored = {}) const;
+    RayEnd cast(Position3 from, Position3 to, EntityId ignored = {}) const;
     // Whether no wall or closed gate is between. On a map with height, it is between the eyes of two people.
     bool can_see(Place from, Point to) const;
     // Whether one can see any part of the other, at any distance and in any direction, and across floors.
     bool sees(EntityId viewer, EntityId other) const;
     // Where the entity looks and shoots from.
-    Position eye(EntityId entity) const;
+    Position3 eye(EntityId entity) const;
     // The place with its level and its elevation. Nothing if there is no ground within a metre.
     std::optional<Place> ground(Place place) const;
     // As traces name it: "pavement", "carriageway", "crossing", "shared", "ground" or "indoors".

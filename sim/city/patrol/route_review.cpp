@@ -32,6 +32,9 @@ public:
         if (!users_.contains(route)) users_[route] = stand_in_for(route_at(world_, route));
         for (const auto& [sort, user] : users_[route]) {
             if (!can_reach(user.body, point)) return user.name;
+            if (point.height != 0_m && world_.map().has_height())
+                return user.name +
+                       R"(, who does not fly. The third number of "at" is a height: name a floor by "elevation")";
         }
         return {};
     }

@@ -40,7 +40,7 @@ void stop_at_ceiling(Motion& motion, Metres before, Metres ground, const Map& ma
 void land_on_solid(Motion& motion, Metres before, Metres ground, const Map& map) {
     // What is nearer to the ground than this is the ground.
     constexpr Metres rounding = 0.02_m;
-    const Point3 knees{motion.position, ground + before + step_height};
+    const Point3 knees{motion.position, ground + before + probe_heights[0]};
     const std::optional<RayHit> hit = map.solids().cast(knees, {motion.position, ground + motion.height});
     if (!hit || hit->point.elevation < ground + rounding) return;
     motion.height = hit->point.elevation - ground;
@@ -52,7 +52,30 @@ void land_on_solid(Motion& motion, Metres before, Metres ground, const Map& map)
     motion.velocity += downhill * std::max(slope_slide - dot(motion.velocity, downhill), 0_mps);
 }
 
+// What a body that is above its ground, and neither rises nor falls, is resting on.
+std::optional<RayHit> perch_of(const Motion& motion, const Map& map) {
+    if (motion.height == 0_m || motion.climb != 0_mps) return std::nullopt;
+    const Metres feet = elevation_at(map, motion.position, motion.level) + motion.height;
+    return map.solids().cast({motion.position, feet + probe_heights[0]}, {motion.position, feet - 0.02_m});
+}
+
 }  // namespace
+
+bool is_perched(const Motion& motion, const Map& map) {
+    const std::optional<RayHit> perch = perch_of(motion, map);
+    return perch && perch->normal.up >= steepest_footing;
+}
+
+bool is_wedged(const Motion& motion, const Map& map) {
+    constexpr Metres stride = 0.5_m;
+    const std::optional<RayHit> perch = perch_of(motion, map);
+    if (!perch || perch->normal.up >= steepest_footing) return false;
+    const Point3 downhill{motion.position + direction_of(perch->normal.across) * stride,
+                          perch->point.elevation + step_height};
+    if (map.solids().cast({motion.position, downhill.elevation}, downhill)) return true;
+    const std::optional<RayHit> below = map.solids().cast(downhill, {downhill.at, map.bottom()});
+    return !below || (below->normal.up < steepest_footing && dot(below->normal.across, perch->normal.across) < 0_x);
+}
 
 bool find_footing(Motion& motion, Metres feet, const Map& map, Metres radius) {
     // One that stands beside its floor must still touch the floor's rim, which is how its next step knows.

@@ -9,6 +9,11 @@ namespace borough {
 // Where a body feels for obstacles, above its feet: from just over a step to just under the lowest ceiling.
 inline constexpr std::array probe_heights{0.45_m, 0.85_m, 1.25_m, 1.7_m};
 
+// Whether it rests on something level that is no floor, such as the roof of a solid building.
+bool is_perched(const Motion& motion, const Map& map);
+// Whether it rests on a steep slope and can slide no further, as in a gully or over the void.
+bool is_wedged(const Motion& motion, const Map& map);
+
 // Gives the motion the level that is beneath feet at that elevation, and the height that keeps them there.
 // False, with nothing changed, if there is nothing at all beneath.
 bool find_footing(Motion& motion, Metres feet, const Map& map, Metres radius = Build{}.radius);

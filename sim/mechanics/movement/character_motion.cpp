@@ -24,6 +24,7 @@ void follow_gravity(Motion& motion, Speed jump_speed, bool jump, Seconds dt) {
 
 void rise_or_fall(Motion& motion, Speed jump_speed, bool jump, const Map& map, Seconds dt) {
     const Metres before = motion.height;
+    if (jump && map.has_height() && is_perched(motion, map)) motion.climb = jump_speed;
     follow_gravity(motion, jump_speed, jump, dt);
     if (motion.height != before && map.has_height()) stop_at_solids(motion, before, map);
 }

@@ -15,10 +15,9 @@ std::optional<RampCrossing> next_crossing(const Map& map, Point from, Point to, 
     std::optional<RampCrossing> next;
     map.ramp_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
         const Ramp& ramp = map.ramps[index];
-        const auto is_on_the_left = [&](Point at) { return cross_wide(ramp.to - ramp.from, at - ramp.from) > 0; };
-        const bool was_left = is_on_the_left(from);
+        const bool was_left = is_left(ramp.from, ramp.to, from);
         if (last.beyond != (was_left ? ramp.left_level : ramp.right_level)) return;
-        if (was_left == is_on_the_left(to) || !segments_cross(from, to, ramp.from, ramp.to)) return;
+        if (was_left == is_left(ramp.from, ramp.to, to) || !segments_cross(from, to, ramp.from, ramp.to)) return;
         const Point at = crossing_point(from, to, ramp.from, ramp.to);
         const RampCrossing crossing{
             {length_squared(at - from), index}, at, was_left ? ramp.right_level : ramp.left_level};

@@ -7,6 +7,8 @@
 
 namespace borough {
 
+inline bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
+
 // Where the line from `from` to `to` meets that from a to b, given that they cross.
 Point crossing_point(Point from, Point to, Point a, Point b);
 

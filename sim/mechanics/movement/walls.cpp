@@ -9,14 +9,15 @@ namespace {
 // Rounding may leave a body this far inside a wall, and that is no reason to push it again.
 constexpr Metres wall_skin = 0.001_m;
 
-bool is_left(Point from, Point to, Point p) { return cross_wide(to - from, p - from) > 0; }
-
-// Whether the wall holds back a body that comes from `start`.
-bool holds_back(const Wall& wall, const Motion& start, AtDrop at_drop) {
-    if (wall.kind == WallKind::wall) return true;
+// Whether the wall holds back a body that comes from `start`. One that is high enough is left to the map's solids.
+bool holds_back(const Wall& wall, const Motion& start, const Map& map, AtDrop at_drop) {
+    // The least that a building rises above its uphill side.
+    constexpr Metres storey = 3_m;
+    const bool is_over_it = start.height != 0_m && start.height + step_height >= std::min(wall.height, storey);
+    if (wall.kind == WallKind::wall) return !map.has_height() || wall.height == 0_m || !is_over_it;
     if (!is_left(wall.from, wall.to, start.position)) return false;
     if (wall.kind == WallKind::drop) return at_drop == AtDrop::stops && start.height == 0_m;
-    return start.height == 0_m || start.height + step_height < wall.height;
+    return !is_over_it;
 }
 
 struct WallsMet {
@@ -32,13 +33,16 @@ WallsMet push_out(Motion& motion, const Motion& start, Metres radius, const Map&
     map.wall_index().for_each(area, [&](uint32_t index) {
         const Wall& wall = map.walls[index];
         if (wall.level != motion.level) return;
-        if (!holds_back(wall, start, at_drop)) {
-            met.passed = true;
+        const Metres reach = radius + wall.radius;
+        const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
+        const bool touches = length_squared(motion.position - nearest) < squared(reach - wall_skin);
+        if (!holds_back(wall, start, map, at_drop)) {
+            // No further than an open patch rules out, or the fast path would differ.
+            const Point nearest_before = nearest_on_segment(start.position, wall.from, wall.to);
+            met.passed = met.passed || touches || within(start.position, nearest_before, reach - wall_skin);
             return;
         }
-        const Point nearest = nearest_on_segment(motion.position, wall.from, wall.to);
-        const Metres reach = radius + wall.radius;
-        if (length_squared(motion.position - nearest) >= squared(reach - wall_skin)) return;
+        if (!touches) return;
         const Direction away = direction_of(motion.position - nearest);
         motion.position = nearest + away * reach;
         motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
@@ -104,7 +108,7 @@ void take_short_step(Motion& motion, Offset travel, Metres radius, const Map& ma
     }
     keep_inside(motion, radius, map);
     // In a wedge, one wall can push a body through the other.
-    const auto holds_it_back = [&](const Wall& wall) { return holds_back(wall, start, at_drop); };
+    const auto holds_it_back = [&](const Wall& wall) { return holds_back(wall, start, map, at_drop); };
     if (met.pushed && crosses_wall(map, start.position, motion.position, motion.level, holds_it_back)) {
         motion.position = start.position;
         motion.velocity = {};

@@ -83,6 +83,7 @@ TEST_CASE("a cliff stops those beneath it, drops those above it, and paths go ro
     const Studio studio;
     const auto map = studio.bake(
         studio.hills([](int x, int y) { return y > 60 ? std::clamp(x / 4.0, 0.0, 8.0) : (x > 0 ? 8.0 : 0.0); }));
+    CHECK(map->facts.low == Point{-128_m, -128_m});
     CHECK(Walker(map, {{-10_m, 0_m}}).walk({6_mps, 0_mps}, 200, true).highest < 1.5);
     Walker faller(map, {{10_m, 0_m}, 8_m});
     CHECK(std::abs(faller.walk({-3_mps, 0_mps}, 200).feet()) < 0.01);

@@ -36,7 +36,7 @@ TEST_CASE("every floor of a building with an inside is reached from the street, 
 TEST_CASE("doors open the walls that they are on, and things stand on the floor that their elevation names") {
     const auto map = Studio().bake("map = 'open'\n" + std::string(high_street) + R"(
         building = { floors = 2, height = 8, points = [[0, 8], [14, 8], [14, 18], [0, 18]] }
-        door = [{ at = [3, 8] }, { at = [14, 15] }]
+        door = [{ at = [3, 8] }, { at = [14, 15], elevation = 0 }]
         prop = { kind = 'bin', at = [2, 11], elevation = 4 }
         gate = { name = 'office', from = [9, 14], to = [9, 16], elevation = 4 }
         wall = [{ points = [[9, 12], [9, 18]], elevation = 4, height = 2 }, { points = [[900, 0], [901, 0]], elevation = 4 }])");
@@ -66,12 +66,12 @@ TEST_CASE("a building that cannot have the inside it asks for is a mistake") {
 
 TEST_CASE("floors and elevations that a GIS program wrote leave a map flat, unless it asks for an inside") {
     const Studio studio;
-    for (const std::string inside : {"", R"(, "inside": true)"}) {
+    for (const std::string inside : {"", R"(, "inside": "shop")", R"(, "inside": true)"}) {
         studio.write("town.geojson",
                      R"({"type": "Feature", "units": "metres", "properties": {"type": "building", "floors": 2)" +
                          inside +
                          R"(}, "geometry": {"type": "Polygon", "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 9]]]}})");
-        CHECK(studio.bake("map = 'town.geojson'")->has_height() == !inside.empty());
+        CHECK(studio.bake("map = 'town.geojson'")->has_height() == inside.ends_with("true"));
     }
 }
 
@@ -87,6 +87,27 @@ TEST_CASE("a mesh takes the place of the building that it stands on, and leaves 
     CHECK(skipped_count(*map, "replaces") == 1);
     CHECK(has_way(*map, {{-40_m, 5_m}}, {{5_m, 15_m}}));
     CHECK(Walker(map, {{5_m, 5_m}}).walk({0_mps, 3_mps}, 200).motion.position.y > 17_m);
+}
+
+TEST_CASE("a mesh that blocks a street, hides one, or cannot be walked onto gets a warning") {
+    const Studio studio;
+    studio.write(
+        "shop.obj",
+        obj_of(
+            LevelBuilder().slope({0, 0, 0}, {10, 10, 0}).box({0, 9.8, 0}, {10, 10, 3}).box({0, 0, 0}, {0.2, 10, 3})));
+    const auto warnings_for = [&](const std::string& keys) {
+        std::string all;
+        for (const scenario::Diagnostic& warning :
+             studio.load("map = 'open'\n" + std::string(high_street) + "mesh = { file = 'shop.obj', " + keys + " }")
+                 .warnings)
+            all += warning.message;
+        return all;
+    };
+    CHECK(warnings_for("at = [0, 8]") == "");
+    CHECK_SAYS(warnings_for("at = [20, -3]"), "blocks a street at 20");
+    CHECK_SAYS(warnings_for("at = [0, 8], elevation = 3"), "nobody can walk onto");
+    CHECK_SAYS(warnings_for("at = [0, 8], elevation = -9"), "nobody can walk onto");
+    CHECK_SAYS(warnings_for("at = [-80, -80], elevation = 5, scale = 16"), "beneath a mesh");
 }
 
 }  // namespace borough::test

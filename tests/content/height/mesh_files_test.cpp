@@ -59,6 +59,36 @@ TEST_CASE("names and extras mark surfaces, gates, props and what to ignore") {
     CHECK_SAYS(studio.mistakes(gltf_level(studio, R"({"mesh": 0, "extras": {"borough": "raod"}})")), "\"road\"");
 }
 
+TEST_CASE("people start in a hall and not on its larger roof, unless the level says where") {
+    const Studio studio;
+    LevelBuilder hall;
+    hall.slope({0, 0, 0}, {20, 20, 0}).box({-3, -3, 4}, {23, 23, 5});
+    hall.box({-1, -1, 0}, {21, 0, 4})
+        .box({-1, 20, 0}, {21, 21, 4})
+        .box({-1, 0, 0}, {0, 20, 4})
+        .box({20, 0, 0}, {21, 20, 4});
+    const std::string on_the_roof = obj_of(LevelBuilder().box({5, 5, 5}, {5.1, 5.1, 5.1}), "Start");
+    for (const auto& [mark, elevation] : {std::pair(std::string(), 0), {on_the_roof, 5}}) {
+        studio.write("hall.obj", obj_of(hall) + mark);
+        const auto map = studio.bake("map = 'hall.obj'");
+        CHECK(ground_at(*map, 10, 10) == elevation);
+        CHECK(map->nav_cells[cell_at(*map, {10_m, 10_m}, 0)].region == 0);
+    }
+}
+
+TEST_CASE("the parts of a prop are one prop, and trees whose crowns overlap are not") {
+    const Studio studio;
+    std::string text = obj_of(LevelBuilder().slope({-10, -10, 0}, {30, 10, 0}));
+    text += "o prop_tree\n";
+    for (const double x : {0, 2, 4, 6}) {
+        for (const LevelBuilder& part :
+             {LevelBuilder().box({x, 0, 0}, {x + 0.3, 0.3, 3}), LevelBuilder().box({x - 3, -3, 3}, {x + 3, 3, 6})})
+            text += "g" + obj_of(part, "part").substr(1);
+    }
+    studio.write("wood.obj", text);
+    CHECK(studio.bake("map = 'wood.obj'")->props.size() == 4);
+}
+
 TEST_CASE("an OBJ is placed by at, elevation, facing and scale, however it was saved") {
     const Studio studio;
     const std::string plain =
@@ -84,6 +114,9 @@ TEST_CASE("a mesh that cannot be used gets a message with the cause and the cure
     };
     CHECK_SAYS(mistakes_for("cm.obj", obj_of(balcony_level(), "yard", 100)), "scale = 0.01");
     CHECK(mistakes_for("cm.obj", obj_of(balcony_level(), "yard", 100), ", scale = 0.01") == "");
+    CHECK_SAYS(mistakes_for("low.obj", obj_of(LevelBuilder().slope({0, 0, 0}, {30, 30, 0}).box({5, 5, 0}, {6, 6, 1}),
+                                              "yard", 100)),
+               "scale = 0.01");
     LevelBuilder on_its_side = balcony_level();
     for (bake::Facet& facet : on_its_side.model.facets) {
         for (bake::Vec3& p : facet.corners) p = {p.x, -p.z, p.y};
@@ -160,11 +193,15 @@ TEST_CASE("the limits of meshes") {
 TEST_SUITE("real_maps" * doctest::skip(!has_real_maps())) {
     TEST_CASE("real levels are baked, though their textures are absent, and their floors join up") {
         const auto baked = [](const std::string& name) {
-            return bake::load_map({.kind = bake::MapSource::Kind::file, .path = real_map_file("../levels/" + name)})
-                .or_throw();
+            return Studio().bake("map = '" + real_map_file("../levels/" + name).string() + "'");
         };
-        const auto is_reached_upstairs = [](const NavCell& cell) { return cell.level != 0 && cell.region == 0; };
-        CHECK(std::ranges::any_of(baked("zdm2.glb")->nav_cells, is_reached_upstairs));
+        const auto arena = baked("zdm2.glb");
+        std::set<int> storeys;
+        for (const NavCell& cell : arena->nav_cells) {
+            const Metres elevation = elevation_at(*arena, arena->nav_edges[cell.edges].front().from, cell.level);
+            if (cell.region == 0) storeys.insert(static_cast<int>(std::lround(bake::to_double(elevation))));
+        }
+        CHECK((storeys.contains(-7) && storeys.contains(-4) && storeys.contains(-2)));
         CHECK(baked("town_model.gltf")->facts.high.x > 900_m);
     }
 }

@@ -1,6 +1,7 @@
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/mechanics.hpp"
 #include "sim/mechanics/movement/vehicle_motion.hpp"
+#include "sim/mechanics/vector/free_motion.hpp"
 #include "sim/world/step.hpp"
 #include "tests/content/height/walking.hpp"
 
@@ -78,6 +79,65 @@ TEST_CASE("a jump reaches a ledge of 0.9 m and not one of 1.2 m, and a ceiling c
 
     CHECK(Walker(balcony_map(), {{-2.5_m, -2.5_m}}).walk({}, 60, true).highest == about(0.2));
     CHECK(Walker(balcony_map(), {{2.5_m, -2.5_m}}).walk({}, 60, true).highest > 0.6);
+}
+
+TEST_CASE("a body in the air passes over a fence, and lands on a solid building, from which it can jump") {
+    bake::Layout layout = LevelBuilder().box({-4, -4, 0}, {0, 4, 7}).layout();
+    layout.has_land = true;
+    layout.buildings.push_back({{{1, -5}, {12, -5}, {12, 5}, {1, 5}}, 5});
+    layout.walls = {{{{-6, -5}, {-6, 5}}, 1}, {{{-20, -5}, {-20, 5}}, 2}};
+    const auto map = bake::bake_map(layout).or_throw();
+    CHECK(Walker(map, {{-2_m, 0_m}, 7_m}).walk({-5_mps, 0_mps}, 60).motion.position.x < -8_m);
+    CHECK(Walker(map, {{-15_m, 0_m}}).walk({-5_mps, 0_mps}, 200, true).motion.position.x > -20_m);
+    CHECK(Walker(map, {{20_m, 0_m}}).walk({-5_mps, 0_mps}, 200, true).motion.position.x > 12_m);
+    Walker leaper(map, {{-2_m, 0_m}, 7_m});
+    CHECK(leaper.walk({5_mps, 0_mps}, 45).rest().feet() == about(5));
+    CHECK(leaper.walk({}, 10, true).feet() > 5.5);
+    CHECK(leaper.walk({5_mps, 0_mps}, 120).feet() == about(0));
+}
+
+TEST_CASE("a character that falls into a gully, or down a slope with nothing beneath, is put back on a floor") {
+    Registry registry;
+    register_mechanics(registry);
+    LevelBuilder level;
+    level.slope({-4, 1, 0}, {0, 9, 0}).slope({0, 1, 0}, {1, 9, -2});
+    for (const auto& map : {level.baked(), LevelBuilder(level).slope({1, 1, -2}, {2, 9, 0}).baked()}) {
+        World world(registry, map);
+        const Command spawn{
+            "spawn", {{"prefab", "player"}, {"at", Point{-0.5_m, 5_m}}, {"body.velocity", Velocity{12_mps, 0_mps}}}};
+        REQUIRE(set_up(world, {.commands = {spawn}}).empty());
+        const auto body_after = [&](int ticks) {
+            for (int tick = 0; tick < ticks; ++tick) step(world, {});
+            return world.table<Body>().get(0);
+        };
+        CHECK(body_after(80).level == no_floor);
+        CHECK(body_after(20).level == 0);
+        CHECK(body_after(1).height == 0_m);
+    }
+}
+
+TEST_CASE("a body that was set down off its floor moves the same with a cold cache") {
+    Registry registry;
+    register_mechanics(registry);
+    const auto map = balcony_level().turn_and_move(0.7).baked();
+    Random random(1, 0, {}, "test.off_floor");
+    for (int run = 0; run < 60; ++run) {
+        const Point on_balcony = bake::to_point(bake::heading(0.7) * 5 + left_of(bake::heading(0.7)) * 5);
+        const Setup setup{.commands = {{"spawn", {{"prefab", "player"}, {"at", on_balcony}, {"elevation", 4}}}}};
+        const Point elsewhere{random.between(-9_m, 9_m), random.between(-9_m, 12_m)};
+        const Velocity velocity = direction_of(random.angle()) * 3_mps;
+        std::array worlds{World(registry, map), World(registry, map)};
+        for (World& world : worlds) {
+            REQUIRE(set_up(world, setup).empty());
+            world.table<Body>()[&Body::position][0] = elsewhere;
+            for (int tick = 0; tick < 30; ++tick) {
+                if (&world == &worlds[1]) world.cache<OpenGround>() = {};
+                world.table<Body>()[&Body::velocity][0] = velocity;
+                step(world, {});
+            }
+        }
+        REQUIRE(motion_of(worlds[0].table<Body>(), 0) == motion_of(worlds[1].table<Body>(), 0));
+    }
 }
 
 TEST_CASE("one who steps onto a steep roof slides down it to the ground") {

@@ -198,6 +198,9 @@ TEST_CASE("a heightmap spans its size and its range, from the north unless it sa
         return studio.mistakes("map = 'open'\nterrain = { file = '" + name + "', size = 32, range = [0, 1] }");
     };
     CHECK_SAYS(mistakes_for("coarse.png", grey_png(2, 2, 8, {1, 2, 3, 4})), "16-bit grey");
+    std::string big_endian;
+    for (uint64_t i = 0; i < 100; ++i) big_endian += number_bytes(30'000 + i * 77, 2, true);
+    CHECK_SAYS(mistakes_for("mac.raw", big_endian), "big-endian");
     CHECK_SAYS(mistakes_for("odd.r16", std::string(14, 'x')), "no square");
     CHECK_SAYS(mistakes_for("vast.png", grey_png(12'000, 12'000, 16, {})), "134 million");
     CHECK_SAYS(studio.mistakes("map = 'open'\nterrain.file = 'land.png'"), "\"size\"");

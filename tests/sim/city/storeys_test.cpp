@@ -188,4 +188,21 @@ TEST_CASE("a pedestrian who is left upstairs finds the way down to a footpath") 
     CHECK(town.get<Body>("p").level == town.world().map().walkways[town.get<Walker>("p").way].level);
 }
 
+TEST_CASE("a crowd on a level with no streets walks all over its floors") {
+    Town town(balcony_map(), "population = { pedestrians = 8, dog_walkers = 2 }");
+    std::set<Slot> were_upstairs;
+    std::set<Slot> came_down;
+    town.run(240, [&] {
+        const Columns<const Body> bodies = town.world().table<Body>();
+        for (Slot slot = 0; slot < bodies.size(); ++slot) {
+            const Body body = bodies.get(slot);
+            REQUIRE(body.height == 0_m);
+            const Metres elevation = elevation_at(town.world().map(), body.position, body.level);
+            if (elevation == 4_m) were_upstairs.insert(slot);
+            if (elevation == 0_m && were_upstairs.contains(slot)) came_down.insert(slot);
+        }
+    });
+    CHECK(came_down.size() >= 3);
+}
+
 }  // namespace borough::test

@@ -107,7 +107,9 @@ TEST_CASE("a pile hides neither a player nor a bystander, and a whole search mis
     CHECK(seen.size() == room_in_square_metre + 2);
     for (const EntityId entity : {player, beside, above}) CHECK(seen.contains(entity.slot));
     size_t on_the_ground = 0;
-    neighbours.for_each_with_surplus(Box::around({}, 3_m), 0, [&](const Neighbour&) { ++on_the_ground; });
+    const auto count = [&](const Neighbour& other) { on_the_ground += other.level == 0 ? 1 : 0; };
+    neighbours.for_each(Box::around({}, 3_m), count);
+    neighbours.for_each_surplus(Box::around({}, 3_m), count);
     CHECK(on_the_ground == 999);
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+// What is probably a mistake in the way that meshes are placed.
+
+#include "content/bake/layout.hpp"
+
+namespace borough::bake {
+
+// `map` was baked from a layout with these models.
+std::vector<std::string> review_meshes(const Map& map, const Layout& layout);
+
+}  // namespace borough::bake
