@@ -16,10 +16,8 @@ Point on_relief_grid(Point at) {
             {static_cast<int32_t>(shift_rounded(at.y.raw, relief_shift))}};
 }
 
-std::optional<Metres> elevation_within(const Map& map, const Triangle& triangle, Point at) {
-    const Vertex& a = map.vertices[triangle.corners[0]];
-    const Vertex& b = map.vertices[triangle.corners[1]];
-    const Vertex& c = map.vertices[triangle.corners[2]];
+std::optional<Metres> elevation_within(const GroundTriangle& triangle, Point at) {
+    const auto& [a, b, c] = triangle.corners;
     const Point origin = on_relief_grid(a.at);
     const Offset to_b = on_relief_grid(b.at) - origin;
     const Offset to_c = on_relief_grid(c.at) - origin;
@@ -34,15 +32,15 @@ std::optional<Metres> elevation_within(const Map& map, const Triangle& triangle,
 
 struct GroundPoint {
     Point3 point;
-    Face face;
+    const GroundTriangle* triangle;
 };
 
 std::optional<GroundPoint> ground_holding(const Map& map, Point at, Level level) {
     std::optional<GroundPoint> found;
-    map.for_each_underfoot({at, at}, [&](const Triangle& triangle) {
+    map.for_each_underfoot({at, at}, [&](const GroundTriangle& triangle) {
         if (found || triangle.level != level) return;
-        if (const std::optional<Metres> elevation = elevation_within(map, triangle, at))
-            found = {{at, *elevation}, triangle.face};
+        if (const std::optional<Metres> elevation = elevation_within(triangle, at))
+            found = {{at, *elevation}, &triangle};
     });
     return found;
 }
@@ -50,16 +48,16 @@ std::optional<GroundPoint> ground_holding(const Map& map, Point at, Level level)
 std::optional<GroundPoint> ground_beside(const Map& map, Point at, Level level, Metres reach) {
     std::optional<GroundPoint> nearest;
     int64_t least = squared(reach) + 1;
-    map.for_each_underfoot(Box::around(at, reach), [&](const Triangle& triangle) {
+    map.for_each_underfoot(Box::around(at, reach), [&](const GroundTriangle& triangle) {
         if (triangle.level != level) return;
         for (size_t side = 0; side < 3; ++side) {
-            const Vertex& from = map.vertices[triangle.corners[side]];
-            const Vertex& to = map.vertices[triangle.corners[(side + 1) % 3]];
+            const Vertex& from = triangle.corners[side];
+            const Vertex& to = triangle.corners[(side + 1) % 3];
             const Point3 point = between(Point3{from.at, from.elevation}, Point3{to.at, to.elevation},
                                          dot_wide(at - from.at, to.at - from.at), length_squared(to.at - from.at));
             if (length_squared(point.at - at) >= least) continue;
             least = length_squared(point.at - at);
-            nearest = {point, triangle.face};
+            nearest = {point, &triangle};
         }
     });
     return nearest;
@@ -73,11 +71,34 @@ std::optional<GroundPoint> ground_within(const Map& map, Point at, Level level, 
 // Feet rest on the very triangles that an engine draws. Over a crack the floor itself carries them.
 Metres exact_elevation(const Map& map, const GroundPoint& ground) {
     const auto [at, rough] = ground.point;
-    if (ground.face == Face::ground) return rough;
+    if (ground.triangle->face == Face::ground) return rough;
     const std::optional<RayHit> hit = map.solids().cast({at, rough + floor_slack}, {at, rough - floor_slack});
     if (!hit) return rough;
     // To the grid of the vertices, so that a level floor has its own elevation to the last bit.
     return {static_cast<int32_t>(shift_rounded(hit->point.elevation.raw, relief_shift)) * (1 << relief_shift)};
+}
+
+Ratio grade_between_ends(const Map& map, Point at, Level level, Direction ahead, Metres reach) {
+    if (!map.has_height()) return {};
+    const std::optional<GroundPoint> front = ground_within(map, at + ahead * reach, level, reach);
+    const std::optional<GroundPoint> back = ground_within(map, at - ahead * reach, level, reach);
+    if (!front || !back) return {};
+    const Metres run = std::max(dot(front->point.at - back->point.at, ahead), reach / 2);
+    return std::clamp((exact_elevation(map, *front) - exact_elevation(map, *back)) / run, -1_x, 1_x);
+}
+
+// None for a floor, which only roughly follows its mesh, or for a triangle that is too small to speak for a car.
+std::optional<Ratio> grade_of_plane(const GroundTriangle& triangle, Direction ahead) {
+    constexpr int64_t least_doubled_area = int64_t{4} << (2 * (fraction_bits - relief_shift));
+    const auto& [a, b, c] = triangle.corners;
+    const Offset to_b = on_relief_grid(b.at) - on_relief_grid(a.at);
+    const Offset to_c = on_relief_grid(c.at) - on_relief_grid(a.at);
+    const int64_t whole = cross_wide(to_b, to_c);
+    if (triangle.face != Face::ground || whole < least_doubled_area) return std::nullopt;
+    const Offset metre = on_relief_grid(Point{} + ahead * 1_m) - Point{};
+    const int64_t rise = cross_wide(metre, to_c) * (b.elevation - a.elevation).raw +
+                         cross_wide(to_b, metre) * (c.elevation - a.elevation).raw;
+    return std::clamp(Ratio{saturate(divide_rounded(rise, whole))}, -1_x, 1_x);
 }
 
 bool is_right_there(const Footing& footing, Point at) { return within(at, footing.at, ground_sliver); }
@@ -96,8 +117,9 @@ bool has_ground(const Map& map, Point at, Level level) {
 
 void for_each_footing(const Map& map, Point at, Metres reach, FunctionRef<void(const Footing&)> visit) {
     std::bitset<256> is_near;
-    map.for_each_underfoot(Box::around(at, reach),
-                           [&](const Triangle& triangle) { is_near.set(static_cast<size_t>(triangle.level + 128)); });
+    map.for_each_underfoot(Box::around(at, reach), [&](const GroundTriangle& triangle) {
+        is_near.set(static_cast<size_t>(triangle.level + 128));
+    });
     for (int bit = 0; bit < 256; ++bit) {
         if (!is_near[static_cast<size_t>(bit)]) continue;
         const auto level = static_cast<Level>(bit - 128);
@@ -140,19 +162,18 @@ std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level 
 
 Ratio grade_at(const Map& map, Point at, Level level, Direction ahead, Metres reach) {
     if (!map.has_height()) return {};
-    const std::optional<GroundPoint> front = ground_within(map, at + ahead * reach, level, reach);
-    const std::optional<GroundPoint> back = ground_within(map, at - ahead * reach, level, reach);
-    if (!front || !back) return {};
-    const Metres run = std::max(dot(front->point.at - back->point.at, ahead), reach / 2);
-    return std::clamp((exact_elevation(map, *front) - exact_elevation(map, *back)) / run, -1_x, 1_x);
+    // Every car asks at every tick, and this takes one search in place of two.
+    const std::optional<GroundPoint> ground = ground_holding(map, at, level);
+    const std::optional<Ratio> of_plane = ground ? grade_of_plane(*ground->triangle, ahead) : std::nullopt;
+    return of_plane ? *of_plane : grade_between_ends(map, at, level, ahead, reach);
 }
 
 Tilt tilt_at(const Map& map, Point at, Level level, Angle facing, Offset half_size) {
     // The axles are about this far out.
     const Metres half_wheelbase = half_size.x * 0.6_x;
     const Direction ahead = direction_of(facing);
-    const Ratio along = grade_at(map, at, level, ahead, half_wheelbase);
-    const Ratio across = grade_at(map, at, level, left_of(ahead), half_size.y);
+    const Ratio along = grade_between_ends(map, at, level, ahead, half_wheelbase);
+    const Ratio across = grade_between_ends(map, at, level, left_of(ahead), half_size.y);
     return {angle_of(fixed_one, along.raw), angle_of(fixed_one, across.raw)};
 }
 

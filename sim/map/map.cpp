@@ -90,10 +90,11 @@ void Map::index_relief() {
     std::vector<Box> boxes;
     for (const Triangle& triangle : triangles) {
         if (!triangle.is_underfoot()) continue;
-        const Box side = Box::spanning(vertices[triangle.corners[0]].at, vertices[triangle.corners[1]].at);
-        const Point third = vertices[triangle.corners[2]].at;
-        boxes.push_back({Box::spanning(side.low, third).low, Box::spanning(side.high, third).high});
-        underfoot_.push_back(triangle);
+        const std::array corners{vertices[triangle.corners[0]], vertices[triangle.corners[1]],
+                                 vertices[triangle.corners[2]]};
+        const Box side = Box::spanning(corners[0].at, corners[1].at);
+        boxes.push_back({Box::spanning(side.low, corners[2].at).low, Box::spanning(side.high, corners[2].at).high});
+        underfoot_.push_back({corners, triangle.face, triangle.level});
     }
     underfoot_index_ = BoxIndex(boxes, 2);
 }

@@ -142,7 +142,7 @@ private:
     BoxIndex cell_index_;
     Metres bottom_;
     Bvh solids_;
-    std::vector<Triangle> underfoot_;
+    std::vector<GroundTriangle> underfoot_;
     BoxIndex underfoot_index_;
 };
 

@@ -48,4 +48,11 @@ struct Triangle {
     }
 };
 
+// A triangle of ground or floor with its corners at hand, as each search would otherwise wait for them.
+struct GroundTriangle {
+    std::array<Vertex, 3> corners;
+    Face face = Face::ground;
+    Level level = 0;
+};
+
 }  // namespace borough

@@ -22,7 +22,7 @@ struct SpawnElevation {
 
 bool is_on_land(const Map& map, Point at) {
     bool is_near_land = false;
-    map.for_each_underfoot({at, at}, [&](const Triangle& triangle) {
+    map.for_each_underfoot({at, at}, [&](const GroundTriangle& triangle) {
         is_near_land = is_near_land || (triangle.face == Face::ground && triangle.level == 0);
     });
     return is_near_land && has_ground(map, at, 0);

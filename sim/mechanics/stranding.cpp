@@ -18,7 +18,7 @@ constexpr uint32_t seconds_between_rescues = 3;
 bool stands_out_of_bounds(const Map& map, const Body& body) {
     if (body.height != 0_m || nearest_on_mesh(map, body.position, body.level, 2_m)) return false;
     bool is_by_a_floor = false;
-    map.for_each_underfoot(Box::around(body.position, widest_floor_gap), [&](const Triangle& triangle) {
+    map.for_each_underfoot(Box::around(body.position, widest_floor_gap), [&](const GroundTriangle& triangle) {
         is_by_a_floor = is_by_a_floor || (triangle.level == body.level && triangle.face == Face::floor);
     });
     return !is_by_a_floor;

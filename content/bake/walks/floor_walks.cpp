@@ -40,6 +40,10 @@ public:
         ends.reserve(portals.size());
         for (const auto& [beyond, portal] : portals) ends.push_back(point_at(index, portal));
         if (ends.size() == 2) return link(ends[0], ends[1], cell.level);
+        // A level that is all one cell.
+        for (const Vec corner : portals.empty() ? ring : Line{})
+            ends.push_back(net_.add({mix(middle, corner, 0.7), 0, cell.level}));
+        ends.resize(std::min<size_t>(ends.size(), UINT8_MAX));
         const uint32_t hub = net_.add({middle, 0, cell.level});
         for (const uint32_t end : ends) link(hub, end, cell.level);
     }

@@ -19,6 +19,10 @@ Direction rough_direction(Angle angle) {
 // What gravity takes from the forward speed. A car that stands with no throttle holds itself.
 Acceleration drag_of_grade(const Motion& motion, const Controls& controls, const Chassis& chassis, const Map& map) {
     if (!map.has_height() || (motion.velocity == Velocity{} && controls.throttle == 0_x)) return {};
+    // At town speeds a driver has the power in hand to make up for a road's grade, so it need not be looked up.
+    constexpr Speed town_speed = 9_mps;
+    const bool is_slow = length_squared(motion.velocity) < squared(town_speed);
+    if (controls.cruise && is_slow && abs(controls.throttle) <= 0.5_x) return {};
     const Ratio grade = grade_at(map, motion.position, motion.level, direction_of(motion.facing), chassis.half_length);
     return gravity * (grade / sqrt(1_x + grade * grade));
 }
