@@ -4,7 +4,10 @@
 
 #include "protocol/recording/contents.hpp"
 #include "sim/city/city.hpp"
+#include "sim/map/elevation.hpp"
+#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/vehicles.hpp"
 #include "sim/state/diff.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "tests/determinism/runs.hpp"
@@ -35,6 +38,32 @@ struct BusyTown {
 };
 
 }  // namespace
+
+TEST_CASE("the pinned run on a map with height has cars on slopes, people upstairs, and falls that hurt") {
+    const Registry registry = city_registry();
+    const std::vector<test::PinnedRun> runs = test::pinned_runs(registry);
+    const test::PinnedRun& run = *std::ranges::find(runs, "heights", &test::PinnedRun::name);
+    World world = run.first_world(registry);
+    Ratio steepest;
+    bool went_upstairs = false;
+    int falls = 0;
+    while (world.tick() < 1800) {
+        advance(run, world, 1);
+        for (const Act& act : world.acts()) falls += act.as<Hit>().value_or(Hit{}).weapon.view() == "fall" ? 1 : 0;
+        for (Slot slot = 0; slot < world.slot_count(); ++slot) {
+            if (!world.table<Body>().has(slot)) continue;
+            const Body body = world.table<Body>().get(slot);
+            if (world.table<Vehicle>().has(slot))
+                steepest =
+                    std::max(steepest, grade_at(*run.map, body.position, body.level, direction_of(body.facing), 1_m));
+            const bool is_in_the_house = within(body.position, {-18_m, -6_m}, 4_m);
+            went_upstairs |= is_in_the_house && elevation_at(*run.map, body.position, body.level) > 6.5_m;
+        }
+    }
+    CHECK(steepest > 0.04_x);
+    CHECK(went_upstairs);
+    CHECK(falls > 0);
+}
 
 TEST_CASE_FIXTURE(BusyTown, "a flip in any field changes the hash, and the diff names it") {
     for (Table& table : world.tables()) {
