@@ -30,7 +30,8 @@ void review_lanes(const Map& map, std::vector<std::string>& warnings) {
         covered += meets_mesh(map, points[0].at, ground + step_height, ground + 500_m) ? 1 : 0;
     }
     if (blocked)
-        warnings.push_back("a mesh blocks a street at " + place_text(to_vec(*blocked)) + ", so cars will queue there");
+        warnings.push_back("a mesh or a cliff blocks a street at " + place_text(to_vec(*blocked)) +
+                           ", so cars will queue there");
     const bool has_land =
         std::ranges::any_of(map.triangles, [](const Triangle& each) { return each.face == Face::earth; });
     if (has_land && 2 * covered > map.lanes.size())

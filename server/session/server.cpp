@@ -90,6 +90,7 @@ size_t Server::expel(std::string_view account, const Goodbye& goodbye) {
 
 std::vector<Admitted> Server::admitted() const {
     std::vector<Admitted> all;
+    all.reserve(admitted_.size());
     for (const auto& [peer, who] : admitted_) all.push_back(who);
     return all;
 }

@@ -147,7 +147,7 @@ std::array<Bvh::Cell, 3> Bvh::corners_of(uint32_t triangle) const {
     return {cell(0), cell(1), cell(2)};
 }
 
-// Halving bounds the depth, whatever the triangles are.
+// Each side gets at least a quarter, which bounds the depth whatever the triangles are.
 void Bvh::build(std::span<Item> items) {  // NOLINT(misc-no-recursion)
     GridBox bounds;
     GridBox middles;
@@ -164,9 +164,14 @@ void Bvh::build(std::span<Item> items) {  // NOLINT(misc-no-recursion)
         return;
     }
     const size_t axis = middles.longest_axis();
-    const size_t half = items.size() / 2;
-    std::nth_element(items.begin(), items.begin() + static_cast<ptrdiff_t>(half), items.end(),
-                     [axis](const Item& a, const Item& b) { return a.middle(axis) < b.middle(axis); });
+    const int64_t divide = (int64_t{middles.low[axis]} + middles.high[axis]) / 2;
+    const auto upper =
+        std::ranges::stable_partition(items, [&](const Item& item) { return item.middle(axis) <= divide; });
+    size_t half = items.size() - upper.size();
+    if (std::min(half, upper.size()) * 4 < items.size()) {
+        std::ranges::sort(items, {}, [axis](const Item& item) { return std::pair(item.middle(axis), item.triangle); });
+        half = items.size() / 2;
+    }
     build(items.first(half));
     nodes_[node].first = static_cast<uint32_t>(nodes_.size());
     build(items.subspan(half));
@@ -190,7 +195,8 @@ std::optional<RayHit> Bvh::cast_short(const Point3& from, const Point3& to) cons
     const GridRay ray{start, difference(grid_cell_of(to.at, to.elevation), start)};
     GridBox reach = ray.reach(whole_ray);
     std::pair<int64_t, uint32_t> nearest{whole_ray, UINT32_MAX};
-    std::array<uint32_t, 40> waiting{0};
+    // Three quarters, taken 78 times, leave less than one of any number of triangles.
+    std::array<uint32_t, 80> waiting{0};
     for (size_t count = 1; count > 0;) {
         const uint32_t index = waiting[--count];
         const Node& node = nodes_[index];

@@ -40,7 +40,7 @@ std::optional<Footing> ground_nearest(const Map& map, const Point3& place);
 // of a bridge. None where there is no floor beneath, or within `reach` to one side.
 std::optional<Footing> ground_beneath(const Map& map, const Point3& feet, Level level, Metres reach = widest_floor_gap);
 
-// Rise over run, from `reach` behind the place to as far ahead of it.
+// Rise over run: that of the land at the place, or else from `reach` behind it to as far ahead.
 Ratio grade_at(const Map& map, Point at, Level level, Direction ahead, Metres reach);
 
 struct Tilt {

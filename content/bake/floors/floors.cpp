@@ -146,7 +146,12 @@ Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstac
 
     begin("sorting floors into levels");
     const Bvh solids(map.vertices, map.triangles);
-    const std::optional<Vec3> start = marked_start(layout, land);
+    std::optional<Vec3> start = marked_start(layout, land);
+    if (start &&
+        std::ranges::none_of(*polygons, [&](const FloorPolygon& polygon) { return carries(polygon, *start); })) {
+        count_skipped(map, "start with no floor, at " + place_text(start->plan()));
+        start.reset();
+    }
     const Ranking ranking = rank_floors(*polygons, map, solids, start);
     const bool has_decks = !ground.decks.extents().empty();
     if (Status sorted = assign_levels(*polygons, ranking, layout, has_decks ? max_level + 1 : 1); !sorted)

@@ -28,15 +28,14 @@ double enclosure_of(const FloorPolygon& polygon, const MapData& map, const Bvh& 
     return score;
 }
 
-// Its place may be anywhere from the feet to the head.
+}  // namespace
+
 bool carries(const FloorPolygon& polygon, Vec3 place) {
     return std::ranges::any_of(polygon.facets, [&](const Facet& facet) {
         const Vec3 offset = place - nearest_in_plan(facet, place.plan());
         return length(offset.plan()) < 0.3 && offset.z > -0.4 && offset.z < 1.8;
     });
 }
-
-}  // namespace
 
 Ranking rank_floors(const FloorPolygons& polygons, const MapData& map, const Bvh& solids, std::optional<Vec3> start) {
     // More square metres than any map has.

@@ -6,6 +6,9 @@
 
 namespace borough::bake {
 
+// Whether the place is between the feet and the head of somebody who stands on it.
+bool carries(const FloorPolygon& polygon, Vec3 place);
+
 // Ranks the groups of floors that are joined up. One that `start` is on comes first.
 Ranking rank_floors(const FloorPolygons& polygons, const MapData& map, const Bvh& solids, std::optional<Vec3> start);
 

@@ -109,7 +109,9 @@ std::optional<Fixture> fixture_of(const MarkedThing& thing) {
     const NodeMark& mark = thing.mark();
     const Vec3 foot = foot_of(thing.points);
     if (mark.kind == NodeMark::Kind::prop) return Fixture{Fixture::Kind::prop, mark.detail, foot};
-    if (mark.kind == NodeMark::Kind::start) return Fixture{Fixture::Kind::start, "", foot};
+    // An object stays solid, so its foot is on the floor inside it.
+    if (mark.kind == NodeMark::Kind::start)
+        return Fixture{Fixture::Kind::start, "", raised(foot.plan(), std::ranges::max(thing.points, {}, &Vec3::z).z)};
     if (!thing.has_triangles()) {
         if (mark.kind == NodeMark::Kind::door) return Fixture{Fixture::Kind::door, "", foot};
         const MeshPart& empty = *thing.parts[0];

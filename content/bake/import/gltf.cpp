@@ -72,11 +72,11 @@ private:
     }
 
     void wait_for(const std::vector<int>& nodes, const Visit& like) {
-        for (auto index = nodes.rbegin(); index != nodes.rend(); ++index) {
-            const tinygltf::Node& node = gltf_item(model_.nodes, *index, "node");
-            if (seen_[*index]) refuse_damaged("the node " + in_quotes(node.name) + " is in a cycle or has two parents");
-            seen_[*index] = true;
-            waiting_.push_back({*index, like.outer, like.inherited});
+        for (const int index : std::vector(nodes.rbegin(), nodes.rend())) {
+            const tinygltf::Node& node = gltf_item(model_.nodes, index, "node");
+            if (seen_[index]) refuse_damaged("the node " + in_quotes(node.name) + " is in a cycle or has two parents");
+            seen_[index] = true;
+            waiting_.push_back({index, like.outer, like.inherited});
         }
     }
 

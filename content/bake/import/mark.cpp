@@ -25,7 +25,7 @@ std::string_view without_copy_number(std::string_view name) {
     return numbered[before] == (in_brackets ? '(' : '.') ? trimmed(name.substr(0, before)) : name;
 }
 
-NodeMark as_prop_of_kind(NodeMark mark, const std::vector<std::string>& kinds) {
+NodeMark as_prop_of_kind(const NodeMark& mark, const std::vector<std::string>& kinds) {
     std::string longest;
     for (const std::string& kind : kinds) {
         if (kind.size() > longest.size() && begins_with_word(mark.detail, kind)) longest = kind;
@@ -40,6 +40,8 @@ std::optional<NodeMark> parse_mark(std::string_view typed, uint32_t node, const 
         if (!begins_with_word(text, mark_words[i])) continue;
         const size_t rest = std::min(text.find_first_not_of(" _-.:", mark_words[i].size()), text.size());
         const NodeMark mark{static_cast<NodeMark::Kind>(i), std::string(text.substr(rest)), node};
+        // "Start_Platform" is an ordinary name.
+        if (mark.kind == NodeMark::Kind::start && !mark.detail.empty()) return std::nullopt;
         return mark.kind == NodeMark::Kind::prop ? as_prop_of_kind(mark, prop_kinds) : mark;
     }
     return std::nullopt;

@@ -31,7 +31,7 @@ Shape united_in_halves(std::span<const Line> rings) {
     return united(united_in_halves(rings.first(rings.size() / 2)), united_in_halves(rings.subspan(rings.size() / 2)));
 }
 
-bool is_in_largest_region(const Map& map, const Facet& facet) {
+bool is_in_main_region(const Map& map, const Facet& facet) {
     const Point middle = to_point(centre_of(convex_of(facet)).plan());
     const std::optional<MeshPoint> near = nearest_on_mesh(map, middle, facet.level, 1_m);
     return near && map.nav_cells[near->cell].region == 0;
@@ -58,8 +58,7 @@ std::vector<FloorPiece> list_pieces(const Map& map, const DrawOptions& options, 
         const double reach = to_double(max_elevation);
         const Convex polygon = part_between(convex_of(facet), -reach, options.cut.value_or(reach));
         if (polygon.empty()) continue;
-        pieces.push_back(
-            {facet, polygon, seen_from_above(polygon), is_land, is_land || is_in_largest_region(map, facet)});
+        pieces.push_back({facet, polygon, seen_from_above(polygon), is_land, is_land || is_in_main_region(map, facet)});
     }
     return pieces;
 }

@@ -9,7 +9,6 @@ constexpr double widest_floor_walk = 2;  // to each side
 constexpr double smallest_dead_end = 4;  // square metres
 
 struct Portal {
-    uint32_t cell = 0;  // beyond it
     Vec middle;
     double width = 0;
 };
@@ -32,13 +31,12 @@ public:
             middle = middle + from * (1.0 / static_cast<double>(edges.size()));
             if (!edges[i].across) continue;
             Portal& widest = portals[edges[i].across.value];
-            if (distance(from, to) > widest.width)
-                widest = {edges[i].across.value, mix(from, to, 0.5), distance(from, to)};
+            if (distance(from, to) >= widest.width) widest = {mix(from, to, 0.5), distance(from, to)};
         }
         if (portals.size() == 1 && signed_area(ring) < smallest_dead_end) return;
         std::vector<uint32_t> ends;
         ends.reserve(portals.size());
-        for (const auto& [beyond, portal] : portals) ends.push_back(point_at(index, portal));
+        for (const auto& [beyond, portal] : portals) ends.push_back(point_at(index, beyond, portal));
         if (ends.size() == 2) return link(ends[0], ends[1], cell.level);
         // A level that is all one cell.
         for (const Vec corner : portals.empty() ? ring : Line{})
@@ -49,8 +47,8 @@ public:
     }
 
 private:
-    uint32_t point_at(uint32_t cell, const Portal& portal) {
-        const auto [found, is_new] = points_.try_emplace(std::minmax(cell, portal.cell));
+    uint32_t point_at(uint32_t cell, uint32_t beyond, const Portal& portal) {
+        const auto [found, is_new] = points_.try_emplace(std::minmax(cell, beyond));
         if (is_new) found->second = net_.add({portal.middle, 0, map_.nav_cells[cell].level});
         return found->second;
     }

@@ -192,7 +192,7 @@ public:
     RayEnd cast(Position3 from, Position3 to, EntityId ignored = {}) const;
     // Whether no wall or closed gate is between. On a map with height, it is between the eyes of two people.
     bool can_see(Place from, Point to) const;
-    // Whether one can see any part of the other, at any distance and in any direction, and across floors.
+    // Whether one can see any part of the other, at any distance and in any direction. Nobody indoors is seen.
     bool sees(EntityId viewer, EntityId other) const;
     // Where the entity looks and shoots from.
     Position3 eye(EntityId entity) const;

@@ -5,7 +5,7 @@
 namespace borough::test {
 namespace {
 
-// The steepest grade of any lane, along it and across it.
+// The steepest grade between the wheels of a car on any lane, along it and across it.
 bake::Vec steepest_lane(const Map& map) {
     bake::Vec steepest;
     for (const Lane& lane : map.lanes) {
@@ -17,10 +17,10 @@ bake::Vec steepest_lane(const Map& map) {
         for (int metre = 0; metre < course.length(); ++metre) {
             const Point at = bake::to_point(course.at(metre));
             level = level_after(map, std::exchange(last, at), at, level);
-            const Direction ahead = direction_of(bake::to_point(course.direction(metre)) - Point{});
-            steepest.x = std::max(steepest.x, std::abs(bake::to_double(grade_at(map, at, level, ahead, 1.3_m))));
-            steepest.y =
-                std::max(steepest.y, std::abs(bake::to_double(grade_at(map, at, level, left_of(ahead), 0.9_m))));
+            const Tilt tilt =
+                tilt_at(map, at, level, angle_of(bake::to_point(course.direction(metre)) - Point{}), {2.2_m, 0.9_m});
+            const auto grade_of = [](Angle angle) { return std::abs(bake::to_double(sin(angle) / cos(angle))); };
+            steepest = {std::max(steepest.x, grade_of(tilt.pitch)), std::max(steepest.y, grade_of(tilt.roll))};
         }
     }
     return steepest;

@@ -20,8 +20,7 @@ TEST_CASE("every floor of a building with an inside is reached from the street, 
         for (const bake::Vec corner :
              {place(-6, -5), place(6, -5), place(6, 5), place(0, 5), place(0, 9), place(-6, 9)})
             points += "[" + std::to_string(corner.x) + ", " + std::to_string(corner.y) + "],";
-        const auto map =
-            studio.bake(hills + std::string(high_street) + "building = { floors = 4, points = [" + points + "] }");
+        const auto map = studio.bake(joined(hills, high_street, "building = { floors = 4, points = [", points, "] }"));
         const Point middle = bake::to_point(place(1, 0));
         const Metres base = ground_nearest(*map, {middle, -9_m}).value().elevation;
         for (int floor = 0; floor < 4; ++floor) {

@@ -68,7 +68,8 @@ TEST_CASE("people start in a hall and not on its larger roof, unless the level s
         .box({-1, 0, 0}, {0, 20, 4})
         .box({20, 0, 0}, {21, 20, 4});
     const std::string on_the_roof = obj_of(LevelBuilder().box({5, 5, 5}, {5.1, 5.1, 5.1}), "Start");
-    for (const auto& [mark, elevation] : {std::pair(std::string(), 0), {on_the_roof, 5}}) {
+    for (const auto& [mark, elevation] :
+         {std::pair(std::string(), 0), {on_the_roof, 5}, {"o Start_Platform" + on_the_roof.substr(7), 0}}) {
         studio.write("hall.obj", obj_of(hall) + mark);
         const auto map = studio.bake("map = 'hall.obj'");
         CHECK(ground_at(*map, 10, 10) == elevation);

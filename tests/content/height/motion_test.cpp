@@ -116,6 +116,21 @@ TEST_CASE("a character that falls into a gully, or down a slope with nothing ben
     }
 }
 
+TEST_CASE("a player who drops into a narrow canal is put on its bank") {
+    Registry registry;
+    register_mechanics(registry);
+    bake::Layout layout = LevelBuilder().box({40, 40, 0}, {42, 42, 1}).layout();
+    layout.has_land = true;
+    layout.areas.push_back({{{-1, -20}, {1, -20}, {1, 20}, {-1, 20}}, Cover::water});
+    World world(registry, bake::bake_map(layout).or_throw());
+    REQUIRE(
+        set_up(world, {.commands = {{"spawn", {{"prefab", "player"}, {"at", Point{5_m, 0_m}}, {"body.height", 2}}}}})
+            .empty());
+    world.table<Body>()[&Body::position][0] = {};
+    for (int tick = 0; tick < 100; ++tick) step(world, {});
+    CHECK(abs(abs(world.table<Body>().get(0).position.x) - 1.3_m) < 0.05_m);
+}
+
 TEST_CASE("a body that was set down off its floor moves the same with a cold cache") {
     Registry registry;
     register_mechanics(registry);

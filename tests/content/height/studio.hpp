@@ -6,6 +6,7 @@
 
 #include "content/bake/geometry/polyline.hpp"
 #include "content/scenario/scenario.hpp"
+#include "protocol/io/log.hpp"
 #include "tests/content/height/walking.hpp"
 #include "tests/support/paths.hpp"
 

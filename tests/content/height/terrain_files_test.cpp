@@ -141,7 +141,7 @@ TEST_CASE("SRTM tiles lie where their names say, plain or zipped, and a map may 
         {"land.tif", {"II", "not a whole TIFF"}}};
     for (const auto& [name, file] : bad) {
         studio.write(name, file.first);
-        CHECK_SAYS(studio.mistakes(map + "terrain.file = '" + name + "'"), file.second);
+        CHECK_SAYS(studio.mistakes(joined(map, "terrain.file = '", name, "'")), file.second);
     }
 }
 

@@ -95,7 +95,7 @@ TEST_CASE("limits: a server stops at the last tick, and its recording verifies")
     const auto recorded_at = [&](Tick tick) {
         World world = world_of(registry, {});
         world.table<Clock>()[&Clock::tick][0] = tick;
-        const std::string path = folder / (std::to_string(tick) + ".replay");
+        std::string path = folder / (std::to_string(tick) + ".replay");
         Recorder::start({.path = path}, world, {}).or_throw()->finish(world).or_throw();
         return path;
     };
