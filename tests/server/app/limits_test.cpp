@@ -58,7 +58,10 @@ TEST_CASE("limits: an operator's commands") {
     CHECK(mentions(padded(100), "8192 KiB"));
 }
 
-TEST_CASE("limits: the acts that are dropped have a metric") { CHECK(Operated({}).metric("dropped_acts_total") == 0); }
+TEST_CASE("limits: the acts that are dropped have a metric") {
+    const Operated server({});
+    CHECK(eventually([&] { return server.metric("dropped_acts_total") == 0; }));
+}
 
 TEST_CASE("limits: 10,000 bans") {
     const ScratchDir folder;
