@@ -218,7 +218,7 @@ TEST_CASE("limits: 8 presses of a button are queued") {
     }
 }
 
-BarePeer& add_bare_spectator(Rig& rig, const Watch& watch, size_t max_datagram_bytes) {
+BarePeer& add_bare_spectator(Rig& rig, Watch watch, size_t max_datagram_bytes) {
     BarePeer& peer = rig.peers.emplace_back(BarePeer{rig.network.connect({}, max_datagram_bytes)});
     rig.run(milliseconds(5));
     peer.send(encode(Hello{.role = "spectator"}));
