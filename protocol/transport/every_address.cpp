@@ -37,11 +37,13 @@ std::optional<DoorDatagram> peek_at(ENetSocket door) {
     message.msg_iovlen = 1;
     message.msg_control = control.data();
     message.msg_controllen = control.size();
-    const ssize_t size = recvmsg(door, &message, MSG_PEEK);
+    const ssize_t size = recvmsg(door, &message, MSG_PEEK | MSG_TRUNC);
     if (size < 0) return std::nullopt;
     in_pktinfo arrival{};
     if (const cmsghdr* header = CMSG_FIRSTHDR(&message)) std::memcpy(&arrival, CMSG_DATA(header), sizeof arrival);
-    const bool is_connect = size == std::ssize(start) && recipient_slot(start.data()) == ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    // ENet 1.3.18 skips one that is too long and reads the next, which may be for another address.
+    const bool fits = size >= std::ssize(start) && size <= ENET_PROTOCOL_MAXIMUM_MTU;
+    const bool is_connect = fits && recipient_slot(start.data()) == ENET_PROTOCOL_MAXIMUM_PEER_ID;
     return DoorDatagram{arrival.ipi_spec_dst.s_addr, is_connect};
 }
 

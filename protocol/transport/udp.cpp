@@ -93,6 +93,8 @@ public:
 
     void dial(Address server, uint32_t mtu) {
         const ENetAddress address{server.host, server.port};
+        // ENet 1.3.17 announces the peer's, and 1.3.18 the host's.
+        host_->mtu = mtu;
         host_->peers[0].mtu = mtu;
         adopt(*enet_host_connect(host_.get(), &address, channel_count, 0));
         listening_ = false;

@@ -21,6 +21,7 @@ struct RawClient {
         host = enet_host_create(&own, peers, channel_count, 0, 0);
         const ENetAddress to{server.host, server.port};
         for (size_t i = 0; i < peers; ++i) {
+            host->mtu = mtu;
             host->peers[i].mtu = mtu;
             enet_host_connect(host, &to, channel_count, 0);
         }
