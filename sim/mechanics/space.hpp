@@ -2,6 +2,7 @@
 
 // Distances and directions in three dimensions.
 
+#include "sim/core/geometry.hpp"
 #include "sim/map/bvh.hpp"
 
 namespace borough {

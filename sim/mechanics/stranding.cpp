@@ -4,6 +4,7 @@
 
 #include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
+#include "sim/mechanics/body.hpp"
 #include "sim/mechanics/movement/airborne.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"

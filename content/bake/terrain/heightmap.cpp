@@ -4,7 +4,7 @@
 
 #include "content/bake/terrain/samples.hpp"
 #include "protocol/io/file.hpp"
-#include "protocol/io/text.hpp"
+#include "sim/core/text.hpp"
 
 namespace borough::bake {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "content/bake/osm/earth.hpp"
-#include "protocol/io/text.hpp"
+#include "sim/core/text.hpp"
 
 namespace borough::bake {
 namespace {
