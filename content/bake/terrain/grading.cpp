@@ -27,6 +27,8 @@ constexpr double tie_reach = landing_length + station_spacing;
 constexpr double tunnel_depth = 6;
 constexpr double bridge_rise = 1.5;
 constexpr double approach_length = 60;
+constexpr double least_headroom = 2.6;  // for which ways grow steeper than their standard
+constexpr double crossing_reach = 12;
 
 const WayStandard& standard_of(const Station& station) { return station.is_road ? road_standard : path_standard; }
 
@@ -40,28 +42,36 @@ struct Passing {
     double sideways = 0;      // 1 if the other lies to the side, and 0 if it lies ahead or behind
 };
 
+// A station that lies over or under another way.
+struct Overpass {
+    uint32_t station = 0;
+    Passing passing;
+    bool is_upper = false;
+};
+
 class Grader {
 public:
     Grader(Profiles& profiles, const Terrain& terrain)
         : profiles_(profiles), stations_(profiles.stations), terrain_(terrain), rises_(stations_.size()) {}
 
     uint32_t run() {
+        for (uint32_t i = 0; i < stations_.size(); ++i) find_overpasses(i);
         for (uint32_t i = 0; i < stations_.size(); ++i) {
             problem_.pulls.push_back(pull_on(stations_[i]));
             if (profiles_.begins_stretch(i)) limit_stretch(i);
             tie_to_neighbours(i);
         }
-        const size_t first_headroom = problem_.limits.size();
-        for (uint32_t i = 0; i < stations_.size(); ++i) keep_headroom(i);
+        for (const auto& [ways, overpass] : overpasses_) keep_headroom(overpass);
 
         std::vector<double> elevations = first_guess();
         relax(problem_, elevations);
         for (size_t i = 0; i < stations_.size(); ++i) stations_[i].elevation = elevations[i];
-        return count_low_crossings(std::span(problem_.limits).subspan(first_headroom), elevations);
+        return count_low_crossings(elevations);
     }
 
 private:
     using Distances = std::unordered_map<uint32_t, double>;
+    using WayPair = std::pair<uint32_t, uint32_t>;
 
     GradePull pull_on(const Station& station) const {
         const double land = terrain_.elevation(station.at);
@@ -131,13 +141,35 @@ private:
                 weight};
     }
 
+    void find_overpasses(uint32_t i) {
+        constexpr double least_overlap = 0.3;
+        const Station& station = stations_[i];
+        for (const Level level : profiles_.levels) {
+            if (station.is_on(level)) continue;
+            for (const auto& [way, passing] : passings(station, level, 0)) {
+                const Station& other = stations_[passing.stretch];
+                if (other.level != level || other.is_on(station.level)) continue;
+                if (passing.gap >= -least_overlap || passing.overshoot >= station_spacing / 2) continue;
+                overpasses_.emplace(std::minmax(station.way, way), Overpass{i, passing, station.level > level});
+            }
+        }
+    }
+
+    // A way that runs over the mouth of a tunnel is close to its approach, but does not meet it.
+    bool passes_over_or_under(const Station& station, uint32_t way) const {
+        const auto [first, last] = overpasses_.equal_range(std::minmax(station.way, way));
+        return std::any_of(first, last, [&](const auto& found) {
+            return distance(stations_[found.second.station].at, station.at) < crossing_reach;
+        });
+    }
+
     // Ways that touch are level with each other there. That is all that a junction is.
     void tie_to_neighbours(uint32_t i) {
         const Station& station = stations_[i];
         for (const Level level : std::set{station.level, station.shared_level}) {
             for (const auto& [way, passing] : passings(station, level, tie_reach)) {
                 const Station& other = stations_[passing.stretch];
-                if (station.is_road && !other.is_road) continue;
+                if ((station.is_road && !other.is_road) || passes_over_or_under(station, way)) continue;
                 const WayStandard& standard = standard_of(other);
                 const double wall = retaining_slope * passing.sideways * std::max(passing.gap - shoulders, 0.0);
                 const double climb = standard_of(station).steepest * std::max(passing.gap - landing_length, 0.0);
@@ -170,33 +202,23 @@ private:
         return reached;
     }
 
-    void keep_headroom(uint32_t i) {
-        // Of what the ways between them could climb, so that no grade is forced past its limit.
-        constexpr double usable_share = 0.85;
-        const Station& station = stations_[i];
-        for (const Level level : profiles_.levels) {
-            if (station.is_on(level)) continue;
-            for (const auto& [way, passing] : passings(station, level, 0)) {
-                const Station& other = stations_[passing.stretch];
-                if (other.level != level || other.is_on(station.level) || !lies_across(station, other, passing))
-                    continue;
-                const bool is_upper = station.level > level;
-                const double wanted = standard_of(is_upper ? other : station).headroom;
-                const Distances reached = spread({{i, 0}}, wanted / usable_share);
-                const auto found = reached.find(passing.stretch);
-                const double room = found != reached.end() ? usable_share * found->second : wanted;
-                const double weight = std::min(standard_of(station).weight, standard_of(other).weight) / 10;
-                problem_.limits.push_back(is_upper ? above(i, passing, room, HUGE_VAL, weight)
-                                                   : above(i, passing, -HUGE_VAL, -room, weight));
-            }
-        }
+    static GradeTerm clearing(const Overpass& overpass, double room, double weight) {
+        return overpass.is_upper ? above(overpass.station, overpass.passing, room, HUGE_VAL, weight)
+                                 : above(overpass.station, overpass.passing, -HUGE_VAL, -room, weight);
     }
 
-    // Ways that only graze each other are often one bridge, whose parts change level at different places.
-    static bool lies_across(const Station& station, const Station& other, const Passing& passing) {
-        const bool is_askew = std::abs(cross(station.direction, other.direction)) > std::sin(20 * degree);
-        return passing.apart <
-               other.reach_toward(station.at) * (is_askew ? 1 : 0.5) + (is_askew ? station_spacing / 2 : 0);
+    // The standard's headroom gives way to grades, and grades give way to the least headroom.
+    void keep_headroom(const Overpass& overpass) {
+        constexpr double usable_share = 0.85;  // of what the ways between the two could climb
+        const Station& station = stations_[overpass.station];
+        const Station& other = stations_[overpass.passing.stretch];
+        const double wanted = standard_of(overpass.is_upper ? other : station).headroom;
+        const Distances reached = spread({{overpass.station, 0}}, wanted / usable_share);
+        const auto found = reached.find(overpass.passing.stretch);
+        const double room = found != reached.end() ? usable_share * found->second : wanted;
+        const double weight = std::min(standard_of(station).weight, standard_of(other).weight);
+        problem_.limits.push_back(clearing(overpass, room, weight / 10));
+        problem_.limits.push_back(clearing(overpass, least_headroom, weight * 8));
     }
 
     // Midway between the highest and the lowest elevations that keep to the limits and touch the land.
@@ -218,14 +240,11 @@ private:
         return guess;
     }
 
-    uint32_t count_low_crossings(std::span<const GradeTerm> headrooms, const std::vector<double>& elevations) const {
-        constexpr double lowest_headroom = 2.2;
-        std::set<std::pair<uint32_t, uint32_t>> low;
-        for (GradeTerm term : headrooms) {
-            const bool is_upper = term.highest == HUGE_VAL;
-            (is_upper ? term.lowest : term.highest) = is_upper ? lowest_headroom : -lowest_headroom;
-            if (term.miss(elevations) != 0)
-                low.insert(std::minmax(stations_[term.stations[0]].way, stations_[term.stations[1]].way));
+    uint32_t count_low_crossings(const std::vector<double>& elevations) const {
+        constexpr double standing_room = 2.2;
+        std::set<WayPair> low;
+        for (const auto& [ways, overpass] : overpasses_) {
+            if (clearing(overpass, standing_room, 1).miss(elevations) != 0) low.insert(ways);
         }
         return count_of(low);
     }
@@ -234,6 +253,7 @@ private:
     std::vector<Station>& stations_;
     const Terrain& terrain_;
     GradeProblem problem_;
+    std::multimap<WayPair, Overpass> overpasses_;
     std::vector<std::vector<std::pair<uint32_t, double>>> rises_;  // from each station to its neighbours
 };
 

@@ -4,7 +4,7 @@ namespace borough::bake {
 namespace {
 
 // Each level goes on past its ramp by less than this.
-constexpr double ramp_overlap = 7;
+constexpr double ramp_overlap = 5;
 constexpr double narrow_way = 12;  // to one side
 
 }  // namespace

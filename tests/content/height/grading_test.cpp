@@ -79,6 +79,21 @@ TEST_CASE(
     }
 }
 
+TEST_CASE("a street or a path that runs over the mouth of a tunnel, or under the end of a bridge, is cleared too") {
+    const Studio studio;
+    for (const std::string level : {"1", "-1"}) {
+        for (const std::string way : {"street", "footpath"}) {
+            CAPTURE(level);
+            CAPTURE(way);
+            const auto map = studio.bake(studio.hills([](int, int) { return 0; }) + std::string(crossing_streets) +
+                                         level + "\n[[" + way + "]]\npoints = [[-20, -60], [-20, 60]]");
+            const auto deck = static_cast<Level>(std::stoi(level));
+            CHECK((ground_at(*map, -20, 0, deck) - ground_at(*map, -20, 0)) * deck > 2.5);
+            CHECK(skipped_count(*map, "headroom") == 0);
+        }
+    }
+}
+
 TEST_CASE("a cliff stops those beneath it, drops those above it, and paths go round") {
     const Studio studio;
     const auto map = studio.bake(
