@@ -26,6 +26,12 @@ struct Model {
     std::vector<Fixture> fixtures;
     // Within these rings it takes the place of the land.
     std::vector<Line> plot;
+
+    Bounds plan() const {
+        Bounds all;
+        for (const Facet& facet : facets) all.add(facet.bounds().low).add(facet.bounds().high);
+        return all;
+    }
 };
 
 }  // namespace borough::bake

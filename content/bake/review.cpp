@@ -6,14 +6,8 @@
 namespace borough::bake {
 namespace {
 
-bool meets_mesh(const Map& map, Point at, Metres from, Metres to) {
-    const std::optional<RayHit> hit = map.solids().cast({at, from}, {at, to});
-    return hit && map.triangles[hit->triangle].face == Face::mesh;
-}
-
 void review_lanes(const Map& map, std::vector<std::string>& warnings) {
     std::optional<Point> blocked;
-    size_t covered = 0;
     const auto look_along = [&](Point from, Point to, Level level) {
         map.wall_index().for_each(Box::spanning(from, to), [&](uint32_t index) {
             const Wall& wall = map.walls[index];
@@ -26,42 +20,36 @@ void review_lanes(const Map& map, std::vector<std::string>& warnings) {
         const std::span<const LanePoint> points = map.lane_points[lane.points];
         for (size_t i = 1; i < points.size(); ++i)
             follow_ramps(map, points[i - 1].at, points[i].at, points[i - 1].level, look_along);
-        const Metres ground = elevation_at(map, points[0].at, points[0].level);
-        covered += meets_mesh(map, points[0].at, ground + step_height, ground + 500_m) ? 1 : 0;
     }
     if (blocked)
         warnings.push_back("a mesh or a cliff blocks a street at " + place_text(to_vec(*blocked)) +
                            ", so cars will queue there");
-    const bool has_land =
-        std::ranges::any_of(map.triangles, [](const Triangle& each) { return each.face == Face::earth; });
-    if (has_land && 2 * covered > map.lanes.size())
-        warnings.emplace_back(
-            "the streets lie on the land, beneath a mesh. They lie on a mesh only where the map is "
-            "\"none\" and has no terrain");
 }
 
 // A model with a floor of its own should have some of the main floor on it.
 bool is_cut_off(const Map& map, const Model& model) {
     constexpr double smallest_room = 30;  // square metres
-    Bounds plan;
+    const Bounds plan = model.plan();
     double level_area = 0;
-    for (const Facet& facet : model.facets) {
-        plan.add(facet.bounds().low).add(facet.bounds().high);
-        level_area += std::max(facet.normal().z, 0.0) / 2;
-    }
+    for (const Facet& facet : model.facets) level_area += std::max(facet.normal().z, 0.0) / 2;
     bool is_reached = false;
     map.cell_index().for_each({to_point(plan.low), to_point(plan.high)}, [&](uint32_t index) {
         const NavCell& cell = map.nav_cells[index];
         if (is_reached || cell.region != 0) return;
         const std::span<const NavEdge> edges = map.nav_edges[cell.edges];
         const Point at = between(between(edges[0].from, edges[1].from, 1, 2), edges[2].from, 1, 3);
-        const Metres ground = elevation_at(map, at, cell.level);
-        is_reached = meets_mesh(map, at, ground + step_height, ground - step_height);
+        is_reached = is_on_a_mesh(map, at, cell.level, step_height);
     });
     return level_area >= smallest_room && !is_reached;
 }
 
 }  // namespace
+
+bool is_on_a_mesh(const Map& map, Point at, Level level, Metres tolerance) {
+    const Metres ground = elevation_at(map, at, level);
+    const std::optional<RayHit> hit = map.solids().cast({at, ground + tolerance}, {at, ground - tolerance});
+    return hit && map.triangles[hit->triangle].face == Face::mesh;
+}
 
 std::vector<std::string> review_meshes(const Map& map, const Layout& layout) {
     std::vector<std::string> warnings;

@@ -6,6 +6,7 @@
 #include "content/bake/floors/main_floor.hpp"
 #include "content/bake/floors/rims.hpp"
 #include "content/bake/floors/site.hpp"
+#include "content/bake/floors/street_floors.hpp"
 #include "content/bake/floors/voxels.hpp"
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/mesh/tile.hpp"
@@ -128,9 +129,11 @@ std::optional<Vec3> marked_start(const Layout& layout, const Land* land) {
 Status lay_models(const Layout& layout, const Land* land, Ground& ground, Obstacles& obstacles, MapData& map,
                   BeginStage begin) {
     Facets facets = placed_facets(layout, land);
-    const Result<TileKeys> keys = tiles_under(facets);
+    Result<TileKeys> keys = tiles_under(facets);
     if (!keys) return keys.error();
     if (land != nullptr) {
+        // The land beneath a street may lose level 0, which the land at the site's border must keep.
+        if (has_street_over_a_model(layout)) *keys = with_neighbours(*keys);
         auto [holes, sides] = cut_for_floors(facets, *land);
         add_relief(sides, map);
         for (const std::shared_ptr<const Model>& model : layout.models) append(holes, model->plot);

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <deque>
 
+#include "content/bake/floors/street_floors.hpp"
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/geometry/shapes.hpp"
 
@@ -55,23 +56,17 @@ public:
         list_clashes();
     }
 
-    // Of those that hold the place, the lowest of the group that ranks first.
-    uint32_t floor_under(Vec at) const {
-        std::tuple<uint32_t, double, uint32_t> best{nothing, 0, nothing};
-        for (const uint32_t i : grid_.near(Bounds::around(at, 0.01), 0)) {
-            const auto holds_it = [&](const Facet& facet) {
-                return distance(nearest_in_plan(facet, at).plan(), at) < 0.01;
-            };
-            if (std::ranges::any_of(polygons_[i].facets, holds_it))
-                best = std::min(best, {ranking_.rank[i], polygons_[i].elevation(at), i});
-        }
-        return std::get<2>(best);
+    // The streets' floors, with the rest of the mesh's ground round them. The land beneath gives way.
+    void raise_ground(const StreetFloors& streets) {
+        place(streets.all, 0);
+        place(flood(streets.over_land, 0, /*takes_land=*/false), 0);
     }
 
     Status assign(std::vector<uint32_t> ground, Level first_free) {
         std::vector<uint32_t> order(polygons_.size());
         std::iota(order.begin(), order.end(), 0U);
         std::ranges::stable_sort(order, {}, [&](uint32_t i) { return std::pair(ranking_.rank[i], -areas_[i]); });
+        std::erase_if(ground, [&](uint32_t i) { return barred_[i][0]; });
         if (ground.empty()) ground.push_back(order.front());
         place(flood(ground, 0), 0);
         int last_used = first_free - 1;
@@ -103,7 +98,7 @@ private:
     }
 
     // The seeds, and all that follows on from them and can share their level.
-    std::vector<uint32_t> flood(const std::vector<uint32_t>& seeds, Level level) {
+    std::vector<uint32_t> flood(const std::vector<uint32_t>& seeds, Level level, bool takes_land = true) {
         std::vector<uint32_t> reached;
         ++flood_number_;
         const auto take = [&](uint32_t i) {
@@ -115,7 +110,8 @@ private:
         for (size_t next = 0; next < reached.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
             for (const FloorEdge& edge : polygons_[reached[next]].edges) {
                 const uint32_t i = edge.across;
-                if (i != nothing && !is_placed_[i] && mark_[i] != flood_number_ && !barred_[i][level]) take(i);
+                if (i == nothing || is_placed_[i] || (polygons_[i].is_land && !takes_land)) continue;
+                if (mark_[i] != flood_number_ && !barred_[i][level]) take(i);
             }
         }
         return reached;
@@ -157,33 +153,19 @@ private:
     uint32_t flood_number_ = 0;
 };
 
-Status add_floors_under(const Layering& layering, std::string_view what, const Line& line, Level level,
-                        std::vector<uint32_t>& ground) {
-    if (level != 0) return Error{"a " + std::string(what) + " that is laid over it must be on level 0"};
-    for (const Vec at : Polyline(line).samples(1)) {
-        const uint32_t floor = layering.floor_under(at);
-        if (floor == nothing) return Error{"it has no floor under the " + std::string(what) + " at " + place_text(at)};
-        if (ground.empty() || ground.back() != floor) ground.push_back(floor);
-    }
-    return {};
-}
-
 }  // namespace
 
 Status assign_levels(FloorPolygons& polygons, const Ranking& ranking, const Layout& layout, Level first_free) {
+    const Result<StreetFloors> streets = find_street_floors(polygons, ranking, layout);
+    if (!streets) return streets.error();
     Layering layering(polygons, ranking);
-    std::vector<uint32_t> ground;
+    if (!layout.has_land) return layering.assign(streets->all, first_free);
+    if (!streets->over_land.empty()) layering.raise_ground(*streets);
+    std::vector<uint32_t> land;
     for (uint32_t i = 0; i < polygons.size(); ++i) {
-        if (polygons[i].is_land) ground.push_back(i);
+        if (polygons[i].is_land) land.push_back(i);
     }
-    if (layout.has_land) return layering.assign(ground, first_free);
-    for (const Street& street : layout.streets) {
-        if (Status laid = add_floors_under(layering, "street", street.points, street.level, ground); !laid) return laid;
-    }
-    for (const Footpath& path : layout.footpaths) {
-        if (Status laid = add_floors_under(layering, "footpath", path.points, path.level, ground); !laid) return laid;
-    }
-    return layering.assign(ground, first_free);
+    return layering.assign(land, first_free);
 }
 
 }  // namespace borough::bake

@@ -7,8 +7,8 @@
 
 namespace borough::bake {
 
-// Level 0 is the land and all that follows on from it. With no land, it spreads from the floors under the layout's
-// streets and footpaths, or else from the main floor. The rest get the levels from `first_free` up.
+// Level 0 spreads from the floors under the layout's streets and footpaths, then from the land, or else from the main
+// floor. The rest get the levels from `first_free` up.
 Status assign_levels(FloorPolygons& polygons, const Ranking& ranking, const Layout& layout, Level first_free);
 
 }  // namespace borough::bake

@@ -55,6 +55,12 @@ Result<TileKeys> tiles_under(const Facets& facets) {
     return tiles;
 }
 
+TileKeys with_neighbours(const TileKeys& tiles) {
+    TileKeys all;
+    for (const TileKey& tile : tiles) for_each_tile(bounds_of(tile).grown(1), [&](TileKey near) { all.insert(near); });
+    return all;
+}
+
 Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles) {
     Facets handed;
     for (const Facet& facet : land) {

@@ -24,6 +24,8 @@ Facets placed_facets(const Layout& layout, const Land* land);
 // Those that the facets are in or near.
 Result<TileKeys> tiles_under(const Facets& facets);
 
+TileKeys with_neighbours(const TileKeys& tiles);
+
 // Within the tiles the floors are walked on, so there the land of level 0 becomes only solid.
 Facets hand_over_to_floors(const Facets& land, const TileKeys& tiles);
 

@@ -6,6 +6,7 @@
 #include "content/bake/geometry/convex.hpp"
 #include "content/bake/geometry/parallel.hpp"
 #include "content/bake/picture/hills.hpp"
+#include "content/bake/review.hpp"
 #include "sim/map/elevation.hpp"
 #include "sim/map/queries.hpp"
 
@@ -39,10 +40,7 @@ bool is_in_main_region(const Map& map, const Facet& facet) {
 
 bool lies_on_a_mesh(const Map& map, const Triangle& triangle) {
     if (triangle.face != Face::floor) return false;
-    const Point at = to_point(facet_in(map, triangle).centre().plan());
-    const Metres floor = elevation_at(map, at, triangle.level);
-    const std::optional<RayHit> hit = map.solids().cast({at, floor + 0.1_m}, {at, floor - 0.1_m});
-    return hit && map.triangles[hit->triangle].face == Face::mesh;
+    return is_on_a_mesh(map, to_point(facet_in(map, triangle).centre().plan()), triangle.level, 0.1_m);
 }
 
 // Every level that is drawn in part gets an entry in the plan.

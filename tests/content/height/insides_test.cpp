@@ -88,7 +88,7 @@ TEST_CASE("a mesh takes the place of the building that it stands on, and leaves 
     CHECK(Walker(map, {{5_m, 5_m}}).walk({0_mps, 3_mps}, 200).motion.position.y > 17_m);
 }
 
-TEST_CASE("a mesh that blocks a street, hides one, or cannot be walked onto gets a warning") {
+TEST_CASE("a mesh that blocks a street or cannot be walked onto gets a warning") {
     const Studio studio;
     studio.write(
         "shop.obj",
@@ -106,7 +106,33 @@ TEST_CASE("a mesh that blocks a street, hides one, or cannot be walked onto gets
     CHECK_SAYS(warnings_for("at = [20, -3]"), "blocks a street at 20");
     CHECK_SAYS(warnings_for("at = [0, 8], elevation = 3"), "nobody can walk onto");
     CHECK_SAYS(warnings_for("at = [0, 8], elevation = -9"), "nobody can walk onto");
-    CHECK_SAYS(warnings_for("at = [-80, -80], elevation = 5, scale = 16"), "beneath a mesh");
+}
+
+TEST_CASE("over terrain, streets lie on a mesh's ground, follow a ramp up to it, and pass under a canopy") {
+    const Studio studio;
+    LevelBuilder town;
+    town.slope({0, -40, 8}, {100, 40, 8}).slope({-70, -9, 0}, {0, 9, 8}).box({-96, -12, 6}, {-86, 12, 6.2});
+    studio.write("town.obj", obj_of(town));
+    const std::string level = studio.hills([](int, int y) { return std::max(std::abs(y) - 20, 0) * 0.02; }) +
+                              "mesh = { file = 'town.obj', elevation = 0 }\n";
+    for (const std::string start : {"15", "-115"}) {
+        CAPTURE(start);
+        const scenario::Loaded loaded = studio.load(level + "street = [{ points = [[" + start +
+                                                    ", 0], [85, 0]] }, { points = [[50, -26], [50, 26]] }]");
+        REQUIRE(loaded.map);
+        const Map& map = *loaded.map;
+        for (const double y : {-20.0, 0.0, 20.0}) {
+            CHECK(ground_at(map, 50, y) == about(8));
+            CHECK(surface_at(map, bake::to_point({51, y}), 0) == Surface::carriageway);
+            CHECK(ground_at(map, 54.5, y + 4.5) == about(8));
+        }
+        CHECK(std::abs(ground_at(map, -91, 0)) < 0.1);
+        for (const scenario::Diagnostic& warning : loaded.warnings) FAIL_CHECK(warning.message);
+        CHECK(has_way(map, {{-110_m, 30_m}}, {{90_m, 30_m}, 8_m}));
+        CHECK(has_way(map, {{-110_m, 30_m}}, {{90_m, 30_m}}));
+        CHECK(Walker(loaded.map, {{-110_m, 1_m}}).walk({6_mps, 0_mps}, 900).feet() == about(8));
+        CHECK(Walker(loaded.map, {{50_m, -70_m}}).walk({0_mps, 6_mps}, 700).motion.position.y > 60_m);
+    }
 }
 
 }  // namespace borough::test

@@ -38,6 +38,33 @@ TEST_CASE("a glTF's tree of nodes is followed through mirrors and uneven scales,
     CHECK_FALSE(floor_under(*map, 9007, 7009));
 }
 
+TEST_CASE("each instance of EXT_mesh_gpu_instancing has its own place, turn and scale, beneath its node's") {
+    const Studio studio;
+    constexpr std::array<float, 32> numbers{0, 0, 0, 0,  0, 1,       1, 0,       0, 1, 0, 1,  // corners
+                                            0, 0, 0, 20, 3, 0,                                // translations
+                                            0, 0, 0, 1,  0, 0.7071F, 0, 0.7071F,              // rotations
+                                            8, 1, 4, 10, 1, 3};                               // scales
+    studio.write("all.bin", {reinterpret_cast<const char*>(numbers.data()), sizeof numbers});
+    const auto with_scales = [&](const std::string& count) {
+        studio.write("level.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "all.bin", "byteLength": 128}],
+            "extensionsRequired": ["EXT_mesh_gpu_instancing"], "bufferViews": [{"buffer": 0, "byteLength": 128}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+            "nodes": [{"mesh": 0, "translation": [100, 0, 0], "extensions": {"EXT_mesh_gpu_instancing":
+                {"attributes": {"TRANSLATION": 1, "ROTATION": 2, "SCALE": 3}}}}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+                {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 2, "type": "VEC3"},
+                {"bufferView": 0, "byteOffset": 72, "componentType": 5126, "count": 2, "type": "VEC4"},
+                {"bufferView": 0, "byteOffset": 104, "componentType": 5126, "type": "VEC3", "count": )" +
+                                       count + "}]}");
+        return "map = 'level.gltf'";
+    };
+    const auto map = studio.bake(with_scales("2"));
+    CHECK(floor_under(*map, 107, -3) == 0);
+    CHECK(floor_under(*map, 122, 9) == 3);
+    CHECK_FALSE(floor_under(*map, 128, -2));
+    CHECK_SAYS(studio.mistakes(with_scales("1")), "incomplete");
+}
+
 TEST_CASE("names and extras mark surfaces, gates, props and what to ignore") {
     const Studio studio;
     const std::string level = gltf_level(studio, R"({"name": "Road.001", "mesh": 0, "scale": [10, 1, 10]},

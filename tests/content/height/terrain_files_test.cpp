@@ -71,6 +71,7 @@ struct TiffForm {
     double step = 0;
     bool is_tiled = false;
     bool is_point = false;
+    const char* gdal_metadata = nullptr;
 };
 
 // 64 samples each way.
@@ -89,6 +90,12 @@ void write_tiff(const std::string& path, const TiffForm& form, F elevation) {
                                       {form.is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, block}})
         TIFFSetField(file, tag, value);
     if (form.is_tiled) TIFFSetField(file, TIFFTAG_TILEWIDTH, block);
+    if (form.gdal_metadata != nullptr) {
+        static std::string name = "GDALMetadata";
+        const TIFFFieldInfo field{TIFFTAG_GDAL_METADATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
+        TIFFMergeFieldInfo(file, &field, 1);
+        TIFFSetField(file, TIFFTAG_GDAL_METADATA, form.gdal_metadata);
+    }
     if (form.system != 0) {
         const std::array tie{0.0, 0.0, 0.0, form.corner.x, form.corner.y, 0.0};
         const std::array scale{form.step, form.step, 0.0};
@@ -173,6 +180,13 @@ TEST_CASE("a GeoTIFF is read in strips or tiles, by areas or points, in degrees 
     write_tiff(studio / "land.tif", {32630, {499'400, 4'483'900}, 20},
                [](double east, double) { return (east - 499'000) / 10; });
     CHECK(ground_at(*studio.bake(level), 150, 40) == doctest::Approx(100 + 15 * 0.9996).epsilon(0.0002));
+
+    // In decimetres above 100 m.
+    const char* scaled = R"(<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item>)"
+                         R"(<Item name="OFFSET" sample="0" role="offset">100</Item></GDALMetadata>)";
+    write_tiff(studio / "land.tif", {4326, {-3.02, 40.51}, 0.0005, false, false, scaled},
+               [](double, double) { return 250; });
+    CHECK(ground_at(*studio.bake(level), 150, 40) == about(125));
 
     write_tiff(studio / "land.tif", {4326, {7, 44}, 0.001}, srtm_slope);
     CHECK_SAYS(studio.mistakes(level), "misses 100% of the map");

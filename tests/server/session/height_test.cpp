@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "client-sdk/src/map_queries.hpp"
 #include "client-sdk/src/units.hpp"
 #include "sim/map/elevation.hpp"
 #include "tests/server/session/rig.hpp"
@@ -53,6 +54,25 @@ TEST_CASE(
         CHECK(longest_fall > 3);
         CHECK(client.stats().corrections == corrections);
     }
+}
+
+TEST_CASE("a client finds the ground and casts rays in the map that it was sent") {
+    Rig rig({.map = balcony_map()});
+    const sdk::Session& client = rig.add_client();
+    rig.run(seconds(1));
+    const Map& map = *client.map();
+    CHECK(sdk::ground_elevation_on(map, {5, 5, 3}) == 4);
+    CHECK(sdk::ground_elevation_on(map, {5, 5, 1}) == 0);
+    CHECK_FALSE(sdk::ground_elevation_on(map, {50, 5, 1}));
+
+    const sdk::SolidHit ceiling = sdk::cast_ray_on(map, {5, 5, 1}, {5, 5, 1e9}).value();
+    CHECK(ceiling.at.elevation == doctest::Approx(3.8).epsilon(0.001));
+    CHECK(ceiling.normal_z == doctest::Approx(-1));
+    const sdk::SolidHit wall = sdk::cast_ray_on(map, {0, -7, 0.5}, {1e6, -7, 0.5}).value();
+    CHECK(wall.at.x == doctest::Approx(4.9).epsilon(0.001));
+    CHECK(wall.normal_x == doctest::Approx(-1));
+    CHECK_FALSE(sdk::cast_ray_on(map, {0, -7, 1.5}, {12, -7, 1.5}));
+    CHECK_FALSE(sdk::cast_ray_on(map, {0, -7, 0.5}, {NAN, -7, 0.5}));
 }
 
 TEST_CASE("a client gets others' elevations and a car's tilt from the map, and its pitch reaches the rules") {
