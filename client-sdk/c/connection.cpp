@@ -6,6 +6,7 @@ namespace {
 static_assert(BOROUGH_CLOSED == static_cast<int>(State::closed));
 static_assert(BOROUGH_REASON_KICKED == static_cast<int>(CloseReason::kicked));
 static_assert(BOROUGH_LOG_ERROR == static_cast<int>(LogLevel::error));
+static_assert(BOROUGH_BUTTON_PULL_OUT == button::pull_out && BOROUGH_BUTTON_HANDBRAKE == button::handbrake);
 static_assert(BOROUGH_BUTTON_WAKE == button::wake && BOROUGH_BUTTON_FIRST_OF_GAME == button::first_of_game);
 
 Options options_of(const borough_options& given) {
@@ -13,7 +14,8 @@ Options options_of(const borough_options& given) {
                     .link = {given.simulated_loss, given.simulated_delay_ms, given.simulated_jitter_ms},
                     .token = or_empty(given.token),
                     .spectator = given.spectator != 0,
-                    .cache_folder = or_empty(given.cache_folder)};
+                    .cache_folder = or_empty(given.cache_folder),
+                    .animation = given.animation != 0};
     if (given.timeout_seconds > 0) options.timeout_seconds = given.timeout_seconds;
     if (given.reconnect_seconds != 0) options.reconnect_seconds = given.reconnect_seconds;
     if (given.log == nullptr) return options;

@@ -5,6 +5,7 @@ namespace {
 
 static_assert(BOROUGH_LAYER_DOORS == static_cast<int>(Layer::doors));
 static_assert(BOROUGH_LIGHT_AMBER == static_cast<int>(Light::amber));
+static_assert(BOROUGH_CUE_SKIDDING == cue::skidding);
 static_assert(sizeof(Position) == 2 * sizeof(float));
 
 borough_id c_id(Id id) { return id ? uint64_t{id.generation} << 32 | id.slot : 0; }
@@ -39,7 +40,23 @@ borough_entity c_entity(const Entity& entity) {
             .length = entity.footprint.length,
             .elevation = entity.elevation,
             .pitch = entity.pitch,
-            .roll = entity.roll};
+            .roll = entity.roll,
+            .vehicle = c_id(entity.vehicle),
+            .weapon = c_text(entity.weapon),
+            .seed = entity.seed,
+            .seat = entity.seat,
+            .cues = entity.cues,
+            .steering = entity.steering,
+            .aim = entity.aim,
+            .aim_pitch = entity.aim_pitch};
+}
+
+borough_ability c_ability(const AbilityStatus& ability) {
+    return {c_text(ability.name), ability.button, ability.cost, ability.cooldown, ability.wait};
+}
+
+borough_held_weapon c_held_weapon(const HeldWeapon& weapon) {
+    return {c_text(weapon.name), weapon.index, weapon.rounds ? static_cast<int32_t>(*weapon.rounds) : -1};
 }
 
 borough_field c_field(const Field& field) {
@@ -102,6 +119,30 @@ int32_t borough_self(borough_client* client, borough_entity* entity, size_t size
 
 int32_t borough_vehicle(borough_client* client, borough_entity* entity, size_t size) {
     return sdk::one_entity(client, &sdk::Client::vehicle, entity, size);
+}
+
+size_t borough_occupants(borough_client* client, borough_entity* list, size_t capacity, size_t size) {
+    return sdk::list_of_client(client, &sdk::Client::occupants, list, capacity, size, sdk::c_entity);
+}
+
+size_t borough_revealed(borough_client* client, borough_entity* list, size_t capacity, size_t size) {
+    return sdk::list_of_client(client, &sdk::Client::revealed, list, capacity, size, sdk::c_entity);
+}
+
+int32_t borough_get_stamina(borough_client* client, borough_stamina* stamina, size_t size) {
+    return sdk::guarded(client, 0, [&](const sdk::Client& open) {
+        const std::optional<sdk::StaminaStatus> own = open.stamina();
+        if (own) sdk::write_sized(stamina, size, borough_stamina{own->points, own->most, own->is_winded ? 1 : 0});
+        return own ? 1 : 0;
+    });
+}
+
+size_t borough_abilities(borough_client* client, borough_ability* list, size_t capacity, size_t size) {
+    return sdk::list_of_client(client, &sdk::Client::abilities, list, capacity, size, sdk::c_ability);
+}
+
+size_t borough_arsenal(borough_client* client, borough_held_weapon* list, size_t capacity, size_t size) {
+    return sdk::list_of_client(client, &sdk::Client::arsenal, list, capacity, size, sdk::c_held_weapon);
 }
 
 size_t borough_acts(borough_client* client, borough_act* list, size_t capacity, size_t size) {

@@ -38,6 +38,7 @@ namespace Borough
                 SimulatedLoss = options.SimulatedLoss,
                 SimulatedDelayMs = options.SimulatedDelayMs,
                 SimulatedJitterMs = options.SimulatedJitterMs,
+                Animation = options.Animation ? 1 : 0,
             };
             handle = Native.borough_connect(Native.Utf8(addresses), ref given, Native.Size<Native.Options>());
             foreach (GCHandle text in texts) text.Free();
@@ -76,11 +77,20 @@ namespace Borough
             get { Entity one; return Native.borough_vehicle(handle, out one, Native.Size<Entity>()) != 0 ? one : (Entity?)null; }
         }
 
+        public Stamina? Stamina
+        {
+            get { Stamina own; return Native.borough_get_stamina(handle, out own, Native.Size<Stamina>()) != 0 ? own : (Stamina?)null; }
+        }
+
         // For each frame, with no garbage: fills the array as far as it goes, and returns how many there are.
         public int Entities(Entity[] list) =>
             (int)Native.borough_entities(handle, list, (IntPtr)list.Length, Native.Size<Entity>());
         public Entity[] Entities() => Native.List<Entity>(handle, Native.borough_entities);
         public Entity[] LatestEntities() => Native.List<Entity>(handle, Native.borough_latest_entities);
+        public Entity[] Occupants() => Native.List<Entity>(handle, Native.borough_occupants);
+        public Entity[] Revealed() => Native.List<Entity>(handle, Native.borough_revealed);
+        public Ability[] Abilities() => Native.List<Ability>(handle, Native.borough_abilities);
+        public HeldWeapon[] Arsenal() => Native.List<HeldWeapon>(handle, Native.borough_arsenal);
         public Act[] Acts() => Native.List<Act>(handle, Native.borough_acts);
         public Message[] Messages() => Native.List<Message>(handle, Native.borough_messages);
 

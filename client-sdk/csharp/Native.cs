@@ -8,7 +8,7 @@ namespace Borough
 {
     static class Native
     {
-        public const uint ApiVersion = 2;
+        public const uint ApiVersion = 3;
         public const int MaxTokenBytes = 8192;
         const string Library = "borough_c";
         const CallingConvention C = CallingConvention.Cdecl;
@@ -22,6 +22,8 @@ namespace Borough
             public IntPtr Name, Token, CacheFolder, Log, LogContext;
             public int Spectator;
             public float TimeoutSeconds, ReconnectSeconds, SimulatedLoss, SimulatedDelayMs, SimulatedJitterMs;
+            public int Animation;
+            uint reserved;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -44,6 +46,11 @@ namespace Borough
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_latest_entities(IntPtr client, [Out] Entity[] list, IntPtr capacity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern int borough_self(IntPtr client, out Entity entity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern int borough_vehicle(IntPtr client, out Entity entity, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_occupants(IntPtr client, [Out] Entity[] list, IntPtr capacity, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_revealed(IntPtr client, [Out] Entity[] list, IntPtr capacity, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_abilities(IntPtr client, [Out] Ability[] list, IntPtr capacity, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_arsenal(IntPtr client, [Out] HeldWeapon[] list, IntPtr capacity, IntPtr size);
+        [DllImport(Library, CallingConvention = C)] public static extern int borough_get_stamina(IntPtr client, out Stamina stamina, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_acts(IntPtr client, [Out] Act[] list, IntPtr capacity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr borough_messages(IntPtr client, [Out] Message[] list, IntPtr capacity, IntPtr size);
         [DllImport(Library, CallingConvention = C)] static extern IntPtr borough_list_fields(IntPtr fields, [Out] Field[] list, IntPtr capacity, IntPtr size);

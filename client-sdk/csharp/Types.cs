@@ -24,7 +24,13 @@ namespace Borough
     public enum Buttons : uint
     {
         None = 0, Jump = 1, Fire = 2, Brake = 4, Enter = 8, Ride = 16, Talk = 32, KnockOut = 64, Search = 128,
-        Wake = 256, FirstOfGame = 1 << 16
+        Wake = 256, PullOut = 512, Handbrake = 1024, FirstOfGame = 1 << 16
+    }
+
+    [Flags]
+    public enum Cues : uint
+    {
+        None = 0, BrakeLights = 1, LeftIndicator = 2, RightIndicator = 4, Reversing = 8, Skidding = 16
     }
 
     public static class Pace
@@ -35,7 +41,7 @@ namespace Borough
     public sealed class Options
     {
         public string Name = "", Token = "", CacheFolder = "";
-        public bool Spectator;
+        public bool Spectator, Animation;
         public float TimeoutSeconds = 3, ReconnectSeconds = 30;
         public float SimulatedLoss, SimulatedDelayMs, SimulatedJitterMs;
         // It must not throw.
@@ -99,14 +105,51 @@ namespace Borough
         public float Width, Length;
         public float Elevation, Pitch, Roll;
         uint reserved;
+        public ulong Vehicle;
+        IntPtr weapon;
+        public uint Seed, Seat;
+        public Cues Cues;
+        public float Steering, Aim, AimPitch;
 
         public string Prefab => Native.Text(prefab);
         public string Kind => Native.Text(kind);
         public string Activity => Native.Text(activity);
+        public string Weapon => Native.Text(weapon);
         public bool OnLead => onLead != 0;
         public bool IsBox => isBox != 0;
         public Field[] Fields => Native.Fields(fields);
         public Field? Find(string name) => Native.Find(fields, name);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Stamina
+    {
+        public float Points, Most;
+        int isWinded;
+
+        public bool IsWinded => isWinded != 0;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Ability
+    {
+        IntPtr name;
+        public Buttons Button;
+        public float Cost, Cooldown, Wait;
+
+        public string Name => Native.Text(name);
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct HeldWeapon
+    {
+        IntPtr name;
+        public uint Index;
+        int rounds;
+
+        public string Name => Native.Text(name);
+        // Null if it never runs out.
+        public int? Rounds => rounds >= 0 ? rounds : (int?)null;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -26,7 +26,13 @@ CloseReason = enum.IntEnum(
 
 class Button(enum.IntFlag):
     JUMP, FIRE, BRAKE, ENTER, RIDE, TALK, KNOCK_OUT, SEARCH, WAKE = (1 << bit for bit in range(9))
+    PULL_OUT = 1 << 9
+    HANDBRAKE = 1 << 10
     FIRST_OF_GAME = 1 << 16
+
+
+class Cue(enum.IntFlag):
+    BRAKE_LIGHTS, LEFT_INDICATOR, RIGHT_INDICATOR, REVERSING, SKIDDING = (1 << bit for bit in range(5))
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,37 @@ class Entity:
     elevation: float
     pitch: float
     roll: float
+    vehicle: int = 0
+    seat: int = 0
+    seed: int = 0
+    steering: float = 0
+    cues: Cue = Cue(0)
+    weapon: str = ""
+    aim: float = 0
+    aim_pitch: float = 0
+
+
+@dataclass(frozen=True)
+class Stamina:
+    points: float
+    most: float
+    is_winded: bool
+
+
+@dataclass(frozen=True)
+class Ability:
+    name: str
+    button: int
+    cost: float
+    cooldown: float
+    wait: float
+
+
+@dataclass(frozen=True)
+class HeldWeapon:
+    name: str
+    index: int
+    rounds: int | None
 
 
 @dataclass(frozen=True)
@@ -162,11 +199,13 @@ class Client:
 
     def __init__(self, addresses: str, *, name: str = "", token: str = "", spectator: bool = False,
                  cache_folder: str = "", timeout_seconds: float = 3, reconnect_seconds: float = 30,
-                 log: Callable[[int, str], None] | None = None) -> None:
+                 log: Callable[[int, str], None] | None = None, animation: bool = False,
+                 simulated_loss: float = 0, simulated_delay_ms: float = 0, simulated_jitter_ms: float = 0) -> None:
         self._c = native.load()
         self._log = native.LogFunction(lambda _, level, text: log(level, _text(text)) if log else None)
         options = native.Options(name.encode(), token.encode(), cache_folder.encode(), self._log, None, spectator,
-                                 timeout_seconds, reconnect_seconds or -1)
+                                 timeout_seconds, reconnect_seconds or -1, simulated_loss, simulated_delay_ms,
+                                 simulated_jitter_ms, animation)
         self._handle = self._c.borough_connect(addresses.encode(), byref(options), sizeof(options))
 
     def __enter__(self) -> "Client":
@@ -201,11 +240,27 @@ class Client:
         return _copy(Status, status)
 
     def entities(self) -> list[Entity]:
-        return [self._with_fields(Entity, one) for one in _listed(self._c.borough_entities, native.Entity, self._handle)]
+        return self._entities(self._c.borough_entities)
 
     def latest_entities(self) -> list[Entity]:
-        listed = _listed(self._c.borough_latest_entities, native.Entity, self._handle)
-        return [self._with_fields(Entity, one) for one in listed]
+        return self._entities(self._c.borough_latest_entities)
+
+    def occupants(self) -> list[Entity]:
+        return self._entities(self._c.borough_occupants)
+
+    def revealed(self) -> list[Entity]:
+        return self._entities(self._c.borough_revealed)
+
+    def stamina(self) -> Stamina | None:
+        own = native.Stamina()
+        return _copy(Stamina, own) if self._c.borough_get_stamina(self._handle, byref(own), sizeof(own)) else None
+
+    def abilities(self) -> list[Ability]:
+        return [_copy(Ability, one) for one in _listed(self._c.borough_abilities, native.Ability, self._handle)]
+
+    def arsenal(self) -> list[HeldWeapon]:
+        listed = _listed(self._c.borough_arsenal, native.HeldWeapon, self._handle)
+        return [_copy(HeldWeapon, one, rounds=one.rounds if one.rounds >= 0 else None) for one in listed]
 
     def self_entity(self) -> Entity | None:
         return self._entity(self._c.borough_self)
@@ -253,6 +308,9 @@ class Client:
         hit = native.SolidHit()
         found = self._c.borough_cast_ray(self._handle, *start, *end, byref(hit), sizeof(hit))
         return _copy(SolidHit, hit) if found else None
+
+    def _entities(self, function: Any) -> list[Entity]:
+        return [self._with_fields(Entity, one) for one in _listed(function, native.Entity, self._handle)]
 
     def _entity(self, function: Any) -> Entity | None:
         entity = native.Entity()

@@ -7,7 +7,7 @@ import os
 from ctypes import POINTER, Structure, c_char_p, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
-API_VERSION = 2
+API_VERSION = 3
 MAX_TOKEN_BYTES = 8192
 
 LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
@@ -24,6 +24,8 @@ class Options(Structure):
         ("log_context", c_void_p),
         ("spectator", c_int32),
         *members(c_float, "timeout_seconds reconnect_seconds simulated_loss simulated_delay_ms simulated_jitter_ms"),
+        ("animation", c_int32),
+        ("reserved", c_uint32),
     ]
 
 
@@ -65,7 +67,23 @@ class Entity(Structure):
         ("is_box", c_int32),
         *members(c_float, "width length elevation pitch roll"),
         ("reserved", c_uint32),
+        ("vehicle", c_uint64),
+        ("weapon", c_char_p),
+        *members(c_uint32, "seed seat cues"),
+        *members(c_float, "steering aim aim_pitch"),
     ]
+
+
+class Stamina(Structure):
+    _fields_ = [*members(c_float, "points most"), ("is_winded", c_int32)]
+
+
+class Ability(Structure):
+    _fields_ = [("name", c_char_p), ("button", c_uint32), *members(c_float, "cost cooldown wait")]
+
+
+class HeldWeapon(Structure):
+    _fields_ = [("name", c_char_p), ("index", c_uint32), ("rounds", c_int32)]
 
 
 class Field(Structure):
@@ -163,6 +181,11 @@ FUNCTIONS: dict[str, list[Any]] = {
     "latest_entities": [c_size_t, *LIST],
     "self": [c_int32, *ONE],
     "vehicle": [c_int32, *ONE],
+    "occupants": [c_size_t, *LIST],
+    "revealed": [c_size_t, *LIST],
+    "get_stamina": [c_int32, *ONE],
+    "abilities": [c_size_t, *LIST],
+    "arsenal": [c_size_t, *LIST],
     "acts": [c_size_t, *LIST],
     "messages": [c_size_t, *LIST],
     "list_fields": [c_size_t, *LIST],

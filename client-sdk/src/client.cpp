@@ -41,6 +41,11 @@ std::span<const Entity> Client::latest_entities() const { return session_->lates
 const Entity* Client::self() const { return session_->self(); }
 const Entity* Client::vehicle() const { return session_->vehicle(); }
 bool Client::is_driving() const { return session_->is_driving(); }
+std::span<const Entity> Client::occupants() const { return session_->occupants(); }
+std::span<const Entity> Client::revealed() const { return session_->revealed(); }
+std::optional<StaminaStatus> Client::stamina() const { return session_->stamina(); }
+std::span<const AbilityStatus> Client::abilities() const { return session_->abilities(); }
+std::span<const HeldWeapon> Client::arsenal() const { return session_->arsenal(); }
 std::span<const Act> Client::acts() const { return session_->acts(); }
 std::span<const Message> Client::messages() const { return session_->messages(); }
 

@@ -17,10 +17,12 @@ ClientWorld::ClientWorld(const WorldInfo& world, bool is_spectator, Time now)
       is_spectator_(is_spectator),
       began_(now),
       view_(world.welcome.tick_rate, world.welcome.tick_rate / 2),
-      prediction_(world.map, view_.dt()),
+      prediction_(world.map, view_.dt(), world.welcome.grants(extras_capability)),
       sampler_(world.welcome.grants(pitch_capability)),
       sender_(world.welcome.tick_rate),
-      snapshot_lag_(world.welcome.tick_rate) {}
+      snapshot_lag_(world.welcome.tick_rate),
+      extras_(world),
+      surroundings_(world) {}
 
 void ClientWorld::set_avatar(Avatar avatar) {
     prediction_.set_avatar(avatar);
@@ -50,13 +52,34 @@ void ClientWorld::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats
         sampler_.start(own.motion ? own.motion->facing : Angle{});
     }
     sender_.acknowledge(time, view_.tick(), own.newest_input);
-    reconcile(own, stats);
+    reconcile(own, unpack_exertion(datagram->exertion), stats);
 }
 
-void ClientWorld::reconcile(const OwnState& own, Stats& stats) {
+void ClientWorld::take_extras(ExtrasMessage message) {
+    bool has_solids = false;
+    for (Extra& extra : message.extras) {
+        if (extra.part == ExtraPart::solid) {
+            surroundings_.take(message.tick, extra);
+            has_solids = true;
+        } else {
+            extras_.take(message.tick, std::move(extra));
+        }
+    }
+    const bool came_after_its_snapshot = message.tick <= view_.tick() && prediction_.has_motion();
+    if (has_solids && came_after_its_snapshot)
+        prediction_.set_surroundings(solids_near(prediction_.steered(), prediction_.confirmed()));
+}
+
+std::vector<NearSolid> ClientWorld::solids_near(Steered steered, const Motion& motion) {
+    if (!avatar_ || steered == Steered::nothing) return {};
+    return surroundings_.around(view_, steered == Steered::vehicle ? avatar_->vehicle : avatar_->entity, motion);
+}
+
+void ClientWorld::reconcile(const OwnState& own, const Exertion& exertion, Stats& stats) {
     if (own.steered != prediction_.steered()) error_ = {};
     const Motion before = prediction_.has_motion() ? prediction_.newest() : Motion{};
-    if (!prediction_.reconcile(view_.tick(), own)) return;
+    if (!prediction_.reconcile(view_.tick(), own, exertion, solids_near(own.steered, own.motion.value_or(Motion{}))))
+        return;
     ++stats.corrections;
     const Offset moved = prediction_.newest().position - before.position;
     error_.x -= to_float(moved.x);
@@ -74,6 +97,7 @@ std::optional<InputsDatagram> ClientWorld::advance(Time now) {
     const double tick_rate = world_.welcome.tick_rate;
     const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * tick_rate)));
     for (float* part : {&error_.x, &error_.y, &error_.up, &error_.facing}) *part *= fading;
+    const auto seconds = static_cast<float>((time - advanced_at_) / tick_rate);
     advanced_at_ = time;
     // The input was chosen by what was drawn before this update.
     const double seen_tick = drawn_tick_;
@@ -83,6 +107,7 @@ std::optional<InputsDatagram> ClientWorld::advance(Time now) {
     drawn_tick_ = std::min({std::max(buffered_tick, drawn_tick_), extrapolation_limit, double{UINT32_MAX}});
 
     const bool made_frames = !is_spectator_ && sender_.advance(time, sampler_, seen_tick, prediction_);
+    contacts_.advance(prediction_.solids(), seconds);
     // Acknowledgements go on with no inputs, and while those wait for the server to catch up.
     const double ack_interval = is_spectator_ ? 0.9 : 2;
     if (!made_frames && time < sent_at_ + ack_interval) return std::nullopt;
@@ -118,69 +143,6 @@ float ClientWorld::elevation_of(const Act& act) const {
     const float wanted =
         to_float(nearest ? elevation_at(*world_.map, nearest->position, nearest->level) : max_elevation);
     return ground_elevation_on(*world_.map, {act.x, act.y, wanted}).value_or(nearest ? wanted : 0);
-}
-
-void ClientWorld::draw_latest(RenderState& render) const {
-    render.clear();
-    for (const SeenEntity& seen : view_.entities()) {
-        if (!seen.id) continue;
-        Entity& entity = render.entities.emplace_back();
-        const Stride stride = describe_latest(entity, seen, view_, world_);
-        const Bytes& fields = seen.id == avatar_->entity ? avatar_->fields : seen.fields;
-        entity.fields = render.fields.add(fields, world_.welcome, &entity.footprint);
-        place(entity, stride, seen, latest_groundings_);
-    }
-}
-
-void ClientWorld::draw(RenderState& render) const {
-    render.clear();
-    render.entities.reserve(view_.entities().size());
-    const Steered predicted = prediction_.predicted();
-    const EntityId predicted_id = predicted == Steered::vehicle ? avatar_->vehicle : avatar_->entity;
-    // A snapshot can say that the player is on foot before the Avatar does.
-    const EntityId vehicle = prediction_.steered() == Steered::character ? EntityId{} : avatar_->vehicle;
-    for (const SeenEntity& seen : view_.entities()) {
-        if (!seen.id) continue;
-        const bool is_predicted = predicted != Steered::nothing && seen.id == predicted_id;
-        Entity& entity = render.entities.emplace_back();
-        const Stride stride = is_predicted ? describe_latest(entity, seen, view_, world_)
-                                           : describe_at(entity, drawn_tick_, seen, view_, world_);
-        const bool is_self = seen.id == avatar_->entity;
-        entity.fields = render.fields.add(is_self ? avatar_->fields : seen.fields, world_.welcome, &entity.footprint);
-        is_predicted ? place_predicted(entity) : place(entity, stride, seen, drawn_groundings_);
-        if (is_self) render.self = &entity;
-        if (seen.id == vehicle) render.vehicle = &entity;
-    }
-    if (render.self == nullptr && avatar_->entity && prediction_.has_motion()) add_self(render);
-}
-
-void ClientWorld::place(Entity& entity, const Stride& stride, const SeenEntity& seen,
-                        std::vector<Grounding>& groundings) const {
-    place_along(entity, stride);
-    if (!world_.has_height()) return;
-    groundings.resize(view_.entities().size());
-    groundings[static_cast<size_t>(&seen - view_.entities().data())].settle(entity, stride, *world_.map);
-}
-
-void ClientWorld::place_predicted(Entity& entity) const {
-    const Stride stride{prediction_.previous(), prediction_.newest(), sender_.progress()};
-    place_along(entity, stride);
-    if (world_.has_height()) own_grounding_.settle(entity, stride, *world_.map);
-    lift(entity, error_.up);
-    entity.x += error_.x;
-    entity.y += error_.y;
-    entity.facing = to_radians(to_angle(entity.facing + error_.facing));
-}
-
-void ClientWorld::add_self(RenderState& render) const {
-    Entity& self = render.hidden_self;
-    self = render.vehicle != nullptr ? *render.vehicle : Entity{};
-    if (render.vehicle == nullptr) place_predicted(self);
-    self.id = to_id(avatar_->entity);
-    self.tick = view_.tick();
-    name_entity(self, avatar_->prefab, avatar_->activity, world_);
-    self.fields = render.fields.add(avatar_->fields, world_.welcome, &self.footprint);
-    render.self = &self;
 }
 
 }  // namespace borough::sdk

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "client-sdk/src/contact_drawing.hpp"
 #include "client-sdk/src/grounding.hpp"
 #include "client-sdk/src/input_sender.hpp"
+#include "client-sdk/src/told_extras.hpp"
 #include "protocol/transport/transport.hpp"
 
 namespace borough::sdk {
@@ -15,13 +17,14 @@ public:
     void set_avatar(Avatar avatar);
     void take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats);
     void take_lights(LightsMessage message) { lights_.add(std::move(message)); }
+    void take_extras(ExtrasMessage message);
     void set_input(const Input& input) { sampler_.set(input, drawn_tick_); }
     // Returns what to send, if anything is due.
     std::optional<InputsDatagram> advance(Time now);
 
     // Once it has a snapshot and knows its own entity.
     bool has_begun() const { return started_ && avatar_; }
-    bool is_driving() const { return avatar_->wheel.has_value(); }
+    bool is_driving() const { return avatar_->chassis.has_value(); }
     Tick tick() const { return view_.tick(); }
     uint64_t world_hash() const { return world_hash_; }
     double drawn_tick() const { return drawn_tick_; }
@@ -45,11 +48,16 @@ private:
     double in_ticks(Time duration) const {
         return std::chrono::duration<double>(duration).count() * world_.welcome.tick_rate;
     }
-    void reconcile(const OwnState& own, Stats& stats);
+    std::vector<NearSolid> solids_near(Steered steered, const Motion& motion);
+    void reconcile(const OwnState& own, const Exertion& exertion, Stats& stats);
+
+    // In client_world_drawing.cpp.
     // `groundings` is by handle.
     void place(Entity& entity, const Stride& stride, const SeenEntity& seen, std::vector<Grounding>& groundings) const;
     void place_predicted(Entity& entity) const;
     void add_self(RenderState& render) const;
+    void animate_own_car(Entity& car) const;
+    void describe_kit(RenderState& render) const;
 
     const WorldInfo& world_;
     bool is_spectator_;
@@ -61,6 +69,9 @@ private:
     WorstLag snapshot_lag_;
     std::optional<Avatar> avatar_;
     ToldLights lights_;
+    ToldExtras extras_;
+    Surroundings surroundings_;
+    ContactDrawing contacts_;
     uint64_t world_hash_ = 0;
     bool started_ = false;
     double advanced_at_ = 0;

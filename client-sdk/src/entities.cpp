@@ -8,8 +8,8 @@ namespace {
 Entity describe(const SeenEntity& seen, const ReceivedRecord& received_record, const ReceivedView& view,
                 const WorldInfo& world) {
     const Record& record = received_record.record;
-    Entity entity{.id = to_id(seen.id), .on_lead = record.flag, .tick = view.last_confirmed(seen)};
-    name_entity(entity, record.prefab, record.activity, world);
+    Entity entity{.on_lead = record.flag, .tick = view.last_confirmed(seen)};
+    name_entity(entity, seen.id, record.prefab, record.activity, world);
     // The owner may have left in a datagram that arrived while this entity's own did not.
     if (received_record.link && view.find(received_record.link) != nullptr) entity.owner = to_id(received_record.link);
     return entity;
@@ -21,9 +21,17 @@ void RenderState::clear() {
     entities.clear();
     fields.clear();
     self = vehicle = nullptr;
+    occupants.clear();
+    revealed.clear();
+    stamina.reset();
+    abilities.clear();
+    arsenal.clear();
+    names.clear();
 }
 
-void name_entity(Entity& entity, uint16_t prefab, uint8_t activity, const WorldInfo& world) {
+void name_entity(Entity& entity, EntityId id, uint16_t prefab, uint8_t activity, const WorldInfo& world) {
+    entity.id = to_id(id);
+    entity.seed = fold_all(id.slot + 1, id.generation);
     const Prefab named = prefab < world.prefabs.size() ? world.prefabs[prefab] : Prefab{"", "object"};
     entity.prefab = named.name;
     entity.kind = named.kind;
@@ -46,6 +54,7 @@ void place_along(Entity& entity, const Stride& stride) {
     entity.vy = blend(from.velocity.y, to.velocity.y);
     entity.facing =
         to_radians(from.facing + Angle::from_steps(std::llround((to.facing - from.facing).signed_steps() * share)));
+    entity.aim = entity.facing;
     entity.level = int32_t{share < 0.5 ? from.level : to.level};
 }
 

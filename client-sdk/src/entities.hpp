@@ -15,6 +15,12 @@ struct RenderState {
     Entity hidden_self;  // while the player is indoors or in a car
     const Entity* self = nullptr;
     const Entity* vehicle = nullptr;
+    std::vector<Entity> occupants;
+    std::vector<Entity> revealed;
+    std::optional<StaminaStatus> stamina;
+    std::vector<AbilityStatus> abilities;
+    std::vector<HeldWeapon> arsenal;
+    std::deque<std::string> names;  // of the abilities
 
     void clear();
 };
@@ -31,8 +37,8 @@ inline Motion motion_at(const Record& record, Tick tick, Seconds dt) {
     return {record.position_at(tick, dt), record.velocity(), record.height_metres(), {}, record.angle(), record.level};
 }
 
-// Sets what the Welcome says of a prefab and an activity.
-void name_entity(Entity& entity, uint16_t prefab, uint8_t activity, const WorldInfo& world);
+// Sets its id, its usual seed, and what the Welcome says of a prefab and an activity.
+void name_entity(Entity& entity, EntityId id, uint16_t prefab, uint8_t activity, const WorldInfo& world);
 
 // These set all but the entity's fields and its motion, which they return. The first is as it was last told.
 Stride describe_latest(Entity& entity, const SeenEntity& seen, const ReceivedView& view, const WorldInfo& world);

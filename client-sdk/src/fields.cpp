@@ -26,9 +26,12 @@ std::string text_of(const FieldSpec& spec, UnpackedField& field) {
     }
 }
 
-// False if the field is not about the body's size.
-bool resize(Footprint& footprint, const Field& field) {
-    if (field.name == shape_field) {
+// False if the entity has no member for the field.
+bool absorb(Entity& entity, const Field& field) {
+    Footprint& footprint = entity.footprint;
+    if (field.name == seed_field) {
+        entity.seed = static_cast<uint32_t>(std::clamp<double>(field.number(), 0, UINT32_MAX));
+    } else if (field.name == shape_field) {
         footprint.is_box = field.text == "box";
     } else if (field.name == radius_field) {
         footprint.width = 2 * static_cast<float>(field.number());
@@ -43,7 +46,7 @@ bool resize(Footprint& footprint, const Field& field) {
 
 }  // namespace
 
-std::span<const Field> FieldStore::add(ByteView packed, const Welcome& welcome, Footprint* footprint) {
+std::span<const Field> FieldStore::add(ByteView packed, const Welcome& welcome, Entity* entity) {
     if (packed.empty()) return {};
     std::vector<Field>& list = lists_.emplace_back();
     for (UnpackedField& unpacked : unpack_fields(packed)) {
@@ -54,7 +57,7 @@ std::span<const Field> FieldStore::add(ByteView packed, const Welcome& welcome, 
         Field field{spec.name, numbers, texts_.emplace_back(text_of(spec, unpacked))};
         if (spec.kind == FieldSpec::Kind::entity && numbers.size() >= 2)
             field.entity = {static_cast<uint32_t>(unpacked.numbers[0]), static_cast<uint32_t>(unpacked.numbers[1])};
-        if (footprint == nullptr || !resize(*footprint, field)) list.push_back(field);
+        if (entity == nullptr || !absorb(*entity, field)) list.push_back(field);
     }
     return list;
 }

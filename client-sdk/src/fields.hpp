@@ -7,8 +7,8 @@ namespace borough::sdk {
 // Owns unpacked fields until it is cleared.
 class FieldStore {
 public:
-    // Any bytes are safe to pass. With a footprint, the fields of the body's size go into that instead.
-    std::span<const Field> add(ByteView packed, const Welcome& welcome, Footprint* footprint = nullptr);
+    // Any bytes are safe to pass. With an entity, the fields of its size and its seed go into that instead.
+    std::span<const Field> add(ByteView packed, const Welcome& welcome, Entity* entity = nullptr);
     void clear();
 
 private:

@@ -6,6 +6,7 @@ namespace borough::sdk {
 namespace {
 
 static_assert(button::jump == frame_button_jump && button::brake == frame_button_brake);
+static_assert(button::handbrake == frame_button_handbrake);
 
 constexpr float aim_steps_per_metre = 4;
 constexpr float straight_up = std::numbers::pi_v<float> / 2;

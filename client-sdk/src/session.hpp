@@ -38,6 +38,11 @@ public:
     const Entity* self() const { return drawn().self; }
     const Entity* vehicle() const { return drawn().vehicle; }
     bool is_driving() const { return vehicle() != nullptr && shown_->is_driving(); }
+    std::span<const Entity> occupants() const { return drawn().occupants; }
+    std::span<const Entity> revealed() const { return drawn().revealed; }
+    std::optional<StaminaStatus> stamina() const { return drawn().stamina; }
+    std::span<const AbilityStatus> abilities() const { return drawn().abilities; }
+    std::span<const HeldWeapon> arsenal() const { return drawn().arsenal; }
     std::span<const Act> acts() const { return acts_; }
     std::span<const Message> messages() const { return messages_; }
 

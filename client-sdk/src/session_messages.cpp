@@ -10,6 +10,13 @@ namespace {
 constexpr Time welcome_timeout = std::chrono::seconds(20);
 constexpr Time watch_interval = std::chrono::milliseconds(50);
 
+std::vector<std::string> capabilities_for(const Options& options) {
+    std::vector<std::string> asked{std::string(lights_capability), std::string(pitch_capability),
+                                   std::string(extras_capability)};
+    if (options.animation) asked.emplace_back(animation_capability);
+    return asked;
+}
+
 CloseReason close_reason_of(Goodbye::Reason reason) {
     switch (reason) {
         case Goodbye::Reason::shutdown:
@@ -32,11 +39,10 @@ void Session::handle(const TransportEvent& event) {
         link_.emplace(ConnectionState{active_time_ + welcome_timeout});
         heard_at_ = active_time_;
         const std::string_view role = options_.spectator ? spectator_role : player_role;
-        connection_.send(Channel::control,
-                         encode(Hello{.role = std::string(role),
-                                      .capabilities = {std::string(lights_capability), std::string(pitch_capability)},
-                                      .name = options_.name,
-                                      .payload = secret_}));
+        connection_.send(Channel::control, encode(Hello{.role = std::string(role),
+                                                        .capabilities = capabilities_for(options_),
+                                                        .name = options_.name,
+                                                        .payload = secret_}));
     } else if (event.kind == TransportEvent::Kind::disconnected) {
         lose({CloseReason::connection_lost, "the connection to " + connection_.server() + " was lost"});
     } else if (event.channel == Channel::control) {
@@ -58,6 +64,7 @@ void Session::take_message(ByteView bytes) {
     if (!link_->world) return;
     if (auto* avatar = std::get_if<Avatar>(&*message)) link_->world->set_avatar(std::move(*avatar));
     if (auto* lights = std::get_if<LightsMessage>(&*message)) link_->world->take_lights(std::move(*lights));
+    if (auto* extras = std::get_if<ExtrasMessage>(&*message)) link_->world->take_extras(std::move(*extras));
     if (const auto* batch = std::get_if<ActBatch>(&*message)) take_acts(*batch);
     if (auto* game = std::get_if<GameMessage>(&*message)) held_messages_.push_back(std::move(game->bytes));
 }

@@ -23,11 +23,16 @@ float to_float(Quantity<L, T> quantity) {
 inline Position to_position(Point point) { return {to_float(point.x), to_float(point.y)}; }
 inline Id to_id(EntityId id) { return {id.slot, id.generation}; }
 
+inline EntityId to_entity_id(Id id) { return {id.slot, id.generation}; }
+
 // Within the world. What is not a number is 0.
 inline Metres to_metres(float metres) {
     const double limit = to_float(world_limit);
     return {std::isnan(metres) ? 0 : static_cast<int32_t>(std::clamp<double>(metres, -limit, limit) * fixed_one)};
 }
+
+// Of a footprint's length or width, within what a body can have.
+inline Metres half_of(float size) { return std::clamp(to_metres(size / 2), 0.05_m, 10_m); }
 
 // From 0 to a day. What is not a number is 0.
 inline std::chrono::microseconds to_time(float seconds) {

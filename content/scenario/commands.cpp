@@ -68,6 +68,8 @@ public:
         written_.root = &root_.table();
         read_singles();
         read_weapons();
+        read_abilities();
+        read_exposures();
         read_prefabs();
         read_routes();
         for (const Node* entity : root_.tables("entity", max_placed_entities))
@@ -123,6 +125,37 @@ private:
         for (const Node& weapon : weapons->items) add_named("weapon", "rifle", weapon);
     }
 
+    // A game's own table of tuning keeps a heading that a built-in has taken since.
+    const Node* built_in_subtable(std::string_view plain) {
+        const auto has_heading = [plain](const TableInfo& table) {
+            return table.is_single() && same_keyword(table.schema->name.substr(0, table.schema->name.find('.')), plain);
+        };
+        if (const Node* in_full = root_.table().find(full_name(NameKind::command, plain)))
+            return root_.subtable(in_full->key);
+        return std::ranges::any_of(registry_.tables(), has_heading) ? nullptr : root_.subtable(plain);
+    }
+
+    void read_abilities() {
+        const Node* abilities = built_in_subtable("ability");
+        if (abilities == nullptr) return;
+        for (const Node& ability : abilities->items) add_named("ability", "dash", ability);
+    }
+
+    // Each key is an audience, with a list of fields.
+    void read_exposures() {
+        const Node* exposures = built_in_subtable("expose");
+        if (exposures == nullptr) return;
+        for (const Node& audience : exposures->items) {
+            const Result<Value> paths = value_of(audience);
+            if (!paths || (paths->kind != Value::Kind::text && paths->kind != Value::Kind::texts)) {
+                refuse(audience, in_quotes(audience.key) + R"( must be a list of fields, such as ["health.points"])");
+                continue;
+            }
+            for (const std::string& path : paths->texts)
+                add({full_name(NameKind::command, "expose"), {{"field", path}, {"to", audience.key}}}, audience);
+        }
+    }
+
     // A prefab that extends itself alters the built-in one of that name, if there is one.
     bool is_built_in(std::string_view name) const {
         return std::any_of(registry_.set_up_commands().begin(), registry_.set_up_commands().end(),
@@ -160,7 +193,7 @@ private:
 
     void add_named(const std::string& what, const std::string& example, const Node& table) {
         if (table.kind == Node::Kind::table && !table.key.empty())
-            return add({what, arguments_with({"name", table.key}, table)}, table);
+            return add({full_name(NameKind::command, what), arguments_with({"name", table.key}, table)}, table);
         root_.report(table, "a " + what + " is a table with a name, as in [" + what + "." + example + "]; " +
                                 in_quotes(table.key) + " is " + table.shown());
     }

@@ -1,6 +1,7 @@
 #include "game-sdk/src/access.hpp"
 
 #include "sim/mechanics/deciding.hpp"
+#include "sim/mechanics/movement/effort.hpp"
 #include "sim/mechanics/neighbours.hpp"
 
 namespace borough::game {
@@ -36,13 +37,27 @@ void make_neighbours_if_stale(const SimWorld& world) {
     world.cache<Claims>().clear(world.slot_count());
 }
 
-uint32_t button_named(const Registry& registry, std::string_view action) {
+void for_each_button(const SimWorld& world, FunctionRef<void(std::string_view, uint32_t)> visit) {
+    // In order of bit.
+    constexpr auto built_in =
+        names("jump", "fire", "brake", "enter", "ride", "talk", "knock_out", "search", "wake", "pull_out", "handbrake");
+    static_assert(button_handbrake == 1U << (built_in.size() - 1));
+    for (const GameButton& button : world.registry().buttons()) visit(button.name, button.bit);
+    const Columns<const Ability> abilities = world.table<Ability>();
+    for (uint32_t row = 0; row < abilities.size(); ++row)
+        visit(abilities[&Ability::name][row].view(), first_game_button << abilities[&Ability::button][row]);
+    for (size_t bit = 0; bit < built_in.size(); ++bit) visit(built_in[bit], 1U << bit);
+}
+
+uint32_t button_named(const SimWorld& world, std::string_view name) {
+    uint32_t found = 0;
+    for_each_button(world, [&](std::string_view other, uint32_t bit) {
+        if (found == 0 && same_keyword(other, name)) found = bit;
+    });
+    if (found != 0) return found;
     std::vector<std::string_view> known;
-    for (const GameButton& button : registry.buttons()) {
-        if (same_keyword(button.name, action)) return button.bit;
-        known.emplace_back(button.name);
-    }
-    throw BadInput(unknown_name("action", action, known));
+    for_each_button(world, [&](std::string_view other, uint32_t) { known.push_back(other); });
+    throw BadInput(unknown_name("action", name, known));
 }
 
 // A whole number may be read as any integer that holds it, so that a built-in field is free to widen.

@@ -18,8 +18,10 @@ Player public_player(const borough::Player& player);
 void note_neighbours_made(SimWorld& world);
 void make_neighbours_if_stale(const SimWorld& world);
 
-// Throws unless the game has it.
-uint32_t button_named(const Registry& registry, std::string_view action);
+// The game's actions, the world's abilities and then the built-in buttons.
+void for_each_button(const SimWorld& world, FunctionRef<void(std::string_view, uint32_t bit)> visit);
+// Throws unless it is one of those.
+uint32_t button_named(const SimWorld& world, std::string_view name);
 
 struct hidden::Access {
     static World world(SimWorld& inner, bool is_settled = false) { return {&inner, is_settled}; }

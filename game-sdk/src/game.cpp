@@ -1,7 +1,9 @@
 #include "game-sdk/src/game_definition.hpp"
+#include "sim/mechanics/abilities.hpp"
+#include "sim/mechanics/audiences.hpp"
 #include "sim/mechanics/deciding.hpp"
-#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/player_events.hpp"
+#include "sim/mechanics/weapons.hpp"
 #include "sim/world/upgrade.hpp"
 
 namespace borough::game {
@@ -26,6 +28,12 @@ template <class HookEvent>
 Access::GameDefinition::Step player_event_step(std::function<void(World&, const Player&)> run) {
     return [run = for_sim(std::move(run))](Registry& registry) {
         registry.on<HookEvent>([run](SimWorld& inner, HookEvent& event) { run(inner, public_player(event.player)); });
+    };
+}
+
+Access::GameDefinition::Step set_up_step(std::string_view name, const Arguments& keys) {
+    return [command = Command{full_name(NameKind::command, name), sim_arguments(keys)}](Registry& registry) {
+        registry.set_up_command(command);
     };
 }
 
@@ -74,8 +82,16 @@ void Game::prefab(std::string name, Arguments keys) {
 
 void Game::weapon(const std::string& name, Arguments keys) {
     keys.push_back({"name", name});
-    definition_->steps.emplace_back(
-        [command = Command{"weapon", sim_arguments(keys)}](Registry& registry) { registry.set_up_command(command); });
+    definition_->steps.push_back(set_up_step("weapon", keys));
+}
+
+void Game::ability(const std::string& name, Arguments keys) {
+    keys.push_back({"name", name});
+    definition_->steps.push_back(set_up_step("ability", keys));
+}
+
+void Game::expose(const std::string& field, Audience audience) {
+    definition_->steps.push_back(set_up_step("expose", {{"field", field}, {"to", name_of(audience)}}));
 }
 
 void Game::system(Stage stage, std::string name, System run) {
@@ -139,7 +155,7 @@ void Game::action(uint32_t button, std::string name, std::function<Status(World&
             if ((press.pressed & bit) == 0) return;
             const Player player = public_player(press.player);
             const Status done = perform(inner, {player, press.input.aim, aim_distance_step * press.input.aim_distance});
-            if (!done) Access::world(inner).emit(Refused{Text<128>::of(done.error().message)}, player.entity);
+            if (!done) inner.refuse(player.entity, Access::world(inner).pose(player.entity).at, done.error().message);
         });
     });
 }
@@ -190,6 +206,25 @@ void Game::on_damage(std::function<void(World&, Damage&)> judge) {
             judge(world, damage);
             harming.hit.damage = std::clamp(damage.amount, 0_x, 16000_x);
             harming.vetoed = damage.vetoed;
+        });
+    });
+}
+
+void Game::on_attack(std::function<Status(World&, const Attack&)> judge) {
+    definition_->steps.emplace_back([judge = std::move(judge)](Registry& registry) {
+        registry.on<Attacking>([judge](SimWorld& inner, Attacking& event) {
+            World world = Access::world(inner, true);
+            if (event.verdict)
+                event.verdict = judge(world, {event.by, std::string(event.weapon.name.view()), event.target});
+        });
+    });
+}
+
+void Game::on_ability(std::function<Status(World&, EntityId, std::string_view)> judge) {
+    definition_->steps.emplace_back([judge = std::move(judge)](Registry& registry) {
+        registry.on<UsingAbility>([judge](SimWorld& inner, UsingAbility& event) {
+            World world = Access::world(inner, true);
+            if (event.verdict) event.verdict = judge(world, event.entity, event.name);
         });
     });
 }

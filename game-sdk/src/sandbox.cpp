@@ -4,6 +4,7 @@
 #include "game-sdk/src/game_definition.hpp"
 #include "server/session/arrivals.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/weapons.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/step.hpp"
 
@@ -17,6 +18,26 @@ scenario::Loaded load_or_throw(const Registry& registry, const std::string& text
         mistakes += (mistakes.empty() ? "" : "\n") + mistake.where() + ": " + mistake.message;
     if (!loaded.world) throw BadInput(mistakes);
     return loaded;
+}
+
+PlayerInput sim_input(const SimWorld& world, uint32_t player, const World::Input& input) {
+    const auto steps_of = [](Ratio value, Ratio lowest, Ratio highest, int32_t per_unit) {
+        return shift_rounded((std::clamp(value, lowest, highest) * per_unit).raw, fraction_bits);
+    };
+    const uint32_t weapon = input.weapon.empty() ? UINT8_MAX : weapons_of(world).find(input.weapon);
+    if (weapon == no_row)
+        throw BadInput(with_suggestion(world, weapons_of(world).unknown("weapon", input.weapon)).message);
+    PlayerInput made{.player = player,
+                     .direction = input.direction,
+                     .pace = static_cast<uint8_t>(steps_of(input.pace, 0_x, 3_x, pace_walk)),
+                     .aim = input.aim,
+                     .weapon = static_cast<uint8_t>(weapon),
+                     .throttle = static_cast<int8_t>(steps_of(input.throttle, -1_x, 1_x, INT8_MAX)),
+                     .steering = static_cast<int8_t>(steps_of(input.steering, -1_x, 1_x, INT8_MAX)),
+                     .aim_pitch = input.aim_pitch,
+                     .has_pitch = input.aim_pitch != Angle{}};
+    for (const std::string& button : input.buttons) made.buttons |= button_named(world, button);
+    return made;
 }
 
 }  // namespace
@@ -34,6 +55,9 @@ struct Sandbox::Inside {
     }
 
     void make_tick(Arrivals arrivals, std::vector<Act>& acts) {
+        // A player's first input of a tick counts, so these give way to a press.
+        for (const auto& [player, input] : held) arrivals.players.push_back(input);
+        for (PlayerInput& input : arrivals.players) input.sequence = world.tick();
         arrivals.move_into(inputs, loaded.setup, world.tick() + 1);
         borough::step(*loaded.world, inputs);
         for (const Act& act : world.acts()) acts.push_back(act);
@@ -43,6 +67,7 @@ struct Sandbox::Inside {
     scenario::Loaded loaded;
     World world;
     TickInputs inputs;
+    std::map<uint32_t, PlayerInput> held;  // by player
 };
 
 Sandbox::Sandbox(const Game& game, const std::string& scenario) : inside_(std::make_unique<Inside>(game, scenario)) {}
@@ -72,15 +97,25 @@ Result<Player> Sandbox::join(const std::string& name, const std::string& account
 
 std::vector<Act> Sandbox::leave(const Player& player) {
     std::vector<Act> acts;
+    inside_->held.erase(player.id);
     inside_->make_tick({.leavers = {player.id}}, acts);
     return acts;
 }
 
+void Sandbox::hold(const Player& player, const World::Input& input) {
+    inside_->held[player.id] = sim_input(*inside_->loaded.world, player.id, input);
+}
+
 std::vector<Act> Sandbox::press(const Player& player, std::string_view action, Angle aim) {
+    const uint32_t bit = button_named(*inside_->loaded.world, action);
+    const auto held = inside_->held.find(player.id);
+    PlayerInput input = held != inside_->held.end() ? held->second : PlayerInput{.player = player.id};
+    if (aim != Angle{}) input.aim = aim;
     std::vector<Act> acts;
-    for (const uint32_t buttons : {button_named(inside_->registry, action), 0U})
-        inside_->make_tick(
-            {.players = {{.player = player.id, .sequence = world().tick(), .aim = aim, .buttons = buttons}}}, acts);
+    for (const uint32_t buttons : {input.buttons | bit, input.buttons & ~bit}) {
+        input.buttons = buttons;
+        inside_->make_tick({.players = {input}}, acts);
+    }
     return acts;
 }
 

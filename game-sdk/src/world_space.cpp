@@ -1,6 +1,8 @@
 // World: what is where, and moving characters.
 
 #include "game-sdk/src/access.hpp"
+#include "sim/city/enemies/perception.hpp"
+#include "sim/city/places.hpp"
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/impacts.hpp"
@@ -37,6 +39,16 @@ Level level_of(const Map& map, const Place& place) {
 
 Place place_at(const Map& map, Point at, Level level) {
     return map.has_height() ? Place{at, level, elevation_at(map, at, level)} : Place{at, level};
+}
+
+borough::Place sim_place(const Map& map, const Place& place) { return {in_world(place.at), level_of(map, place)}; }
+
+using SpotFinder = std::optional<borough::Place> (*)(const SimWorld&, const borough::Place&);
+
+std::optional<World::Spot> spot_near(const SimWorld& world, const Place& place, SpotFinder find) {
+    const std::optional<borough::Place> found = find(world, sim_place(world.map(), place));
+    if (!found) return std::nullopt;
+    return World::Spot{place_at(world.map(), found->at, found->level), found->facing};
 }
 
 // One who stands at the start, and one who has walked straight to the end.
@@ -115,6 +127,11 @@ bool World::sees(EntityId viewer, EntityId other) const {
            borough::sees(Barriers(world), figure_of(world, viewer.slot), figure_of(world, other.slot));
 }
 
+bool World::notices(EntityId viewer, EntityId other) const {
+    const SimWorld& world = Access::inner(*this);
+    return world.has<Perception>(viewer) && world.has<Body>(other) && borough::notices(world, viewer.slot, other.slot);
+}
+
 Position3 World::eye(EntityId entity) const {
     const SimWorld& world = Access::inner(*this);
     if (!world.has<Body>(entity)) return {};
@@ -161,6 +178,31 @@ std::optional<std::vector<Place>> World::path(Place from, Place to) {
     std::vector<Place> corners;
     for (const PathCorner& corner : found.corners) corners.push_back(place_at(world.map(), corner.at, corner.level));
     return corners;
+}
+
+std::optional<World::Spot> World::nearest_lane(Place place) {
+    return spot_near(Access::inner(*this), place, borough::nearest_lane);
+}
+
+std::optional<World::Spot> World::nearest_kerb(Place place) {
+    return spot_near(Access::inner(*this), place, borough::nearest_kerb);
+}
+
+std::optional<World::Spot> World::nearest_door(Place place) {
+    return spot_near(Access::inner(*this), place, borough::nearest_door);
+}
+
+std::optional<Metres> World::road_distance(Place from, Place to) {
+    const SimWorld& world = Access::inner(*this);
+    return borough::road_distance(world, sim_place(world.map(), from), sim_place(world.map(), to));
+}
+
+std::optional<Place> World::random_place(Place from, Metres nearest, Metres furthest, Random& random) {
+    const SimWorld& world = Access::inner(*this);
+    const auto bounded = [](Metres metres) { return std::clamp(metres, 0_m, world_limit); };
+    const std::optional<borough::Place> found =
+        borough::random_place(world, sim_place(world.map(), from), bounded(nearest), bounded(furthest), random);
+    return found ? std::optional(place_at(world.map(), found->at, found->level)) : std::nullopt;
 }
 
 Journey World::travel(EntityId entity, const Goal& goal) {

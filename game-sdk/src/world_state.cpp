@@ -1,10 +1,11 @@
-// World: time, state, commands, acts and players.
+// World: time, state, commands and acts.
 
 #include "game-sdk/src/access.hpp"
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/world/blueprint.hpp"
 #include "sim/world/entity_commands.hpp"
 #include "sim/world/prefabs.hpp"
 #include "sim/world/step.hpp"
@@ -12,7 +13,7 @@
 namespace borough::game {
 namespace {
 
-const Error unsettling{"a damage hook cannot give commands, spawn or hurt: do that in on_act()"};
+const Error unsettling{"a damage, attack or ability hook cannot give commands, spawn or hurt: do that in on_act()"};
 
 Table& own_table(const World& world, const Schema& type, bool is_component) {
     Table* table = Access::inner(world).find_table(type);
@@ -39,6 +40,20 @@ std::vector<EntityId> owners_of(const SimWorld& world, const Table& table) {
     }
     return entities;
 }
+
+class Observing {
+public:
+    Observing(Table& table, FunctionRef<void()> before_reshaping) : table_(table), observer_{before_reshaping} {
+        table.add_observer(observer_);
+    }
+    ~Observing() { table_.remove_observer(); }
+    Observing(const Observing&) = delete;
+    Observing& operator=(const Observing&) = delete;
+
+private:
+    Table& table_;
+    TableObserver observer_;
+};
 
 // A value out of range would make a checkpoint that cannot be loaded.
 void copy_clamped(const FieldInfo& field, const uint8_t* from, uint8_t* to) {
@@ -83,6 +98,22 @@ void World::detach(const Schema& type, EntityId entity) {
 
 std::vector<EntityId> World::owners(const Schema& type) const {
     return owners_of(Access::inner(*this), own_table(*this, type, true));
+}
+
+void World::sweep(const Schema& type, FunctionRef<void(const hidden::SweptRows&)> visit_all) {
+    SimWorld& world = Access::inner(*this);
+    Table& table = own_table(*this, type, true);
+    const Columns<SlotState> slots = world.table<SlotState>();
+    const auto capacity = static_cast<size_t>(table.column(1) - table.column(0));
+    hidden::SweptRows rows{table.column(0), capacity, table.owners().data(), slots[&SlotState::generation],
+                           table.size()};
+    const auto take_stock = [&] {
+        if (std::exchange(rows.layout, hidden::Layout::reshaped) == hidden::Layout::intact)
+            rows.entities = owners_of(world, table);
+    };
+    const Observing of_rows(table, take_stock);
+    const Observing of_slots(slots.untyped(), take_stock);
+    visit_all(rows);
 }
 
 void World::in_parallel(size_t count, FunctionRef<void(size_t)> job) const {
@@ -139,19 +170,11 @@ std::vector<EntityId> World::all(std::string_view component) const {
 }
 
 hidden::Cell World::cell(EntityId entity, std::string_view field) const {
-    const size_t dot = std::min(field.find('.'), field.size());
-    const Table& table = component_named(Access::inner(*this), field.substr(0, dot));
-    const std::string_view name = field.substr(std::min(dot + 1, field.size()));
-    std::vector<std::string_view> known;
-    for (const FieldInfo& info : table.schema().fields) {
-        // A system's private fields are no part of what games are promised.
-        if (info.working && info.trace_key.empty() && info.audience == Audience::server) continue;
-        known.push_back(info.name);
-        if (!same_keyword(info.name, name)) continue;
-        const uint32_t row = exists(entity) ? table.row_of(entity.slot) : no_row;
-        return {&info, row != no_row ? table.cell(info, row) : nullptr};
-    }
-    throw BadInput(unknown_name(std::string(table.schema().name) + " field", name, known));
+    const SimWorld& world = Access::inner(*this);
+    const FieldPath path = find_public(world.registry(), field).or_throw();
+    const Table& table = world.tables()[world.registry().index_of(*path.component)];
+    const uint32_t row = exists(entity) ? table.row_of(entity.slot) : no_row;
+    return {path.field, row != no_row ? table.cell(*path.field, row) : nullptr};
 }
 
 Pose World::pose(EntityId entity) const {
@@ -215,28 +238,6 @@ std::vector<Act> World::acts() const {
     std::vector<Act> acts;
     for (const borough::Act& act : Access::inner(*this).acts()) acts.push_back(Access::act(act));
     return acts;
-}
-
-std::vector<Player> World::players() const {
-    const Columns<const borough::Player> table = Access::inner(*this).table<borough::Player>();
-    std::vector<Player> players;
-    for (uint32_t row = 0; row < table.size(); ++row) players.push_back(public_player(table.get(row)));
-    return players;
-}
-
-std::optional<Player> World::player_of(EntityId entity) const {
-    const Columns<const borough::Player> table = Access::inner(*this).table<borough::Player>();
-    const uint32_t row = player_row_of(Access::inner(*this), entity);
-    return row < table.size() ? std::optional(public_player(table.get(row))) : std::nullopt;
-}
-
-bool World::holds(const Player& player, std::string_view action) const {
-    const SimWorld& world = Access::inner(*this);
-    const uint32_t bit = button_named(world.registry(), action);
-    const uint32_t row = player_row(world, player.id);
-    if (row == no_row) return false;
-    const borough::Player now = world.table<borough::Player>().get(row);
-    return (now.buttons & bit) != 0 && world.tick() - now.applied_at <= world.ticks(input_hold);
 }
 
 }  // namespace borough::game

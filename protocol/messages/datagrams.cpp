@@ -59,8 +59,10 @@ ByteView SnapshotEnvelope::wrap(const SnapshotDatagram& snapshot) {
     flatbuffers::FlatBufferBuilder& builder = builder_->flat;
     builder.Clear();
     const auto bits = builder.CreateVector(snapshot.bits.data(), snapshot.bits.size());
-    builder.Finish(
-        wire::CreateSnapshot(builder, snapshot.tick, snapshot.sequence, snapshot.checksum, bits, snapshot.world_hash));
+    const ByteView own = snapshot.exertion;
+    const auto exertion = own.empty() ? 0 : builder.CreateVector(own.data(), own.size());
+    builder.Finish(wire::CreateSnapshot(builder, snapshot.tick, snapshot.sequence, snapshot.checksum, bits,
+                                        snapshot.world_hash, exertion));
     return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
@@ -92,8 +94,8 @@ std::optional<InputsDatagram> read_inputs(ByteView bytes) {
 std::optional<SnapshotDatagram> read_snapshot(ByteView bytes) {
     const auto* snapshot = verified_root<wire::Snapshot>(bytes);
     if (snapshot == nullptr) return std::nullopt;
-    return SnapshotDatagram{snapshot->tick(), snapshot->sequence(), snapshot->checksum(), view_of(snapshot->bits()),
-                            snapshot->world_hash()};
+    return SnapshotDatagram{snapshot->tick(),          snapshot->sequence(),   snapshot->checksum(),
+                            view_of(snapshot->bits()), snapshot->world_hash(), view_of(snapshot->exertion())};
 }
 
 }  // namespace borough

@@ -13,8 +13,10 @@ namespace borough {
 
 inline constexpr uint32_t frame_button_jump = 1U << 0;
 inline constexpr uint32_t frame_button_brake = 1U << 2;
-// Those that act once for each press: enter, ride, talk, knock out, search and wake.
-inline constexpr uint32_t frame_buttons_once = 0x1f8;
+inline constexpr uint32_t frame_button_handbrake = 1U << 10;
+inline constexpr uint32_t frame_first_game_button = 1U << 16;
+// Those that act once for each press: enter, ride, talk, knock out, search, wake and pull out.
+inline constexpr uint32_t frame_buttons_once = 0x3f8;
 
 // A server grants it where the map has height. Only then do frames carry a pitch.
 inline constexpr std::string_view pitch_capability = "pitch";
@@ -73,11 +75,13 @@ struct SnapshotDatagram {
     uint32_t checksum = 0;
     ByteView bits;
     uint64_t world_hash = 0;
+    ByteView exertion;  // packed
 };
 
-// The most that the envelope adds to a snapshot's bits, and what a world's hash adds to that.
+// The most that the envelope adds to a snapshot's bits, and what a world's hash or the wrapping of an exertion adds.
 inline constexpr size_t snapshot_envelope_bytes = 43;
 inline constexpr size_t world_hash_bytes = 16;
+inline constexpr size_t exertion_envelope_bytes = 16;
 
 // Encodes one snapshot after another in the same memory.
 class SnapshotEnvelope {

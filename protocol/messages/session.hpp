@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "protocol/messages/datagrams.hpp"
+#include "protocol/messages/extras.hpp"
 #include "protocol/messages/handshake.hpp"
 #include "protocol/messages/lights.hpp"
 #include "sim/mechanics/movement/vehicle_motion.hpp"
@@ -18,6 +19,7 @@ struct PrefabSpec {
     bool is_box = false;
     Metres radius;  // half the width of a box
     Metres half_length;
+    Ratio mass;  // of a vehicle, and 0 for anything else
 
     friend bool operator==(const PrefabSpec&, const PrefabSpec&) = default;
 };
@@ -36,6 +38,8 @@ struct FieldSpec {
 inline constexpr std::string_view shape_field = "body.shape";
 inline constexpr std::string_view radius_field = "body.radius";
 inline constexpr std::string_view half_length_field = "body.half_length";
+// And this one only if the server has chosen it.
+inline constexpr std::string_view seed_field = "body.seed";
 
 struct Welcome {
     uint16_t protocol = newest_protocol;
@@ -82,11 +86,6 @@ struct Gait {
     friend bool operator==(const Gait&, const Gait&) = default;
 };
 
-// What predicting a car takes.
-struct Wheel : Chassis {
-    friend bool operator==(const Wheel& a, const Wheel& b);
-};
-
 struct Avatar {
     EntityId entity;
     std::optional<Gait> gait;
@@ -94,7 +93,8 @@ struct Avatar {
     uint8_t activity = 0;
     Bytes fields;  // packed
     EntityId vehicle;
-    std::optional<Wheel> wheel;  // if it drives that vehicle
+    std::optional<Chassis> chassis;  // if it drives that vehicle
+    Bytes kit;                       // packed
 
     friend bool operator==(const Avatar&, const Avatar&) = default;
 };
@@ -131,7 +131,7 @@ struct GameMessage {
 struct OtherMessage {};
 
 using SessionMessage = std::variant<OtherMessage, Goodbye, Welcome, MapRequest, JoinRequest, Avatar, Watch, ActBatch,
-                                    GameMessage, LightsMessage>;
+                                    GameMessage, LightsMessage, ExtrasMessage>;
 
 Bytes encode(const Welcome& welcome);
 Bytes encode(MapRequest);

@@ -1,4 +1,6 @@
+#include "protocol/messages/bounded.hpp"
 #include "protocol/messages/envelope.hpp"
+#include "protocol/messages/kit.hpp"
 #include "protocol/messages/session.hpp"
 #include "sim/state/packing.hpp"
 
@@ -22,8 +24,9 @@ std::optional<SessionMessage> read_welcome(const wire::Welcome& welcome) {
     constexpr uint32_t highest_tick_rate = 1000;
     if (welcome.tick_rate() == 0 || welcome.tick_rate() > highest_tick_rate) return std::nullopt;
     const auto prefab_of = [](const wire::Prefab* one) {
-        return PrefabSpec{short_text(one->name()), short_text(one->kind()), one->is_box(), body_size(one->radius()),
-                          body_size(one->half_length())};
+        return PrefabSpec{
+            short_text(one->name()),  short_text(one->kind()),       one->is_box(),
+            body_size(one->radius()), body_size(one->half_length()), std::clamp(Ratio{one->mass()}, 0_x, 16000_x)};
     };
     // Many fields can point at one list.
     size_t choices_left = most_names;
@@ -52,7 +55,8 @@ Avatar read_avatar(const wire::Avatar& avatar) {
                 .prefab = avatar.prefab(),
                 .activity = avatar.activity(),
                 .fields = limited_bytes(avatar.fields(), max_avatar_field_bytes),
-                .vehicle = {avatar.vehicle_slot(), avatar.vehicle_generation()}};
+                .vehicle = {avatar.vehicle_slot(), avatar.vehicle_generation()},
+                .kit = limited_bytes(avatar.kit(), max_kit_bytes)};
     if (const wire::Gait* gait = avatar.gait()) {
         read.gait = {body_size(gait->radius()),      std::clamp(Rate{gait->agility()}, 0_hz, 1000_hz),
                      body_speed(gait->jump_speed()), body_speed(gait->walk()),
@@ -60,9 +64,13 @@ Avatar read_avatar(const wire::Avatar& avatar) {
     }
     if (const wire::Chassis* car = avatar.chassis()) {
         const auto force = [](int32_t raw) { return std::clamp(Acceleration{raw}, 0.1_mps2, 50_mps2); };
-        read.wheel = Wheel{{body_size(car->half_length()), body_size(car->half_width()), force(car->engine()),
-                            force(car->brakes()), force(car->grip()), body_speed(car->top_speed()),
-                            std::clamp(Metres{car->turning_radius()}, 1_m, 50_m)}};
+        read.chassis = {body_size(car->half_length()),
+                        body_size(car->half_width()),
+                        force(car->engine()),
+                        force(car->brakes()),
+                        force(car->grip()),
+                        body_speed(car->top_speed()),
+                        std::clamp(Metres{car->turning_radius()}, 1_m, 50_m)};
     }
     return read;
 }
@@ -90,6 +98,19 @@ std::optional<SessionMessage> read_lights(const wire::Lights& lights) {
     return read;
 }
 
+std::optional<SessionMessage> read_extras(const wire::Extras& extras) {
+    ExtrasMessage read{extras.tick()};
+    for (Unpacker packed(view_of(extras.extras())); !packed.rest().empty();) {
+        const EntityId id = unpack_id(packed);
+        const uint64_t part = packed.number();
+        const ByteView bytes = packed.bytes();
+        if (packed.failed() || bytes.size() > max_extra_bytes) return std::nullopt;
+        const bool is_known = part <= static_cast<uint8_t>(ExtraPart::solid);
+        if (is_known) read.extras.push_back({id, static_cast<ExtraPart>(part), {bytes.begin(), bytes.end()}});
+    }
+    return read;
+}
+
 }  // namespace
 
 std::optional<SessionMessage> read_session_message(ByteView bytes) {
@@ -99,6 +120,7 @@ std::optional<SessionMessage> read_session_message(ByteView bytes) {
     if (const wire::Avatar* avatar = message->body_as_Avatar()) return read_avatar(*avatar);
     if (const wire::Acts* acts = message->body_as_Acts()) return read_acts(*acts);
     if (const wire::Lights* lights = message->body_as_Lights()) return read_lights(*lights);
+    if (const wire::Extras* extras = message->body_as_Extras()) return read_extras(*extras);
     if (message->body_as_MapRequest() != nullptr) return MapRequest{};
     if (message->body_as_Join() != nullptr) return JoinRequest{};
     if (const wire::Watch* watch = message->body_as_Watch())

@@ -1,3 +1,4 @@
+#include "protocol/messages/bounded.hpp"
 #include "protocol/messages/envelope.hpp"
 #include "protocol/messages/session.hpp"
 #include "sim/state/packing.hpp"
@@ -20,19 +21,13 @@ flatbuffers::Offset<flatbuffers::Vector<uint8_t>> write_bytes(flatbuffers::FlatB
 
 }  // namespace
 
-bool operator==(const Wheel& a, const Wheel& b) {
-    return a.half_length == b.half_length && a.half_width == b.half_width && a.engine == b.engine &&
-           a.brakes == b.brakes && a.grip == b.grip && a.top_speed == b.top_speed &&
-           a.turning_radius == b.turning_radius;
-}
-
 Bytes encode(const Welcome& welcome) {
     flatbuffers::FlatBufferBuilder builder;
     const auto capabilities = builder.CreateVectorOfStrings(welcome.capabilities);
     const auto rules = write_rules(builder, welcome.rules);
     const auto prefabs = write_list(builder, welcome.prefabs, [&](const PrefabSpec& prefab) {
         return wire::CreatePrefabDirect(builder, prefab.name.c_str(), prefab.kind.c_str(), prefab.is_box,
-                                        prefab.radius.raw, prefab.half_length.raw);
+                                        prefab.radius.raw, prefab.half_length.raw, prefab.mass.raw);
     });
     const auto activities = builder.CreateVectorOfStrings(welcome.activities);
     const auto weapons = builder.CreateVectorOfStrings(welcome.weapons);
@@ -65,14 +60,15 @@ Bytes encode(const Avatar& avatar) {
                                 own->run.raw, own->sprint.raw);
     }
     flatbuffers::Offset<wire::Chassis> chassis;
-    if (const std::optional<Wheel>& car = avatar.wheel) {
+    if (const std::optional<Chassis>& car = avatar.chassis) {
         chassis = wire::CreateChassis(builder, car->half_length.raw, car->half_width.raw, car->engine.raw,
                                       car->brakes.raw, car->grip.raw, car->top_speed.raw, car->turning_radius.raw);
     }
     const auto fields = write_bytes(builder, avatar.fields);
-    return seal_envelope(
-        builder, wire::CreateAvatar(builder, avatar.entity.slot, avatar.entity.generation, gait, avatar.prefab,
-                                    avatar.activity, fields, avatar.vehicle.slot, avatar.vehicle.generation, chassis));
+    const auto kit = write_bytes(builder, avatar.kit);
+    return seal_envelope(builder, wire::CreateAvatar(builder, avatar.entity.slot, avatar.entity.generation, gait,
+                                                     avatar.prefab, avatar.activity, fields, avatar.vehicle.slot,
+                                                     avatar.vehicle.generation, chassis, kit));
 }
 
 Bytes encode(const Watch& watch) {
@@ -99,6 +95,18 @@ Bytes encode(const LightsMessage& message) {
     }
     flatbuffers::FlatBufferBuilder builder;
     return seal_envelope(builder, wire::CreateLights(builder, message.tick, write_bytes(builder, packed)));
+}
+
+Bytes encode(const ExtrasMessage& message) {
+    Bytes packed;
+    Packer out(packed);
+    for (const Extra& extra : message.extras) {
+        pack_id(out, extra.id);
+        out.number(static_cast<uint8_t>(extra.part));
+        out.bytes(extra.bytes);
+    }
+    flatbuffers::FlatBufferBuilder builder;
+    return seal_envelope(builder, wire::CreateExtras(builder, message.tick, write_bytes(builder, packed)));
 }
 
 Bytes encode(const GameMessage& message) {

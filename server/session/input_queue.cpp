@@ -6,12 +6,13 @@ namespace borough {
 namespace {
 
 static_assert(frame_button_jump == button_jump && frame_button_brake == button_brake);
-static_assert(frame_buttons_once ==
-              (button_enter | button_ride | button_talk | button_knock_out | button_search | button_wake));
+static_assert(frame_button_handbrake == button_handbrake && frame_first_game_button == first_game_button);
+static_assert(frame_buttons_once == (button_enter | button_ride | button_talk | button_knock_out | button_search |
+                                     button_wake | button_pull_out));
 
 // Buttons with no meaning yet stay out of recordings.
 constexpr uint32_t known_buttons =
-    button_jump | button_fire | button_brake | frame_buttons_once | ~(first_game_button - 1);
+    button_jump | button_fire | button_brake | button_handbrake | frame_buttons_once | ~(first_game_button - 1);
 
 }  // namespace
 

@@ -22,7 +22,8 @@ Players::Players(const World& world, Transport& transport, const ServerSettings&
       replication_(world),
       roster_(world) {
     const std::vector<std::string_view>& activities = replication_.frame.activities();
-    welcome_ = {.capabilities = {std::string(lights_capability)},
+    welcome_ = {.capabilities = {std::string(lights_capability), std::string(pitch_capability),
+                                 std::string(extras_capability), std::string(animation_capability)},
                 .rules = world.registry().rules(),
                 .tick_rate = world.tick_rate(),
                 .view_radius = settings.view_radius,
@@ -30,7 +31,6 @@ Players::Players(const World& world, Transport& transport, const ServerSettings&
                 .map_bytes = world.map().bytes().size(),
                 .activities = {activities.begin(), activities.end()}};
     replication_.frame.schema().describe(welcome_);
-    if (world.map().has_height()) welcome_.capabilities.emplace_back(pitch_capability);
 }
 
 void Players::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {
@@ -161,8 +161,7 @@ void Players::after_tick(uint64_t hash, bool with_snapshots) {
         if (session.phase == Phase::playing)
             in_order_.push_back({{session.replicator.place_in_order(), peer}, &session});
     }
-    replication_.begin_tick(hash);
-    if (with_snapshots) replication_.frame.begin_snapshot();
+    replication_.begin_tick(hash, with_snapshots);
     const Columns<const Player> players = world_.table<Player>();
     std::ranges::sort(in_order_, {}, &Ordered::place);
     for (size_t i = 0; i < in_order_.size(); ++i) {

@@ -77,7 +77,7 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
 
     const Welcome welcome = answer_to(hello, welcome_);
     const ClientReplicator replicator(transport_, peer, limits_for(is_spectator),
-                                      static_cast<uint32_t>(sessions_.size()), welcome.grants(lights_capability));
+                                      static_cast<uint32_t>(sessions_.size()), welcome);
     sessions_.emplace(peer, PlayerSession{std::move(applicant), credentials, is_spectator, replicator,
                                           now + join_timeout, Phase::loading, player});
     if (welcome.grants(pitch_capability)) sessions_.at(peer).inputs.accept_pitch();

@@ -1,7 +1,8 @@
 #include "server/snapshots/client_replicator.hpp"
 
+#include "sim/mechanics/abilities.hpp"
+#include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/deciding.hpp"
-#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
@@ -15,8 +16,9 @@ void describe_movement(const World& world, Avatar& avatar, OwnState& own) {
     own.motion = motion_of(bodies, entity.slot);
     avatar.vehicle = vehicle_of(world, entity);
     if (const EntityId car = vehicle_driven_by(world, entity); world.has<Vehicle>(car)) {
-        avatar.wheel = Wheel{chassis_of(bodies.get(car.slot), world.get<Vehicle>(car))};
-        if (condition_of(world.table<Health>(), entity.slot) == Condition::awake) {
+        avatar.chassis = chassis_of(bodies.get(car.slot), world.get<Vehicle>(car));
+        const bool is_awake = condition_of(world.table<Health>(), entity.slot) == Condition::awake;
+        if (is_awake && !world.get<Vehicle>(car).is_wreck()) {
             own.motion = motion_of(bodies, car.slot);
             own.steered = Steered::vehicle;
         }
@@ -24,17 +26,44 @@ void describe_movement(const World& world, Avatar& avatar, OwnState& own) {
     if (!world.has<Character>(entity)) return;
     const Body body = bodies.get(entity.slot);
     const Character character = world.get<Character>(entity);
-    const PersonTuning tuning = world.single<PersonTuning>();
-    avatar.gait = {body.radius, character.agility, character.jump_speed, tuning.walk, tuning.run, tuning.sprint};
+    const Paces paces = paces_of(world, entity);
+    avatar.gait = {body.radius, character.agility, character.jump_speed, paces.walk, paces.run, paces.sprint};
     // Inputs do not move one who is dead, asleep or on a task, so there is nothing to predict.
     const bool is_free = !character.flying && !world.cache<Claims>().taken(entity.slot);
     if (is_free && !body.indoors && body.kind != BodyKind::driven) own.steered = Steered::character;
 }
 
+void describe_kit(const World& world, const Avatar& avatar, Kit& kit) {
+    kit.mass = world.get<Body>(avatar.entity).mass;
+    kit.vehicle_mass = avatar.chassis ? world.get<Body>(avatar.vehicle).mass : 0_x;
+    kit.endurance = endurance_of(world, avatar.entity);
+    kit.abilities.clear();
+    for_each_ability(world, avatar.entity, [&](const Ability& ability) { kit.abilities.push_back(ability); });
+    kit.weapons.clear();
+    for_each_held(world, avatar.entity, [&](uint32_t row, uint16_t rounds) {
+        kit.weapons.push_back({static_cast<uint8_t>(row), rounds});
+    });
+}
+
+EntityId steered_by(const Avatar& avatar, Steered steered) {
+    if (steered == Steered::nothing) return {};
+    return steered == Steered::vehicle ? avatar.vehicle : avatar.entity;
+}
+
+// The narrowest that the entity's player belongs to, as far as this act goes.
+Audience standing_toward(const World& world, const Act& act, EntityId entity, const TeamName& team) {
+    if (entity && act.by == entity) return Audience::owner;
+    return !team.empty() && team_of(world, act.by) == team ? Audience::team : Audience::everyone;
+}
+
 }  // namespace
 
-void ReplicationContext::begin_tick(uint64_t world_hash) {
+void ReplicationContext::begin_tick(uint64_t world_hash, bool with_snapshots) {
     hash = world_hash;
+    if (with_snapshots) {
+        frame.begin_snapshot();
+        seating.update(world);
+    }
     acts.clear();
     for (const Act& act : world.acts()) {
         if (const ReplicatedSchema::ActType* type = frame.schema().type_of(act)) acts.push_back({&act, type});
@@ -42,13 +71,14 @@ void ReplicationContext::begin_tick(uint64_t world_hash) {
 }
 
 ClientReplicator::ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase,
-                                   bool takes_lights)
+                                   const Welcome& welcome)
     : transport_(&transport),
       peer_(peer),
       limits_(limits),
       encoder_(limits.usual, phase),
       view_radius_(limits.usual.view_radius) {
-    if (takes_lights) lights_.emplace(phase);
+    if (welcome.grants(lights_capability)) lights_.emplace(phase);
+    if (welcome.grants(extras_capability)) extras_.emplace(phase, welcome.grants(animation_capability));
 }
 
 void ClientReplicator::watch(const Watch& wish) {
@@ -81,8 +111,21 @@ void ClientReplicator::send_snapshot(ReplicationContext& shared, EntityId entity
         lights_->update(shared.world, centre_, view_radius_,
                         [&](const LightsMessage& told) { send_reliably(encode(told)); });
     send_avatar(shared, area, own);
+    shared.exertion.clear();
+    if (extras_) {
+        const World& world = shared.world;
+        const EntityId steered = steered_by(*sent_avatar_, own.steered);
+        const Skid skid = own.steered == Steered::vehicle ? world.get<Vehicle>(steered).skid() : Skid{};
+        pack_exertion(shared.exertion, {skid, effort_of(world, entity)});
+        // Before the snapshot, from which the client predicts with these.
+        solids_.update(world, steered, shared.extras);
+        extras_->update({shared.frame, shared.seating, area, encoder_.handles()}, shared.extras);
+        send_extras(shared);
+        // One who gets out must enter the view as it leaves the seat.
+        if (shared.seating.has_changed_in(area)) encoder_.search_soon();
+    }
     const DeltaEncoder::SendContext context{own, area, transport_->max_datagram_bytes(peer_),
-                                            limits_.is_spectator ? shared.hash : 0};
+                                            limits_.is_spectator ? shared.hash : 0, shared.exertion};
     // The transport has lost the peer, and will say so.
     if (context.datagram_bytes == 0) return;
     encoder_.send(shared.frame, context, shared.scratch, shared.counts,
@@ -91,8 +134,10 @@ void ClientReplicator::send_snapshot(ReplicationContext& shared, EntityId entity
 
 void ClientReplicator::send_avatar(ReplicationContext& shared, const AreaOfInterest& area, OwnState& own) {
     const World& world = shared.world;
-    Avatar avatar{.entity = area.own, .fields = std::move(shared.own_fields)};
+    Avatar& avatar = shared.avatar;
+    avatar = {.entity = area.own, .fields = std::move(avatar.fields), .kit = std::move(avatar.kit)};
     avatar.fields.clear();
+    avatar.kit.clear();
     if (avatar.entity) {
         const Slot slot = avatar.entity.slot;
         describe_movement(world, avatar, own);
@@ -101,11 +146,27 @@ void ClientReplicator::send_avatar(ReplicationContext& shared, const AreaOfInter
         shared.frame.schema().pack_entity(avatar.fields, slot, Audience::owner, max_avatar_field_bytes,
                                           [&](EntityId named) { return area.sees(world, named); });
     }
+    if (avatar.entity && extras_) {
+        describe_kit(world, avatar, shared.kit);
+        pack_kit(avatar.kit, shared.kit);
+    }
     if (sent_avatar_ != avatar) {
         send_reliably(encode(avatar));
         sent_avatar_ = avatar;
     }
-    shared.own_fields = std::move(avatar.fields);
+}
+
+// In pieces that every client can take.
+void ClientReplicator::send_extras(ReplicationContext& shared) {
+    constexpr size_t most_at_once = 256;
+    std::vector<Extra>& extras = shared.extras;
+    for (std::span<Extra> rest = extras; !rest.empty();) {
+        const std::span<Extra> some = rest.first(std::min(rest.size(), most_at_once));
+        rest = rest.subspan(some.size());
+        send_reliably(encode(ExtrasMessage{
+            shared.world.tick(), {std::make_move_iterator(some.begin()), std::make_move_iterator(some.end())}}));
+    }
+    extras.clear();
 }
 
 void ClientReplicator::send_acts(ReplicationContext& shared, EntityId entity) {
@@ -113,17 +174,20 @@ void ClientReplicator::send_acts(ReplicationContext& shared, EntityId entity) {
     const World& world = shared.world;
     const AreaOfInterest area = area_of(world, entity);
     const auto may_name = [&](EntityId named) { return area.sees(world, named); };
+    const TeamName team = team_of(world, entity);
     ActBatch batch{world.tick()};
     for (const auto& [act, type] : shared.acts) {
-        const bool is_own = entity && act->by == entity;
-        if (!is_own && (type->audience != Audience::everyone || !area.sees(act->at))) continue;
+        const Audience standing = standing_toward(world, *act, entity, team);
+        // What is for a team reaches it anywhere.
+        const bool is_addressed =
+            standing == Audience::owner || (standing == Audience::team && type->audience == Audience::team);
+        if (!is_addressed && (type->audience != Audience::everyone || !area.sees(act->at))) continue;
         if (batch.acts.size() == max_acts_per_tick) {
             ++shared.counts.dropped_acts;
             continue;
         }
-        batch.acts.push_back(
-            {type->index, is_own || may_name(act->by) ? act->by : EntityId{}, act->at,
-             ReplicatedSchema::pack_act(*act, *type, is_own ? Audience::owner : Audience::everyone, may_name)});
+        batch.acts.push_back({type->index, is_addressed || may_name(act->by) ? act->by : EntityId{}, act->at,
+                              ReplicatedSchema::pack_act(*act, *type, standing, may_name)});
     }
     if (!batch.acts.empty()) send_reliably(encode(batch));
 }

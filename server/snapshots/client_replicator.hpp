@@ -1,7 +1,10 @@
 #pragma once
 
+#include "protocol/messages/kit.hpp"
 #include "server/snapshots/delta_encoder.hpp"
+#include "server/snapshots/extras_replicator.hpp"
 #include "server/snapshots/light_replicator.hpp"
+#include "server/snapshots/solids_replicator.hpp"
 
 namespace borough {
 
@@ -18,7 +21,7 @@ struct ReplicationContext {
     explicit ReplicationContext(const World& of) : world(of), frame(of) {}
 
     // Once for each tick, before any client is sent to.
-    void begin_tick(uint64_t world_hash);
+    void begin_tick(uint64_t world_hash, bool with_snapshots);
 
     struct ShownAct {
         const Act* act;
@@ -30,14 +33,19 @@ struct ReplicationContext {
     uint64_t hash = 0;
     std::vector<ShownAct> acts;
     EncoderScratch scratch;
-    Bytes own_fields;
+    SeatingPlan seating;
+    Avatar avatar;  // scratch, as are the next three
+    Kit kit;
+    Bytes exertion;
+    std::vector<Extra> extras;
     EncoderCounts counts;
 };
 
-// All that one client is told of the world: snapshots, acts, lights and its avatar.
+// All that one client is told of the world: snapshots, acts, lights, extras and its avatar.
 class ClientReplicator {
 public:
-    ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase, bool takes_lights);
+    ClientReplicator(Transport& transport, PeerId peer, const ViewLimits& limits, uint32_t phase,
+                     const Welcome& welcome);
 
     // Any values are safe to pass to these.
     void watch(const Watch& wish);
@@ -55,6 +63,7 @@ public:
 private:
     AreaOfInterest area_of(const World& world, EntityId entity);
     void send_avatar(ReplicationContext& shared, const AreaOfInterest& area, OwnState& own);
+    void send_extras(ReplicationContext& shared);
     void send_reliably(const Bytes& message);
 
     Transport* transport_;
@@ -62,6 +71,8 @@ private:
     ViewLimits limits_;
     DeltaEncoder encoder_;
     std::optional<LightReplicator> lights_;
+    std::optional<ExtrasReplicator> extras_;
+    SolidsReplicator solids_;
     Point centre_;
     Metres view_radius_;
     std::optional<Avatar> sent_avatar_;

@@ -141,7 +141,9 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     centre_ = context.area.centre;
     interest_.update(frame, context.area);
 
-    const size_t envelope_bytes = snapshot_envelope_bytes + (context.world_hash != 0 ? world_hash_bytes : 0);
+    const size_t exertion_bytes = context.exertion.empty() ? 0 : context.exertion.size() + exertion_envelope_bytes;
+    const size_t envelope_bytes =
+        snapshot_envelope_bytes + exertion_bytes + (context.world_hash != 0 ? world_hash_bytes : 0);
     const size_t capacity_bits = 8 * (context.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
     scratch.left_out.assign(interest_.handles().size(), 0);
     scratch.cost_bits.resize(interest_.handles().size());
@@ -159,11 +161,13 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
         written = write(frame, own, capacity_bits, scratch);
     }
 
+    ByteView exertion = context.exertion;
     for (SnapshotWriter& writer : std::span(scratch.writers).first(written.datagrams)) {
         ++sequence_;
         remember_sent(frame.tick(), writer.runs());
-        const ByteView datagram = scratch.envelope.wrap(
-            SnapshotDatagram{frame.tick(), sequence_, writer.checksum(), writer.finish(), context.world_hash});
+        const ByteView datagram =
+            scratch.envelope.wrap(SnapshotDatagram{frame.tick(), sequence_, writer.checksum(), writer.finish(),
+                                                   context.world_hash, std::exchange(exertion, {})});
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }

@@ -49,12 +49,15 @@ public:
             borough::prefetch(&sent_[sequence % remembered]);
     }
     Metres reach() const { return interest_.reach(); }
+    void search_soon() { interest_.search_soon(); }
+    std::span<const ViewSlot> handles() { return interest_.handles(); }
 
     struct SendContext {
         OwnState own;
         AreaOfInterest area;
         size_t datagram_bytes;  // the most that one may have
         uint64_t world_hash;    // 0 for a client that is not told
+        ByteView exertion;      // goes with `own`
     };
     // Sends the frame's tick, within the budget.
     void send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch, EncoderCounts& counts,

@@ -37,6 +37,8 @@ public:
     // The radius, or less in a crowd.
     Metres reach() const { return reach_; }
 
+    // Makes the next update look for newcomers, which is otherwise done ten times a second.
+    void search_soon() { next_search_ = 0; }
     // Once for each snapshot.
     void update(SnapshotFrame& frame, const AreaOfInterest& area);
     // The client has decoded a datagram of that tick with those handles.

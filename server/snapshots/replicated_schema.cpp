@@ -1,6 +1,7 @@
 #include "server/snapshots/replicated_schema.hpp"
 
 #include "protocol/messages/packed_fields.hpp"
+#include "sim/mechanics/audiences.hpp"
 #include "sim/mechanics/body.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/weapons.hpp"
@@ -11,7 +12,7 @@ namespace borough {
 namespace {
 
 // The first of the Welcome's fields.
-enum : uint8_t { shape_index, radius_index, half_length_index, player_name_index };
+enum : uint8_t { shape_index, radius_index, half_length_index, player_name_index, seed_index };
 
 FieldSpec::Kind kind_of(const FieldInfo& info) {
     using Kind = FieldSpec::Kind;
@@ -46,8 +47,10 @@ void pack_field(Bytes& out, const ReplicatedSchema::ShownField& field, const uin
     if (out.size() > most_bytes) out.resize(before);
 }
 
-// An owner sees what everyone does, too.
-bool is_shown_to(Audience marked, Audience audience) { return marked >= audience; }
+// An owner sees what its team does, and a team what everyone does.
+bool is_shown_to(Audience marked, Audience audience) { return width_of(marked) >= width_of(audience); }
+
+Audience wider_of(Audience a, Audience b) { return is_shown_to(a, b) ? a : b; }
 
 }  // namespace
 
@@ -57,31 +60,34 @@ ReplicatedSchema::ReplicatedSchema(const World& world) : world_(world) {
         const Prefab prefab = prefabs.get(row);
         const auto body = Blueprint(world, Index<Prefab>{row}).get<Body>();
         prefabs_.push_back({std::string(prefab.name.view()), std::string(prefab.kind.view()), body.shape == Shape::box,
-                            body.radius, body.half_length});
+                            body.radius, body.half_length, body.kind == BodyKind::driven ? body.mass : 0_x});
     }
     add(std::string(shape_field), *schema_of<Body>().find("shape"));
     add(std::string(radius_field), *schema_of<Body>().find("radius"));
     add(std::string(half_length_field), *schema_of<Body>().find("half_length"));
     add("player.name", *schema_of<Player>().find("name"));
+    add(std::string(seed_field), *schema_of<AppearanceSeed>().find("seed"));
     add_components();
     add_acts();
 }
 
 ReplicatedSchema::ShownField ReplicatedSchema::add(std::string name, const FieldInfo& info) {
     fields_.push_back({std::move(name), kind_of(info), {info.choices.begin(), info.choices.end()}});
-    return {&info, static_cast<uint32_t>(fields_.size() - 1)};
+    return {&info, static_cast<uint32_t>(fields_.size() - 1), info.audience};
 }
 
 void ReplicatedSchema::add_components() {
     for (const TableInfo& table : world_.registry().tables()) {
         const std::string_view label = table.schema->name;
-        // Records and the Avatar carry these, as they do the spare fields.
-        if (table.storage == Storage::rows || label == Body::label || label == Character::label) continue;
+        if (table.storage == Storage::rows) continue;
         ShownComponent shown{world_.registry().index_of(table), Audience::server};
         for (const FieldInfo& field : table.schema->fields) {
-            if (field.audience == Audience::server || field.spare != Spare::none) continue;
+            const Audience audience = audience_of(world_, table, field);
+            if (audience == Audience::server) continue;
             shown.fields.push_back(add(std::string(label).append(".").append(field.name), field));
-            shown.audience = std::max(shown.audience, field.audience);
+            shown.fields.back().audience = audience;
+            shown.audience = wider_of(shown.audience, audience);
+            has_team_fields_ = has_team_fields_ || audience == Audience::team;
         }
         if (!shown.fields.empty()) components_.push_back(std::move(shown));
     }
@@ -94,7 +100,7 @@ void ReplicatedSchema::add_acts() {
         for (const FieldInfo& field : schema->fields) {
             if (field.audience == Audience::server || !has_meaning_on(world_.map(), *schema, field)) continue;
             type.fields.push_back(add(std::string(field.name), field));
-            type.audience = std::max(type.audience, field.audience);
+            type.audience = wider_of(type.audience, field.audience);
         }
         if (type.audience != Audience::server) acts_.push_back(std::move(type));
     }
@@ -134,6 +140,26 @@ void ReplicatedSchema::pack_footprint(Bytes& out, Slot slot) const {
     pack_if(prefab == nullptr || half_length != prefab->half_length, half_length_index, half_length.raw);
 }
 
+template <class F>
+void ReplicatedSchema::pack_components(Bytes& out, Slot slot, Audience audience, F is_wanted, size_t most_bytes,
+                                       MayName may_name) const {
+    for (const ShownComponent& component : components_) {
+        if (!is_shown_to(component.audience, audience)) continue;
+        const Table& table = world_.tables()[component.table];
+        const uint32_t row = table.row_of(slot);
+        if (row == no_row) continue;
+        for (const ShownField& field : component.fields) {
+            if (is_wanted(field.audience)) pack_field(out, field, table.cell(*field.info, row), most_bytes, may_name);
+        }
+    }
+}
+
+void ReplicatedSchema::pack_for_team(Bytes& out, Slot slot, size_t most_bytes, MayName may_name) const {
+    out.clear();
+    const auto is_wanted = [](Audience marked) { return marked == Audience::team; };
+    pack_components(out, slot, Audience::team, is_wanted, most_bytes, may_name);
+}
+
 void ReplicatedSchema::pack_entity(Bytes& out, Slot slot, Audience audience, size_t most_bytes,
                                    MayName may_name) const {
     out.clear();
@@ -143,16 +169,11 @@ void ReplicatedSchema::pack_entity(Bytes& out, Slot slot, Audience audience, siz
     if (player < players.size() && players[&Player::entity][player] == world_.id_of(slot))
         pack_text(out, player_name_index, players[&Player::name][player].view());
 
-    for (const ShownComponent& component : components_) {
-        if (!is_shown_to(component.audience, audience)) continue;
-        const Table& table = world_.tables()[component.table];
-        const uint32_t row = table.row_of(slot);
-        if (row == no_row) continue;
-        for (const ShownField& field : component.fields) {
-            if (is_shown_to(field.info->audience, audience))
-                pack_field(out, field, table.cell(*field.info, row), most_bytes, may_name);
-        }
-    }
+    const Columns<const AppearanceSeed> seeds = world_.table<AppearanceSeed>();
+    if (const uint32_t row = seeds.row_of(slot); row != no_row)
+        pack_numbers(out, seed_index, std::array<int64_t, 1>{seeds[&AppearanceSeed::seed][row]});
+    const auto is_wanted = [audience](Audience marked) { return is_shown_to(marked, audience); };
+    pack_components(out, slot, audience, is_wanted, most_bytes, may_name);
 }
 
 const ReplicatedSchema::ActType* ReplicatedSchema::type_of(const Act& act) const {
@@ -163,7 +184,7 @@ const ReplicatedSchema::ActType* ReplicatedSchema::type_of(const Act& act) const
 Bytes ReplicatedSchema::pack_act(const Act& act, const ActType& type, Audience audience, MayName may_name) {
     Bytes out;
     for (const ShownField& field : type.fields) {
-        if (is_shown_to(field.info->audience, audience))
+        if (is_shown_to(field.audience, audience))
             pack_field(out, field, act.details.data() + field.info->offset, max_act_field_bytes, may_name);
     }
     return out;

@@ -5,7 +5,7 @@
 
 namespace borough {
 
-// The prefabs, acts and fields that clients may be told of, as the registry's field lists mark them.
+// The prefabs, acts and fields that clients may be told of, as field lists mark them and the world exposes them.
 class ReplicatedSchema {
 public:
     explicit ReplicatedSchema(const World& world);
@@ -18,12 +18,16 @@ public:
 
     // Replaces `out` with those fields that the audience may see, as far as they fit.
     void pack_entity(Bytes& out, Slot slot, Audience audience, size_t most_bytes, MayName may_name) const;
+    // The same with only those that are for its team and no wider.
+    void pack_for_team(Bytes& out, Slot slot, size_t most_bytes, MayName may_name) const;
+    bool has_team_fields() const { return has_team_fields_; }
     // Notes which entities are players', for their names. Once for each snapshot.
     void find_players();
 
     struct ShownField {
         const FieldInfo* info;
         uint32_t index;  // among the Welcome's
+        Audience audience = Audience::server;
     };
     struct ActType {
         const Schema* schema;
@@ -46,12 +50,16 @@ private:
     void add_components();
     void add_acts();
     void pack_footprint(Bytes& out, Slot slot) const;
+    template <class F>
+    void pack_components(Bytes& out, Slot slot, Audience audience, F is_wanted, size_t most_bytes,
+                         MayName may_name) const;
 
     const World& world_;
     std::vector<PrefabSpec> prefabs_;
     std::vector<FieldSpec> fields_;
     std::vector<ShownComponent> components_;
     std::vector<ActType> acts_;
+    bool has_team_fields_ = false;
     std::vector<uint16_t> player_row_of_slot_;  // may be stale, so it is checked against the table
 };
 

@@ -5,7 +5,7 @@
 namespace borough {
 
 // Goes up whenever the same set-up and inputs give other hashes.
-inline constexpr uint32_t city_rules_version = 4;
+inline constexpr uint32_t city_rules_version = 5;
 
 // The parts of the city that a game may do without. Mechanics, tasks and flags are always there.
 struct CityFeatures {

@@ -1,5 +1,8 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
+#include "sim/city/places.hpp"
 #include "sim/city/tasks.hpp"
+#include "sim/city/traffic/driver.hpp"
+#include "sim/mechanics/abilities.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
@@ -68,6 +71,22 @@ struct Drive {
     }
 };
 
+struct Control {
+    EntityId entity;
+    Ratio throttle;
+    Ratio brake;
+    Ratio steering;
+    bool handbrake = false;
+
+    static constexpr std::string_view label = "control";
+    static constexpr auto fields() {
+        using T = Control;
+        return field_list(field("entity", &T::entity).required(), field("throttle", &T::throttle).range(-1_x, 1_x),
+                          field("brake", &T::brake).range(0_x, 1_x), field("steering", &T::steering).range(-1_x, 1_x),
+                          field("handbrake", &T::handbrake));
+    }
+};
+
 enum PlainOrder { stand_order, indoors_order, exit_order, resume_order };
 
 template <PlainOrder Kind>
@@ -78,9 +97,11 @@ struct Plain {
     static constexpr auto fields() { return field_list(field("entity", &Plain::entity).required()); }
 };
 
-Status is_living_person(const World& world, EntityId entity) {
-    if (!world.has<Character>(entity) || world.has<Animal>(entity))
-        return Error{world.has<Vehicle>(entity) ? "a car cannot do that" : "only people and cars take tasks"};
+Status can_take_order(const World& world, EntityId entity, Order order) {
+    if (!world.has<Character>(entity))
+        return Error{world.has<Vehicle>(entity) ? "a car cannot do that" : "only people, animals and cars take tasks"};
+    const bool is_for_people = order != Order::stand && order != Order::move_to && order != Order::follow;
+    if (is_for_people && world.has<Animal>(entity)) return Error{"an animal cannot do that"};
     return is_living(world, entity) ? Status{} : Error{"the entity is dead"};
 }
 
@@ -91,8 +112,8 @@ void step_outside(World& world, EntityId entity) {
 }
 
 Status give_person(World& world, EntityId entity, Task task) {
-    if (Status able = is_living_person(world, entity); !able) return able;
-    const PersonTuning paces = world.single<PersonTuning>();
+    if (Status able = can_take_order(world, entity, task.order); !able) return able;
+    const Paces paces = paces_of(world, entity);
     if (task.speed == 0_mps) task.speed = task.urgent ? paces.run : paces.walk;
     task.speed = std::min(task.speed, paces.sprint);
     step_outside(world, entity);
@@ -104,6 +125,7 @@ Status give_person(World& world, EntityId entity, Task task) {
 Status give_task(World& world, EntityId entity, Task task) {
     if (!world.has<Vehicle>(entity)) return give_person(world, entity, task);
     if (is_controlled(world, driver_in(world, entity))) return Error{"a player is at the wheel"};
+    if (task.order != Order::stand && world.get<Vehicle>(entity).is_wreck()) return Error{"the car is a wreck"};
     task.given_at = world.tick();
     world.put(entity, task);
     return {};
@@ -124,16 +146,11 @@ Status order_follow(World& world, const Follow& command) {
 Status order_stand(World& world, const Plain<stand_order>& command) { return give_task(world, command.entity, {}); }
 
 Status order_indoors(World& world, const Plain<indoors_order>& command) {
-    if (Status able = is_living_person(world, command.entity); !able) return able;
-    const Map& map = world.map();
-    const Point at = world.get<Body>(command.entity).position;
-    std::pair<int64_t, Index<Door>> nearest{INT64_MAX, {}};
-    map.door_index().for_each(Box::around(at, door_reach), [&](uint32_t door) {
-        nearest = std::min(nearest, {length_squared(map.doors[door].at - at), {door}});
-    });
-    if (!nearest.second) return Error{"there is no door within 400 m"};
-    const Door& door = map.doors[nearest.second];
-    return give_person(world, command.entity, {Order::go_indoors, door.at, map.walkways[door.walkway].level});
+    if (Status able = can_take_order(world, command.entity, Order::go_indoors); !able) return able;
+    const Body body = world.get<Body>(command.entity);
+    const std::optional<Place> door = nearest_door(world, {body.position, body.level});
+    if (!door || !within(door->at, body.position, door_reach)) return Error{"there is no door within 400 m"};
+    return give_person(world, command.entity, {Order::go_indoors, door->at, door->level});
 }
 
 // With no seat named, the wheel is left to a car that is on a trip.
@@ -161,6 +178,17 @@ Status order_drive(World& world, const Drive& command) {
     return give_task(world, command.entity, {.order = Order::drive, .speed = command.speed});
 }
 
+Status order_control(World& world, const Control& command) {
+    if (!world.has<Vehicle>(command.entity)) return Error{"the entity is not a car"};
+    if (Status given = give_task(world, command.entity, {Order::control}); !given) return given;
+    const Controls controls{command.throttle, command.brake, command.steering, false, command.handbrake};
+    set_controls(world.table<Vehicle>(), world.row_of<Vehicle>(command.entity), controls, false);
+    // Or its driver would take the controls back before the task is next looked at.
+    if (world.has<Driver>(command.entity))
+        world.table<Driver>()[&Driver::parked][world.row_of<Driver>(command.entity)] = true;
+    return {};
+}
+
 Status order_resume(World& world, const Plain<resume_order>& command) {
     const EntityId entity = command.entity;
     if (!world.has<Task>(entity)) return Error{"the entity has no task"};
@@ -181,6 +209,7 @@ void register_task_commands(Registry& registry) {
     registry.command<Follow>(order_follow);
     registry.command("enter", CommandUse::any, order_entry);
     registry.command<Drive>(order_drive);
+    registry.command<Control>(order_control);
     registry.command(order_stand);
     registry.command(order_indoors);
     registry.command(order_exit);

@@ -6,8 +6,10 @@
 
 namespace borough {
 
-enum class Order : uint8_t { stand, move_to, follow, go_indoors, enter, exit, drive };
-constexpr auto choices(Order) { return names("stand", "move_to", "follow", "go_indoors", "enter", "exit", "drive"); }
+enum class Order : uint8_t { stand, move_to, follow, go_indoors, enter, exit, drive, control };
+constexpr auto choices(Order) {
+    return names("stand", "move_to", "follow", "go_indoors", "enter", "exit", "drive", "control");
+}
 
 // A task that has ended is `stand`, until another comes or `resume` removes it.
 struct Task {

@@ -79,7 +79,6 @@ Metres exact_elevation(const Map& map, const GroundPoint& ground) {
 }
 
 Ratio grade_between_ends(const Map& map, Point at, Level level, Direction ahead, Metres reach) {
-    if (!map.has_height()) return {};
     const std::optional<GroundPoint> front = ground_within(map, at + ahead * reach, level, reach);
     const std::optional<GroundPoint> back = ground_within(map, at - ahead * reach, level, reach);
     if (!front || !back) return {};
@@ -169,6 +168,7 @@ Ratio grade_at(const Map& map, Point at, Level level, Direction ahead, Metres re
 }
 
 Tilt tilt_at(const Map& map, Point at, Level level, Angle facing, Offset half_size) {
+    if (!map.has_height()) return {};
     // The axles are about this far out.
     const Metres half_wheelbase = half_size.x * 0.6_x;
     const Direction ahead = direction_of(facing);

@@ -2,6 +2,7 @@
 
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/hitboxes.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -19,8 +20,8 @@ std::optional<Point3> find_mark(const World& world, const AttackOrder& order, co
     const bool is_instant = lands_at_once(order.weapon);
     const ThickRay ray{eye, direction_of(order.aim.direction, {}), order.weapon.range,
                        is_instant ? 0_m : missile_radius};
-    const Line line{eye, inside_the_world(eye + ray.along * ray.reach), attacker.level, ray.thickness,
-                    is_instant ? order.aim.rewind : 0_s};
+    const Line line{eye,           inside_the_world(eye + ray.along * ray.reach), attacker.level,
+                    ray.thickness, is_instant ? order.aim.rewind : 0_s,           vehicle_of(world, order.attacker)};
     std::tuple<bool, Metres, EntityId> best{true, Metres::max(), {}};
     std::optional<Point3> mark;
     for_each_near(world, line, line.to.at, [&](EntityId id, const Body& body) {

@@ -53,8 +53,7 @@ std::vector<EntityId> characters_on(const World& world, EntityId platform) {
         const Body body = bodies.get(slot);
         const bool is_near = !body.indoors && within(body.position, floor.position, max_body_radius * 2);
         if (!is_near || way_out(floor, body.position, 0.01_m) == Offset{}) continue;
-        const bool is_on_it = seams.any() ? seams.let_touch(bodies, platform.slot, slot) : body.level == floor.level;
-        if (is_on_it) carried.push_back(world.id_of(slot));
+        if (seams.let_touch(bodies, platform.slot, slot)) carried.push_back(world.id_of(slot));
     }
     return carried;
 }

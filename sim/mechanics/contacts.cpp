@@ -1,12 +1,10 @@
 #include "sim/mechanics/contacts.hpp"
 
+#include "sim/mechanics/movement/collisions.hpp"
 #include "sim/mechanics/piles.hpp"
 
 namespace borough {
 namespace {
-
-// An overlap is undone no faster than this, so that a squeeze never looks like a jump.
-constexpr Speed fastest_parting = 3_mps;
 
 constexpr uint32_t large_batch = 64;
 
@@ -20,13 +18,6 @@ struct ContactScratch {
     Effects<uint32_t> crowded;
     Effects<Push> pushes;
 };
-
-Offset way_out_of_circle(Offset apart, Metres reach) {
-    if (length_squared(apart) >= squared(reach)) return {};
-    if (apart == Offset{}) return {reach, 0_m};
-    const Metres gap = length(apart);
-    return direction_of(apart, gap) * (reach - gap);
-}
 
 class Contacts {
 public:
@@ -96,7 +87,7 @@ private:
         const Body body = bodies_.get(self.slot);
         if (other.is_character && platforms_.has(self.slot)) {
             const bool is_over_it = way_out(body, other.position, 0.01_m) != Offset{};
-            if (is_over_it && (!seams_.any() || seams_.let_touch(bodies_, self.slot, other.slot)))
+            if (is_over_it && seams_.let_touch(bodies_, self.slot, other.slot))
                 pushes.push_back({other.slot, body.velocity * dt_, true});
             return;
         }
@@ -164,16 +155,7 @@ private:
 Offset way_out(const Body& body, Point centre, Metres radius) {
     const Offset apart = centre - body.position;
     if (body.shape == Shape::circle) return way_out_of_circle(apart, body.radius + radius);
-    const Direction ahead = direction_of(body.facing);
-    const Offset local{dot(apart, ahead), cross(ahead, apart)};
-    const Offset half{body.half_length, body.radius};
-    Offset out = way_out_of_circle(local - Box{-half, half}.nearest(local), radius);
-    if (Box{-half, half}.contains(local)) {
-        const Offset depth{half.x - abs(local.x) + radius, half.y - abs(local.y) + radius};
-        out = depth.x < depth.y ? Offset{local.x < 0_m ? -depth.x : depth.x, 0_m}
-                                : Offset{0_m, local.y < 0_m ? -depth.y : depth.y};
-    }
-    return ahead * out.x + left_of(ahead) * out.y;
+    return way_out_of_box(apart, body.facing, {body.half_length, body.radius}, radius);
 }
 
 void find_shoves(World& world) {

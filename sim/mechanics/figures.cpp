@@ -2,12 +2,14 @@
 
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
 
 constexpr Metres animal_stature = 0.6_m;
 constexpr Metres vehicle_stature = 1.5_m;
+constexpr Metres seated_stature = 1.4_m;
 constexpr Metres lying_stature = 0.4_m;
 // It leaves room for a shot upward within the range of a field.
 constexpr Metres highest_feet = 14000_m;
@@ -38,12 +40,15 @@ Figure person_at(const Map& map, Point at, Level level, Metres height) {
 }
 
 Figure figure_of(const World& world, Slot slot, const Body& body) {
-    Figure figure = person_at(world.map(), body.position, body.level, body.height);
+    const EntityId vehicle = body.indoors ? vehicle_of(world, world.id_of(slot)) : EntityId{};
+    const Point at =
+        vehicle ? seat_position(world, world.get<Rider>(world.id_of(slot)), world.get<Body>(vehicle)) : body.position;
+    Figure figure = person_at(world.map(), at, body.level, body.height);
     figure.radius = body.radius;
     if (!world.map().has_height()) return figure;
-    figure.stature = upright_stature(world, slot, body);
+    figure.stature = vehicle ? seated_stature : upright_stature(world, slot, body);
     const bool is_down = condition_of(world.table<Health>(), slot) != Condition::awake;
-    if (is_down && body.kind != BodyKind::driven) figure.stature = std::min(figure.stature, lying_stature);
+    if (is_down && !vehicle && body.kind != BodyKind::driven) figure.stature = std::min(figure.stature, lying_stature);
     return figure;
 }
 

@@ -53,16 +53,19 @@ struct HarmTuning {
     Ratio car_damage = 1_x;     // times the square of the speed
     Speed car_kills_animals = 5_mps;
     Seconds thrown = 1_s;
+    Speed crash_hurts = 5_mps;    // the change of a car's speed that its riders bear unhurt
+    Ratio crash_damage = 0.25_x;  // times the square of the rest
 
     static constexpr std::string_view label = "tuning.harm";
     static constexpr auto fields() {
         using T = HarmTuning;
-        return field_list(field("respawn", &T::respawn).not_negative(),
-                          field("body_lies", &T::body_lies).not_negative(), field("sight", &T::sight).range(0_m, 500_m),
-                          field("car_hurts", &T::car_hurts).range(0.1_mps, 100_mps),
-                          field("car_damage", &T::car_damage).range(0_x, 1000_x),
-                          field("car_kills_animals", &T::car_kills_animals).range(0_mps, 100_mps),
-                          field("thrown", &T::thrown).range(0_s, 60_s));
+        return field_list(
+            field("respawn", &T::respawn).not_negative(), field("body_lies", &T::body_lies).not_negative(),
+            field("sight", &T::sight).range(0_m, 500_m), field("car_hurts", &T::car_hurts).range(0.1_mps, 100_mps),
+            field("car_damage", &T::car_damage).range(0_x, 1000_x),
+            field("car_kills_animals", &T::car_kills_animals).range(0_mps, 100_mps),
+            field("thrown", &T::thrown).range(0_s, 60_s), field("crash_hurts", &T::crash_hurts).range(0_mps, 100_mps),
+            field("crash_damage", &T::crash_damage).range(0_x, 1000_x));
     }
 };
 

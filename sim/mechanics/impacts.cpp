@@ -4,6 +4,8 @@
 #include "sim/mechanics/hitboxes.hpp"
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/rewind.hpp"
+#include "sim/mechanics/seats.hpp"
+#include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 // Enough for a body's size, and for how far it has moved since the grid was made.
 constexpr Metres search_margin = 4_m;
 constexpr Speed fastest_target = 45_mps;
+// Of a blast, for a rider.
+constexpr Ratio share_in_car = 0.5_x;
 
 Impact trace_on_level(const World& world, const Line& line, EntityId skipped, EntityId also_skipped) {
     const Barriers barriers(world);
@@ -50,6 +54,26 @@ Impact trace_in_space(const World& world, const Line& line, EntityId skipped, En
     return {touch.at, true, first.second, touch.elevation, {-ray.along.across, -ray.along.up}};
 }
 
+// The first rider on the line, from where it went into the vehicle.
+EntityId rider_in_line(const World& world, const Line& line, const Impact& entry) {
+    constexpr Metres seat_radius = 0.35_m;
+    const Body vehicle = body_before(world, entry.body.slot, line.rewind);
+    const Metres reach = (vehicle.half_length + vehicle.radius) * 2;
+    const ThickRay ray{entry.place(), direction_of(line.to - line.from), reach, line.thickness};
+    std::pair<Metres, EntityId> first{reach, {}};
+    for_each_rider(world, entry.body, [&](EntityId id, const Rider& rider) {
+        const Body seat{.position = seat_position(world, rider, vehicle),
+                        .height = vehicle.height,
+                        .level = vehicle.level,
+                        .radius = seat_radius};
+        const std::optional<Metres> met =
+            world.map().has_height() ? meeting_distance(world, id.slot, seat, ray)
+                                     : meeting_distance(seat, entry.at, ray.along.across, reach, line.thickness);
+        if (met) first = std::min(first, {*met, id});
+    });
+    return first.second;
+}
+
 bool passes_closely(const World& world, const Line& line, const Point3& end, Slot slot, const Body& body) {
     constexpr Metres close = 1.5_m;
     if (world.map().has_height()) {
@@ -67,7 +91,7 @@ void for_each_near(const World& world, const Line& line, Point end, FunctionRef<
     for_each_in_space(world.map(), neighbours_of(world), area, line.level, [&](const Neighbour& other) {
         const EntityId id = world.id_of(other.slot);
         // A platform is a floor.
-        if (!world.has<Body>(id) || !is_living(world, id) || world.has<Platform>(id)) return;
+        if (!world.has<Body>(id) || !is_living(world, id) || world.has<Platform>(id) || id == line.fired_from) return;
         if (const Body body = body_before(world, other.slot, line.rewind); !body.indoors) visit(id, body);
     });
 }
@@ -75,6 +99,14 @@ void for_each_near(const World& world, const Line& line, Point end, FunctionRef<
 Impact trace_line(const World& world, const Line& line, EntityId skipped, EntityId also_skipped) {
     return world.map().has_height() ? trace_in_space(world, line, skipped, also_skipped)
                                     : trace_on_level(world, line, skipped, also_skipped);
+}
+
+Impact trace_shot(const World& world, Line line, EntityId shooter, EntityId missile) {
+    line.fired_from = vehicle_of(world, shooter);
+    Impact impact = trace_line(world, line, shooter, missile);
+    if (!world.has<Vehicle>(impact.body)) return impact;
+    if (const EntityId rider = rider_in_line(world, line, impact)) impact.body = rider;
+    return impact;
 }
 
 Point3 short_of(const World& world, const Impact& impact, const Point3& from, Metres gap) {
@@ -122,11 +154,13 @@ void burst(World& world, EntityId by, const Weapon& weapon, const Point3& centre
     const Barriers barriers(world);
     for (Slot slot = 0; slot < bodies.size(); ++slot) {
         const Body body = bodies.get(slot);
-        if (!bodies.has(slot) || body.indoors || !within(body.position, centre.at, weapon.blast)) continue;
+        if (!bodies.has(slot) || !within(body.position, centre.at, weapon.blast)) continue;
+        if (body.indoors && !world.table<Rider>().has(slot)) continue;
         const Figure figure = figure_of(world, slot, body);
         const Ratio nearness = 1_x - distance(figure.nearest_to(centre.elevation), centre) / weapon.blast;
         if (nearness <= 0_x) continue;
-        const Ratio share = nearness * exposure_to(barriers, centre, level, figure);
+        const Ratio share =
+            nearness * exposure_to(barriers, centre, level, figure) * (body.indoors ? share_in_car : 1_x);
         if (share == 0_x) continue;
         Weapon felt = weapon;
         felt.damage = weapon.damage * share;

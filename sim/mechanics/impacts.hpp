@@ -24,7 +24,8 @@ struct Line {
     Point3 to;
     Level level = 0;  // on a flat map it keeps to this, and elevations do not count
     Metres thickness;
-    Seconds rewind;  // it meets bodies where they were this long ago
+    Seconds rewind;       // it meets bodies where they were this long ago
+    EntityId fired_from;  // a vehicle, which is not in its way
 };
 
 // Calls visit(id, body) for those that could be on the line up to `end`, as they were.
@@ -32,6 +33,9 @@ void for_each_near(const World& world, const Line& line, Point end, FunctionRef<
 
 // The first solid, closed gate or body on a line, leaving out two bodies, such as the shooter and the missile.
 Impact trace_line(const World& world, const Line& line, EntityId skipped, EntityId also_skipped = {});
+
+// The same, but where it meets a vehicle it goes on to any rider whose seat is in line.
+Impact trace_shot(const World& world, Line line, EntityId shooter, EntityId missile = {});
 
 // A little clear of what a line from `from` met, and so on this side of it.
 Point3 short_of(const World& world, const Impact& impact, const Point3& from, Metres gap = 0.05_m);

@@ -1,6 +1,7 @@
 #include "sim/mechanics/knockback.hpp"
 
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
 namespace {
@@ -22,6 +23,7 @@ void shove(World& world, EntityId entity, Velocity velocity) {
     const auto add_to = [velocity](Velocity& sum) { sum = clamp_length(sum + velocity, 99_mps); };
     if (velocity == Velocity{}) return;
     add_to(world.table<Body>()[&Body::velocity][entity.slot]);
+    if (world.has<Vehicle>(entity)) world.table<Vehicle>()[&Vehicle::skidding][world.row_of<Vehicle>(entity)] = true;
     if (world.has<Knockback>(entity))
         add_to(world.table<Knockback>()[&Knockback::velocity][world.row_of<Knockback>(entity)]);
 }

@@ -1,5 +1,6 @@
 #include "sim/mechanics/mechanics.hpp"
 
+#include "sim/mechanics/audiences.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/deciding.hpp"
@@ -11,10 +12,12 @@
 #include "sim/mechanics/navigator.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/regions.hpp"
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/standing_bodies.hpp"
 #include "sim/mechanics/stranding.hpp"
+#include "sim/mechanics/timers.hpp"
 #include "sim/mechanics/vehicles.hpp"
 #include "sim/mechanics/weapons.hpp"
 
@@ -59,6 +62,9 @@ void register_mechanics(Registry& registry, FunctionRef<void(Registry&)> registe
     if (register_minds) register_minds(registry);
     register_navigation(registry);
     register_obstacles(registry);
+    register_audiences(registry);
+    register_timers(registry);
+    register_regions(registry);
     register_health_components(registry);
 }
 

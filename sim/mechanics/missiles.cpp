@@ -80,7 +80,7 @@ std::optional<FlightEnd> fly_on_level(World& world, EntityId id, const Missile& 
     const Metres flown = distance(missile.last_position, body.position);
     const Point end = between(missile.last_position, body.position, missile.range_left.raw, flown.raw);
     const Line line{{missile.last_position, 0_m}, {end, 0_m}, body.level, missile_radius};
-    const Impact impact = trace_line(world, line, missile.by, id);
+    const Impact impact = trace_shot(world, line, missile.by, id);
     if (impact.stopped || flown >= missile.range_left || flown == 0_m)
         return FlightEnd{short_of(world, impact, line.from), impact.body};
     world.put(id, Missile{missile.weapon, missile.by, body.position, missile.range_left - flown});
@@ -93,7 +93,7 @@ std::optional<FlightEnd> fly_straight(World& world, EntityId id, Missile missile
     const Point3 reached = from + velocity * world.dt();
     const Metres flown = distance(from, reached);
     const Point3 end = inside_the_world(between(from, reached, missile.range_left.raw, flown.raw));
-    const Impact impact = trace_line(world, {from, end, body.level, missile_radius}, missile.by, id);
+    const Impact impact = trace_shot(world, {from, end, body.level, missile_radius}, missile.by, id);
     const bool is_spent = flown >= missile.range_left || flown == 0_m || !world.map().bounds().contains(reached.at);
     if (impact.stopped || is_spent) return FlightEnd{short_of(world, impact, from), impact.body};
     missile.range_left -= flown;
@@ -108,7 +108,7 @@ std::optional<FlightEnd> fly_thrown(World& world, EntityId id, Missile missile, 
     bool has_touched = false;
     if (missile.bursts_at == 0) {
         const Line line{flight.place, after_free_fall(flight, world.dt()).place, body.level, missile_radius};
-        const Impact impact = trace_line(world, line, missile.by, id);
+        const Impact impact = trace_shot(world, line, missile.by, id);
         if (impact.stopped && !has_fuse(weapon)) return FlightEnd{short_of(world, impact, line.from), impact.body};
         has_touched = static_cast<bool>(impact.body);
         if (has_touched) flight = {short_of(world, impact, line.from), rebound_from_body(flight.velocity)};

@@ -85,7 +85,8 @@ Status place_body(Spawning& spawning) {
     World& world = spawning.world;
     const Body body = world.get<Body>(spawning.entity);
     if (spawning.placed) {
-        if (Status open = check_place(world.map(), body.position, body.level); !open) return open;
+        const bool is_only_a_mark = body.kind == BodyKind::intangible && world.map().bounds().contains(body.position);
+        if (Status open = check_place(world.map(), body.position, body.level); !open && !is_only_a_mark) return open;
         if (world.has<Character>(spawning.entity))
             world.table<Character>()[&Character::look][spawning.entity.slot] = body.facing;
         return {};

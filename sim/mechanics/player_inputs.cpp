@@ -1,5 +1,7 @@
 #include "sim/mechanics/player_inputs.hpp"
 
+#include "sim/mechanics/abilities.hpp"
+#include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/locomotion.hpp"
@@ -7,7 +9,6 @@
 #include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/vehicles.hpp"
-#include "sim/mechanics/weapons.hpp"
 
 namespace borough {
 namespace {
@@ -23,8 +24,7 @@ struct InputContext {
 
     bool holds(uint32_t button) const { return (input.buttons & button) != 0; }
     void report(const Status& outcome) const {
-        if (outcome) return;
-        world.emit(Act::of(Refused{Text<128>::of(outcome.error().message)}, self, world.get<Body>(self).position));
+        if (!outcome) world.refuse(self, world.get<Body>(self).position, outcome.error().message);
     }
 };
 
@@ -50,7 +50,7 @@ EntityId choose_person(const InputContext& context, How how) {
     return std::get<2>(best);
 }
 
-Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
+Result<EntityId> nearest_car(const InputContext& context) {
     const Body body = context.world.get<Body>(context.self);
     std::pair<int64_t, EntityId> nearest{INT64_MAX, {}};
     const Box area = Box::around(body.position, max_body_radius * 2);
@@ -60,8 +60,19 @@ Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
             nearest = std::min(nearest, {length_squared(other.position - body.position), car});
     });
     if (!nearest.second) return Error{"no car is within reach"};
-    const bool drives = wants_the_wheel && !driver_in(context.world, nearest.second);
-    return get_in(context.world, context.self, nearest.second, drives ? Seat::driver : Seat::passenger);
+    return nearest.second;
+}
+
+Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
+    const Result<EntityId> car = nearest_car(context);
+    if (!car) return car.error();
+    const bool drives = wants_the_wheel && !driver_in(context.world, *car);
+    return get_in(context.world, context.self, *car, drives ? Seat::driver : Seat::passenger);
+}
+
+Status pull_out_nearest_driver(const InputContext& context) {
+    const Result<EntityId> car = nearest_car(context);
+    return car ? pull_out(context.world, context.self, *car) : car.error();
 }
 
 Aim aim_of(const World& world, const PlayerInput& input, const Weapon& weapon) {
@@ -74,11 +85,10 @@ Status fire(const InputContext& context) {
     World& world = context.world;
     Tick& ready_at = world.table<Player>()[&Player::ready_at][context.row];
     if (world.tick() < ready_at) return {};
-    if (Status able = can_act(world, context.self); !able) return able;
-    const Columns<const Weapon> weapons = world.table<Weapon>();
-    if (context.input.weapon >= weapons.size() || !weapons[&Weapon::carried][context.input.weapon])
-        return Error{"the player does not carry that weapon"};
+    if (!rounds_held(world, context.self, context.input.weapon)) return Error{"the player does not carry that weapon"};
     const Weapon weapon = weapons_of(world).get(context.input.weapon);
+    if (Status able = world.has<Rider>(context.self) ? Status{} : can_act(world, context.self); !able) return able;
+    if (Status able = can_attack(world, context.self, weapon); !able) return able;
     ready_at = world.after(weapon.interval);
     order_attack(world, context.self, weapon, aim_of(world, context.input, weapon));
     return {};
@@ -89,6 +99,7 @@ void use_buttons(const InputContext& context) {
         // A held trigger is refused once, and not at every tick.
         if (const Status fired = fire(context); (context.pressed & button_fire) != 0) context.report(fired);
     }
+    if ((context.pressed & button_pull_out) != 0) context.report(pull_out_nearest_driver(context));
     if ((context.pressed & (button_enter | button_ride)) != 0) {
         context.report(context.world.has<Rider>(context.self)
                            ? get_out(context.world, context.self)
@@ -104,18 +115,61 @@ void use_buttons(const InputContext& context) {
     }
 }
 
-void move(const InputContext& context, const Paces& paces) {
+void set_intent(const Locomotion& locomotion, Slot slot, const Intent& intent) {
+    locomotion.characters[&Character::wish][slot] = intent.velocity;
+    locomotion.characters[&Character::look][slot] = intent.facing;
+    locomotion.characters[&Character::jump][slot] = intent.jump;
+}
+
+bool is_free_to_walk(const World& world, const Locomotion& locomotion, Slot slot) {
+    return !locomotion.claims.taken(slot) && condition_of(world.table<Health>(), slot) == Condition::awake;
+}
+
+void move(const InputContext& context) {
+    World& world = context.world;
     const PlayerInput& input = context.input;
-    const Slot slot = context.self.slot;
-    if (const EntityId car = vehicle_driven_by(context.world, context.self)) {
-        set_controls(context.world.table<Vehicle>(), context.world.row_of<Vehicle>(car),
-                     controls_of(input.throttle, input.steering, context.holds(button_brake)), false);
-    } else if (!context.locomotion.claims.taken(slot)) {
-        const Intent intent = intent_of(input.direction, input.pace, input.aim, context.holds(button_jump), paces);
-        context.locomotion.characters[&Character::wish][slot] = intent.velocity;
-        context.locomotion.characters[&Character::look][slot] = intent.facing;
-        context.locomotion.characters[&Character::jump][slot] = intent.jump;
+    if (!is_free_to_walk(world, context.locomotion, context.self.slot)) return rest(world, context.self);
+    const Footwork footwork{input.direction, input.pace, input.aim, context.holds(button_jump)};
+    set_intent(context.locomotion, context.self.slot, exert(world, context.self, footwork, context.pressed));
+}
+
+void drive_car(const InputContext& context) {
+    const EntityId car = vehicle_driven_by(context.world, context.self);
+    if (!car) return;
+    const PlayerInput& input = context.input;
+    const Controls controls =
+        controls_of(input.throttle, input.steering, context.holds(button_brake), context.holds(button_handbrake));
+    set_controls(context.world.table<Vehicle>(), context.world.row_of<Vehicle>(car), controls, false);
+}
+
+// Gives the buttons that it presses.
+uint32_t note_input(Columns<Player> players, uint32_t row, const PlayerInput& input, Tick now) {
+    players[&Player::sequence][row] = input.sequence;
+    players[&Player::applied_at][row] = now;
+    players[&Player::seen_tick][row] = input.seen_tick;
+    players[&Player::direction][row] = input.direction;
+    players[&Player::pace][row] = input.pace;
+    players[&Player::aim][row] = input.aim;
+    players[&Player::aim_pitch][row] = input.has_pitch ? input.aim_pitch : Angle{};
+    players[&Player::weapon][row] = input.weapon;
+    players[&Player::throttle][row] = input.throttle;
+    players[&Player::steering][row] = input.steering;
+    return input.buttons & ~std::exchange(players[&Player::buttons][row], input.buttons);
+}
+
+// With no input in this tick, a player goes on as it was for a moment, and then stands.
+void carry_on(World& world, const Locomotion& locomotion, const Player& player) {
+    const EntityId self = player.entity;
+    const Tick silence = world.tick() - player.applied_at;
+    const bool goes_on = silence < world.ticks(input_hold);
+    const bool is_exerting = world.has<Stamina>(self) || world.has<AbilityState>(self);
+    if (is_exerting && goes_on && is_free_to_walk(world, locomotion, self.slot)) {
+        const Intent intent = exert(world, self, {player.direction, player.pace, player.aim}, 0);
+        locomotion.characters[&Character::wish][self.slot] = intent.velocity;
+    } else if (is_exerting) {
+        rest(world, self);
     }
+    if (silence == world.ticks(input_hold)) locomotion.characters[&Character::wish][self.slot] = {};
 }
 
 }  // namespace
@@ -123,19 +177,15 @@ void move(const InputContext& context, const Paces& paces) {
 void apply_player_inputs(World& world) {
     const Columns<Player> players = world.table<Player>();
     const Locomotion locomotion(world);
-    const Paces paces = world.single<PersonTuning>().paces();
     for (const PlayerInput& input : world.inputs().players) {
         const uint32_t row = player_row(world, input.player);
         if (row == no_row || players[&Player::applied_at][row] == world.tick()) continue;
-        players[&Player::sequence][row] = input.sequence;
-        players[&Player::applied_at][row] = world.tick();
-        players[&Player::seen_tick][row] = input.seen_tick;
-        const uint32_t pressed = input.buttons & ~players[&Player::buttons][row];
-        players[&Player::buttons][row] = input.buttons;
+        const uint32_t pressed = note_input(players, row, input, world.tick());
         const InputContext context{world, locomotion, input, row, players[&Player::entity][row], pressed};
         if (!world.has<Character>(context.self)) continue;
+        move(context);
         if (condition_of(world.table<Health>(), context.self.slot) != Condition::awake) continue;
-        move(context, paces);
+        drive_car(context);
         use_buttons(context);
         if (pressed < first_game_button) continue;
         GameButtonsPressed own{players.get(row), input, pressed};
@@ -144,8 +194,8 @@ void apply_player_inputs(World& world) {
     for (uint32_t row = 0; row < players.size(); ++row) {
         const EntityId player = players[&Player::entity][row];
         if (const EntityId car = vehicle_driven_by(world, player)) locomotion.claims.take(car.slot);
-        const bool falls_silent = world.tick() - players[&Player::applied_at][row] == world.ticks(input_hold);
-        if (falls_silent && world.has<Character>(player)) locomotion.characters[&Character::wish][player.slot] = {};
+        const bool is_silent = players[&Player::applied_at][row] != world.tick();
+        if (is_silent && world.has<Character>(player)) carry_on(world, locomotion, players.get(row));
     }
 }
 

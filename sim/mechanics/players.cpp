@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/abilities.hpp"
 #include "sim/mechanics/player_events.hpp"
 #include "sim/mechanics/player_inputs.hpp"
 #include "sim/world/entity_commands.hpp"
@@ -77,6 +77,9 @@ Status join_player(World& world, const Join& join, std::vector<Argument> data, b
         is_full = world.slot_count() == max_entities && std::count(alive, alive + max_entities, false) == 0;
         return Error{spawning.problems.front().message};
     }
+    // An account looks the same on every visit.
+    if (!join.account.empty() && !world.has<AppearanceSeed>(joined.player.entity))
+        world.put(joined.player.entity, AppearanceSeed{static_cast<uint32_t>(name_key(join.account.view()) >> 16)});
     const uint32_t row = player_position(players, join.player);
     players.untyped().insert(row);
     players.set(row, joined.player);
@@ -158,6 +161,8 @@ void register_players(Registry& registry) {
     registry.table<Player>(max_players);
     registry.single<PlayerIds>();
     registry.component<Playable, Body>();
+    registry.component<AppearanceSeed>();
+    register_abilities(registry);
     registry.command(std::string(Join::label), CommandUse::host, take_join);
     registry.command<Leave>(remove_player, CommandUse::host);
     registry.system(Stage::decide, "players", apply_player_inputs);

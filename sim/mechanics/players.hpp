@@ -21,6 +21,14 @@ struct Player {
     Tick ready_at = 0;     // to fire again
     Credential account;    // the game's own id for the player; empty if there was no token
     Credential secret;     // what the server knows a returning player by
+    // The rest of that input.
+    Angle direction;
+    uint8_t pace = 0;
+    Angle aim;
+    Angle aim_pitch;
+    uint8_t weapon = 0;
+    int8_t throttle = 0;
+    int8_t steering = 0;
 
     static constexpr std::string_view label = "players";
     static constexpr RowKey row_key{"entity"};
@@ -29,7 +37,10 @@ struct Player {
         return field_list(field("id", &T::id), field("name", &T::name), field("entity", &T::entity),
                           field("sequence", &T::sequence), field("applied_at", &T::applied_at),
                           field("seen_tick", &T::seen_tick), field("buttons", &T::buttons),
-                          field("ready_at", &T::ready_at), field("account", &T::account), field("secret", &T::secret));
+                          field("ready_at", &T::ready_at), field("account", &T::account), field("secret", &T::secret),
+                          field("direction", &T::direction), field("pace", &T::pace), field("aim", &T::aim),
+                          field("aim_pitch", &T::aim_pitch), field("weapon", &T::weapon),
+                          field("throttle", &T::throttle), field("steering", &T::steering));
     }
 };
 
@@ -38,6 +49,14 @@ struct Player {
 struct Playable {
     static constexpr std::string_view label = "playable";
     static constexpr auto fields() { return field_list(); }
+};
+
+// A number for a client to choose a face or a paint by. A client works one out from the id of an entity that has none.
+struct AppearanceSeed {
+    uint32_t seed = 0;
+
+    static constexpr std::string_view label = "appearance";
+    static constexpr auto fields() { return field_list(field("seed", &AppearanceSeed::seed)); }
 };
 
 // With no new input, a player's character keeps its last intent for this long and then stands.

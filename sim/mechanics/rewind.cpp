@@ -1,9 +1,9 @@
 #include "sim/mechanics/rewind.hpp"
 
 #include "sim/map/elevation.hpp"
+#include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/players.hpp"
-#include "sim/mechanics/weapons.hpp"
 
 namespace borough {
 namespace {
@@ -17,13 +17,12 @@ constexpr Metres longest_stride = 12_m;
 
 uint32_t ticks_per_sample(const World& world) { return (world.tick_rate() + 31) / 32; }
 
-Metres reach_of_weapons(const World& world) {
-    const Columns<const Weapon> weapons = world.table<Weapon>();
+Metres reach_of_weapons(const World& world, EntityId player) {
     Metres reach;
-    for (uint32_t row = 0; row < weapons.size(); ++row) {
-        const Weapon weapon = weapons.get(row);
-        if (weapon.carried && lands_at_once(weapon)) reach = std::max(reach, weapon.range);
-    }
+    for_each_held(world, player, [&](uint32_t row, uint16_t) {
+        const Weapon weapon = world.table<Weapon>().get(row);
+        if (lands_at_once(weapon)) reach = std::max(reach, weapon.range);
+    });
     return reach;
 }
 
@@ -47,12 +46,11 @@ void start_trails_near_players(World& world) {
     const Columns<Trail> trails = world.table<Trail>();
     const Tick period = world.ticks(trail_survey);
     const Tick kept_until = world.tick() + period + 1;
-    const Metres reach = reach_of_weapons(world) + trail_margin;
     for (uint32_t row = 0; row < players.size(); ++row) {
         const EntityId player = players[&Player::entity][row];
         if ((players[&Player::id][row] + world.tick()) % period != 0 || !world.has<Body>(player)) continue;
         const Body body = bodies.get(player.slot);
-        const Box area = Box::around(body.position, reach);
+        const Box area = Box::around(body.position, reach_of_weapons(world, player) + trail_margin);
         for_each_in_space(world.map(), neighbours_of(world), area, body.level, [&](const Neighbour& other) {
             if (const uint32_t trail = trails.row_of(other.slot); trail != no_row) {
                 trails[&Trail::kept_until][trail] = kept_until;

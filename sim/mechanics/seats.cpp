@@ -1,10 +1,14 @@
 #include "sim/mechanics/seats.hpp"
 
+#include <bitset>
+
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/contacts.hpp"
+#include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/movement/seating.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -28,14 +32,16 @@ bool is_taken(const World& world, Point at, Level level, Metres radius) {
     return false;
 }
 
-// By a door, the one on the kerb's side first, and else behind or in front.
-std::optional<Place> place_beside(const World& world, const Body& car, Metres radius) {
+// By a door, the one on the kerb's side first unless another is nearer to `toward`, and else behind or in front.
+std::optional<Place> place_beside(const World& world, const Body& car, Metres radius,
+                                  std::optional<Point> toward = {}) {
     const Map& map = world.map();
     const Direction ahead = direction_of(car.facing);
     const Offset left = left_of(ahead) * (car.radius + radius + 0.15_m);
-    const Offset kerb = map.facts.drive_on == Side::left ? left : -left;
+    const bool is_left = toward ? cross_wide(ahead, *toward - car.position) > 0 : map.facts.drive_on == Side::left;
+    const Offset door = is_left ? left : -left;
     const Offset front = ahead * (car.half_length + radius + 0.15_m);
-    for (const Offset way : {kerb, -kerb, -front, front}) {
+    for (const Offset way : {door, -door, -front, front}) {
         const Point at = car.position + way;
         const Level level = level_after(map, car.position, at, car.level);
         const bool has_footing = map.bounds().contains(at) && has_ground(map, at, level);
@@ -50,6 +56,29 @@ void leave_seat(World& world, EntityId person, const Place& place) {
     world.table<Rider>().untyped().detach(person.slot);
     world.table<Body>()[&Body::indoors][person.slot] = false;
     put_at(world, person, place);
+}
+
+uint8_t first_free_place(const World& world, EntityId vehicle) {
+    std::bitset<UINT8_MAX + 1> taken;
+    for_each_rider(world, vehicle, [&](EntityId, const Rider& rider) { taken.set(rider.seat_number()); });
+    uint8_t place = 1;
+    while (place < UINT8_MAX && taken[place]) ++place;
+    return place;
+}
+
+struct PullOutOrder {
+    EntityId entity;
+    EntityId target;
+
+    static constexpr std::string_view label = "pull_out";
+    static constexpr auto fields() {
+        return field_list(field("entity", &PullOutOrder::entity).required(),
+                          field("target", &PullOutOrder::target).required());
+    }
+};
+
+Status order_pull_out(World& world, const PullOutOrder& command) {
+    return pull_out(world, command.entity, command.target);
 }
 
 void hold_riders(World& world) {
@@ -97,6 +126,19 @@ uint32_t riders_in(const World& world, EntityId vehicle) {
     return static_cast<uint32_t>(std::count(vehicles, vehicles + riders.size(), vehicle));
 }
 
+void for_each_rider(const World& world, EntityId vehicle, FunctionRef<void(EntityId, const Rider&)> visit) {
+    const Columns<const Rider> riders = world.table<Rider>();
+    for (uint32_t row = 0; row < riders.size(); ++row) {
+        if (riders[&Rider::vehicle][row] == vehicle) visit(world.id_of(riders.slot_of(row)), riders.get(row));
+    }
+}
+
+Point seat_position(const World& world, const Rider& rider, const Body& vehicle) {
+    const Side side = world.map().facts.drive_on;
+    return world_box.nearest(
+        vehicle.position + seat_offset(rider.seat_number(), vehicle.facing, vehicle.half_length, vehicle.radius, side));
+}
+
 bool is_stopped(const World& world, EntityId vehicle) {
     return length_squared(world.get<Body>(vehicle).velocity) < squared(stopped_speed);
 }
@@ -106,9 +148,7 @@ bool is_at_hand(const World& world, EntityId person, EntityId vehicle) {
     const Body car = world.get<Body>(vehicle);
     if (body.indoors || !within(body.position, car.position, max_body_radius * 4)) return false;
     if (way_out(car, body.position, world.single<InteractionTuning>().reach) == Offset{}) return false;
-    const Seams seams(world.map());
-    const bool is_level_with_it =
-        seams.any() ? seams.let_touch(world.table<Body>(), person.slot, vehicle.slot) : body.level == car.level;
+    const bool is_level_with_it = Seams(world.map()).let_touch(world.table<Body>(), person.slot, vehicle.slot);
     return is_level_with_it && !Barriers(world).stand_between(body.position, car.position, body.level);
 }
 
@@ -125,7 +165,7 @@ Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat) {
     if (!is_at_hand(world, person, vehicle)) return Error{"the car is out of reach"};
     if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
     if (Status room = has_free_seat(world, vehicle, seat); !room) return room;
-    world.put(person, Rider{vehicle, seat});
+    world.put(person, Rider{vehicle, seat, first_free_place(world, vehicle)});
     const Columns<Body> bodies = world.table<Body>();
     bodies[&Body::indoors][person.slot] = true;
     set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
@@ -143,6 +183,24 @@ Status get_out(World& world, EntityId person) {
     return {};
 }
 
+Status pull_out(World& world, EntityId person, EntityId target) {
+    if (Status able = can_act(world, person); !able) return able;
+    const EntityId vehicle = world.has<Vehicle>(target) ? target : vehicle_of(world, target);
+    if (!vehicle) return Error{"the target is neither a car nor in one"};
+    if (!is_at_hand(world, person, vehicle)) return Error{"the car is out of reach"};
+    if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
+    const EntityId rider = vehicle == target ? driver_in(world, vehicle) : target;
+    if (!rider) return Error{"nobody is at the wheel"};
+    const Point from = world.get<Body>(person).position;
+    const std::optional<Place> place =
+        place_beside(world, world.get<Body>(vehicle), world.get<Body>(rider).radius, from);
+    if (!place) return Error{"there is no room to get out"};
+    leave_seat(world, rider, *place);
+    world.put(rider, Thrown{world.after(world.single<HarmTuning>().thrown)});
+    world.emit(Act::of(PullOut{rider, vehicle}, person, from));
+    return {};
+}
+
 void throw_out(World& world, EntityId person) {
     if (!world.has<Rider>(person)) return;
     const Body body = world.get<Body>(person);
@@ -153,6 +211,8 @@ void throw_out(World& world, EntityId person) {
 }
 
 void register_seats(Registry& registry) {
+    registry.act<PullOut>();
+    registry.command<PullOutOrder>(order_pull_out);
     registry.system(Stage::decide, "riders", hold_riders);
     registry.system(Stage::move, "seats", carry_riders);
 }

@@ -14,11 +14,26 @@ constexpr auto choices(Seat) { return names("driver", "passenger"); }
 struct Rider {
     EntityId vehicle;
     Seat seat = Seat::passenger;
+    uint8_t place = 1;  // see seat_offset()
+
+    uint8_t seat_number() const { return seat == Seat::driver ? 0 : place; }
 
     static constexpr std::string_view label = "rider";
     static constexpr auto fields() {
         return field_list(field("vehicle", &Rider::vehicle).working().seen_by(Audience::owner).traced_as("vehicle"),
-                          field("seat", &Rider::seat).working().seen_by(Audience::owner).in_spare(Spare::activity));
+                          field("seat", &Rider::seat).working().seen_by(Audience::owner).in_spare(Spare::activity),
+                          field("place", &Rider::place).working());
+    }
+};
+
+struct PullOut {
+    EntityId target;
+    EntityId vehicle;
+
+    static constexpr std::string_view label = "pull_out";
+    static constexpr auto fields() {
+        return field_list(field("target", &PullOut::target).seen_by(Audience::everyone),
+                          field("vehicle", &PullOut::vehicle).seen_by(Audience::everyone));
     }
 };
 
@@ -29,6 +44,13 @@ EntityId vehicle_driven_by(const World& world, EntityId person);
 EntityId driver_in(const World& world, EntityId vehicle);
 uint32_t riders_in(const World& world, EntityId vehicle);
 
+// Calls visit(entity, rider) for each who is in it.
+void for_each_rider(const World& world, EntityId vehicle, FunctionRef<void(EntityId, const Rider&)> visit);
+
+struct Body;
+// Where the rider sits, with its vehicle's body as it is or as it was.
+Point seat_position(const World& world, const Rider& rider, const Body& vehicle);
+
 bool is_stopped(const World& world, EntityId vehicle);
 // Whether the person could touch it.
 bool is_at_hand(const World& world, EntityId person, EntityId vehicle);
@@ -37,6 +59,8 @@ Status has_free_seat(const World& world, EntityId vehicle, Seat seat);
 // These are for serial code, and change nothing when they fail.
 Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat);
 Status get_out(World& world, EntityId person);
+// Takes the driver out of a car that has stopped, and leaves it helpless for a moment. `target` is either of the two.
+Status pull_out(World& world, EntityId person, EntityId target);
 // Out at once, where it is, if it is in a vehicle at all.
 void throw_out(World& world, EntityId person);
 

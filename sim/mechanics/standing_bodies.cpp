@@ -133,6 +133,7 @@ void StandingBodies::search(const World& world) {
 void StandingBodies::refresh(const World& world) {
     const std::optional<Metres> ordinary = largest_if_ordinary(world);
     largest_half_size_ = ordinary.value_or(0_m);
+    is_ordinary_town_ = ordinary.has_value();
     latest_.clear();
     if (!ordinary) search(world);
     if (latest_ == bodies_) return;

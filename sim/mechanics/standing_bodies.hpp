@@ -34,6 +34,9 @@ public:
     void refresh(const World& world);
 
     bool empty() const { return bodies_.empty(); }
+    // Whether every body is a character, a gate or a car in traffic.
+    bool is_ordinary_town() const { return is_ordinary_town_; }
+
     // On any level. It may be called from any thread.
     template <class F>
     void for_each(const Box& area, F visit) const {
@@ -56,6 +59,7 @@ private:
     std::vector<StandingBody> latest_;
     BoxIndex index_;
     Metres largest_half_size_;
+    bool is_ordinary_town_ = true;
 };
 
 // What stands in the way of one character.

@@ -1,7 +1,5 @@
 #include "sim/mechanics/vehicles.hpp"
 
-#include "sim/world/world.hpp"
-
 namespace borough {
 namespace {
 
@@ -9,6 +7,21 @@ namespace {
 struct KnownStrips {
     std::vector<OpenStrip> by_row;
 };
+
+// A vehicle that nobody can drive brakes.
+Controls take_controls(Columns<Vehicle> vehicles, uint32_t row, const Vehicle& vehicle, Tick now, Seconds dt) {
+    const bool is_attended = vehicle.unattended < controls_hold;
+    if (is_attended) vehicles[&Vehicle::unattended][row] += dt;
+    const bool is_stunned = vehicle.in_traffic && now < vehicle.stunned_until;
+    if (is_attended && !is_stunned && !vehicle.is_wreck()) {
+        vehicles[&Vehicle::activity][row] = VehicleActivity::driving;
+        return {vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic, vehicle.handbrake};
+    }
+    vehicles[&Vehicle::in_traffic][row] = false;
+    vehicles[&Vehicle::unattended][row] = controls_hold;
+    vehicles[&Vehicle::activity][row] = vehicle.is_wreck() ? VehicleActivity::wrecked : VehicleActivity::parked;
+    return {.brake = 1_x};
+}
 
 void move_vehicles(World& world) {
     constexpr uint32_t vehicles_per_job = 256;
@@ -20,21 +33,21 @@ void move_vehicles(World& world) {
     std::vector<OpenStrip>& strips = world.cache<KnownStrips>().by_row;
     strips.resize(vehicles.size());
     const Tick tick = world.tick();
+    WallCrashes& crashes = world.cache<WallCrashes>();
+    crashes.reset(chunk_count(vehicles.size(), vehicles_per_job));
     const auto move_chunk = [&](Chunk chunk) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = vehicles.slot_of(row);
             if (!bodies.has(slot) || bodies[&Body::kind][slot] != BodyKind::driven) continue;
             const Vehicle vehicle = vehicles.get(row);
-            Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic};
-            if (vehicle.unattended >= controls_hold) {
-                controls = {.brake = 1_x};
-                vehicles[&Vehicle::in_traffic][row] = false;
-                vehicles[&Vehicle::activity][row] = VehicleActivity::parked;
-            } else {
-                vehicles[&Vehicle::unattended][row] += dt;
-            }
+            const Controls controls = take_controls(vehicles, row, vehicle, tick, dt);
             const Chassis chassis = chassis_of(bodies.get(slot), vehicle);
-            const Motion motion = move_vehicle(motion_of(bodies, slot), controls, chassis, map, dt, strips[row]);
+            Motion motion = motion_of(bodies, slot);
+            Skid skid = vehicle.skid();
+            const Speed met_wall = move_vehicle(motion, skid, controls, chassis, map, dt, strips[row]);
+            if (met_wall >= least_crash_speed) crashes.of(chunk).push_back({slot, met_wall});
+            vehicles[&Vehicle::skidding][row] = skid.active;
+            vehicles[&Vehicle::spin][row] = skid.spin;
             const bool goes_straight = vehicle.speed > 1_mps && abs(controls.steering) < 0.02_x;
             if ((tick + row) % ticks_between_surveys == 0 && goes_straight && !holds(strips[row], motion, chassis))
                 strips[row] = survey_strip(motion, chassis, map);
@@ -46,6 +59,20 @@ void move_vehicles(World& world) {
 }
 
 }  // namespace
+
+Collider collider_of(const World& world, Slot slot) {
+    const Columns<const Body> bodies = world.table<Body>();
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const Body body = bodies.get(slot);
+    const bool is_car = body.kind == BodyKind::driven && vehicles.has(slot);
+    return {motion_of(bodies, slot),
+            is_car ? vehicles.get(vehicles.row_of(slot)).skid() : Skid{},
+            is_car || body.shape == Shape::box,
+            body.radius,
+            body.half_length,
+            body.mass,
+            !is_car};
+}
 
 void register_vehicles(Registry& registry) {
     registry.component<Vehicle, Body>();

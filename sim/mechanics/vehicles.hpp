@@ -1,13 +1,17 @@
 #pragma once
 
 #include "sim/mechanics/body.hpp"
-#include "sim/mechanics/movement/vehicle_motion.hpp"
+#include "sim/mechanics/movement/collisions.hpp"
 #include "sim/world/registry.hpp"
+#include "sim/world/world.hpp"
 
 namespace borough {
 
-enum class VehicleActivity : uint8_t { parked, driving };
-constexpr auto choices(VehicleActivity) { return names("parked", "driving"); }
+enum class VehicleActivity : uint8_t { parked, driving, wrecked };
+constexpr auto choices(VehicleActivity) { return names("parked", "driving", "wrecked"); }
+
+enum class Indicator : uint8_t { none, left, right, hazard };
+constexpr auto choices(Indicator) { return names("none", "left", "right", "hazard"); }
 
 // Controls stay as they were set for this long. After that the vehicle brakes and is parked.
 inline constexpr Seconds controls_hold = 0.5_s;
@@ -27,18 +31,38 @@ struct Vehicle {
     Acceleration grip = Chassis{}.grip;
     Speed top_speed = Chassis{}.top_speed;
     Metres turning_radius = Chassis{}.turning_radius;
+    bool handbrake = false;
+    bool skidding = false;
+    Rate spin;                              // in radians, while it skids
+    Ratio damage;                           // at 1 it is a wreck, and takes no controls
+    Speed wrecked_at = 25_mps;              // the change of speed that wrecks it in one blow
+    Tick stunned_until = 0;                 // traffic stands for a moment after a crash
+    Indicator indicator = Indicator::none;  // a game's choice, which outranks a driver's
+
+    bool is_wreck() const { return damage >= 1_x; }
+    Skid skid() const { return {skidding, spin}; }
+    // As they act on it.
+    Controls controls() const {
+        return activity == VehicleActivity::driving ? Controls{throttle, brake, steering, in_traffic, handbrake}
+                                                    : Controls{.brake = 1_x};
+    }
 
     static constexpr std::string_view label = "vehicle";
     static constexpr auto fields() {
         using T = Vehicle;
         return field_list(
-            field("throttle", &T::throttle).working(), field("brake", &T::brake).working(),
-            field("steering", &T::steering).working(), field("unattended", &T::unattended).working(),
-            field("speed", &T::speed).working(), field("activity", &T::activity).working().in_spare(Spare::activity),
+            field("throttle", &T::throttle).read_only(), field("brake", &T::brake).read_only(),
+            field("steering", &T::steering).read_only(), field("unattended", &T::unattended).working(),
+            field("speed", &T::speed).read_only(), field("activity", &T::activity).working().in_spare(Spare::activity),
             field("in_traffic", &T::in_traffic).working(), field("passengers", &T::passengers),
             field("engine", &T::engine).range(0.1_mps2, 50_mps2), field("brakes", &T::brakes).range(1_mps2, 50_mps2),
             field("grip", &T::grip).range(1_mps2, 50_mps2), field("top_speed", &T::top_speed).range(0_mps, 100_mps),
-            field("turning_radius", &T::turning_radius).range(1_m, 50_m));
+            field("turning_radius", &T::turning_radius).range(1_m, 50_m), field("handbrake", &T::handbrake).read_only(),
+            field("skidding", &T::skidding).read_only(),
+            field("spin", &T::spin).range(-fastest_spin, fastest_spin).read_only(),
+            field("damage", &T::damage).range(0_x, 1_x),
+            field("wrecked_at", &T::wrecked_at).range(1_mps, 100_mps).highest_means("never"),
+            field("stunned_until", &T::stunned_until).working(), field("indicator", &T::indicator));
     }
 };
 
@@ -52,9 +76,21 @@ inline void set_controls(Columns<Vehicle> vehicles, uint32_t row, const Controls
     vehicles[&Vehicle::throttle][row] = controls.throttle;
     vehicles[&Vehicle::brake][row] = controls.brake;
     vehicles[&Vehicle::steering][row] = controls.steering;
+    vehicles[&Vehicle::handbrake][row] = controls.handbrake;
     vehicles[&Vehicle::unattended][row] = {};
-    vehicles[&Vehicle::activity][row] = VehicleActivity::driving;
+    VehicleActivity& activity = vehicles[&Vehicle::activity][row];
+    if (activity == VehicleActivity::parked) activity = VehicleActivity::driving;
 }
+
+// Of a vehicle, or of a body that stops one.
+Collider collider_of(const World& world, Slot slot);
+
+// The walls that vehicles met in this tick, fast enough to crash.
+struct WallCrash {
+    Slot vehicle;
+    Speed speed;
+};
+struct WallCrashes : Effects<WallCrash> {};
 
 void register_vehicles(Registry& registry);
 

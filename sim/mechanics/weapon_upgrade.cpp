@@ -1,6 +1,6 @@
 #include "sim/mechanics/weapon_upgrade.hpp"
 
-#include "sim/mechanics/weapons.hpp"
+#include "sim/mechanics/arsenal.hpp"
 
 namespace borough {
 namespace {
@@ -38,6 +38,7 @@ void retire_weapons(World& world, ContentArriving& content) {
         if (weapon.name.empty() || weapons_of(content.fresh).holding(weapon.name.view()) != no_row) continue;
         if (!content.is_new_version && !weapon.carried) continue;
         (is_used[row] ? kept : dropped).emplace_back(weapon.name.view());
+        take_from_all(world, row);
         if (!is_used[row]) weapons.set(row, {});
         weapons[&Weapon::carried][row] = false;
     }

@@ -1,8 +1,10 @@
 #include "sim/mechanics/weapons.hpp"
 
 #include "sim/map/elevation.hpp"
+#include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/missiles.hpp"
 #include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/weapon_upgrade.hpp"
 
 namespace borough {
@@ -71,16 +73,29 @@ EntityId struck_by_blow(const World& world, const AttackOrder& order, const Figu
 // What the attack meets at once, or else what it is aimed at.
 Impact first_impact(const World& world, const AttackOrder& order, const Figure& attacker, const Line& line,
                     const Point3& mark) {
-    if (order.weapon.delivery == WeaponDelivery::instant) return trace_line(world, line, order.attacker);
+    if (order.weapon.delivery == WeaponDelivery::instant) return trace_shot(world, line, order.attacker);
     const bool is_melee = order.weapon.delivery == WeaponDelivery::melee;
     if (is_melee && !order.target) return trace_swing(world, order, attacker, line);
     const EntityId struck = is_melee ? struck_by_blow(world, order, attacker) : EntityId{};
     return {world_box.nearest(mark.at), false, struck, mark.elevation};
 }
 
+// A round is spent only on an attack that is made.
+bool is_allowed(World& world, const AttackOrder& order) {
+    Attacking attacking{order.attacker, order.weapon, order.target, has_round(world, order.attacker, order.weapon)};
+    if (attacking.verdict) world.registry().consult(world, attacking);
+    if (attacking.verdict) {
+        spend_round(world, order.attacker, order.weapon);
+    } else {
+        world.refuse(order.attacker, world.get<Body>(order.attacker).position, attacking.verdict.error().message);
+    }
+    return static_cast<bool>(attacking.verdict);
+}
+
 void carry_out(World& world, const AttackOrder& order) {
     constexpr Metres swing_radius = 0.25_m;
     if (!world.has<Body>(order.attacker) || (order.target && !world.has<Body>(order.target))) return;
+    if (!is_allowed(world, order)) return;
     const Weapon& weapon = order.weapon;
     const Figure attacker = figure_of(world, order.attacker.slot);
     const Point3 eye = attacker.eye();
@@ -134,10 +149,8 @@ void fire_weapon(CommandCall& call) {
     if (!world.has<Body>(command.entity) || !world.has<Body>(command.target) || command.entity == command.target) {
         return call.report("", "the entity and the target must be two bodies");
     }
-    const Body body = world.get<Body>(command.entity);
-    if (body.indoors || condition_of(world.table<Health>(), command.entity.slot) != Condition::awake) {
-        return call.report("entity", "the entity is dead, asleep or indoors");
-    }
+    if (const Status able = can_attack(world, command.entity, *weapon); !able)
+        return call.report("entity", able.error());
     if (weapon->delivery == WeaponDelivery::melee &&
         !within(figure_of(world, command.entity.slot), figure_of(world, command.target.slot), weapon->range)) {
         return call.report("target", "the target is out of reach");
@@ -179,6 +192,15 @@ Result<Weapon> find_weapon(const World& world, std::string_view name) {
     return weapons.get(row);
 }
 
+Status can_attack(const World& world, EntityId attacker, const Weapon& weapon) {
+    const bool is_rider = world.has<Rider>(attacker);
+    const bool is_awake = condition_of(world.table<Health>(), attacker.slot) == Condition::awake;
+    if (!is_awake || (world.get<Body>(attacker).indoors && !is_rider))
+        return Error{"the entity is dead, asleep or indoors"};
+    if (is_rider && weapon.delivery == WeaponDelivery::melee) return Error{"that weapon cannot be used from a car"};
+    return has_round(world, attacker, weapon);
+}
+
 void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityId target) {
     world.cache<AttackOrders>().orders.push_back({attacker, weapon, target});
 }
@@ -200,6 +222,7 @@ void register_weapons(Registry& registry) {
     register_command_at(registry, &Blast::at, set_off_blast);
     registry.system(Stage::react, "attacks", carry_out_attacks);
     registry.on<ContentArriving>(take_weapons);
+    register_arsenals(registry);
     registry.prefab("missile", {{"body.kind", "kinematic"}, {"body.radius", missile_radius}});
 
     const auto built_in = [&](std::string_view name, std::string_view delivery, std::vector<Argument> arguments) {

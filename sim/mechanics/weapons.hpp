@@ -22,8 +22,9 @@ struct Weapon {
     Metres blast;              // the radius of a burst, over which damage falls to nothing
     Speed strength;            // the shove that it gives
     Seconds interval = 0.5_s;  // between a player's shots
-    bool carried = true;       // by players
+    bool carried = true;       // by players who have no arsenal
     Seconds fuse = 1.5_s;      // with height: from a thrown weapon's first touch to its burst
+    uint16_t issue = 0;        // the rounds of it that every new arsenal starts with
 
     static constexpr std::string_view label = "weapon";
     static constexpr RowKey row_key{.field = "name", .is_keyword = true};
@@ -35,7 +36,8 @@ struct Weapon {
                           field("speed", &T::speed).range(1_mps, 100_mps), field("blast", &T::blast).range(0_m, 200_m),
                           field("strength", &T::strength).not_negative(),
                           field("interval", &T::interval).range(0_s, 3600_s), field("carried", &T::carried),
-                          field("fuse", &T::fuse).range(0_s, 3600_s));
+                          field("fuse", &T::fuse).range(0_s, 3600_s),
+                          field("issue", &T::issue).highest_means("unlimited"));
     }
 };
 
@@ -70,6 +72,16 @@ struct Rewound {
     }
 };
 
+// For Registry::on(): a game's say in an attack that is about to be made.
+struct Attacking {
+    EntityId by;
+    const Weapon& weapon;
+    EntityId target;  // nobody if it is aimed
+    Status verdict;
+
+    static constexpr std::string_view label = "attacking";
+};
+
 // Where a player points a weapon.
 struct Aim {
     Angle direction;
@@ -83,6 +95,9 @@ inline NamedRows<Weapon> weapons_of(const World& world) { return {world, NameKin
 
 // By keyword. Built-in code gives the full_name() of its own.
 Result<Weapon> find_weapon(const World& world, std::string_view name);
+
+// Why the entity cannot use the weapon now, if it cannot.
+Status can_attack(const World& world, EntityId attacker, const Weapon& weapon);
 
 // The attack input, for serial code before Stage::react. The `attacks` system carries it out once bodies have moved.
 void order_attack(World& world, EntityId attacker, const Weapon& weapon, EntityId target);

@@ -34,6 +34,7 @@ struct Field {
     }
     constexpr Field not_negative() const { return with(&FieldInfo::lowest, int64_t{0}); }
     constexpr Field working() const { return with(&FieldInfo::working, true); }
+    constexpr Field read_only() const { return working().with(&FieldInfo::readable, true); }
     constexpr Field required() const { return with(&FieldInfo::required, true); }
     constexpr Field seen_by(Audience audience) const { return with(&FieldInfo::audience, audience); }
     constexpr Field in_spare(Spare spare) const { return seen_by(Audience::everyone).with(&FieldInfo::spare, spare); }

@@ -37,7 +37,8 @@ enum class Storage : uint8_t {
     by_slot,  // a component that nearly all entities have, whose row is the entity's slot
 };
 
-enum class Audience : uint8_t { server, owner, everyone };
+// `team` takes in the owner, and `everyone` both.
+enum class Audience : uint8_t { server, owner, everyone, team };
 
 // The three things that ride in the spare bytes of a character's snapshot record.
 enum class Spare : uint8_t { none, activity, flag, link };
@@ -59,6 +60,7 @@ struct FieldInfo {
     Spare spare = Spare::none;
     bool working = false;   // a system's own, so scenarios and `set` do not offer it
     bool required = false;  // a command needs it, or an index may not be none
+    bool readable = false;  // games may read it, though it is working state
     std::string_view trace_key;
     std::string_view former_name;
     std::string_view infinity;  // a word, such as "forever", that stands for `highest`
@@ -66,6 +68,10 @@ struct FieldInfo {
     uint32_t offset = 0;  // in the struct
 
     constexpr uint32_t size() const { return size_of(scalar) * count; }
+    // The rest are a system's private state, and no part of what games are promised.
+    constexpr bool is_public() const {
+        return !working || readable || !trace_key.empty() || audience != Audience::server;
+    }
 };
 
 // A struct's field list, without its C++ type.

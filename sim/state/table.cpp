@@ -21,6 +21,7 @@ Table::Table(const Schema& schema, Storage storage, RowKey key)
 
 uint32_t Table::attach(Slot slot) {
     if (row_of(slot) != no_row) return row_of(slot);
+    warn_observers();
     if (slot >= row_of_slot_.size()) row_of_slot_.resize(slot + 1, no_row);
     ++owner_count_;
     if (storage_ == Storage::packed) {
@@ -37,6 +38,7 @@ uint32_t Table::attach(Slot slot) {
 void Table::detach(Slot slot) {
     const uint32_t row = row_of(slot);
     if (row == no_row) return;
+    warn_observers();
     if (storage_ == Storage::packed) {
         move_rows(row, --size_, 1);
         owners_[row] = owners_.back();
@@ -116,8 +118,14 @@ void Table::reindex(uint32_t first, uint32_t count) {
     for (uint32_t row = first; row < std::min(first + count, size_); ++row) index_.set(row, hash_of_key(key_of(row)));
 }
 
+void Table::warn_observers() const {
+    for (const TableObserver* observer = observers_; observer != nullptr; observer = observer->next)
+        observer->before_reshaping();
+}
+
 void Table::reserve(uint32_t rows) {
     if (rows + row_padding <= capacity_) return;
+    warn_observers();
     Table grown(*schema_, storage_);
     // An odd number of cache lines, or every column would compete for the same cache sets.
     grown.capacity_ = (((rows + rows / 4 + row_padding + 63) / 64) | 1) * 64;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <utility>
+
+#include "sim/core/function_ref.hpp"
 #include "sim/core/ids.hpp"
 #include "sim/state/archive.hpp"
 #include "sim/state/row_index.hpp"
@@ -8,6 +11,12 @@ namespace borough {
 
 // Vector code may read and write this many rows past the last one.
 inline constexpr uint32_t row_padding = 64;
+
+// Is told before a table gains or loses a row, while pointers into the table are still good.
+struct TableObserver {
+    FunctionRef<void()> before_reshaping;
+    TableObserver* next = nullptr;
+};
 
 // A column for each field of a schema, in one allocation. Columns<T> gives it a type.
 class Table {
@@ -61,6 +70,10 @@ public:
     void save(ArchiveWriter& writer, std::string_view name) const;
     Status load(const StoredTable& stored, RowCount row_count);
 
+    // The latest to be added is the first to be removed.
+    void add_observer(TableObserver& observer) { observer.next = std::exchange(observers_, &observer); }
+    void remove_observer() { observers_ = observers_->next; }
+
     // The names of the columns that say which entities have a component.
     static constexpr std::string_view owners_column = "@slot";
     static constexpr std::string_view present_column = "@present";
@@ -71,6 +84,7 @@ private:
     };
 
     uint64_t hash_of_key(std::string_view key) const;
+    void warn_observers() const;
     void reserve(uint32_t rows);
     void move_rows(uint32_t to, uint32_t from, uint32_t count);
     Status load_membership(const StoredTable& stored, RowCount row_count);
@@ -87,6 +101,7 @@ private:
     const FieldInfo* key_ = nullptr;
     bool key_is_keyword_ = false;
     RowIndex index_;  // derived from the key's column
+    TableObserver* observers_ = nullptr;
 };
 
 }  // namespace borough

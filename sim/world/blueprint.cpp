@@ -41,6 +41,21 @@ Result<FieldPath> find_editable(const Registry& registry, std::string_view path,
     return FieldPath{component, field};
 }
 
+Result<FieldPath> find_public(const Registry& registry, std::string_view path) {
+    const size_t dot = std::min(path.find('.'), path.size());
+    const Result<FieldPath> whole = find_editable(registry, path.substr(0, dot));
+    if (!whole) return whole.error();
+    const Schema& schema = *whole->component->schema;
+    const std::string_view name = path.substr(std::min(dot + 1, path.size()));
+    if (const FieldInfo* field = schema.find(name); field != nullptr && field->is_public())
+        return FieldPath{whole->component, field};
+    std::vector<std::string_view> known;
+    for (const FieldInfo& field : schema.fields) {
+        if (field.is_public()) known.push_back(field.name);
+    }
+    return unknown_name_error(std::string(schema.name) + " field", name, known);
+}
+
 Blueprint::Blueprint(const World& world, Index<Prefab> prefab) : Blueprint(world.registry()) {
     if (prefab.value >= world.table<Prefab>().size()) return;
     prefab_ = prefab;

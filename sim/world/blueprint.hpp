@@ -15,6 +15,9 @@ struct FieldPath {
 Result<FieldPath> find_editable(const Registry& registry, std::string_view path,
                                 std::vector<std::string_view> other_keys = {});
 
+// Finds a field that a game may read or expose.
+Result<FieldPath> find_public(const Registry& registry, std::string_view path);
+
 // A set of components with their values, from which entities are made: a prefab, unpacked and perhaps altered.
 class Blueprint {
 public:

@@ -6,6 +6,7 @@
 namespace borough {
 
 bool CommandCall::bind(const Schema& schema, void* object, std::vector<Argument>* others) {
+    if (bound == nullptr) bound = &schema;
     for (const Argument& argument : command.arguments) {
         if (const FieldInfo* field = schema.find(argument.key); field != nullptr && !field->working) {
             assign_argument(argument, *field, static_cast<uint8_t*>(object) + field->offset);

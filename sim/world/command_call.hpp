@@ -26,6 +26,7 @@ struct CommandCall {
     // Set when the command is only being checked.
     const ExpectedNames* expected_names = nullptr;
     std::vector<Problem> problems;
+    const Schema* bound = nullptr;  // the first that bind() was given, which lists the command's arguments
 
     bool checking() const { return expected_names != nullptr; }
     bool should_apply() const { return !checking() && problems.empty(); }

@@ -31,7 +31,7 @@ inline constexpr uint8_t pace_walk = 85;
 inline constexpr uint8_t pace_run = 170;
 inline constexpr uint8_t pace_sprint = 255;
 
-// Jump, fire and brake act for as long as they are held. The others act once, when they are pressed.
+// Jump, fire and the brakes act for as long as they are held. The others act once, when they are pressed.
 inline constexpr uint32_t button_jump = 1U << 0;
 inline constexpr uint32_t button_fire = 1U << 1;
 inline constexpr uint32_t button_brake = 1U << 2;
@@ -41,6 +41,8 @@ inline constexpr uint32_t button_talk = 1U << 5;
 inline constexpr uint32_t button_knock_out = 1U << 6;
 inline constexpr uint32_t button_search = 1U << 7;
 inline constexpr uint32_t button_wake = 1U << 8;
+inline constexpr uint32_t button_pull_out = 1U << 9;  // the driver of the nearest car
+inline constexpr uint32_t button_handbrake = 1U << 10;
 // This and the higher bits are a game's own.
 inline constexpr uint32_t first_game_button = 1U << 16;
 

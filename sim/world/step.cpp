@@ -179,7 +179,7 @@ void apply_commands(World& world) {
         if (call.problems.empty()) continue;
         const Value* named = command.find("entity");
         const Result<EntityId> by = world.find(named != nullptr && !named->texts.empty() ? named->texts[0] : "");
-        world.emit(Act::of(Refused{Text<128>::of(call.problems[0].message)}, by ? *by : EntityId{}, {}));
+        world.refuse(by ? *by : EntityId{}, {}, call.problems[0].message);
     }
 }
 

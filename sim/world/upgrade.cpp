@@ -128,6 +128,25 @@ bool UpgradeReport::has_changes() const {
     return std::ranges::any_of(lines_, [](const Line& line) { return line.kind != Kind::remark; });
 }
 
+void take_table(World& world, ContentArriving& content, const Schema& schema, const std::string& what) {
+    const auto cells_of = [](const Table& table) {
+        Bytes cells;
+        table.for_each_column(
+            [&](const FieldInfo&, ByteView some) { cells.insert(cells.end(), some.begin(), some.end()); });
+        return cells;
+    };
+    Table& table = *world.find_table(schema);
+    const Table& fresh = *content.fresh.find_table(schema);
+    if (cells_of(table) == cells_of(fresh)) return;
+    content.report.add(LineKind::change, what + " have changed");
+    table.resize(fresh.size());
+    Bytes object = schema.defaults;
+    for (uint32_t row = 0; row < fresh.size(); ++row) {
+        fresh.read_row(row, object.data());
+        table.write_row(row, object.data());
+    }
+}
+
 uint32_t version_in(std::span<const Rules> rules, std::string_view name) {
     const auto found = std::ranges::find(rules, name, &Rules::name);
     return found != rules.end() ? found->version : 0;

@@ -66,6 +66,9 @@ struct ContentArriving {
     static constexpr std::string_view label = "content_arriving";
 };
 
+// For content that nothing in the world refers to by row: the new table takes the place of the old.
+void take_table(World& world, ContentArriving& content, const Schema& schema, const std::string& what);
+
 // For Registry::on(), once the content is in place, and only if something has changed.
 struct Upgrading {
     std::span<const Rules> old_rules;

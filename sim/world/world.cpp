@@ -92,6 +92,10 @@ Result<EntityId> World::find(std::string_view name_or_id) const {
 
 void World::emit(const Act& act) { acts_.emplace_back(act).type = registry_->shown_act(act.declared); }
 
+void World::refuse(EntityId entity, Point at, std::string_view reason) {
+    emit(Act::of(Refused{Text<128>::of(reason)}, entity, at));
+}
+
 void World::begin_tick(const TickInputs& inputs) {
     ++table<Clock>()[&Clock::tick][0];
     inputs_ = &inputs;

@@ -106,6 +106,8 @@ public:
     const TickInputs& inputs() const { return *inputs_; }
     std::span<const Act> acts() const { return acts_; }
     void emit(const Act& act);
+    // Gives a `refused` act, which tells a player why what it asked for did not happen.
+    void refuse(EntityId entity, Point at, std::string_view reason);
     void begin_tick(const TickInputs& inputs);
 
     // Scratch space and derived data, made on first use by serial code and dropped by a load. What it holds from an

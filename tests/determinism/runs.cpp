@@ -139,6 +139,42 @@ PinnedRun heights() {
     return run;
 }
 
+// Cars skid and pile up in a region, among players who dash, tire and run out of rounds.
+PinnedRun crashes() {
+    PinnedRun run{"crashes", stored_map("town.map"), {.seed = 17}, 900};
+    run.setup.commands = {
+        {"tune", {{"population.pedestrians", 30}, {"population.cars", 30}}},
+        {"ability", {{"name", "dash"}, {"button", 0}, {"speed", 12}, {"duration", 0.2_s}, {"cost", 30}}},
+        {"ability", {{"name", "leap"}, {"button", 1}, {"lift", 6}, {"toward", "aim"}, {"speed", 3}}},
+        {"weapon", {{"name", "pistol"}, {"issue", 4}}},
+        {"prefab", {{"name", "player"}, {"stamina.most", 60}, {"paces.sprint", 8}, {"arsenal", {}}}},
+        {"spawn", {{"prefab", "region"}, {"at", Point{}}, {"region.radius", 30}, {"region.notices", "all"}}},
+        {"spawn", {{"prefab", "player"}, {"name", "ann"}, {"team.name", "red"}, {"appearance.seed", 7}}},
+        {"expose", {{"field", "health.points"}, {"to", "team"}}},
+        {"reveal", {{"entity", "ann"}, {"team", "red"}}},
+        {"spawn", {{"prefab", "dog"}, {"name", "rex"}}},
+        {"adopt", {{"entity", "rex"}, {"owner", "ann"}, {"lead", false}}},
+        {"timer", {{"name", "bell"}, {"every", 7}}},
+    };
+    Random random(run.setup.seed, 0, {}, "test.crashes");
+    constexpr uint32_t wild_cars = 12;
+    for (uint32_t car = 0; car < wild_cars; ++car)
+        run.setup.commands.push_back({"spawn", {{"prefab", "car"}, {"name", "wild" + std::to_string(car)}}});
+    for (Tick tick = 100; tick < run.ticks; tick += 4) {
+        const bool is_wild = random.chance(0.3_x);
+        const std::string car = "wild" + std::to_string(random.below(wild_cars));
+        // A wreck would refuse the controls.
+        run.setup.events.push_back({tick, {"set", {{"entity", car}, {"field", "vehicle.damage"}, {"value", 0.8_x}}}});
+        const Command control{"control",
+                              {{"entity", car},
+                               {"throttle", random.chance(0.8_x) ? 1 : -1},
+                               {"steering", is_wild ? random.between(-1_x, 1_x) : 0_x},
+                               {"handbrake", is_wild && random.chance(0.3_x)}}};
+        run.setup.events.push_back({tick, control});
+    }
+    return run;
+}
+
 // Enough of each kind that their systems run in several pieces at once.
 PinnedRun rush_hour() {
     PinnedRun run{"rush_hour", stored_map("town.map"), {.seed = 5}, 90};
@@ -212,7 +248,7 @@ TickInputs PinnedRun::inputs(Tick tick) const {
 }
 
 std::vector<PinnedRun> pinned_runs(const Registry& registry) {
-    return {town(registry), yard(), village(), heights(), rush_hour(), crush()};
+    return {town(registry), yard(), village(), heights(), crashes(), rush_hour(), crush()};
 }
 
 }  // namespace borough::test

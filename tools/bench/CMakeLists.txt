@@ -10,5 +10,5 @@ borough_sources(sources .)
 add_executable(borough_bench ${sources})
 target_compile_options(borough_bench PRIVATE ${BOROUGH_WARNINGS})
 target_include_directories(borough_bench SYSTEM PRIVATE ${BOROUGH_DETOUR_INCLUDE})
-target_link_libraries(borough_bench PRIVATE borough_city borough_executors borough_scenario
+target_link_libraries(borough_bench PRIVATE borough_city borough_executors borough_rules borough_scenario
   ${BOROUGH_DETOUR_CROWD_LIBRARY} ${BOROUGH_DETOUR_LIBRARY})

@@ -7,6 +7,7 @@
 #include "sim/city/city.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "tools/bench/detour_peer.hpp"
+#include "tools/bench/each.hpp"
 #include "tools/bench/subject.hpp"
 #include "tools/bench/sumo_peer.hpp"
 
@@ -159,6 +160,8 @@ int run(const std::vector<std::string>& words) {
     const Registry registry = city_registry();
     if (words.size() == 1 && words[0] == "--sumo") {
         beside_sumo(registry);
+    } else if (words.size() == 1 && words[0] == "--each") {
+        each_beside_columns();
     } else if (words.size() == 3 && words[0] == "--scale") {
         beside_itself(registry, words[1], words[2]);
     } else if (words.size() == 3 && words[0] == "--pair") {
@@ -166,7 +169,8 @@ int run(const std::vector<std::string>& words) {
     } else if (!words.empty() && !words[0].starts_with('-')) {
         beside_detour(registry, words);
     } else {
-        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo\n", stderr);
+        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each\n",
+                   stderr);
         return 2;
     }
     return 0;

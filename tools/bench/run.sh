@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the benchmark and runs it: tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo]
+# Builds the benchmark and runs it:
+# tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each]
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../setup.sh"

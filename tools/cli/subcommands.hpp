@@ -18,10 +18,11 @@ void add_replay(Subcommands& commands);
 void add_replay_audit(Subcommands& commands);
 void add_bisect(Subcommands& commands);
 void add_runners(Subcommands& commands);
+void add_reference(Subcommands& commands);
 
 // In the order of --help.
-inline constexpr std::array subcommand_adders{add_serve,        add_bots,    add_view,  add_keys,    add_soak,
-                                              add_run,          add_check,   add_map,   add_replica, add_replay,
-                                              add_replay_audit, add_runners, add_bisect};
+inline constexpr std::array subcommand_adders{add_serve,        add_bots,    add_view,   add_keys,     add_soak,
+                                              add_run,          add_check,   add_map,    add_replica,  add_replay,
+                                              add_replay_audit, add_runners, add_bisect, add_reference};
 
 }  // namespace borough::cli

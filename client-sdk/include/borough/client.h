@@ -29,7 +29,7 @@ extern "C" {
 #endif
 
 /* It goes up when something is added. A library serves programs that were built against its version or an older one. */
-#define BOROUGH_API_VERSION 2
+#define BOROUGH_API_VERSION 3
 
 enum { BOROUGH_CONNECTING, BOROUGH_LOADING, BOROUGH_PLAYING, BOROUGH_RECONNECTING, BOROUGH_CLOSED };
 
@@ -63,7 +63,17 @@ enum {
     BOROUGH_BUTTON_KNOCK_OUT = 1 << 6,
     BOROUGH_BUTTON_SEARCH = 1 << 7,
     BOROUGH_BUTTON_WAKE = 1 << 8,
+    BOROUGH_BUTTON_PULL_OUT = 1 << 9,
+    BOROUGH_BUTTON_HANDBRAKE = 1 << 10,
     BOROUGH_BUTTON_FIRST_OF_GAME = 1 << 16
+};
+
+enum {
+    BOROUGH_CUE_BRAKE_LIGHTS = 1 << 0,
+    BOROUGH_CUE_LEFT_INDICATOR = 1 << 1,
+    BOROUGH_CUE_RIGHT_INDICATOR = 1 << 2,
+    BOROUGH_CUE_REVERSING = 1 << 3,
+    BOROUGH_CUE_SKIDDING = 1 << 4
 };
 
 enum {
@@ -104,6 +114,8 @@ typedef struct borough_options {
     float simulated_loss;
     float simulated_delay_ms;
     float simulated_jitter_ms;
+    int32_t animation;
+    uint32_t reserved;
 } borough_options;
 
 typedef struct borough_input {
@@ -159,7 +171,31 @@ typedef struct borough_entity {
     float elevation;
     float pitch, roll;
     uint32_t reserved;
+    borough_id vehicle;
+    const char* weapon;
+    uint32_t seed;
+    uint32_t seat;
+    uint32_t cues;
+    float steering;
+    float aim, aim_pitch;
 } borough_entity;
+
+typedef struct borough_stamina {
+    float points, most;
+    int32_t is_winded;
+} borough_stamina;
+
+typedef struct borough_ability {
+    const char* name;
+    uint32_t button;
+    float cost, cooldown, wait;
+} borough_ability;
+
+typedef struct borough_held_weapon {
+    const char* name;
+    uint32_t index;
+    int32_t rounds; /* -1 if it never runs out */
+} borough_held_weapon;
 
 typedef struct borough_field {
     borough_id entity;
@@ -262,6 +298,12 @@ BOROUGH_API size_t borough_latest_entities(borough_client* client, borough_entit
 /* These two return 1 if there is one. */
 BOROUGH_API int32_t borough_self(borough_client* client, borough_entity* entity, size_t size);
 BOROUGH_API int32_t borough_vehicle(borough_client* client, borough_entity* entity, size_t size);
+BOROUGH_API size_t borough_occupants(borough_client* client, borough_entity* list, size_t capacity, size_t size);
+BOROUGH_API size_t borough_revealed(borough_client* client, borough_entity* list, size_t capacity, size_t size);
+/* 1 if the player has any. */
+BOROUGH_API int32_t borough_get_stamina(borough_client* client, borough_stamina* stamina, size_t size);
+BOROUGH_API size_t borough_abilities(borough_client* client, borough_ability* list, size_t capacity, size_t size);
+BOROUGH_API size_t borough_arsenal(borough_client* client, borough_held_weapon* list, size_t capacity, size_t size);
 BOROUGH_API size_t borough_acts(borough_client* client, borough_act* list, size_t capacity, size_t size);
 BOROUGH_API size_t borough_messages(borough_client* client, borough_message* list, size_t capacity, size_t size);
 

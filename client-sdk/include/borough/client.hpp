@@ -31,6 +31,7 @@ struct Options {
     float timeout_seconds = 3;     // of silence, after which a server counts as unreachable or lost
     float reconnect_seconds = 30;  // how long it then tries to get back to its character; 0 for not at all
     std::function<void(LogLevel, std::string_view)> log;  // called only from inside the client's own functions
+    bool animation = false;  // asks for wheels, lights, weapons and aim, which cost bandwidth: see Entity
 };
 
 // The server keeps the radius and the budget within its limits. 0 asks for what it gives a player.
@@ -78,6 +79,26 @@ struct Stats {
     uint32_t reconnects = 0;
 };
 
+struct StaminaStatus {
+    float points = 0;
+    float most = 0;
+    bool is_winded = false;  // it ran out, and the player cannot sprint yet
+};
+
+struct AbilityStatus {
+    std::string_view name;
+    uint32_t button = 0;  // its bit of Input::buttons
+    float cost = 0;       // in stamina
+    float cooldown = 0;
+    float wait = 0;  // the seconds that are left of that
+};
+
+struct HeldWeapon {
+    std::string_view name;
+    uint32_t index = 0;              // for Input::weapon
+    std::optional<uint32_t> rounds;  // none if it never runs out
+};
+
 // A game's own bytes, which the SDK does not look into.
 using Message = std::span<const uint8_t>;
 inline constexpr size_t max_message_bytes = 4096;
@@ -122,6 +143,14 @@ public:
     // The car that the player is in, or null.
     const Entity* vehicle() const;
     bool is_driving() const;
+    // Those who are in the cars of entities(), each at its seat. The player's own entity is among them.
+    std::span<const Entity> occupants() const;
+    // Those that the game shows to this player from any distance, as they were up to half a second ago.
+    std::span<const Entity> revealed() const;
+    // The player's own. The first two are predicted.
+    std::optional<StaminaStatus> stamina() const;
+    std::span<const AbilityStatus> abilities() const;
+    std::span<const HeldWeapon> arsenal() const;
     // What arrived in the last update(), in order.
     std::span<const Act> acts() const;
     std::span<const Message> messages() const;

@@ -21,7 +21,7 @@ struct Id {
     friend auto operator<=>(Id, Id) = default;
 };
 
-// A value that the server's field lists mark as seen by everyone, or by the owner.
+// A value that the server's field lists mark, or that its game exposes, to everyone, the team or the owner.
 struct Field {
     std::string_view name;            // such as "health.points" on an entity, or "cause" on an act
     std::span<const double> numbers;  // in metres, seconds and radians: one, two for a point, more for an array
@@ -52,7 +52,16 @@ struct Prefab {
     Footprint footprint;
 };
 
-// Its prefab, kind and activity last as long as the client, and its fields until the next update().
+// The bits of Entity::cues.
+namespace cue {
+inline constexpr uint32_t brake_lights = 1U << 0;
+inline constexpr uint32_t left_indicator = 1U << 1;
+inline constexpr uint32_t right_indicator = 1U << 2;
+inline constexpr uint32_t reversing = 1U << 3;
+inline constexpr uint32_t skidding = 1U << 4;
+}  // namespace cue
+
+// Its prefab, kind, activity and weapon last as long as the client, and its fields until the next update().
 struct Entity {
     Id id;
     std::string_view prefab;    // such as "dog_walker"
@@ -74,6 +83,17 @@ struct Entity {
     float elevation = 0;  // of the ground beneath it
     float pitch = 0;      // of a box that rests on that ground, such as a car; positive is nose up
     float roll = 0;       // positive is right side down
+
+    uint32_t seed = 0;  // to choose its looks by. Every client has the same one, for the entity's whole life
+    Id vehicle;         // these two are set for an occupant
+    uint32_t seat = 0;  // 0 is the driver's, 1 is beside it, and so on backward in twos
+
+    // These need Options::animation. Without it `aim` is the facing, and the rest are empty.
+    float steering = 0;  // of a car's front wheels; positive is left
+    uint32_t cues = 0;
+    std::string_view weapon;  // in hand
+    float aim = 0;
+    float aim_pitch = 0;
 };
 
 // Something that happened in view, or that the player's own entity did.

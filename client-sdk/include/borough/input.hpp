@@ -19,6 +19,7 @@ namespace button {
 inline constexpr uint32_t jump = 1U << 0;
 inline constexpr uint32_t fire = 1U << 1;
 inline constexpr uint32_t brake = 1U << 2;
+inline constexpr uint32_t handbrake = 1U << 10;
 // These act once for each press.
 inline constexpr uint32_t enter = 1U << 3;  // the nearest car, at the wheel if that is free; or leaves the car
 inline constexpr uint32_t ride = 1U << 4;   // the same, as a passenger
@@ -26,6 +27,7 @@ inline constexpr uint32_t talk = 1U << 5;
 inline constexpr uint32_t knock_out = 1U << 6;
 inline constexpr uint32_t search = 1U << 7;
 inline constexpr uint32_t wake = 1U << 8;
+inline constexpr uint32_t pull_out = 1U << 9;  // the driver of the nearest car
 // This and the 15 bits above it are a game's own.
 inline constexpr uint32_t first_of_game = 1U << 16;
 

@@ -64,6 +64,13 @@ class Game {
 public:
     using System = std::function<void(World&)>;
 
+    // An attack that is about to be made, by a player, an enemy or a command.
+    struct Attack {
+        EntityId by;
+        std::string weapon;
+        EntityId target;  // nobody if it is aimed
+    };
+
     // With the whole city. Raise `rules_version` whenever the same inputs come to give another world.
     Game(std::string name, uint32_t rules_version);
     // With only those of "pedestrians", "dogs", "traffic", "line_patrol", "route_patrol" and "enemies", and what
@@ -100,9 +107,12 @@ public:
             return apply(world, hidden::struct_at<T>(arguments));
         });
     }
-    // The keys of a scenario's [prefab.NAME] and [weapon.NAME]. A built-in name alters that one.
+    // The keys of a scenario's [prefab.NAME], [weapon.NAME] and [ability.NAME]. A built-in name alters that one.
     void prefab(std::string name, Arguments keys);
     void weapon(const std::string& name, Arguments keys);
+    void ability(const std::string& name, Arguments keys);
+    // Sends a component's field, such as "health.points", to that audience in place of its own.
+    void expose(const std::string& field, Audience audience);
 
     // Systems. The first goes last in its stage. The others name one of the game's or a built-in one.
     void system(Stage stage, std::string name, System run);
@@ -134,6 +144,10 @@ public:
     void on_leave(std::function<void(World&, const Player&)> run);
     // It may change the game's own state and emit acts. Commands, spawns and further hits must wait for on_act().
     void on_damage(std::function<void(World&, Damage&)> judge);
+    // These two have the same limits. An error stops the attack or the ability, which then costs no ammunition or
+    // stamina, and is told as a `refused` act.
+    void on_attack(std::function<Status(World&, const Attack&)> judge);
+    void on_ability(std::function<Status(World&, EntityId, std::string_view ability)> judge);
     // At the end of the act's tick. Acts that it gives rise to are reacted to as well, to a depth of 16.
     void on_act(std::string name, std::function<void(World&, const Act&)> react);
 

@@ -24,7 +24,10 @@ public:
     // Each of these makes one tick. A join that is refused gives its reason.
     Result<Player> join(const std::string& name, const std::string& account = {}, const Arguments& data = {});
     std::vector<Act> leave(const Player& player);
-    // Makes two: one with the button of that action down, and one with it up.
+    // The player sends it in every tick from now on, until the next call.
+    void hold(const Player& player, const World::Input& input);
+    // Makes two: one with that button, action or ability down, and one with it up. The rest is as it is held, but for
+    // an aim other than east.
     std::vector<Act> press(const Player& player, std::string_view action, Angle aim = {});
 
 private:

@@ -10,8 +10,8 @@
 //     };
 //
 // A field is an integer, a bool, an enumeration with choices(), a quantity, an Angle, a Vector, an EntityId, a Text<N>,
-// or a std::array of numbers. Its marks are range, not_negative, working, required, seen_by, traced_as, formerly and
-// in_spare(Spare::activity).
+// or a std::array of numbers. Its marks are range, not_negative, working, read_only, required, seen_by, traced_as,
+// formerly and in_spare(Spare::activity).
 
 #include "borough/maths.hpp"
 #include "sim/state/fields.hpp"

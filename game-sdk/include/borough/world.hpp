@@ -6,6 +6,9 @@
 // the program with its message. Later releases may add members to the end of any struct, and values to any enum.
 
 #include "borough/state.hpp"
+#include "borough/sweep.hpp"
+
+#include <tuple>
 
 namespace borough::game {
 
@@ -55,6 +58,34 @@ struct RayEnd {
 
 class World {
 public:
+    // What a player asks for.
+    struct Input {
+        Angle direction;
+        Ratio pace;  // 0 stands, 1 walks, 2 runs and 3 sprints
+        Angle aim;
+        Angle aim_pitch;
+        std::string weapon;  // empty for none
+        Ratio throttle;      // these two are from -1 to 1
+        Ratio steering;
+        // The buttons that are down: "jump", "fire", "brake", "handbrake", "enter", "ride", "pull_out", "talk",
+        // "knock_out", "search", "wake", and the game's actions and abilities.
+        std::vector<std::string> buttons;
+
+        bool holds(std::string_view button) const { return std::count(buttons.begin(), buttons.end(), button) > 0; }
+    };
+
+    struct Controls {
+        Ratio throttle;  // from -1 to 1; negative is reverse
+        Ratio brake;     // from 0 to 1
+        Ratio steering;  // from -1 to 1; positive is left
+        bool handbrake = false;
+    };
+
+    struct Spot {
+        Place place;
+        Angle facing;
+    };
+
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
@@ -100,10 +131,13 @@ public:
     std::vector<EntityId> all() const {
         return owners(schema_of<T>());
     }
-    // Calls visit(entity, T&) as edit() does for each of all(). It may add and remove anything.
+    // Calls visit(entity, T&) as edit() does for each of all(), in place. It may add and remove anything.
     template <class T, class F>
     void each(F visit) {
-        for (const EntityId entity : all<T>()) edit<T>(entity, [&](T& value) { visit(entity, value); });
+        sweep(schema_of<T>(), [&](const hidden::SweptRows& rows) {
+            for (size_t i = visit_in_place<T>(rows, visit); i < rows.entities.size(); ++i)
+                edit<T>(rows.entities[i], [&](T& value) { visit(rows.entities[i], value); });
+        });
     }
     // The same on all threads, as visit(const World&, entity, T&). Each call sees the world as it was before any,
     // and must change nothing but its T.
@@ -182,6 +216,22 @@ public:
     std::optional<Player> player_of(EntityId entity) const;
     // Whether the button of that action of the game's was down in the player's latest input.
     bool holds(const Player& player, std::string_view action) const;
+    // Its latest. One that has sent none for a quarter of a second holds nothing, and stands.
+    Input input(const Player& player) const;
+
+    // Cars. drive() is the command `control`: the controls hold until another task, or `resume`.
+    Status drive(EntityId car, const Controls& controls);
+    // Whoever sets them. A car that nobody drives has its brake on.
+    Controls controls(EntityId car) const;
+    // In order of seat, so any driver comes first.
+    std::vector<EntityId> riders(EntityId car) const;
+
+    // Nothing if the entity does not have the weapon, and 65,535 if it never runs out.
+    std::optional<uint32_t> rounds(EntityId entity, std::string_view weapon) const;
+    // Of a timer that the command `timer` started. Nothing if it is not running.
+    std::optional<Seconds> time_left(std::string_view timer, EntityId entity = {}) const;
+    // Those that the region had noticed at the start of this tick.
+    std::vector<EntityId> inside(EntityId region) const;
 
     // Space. The first three meet the solid, living bodies that are outdoors, and may miss one that was spawned or
     // placed in this very tick. near() goes by centres, and gives the nearest first.
@@ -194,6 +244,9 @@ public:
     bool can_see(Place from, Point to) const;
     // Whether one can see any part of the other, at any distance and in any direction. Nobody indoors is seen.
     bool sees(EntityId viewer, EntityId other) const;
+    // The same for a viewer with "perception", which must be awake, and have the other in range and in its field of
+    // view.
+    bool notices(EntityId viewer, EntityId other) const;
     // Where the entity looks and shoots from.
     Position3 eye(EntityId entity) const;
     // The place with its level and its elevation. Nothing if there is no ground within a metre.
@@ -205,6 +258,14 @@ public:
     // The corners of a person's walk round walls and obstacles, up to its end. Nothing if there is none within a search
     // of some hundreds of metres. It searches at once, so for walking use travel(), whose searches are budgeted.
     std::optional<std::vector<Place>> path(Place from, Place to);
+    // These three look within 500 m. The first two face the way of the traffic, and a door faces the street.
+    std::optional<Spot> nearest_lane(Place place);
+    std::optional<Spot> nearest_kerb(Place place);
+    std::optional<Spot> nearest_door(Place place);
+    // Of the shortest lawful drive between the streets that are nearest to the two. Nothing if there is none.
+    std::optional<Metres> road_distance(Place from, Place to);
+    // Off the road, so far from `from` as the crow flies, and joined to it by a walk. Nothing if 256 tries find none.
+    std::optional<Place> random_place(Place from, Metres nearest, Metres furthest, Random& random);
 
     // Moving a character. Its intent holds until the next of these calls. They do nothing to other entities.
     // Call travel() again and again, with a goal that may move.
@@ -220,6 +281,28 @@ private:
     friend hidden::Access;
     World(void* inner, bool is_settled) : inner_(inner), is_settled_(is_settled) {}
 
+    // Gives how many it visited before the rows moved.
+    template <class T, class F>
+    uint32_t visit_in_place(const hidden::SweptRows& rows, F& visit) {
+        constexpr auto every_field = std::make_index_sequence<member_count<T>>{};
+        const auto [cells, capacity, count] = std::tuple(rows.cells, rows.capacity, rows.count);
+        if (rows.layout != hidden::Layout::intact) return 0;
+        for (uint32_t row = 0; row < count; ++row) {
+            const EntityId entity{rows.slots[row], rows.generations[rows.slots[row]]};
+            const T before = hidden::gather_row<T>(cells, capacity, row, every_field);
+            T value = before;
+            visit(entity, value);
+            if (rows.layout != hidden::Layout::intact) {
+                const std::array<T, 2> both{value, before};
+                store(schema_of<T>(), entity, both.data(), &both[1]);
+                return row + 1;
+            }
+            hidden::scatter_row(cells, capacity, row, value, before, every_field);
+        }
+        return count;
+    }
+
+    void sweep(const Schema& type, FunctionRef<void(const hidden::SweptRows&)> visit_all);
     bool load(const Schema& type, EntityId entity, void* out) const;
     void store(const Schema& type, EntityId entity, const void* value, const void* before);
     void detach(const Schema& type, EntityId entity);

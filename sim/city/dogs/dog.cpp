@@ -1,4 +1,5 @@
 #include "sim/city/dogs/dog_mind.hpp"
+#include "sim/city/tasks.hpp"
 #include "sim/core/prefetch.hpp"
 #include "sim/mechanics/health.hpp"
 
@@ -23,8 +24,10 @@ void decide_one_dog(DogMoment& moment) {
         case DogActivity::bolt: return bolt(moment);
         case DogActivity::come_back: return come_back(moment);
         case DogActivity::dodge: return dodge(moment);
-        default: return dog.on_lead ? walk_to_heel(moment) : live_as_stray(moment);
+        default: break;
     }
+    if (dog.on_lead) return walk_to_heel(moment);
+    return dog.owner ? keep_company(moment) : live_as_stray(moment);
 }
 
 void fetch_surroundings(const Walking& walking, Columns<const Dog> dogs, Chunk rows) {
@@ -81,37 +84,26 @@ void mind_pets(World& world) {
         if (dog.activity == DogActivity::sniff) restraint = pace_during_sniff;
         if (dog.taut_ticks > 0 && dog.taut_ticks <= halt_ticks) restraint = 0_x;
         // Only someone with a mind of their own waits: a player does as they please.
-        if (dog.on_lead || !world.table<Walker>().has(slot) || !locomotion.claims.take(slot)) continue;
+        if (dog.on_lead || !world.table<Walker>().has(slot)) continue;
+        const bool is_let_loose =
+            world.table<Pet>().has(dogs.slot_of(pet)) || world.table<Task>().has(dogs.slot_of(pet));
+        if (is_let_loose || !locomotion.claims.take(slot)) continue;
         locomotion.stand(slot);
         locomotion.face(slot, locomotion.bodies[&Body::position][dogs.slot_of(pet)]);
     }
 }
 
-// Sets both ends of the link, and puts a dog with no place of its own beside its walker.
+// Puts a dog with no place of its own beside its walker.
 Status meet_owner(Spawning& spawning) {
     World& world = spawning.world;
-    Dog dog = world.get<Dog>(spawning.entity);
-    if (!dog.owner) return {};
-    if (!world.has<Character>(dog.owner) || world.has<Animal>(dog.owner) || !is_living(world, dog.owner)) {
-        return Error{"a dog's owner must be a living person"};
+    const EntityId owner = world.get<Dog>(spawning.entity).owner;
+    if (!owner) return {};
+    if (!spawning.placed && world.has<Body>(owner)) {
+        put_beside(world, spawning.entity, owner);
+        spawning.placed = true;
     }
-    if (world.has<DogWalker>(dog.owner) && world.alive(world.get<DogWalker>(dog.owner).pet))
-        return Error{"that owner already has a dog"};
-    const Body walker = world.get<Body>(dog.owner);
-    if (!spawning.placed) put_beside(world, spawning.entity, dog.owner);
-    spawning.placed = true;
     if (Status placed = place_body(spawning); !placed) return placed;
-    const DogTuning tuning = world.single<DogTuning>();
-    const Body body = world.get<Body>(spawning.entity);
-    dog.on_lead = within(body.position, walker.position, tuning.lead) &&
-                  !is_parted_by_height(world.map(), body, walker, tuning.lead);
-    dog.activity = dog.on_lead ? DogActivity::heel : DogActivity::come_back;
-    dog.until = dog.on_lead ? 0 : world.after(tuning.return_time);
-    dog.walker_moved_at = world.tick();
-    dog.trail = walker.position;
-    world.put(spawning.entity, dog);
-    world.put(dog.owner, DogWalker{spawning.entity});
-    return {};
+    return give_owner(world, spawning.entity, owner);
 }
 
 void bring_dog_along(World& world, Teleported& event) {
@@ -138,6 +130,27 @@ void DogMoment::calm_down() {
     begin(dog.on_lead ? DogActivity::heel : DogActivity::wander);
 }
 
+Status give_owner(World& world, EntityId id, EntityId owner) {
+    if (!world.has<Character>(owner) || world.has<Animal>(owner) || !is_living(world, owner))
+        return Error{"a dog's owner must be a living person"};
+    if (world.has<DogWalker>(owner) && world.alive(world.get<DogWalker>(owner).pet))
+        return Error{"that owner already has a dog"};
+    const DogTuning tuning = world.single<DogTuning>();
+    const Body walker = world.get<Body>(owner);
+    const Body body = world.get<Body>(id);
+    Dog dog = world.get<Dog>(id);
+    dog.owner = owner;
+    dog.on_lead = within(body.position, walker.position, tuning.lead) &&
+                  !is_parted_by_height(world.map(), body, walker, tuning.lead);
+    dog.activity = dog.on_lead ? DogActivity::heel : DogActivity::come_back;
+    dog.until = dog.on_lead ? 0 : world.after(tuning.return_time);
+    dog.walker_moved_at = world.tick();
+    dog.trail = walker.position;
+    world.put(id, dog);
+    world.put(owner, DogWalker{id});
+    return {};
+}
+
 void register_dog_walkers(Registry& registry) {
     registry.component<DogWalker, Character>();
     registry.system(Stage::decide, "dog_walkers", mind_pets);
@@ -145,6 +158,7 @@ void register_dog_walkers(Registry& registry) {
 
 void register_dogs(Registry& registry) {
     registry.component<Dog, Walker, Navigator>();
+    register_pets(registry);
     registry.single<DogTuning>();
     registry.act<Bark>();
     registry.shorthand("owner", "dog.owner");

@@ -50,6 +50,14 @@ struct DogWalker {
     static constexpr auto fields() { return field_list(field("pet", &DogWalker::pet).working().traced_as("pet")); }
 };
 
+// A dog that stays its owner's whatever parts them.
+struct Pet {
+    bool lead = true;
+
+    static constexpr std::string_view label = "pet";
+    static constexpr auto fields() { return field_list(field("lead", &Pet::lead)); }
+};
+
 struct DogTuning {
     Metres lead = 2.5_m;
     Seconds spot_min = 2_s;
@@ -112,7 +120,7 @@ struct Bark {
     static constexpr auto fields() { return field_list(field("cause", &Bark::cause).seen_by(Audience::everyone)); }
 };
 
-// Whether the two references match and the walker lives.
+// Whether the two references match, and the walker lives or the dog is a pet.
 bool is_owned(const World& world, EntityId dog, EntityId owner);
 
 // Waiting for a loose dog outranks a task, so this comes before tasks are registered.

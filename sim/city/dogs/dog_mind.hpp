@@ -40,12 +40,16 @@ struct DogMoment {
     void calm_down();
 };
 
+// How far a pet that is off the lead goes from its owner of its own accord.
+inline constexpr Metres loose_range = 6_m;
+
 // Where cars do not go.
 inline bool is_off_the_road(Surface surface) { return surface == Surface::pavement || surface == Surface::ground; }
 
 // The rules of each activity.
 void walk_to_heel(DogMoment& moment);   // heel, and a walked dog's sit
 void live_as_stray(DogMoment& moment);  // wander, stand, follow, and a stray's sit
+void keep_company(DogMoment& moment);   // the same, for a dog that has an owner and is off the lead
 void sniff(DogMoment& moment);
 void bolt(DogMoment& moment);
 void come_back(DogMoment& moment);
@@ -68,6 +72,15 @@ bool is_cut_off(const DogMoment& moment, const Body& walker);
 
 // Whether a floor, or a drop that is longer than the lead, lies between the two. Never on a flat map.
 bool is_parted_by_height(const Map& map, const Body& dog, const Body& walker, Metres lead);
+
+// Makes both ends of the link, for a dog that has its place.
+Status give_owner(World& world, EntityId dog, EntityId owner);
+// Whether a pet is near enough to its owner's car to jump in.
+bool can_jump_in(const World& world, EntityId dog, EntityId owner);
+// Takes the lead off the dogs that have a task, and off the pets that should be loose.
+void slip_leads(World& world);
+// The component, `adopt` and `disown`.
+void register_pets(Registry& registry);
 
 void put_beside(World& world, EntityId dog, EntityId walker);
 

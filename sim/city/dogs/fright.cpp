@@ -91,15 +91,22 @@ void bolt(DogMoment& moment) {
 void come_back(DogMoment& moment) {
     Dog& dog = moment.dog;
     const Body walker = moment.locomotion().bodies.get(dog.owner ? dog.owner.slot : moment.id.slot);
-    if (!dog.owner || moment.time_is_up() || !within(moment.at, walker.position, moment.tuning.return_range)) {
+    const World& world = moment.world();
+    const bool is_pet = world.has<Pet>(moment.id);
+    const bool is_lost = moment.time_is_up() || !within(moment.at, walker.position, moment.tuning.return_range);
+    if (!dog.owner || (is_lost && !is_pet)) {
         dog.owner = {};
         return moment.calm_down();
     }
-    const Goal goal{walker.position, walker.level, back_on_the_lead, moment.tuning.return_speed, true};
-    const Journey journey = moment.locomotion().travel(moment.id.slot, goal);
+    const Speed to_catch_up = std::min(length(walker.velocity) + 1_mps, moment.tuning.bolt);
+    const Speed speed = is_pet ? std::max(moment.tuning.return_speed, to_catch_up) : moment.tuning.return_speed;
+    const Journey journey =
+        moment.locomotion().travel(moment.id.slot, {walker.position, walker.level, back_on_the_lead, speed, true});
     if (journey == Journey::arrived) {
-        dog.on_lead = true;
+        const bool can_be_held = is_living(world, dog.owner) && !walker.indoors;
+        dog.on_lead = !is_pet || (world.get<Pet>(moment.id).lead && can_be_held);
         moment.calm_down();
+        if (!dog.on_lead) moment.begin(DogActivity::heel);
     } else if (journey == Journey::failed) {
         // The way may open again.
         moment.locomotion().stand(moment.id.slot);

@@ -119,7 +119,8 @@ void walk_to_heel(DogMoment& moment) {
         if (dog.activity == DogActivity::sit) moment.maybe_bark(BarkCause::setting_off);
         moment.begin(DogActivity::heel);
     }
-    const bool scent_is_in_reach = !dog.lured || within(dog.focus, walker.position, moment.tuning.lead);
+    const bool scent_is_in_reach =
+        !dog.lured || within(dog.focus, walker.position, dog.on_lead ? moment.tuning.lead : loose_range);
     dog.lured = dog.lured && scent_is_in_reach;
     if (follow_nose(moment, moment.tuning.trot * 0.8_x)) return;
     if (moment.time_is_up()) {

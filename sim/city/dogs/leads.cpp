@@ -40,7 +40,7 @@ void make_stray(World& world, EntityId id) {
 bool share_doors(World& world, EntityId id, const Dog& dog) {
     bool* indoors = world.table<Body>()[&Body::indoors];
     if (world.table<Rider>().has(dog.owner.slot)) {
-        if (!dog.on_lead) return false;
+        if (!dog.on_lead && !indoors[id.slot] && !can_jump_in(world, id, dog.owner)) return false;
         set_motion(world.table<Body>(), id.slot, motion_of(world.table<Body>(), dog.owner.slot));
     } else if (indoors[id.slot] && !indoors[dog.owner.slot]) {
         put_beside(world, id, dog.owner);
@@ -100,10 +100,12 @@ void put_beside(World& world, EntityId dog, EntityId walker) {
 
 bool is_owned(const World& world, EntityId dog, EntityId owner) {
     const uint32_t row = world.row_of<DogWalker>(owner);
-    return row != no_row && world.table<DogWalker>()[&DogWalker::pet][row] == dog && is_living(world, owner);
+    return row != no_row && world.table<DogWalker>()[&DogWalker::pet][row] == dog &&
+           (is_living(world, owner) || world.has<Pet>(dog));
 }
 
 void hold_leads(World& world) {
+    slip_leads(world);
     const Columns<Dog> dogs = world.table<Dog>();
     const Columns<Body> bodies = world.table<Body>();
     const DogTuning tuning = world.single<DogTuning>();
@@ -112,8 +114,14 @@ void hold_leads(World& world) {
         const Dog dog = dogs.get(row);
         if (!dog.owner && !dog.on_lead) continue;
         const EntityId id = world.id_of(dogs.slot_of(row));
-        if (!is_owned(world, id, dog.owner) || !is_living(world, id) || !share_doors(world, id, dog)) {
-            make_stray(world, id);
+        const bool has_owner = is_owned(world, id, dog.owner) && is_living(world, id);
+        if (!has_owner || !share_doors(world, id, dog)) {
+            // A pet that is left behind runs after the car, or waits at the door.
+            if (has_owner && world.has<Pet>(id)) {
+                dogs[&Dog::on_lead][row] = false;
+            } else {
+                make_stray(world, id);
+            }
             continue;
         }
         const Body walker = bodies.get(dog.owner.slot);

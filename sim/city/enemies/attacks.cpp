@@ -37,7 +37,7 @@ void attack_targets(World& world, AttackType type, F weapon_of) {
         if (const Result<Weapon> weapon = weapon_of(part)) {
             order_attack(world, id, *weapon, target);
         } else {
-            world.emit(Act::of(Refused{Text<128>::of(weapon.error().message)}, id, world.get<Body>(id).position));
+            world.refuse(id, world.get<Body>(id).position, weapon.error().message);
         }
     }
 }

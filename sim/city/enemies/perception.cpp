@@ -5,34 +5,59 @@
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/interactions.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
 
-bool can_make_out(const World& world, const Barriers& barriers, const Figure& viewer, Slot slot, const Figure& other) {
-    return !world.table<Body>()[&Body::indoors][slot] && sees(barriers, viewer, other);
+// Anything faster than a brisk walk is heard.
+constexpr Speed quiet_pace = 2_mps;
+
+bool can_make_out(const World& world, const Barriers& barriers, const Perception& perception, const Figure& viewer,
+                  Slot slot) {
+    const bool is_hidden =
+        world.table<Body>()[&Body::indoors][slot] && !(perception.sees_riders && world.table<Rider>().has(slot));
+    return !is_hidden && sees(barriers, viewer, figure_of(world, slot));
 }
 
-// Of two who are as near, the one in the lower slot.
+bool is_in_field_of_view(const Perception& perception, const Body& body, Point at) {
+    if (perception.field_of_view >= 360_x) return true;
+    const int64_t steps_aside = std::abs((angle_of(at - body.position) - body.facing).signed_steps());
+    return steps_aside * 2 * 360 <= perception.field_of_view.raw;
+}
+
+bool is_foe(const Perception& perception, EntityId player) {
+    return perception.hostile || std::count(perception.grudges.begin(), perception.grudges.end(), player) > 0;
+}
+
+// That it sees or hears. Of two who are as near, the one in the lower slot.
 EntityId nearest_foe(const World& world, const Neighbours& neighbours, const Barriers& barriers,
                      const Perception& perception, Slot self) {
     const Columns<const Body> bodies = world.table<Body>();
     const Columns<const Playable> players = world.table<Playable>();
     if (players.size() == 0 || (!perception.hostile && !perception.grudges[0])) return {};
     const Body body = bodies.get(self);
-    std::pair<int64_t, Slot> nearest{squared(perception.detect), UINT32_MAX};
-    const Box area = Box::around(body.position, perception.detect);
-    for_each_in_space(world.map(), neighbours, area, body.level, [&](const Neighbour& other) {
-        if (other.slot == self || !players.has(other.slot)) return;
-        const bool is_foe = perception.hostile || std::count(perception.grudges.begin(), perception.grudges.end(),
-                                                             world.id_of(other.slot)) > 0;
-        if (!is_foe) return;
+    const Metres reach = std::max(perception.detect, perception.footsteps);
+    std::pair<int64_t, Slot> nearest{squared(reach), UINT32_MAX};
+    const auto consider = [&](Slot slot, bool runs) {
+        if (slot == self || !players.has(slot) || !is_foe(perception, world.id_of(slot))) return;
         const Figure viewer = figure_of(world, self, body);
-        const Figure foe = figure_of(world, other.slot);
-        const Metres rise = foe.feet.elevation - viewer.feet.elevation;
-        const std::pair rank{length_squared(other.position - body.position) + squared(rise), other.slot};
-        if (rank < nearest && can_make_out(world, barriers, viewer, other.slot, foe)) nearest = rank;
-    });
+        const Figure foe = figure_of(world, slot);
+        const std::pair rank{
+            length_squared(foe.feet.at - body.position) + squared(foe.feet.elevation - viewer.feet.elevation), slot};
+        if (rank >= nearest) return;
+        const bool is_heard = runs && perception.footsteps > 0_m && rank.first <= squared(perception.footsteps);
+        const bool is_in_view =
+            rank.first <= squared(perception.detect) && is_in_field_of_view(perception, body, foe.feet.at);
+        if (is_heard || (is_in_view && can_make_out(world, barriers, perception, viewer, slot))) nearest = rank;
+    };
+    for_each_in_space(world.map(), neighbours, Box::around(body.position, reach), body.level,
+                      [&](const Neighbour& other) {
+                          consider(other.slot, length_squared(other.velocity) > squared(quiet_pace));
+                          if (perception.sees_riders && other.kind == BodyKind::driven)
+                              for_each_rider(world, world.id_of(other.slot),
+                                             [&](EntityId rider, const Rider&) { consider(rider.slot, false); });
+                      });
     return world.id_of(nearest.second);
 }
 
@@ -41,9 +66,10 @@ bool keeps_target(const World& world, const Barriers& barriers, Perception& perc
     if (!target) return false;
     const Figure viewer = figure_of(world, self);
     const Figure other = figure_of(world, target.slot);
-    // A `lose` inside `detect` would drop and find the same target by turns.
-    if (!within(viewer, other, std::max(perception.lose, perception.detect))) return false;
-    perception.sees_target = can_make_out(world, barriers, viewer, target.slot, other);
+    // A `lose` within reach of a sense would drop and find the same target by turns.
+    const Metres limit = std::max({perception.lose, perception.detect, perception.hearing, perception.footsteps});
+    if (!within(viewer, other, limit)) return false;
+    perception.sees_target = can_make_out(world, barriers, perception, viewer, target.slot);
     if (perception.sees_target || perception.known != target) perception.seen_at = world.tick();
     return world.tick() - perception.seen_at < world.ticks(perception.memory);
 }
@@ -60,7 +86,9 @@ void look_around(World& world) {
                                   !world.table<Body>()[&Body::indoors][slot];
             if (!is_alert || !keeps_target(world, barriers, perception, slot)) {
                 perception.target = is_alert ? nearest_foe(world, neighbours, barriers, perception, slot) : EntityId{};
-                perception.sees_target = static_cast<bool>(perception.target);
+                perception.sees_target =
+                    perception.target &&
+                    can_make_out(world, barriers, perception, figure_of(world, slot), perception.target.slot);
                 perception.seen_at = perception.target ? world.tick() : 0;
             }
             perception.known = perception.target;
@@ -69,21 +97,11 @@ void look_around(World& world) {
     });
 }
 
-bool is_witness(const World& world, Slot slot, Slot culprit_slot, const Figure& culprit) {
-    const Columns<const Perception> perceptions = world.table<Perception>();
-    const Metres detect = perceptions[&Perception::detect][perceptions.row_of(slot)];
-    if (!within(world.table<Body>()[&Body::position][slot], culprit.feet.at, detect)) return false;
-    if (condition_of(world.table<Health>(), slot) != Condition::awake) return false;
-    const Figure viewer = figure_of(world, slot);
-    return within(viewer, culprit, detect) && can_make_out(world, Barriers(world), viewer, culprit_slot, culprit);
-}
-
 void note_grudge(World& world, EntityId player, EntityId victim) {
     const Columns<Perception> perceptions = world.table<Perception>();
-    const Figure culprit = figure_of(world, player.slot);
     for (uint32_t row = 0; row < perceptions.size(); ++row) {
         const Slot slot = perceptions.slot_of(row);
-        if (slot != victim.slot && !is_witness(world, slot, player.slot, culprit)) continue;
+        if (slot != victim.slot && !notices(world, slot, player.slot)) continue;
         auto& grudges = perceptions[&Perception::grudges][row];
         const auto place = std::find(grudges.begin(), grudges.end() - 1, player);
         std::rotate(grudges.begin(), place, place + 1);
@@ -100,12 +118,29 @@ void forgive(World& world, EntityId player) {
     }
 }
 
+void hear_shot(World& world, EntityId player, Point at) {
+    const Columns<Perception> perceptions = world.table<Perception>();
+    for (uint32_t row = 0; row < perceptions.size(); ++row) {
+        const Metres hearing = perceptions[&Perception::hearing][row];
+        const Slot slot = perceptions.slot_of(row);
+        if (hearing == 0_m || !within(world.table<Body>()[&Body::position][slot], at, hearing)) continue;
+        const EntityId target = target_of(world, slot);
+        if (!is_foe(perceptions.get(row), player) || (target && target != player)) continue;
+        perceptions[&Perception::target][row] = player;
+        perceptions[&Perception::seen_at][row] = world.tick();
+    }
+}
+
 void witness_harm(World& world) {
     for (const Act& act : world.acts()) {
         if (const std::optional<Hit> hit = act.as<Hit>(); hit && world.has<Playable>(act.by))
             note_grudge(world, act.by, hit->target);
         if (const auto blow = act.as<Interaction<How::knock_out>>(); blow && world.has<Playable>(act.by))
             note_grudge(world, act.by, blow->target);
+        if (const std::optional<PullOut> theft = act.as<PullOut>(); theft && world.has<Playable>(act.by))
+            note_grudge(world, act.by, theft->target);
+        if (const std::optional<Shot> shot = act.as<Shot>(); shot && shot->loud && world.has<Playable>(act.by))
+            hear_shot(world, act.by, act.at);
         if (const std::optional<Death> death = act.as<Death>(); death && world.has<Playable>(death->target))
             forgive(world, death->target);
     }
@@ -123,6 +158,19 @@ EntityId target_of(const World& world, Slot slot) {
     const Columns<const Perception> perceptions = world.table<Perception>();
     const EntityId target = perceptions[&Perception::target][perceptions.row_of(slot)];
     return target && target.slot != slot && world.has<Body>(target) && is_living(world, target) ? target : EntityId{};
+}
+
+bool notices(const World& world, Slot slot, Slot other) {
+    const Columns<const Perception> perceptions = world.table<Perception>();
+    const Columns<const Body> bodies = world.table<Body>();
+    const Perception perception = perceptions.get(perceptions.row_of(slot));
+    const Point at = bodies[&Body::position][other];
+    if (!within(bodies[&Body::position][slot], at, perception.detect)) return false;
+    if (condition_of(world.table<Health>(), slot) != Condition::awake) return false;
+    if (!is_in_field_of_view(perception, bodies.get(slot), at)) return false;
+    const Figure viewer = figure_of(world, slot);
+    return within(viewer, figure_of(world, other), perception.detect) &&
+           can_make_out(world, Barriers(world), perception, viewer, other);
 }
 
 void register_perception(Registry& registry) {

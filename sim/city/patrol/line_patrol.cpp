@@ -6,19 +6,11 @@
 namespace borough {
 namespace {
 
-// Less sideways speed than this is rounding. Dropping it makes the way back mirror the way out, so nothing drifts.
-constexpr Speed rounding_error{8};
-
-bool should_reverse(const LinePatrol& patrol, const Body& body, Direction heading) {
-    const bool at_end = dot(body.position - patrol.centre, heading) >= patrol.distance;
-    const Metres progress = dot(body.position - patrol.last_position, heading);
+bool should_reverse(const LinePatrol& patrol, const Body& body) {
+    const Shuttle shuttle = patrol.shuttle();
+    const Metres progress = dot(body.position - patrol.last_position, shuttle.heading());
     const bool blocked = body.kind == BodyKind::dynamic && patrol.asked > 0_m && progress < patrol.asked / 2;
-    return patrol.speed > 0_mps && (at_end || blocked);
-}
-
-Velocity with_parallel_speed(Velocity velocity, Direction heading, Speed speed) {
-    if (abs(cross(heading, velocity)) <= rounding_error + speed * 0.0001_x) return heading * speed;
-    return clamp_length(velocity + heading * (speed - dot(velocity, heading)), 100_mps);
+    return patrol.speed > 0_mps && (shuttle.has_reached_end(body.position) || blocked);
 }
 
 void patrol_lines(World& world) {
@@ -37,11 +29,10 @@ void patrol_lines(World& world) {
             }
             if (!patrol.started) patrol.centre = body.position;
             patrol.started = true;
-            const Direction axis = direction_of(patrol.angle);
-            if (should_reverse(patrol, body, patrol.backward ? -axis : axis)) patrol.backward = !patrol.backward;
-            const Direction heading = patrol.backward ? -axis : axis;
-            bodies[&Body::velocity][slot] = with_parallel_speed(body.velocity, heading, patrol.speed);
-            if (locomotion.characters.has(slot)) locomotion.go(slot, heading * patrol.speed);
+            if (should_reverse(patrol, body)) patrol.backward = !patrol.backward;
+            const Shuttle shuttle = patrol.shuttle();
+            bodies[&Body::velocity][slot] = shuttle.velocity_from(body.velocity);
+            if (locomotion.characters.has(slot)) locomotion.go(slot, shuttle.heading() * patrol.speed);
             patrol.last_position = body.position;
             patrol.asked = patrol.speed * dt;
             patrols.set(row, patrol);

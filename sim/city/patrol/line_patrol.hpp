@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/mechanics/movement/shuttle.hpp"
 #include "sim/state/fields.hpp"
 
 namespace borough {
@@ -17,6 +18,8 @@ struct LinePatrol {
     bool backward = false;
     Point last_position;
     Metres asked;  // how far it meant to go in the last tick
+
+    Shuttle shuttle() const { return {centre, angle, distance, speed, backward}; }
 
     static constexpr std::string_view label = "line_patrol";
     static constexpr auto fields() {

@@ -14,7 +14,7 @@ struct Assignment {
     bool urgent = false;  // it speeds, and runs red lights with care
     bool halts = false;   // it is near enough already
     Tick aim_at = 0;      // when it next looks for where to stop
-    Tick left_at = 0;     // when a player was last at the wheel; 0 if none has been
+    Tick left_at = 0;     // when a player was last at the wheel, or it was wrecked; else 0
 
     static constexpr std::string_view label = "assignment";
     static constexpr auto fields() {

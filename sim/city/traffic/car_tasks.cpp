@@ -108,10 +108,11 @@ std::optional<Status> drive_after(Car& car, const Task& task, const Streets& str
 // Nothing while the task goes on.
 std::optional<Status> direct_driver(Car& car, const Task& task, const Streets& streets) {
     Driver& driver = car.driver;
-    if (task.order == Order::stand || task.order == Order::drive) {
+    const bool is_overruled = task.order == Order::drive || task.order == Order::control;
+    if (task.order == Order::stand || is_overruled) {
         car.assignment->lane = {};
         const bool is_in_a_junction = streets.map.lanes.has(driver.lane) && is_turn(streets.map.lanes[driver.lane]);
-        driver.parked = driver.parked || task.order == Order::drive || (car.speed == 0_mps && !is_in_a_junction);
+        driver.parked = driver.parked || is_overruled || (car.speed == 0_mps && !is_in_a_junction);
         return std::nullopt;
     }
     driver.parked = false;
@@ -130,6 +131,7 @@ void drive_straight_on(World& world, EntityId id, Speed speed) {
 void pursue_car_task(World& world, const Streets& streets, EntityId id) {
     const Task task = world.get<Task>(id);
     if (task.order == Order::drive) drive_straight_on(world, id, task.speed);
+    if (task.order == Order::control) world.table<Vehicle>()[&Vehicle::unattended][world.row_of<Vehicle>(id)] = {};
     if (!world.has<Driver>(id)) {
         if (task.order == Order::move_to || task.order == Order::follow)
             end_task(world, id, Error{"the car has no \"driver\""});
@@ -145,21 +147,39 @@ void pursue_car_task(World& world, const Streets& streets, EntityId id) {
     if (outcome) end_task(world, id, *outcome);
 }
 
-// A car that a player takes stays where it is left, as after any task.
+// It stays where it is left, as after any task.
+void take_out_of_traffic(World& world, EntityId id, const char* reason) {
+    if (!world.has<Task>(id)) world.put(id, Task{.given_at = world.tick()});
+    if (world.get<Task>(id).order != Order::stand) end_task(world, id, Error{reason});
+    if (!world.has<Driver>(id)) return;
+    world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = true;
+    world.put(id, Assignment{.of_task = world.get<Task>(id).given_at, .left_at = world.tick()});
+}
+
 void yield_to_players(World& world) {
     const Columns<const Rider> riders = world.table<Rider>();
     for (uint32_t row = 0; row < riders.size(); ++row) {
         const EntityId id = vehicle_driven_by(world, world.id_of(riders.slot_of(row)));
-        if (!id || !world.cache<Claims>().taken(id.slot)) continue;
-        if (!world.has<Task>(id)) world.put(id, Task{.given_at = world.tick()});
-        if (world.get<Task>(id).order != Order::stand) end_task(world, id, Error{"a player took the wheel"});
-        if (!world.has<Driver>(id)) continue;
-        world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = true;
-        world.put(id, Assignment{.of_task = world.get<Task>(id).given_at, .left_at = world.tick()});
+        if (id && world.cache<Claims>().taken(id.slot)) take_out_of_traffic(world, id, "a player took the wheel");
     }
 }
 
-// Resumed cars go back to their trips. One of the crowd that a player left is cleared in time, or they would pile up.
+void abandon_wrecks(World& world) {
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const VehicleActivity* activities = vehicles[&Vehicle::activity];
+    if (vehicles.size() == 0 ||
+        std::memchr(activities, static_cast<int>(VehicleActivity::wrecked), vehicles.size()) == nullptr)
+        return;
+    for (uint32_t row = 0; row < vehicles.size(); ++row) {
+        if (!vehicles.get(row).is_wreck()) continue;
+        const EntityId id = world.id_of(vehicles.slot_of(row));
+        const bool is_abandoned = world.has<Task>(id) && world.get<Task>(id).order == Order::stand;
+        if (!is_abandoned) take_out_of_traffic(world, id, "the car is a wreck");
+    }
+}
+
+// Resumed cars go back to their trips. One of the crowd that was left or wrecked is cleared in time, or they would pile
+// up.
 void release_cars(World& world, const CarTuning& tuning) {
     const Columns<Assignment> assignments = world.table<Assignment>();
     // Backward, as removing a row moves the last one.
@@ -205,6 +225,7 @@ std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
 
 void pursue_car_tasks(World& world) {
     yield_to_players(world);
+    abandon_wrecks(world);
     const Columns<const Task> tasks = world.table<Task>();
     if (tasks.size() == 0 && world.table<Assignment>().size() == 0) return;
     const Streets streets(world);

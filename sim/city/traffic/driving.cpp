@@ -45,7 +45,7 @@ struct AccelerationLimit {
     }
 };
 
-void run_loop(Car& car, Seconds interval) {
+void update_timers(Car& car, Seconds interval) {
     const auto longer = [interval](Seconds time) { return std::clamp(time + interval, 0_s, 15000_s); };
     Driver& driver = car.driver;
     const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
@@ -104,7 +104,7 @@ void note_wedging(Car& car, Acceleration allowed, const Streets& streets) {
 }
 
 // What the lanes hold in store for a car.
-struct Outlook {
+struct RoadAhead {
     Metres horizon;  // from its centre
     Metres to_line;  // from its nose to where its leave ends
     std::optional<Metres> to_stop;
@@ -112,7 +112,7 @@ struct Outlook {
     EntityId leader_id;
 };
 
-Outlook outlook_of(const Car& car, const Streets& streets) {
+RoadAhead road_ahead_of(const Car& car, const Streets& streets) {
     const Metres nose = car.chassis.half_length;
     const Metres to_halt = braking_distance(car.speed + 1_mps, streets.tuning.braking) + car.speed * 0.4_s;
     const Metres horizon = std::min(to_halt, 200_m) + nose + 5_m;
@@ -122,22 +122,22 @@ Outlook outlook_of(const Car& car, const Streets& streets) {
             leader.row == no_row ? EntityId{} : streets.driver_of(leader.row)};
 }
 
-AccelerationLimit limit_from_lanes(const Car& car, const Outlook& outlook, const Streets& streets) {
+AccelerationLimit limit_from_lanes(const Car& car, const RoadAhead& road, const Streets& streets) {
     const CarTuning& tuning = streets.tuning;
     const Driver& driver = car.driver;
     const Speed desired = car.speed_under(limit_on(streets.map, streets.map.lanes[driver.lane]));
     const Acceleration free =
         free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, passing_speed) : desired, tuning);
     AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
-    if (outlook.leader_id) {
-        const Leader& leader = outlook.leader;
+    if (road.leader_id) {
+        const Leader& leader = road.leader;
         // One that edges out of a ring of waiting cars squeezes up to the car in front.
         Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
         if (streets.occupancy.car(leader.row).manoeuvres) gap -= room_for_manoeuvre;
-        restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, outlook.leader_id);
+        restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, road.leader_id);
     }
-    restraint.apply(approach(car.speed, 0_mps, outlook.to_line, tuning), Hold::none);
-    if (outlook.to_stop) restraint.apply(approach(car.speed, 0_mps, *outlook.to_stop, tuning), Hold::none);
+    restraint.apply(approach(car.speed, 0_mps, road.to_line, tuning), Hold::none);
+    if (road.to_stop) restraint.apply(approach(car.speed, 0_mps, *road.to_stop, tuning), Hold::none);
     if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
     if (driver.manoeuvre == Manoeuvre::halting) restraint.apply(-tuning.braking, Hold::none);
     return restraint;
@@ -149,13 +149,13 @@ struct Steered {
 };
 
 // It also slows for bends and for bodies in the way, and may begin to pass one.
-Steered follow_course(Car& car, Metres side, const Outlook& outlook, const Streets& streets,
+Steered follow_course(Car& car, Metres side, const RoadAhead& road, const Streets& streets,
                       AccelerationLimit& restraint, DriverRequest& request) {
     const Driver& driver = car.driver;
-    const Course course(car, side, outlook.horizon, streets);
+    const Course course(car, side, road.horizon, streets);
     restraint.apply(std::max(course.allowed(), -streets.tuning.braking * 2), Hold::none);
-    const Metres range = std::min(outlook.horizon, outlook.to_line + car.chassis.half_length + 3_m);
-    Hazard hazard = worst_hazard(car, course, range, outlook.leader.merging ? EntityId{} : outlook.leader_id, streets);
+    const Metres range = std::min(road.horizon, road.to_line + car.chassis.half_length + 3_m);
+    Hazard hazard = worst_hazard(car, course, range, road.leader.merging ? EntityId{} : road.leader_id, streets);
     const bool is_among_things = hazard.is_among_things;
     Ratio steering = course.steering(car);
     if (is_among_things && !driver.passing && car.speed < 1_mps) steering = ease_steering(car, steering, streets);
@@ -179,14 +179,14 @@ void note_hold(Car& car, const AccelerationLimit& restraint, const Streets& stre
     note_wedging(car, restraint.allowed, streets);
 }
 
-bool wants_leave(const Car& car, const Outlook& outlook, const Streets& streets) {
+bool wants_leave(const Car& car, const RoadAhead& road, const Streets& streets) {
     const Driver& driver = car.driver;
-    const Metres in_view = outlook.horizon - car.chassis.half_length;
+    const Metres in_view = road.horizon - car.chassis.half_length;
     // To pass something just short of the line, it must be free to go on.
     const Metres asks_from = driver.hold == Hold::obstacle ? std::max(in_view, 18_m) : in_view;
-    return (outlook.to_line < asks_from || asks_early(car, outlook.to_line, streets)) &&
+    return (road.to_line < asks_from || asks_early(car, road.to_line, streets)) &&
            !is_held_up(driver, streets.tuning) && driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
-           (!outlook.to_stop || *outlook.to_stop > outlook.to_line + short_of_line);
+           (!road.to_stop || *road.to_stop > road.to_line + short_of_line);
 }
 
 Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
@@ -196,19 +196,19 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
     reconsider_leave(car, streets);
     if (streets.closures.any()) avoid_closures(car, streets);
 
-    const Outlook outlook = outlook_of(car, streets);
-    AccelerationLimit restraint = limit_from_lanes(car, outlook, streets);
+    const RoadAhead road = road_ahead_of(car, streets);
+    AccelerationLimit restraint = limit_from_lanes(car, road, streets);
     const bool is_calm = !car.assignment && !request.way_out && driver.pass_left == 0_m && abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
     const bool moves = car.speed > 0_mps || restraint.allowed >= 0.2_mps2;
-    const Steered steered = moves ? follow_course(car, side, outlook, streets, restraint, request) : Steered{};
+    const Steered steered = moves ? follow_course(car, side, road, streets, restraint, request) : Steered{};
     note_hold(car, restraint, streets);
 
     request.plan = needs_plan(driver, streets.world.tick());
     request.change = !leads_to(streets.map, driver.lane, driver.route[0]);
-    request.leave = wants_leave(car, outlook, streets);
+    request.leave = wants_leave(car, road, streets);
     driver.at_ease = is_calm && steered.is_plain && !request.leave;
-    if (driver.at_ease) run_loop(car, streets.interval);
+    if (driver.at_ease) update_timers(car, streets.interval);
     return controls_for(restraint.allowed, steered.steering, car);
 }
 
@@ -228,7 +228,7 @@ bool seeks_way_out(Car& car, const Streets& streets) {
 // Nothing if the car is parked or off the road, or leaves its controls to the serial pass.
 std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& request) {
     Driver& driver = car.driver;
-    run_loop(car, streets.interval);
+    update_timers(car, streets.interval);
     if (driver.parked) {
         join_lane(driver, streets.map, {});
         driver.stalled = {};

@@ -76,7 +76,7 @@ public:
         Motion motion = motion_of(streets_.bodies, car_.id.slot);
         for (uint32_t step = 1; step <= free_; ++step) {
             motion.velocity = direction_of(motion.facing) * speed;
-            motion = move_vehicle(motion, {0.001_x, 0_x, arc.steering}, car_.chassis, streets_.map, sweep_step / 1_mps);
+            motion = roll_vehicle(motion, {0.001_x, 0_x, arc.steering}, car_.chassis, streets_.map, sweep_step / 1_mps);
             boxes_[step].position = motion.position;
             boxes_[step].facing = motion.facing;
             if (within(motion.position, boxes_[step - 1].position, sweep_step / 4)) stop_at_wall(step);

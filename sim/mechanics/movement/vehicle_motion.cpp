@@ -1,7 +1,6 @@
 #include "sim/mechanics/movement/vehicle_motion.hpp"
 
 #include "sim/map/elevation.hpp"
-#include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 namespace {
@@ -9,12 +8,6 @@ namespace {
 constexpr Acceleration coasting_drag = 0.5_mps2;
 
 constexpr Angle angle_from(Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); }
-
-// Within 7% of the true one, for a fraction of the cost of a sine and a cosine.
-Direction rough_direction(Angle angle) {
-    const auto parabola = [](int32_t steps) { return Ratio{steps * (steps_per_turn / 2 - std::abs(steps)) / 4096}; };
-    return {parabola((angle + 90_deg).signed_steps()), parabola(angle.signed_steps())};
-}
 
 // What gravity takes from the forward speed. A car that stands with no throttle holds itself.
 Acceleration drag_of_grade(const Motion& motion, const Controls& controls, const Chassis& chassis, const Map& map) {
@@ -38,7 +31,7 @@ Acceleration thrust_on_grade(Acceleration thrust, Acceleration drag, Speed speed
 
 Speed speed_after(Speed speed, const Controls& controls, Acceleration drag, const Chassis& chassis, Seconds dt) {
     const Ratio throttle = std::clamp(controls.throttle, -1_x, 1_x);
-    const Ratio brake = std::clamp(controls.brake, 0_x, 1_x);
+    const Ratio brake = std::clamp(controls.brake, controls.handbrake ? 0.5_x : 0_x, 1_x);
     Acceleration thrust = chassis.engine * throttle;
     if (drag != 0_mps2) thrust = thrust_on_grade(thrust, drag, speed, controls.cruise, chassis);
     // The engine cannot pass the top speed, but a push can.
@@ -54,78 +47,91 @@ Quantity<-1, 0> curvature_of(Ratio steering, Speed speed, const Chassis& chassis
     return std::clamp(wanted, -most, most);
 }
 
-// Walls meet a car as the capsule that fits in its box. This is from its centre to that of its front circle.
-Offset spine_of(Direction ahead, const Chassis& chassis) {
-    return ahead * std::max(chassis.half_length - chassis.half_width, 0_m);
+// These two set the car's velocity and facing, and give its travel.
+Offset roll(Motion& motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt) {
+    const Speed before = forward_speed(motion);
+    const Speed speed = speed_after(before, controls, drag_of_grade(motion, controls, chassis, map), chassis, dt);
+    motion.velocity = {};
+    if (before == 0_mps && speed == 0_mps) return {};
+
+    // The mean speed and the mean heading make the path the same at any tick rate.
+    const Metres run = (before + speed) / 2 * dt;
+    const auto curvature = curvature_of(controls.steering, speed, chassis);
+    const Ratio slip = std::clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
+    const Ratio turn = curvature * run;
+    const Direction heading = direction_of(motion.facing + angle_from(slip + turn / 2));
+    motion.facing = motion.facing + angle_from(turn);
+    motion.velocity = heading * speed;
+    return heading * run;
 }
 
-// The move that takes the capsule out of the wall that it is deepest in.
-Offset way_out_of_walls(const Motion& motion, Offset spine, Metres radius, const Map& map) {
-    const Point nose = motion.position + spine;
-    const Point tail = motion.position - spine;
-    Offset deepest;
-    map.wall_index().for_each(Box::spanning(nose, tail, radius), [&](uint32_t index) {
-        const Wall& wall = map.walls[index];
-        if (wall.level != motion.level) return;
-        const Metres reach = radius + wall.radius;
-        const auto part = [&](Offset apart) {
-            if (length_squared(apart) >= squared(reach)) return;
-            const Metres gap = length(apart);
-            if (squared(reach - gap) > length_squared(deepest)) deepest = direction_of(apart, gap) * (reach - gap);
-        };
-        for (const Point end : {nose, tail}) part(end - nearest_on_segment(end, wall.from, wall.to));
-        for (const Point end : {wall.from, wall.to}) part(nearest_on_segment(end, tail, nose) - end);
-    });
-    return deepest;
+// From 0 to 1: how much more is asked of the tyres than they have, by steering hard or by braking in a turn.
+Ratio overload_of(const Controls& controls, Speed speed, const Chassis& chassis) {
+    constexpr Speed least_skidding_speed = 8_mps;
+    if (controls.cruise || speed < least_skidding_speed) return {};
+    const Ratio lock = std::min(abs(controls.steering), 1_x);
+    if (lock / chassis.turning_radius * (speed * speed) <= chassis.grip) return {};
+    return std::clamp(std::max(lock, controls.brake) * 2 - 1_x, 0_x, 1_x);
 }
 
-// Nearly always true on a street, and far cheaper than moving among walls.
-bool road_is_open(const Motion& motion, Offset travel, Offset spine, Metres radius, const Map& map) {
-    const Offset half{abs(spine.x) + radius, abs(spine.y) + radius};
-    const Box centres = Box::spanning(motion.position, motion.position + travel);
-    const Box swept{centres.low - half, centres.high + half};
-    bool open = map.bounds().contains(swept.low) && map.bounds().contains(swept.high);
-    map.wall_index().for_each(swept, [&](uint32_t index) {
-        const Wall& wall = map.walls[index];
-        if (wall.level != motion.level) return;
-        // The box of a slanting wall is mostly empty, so try the wall's own line too. The sum overrates its length.
-        const Offset run = wall.to - wall.from;
-        const int64_t spread = std::abs(cross_wide(run, spine)) + std::abs(cross_wide(run, travel)) +
-                               (int64_t{abs(run.x).raw} + abs(run.y).raw) * (radius + wall.radius).raw;
-        open = open && std::abs(cross_wide(run, motion.position - wall.from)) > spread;
-    });
-    return open;
+bool breaks_grip(const Controls& controls, const Motion& motion, const Chassis& chassis) {
+    if (controls.cruise) return false;
+    const Speed speed = forward_speed(motion);
+    return (controls.handbrake && abs(speed) > 3_mps) || overload_of(controls, speed, chassis) > 0_x;
 }
 
-// The rough direction may misplace the ends of the spine by this much.
-Metres widened(const Chassis& chassis) { return chassis.half_width + chassis.half_length / 8; }
-
-bool strip_covers(const OpenStrip& strip, const Motion& motion, Offset travel, Offset spine, Metres radius) {
-    const Offset offset = motion.position - strip.centre;
-    const auto fits = [&](Direction axis, Metres half) {
-        return std::abs(dot_wide(axis, offset)) + std::abs(dot_wide(axis, spine)) + std::abs(dot_wide(axis, travel)) <
-               int64_t{(half - radius).raw} * fixed_one;
-    };
-    return motion.level == strip.level && fits(strip.direction, strip.half_size.x) &&
-           fits(left_of(strip.direction), strip.half_size.y);
-}
-
-void drive_among_walls(Motion& motion, Offset travel, Offset spine, Metres radius, const Map& map) {
-    constexpr int corner_passes = 2;
-    // A step that is shorter than the radius cannot carry the nose over a wall.
-    const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
-    for (int32_t left = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw; left > 0; --left) {
-        const Offset part = travel / left;
-        travel -= part;
-        slide(motion, part, radius, map);
-        for (int pass = 0; pass < corner_passes; ++pass) {
-            const Offset out = way_out_of_walls(motion, spine, radius, map);
-            if (out == Offset{}) break;
-            slide(motion, out, radius, map);
-            const Direction away = direction_of(out);
-            motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
-        }
+// Rolling tyres turn the car toward the way that it is going. Locked or overloaded ones let the tail swing out.
+Rate spin_sought(const Controls& controls, Speed forward, Speed aside, const Chassis& chassis) {
+    constexpr Rate straightening = 3_hz;
+    constexpr Rate handbrake_swing = 1.6_hz;
+    constexpr Ratio widest_drift = 0.3_x;  // radians
+    const Speed speed = length(Velocity{forward, aside});
+    // A little under what the tyres can follow, so that a skid comes to an end.
+    const Rate steered = curvature_of(controls.steering, speed, chassis) * forward * 0.9_x;
+    if (controls.handbrake) {
+        const Ratio swing = std::clamp(controls.steering, -1_x, 1_x) * std::clamp(forward / 5_mps, -1_x, 1_x);
+        return steered + handbrake_swing * swing;
     }
+    const Speed scale = std::max(speed, 3_mps);
+    const Ratio slip = (aside / scale) * (forward / scale);
+    const Ratio drift = widest_drift * overload_of(controls, forward, chassis);
+    return steered + straightening * (slip + (controls.steering < 0_x ? -drift : drift));
+}
+
+Offset slide_on_tyres(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
+                      Seconds dt) {
+    const Velocity before = motion.velocity;
+    const Direction ahead = direction_of(motion.facing);
+    const Acceleration drag = drag_of_grade(motion, controls, chassis, map);
+    const Speed forward = speed_after(dot(before, ahead), controls, drag, chassis, dt);
+    const Speed sliding = cross(ahead, before);
+    const Speed held = chassis.grip * (controls.handbrake ? 0.6_x : 1_x) * dt;
+    const Speed aside = sliding - std::clamp(sliding, -held, held);
+
+    const Rate sought = spin_sought(controls, forward, aside, chassis);
+    const Rate most_change = chassis.grip / chassis.half_length * dt;
+    const Rate spin =
+        std::clamp(skid.spin + std::clamp(sought - skid.spin, -most_change, most_change), -fastest_spin, fastest_spin);
+    motion.velocity = clamp_length(ahead * forward + left_of(ahead) * aside, 99_mps);
+    motion.facing = motion.facing + angle_from((skid.spin + spin) / 2 * dt);
+    const bool grips_again = aside == 0_mps && spin == sought && !breaks_grip(controls, motion, chassis);
+    skid = grips_again ? Skid{} : Skid{true, spin};
+    return (before + motion.velocity) / 2 * dt;
+}
+
+// A blow off the centre turns the car along the wall, until its other end meets the wall too.
+Speed rebound_from_wall(Motion& motion, Skid& skid, const WallContact& contact, const Chassis& chassis) {
+    constexpr Ratio scraping = 0.3_x;
+    if (contact.change == Velocity{}) return {};
+    const Speed closing = length(contact.change);
+    const Metres lever = cross(contact.arm, direction_of(contact.change, closing));
+    if (lever * skid.spin < 0_mps) skid.spin = {};
+    if (closing < least_crash_speed) return closing;
+    const auto gyration = gyration_of(chassis.half_length, chassis.half_width);
+    const Rate spin = closing * (lever / (gyration + lever * lever));
+    skid = {true, std::clamp(spin, -fastest_spin, fastest_spin)};
+    motion.velocity -= clamp_length(motion.velocity, closing * scraping);
+    return closing;
 }
 
 }  // namespace
@@ -137,56 +143,33 @@ Speed forward_speed(const Motion& motion) {
     return std::clamp(dot(motion.velocity, rough_direction(motion.facing)) * 2, -whole, whole);
 }
 
-OpenStrip survey_strip(const Motion& motion, const Chassis& chassis, const Map& map) {
-    constexpr Metres half_run = 14_m;
-    const Direction ahead = direction_of(motion.facing);
-    const Offset half{half_run + chassis.half_length + 1_m, widened(chassis) + 0.5_m};
-    const OpenStrip strip{motion.position + ahead * half_run, ahead, half, motion.level};
-    const Box area = Box::spanning(strip.centre - ahead * half.x, strip.centre + ahead * half.x, half.y + 0.1_m);
-    bool open = map.bounds().contains(area.low) && map.bounds().contains(area.high);
-    map.ramp_index().for_each(area, [&](uint32_t) { open = false; });
-    map.wall_index().for_each(area, [&](uint32_t index) {
-        const Wall& wall = map.walls[index];
-        const auto [right, left] =
-            std::minmax({cross(ahead, wall.from - strip.centre), cross(ahead, wall.to - strip.centre)});
-        const Metres reach = half.y + wall.radius + 0.1_m;
-        open = open && (wall.level != motion.level || right > reach || left < -reach);
-    });
-    return open ? strip : OpenStrip{};
+Angle steering_angle(Ratio steering, Speed speed, bool is_skidding, const Chassis& chassis) {
+    constexpr Ratio full_lock = 0.7_x;  // as a tangent
+    const Ratio needed = abs(curvature_of(steering, speed, chassis)) * (chassis.half_length * 1.2_x);
+    const Ratio turned = std::min(is_skidding ? abs(steering) * full_lock : needed, full_lock);
+    return angle_of(Direction{1_x, steering < 0_x ? -turned : turned});
 }
 
-bool holds(const OpenStrip& strip, const Motion& motion, const Chassis& chassis) {
-    return strip_covers(strip, motion, motion.velocity * 0.1_s, spine_of(rough_direction(motion.facing), chassis),
-                        widened(chassis));
+Speed move_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
+                   Seconds dt, const OpenStrip& known) {
+    if (motion.height != 0_m) rise_or_fall(motion, 0_mps, false, map, dt);
+    if (!skid.active && breaks_grip(controls, motion, chassis)) {
+        const Speed speed = forward_speed(motion);
+        skid = {true, std::clamp(curvature_of(controls.steering, speed, chassis) * speed, -fastest_spin, fastest_spin)};
+    }
+    const Angle facing = motion.facing;
+    const Offset travel = skid.active ? slide_on_tyres(motion, skid, controls, chassis, map, dt)
+                                      : roll(motion, controls, chassis, map, dt);
+    if (travel == Offset{} && motion.facing == facing) return {};
+    const WallContact contact = carry_vehicle(motion, travel, chassis, map, known);
+    return rebound_from_wall(motion, skid, contact, chassis);
 }
 
-Motion move_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,
+Motion roll_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,
                     const OpenStrip& known) {
     if (motion.height != 0_m) rise_or_fall(motion, 0_mps, false, map, dt);
-    const Speed before = forward_speed(motion);
-    const Speed speed = speed_after(before, controls, drag_of_grade(motion, controls, chassis, map), chassis, dt);
-    motion.velocity = {};
-    if (before == 0_mps && speed == 0_mps) return motion;
-
-    // The mean speed and the mean heading make the path the same at any tick rate.
-    const Metres run = (before + speed) / 2 * dt;
-    const auto curvature = curvature_of(controls.steering, speed, chassis);
-    const Ratio slip = std::clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
-    const Ratio turn = curvature * run;
-    const Direction heading = direction_of(motion.facing + angle_from(slip + turn / 2));
-    motion.facing = motion.facing + angle_from(turn);
-    motion.velocity = heading * speed;
-
-    const Offset travel = heading * run;
-    const Offset spine = spine_of(rough_direction(motion.facing), chassis);
-    if (strip_covers(known, motion, travel, spine, widened(chassis))) {
-        motion.position += travel;
-    } else if (road_is_open(motion, travel, spine, widened(chassis), map)) {
-        motion.level = level_reached(map, motion.position, motion.position + travel, motion.level);
-        motion.position += travel;
-    } else {
-        drive_among_walls(motion, travel, spine_of(direction_of(motion.facing), chassis), chassis.half_width, map);
-    }
+    const Offset travel = roll(motion, controls, chassis, map, dt);
+    if (travel != Offset{}) carry_vehicle(motion, travel, chassis, map, known);
     return motion;
 }
 

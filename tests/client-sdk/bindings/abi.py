@@ -14,7 +14,7 @@ Struct = namedtuple("Struct", "size members")
 
 # What the header puts before the values of each of a binding's enums.
 ENUM_PREFIXES = {"State": "", "CloseReason": "reason", "LogLevel": "log", "Layer": "layer", "Light": "light",
-                 "Button": "button", "Buttons": "button", "TokenKind": "token"}
+                 "Button": "button", "Buttons": "button", "TokenKind": "token", "Cue": "cue", "Cues": "cue"}
 
 
 class Unreadable(Exception):

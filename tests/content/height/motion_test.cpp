@@ -200,7 +200,7 @@ TEST_CASE("a car slows on a climb, gathers speed on the way down, and tilts with
     const auto hill = LevelBuilder().slope({0, -20, 0}, {300, 20, 60}).baked();
     const auto speed_after = [&](Point from, Angle facing, Controls controls, int ticks) {
         Motion motion{.position = from, .facing = facing};
-        for (int i = 0; i < ticks; ++i) motion = move_vehicle(motion, controls, {}, *hill, 1_s / 30);
+        for (int i = 0; i < ticks; ++i) motion = roll_vehicle(motion, controls, {}, *hill, 1_s / 30);
         return bake::to_double(forward_speed(motion));
     };
     const double pull = 9.81 * std::sin(std::atan(0.2));

@@ -8,6 +8,7 @@
 #include "server/replication/replica_hub.hpp"
 #include "server/session/server.hpp"
 #include "sim/city/city.hpp"
+#include "sim/mechanics/abilities.hpp"
 #include "tests/fuzz/readers/readers.hpp"
 #include "tests/fuzz/readers/script.hpp"
 #include "tests/support/runs.hpp"
@@ -23,9 +24,29 @@ const Registry& fuzzed_city() {
     return registry;
 }
 
+// With all that a client can be told beside its snapshots.
+Setup equipped_people() {
+    Setup setup = two_people();
+    const auto spawn = [](const char* prefab, const char* name, Point at) {
+        return Command{"spawn", {{"prefab", prefab}, {"name", name}, {"at", at}}};
+    };
+    setup.commands.insert(
+        setup.commands.end(),
+        {{"ability", {{"name", "dash"}, {"button", 0}, {"speed", 9}, {"cost", 10}}},
+         {"expose", {{"field", "health.points"}, {"to", "team"}}},
+         spawn("platform", "raft", {}),
+         spawn("crate", "box", {3_m, 3_m}),
+         {"spawn", {{"prefab", "car"}, {"name", "van"}, {"at", Point{0_m, 5_m}}, {"without", "driver"}}},
+         spawn("player", "cy", {0_m, 7_m})});
+    setup.events.insert(setup.events.begin(),
+                        {{1, {"enter", {{"entity", "cy"}, {"target", "van"}}}}, {1, {"reveal", {{"entity", "ann"}}}}});
+    return setup;
+}
+
 struct FuzzedHost {
-    explicit FuzzedHost(Transport& transport)
-        : hub(transport, world, setup, {.wait_for_threads = true, .simulators = local_simulators(fuzzed_city())}),
+    explicit FuzzedHost(Transport& transport, Setup chosen = two_people())
+        : setup(std::move(chosen)),
+          hub(transport, world, setup, {.wait_for_threads = true, .simulators = local_simulators(fuzzed_city())}),
           server(world, setup, transport) {
         set_log_level(LogLevel::off);
         server.add_observer(hub);
@@ -37,7 +58,7 @@ struct FuzzedHost {
         server.tick(now);
     }
 
-    Setup setup = two_people();
+    Setup setup;
     World world = world_of(fuzzed_city(), setup);
     ReplicaHub hub;
     Server server;
@@ -73,6 +94,35 @@ Conversation sdk_conversation(bool spectator) {
         host.turn();
     }
     return made;
+}
+
+// A player dashes, joins a team, takes the wheel and skids.
+Bytes equipped_conversation() {
+    Conversation made;
+    MemoryNetwork network(1);
+    const std::unique_ptr<Transport> port = network.listen(transport_limits({}));
+    FuzzedHost host(*port, equipped_people());
+    const auto dial = [&]() -> Result<std::unique_ptr<Transport>> {
+        return std::unique_ptr<Transport>(
+            std::make_unique<Scribe>(network.connect(), made.to_server, made.from_server));
+    };
+    sdk::Session client({{"server", dial}}, {.animation = true}, Bytes(16, 7));
+    for (int tick = 0; tick < seed_ticks; ++tick) {
+        client.set_input({.buttons = sdk::button::first_of_game | sdk::button::handbrake, .throttle = 1});
+        if (tick == seed_ticks / 3) {
+            const EntityId self{client.self()->id.slot, client.self()->id.generation};
+            host.world.put(self, Stamina{});
+            host.server.submit({"place", {{"entity", self}, {"at", Point{0_m, 3_m}}}});
+            host.server.submit({"team", {{"entity", self}, {"name", "red"}}});
+            host.server.submit({"team", {{"entity", "ann"}, {"name", "red"}}});
+        }
+        if (tick == seed_ticks * 2 / 3) client.set_input({.buttons = sdk::button::enter});
+        client.update(host.now);
+        host.turn();
+    }
+    if (client.revealed().empty() || client.occupants().empty() || !client.stamina())
+        throw std::logic_error("the seed lacks some of what it is there for");
+    return made.from_server;
 }
 
 Conversation replica_conversation(const Registry& registry) {
@@ -134,12 +184,16 @@ bool read_as_client(ByteView script) {
         client.update(now);
         static_cast<void>(client.entities());
         static_cast<void>(client.latest_entities());
+        static_cast<void>(client.occupants());
+        static_cast<void>(client.revealed());
         static_cast<void>(client.light(0));
     }
     return client.state() == sdk::State::playing && client.stats().snapshot_mismatches == 0;
 }
 
-std::vector<Bytes> client_seeds() { return {sdk_conversation(false).from_server, sdk_conversation(true).from_server}; }
+std::vector<Bytes> client_seeds() {
+    return {sdk_conversation(false).from_server, sdk_conversation(true).from_server, equipped_conversation()};
+}
 
 bool read_as_replica(ByteView script) {
     set_log_level(LogLevel::off);

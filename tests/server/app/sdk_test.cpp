@@ -96,6 +96,28 @@ TEST_CASE("the example in Python watches a server with a key" * doctest::test_su
     CHECK((prints(survey, " lanes\n") && !prints(survey, "\n0 lanes")));
 }
 
+TEST_CASE("a client in Python dashes and drives over a simulated bad link" * doctest::test_suite("python") *
+          doctest::skip(!python_can_load_it)) {
+    const KeyedServer server(R"(map = "open"
+        footpath = [{ points = [[-1, 1.6], [1, 1.6]], width = 1 }]
+        ability.dash = { button = 0, cost = 25 }
+        weapon.pistol.issue = 6
+        weapon.dart.issue = "unlimited"
+        prefab.player = { arsenal = {}, stamina.recovery = 0 }
+        entity = [{ prefab = "car", at = [0, 0], facing = 0, without = "driver" }, { prefab = "crate", name = "loot", at = [140, 0] }]
+        event = [{ do = "reveal", entity = "loot" }]
+        )");
+    Started driving = python("tests/server/app/driving.py", {server.udp, server.key.token({"--player", "di"})});
+    CHECK(driving.status() == 0);
+    INFO(driving.err());
+    CHECK(driving.out() == R"(revealed crate 140.0
+holds [('pistol', 6), ('dart', None)]
+dash leaves 75.0 of 100.0
+seat 0 True
+slow link True
+)");
+}
+
 TEST_CASE("a client sees a gate open for its player, and close behind it") {
     const KeyedServer server("map = \"open\"\ngate = [{ name = \"yard\", from = [12, -2], to = [12, 2] }]\n");
     sdk::Client client(server.udp, {.token = server.key.token({"--player", "ann"})});

@@ -129,12 +129,6 @@ RigOptions yard_with_cars() {
             }};
 }
 
-void tap(Rig& rig, sdk::Session& client, uint32_t button) {
-    client.set_input({.buttons = button});
-    client.set_input({});
-    rig.run(milliseconds(500));
-}
-
 TEST_CASE("a player gets in, drives among walls at 100 ms round trip with no correction, and gets out") {
     Rig rig(yard_with_cars());
     sdk::Session& driver = rig.add_client();
@@ -146,8 +140,8 @@ TEST_CASE("a player gets in, drives among walls at 100 ms round trip with no cor
     rig.run(seconds(1));
     const uint64_t corrections = driver.stats().corrections;
     const EntityId self = Rig::own(driver);
-    tap(rig, passenger, sdk::button::ride);
-    tap(rig, driver, sdk::button::enter);
+    rig.tap(passenger, sdk::button::ride);
+    rig.tap(driver, sdk::button::enter);
     REQUIRE((driver.is_driving() && passenger.vehicle() != nullptr && !passenger.is_driving()));
     CHECK(id_of(driver.vehicle()->id) == van);
     CHECK((driver.vehicle()->footprint.is_box && driver.vehicle()->footprint.length == 5));
@@ -177,7 +171,7 @@ TEST_CASE("a player gets in, drives among walls at 100 ms round trip with no cor
 
     driver.set_input({.buttons = sdk::button::brake});
     rig.run(seconds(3));
-    tap(rig, driver, sdk::button::enter);
+    rig.tap(driver, sdk::button::enter);
     CHECK((driver.vehicle() == nullptr && drawn_by(driver, self) == driver.self()));
 }
 

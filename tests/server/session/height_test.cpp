@@ -95,10 +95,9 @@ TEST_CASE("a client gets others' elevations and a car's tilt from the map, and i
     CHECK(rig.applied.back().players.at(0).has_pitch);
     CHECK(sdk::to_radians(rig.applied.back().players.at(0).aim_pitch) == doctest::Approx(0.5).epsilon(0.001));
 
-    Rig flat;
-    flat.add_client().set_input({.aim_pitch = 0.5F});
-    flat.run(seconds(2));
-    CHECK_FALSE(flat.applied.back().players.at(0).has_pitch);
+    client.set_input({});
+    rig.run(seconds(1));
+    CHECK_FALSE(rig.applied.back().players.at(0).has_pitch);
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include "protocol/io/log.hpp"
 #include "protocol/secure/secure_client.hpp"
 #include "protocol/secure/secure_server.hpp"
+#include "sim/city/city.hpp"
+#include "sim/city/traffic/driver.hpp"
 #include "sim/mechanics/mechanics.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
@@ -60,9 +62,9 @@ void stroll(World& world, Ratio churn) {
 }
 
 Registry stroller_registry(const RigOptions& options) {
-    Registry registry;
+    Registry registry = options.has_city ? city_registry() : Registry();
     registry.rules("strollers", 7);
-    register_mechanics(registry);
+    if (!options.has_city) register_mechanics(registry);
     registry.component<Stroller, Character>();
     registry.prefab("stroller", {{"kind", "dog"}, {"body", {}}, {"character", {}}, {"stroller", {}}});
     registry.system(Stage::upkeep, "stroll", [churn = options.churn](World& world) { stroll(world, churn); });
@@ -136,6 +138,14 @@ sdk::Session& Rig::add_client(const sdk::Options& client_options, const Identity
     return *clients.emplace_back(std::make_unique<sdk::Session>(std::vector{route}, client_options, secret));
 }
 
+sdk::Session& Rig::add_player_at(Point at, const sdk::Options& client_options) {
+    sdk::Session& client = add_client(client_options);
+    run(seconds(2));
+    move(own(client), at);
+    run(seconds(1));
+    return client;
+}
+
 BarePeer& Rig::add_peer() {
     BarePeer& peer = peers.emplace_back(BarePeer{network.connect()});
     read_into(peer, now);
@@ -157,6 +167,24 @@ EntityId Rig::spawn(std::string_view prefab, Point at) {
     body.position = at;
     blueprint.put(body);
     return blueprint.spawn(world, true).or_throw();
+}
+
+EntityId Rig::park_car(Point at, Angle facing) {
+    const EntityId car = spawn("car", at);
+    world.table<Body>()[&Body::facing][car.slot] = facing;
+    world.table<Driver>().untyped().detach(car.slot);
+    return car;
+}
+
+void Rig::order(Command command) {
+    server->submit(std::move(command));
+    run(seconds(1));
+}
+
+void Rig::tap(sdk::Session& client, uint32_t button) {
+    client.set_input({.buttons = button});
+    client.set_input({});
+    run(milliseconds(500));
 }
 
 void Rig::run(Time duration, FunctionRef<void()> each_frame) {

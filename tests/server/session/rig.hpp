@@ -36,6 +36,7 @@ struct RigOptions {
     std::function<void(Registry&)> extend;
     std::optional<ServerKey> key;
     std::shared_ptr<const Map> map;  // in place of the walled square
+    bool has_city = false;           // the built-in prefabs and minds, beside the mechanics
 };
 
 // What a client may be told of an entity.
@@ -67,12 +68,20 @@ public:
     sdk::Session& add_client(const sdk::Options& client_options, const Identity& identity = {});
     // Connected, and yet to say anything.
     BarePeer& add_peer();
+    // One that is playing, and has settled at that place.
+    sdk::Session& add_player_at(Point at, const sdk::Options& client_options = {});
     // Has joined.
     BarePeer& add_joined_peer(size_t max_datagram_bytes = 1200);
 
     // Replaces the server and its port, and keeps only the world, as a standby does.
     void restart_server();
     EntityId spawn(std::string_view prefab, Point at);
+    // Of the city's, with nobody in it.
+    EntityId park_car(Point at, Angle facing);
+    // Runs it in the next tick, and waits until the clients have heard.
+    void order(Command command);
+    // Presses it for one frame, and waits for the answer.
+    void tap(sdk::Session& client, uint32_t button);
     void move(EntityId entity, Point to) { world.table<Body>()[&Body::position][entity.slot] = to; }
     // The entity of a client that is playing.
     static EntityId own(const sdk::Session& client) { return {client.self()->id.slot, client.self()->id.generation}; }

@@ -47,6 +47,17 @@ Command any_command(const World& world, Random& random) {
         {"follow", {{"entity", random.chance(0.3_x) ? car : entity}, {"target", anyone()}, {"urgent", true}}},
         {"enter", {{"entity", entity}, {"target", car}, {"urgent", true}}},
         {"drive", {{"entity", car}, {"speed", random.between(-5_mps, 30_mps)}}},
+        {"control",
+         {{"entity", car},
+          {"throttle", random.between(-1_x, 1_x)},
+          {"steering", random.between(-1_x, 1_x)},
+          {"handbrake", random.chance(0.2_x)}}},
+        {"pull_out", {{"entity", entity}, {"target", car}}},
+        {"adopt", {{"entity", entity}, {"owner", anyone()}, {"lead", random.chance(0.5_x)}}},
+        {"disown", {{"entity", entity}}},
+        {"give", {{"entity", entity}, {"weapon", one_of("pistol", "grenade")}, {"rounds", 2}}},
+        {"timer", {{"entity", entity}, {"name", "pulse"}, {"every", 1}}},
+        {"spawn", {{"prefab", "region"}, {"at", near}, {"region.notices", "all"}}},
         {"stand", {{"entity", car}}},
         {"exit", {{"entity", entity}}},
         {"go_indoors", {{"entity", entity}}},
@@ -95,7 +106,7 @@ TEST_CASE(
         INFO("seed ", seed);
         Town town(
             "map = \"city\"\n[city]\nblocks = [1, 1]\n[population]\npedestrians = 20\ndog_walkers = 30\nstrays = 5\n"
-            "patrollers = 3\ncars = 10\n",
+            "patrollers = 3\ncars = 10\n[ability.dash]\nbutton = 0\nspeed = 30\nlift = 5\n",
             seed, rate);
         World& world = town.world();
         Random random(seed, 0, {}, "test");

@@ -138,6 +138,10 @@ std::string entity(const std::string& prefab, const std::string& name, double x,
            "\n";
 }
 
+std::string empty_car(const std::string& name, double x, double y, const std::string& keys) {
+    return entity("car", name, x, y, "without = \"driver\";" + keys);
+}
+
 std::string dog_and_walker(double x, double y) {
     return entity("dog_walker", "walker", x, y) + entity("dog", "rex", x - 1, y, "owner = \"walker\"");
 }

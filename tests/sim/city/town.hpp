@@ -98,6 +98,8 @@ std::string mistakes_in(const std::string& scenario, std::shared_ptr<const Map> 
 
 // Pieces of scenarios. `keys` are separated by semicolons.
 std::string entity(const std::string& prefab, const std::string& name, double x, double y, std::string keys = "");
+// One that nobody drives.
+std::string empty_car(const std::string& name, double x, double y, const std::string& keys = "");
 std::string wall(double x1, double y1, double x2, double y2);
 std::string dog_and_walker(double x, double y);
 // Open to the west, with its back from x = 10 to 12.

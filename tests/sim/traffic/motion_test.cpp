@@ -5,7 +5,7 @@ namespace borough::test {
 namespace {
 
 Motion driven(Motion motion, const Controls& controls, const Map& map, int seconds, int tick_rate = 30) {
-    for (int i = 0; i < seconds * tick_rate; ++i) motion = move_vehicle(motion, controls, {}, map, 1_s / tick_rate);
+    for (int i = 0; i < seconds * tick_rate; ++i) motion = roll_vehicle(motion, controls, {}, map, 1_s / tick_rate);
     return motion;
 }
 
@@ -75,8 +75,8 @@ TEST_CASE("a surveyed strip never changes where a car goes") {
         const Controls controls{.throttle = 0.1_x, .steering = random.between(-0.02_x, 0.02_x)};
         for (int tick = 0; tick < 30; ++tick) {
             short_cuts += holds(strip, motion, {}) ? 1 : 0;
-            const Motion plain = move_vehicle(motion, controls, {}, *map, 0.1_s);
-            REQUIRE((move_vehicle(motion, controls, {}, *map, 0.1_s, strip) == plain));
+            const Motion plain = roll_vehicle(motion, controls, {}, *map, 0.1_s);
+            REQUIRE((roll_vehicle(motion, controls, {}, *map, 0.1_s, strip) == plain));
             motion = plain;
         }
         bumps += forward_speed(motion) < 14_mps ? 1 : 0;

@@ -49,6 +49,11 @@ TEST_CASE_FIXTURE(Workshop, "bad usage is status 2, with the cause and the neare
     CHECK(has(out, "--check-restore"));
 }
 
+TEST_CASE_FIXTURE(Workshop, "the manual's reference is what the program prints") {
+    INFO("to mend it: build/bin/borough reference > docs/reference.md");
+    CHECK(run("borough reference | cmp - '" + (source_dir() / "docs/reference.md").string() + "'") == 0);
+}
+
 TEST_CASE_FIXTURE(Workshop, "check gives file, line, cause and status") {
     CHECK(run("borough check a.toml --json") == 0);
     CHECK(out == "{\"valid\": true, \"mistakes\": []}\n");

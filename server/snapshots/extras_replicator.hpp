@@ -1,0 +1,60 @@
+#pragma once
+
+#include "server/snapshots/interest_set.hpp"
+#include "sim/mechanics/audiences.hpp"
+
+namespace borough {
+
+// Who is in which vehicle, for all clients to share.
+class SeatingPlan {
+public:
+    // Once for each snapshot.
+    void update(const World& world);
+
+    bool empty() const { return riders_.empty(); }
+    // Each after its vehicle.
+    std::span<const std::pair<EntityId, EntityId>> riders_of(EntityId vehicle) const;
+    // Whether somebody there has got in or out since the snapshot before.
+    bool has_changed_in(const AreaOfInterest& area) const {
+        return std::ranges::any_of(changes_, [&](Point at) { return area.sees(at); });
+    }
+
+private:
+    std::vector<std::pair<EntityId, EntityId>> riders_;  // in rising order
+    std::vector<std::pair<EntityId, EntityId>> before_;
+    std::vector<Point> changes_;
+};
+
+// Tells one client of occupants, of its team, of what is revealed to it and, if it asks, of animation.
+class ExtrasReplicator {
+public:
+    // Clients with different phases are served in different ticks.
+    ExtrasReplicator(uint32_t phase, bool takes_animation) : phase_(phase), takes_animation_(takes_animation) {}
+
+    struct ClientView {
+        const SnapshotFrame& frame;
+        const SeatingPlan& seating;
+        const AreaOfInterest& area;
+        std::span<const ViewSlot> handles;
+    };
+    // Adds what has changed.
+    void update(const ClientView& client, std::vector<Extra>& changes);
+
+private:
+    void add(EntityId id, ExtraPart part, Bytes bytes);
+    void add_fields(const ClientView& client, EntityId id);
+    void add_team_fields(const ClientView& client, EntityId id);
+    void add_in_view(const ClientView& client, EntityId id);
+    void add_revealed(const ClientView& client, bool moves_them);
+    void find_changes(std::vector<Extra>& changes);
+
+    uint32_t phase_;
+    bool takes_animation_;
+    Tick next_round_ = 0;
+    Tick next_move_ = 0;  // of those that are revealed
+    TeamName team_;
+    std::vector<Extra> told_;  // by id and part
+    std::vector<Extra> wanted_;
+};
+
+}  // namespace borough
