@@ -8,8 +8,6 @@
 #include "borough/state.hpp"
 #include "borough/sweep.hpp"
 
-#include <tuple>
-
 namespace borough::game {
 
 // On the ground. On a map with height an elevation stands in for the level: the ground that is nearest to it is meant.
@@ -134,8 +132,13 @@ public:
     // Calls visit(entity, T&) as edit() does for each of all(), in place. It may add and remove anything.
     template <class T, class F>
     void each(F visit) {
+        const auto store_changes = [this](EntityId entity, const T& value, const T& before) {
+            store(schema_of<T>(), entity, &value, &before);
+        };
         sweep(schema_of<T>(), [&](const hidden::SweptRows& rows) {
-            for (size_t i = visit_in_place<T>(rows, visit); i < rows.entities.size(); ++i)
+            constexpr auto every_field = std::make_index_sequence<member_count<T>>{};
+            const uint32_t visited = hidden::visit_in_place<T>(rows, visit, store_changes, every_field);
+            for (size_t i = visited; i < rows.entities.size(); ++i)
                 edit<T>(rows.entities[i], [&](T& value) { visit(rows.entities[i], value); });
         });
     }
@@ -280,27 +283,6 @@ public:
 private:
     friend hidden::Access;
     World(void* inner, bool is_settled) : inner_(inner), is_settled_(is_settled) {}
-
-    // Gives how many it visited before the rows moved.
-    template <class T, class F>
-    uint32_t visit_in_place(const hidden::SweptRows& rows, F& visit) {
-        constexpr auto every_field = std::make_index_sequence<member_count<T>>{};
-        const auto [cells, capacity, count] = std::tuple(rows.cells, rows.capacity, rows.count);
-        if (rows.layout != hidden::Layout::intact) return 0;
-        for (uint32_t row = 0; row < count; ++row) {
-            const EntityId entity{rows.slots[row], rows.generations[rows.slots[row]]};
-            const T before = hidden::gather_row<T>(cells, capacity, row, every_field);
-            T value = before;
-            visit(entity, value);
-            if (rows.layout != hidden::Layout::intact) {
-                const std::array<T, 2> both{value, before};
-                store(schema_of<T>(), entity, both.data(), &both[1]);
-                return row + 1;
-            }
-            hidden::scatter_row(cells, capacity, row, value, before, every_field);
-        }
-        return count;
-    }
 
     void sweep(const Schema& type, FunctionRef<void(const hidden::SweptRows&)> visit_all);
     bool load(const Schema& type, EntityId entity, void* out) const;
