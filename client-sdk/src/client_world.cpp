@@ -51,6 +51,7 @@ void ClientWorld::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats
         sender_.start(time, view_.tick(), in_ticks(round_trip));
         sampler_.start(own.motion ? own.motion->facing : Angle{});
     }
+    sampler_.set_driving(own.steered == Steered::vehicle);
     sender_.acknowledge(time, view_.tick(), own.newest_input);
     reconcile(own, unpack_exertion(datagram->exertion), stats);
 }

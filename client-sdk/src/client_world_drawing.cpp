@@ -40,10 +40,16 @@ void ClientWorld::draw(RenderState& render) const {
         if (is_self) render.self = &entity;
         if (seen.id == vehicle) render.vehicle = &entity;
     }
+    if (world_.map) contacts_.shift_passengers(render.entities, render.self, prediction_.solids(), *world_.map);
     if (render.self == nullptr && avatar_->entity && prediction_.has_motion()) add_self(render);
     if (predicted == Steered::vehicle && render.vehicle != nullptr)
         ContactDrawing::keep_apart(*render.vehicle, render.entities, prediction_.solids(), *world_.map);
     extras_.add_occupants(render, view_, *avatar_, drawn_tick_);
+    if (render.self == &render.hidden_self) {
+        const auto seated = std::ranges::find(render.occupants, render.self->id, &Entity::id);
+        if (seated != render.occupants.end())
+            std::tie(render.hidden_self.vehicle, render.hidden_self.seat) = std::pair(seated->vehicle, seated->seat);
+    }
     extras_.add_revealed(render);
     if (prediction_.has_motion()) describe_kit(render);
 }

@@ -65,6 +65,26 @@ void ContactDrawing::shift(Entity& entity, std::span<const NearSolid> solids, do
     entity.aim = entity.facing = to_radians(to_angle(entity.facing + involvement.facing * involvement.weight));
 }
 
+void ContactDrawing::shift_passengers(std::span<Entity> entities, const Entity* self, std::span<const NearSolid> solids,
+                                      const Map& map) const {
+    for (const auto& [id, involvement] : involved_) {
+        const NearSolid* near = find_solid(solids, to_id(id));
+        if (near == nullptr || near->solid.kind != SolidKind::platform) continue;
+        const auto platform = std::ranges::find(entities, to_id(id), &Entity::id);
+        if (platform == entities.end()) continue;
+        const float x = involvement.x * involvement.weight;
+        const float y = involvement.y * involvement.weight;
+        const Collider was = drawn_collider(*platform);
+        for (Entity& entity : entities) {
+            const Offset apart{to_metres(entity.x + x - platform->x), to_metres(entity.y + y - platform->y)};
+            if (&entity == self || entity.footprint.is_box || entity.level != platform->level) continue;
+            if (within(Point{}, apart, 15_m) &&
+                way_out_of_box(apart, was.motion.facing, {was.half_length, was.radius}, 0.01_m) != Offset{})
+                move_over_ground(entity, x, y, map);
+        }
+    }
+}
+
 void ContactDrawing::keep_apart(const Entity& own_car, std::span<Entity> entities, std::span<const NearSolid> solids,
                                 const Map& map) {
     if (solids.empty()) return;

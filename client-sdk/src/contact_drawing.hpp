@@ -14,6 +14,10 @@ public:
     // `progress` is how far the player is drawn through its newest tick.
     void shift(Entity& entity, std::span<const NearSolid> solids, double progress, const Map& map) const;
 
+    // Those who stand on a platform that has been shifted go with it. The player is there already.
+    void shift_passengers(std::span<Entity> entities, const Entity* self, std::span<const NearSolid> solids,
+                          const Map& map) const;
+
     // What easing has left of an overlap is taken out by drawing the other car aside.
     static void keep_apart(const Entity& own_car, std::span<Entity> entities, std::span<const NearSolid> solids,
                            const Map& map);

@@ -56,6 +56,8 @@ InputFrame Sampler::sample(double seen) {
     // A shot goes where the player aimed when pressing, at what was on the screen then.
     if (shot_ && (frame.buttons & button::fire) != 0) {
         take_aim(frame, shot_->input, shot_->seen);
+        // The car has moved on since, and the shot leaves from where it is drawn now.
+        if (is_driving_ && input_.aim) frame.aim = to_angle(*input_.aim);
         shot_.reset();
     } else {
         take_aim(frame, input_, seen);

@@ -19,6 +19,7 @@ public:
     InputFrame sample(double seen);
     // For a tick that passed between two updates: the frame before, again.
     const InputFrame& repeat() const { return last_; }
+    void set_driving(bool is_driving) { is_driving_ = is_driving; }
 
 private:
     struct Shot {
@@ -33,6 +34,7 @@ private:
     std::optional<Shot> shot_;  // a press of fire that no frame has carried yet
     InputFrame last_;
     bool has_started_ = false;
+    bool is_driving_ = false;
 };
 
 }  // namespace borough::sdk

@@ -12,7 +12,8 @@ static_assert(cue::brake_lights == cue_brake_lights && cue::left_indicator == cu
               cue::skidding == cue_skidding);
 
 // More than a server tells of, so that none can use up the client's memory.
-constexpr size_t max_told_entities = 65536;
+constexpr size_t max_told_entities = 16384;
+constexpr size_t max_revealed = 1024;
 constexpr double animation_seconds = 0.1;
 
 float blended_angle(Angle from, Angle to, double share) {
@@ -37,7 +38,7 @@ void put_in_seat(Entity& occupant, const Entity& car, uint8_t seat, const WorldI
 void ToldExtras::take(Tick tick, Extra extra) {
     // An animation that has ended is kept for a moment, to blend from.
     const Tick kept_ticks = world_.welcome.tick_rate;
-    if (tick - swept_at_ >= kept_ticks) {
+    if (tick > swept_at_ && tick - swept_at_ >= kept_ticks) {
         swept_at_ = tick;
         std::erase_if(told_, [&](const auto& entry) {
             const Told& told = entry.second;
@@ -45,6 +46,7 @@ void ToldExtras::take(Tick tick, Extra extra) {
             return is_empty && !told.animation && tick - told.animated_at >= kept_ticks;
         });
     }
+    if (extra.part == ExtraPart::fields && extra.bytes.size() > max_entity_field_bytes) return;
     if (told_.size() == max_told_entities && !told_.contains(extra.id)) return;
     Told& told = told_[extra.id];
     const auto unpacked = [&extra](auto unpack) {
@@ -120,7 +122,7 @@ void ToldExtras::add_occupants(RenderState& render, const ReceivedView& view, co
 
 void ToldExtras::add_revealed(RenderState& render) const {
     for (const auto& [id, told] : told_) {
-        if (!told.whereabouts) continue;
+        if (!told.whereabouts || render.revealed.size() == max_revealed) continue;
         const auto [at, height, facing, level, prefab, activity] = *told.whereabouts;
         Entity& entity = render.revealed.emplace_back(Entity{.tick = told.placed_at});
         const Motion motion{at, {}, height, {}, facing, level};

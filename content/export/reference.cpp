@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view reference_preamble = R"(# Components, commands and acts
 
 `borough reference` prints this page from the program's registry. A game's program lists its own as well.
-Lengths are in metres, times in seconds and angles in degrees. Rules can read every field here with `World::read()`.
+Lengths are in metres, times in seconds and angles in degrees. Rules read a component's fields with `World::read()`.
 Scenarios and `set` can change those that are not read only. [games.md](games.md) says how to use them.
 
 Some arguments have no fixed type, and are not in the tables: the `value` of `set`, the `at` of `route_add`, and the

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "sim/mechanics/audiences.hpp"
 #include "sim/world/prefabs.hpp"
 
 namespace borough::scenario {
@@ -146,6 +147,11 @@ private:
         const Node* exposures = built_in_subtable("expose");
         if (exposures == nullptr) return;
         for (const Node& audience : exposures->items) {
+            const auto is_it = [&](std::string_view name) { return same_keyword(name, audience.key); };
+            if (std::ranges::none_of(choices(Audience{}), is_it)) {
+                refuse(audience, unknown_name("audience", audience.key, choices(Audience{})));
+                continue;
+            }
             const Result<Value> paths = value_of(audience);
             if (!paths || (paths->kind != Value::Kind::text && paths->kind != Value::Kind::texts)) {
                 refuse(audience, in_quotes(audience.key) + R"( must be a list of fields, such as ["health.points"])");

@@ -3,6 +3,7 @@
 #include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/movement/effort.hpp"
 #include "sim/mechanics/neighbours.hpp"
+#include "sim/mechanics/player_inputs.hpp"
 
 namespace borough::game {
 namespace {
@@ -38,15 +39,11 @@ void make_neighbours_if_stale(const SimWorld& world) {
 }
 
 void for_each_button(const SimWorld& world, FunctionRef<void(std::string_view, uint32_t)> visit) {
-    // In order of bit.
-    constexpr auto built_in =
-        names("jump", "fire", "brake", "enter", "ride", "talk", "knock_out", "search", "wake", "pull_out", "handbrake");
-    static_assert(button_handbrake == 1U << (built_in.size() - 1));
     for (const GameButton& button : world.registry().buttons()) visit(button.name, button.bit);
     const Columns<const Ability> abilities = world.table<Ability>();
     for (uint32_t row = 0; row < abilities.size(); ++row)
         visit(abilities[&Ability::name][row].view(), first_game_button << abilities[&Ability::button][row]);
-    for (size_t bit = 0; bit < built_in.size(); ++bit) visit(built_in[bit], 1U << bit);
+    for (size_t bit = 0; bit < built_in_buttons.size(); ++bit) visit(built_in_buttons[bit], 1U << bit);
 }
 
 uint32_t button_named(const SimWorld& world, std::string_view name) {

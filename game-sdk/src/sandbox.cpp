@@ -24,18 +24,20 @@ PlayerInput sim_input(const SimWorld& world, uint32_t player, const World::Input
     const auto steps_of = [](Ratio value, Ratio lowest, Ratio highest, int32_t per_unit) {
         return shift_rounded((std::clamp(value, lowest, highest) * per_unit).raw, fraction_bits);
     };
-    const uint32_t weapon = input.weapon.empty() ? UINT8_MAX : weapons_of(world).find(input.weapon);
+    const uint32_t weapon = input.weapon.empty() ? 0 : weapons_of(world).find(input.weapon);
     if (weapon == no_row)
         throw BadInput(with_suggestion(world, weapons_of(world).unknown("weapon", input.weapon)).message);
-    PlayerInput made{.player = player,
-                     .direction = input.direction,
-                     .pace = static_cast<uint8_t>(steps_of(input.pace, 0_x, 3_x, pace_walk)),
-                     .aim = input.aim,
-                     .weapon = static_cast<uint8_t>(weapon),
-                     .throttle = static_cast<int8_t>(steps_of(input.throttle, -1_x, 1_x, INT8_MAX)),
-                     .steering = static_cast<int8_t>(steps_of(input.steering, -1_x, 1_x, INT8_MAX)),
-                     .aim_pitch = input.aim_pitch,
-                     .has_pitch = input.aim_pitch != Angle{}};
+    PlayerInput made{
+        .player = player,
+        .direction = input.direction,
+        .pace = static_cast<uint8_t>(steps_of(input.pace, 0_x, 3_x, pace_walk)),
+        .aim = input.aim,
+        .weapon = static_cast<uint8_t>(weapon),
+        .aim_distance = static_cast<uint8_t>(steps_of(input.aim_distance / aim_distance_step, 0_x, 255_x, 1)),
+        .throttle = static_cast<int8_t>(steps_of(input.throttle, -1_x, 1_x, INT8_MAX)),
+        .steering = static_cast<int8_t>(steps_of(input.steering, -1_x, 1_x, INT8_MAX)),
+        .aim_pitch = input.aim_pitch,
+        .has_pitch = input.aim_pitch != Angle{}};
     for (const std::string& button : input.buttons) made.buttons |= button_named(world, button);
     return made;
 }

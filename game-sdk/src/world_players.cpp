@@ -1,6 +1,7 @@
 // World: players, and their cars, weapons, timers and regions.
 
 #include "game-sdk/src/access.hpp"
+#include "sim/mechanics/abilities.hpp"
 #include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/regions.hpp"
 #include "sim/mechanics/seats.hpp"
@@ -36,7 +37,10 @@ World::Input World::input(const Player& player) const {
     const uint32_t row = player_row(world, player.id);
     if (row == no_row) return {};
     const borough::Player now = world.table<borough::Player>().get(row);
-    Input input{.direction = now.direction, .aim = now.aim, .aim_pitch = now.aim_pitch};
+    Input input{.direction = now.direction,
+                .aim = now.aim,
+                .aim_pitch = now.aim_pitch,
+                .aim_distance = aim_distance_step * now.aim_distance};
     if (rounds_held(world, now.entity, now.weapon)) input.weapon = weapons_of(world).name(now.weapon);
     if (world.tick() - now.applied_at > world.ticks(input_hold)) return input;
     const borough::Controls controls = controls_of(now.throttle, now.steering, false);
@@ -80,6 +84,11 @@ std::optional<uint32_t> World::rounds(EntityId entity, std::string_view weapon) 
     const uint32_t row = weapons_of(world).find(weapon);
     if (row == no_row) throw BadInput(with_suggestion(world, weapons_of(world).unknown("weapon", weapon)).message);
     return exists(entity) ? rounds_held(world, entity, row) : std::nullopt;
+}
+
+std::optional<Seconds> World::cooldown(EntityId entity, std::string_view ability) const {
+    const std::optional<Seconds> wait = wait_for_ability(Access::inner(*this), entity, ability).or_throw();
+    return exists(entity) ? wait : std::nullopt;
 }
 
 std::optional<Seconds> World::time_left(std::string_view timer, EntityId entity) const {

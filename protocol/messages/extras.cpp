@@ -118,7 +118,7 @@ Bytes packed_extra(const Solid& solid) {
 std::optional<Solid> unpack_solid(EntityId id, ByteView bytes) {
     Unpacker in(bytes);
     Solid solid{id, static_cast<SolidKind>(in.fixed(1)), unpack_collider(in)};
-    if (in.failed() || solid.kind > SolidKind::driven_car) return std::nullopt;
+    if (in.failed() || solid.kind > SolidKind::left_car) return std::nullopt;
     solid.body.is_fixed = !solid.is_car();
     if (solid.is_car()) {
         solid.body.is_box = true;

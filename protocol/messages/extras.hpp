@@ -22,6 +22,7 @@ enum class ExtraPart : uint8_t {
 };
 
 inline constexpr size_t max_extra_bytes = 1024;
+inline constexpr size_t max_extras_at_once = 256;  // in one message
 
 // It replaces what was said of that part of that entity.
 struct Extra {

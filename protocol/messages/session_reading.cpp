@@ -107,6 +107,7 @@ std::optional<SessionMessage> read_extras(const wire::Extras& extras) {
         if (packed.failed() || bytes.size() > max_extra_bytes) return std::nullopt;
         const bool is_known = part <= static_cast<uint8_t>(ExtraPart::solid);
         if (is_known) read.extras.push_back({id, static_cast<ExtraPart>(part), {bytes.begin(), bytes.end()}});
+        if (read.extras.size() > max_extras_at_once) return std::nullopt;
     }
     return read;
 }

@@ -112,18 +112,8 @@ void ClientReplicator::send_snapshot(ReplicationContext& shared, EntityId entity
                         [&](const LightsMessage& told) { send_reliably(encode(told)); });
     send_avatar(shared, area, own);
     shared.exertion.clear();
-    if (extras_) {
-        const World& world = shared.world;
-        const EntityId steered = steered_by(*sent_avatar_, own.steered);
-        const Skid skid = own.steered == Steered::vehicle ? world.get<Vehicle>(steered).skid() : Skid{};
-        pack_exertion(shared.exertion, {skid, effort_of(world, entity)});
-        // Before the snapshot, from which the client predicts with these.
-        solids_.update(world, steered, shared.extras);
-        extras_->update({shared.frame, shared.seating, area, encoder_.handles()}, shared.extras);
-        send_extras(shared);
-        // One who gets out must enter the view as it leaves the seat.
-        if (shared.seating.has_changed_in(area)) encoder_.search_soon();
-    }
+    // Before the snapshot, from which the client predicts with these.
+    if (extras_) send_extras(shared, area, own.steered);
     const DeltaEncoder::SendContext context{own, area, transport_->max_datagram_bytes(peer_),
                                             limits_.is_spectator ? shared.hash : 0, shared.exertion};
     // The transport has lost the peer, and will say so.
@@ -156,13 +146,26 @@ void ClientReplicator::send_avatar(ReplicationContext& shared, const AreaOfInter
     }
 }
 
-// In pieces that every client can take.
-void ClientReplicator::send_extras(ReplicationContext& shared) {
-    constexpr size_t most_at_once = 256;
+void ClientReplicator::send_extras(ReplicationContext& shared, const AreaOfInterest& area, Steered what) {
+    constexpr int64_t parts_of_budget = 3;
+    constexpr int64_t extras_envelope_bytes = 100;
+    const World& world = shared.world;
+    const EntityId steered = steered_by(*sent_avatar_, what);
+    const Skid skid = what == Steered::vehicle ? world.get<Vehicle>(steered).skid() : Skid{};
+    pack_exertion(shared.exertion, {skid, effort_of(world, area.own)});
+
+    const int64_t share = encoder_.bytes_per_tick() / parts_of_budget + 1;
+    extras_allowance_ = std::min(extras_allowance_ + share, share * world.tick_rate() / 2);
     std::vector<Extra>& extras = shared.extras;
+    ExtrasOutbox outbox{extras, extras_allowance_};
+    solids_.update(world, steered, area, outbox);
+    extras_->update({shared.frame, shared.seating, area, encoder_.handles()}, outbox);
+    // One who gets out must enter the view as it leaves the seat.
+    if (shared.seating.has_changed_in(area)) encoder_.search_soon();
     for (std::span<Extra> rest = extras; !rest.empty();) {
-        const std::span<Extra> some = rest.first(std::min(rest.size(), most_at_once));
+        const std::span<Extra> some = rest.first(std::min(rest.size(), max_extras_at_once));
         rest = rest.subspan(some.size());
+        extras_allowance_ -= extras_envelope_bytes;
         send_reliably(encode(ExtrasMessage{
             shared.world.tick(), {std::make_move_iterator(some.begin()), std::make_move_iterator(some.end())}}));
     }
@@ -173,7 +176,10 @@ void ClientReplicator::send_acts(ReplicationContext& shared, EntityId entity) {
     if (shared.acts.empty()) return;
     const World& world = shared.world;
     const AreaOfInterest area = area_of(world, entity);
-    const auto may_name = [&](EntityId named) { return area.sees(world, named); };
+    // A client with extras knows who is in the cars that it sees.
+    const auto may_name = [&](EntityId named) {
+        return area.sees(world, named) || (extras_ && area.sees(world, vehicle_of(world, named)));
+    };
     const TeamName team = team_of(world, entity);
     ActBatch batch{world.tick()};
     for (const auto& [act, type] : shared.acts) {

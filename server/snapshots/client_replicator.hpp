@@ -63,7 +63,7 @@ public:
 private:
     AreaOfInterest area_of(const World& world, EntityId entity);
     void send_avatar(ReplicationContext& shared, const AreaOfInterest& area, OwnState& own);
-    void send_extras(ReplicationContext& shared);
+    void send_extras(ReplicationContext& shared, const AreaOfInterest& area, Steered what);
     void send_reliably(const Bytes& message);
 
     Transport* transport_;
@@ -73,6 +73,7 @@ private:
     std::optional<LightReplicator> lights_;
     std::optional<ExtrasReplicator> extras_;
     SolidsReplicator solids_;
+    int64_t extras_allowance_ = 0;  // in bytes
     Point centre_;
     Metres view_radius_;
     std::optional<Avatar> sent_avatar_;

@@ -49,6 +49,7 @@ public:
             borough::prefetch(&sent_[sequence % remembered]);
     }
     Metres reach() const { return interest_.reach(); }
+    int64_t bytes_per_tick() const { return bytes_per_tick_; }
     void search_soon() { interest_.search_soon(); }
     std::span<const ViewSlot> handles() { return interest_.handles(); }
 

@@ -34,7 +34,7 @@ std::span<const std::pair<EntityId, EntityId>> SeatingPlan::riders_of(EntityId v
     return {first, std::find_if(first, riders_.end(), [vehicle](const auto& one) { return one.first != vehicle; })};
 }
 
-void ExtrasReplicator::update(const ClientView& client, std::vector<Extra>& changes) {
+void ExtrasReplicator::update(const ClientView& client, ExtrasOutbox& outbox) {
     const World& world = client.frame.world();
     // At once, or one who gets in would vanish for a moment.
     if (world.tick() < next_round_ && !client.seating.has_changed_in(client.area)) return;
@@ -52,7 +52,10 @@ void ExtrasReplicator::update(const ClientView& client, std::vector<Extra>& chan
     const bool moves_them = world.tick() >= next_move_;
     if (moves_them) next_move_ = world.after(whereabouts_interval);
     add_revealed(client, moves_them);
-    find_changes(changes);
+    std::ranges::sort(wanted_, {}, key_of_extra);
+    wanted_.erase(std::unique(wanted_.begin(), wanted_.end()), wanted_.end());
+    remove_unwanted(outbox);
+    send_changes(outbox);
 }
 
 void ExtrasReplicator::add(EntityId id, ExtraPart part, Bytes bytes) {
@@ -99,9 +102,7 @@ void ExtrasReplicator::add_revealed(const ClientView& client, bool moves_them) {
         const bool is_for_this_client = to ? to == client.area.own : team.empty() || team == team_;
         if (!is_for_this_client || id == client.area.own || !world.has<Body>(id)) continue;
         add_fields(client, id);
-        const std::pair key{id, ExtraPart::whereabouts};
-        const auto told = std::ranges::lower_bound(told_, key, {}, key_of_extra);
-        if (!moves_them && told != told_.end() && key_of_extra(*told) == key) {
+        if (const Extra* told = moves_them ? nullptr : find_told({id, ExtraPart::whereabouts})) {
             wanted_.push_back(*told);
             continue;
         }
@@ -112,21 +113,35 @@ void ExtrasReplicator::add_revealed(const ClientView& client, bool moves_them) {
     }
 }
 
-void ExtrasReplicator::find_changes(std::vector<Extra>& changes) {
-    std::ranges::sort(wanted_, {}, key_of_extra);
-    wanted_.erase(std::unique(wanted_.begin(), wanted_.end()), wanted_.end());
-    auto told = told_.begin();
-    const auto remove_next = [&] {
-        changes.push_back({told->id, told->part, {}});
-        ++told;
-    };
-    for (const Extra& extra : wanted_) {
-        while (told != told_.end() && key_of_extra(*told) < key_of_extra(extra)) remove_next();
-        const bool was_told = told != told_.end() && key_of_extra(*told) == key_of_extra(extra);
-        if (!was_told || told->bytes != extra.bytes) changes.push_back(extra);
-        if (was_told) ++told;
+const Extra* ExtrasReplicator::find_told(const Extra& like) const {
+    const auto found = std::ranges::lower_bound(told_, key_of_extra(like), {}, key_of_extra);
+    return found != told_.end() && key_of_extra(*found) == key_of_extra(like) ? &*found : nullptr;
+}
+
+void ExtrasReplicator::remove_unwanted(ExtrasOutbox& outbox) const {
+    for (const Extra& told : told_) {
+        if (!std::ranges::binary_search(wanted_, key_of_extra(told), {}, key_of_extra))
+            outbox.add({told.id, told.part, {}});
     }
-    while (told != told_.end()) remove_next();
+}
+
+// Entities take turns, so that none starves. Seats never wait.
+void ExtrasReplicator::send_changes(ExtrasOutbox& outbox) {
+    const auto first =
+        static_cast<size_t>(std::ranges::lower_bound(wanted_, first_in_line_, {}, &Extra::id) - wanted_.begin());
+    bool is_full = false;
+    for (size_t i = 0; i < wanted_.size(); ++i) {
+        Extra& extra = wanted_[(first + i) % wanted_.size()];
+        const Extra* told = find_told(extra);
+        if (told != nullptr && told->bytes == extra.bytes) continue;
+        if (outbox.has_room() || extra.part == ExtraPart::seat) {
+            outbox.add(extra);
+            continue;
+        }
+        if (!std::exchange(is_full, true)) first_in_line_ = extra.id;
+        extra.bytes = told != nullptr ? told->bytes : Bytes{};
+    }
+    std::erase_if(wanted_, [](const Extra& extra) { return extra.bytes.empty(); });
     told_.swap(wanted_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/snapshots/extras_outbox.hpp"
 #include "server/snapshots/interest_set.hpp"
 #include "sim/mechanics/audiences.hpp"
 
@@ -37,8 +38,8 @@ public:
         const AreaOfInterest& area;
         std::span<const ViewSlot> handles;
     };
-    // Adds what has changed.
-    void update(const ClientView& client, std::vector<Extra>& changes);
+    // Adds what has changed. What there is no room for waits for a later round.
+    void update(const ClientView& client, ExtrasOutbox& outbox);
 
 private:
     void add(EntityId id, ExtraPart part, Bytes bytes);
@@ -46,13 +47,16 @@ private:
     void add_team_fields(const ClientView& client, EntityId id);
     void add_in_view(const ClientView& client, EntityId id);
     void add_revealed(const ClientView& client, bool moves_them);
-    void find_changes(std::vector<Extra>& changes);
+    void remove_unwanted(ExtrasOutbox& outbox) const;
+    void send_changes(ExtrasOutbox& outbox);
+    const Extra* find_told(const Extra& like) const;
 
     uint32_t phase_;
     bool takes_animation_;
     Tick next_round_ = 0;
     Tick next_move_ = 0;  // of those that are revealed
     TeamName team_;
+    EntityId first_in_line_;   // the first that there was no room for
     std::vector<Extra> told_;  // by id and part
     std::vector<Extra> wanted_;
 };

@@ -14,6 +14,7 @@ constexpr Seconds solid_foresight = 0.6_s;
 constexpr Metres least_solid_reach = 6_m;
 // One that has been told is kept this much further, so that it does not come and go.
 constexpr Metres solid_slack = 5_m;
+constexpr Seconds retelling_interval = 0.3_s;
 
 std::optional<Shuttle> shuttle_of(const World& world, Slot slot) {
     const Table* patrols = world.find_table(schema_of<LinePatrol>());
@@ -49,42 +50,55 @@ std::optional<Solid> solid_to(const World& world, const Body& mover, EntityId id
 
 }  // namespace
 
-void SolidsReplicator::find_near(const World& world, EntityId steered) {
+const SolidsReplicator::Told* SolidsReplicator::find_told(EntityId id) const {
+    const auto found = std::ranges::find(told_, id, [](const Told& told) { return told.solid.id; });
+    return found != told_.end() ? &*found : nullptr;
+}
+
+void SolidsReplicator::find_near(const World& world, EntityId steered, const AreaOfInterest& area) {
     near_.clear();
     const StandingBodies& standing = world.cache<StandingBodies>();
     if (!steered || standing.is_ordinary_town()) return;
     const Body mover = world.get<Body>(steered);
     const Metres reach = least_solid_reach + mover.half_length + length(mover.velocity) * solid_foresight;
-    const Box area = Box::around(mover.position, reach + solid_slack + standing.largest_half_size());
-    neighbours_of(world).for_each(area, [&](const Neighbour& other) {
-        if (other.is_character || other.slot == steered.slot) return;
+    const Box box = Box::around(mover.position, reach + solid_slack + standing.largest_half_size());
+    neighbours_of(world).for_each(box, [&](const Neighbour& other) {
+        if (other.is_character || other.slot == steered.slot || !area.sees(other.position)) return;
         const std::optional<Solid> solid = solid_to(world, mover, world.id_of(other.slot));
         if (!solid) return;
         const Collider& body = solid->body;
         const Metres size = body.is_box ? length(Offset{body.half_length, body.radius}) : body.radius;
         const Metres gap =
             distance(mover.position, body.motion.position) - size - length(body.motion.velocity) * solid_foresight;
-        const bool was_told = std::ranges::count(told_, solid->id, &Solid::id) > 0;
-        const Metres rank = was_told ? gap - solid_slack : gap;
+        const Metres rank = find_told(solid->id) != nullptr ? gap - solid_slack : gap;
         if (rank <= reach) near_.emplace_back(gap, *solid);
     });
     std::ranges::sort(near_, {}, [](const auto& one) { return std::pair(one.first, one.second.id); });
     if (near_.size() > max_told_solids) near_.resize(max_told_solids);
 }
 
-void SolidsReplicator::update(const World& world, EntityId steered, std::vector<Extra>& changes) {
-    const Tick elapsed = world.tick() - std::exchange(told_at_, world.tick());
-    for (Solid& solid : told_) foresee(solid, elapsed, world.map(), world.dt());
-    find_near(world, steered);
-    for (const Solid& told : told_) {
-        const auto is_it = [&](const auto& one) { return one.second.id == told.id; };
-        if (std::ranges::none_of(near_, is_it)) changes.push_back({told.id, ExtraPart::solid, {}});
+void SolidsReplicator::update(const World& world, EntityId steered, const AreaOfInterest& area, ExtrasOutbox& outbox) {
+    const Tick now = world.tick();
+    const Tick elapsed = now - std::exchange(told_at_, now);
+    for (Told& told : told_) foresee(told.solid, elapsed, world.map(), world.dt());
+    find_near(world, steered, area);
+    for (const Told& told : told_) {
+        const auto is_it = [&](const auto& one) { return one.second.id == told.solid.id; };
+        if (std::ranges::none_of(near_, is_it)) outbox.add({told.solid.id, ExtraPart::solid, {}});
     }
+    next_.clear();
     for (const auto& [gap, solid] : near_) {
-        if (std::ranges::count(told_, solid) == 0) changes.push_back({solid.id, ExtraPart::solid, packed_extra(solid)});
+        const Told* told = find_told(solid.id);
+        // A car that is being shoved comes to rest, but a game may move anything else in every tick for ever.
+        const bool is_too_soon = told != nullptr && !solid.is_car() && now - told->at < world.ticks(retelling_interval);
+        if ((told == nullptr || told->solid != solid) && !is_too_soon && outbox.has_room()) {
+            outbox.add({solid.id, ExtraPart::solid, packed_extra(solid)});
+            next_.push_back({solid, now});
+        } else if (told != nullptr) {
+            next_.push_back(*told);
+        }
     }
-    told_.clear();
-    for (const auto& [gap, solid] : near_) told_.push_back(solid);
+    told_.swap(next_);
 }
 
 }  // namespace borough

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "protocol/messages/extras.hpp"
-#include "sim/world/world.hpp"
+#include "server/snapshots/area_of_interest.hpp"
+#include "server/snapshots/extras_outbox.hpp"
 
 namespace borough {
 
@@ -11,13 +11,20 @@ inline constexpr size_t max_told_solids = 24;
 // predict contact with them. It says nothing more of one for as long as that does what the client foresees.
 class SolidsReplicator {
 public:
-    // `steered` is the character or the car that the client predicts, or nobody. Adds what has changed.
-    void update(const World& world, EntityId steered, std::vector<Extra>& changes);
+    // `steered` is the character or the car that the client predicts, or nobody.
+    void update(const World& world, EntityId steered, const AreaOfInterest& area, ExtrasOutbox& outbox);
 
 private:
-    void find_near(const World& world, EntityId steered);
+    struct Told {
+        Solid solid;  // as the client has it now
+        Tick at;
+    };
 
-    std::vector<Solid> told_;  // as the client has them now
+    void find_near(const World& world, EntityId steered, const AreaOfInterest& area);
+    const Told* find_told(EntityId id) const;
+
+    std::vector<Told> told_;
+    std::vector<Told> next_;
     std::vector<std::pair<Metres, Solid>> near_;
     Tick told_at_ = 0;
 };

@@ -15,7 +15,8 @@ struct StretchIndex {
     explicit StretchIndex(const World& world) {
         const Map& map = world.map();
         std::vector<Box> all;
-        for (const Index<Lane> lane : world.cache<RoadGuide>().streets()) {
+        for (Index<Lane> lane{0}; map.lanes.has(lane); ++lane.value) {
+            if (is_turn(map.lanes[lane]) || map.lanes[lane].outside) continue;
             const Slice<LanePoint> points = map.lanes[lane].points;
             for (uint32_t i = points.first; i + 1 < points.first + points.count; ++i) {
                 all.push_back(Box::spanning(map.lane_points[i].at, map.lane_points[i + 1].at));

@@ -1,3 +1,4 @@
+#include "sim/city/dogs/dog.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/places.hpp"
 #include "sim/city/tasks.hpp"
@@ -102,6 +103,9 @@ Status can_take_order(const World& world, EntityId entity, Order order) {
         return Error{world.has<Vehicle>(entity) ? "a car cannot do that" : "only people, animals and cars take tasks"};
     const bool is_for_people = order != Order::stand && order != Order::move_to && order != Order::follow;
     if (is_for_people && world.has<Animal>(entity)) return Error{"an animal cannot do that"};
+    const bool rides_along =
+        world.has<Dog>(entity) && world.get<Body>(entity).indoors && vehicle_of(world, world.get<Dog>(entity).owner);
+    if (rides_along) return Error{"the dog is in a car"};
     return is_living(world, entity) ? Status{} : Error{"the entity is dead"};
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
+#include "sim/mechanics/players.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
@@ -62,6 +63,14 @@ void pursue_task(World& world, const Locomotion& locomotion, EntityId id) {
     if (outcome) end_task(world, id, *outcome);
 }
 
+// It is here, as a world with no traffic can have cars too.
+void hold_controls(World& world, EntityId car) {
+    if (!world.has<Vehicle>(car)) return;
+    if (is_controlled(world, driver_in(world, car))) return end_task(world, car, Error{"a player took the wheel"});
+    if (world.get<Vehicle>(car).is_wreck()) return end_task(world, car, Error{"the car is a wreck"});
+    world.table<Vehicle>()[&Vehicle::unattended][world.row_of<Vehicle>(car)] = {};
+}
+
 void pursue_tasks(World& world) {
     const Columns<Task> tasks = world.table<Task>();
     const Locomotion locomotion(world);
@@ -71,6 +80,7 @@ void pursue_tasks(World& world) {
     });
     for (uint32_t row = 0; row < tasks.size(); ++row) {
         if (is_on_foot(row)) locomotion.claims.take(tasks.slot_of(row));
+        if (tasks[&Task::order][row] == Order::control) hold_controls(world, world.id_of(tasks.slot_of(row)));
     }
 }
 

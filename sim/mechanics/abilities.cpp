@@ -1,5 +1,6 @@
 #include "sim/mechanics/abilities.hpp"
 
+#include "sim/mechanics/player_inputs.hpp"
 #include "sim/world/upgrade.hpp"
 
 namespace borough {
@@ -66,8 +67,43 @@ void define_ability(CommandCall& call) {
         if (row != own_row && other.button == ability.button)
             return call.report("button", "the ability " + in_quotes(other.name.view()) + " has that button already");
     }
+    for (const GameButton& action : call.world.registry().buttons()) {
+        if (action.bit == first_game_button << ability.button)
+            return call.report("button", "the action " + in_quotes(action.name) + " has that button already");
+    }
+    const auto is_its_name = [&](std::string_view button) { return same_keyword(button, ability.name.view()); };
+    if (std::ranges::any_of(built_in_buttons, is_its_name))
+        return call.report("name", in_quotes(ability.name.view()) + " is the name of a built-in button");
     if (own_row == abilities.size()) abilities.append(ability);
     abilities.set(own_row, ability);
+}
+
+Result<Ability> find_ability(const World& world, std::string_view name) {
+    const Columns<const Ability> abilities = world.table<Ability>();
+    if (const uint32_t row = ability_row(abilities, name); row < abilities.size()) return abilities.get(row);
+    std::vector<std::string_view> known;
+    for (uint32_t row = 0; row < abilities.size(); ++row) known.push_back(abilities[&Ability::name][row].view());
+    return unknown_name_error("ability", name, known);
+}
+
+// What an entity has of an ability is kept by button, and must follow the name.
+void take_abilities(World& world, ContentArriving& content) {
+    const Columns<const Ability> abilities = world.table<Ability>();
+    const Columns<AbilityState> states = world.table<AbilityState>();
+    for (uint32_t row = 0; row < states.size(); ++row) {
+        const AbilityState old = states.get(row);
+        AbilityState state{.boost = old.boost, .boost_left = old.boost_left};
+        for (uint32_t ability = 0; ability < abilities.size(); ++ability) {
+            const uint8_t from = abilities[&Ability::button][ability];
+            const Result<Ability> next = find_ability(content.fresh, abilities[&Ability::name][ability].view());
+            if (!next) continue;
+            state.granted |= static_cast<uint16_t>((old.granted >> from & 1) << next->button);
+            state.revoked |= static_cast<uint16_t>((old.revoked >> from & 1) << next->button);
+            state.waits[next->button] = old.waits[from];
+        }
+        states.set(row, state);
+    }
+    take_table(world, content, schema_of<Ability>(), "the abilities");
 }
 
 template <bool Grants>
@@ -75,18 +111,12 @@ void change_grant(CommandCall& call) {
     World& world = call.world;
     Granting<Grants> command;
     if (!call.bind(schema_of<Granting<Grants>>(), &command)) return;
-    const Columns<const Ability> abilities = world.table<Ability>();
-    const uint32_t row = ability_row(abilities, command.ability.view());
-    if (row == abilities.size()) {
-        std::vector<std::string_view> known;
-        for (uint32_t other = 0; other < abilities.size(); ++other)
-            known.push_back(abilities[&Ability::name][other].view());
-        return call.report("ability", unknown_name_error("ability", command.ability.view(), known));
-    }
+    const Result<Ability> ability = find_ability(world, command.ability.view());
+    if (!ability) return call.report("ability", ability.error());
     if (!call.should_apply()) return;
     if (!world.has<Character>(command.entity)) return call.report("entity", "only a character has abilities");
     AbilityState state = ability_state_of(world, command.entity);
-    const uint32_t bit = 1U << abilities[&Ability::button][row];
+    const uint32_t bit = 1U << ability->button;
     state.granted = static_cast<uint16_t>(Grants ? state.granted | bit : state.granted & ~bit);
     state.revoked = static_cast<uint16_t>(Grants ? state.revoked & ~bit : state.revoked | bit);
     world.put(command.entity, state);
@@ -130,6 +160,16 @@ void for_each_ability(const World& world, EntityId entity, FunctionRef<void(cons
     }
 }
 
+Result<std::optional<Seconds>> wait_for_ability(const World& world, EntityId entity, std::string_view name) {
+    const Result<Ability> wanted = find_ability(world, name);
+    if (!wanted) return wanted.error();
+    std::optional<Seconds> wait;
+    for_each_ability(world, entity, [&](const Ability& ability) {
+        if (ability == *wanted) wait = ability_state_of(world, entity).waits[ability.button];
+    });
+    return wait;
+}
+
 Intent exert(World& world, EntityId entity, const Footwork& footwork, uint32_t pressed) {
     Effort effort = effort_of(world, entity);
     for_each_ability(world, entity, [&](const Ability& ability) {
@@ -152,9 +192,7 @@ void register_abilities(Registry& registry) {
     registry.command("ability", CommandUse::set_up, define_ability);
     registry.command("grant", CommandUse::any, change_grant<true>);
     registry.command("revoke", CommandUse::any, change_grant<false>);
-    registry.on<ContentArriving>([](World& world, ContentArriving& content) {
-        take_table(world, content, schema_of<Ability>(), "the abilities");
-    });
+    registry.on<ContentArriving>(take_abilities);
 }
 
 }  // namespace borough

@@ -80,6 +80,8 @@ std::optional<Endurance> endurance_of(const World& world, EntityId entity);
 Effort effort_of(const World& world, EntityId entity);
 // Those that the entity may use, in the order in which they apply.
 void for_each_ability(const World& world, EntityId entity, FunctionRef<void(const Ability&)> visit);
+// What is left of its cooldown, or nothing if the entity may not use it.
+Result<std::optional<Seconds>> wait_for_ability(const World& world, EntityId entity, std::string_view name);
 
 // Uses the abilities whose buttons were pressed, and gives the intent. One of these two is called in every tick.
 Intent exert(World& world, EntityId entity, const Footwork& footwork, uint32_t pressed);

@@ -56,20 +56,14 @@ Status remove_rounds(Arsenal& arsenal, uint32_t weapon_row, uint16_t rounds) {
     return {};
 }
 
-Result<Arsenal> issued_arsenal(const World& world) {
-    const Columns<const Weapon> weapons = world.table<Weapon>();
+Status issue_weapons(Spawning& spawning) {
+    const Columns<const Weapon> weapons = spawning.world.table<Weapon>();
     Arsenal arsenal;
     for (uint32_t row = 0; row < weapons.size(); ++row) {
         const uint16_t issue = weapons[&Weapon::issue][row];
-        if (const Status added = issue > 0 ? add_rounds(arsenal, row, issue) : Status{}; !added) return added.error();
+        if (Status added = issue > 0 ? add_rounds(arsenal, row, issue) : Status{}; !added) return added;
     }
-    return arsenal;
-}
-
-Status issue_weapons(Spawning& spawning) {
-    const Result<Arsenal> arsenal = issued_arsenal(spawning.world);
-    if (!arsenal) return arsenal.error();
-    spawning.world.put(spawning.entity, *arsenal);
+    spawning.world.put(spawning.entity, arsenal);
     return {};
 }
 
@@ -81,13 +75,11 @@ void hand_over(CommandCall& call) {
     const uint32_t row = weapons_of(world).find(command.weapon.view());
     if (row == no_row) return call.report("weapon", weapons_of(world).unknown("weapon", command.weapon.view()));
     if (!call.should_apply()) return;
-    if (!world.has<Body>(command.entity)) return call.report("entity", "the entity has no body");
-    const bool has_arsenal = world.has<Arsenal>(command.entity);
-    if (!has_arsenal && !Gives) return call.report("entity", "the entity has no \"arsenal\"");
-    Result<Arsenal> arsenal = has_arsenal ? Result<Arsenal>(world.get<Arsenal>(command.entity)) : issued_arsenal(world);
-    if (!arsenal) return call.report("", arsenal.error());
-    call.report(Gives ? add_rounds(*arsenal, row, command.rounds) : remove_rounds(*arsenal, row, command.rounds));
-    if (call.problems.empty()) world.put(command.entity, *arsenal);
+    if (!world.has<Arsenal>(command.entity))
+        return call.report("entity", "the entity has no \"arsenal\": give its prefab `arsenal = {}`");
+    Arsenal arsenal = world.get<Arsenal>(command.entity);
+    call.report(Gives ? add_rounds(arsenal, row, command.rounds) : remove_rounds(arsenal, row, command.rounds));
+    if (call.problems.empty()) world.put(command.entity, arsenal);
 }
 
 }  // namespace

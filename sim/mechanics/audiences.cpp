@@ -1,6 +1,7 @@
 #include "sim/mechanics/audiences.hpp"
 
 #include "sim/mechanics/body.hpp"
+#include "sim/mechanics/players.hpp"
 #include "sim/world/blueprint.hpp"
 #include "sim/world/upgrade.hpp"
 
@@ -108,6 +109,7 @@ Status conceal_entity(World& world, const Conceal& command) {
 }  // namespace
 
 bool is_in_every_record(const TableInfo& component, const FieldInfo& field) {
+    if (component.declared == &schema_of<AppearanceSeed>()) return true;
     const bool is_of_body = component.declared == &schema_of<Body>();
     const bool is_size = field.name == "shape" || field.name == "radius" || field.name == "half_length";
     return field.spare != Spare::none || (is_of_body && (is_size || field.audience == Audience::everyone));

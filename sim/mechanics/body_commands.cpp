@@ -73,7 +73,8 @@ void bring_along_those_on(World& world, const PlaceBody& command) {
 
 Status place_entity(World& world, const PlaceBody& command) {
     if (!world.has<Body>(command.entity)) return Error{"the entity has no body"};
-    if (Status open = check_place(world.map(), command.at, command.level); !open) return open;
+    const BodyKind kind = world.get<Body>(command.entity).kind;
+    if (Status open = check_place(world.map(), command.at, command.level, kind); !open) return open;
     throw_out(world, command.entity);
     if (world.has<Platform>(command.entity)) bring_along_those_on(world, command);
     teleport(world, command.entity, command.at, command.level);

@@ -1,5 +1,6 @@
 #include "sim/mechanics/interactions.hpp"
 
+#include "sim/mechanics/crashes.hpp"
 #include "sim/mechanics/figures.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
@@ -78,6 +79,7 @@ Status can_act(const World& world, EntityId person) {
     if (!is_person(world, person)) return Error{"only people do that"};
     if (condition_of(world.table<Health>(), person.slot) != Condition::awake)
         return Error{"the entity is dead or asleep"};
+    if (world.has<Thrown>(person)) return Error{"the entity has been thrown, and is not on its feet yet"};
     return world.get<Body>(person).indoors ? Status{Error{"the entity is indoors or in a car"}} : Status{};
 }
 

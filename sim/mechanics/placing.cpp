@@ -69,9 +69,10 @@ Pavements::Spot Pavements::draw(const Map& map, Random& random, uint32_t part, u
 
 const FloorSpace& floor_space_of(const World& world) { return world.cache<KeptFloorSpace>(); }
 
-Status check_place(const Map& map, Point at, Level level) {
+Status check_place(const Map& map, Point at, Level level, BodyKind kind) {
     if (!map.bounds().contains(at)) return Error{"that place is beyond the edge of the map"};
-    if (surface_at(map, at, level) == Surface::indoors) return Error{"that place is inside a building"};
+    if (kind != BodyKind::intangible && surface_at(map, at, level) == Surface::indoors)
+        return Error{"that place is inside a building"};
     return {};
 }
 
@@ -85,8 +86,7 @@ Status place_body(Spawning& spawning) {
     World& world = spawning.world;
     const Body body = world.get<Body>(spawning.entity);
     if (spawning.placed) {
-        const bool is_only_a_mark = body.kind == BodyKind::intangible && world.map().bounds().contains(body.position);
-        if (Status open = check_place(world.map(), body.position, body.level); !open && !is_only_a_mark) return open;
+        if (Status open = check_place(world.map(), body.position, body.level, body.kind); !open) return open;
         if (world.has<Character>(spawning.entity))
             world.table<Character>()[&Character::look][spawning.entity.slot] = body.facing;
         return {};

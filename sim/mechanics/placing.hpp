@@ -3,6 +3,7 @@
 // Finding somewhere to stand.
 
 #include "sim/map/floor_space.hpp"
+#include "sim/mechanics/body.hpp"
 #include "sim/world/registry.hpp"
 #include "sim/world/world.hpp"
 
@@ -79,8 +80,8 @@ void register_command_at(Registry& registry, Point T::*at, Status (*apply)(World
 // Gives `spawn` its key `elevation`.
 void register_spawning_on_ground(Registry& registry);
 
-// An error if no body can be there.
-Status check_place(const Map& map, Point at, Level level);
+// An error if no body of that kind can be there.
+Status check_place(const Map& map, Point at, Level level, BodyKind kind = BodyKind::dynamic);
 
 void put_at(World& world, EntityId entity, const Place& place);
 

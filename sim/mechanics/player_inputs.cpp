@@ -151,6 +151,7 @@ uint32_t note_input(Columns<Player> players, uint32_t row, const PlayerInput& in
     players[&Player::pace][row] = input.pace;
     players[&Player::aim][row] = input.aim;
     players[&Player::aim_pitch][row] = input.has_pitch ? input.aim_pitch : Angle{};
+    players[&Player::aim_distance][row] = input.aim_distance;
     players[&Player::weapon][row] = input.weapon;
     players[&Player::throttle][row] = input.throttle;
     players[&Player::steering][row] = input.steering;

@@ -77,9 +77,6 @@ Status join_player(World& world, const Join& join, std::vector<Argument> data, b
         is_full = world.slot_count() == max_entities && std::count(alive, alive + max_entities, false) == 0;
         return Error{spawning.problems.front().message};
     }
-    // An account looks the same on every visit.
-    if (!join.account.empty() && !world.has<AppearanceSeed>(joined.player.entity))
-        world.put(joined.player.entity, AppearanceSeed{static_cast<uint32_t>(name_key(join.account.view()) >> 16)});
     const uint32_t row = player_position(players, join.player);
     players.untyped().insert(row);
     players.set(row, joined.player);

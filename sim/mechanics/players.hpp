@@ -29,18 +29,19 @@ struct Player {
     uint8_t weapon = 0;
     int8_t throttle = 0;
     int8_t steering = 0;
+    uint8_t aim_distance = 0;
 
     static constexpr std::string_view label = "players";
     static constexpr RowKey row_key{"entity"};
     static constexpr auto fields() {
         using T = Player;
-        return field_list(field("id", &T::id), field("name", &T::name), field("entity", &T::entity),
-                          field("sequence", &T::sequence), field("applied_at", &T::applied_at),
-                          field("seen_tick", &T::seen_tick), field("buttons", &T::buttons),
-                          field("ready_at", &T::ready_at), field("account", &T::account), field("secret", &T::secret),
-                          field("direction", &T::direction), field("pace", &T::pace), field("aim", &T::aim),
-                          field("aim_pitch", &T::aim_pitch), field("weapon", &T::weapon),
-                          field("throttle", &T::throttle), field("steering", &T::steering));
+        return field_list(
+            field("id", &T::id), field("name", &T::name), field("entity", &T::entity), field("sequence", &T::sequence),
+            field("applied_at", &T::applied_at), field("seen_tick", &T::seen_tick), field("buttons", &T::buttons),
+            field("ready_at", &T::ready_at), field("account", &T::account), field("secret", &T::secret),
+            field("direction", &T::direction), field("pace", &T::pace), field("aim", &T::aim),
+            field("aim_pitch", &T::aim_pitch), field("weapon", &T::weapon), field("throttle", &T::throttle),
+            field("steering", &T::steering), field("aim_distance", &T::aim_distance));
     }
 };
 
@@ -56,7 +57,9 @@ struct AppearanceSeed {
     uint32_t seed = 0;
 
     static constexpr std::string_view label = "appearance";
-    static constexpr auto fields() { return field_list(field("seed", &AppearanceSeed::seed)); }
+    static constexpr auto fields() {
+        return field_list(field("seed", &AppearanceSeed::seed).seen_by(Audience::everyone));
+    }
 };
 
 // With no new input, a player's character keeps its last intent for this long and then stands.

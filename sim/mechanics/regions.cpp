@@ -39,6 +39,14 @@ bool is_noticed(const World& world, Noticed notices, Slot slot) {
     }
 }
 
+// As seen from above.
+bool covers(const Region& region, const Body& centre, Point at) {
+    if (region.size == Offset{}) return within(centre.position, at, region.radius);
+    const Direction ahead = direction_of(centre.facing);
+    const Offset apart = at - centre.position;
+    return abs(dot(apart, ahead)) <= region.size.x / 2 && abs(cross(ahead, apart)) <= region.size.y / 2;
+}
+
 bool is_level_with(const Map& map, const Region& region, const Body& centre, const Body& other) {
     if (!map.has_height()) return centre.level == other.level;
     const auto feet_of = [&map](const Body& body) {
@@ -51,25 +59,37 @@ void find_presences(const World& world, EntityId id, PresenceScratch& scratch) {
     const Region region = world.get<Region>(id);
     const Body centre = world.get<Body>(id);
     const auto consider = [&](EntityId entity) {
-        if (entity == id || !world.alive(entity) || !is_noticed(world, region.notices, entity.slot)) return;
-        if (is_level_with(world.map(), region, centre, world.get<Body>(entity))) scratch.now.push_back({id, entity});
+        if (entity == id || !world.has<Body>(entity) || !is_noticed(world, region.notices, entity.slot)) return;
+        const Body body = world.get<Body>(entity);
+        if (covers(region, centre, body.position) && is_level_with(world.map(), region, centre, body))
+            scratch.now.push_back({id, entity});
+    };
+    const auto consider_riders = [&](EntityId vehicle) {
+        auto rider = std::ranges::lower_bound(scratch.riders, std::pair(vehicle, EntityId{}));
+        for (; rider != scratch.riders.end() && rider->first == vehicle; ++rider) consider(rider->second);
     };
     const auto visit = [&](const Neighbour& other) {
-        const EntityId entity = world.id_of(other.slot);
-        if (!covers(region, centre, other.position) || !world.has<Body>(entity)) return;
-        consider(entity);
-        if (other.kind != BodyKind::driven) return;
-        auto rider = std::lower_bound(scratch.riders.begin(), scratch.riders.end(), std::pair(entity, EntityId{}));
-        for (; rider != scratch.riders.end() && rider->first == entity; ++rider) consider(rider->second);
+        if (is_noticed(world, region.notices, other.slot)) consider(world.id_of(other.slot));
+        if (other.kind == BodyKind::driven) consider_riders(world.id_of(other.slot));
     };
-    const Box reach = Box::around(centre.position, region.size == Offset{} ? region.radius : length(region.size / 2));
+    const Metres radius = region.size == Offset{} ? region.radius : length(region.size / 2);
+    const Box reach = Box::around(centre.position, radius);
     const Box area{world_box.nearest(reach.low), world_box.nearest(reach.high)};
+    const Columns<const Playable> players = world.table<Playable>();
+    // A large region holds more of the crowd than the world has players.
+    if (region.notices == Noticed::players && players.size() < squared(radius) / squared(4_m)) {
+        for (uint32_t row = 0; row < players.size(); ++row) {
+            const EntityId player = world.id_of(players.slot_of(row));
+            const bool is_about = !world.get<Body>(player).indoors || world.has<Rider>(player);
+            if (is_about && is_living(world, player)) consider(player);
+        }
+        return;
+    }
+    if (region.notices == Noticed::cars) return neighbours_of(world).for_each_vehicle(area, visit);
     neighbours_of(world).for_each(area, visit);
     neighbours_of(world).for_each_surplus(area, visit);
     // Those whose car has just been removed are not outdoors yet.
-    for (auto rider = scratch.riders.begin(); rider != scratch.riders.end() && !rider->first; ++rider) {
-        if (covers(region, centre, world.get<Body>(rider->second).position)) consider(rider->second);
-    }
+    consider_riders({});
 }
 
 template <bool Enters>
@@ -77,9 +97,10 @@ void announce_those_only_in(World& world, const std::vector<Presence>& list, con
     auto next = other.begin();
     for (const Presence& presence : list) {
         while (next != other.end() && *next < presence) ++next;
-        if ((next != other.end() && *next == presence) || !world.has<Region>(presence.region)) continue;
+        if (next != other.end() && *next == presence) continue;
         const EntityId placed = world.has<Body>(presence.entity) ? presence.entity : presence.region;
-        world.emit(Act::of(RegionCrossed<Enters>{presence.region}, presence.entity, world.get<Body>(placed).position));
+        const Point at = world.has<Body>(placed) ? world.get<Body>(placed).position : Point{};
+        world.emit(Act::of(RegionCrossed<Enters>{presence.region}, presence.entity, at));
     }
 }
 
@@ -122,13 +143,6 @@ Status hide_region(Spawning& spawning) {
 }
 
 }  // namespace
-
-bool covers(const Region& region, const Body& centre, Point at) {
-    if (region.size == Offset{}) return within(centre.position, at, region.radius);
-    const Direction ahead = direction_of(centre.facing);
-    const Offset apart = at - centre.position;
-    return abs(dot(apart, ahead)) <= region.size.x / 2 && abs(cross(ahead, apart)) <= region.size.y / 2;
-}
 
 std::vector<EntityId> those_inside(const World& world, EntityId region) {
     const Columns<const Presence> presences = world.table<Presence>();

@@ -14,7 +14,7 @@ constexpr auto choices(Noticed) { return names("players", "people", "cars", "all
 struct Region {
     Metres radius = 5_m;
     Offset size;          // along and across its facing; if this is given, it is a box
-    Metres height = 3_m;  // up and down, on a map with height
+    Metres height = 2_m;  // up and down, on a map with height
     Noticed notices = Noticed::players;
 
     static constexpr std::string_view label = "region";
@@ -24,10 +24,6 @@ struct Region {
                           field("height", &T::height).range(0_m, 4000_m), field("notices", &T::notices));
     }
 };
-
-struct Body;
-// As seen from above.
-bool covers(const Region& region, const Body& centre, Point at);
 
 // Their `by` is whoever crossed the edge.
 template <bool Enters>

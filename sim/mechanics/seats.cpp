@@ -1,6 +1,7 @@
 #include "sim/mechanics/seats.hpp"
 
 #include <bitset>
+#include <map>
 
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/contacts.hpp"
@@ -12,6 +13,7 @@
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/mechanics/vehicles.hpp"
+#include "sim/world/upgrade.hpp"
 
 namespace borough {
 namespace {
@@ -79,6 +81,17 @@ struct PullOutOrder {
 
 Status order_pull_out(World& world, const PullOutOrder& command) {
     return pull_out(world, command.entity, command.target);
+}
+
+// Before rules 5, passengers had no places of their own.
+void give_passengers_places(World& world, Upgrading& upgrading) {
+    if (version_in(upgrading.old_rules, "borough") >= 5) return;
+    const Columns<Rider> riders = world.table<Rider>();
+    std::map<EntityId, uint8_t> taken;
+    for (uint32_t row = 0; row < riders.size(); ++row) {
+        if (riders[&Rider::seat][row] == Seat::passenger)
+            riders[&Rider::place][row] = ++taken[riders[&Rider::vehicle][row]];
+    }
 }
 
 void hold_riders(World& world) {
@@ -212,6 +225,7 @@ void throw_out(World& world, EntityId person) {
 
 void register_seats(Registry& registry) {
     registry.act<PullOut>();
+    registry.on<Upgrading>(give_passengers_places);
     registry.command<PullOutOrder>(order_pull_out);
     registry.system(Stage::decide, "riders", hold_riders);
     registry.system(Stage::move, "seats", carry_riders);

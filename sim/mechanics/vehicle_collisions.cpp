@@ -1,6 +1,8 @@
 #include "sim/mechanics/vehicle_collisions.hpp"
 
+#include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/missiles.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/standing_bodies.hpp"
 #include "sim/mechanics/vehicles.hpp"
@@ -10,6 +12,9 @@ namespace {
 
 constexpr std::string_view crash_as_weapon = "crash";
 constexpr Seconds stunned_time = 3_s;
+
+// For as long as they go on meeting, two have had their crash.
+constexpr Seconds parting_time = 0.3_s;
 
 struct CollisionPairs {
     std::vector<std::pair<Slot, Slot>> pairs;
@@ -38,8 +43,19 @@ void crash_into_wall(World& world, const WallCrash& crash) {
     const EntityId car = world.id_of(crash.vehicle);
     const Point at = world.get<Body>(car).position;
     const Speed speed = std::min(crash.speed, 100_mps);
+    Tick& parted_at = world.table<Vehicle>()[&Vehicle::leaves_wall_at][world.row_of<Vehicle>(car)];
+    if (world.tick() < std::exchange(parted_at, world.after(parting_time))) return;
     world.emit(Act::of(Crash{{}, speed}, car, at));
     suffer_crash(world, car, speed, at, car);
+}
+
+// True if it was the last that the car met, and only just now.
+bool meets_again(World& world, EntityId car, EntityId other) {
+    const uint32_t row = world.row_of<Vehicle>(car);
+    if (row == no_row) return false;
+    const Columns<Vehicle> vehicles = world.table<Vehicle>();
+    const bool is_same = std::exchange(vehicles[&Vehicle::met][row], other) == other;
+    return world.tick() < std::exchange(vehicles[&Vehicle::leaves_it_at][row], world.after(parting_time)) && is_same;
 }
 
 // Gives the change in its speed.
@@ -65,6 +81,8 @@ void collide_pair(World& world, Slot first_slot, Slot second_slot) {
     if (collision->closing < least_crash_speed) return;
     const EntityId one = world.id_of(first_slot);
     const EntityId other = world.id_of(second_slot);
+    const bool one_meets_again = meets_again(world, one, other);
+    if (meets_again(world, other, one) || one_meets_again) return;
     const EntityId by = collision->is_by_first || second.is_fixed ? one : other;
     world.emit(Act::of(Crash{by == one ? other : one, collision->closing}, by, collision->at));
     suffer_crash(world, one, first_blow, collision->at, by);
@@ -75,12 +93,11 @@ bool is_under_control_in_traffic(Columns<const Vehicle> vehicles, uint32_t row) 
     return row != no_row && vehicles[&Vehicle::in_traffic][row] && !vehicles[&Vehicle::skidding][row];
 }
 
-// Traffic keeps its own distance, unless it has had to brake as hard as it can. A parked car is found by others.
+// Traffic is found by the cars that are not part of it. It stops for all else, unless it has to brake as hard as it
+// can.
 bool may_collide(Columns<const Vehicle> vehicles, uint32_t row) {
-    if (vehicles[&Vehicle::skidding][row]) return true;
-    const bool is_moving = vehicles[&Vehicle::speed][row] > 0_mps;
-    if (vehicles[&Vehicle::in_traffic][row]) return is_moving && vehicles[&Vehicle::brake][row] == 1_x;
-    return is_moving || vehicles[&Vehicle::activity][row] == VehicleActivity::driving;
+    if (!is_under_control_in_traffic(vehicles, row)) return true;
+    return vehicles[&Vehicle::speed][row] > 0_mps && vehicles[&Vehicle::brake][row] == 1_x;
 }
 
 // Of two cars, the one in the lower slot comes first.
@@ -92,8 +109,12 @@ void find_pairs(const World& world, uint32_t row, std::vector<std::pair<Slot, Sl
     const Point at = bodies[&Body::position][slot];
     const Metres reach = bodies[&Body::half_length][slot] + max_body_radius + 100_mps * world.dt();
     const bool is_traffic = is_under_control_in_traffic(vehicles, row);
+    // Two that were put down in each other stay so.
+    const bool is_left = !vehicles[&Vehicle::skidding][row] &&
+                         vehicles[&Vehicle::activity][row] != VehicleActivity::driving &&
+                         is_at_rest(bodies[&Body::velocity][slot]);
     const auto consider = [&](Slot other) {
-        if (other == slot || !bodies.has(other)) return;
+        if (other == slot || !bodies.has(other) || (is_left && is_at_rest(bodies[&Body::velocity][other]))) return;
         if (is_traffic && is_under_control_in_traffic(vehicles, vehicles.row_of(other))) return;
         if (!Seams(world.map()).let_touch(bodies, slot, other)) return;
         const bool comes_first = other < slot && bodies[&Body::kind][other] == BodyKind::driven && vehicles.has(other);
@@ -101,8 +122,10 @@ void find_pairs(const World& world, uint32_t row, std::vector<std::pair<Slot, Sl
     };
     const Box area = Box::around(at, reach);
     neighbours_of(world).for_each_vehicle(area, [&](const Neighbour& other) { consider(other.slot); });
-    world.cache<StandingBodies>().for_each(area, [&](const StandingBody& other) {
-        if (bodies[&Body::kind][other.slot] == BodyKind::kinematic) consider(other.slot);
+    if (world.cache<StandingBodies>().is_ordinary_town()) return;
+    neighbours_of(world).for_each(area, [&](const Neighbour& other) {
+        if (other.kind != BodyKind::kinematic || other.is_character) return;
+        if (!world.table<Platform>().has(other.slot) && !world.table<Missile>().has(other.slot)) consider(other.slot);
     });
 }
 

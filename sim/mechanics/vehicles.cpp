@@ -17,7 +17,7 @@ Controls take_controls(Columns<Vehicle> vehicles, uint32_t row, const Vehicle& v
         vehicles[&Vehicle::activity][row] = VehicleActivity::driving;
         return {vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic, vehicle.handbrake};
     }
-    vehicles[&Vehicle::in_traffic][row] = false;
+    set_controls(vehicles, row, {.brake = 1_x}, false);
     vehicles[&Vehicle::unattended][row] = controls_hold;
     vehicles[&Vehicle::activity][row] = vehicle.is_wreck() ? VehicleActivity::wrecked : VehicleActivity::parked;
     return {.brake = 1_x};

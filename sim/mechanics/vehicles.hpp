@@ -38,6 +38,9 @@ struct Vehicle {
     Speed wrecked_at = 25_mps;              // the change of speed that wrecks it in one blow
     Tick stunned_until = 0;                 // traffic stands for a moment after a crash
     Indicator indicator = Indicator::none;  // a game's choice, which outranks a driver's
+    Tick leaves_wall_at = 0;                // until these two, more of the same is no new crash
+    Tick leaves_it_at = 0;
+    EntityId met;
 
     bool is_wreck() const { return damage >= 1_x; }
     Skid skid() const { return {skidding, spin}; }
@@ -62,7 +65,9 @@ struct Vehicle {
             field("spin", &T::spin).range(-fastest_spin, fastest_spin).read_only(),
             field("damage", &T::damage).range(0_x, 1_x),
             field("wrecked_at", &T::wrecked_at).range(1_mps, 100_mps).highest_means("never"),
-            field("stunned_until", &T::stunned_until).working(), field("indicator", &T::indicator));
+            field("stunned_until", &T::stunned_until).working(), field("indicator", &T::indicator),
+            field("leaves_wall_at", &T::leaves_wall_at).working(), field("leaves_it_at", &T::leaves_it_at).working(),
+            field("met", &T::met).working());
     }
 };
 

@@ -4,6 +4,7 @@
 #include "sim/mechanics/arsenal.hpp"
 #include "sim/mechanics/missiles.hpp"
 #include "sim/mechanics/placing.hpp"
+#include "sim/mechanics/rewind.hpp"
 #include "sim/mechanics/seats.hpp"
 #include "sim/mechanics/weapon_upgrade.hpp"
 
@@ -16,12 +17,14 @@ struct AttackOrders {
     std::vector<AttackOrder> orders;
 };
 
+// The command, which is also kept in a table: the `attacks` system may have run already in this tick.
+template <bool IsPending>
 struct Fire {
     EntityId entity;
     WeaponName weapon;
     EntityId target;
 
-    static constexpr std::string_view label = "fire";
+    static constexpr std::string_view label = IsPending ? "pending_fire" : "fire";
     static constexpr auto fields() {
         return field_list(field("entity", &Fire::entity).required(), field("weapon", &Fire::weapon).required(),
                           field("target", &Fire::target).required());
@@ -92,12 +95,25 @@ bool is_allowed(World& world, const AttackOrder& order) {
     return static_cast<bool>(attacking.verdict);
 }
 
+// A player in a car aims from where its screen shows that car: a driver's a tick ago, and a passenger's further back.
+Figure figure_as_aimed(const World& world, const AttackOrder& order) {
+    Figure figure = figure_of(world, order.attacker.slot);
+    const EntityId car = order.target ? EntityId{} : vehicle_of(world, order.attacker);
+    if (!car) return figure;
+    const Body now = world.get<Body>(car);
+    const Point seen = vehicle_driven_by(world, order.attacker)
+                           ? now.position - now.velocity * world.dt()
+                           : body_before(world, car.slot, order.aim.rewind).position;
+    figure.feet.at = world_box.nearest(figure.feet.at + (seen - now.position));
+    return figure;
+}
+
 void carry_out(World& world, const AttackOrder& order) {
     constexpr Metres swing_radius = 0.25_m;
     if (!world.has<Body>(order.attacker) || (order.target && !world.has<Body>(order.target))) return;
     if (!is_allowed(world, order)) return;
     const Weapon& weapon = order.weapon;
-    const Figure attacker = figure_of(world, order.attacker.slot);
+    const Figure attacker = figure_as_aimed(world, order);
     const Point3 eye = attacker.eye();
     const bool is_melee = weapon.delivery == WeaponDelivery::melee;
     const Trajectory trajectory = trajectory_of(world, order, attacker);
@@ -120,6 +136,14 @@ void carry_out(World& world, const AttackOrder& order) {
 
 void carry_out_attacks(World& world) {
     fly_missiles(world);
+    const Columns<Fire<true>> commands = world.table<Fire<true>>();
+    for (uint32_t row = 0; row < commands.size(); ++row) {
+        const Fire<true> command = commands.get(row);
+        // An upgrade may have dropped it meanwhile.
+        if (const Result<Weapon> weapon = find_weapon(world, command.weapon.view()))
+            carry_out(world, {command.entity, *weapon, command.target});
+    }
+    commands.untyped().resize(0);
     std::vector<AttackOrder>& orders = world.cache<AttackOrders>().orders;
     for (const AttackOrder& order : orders) carry_out(world, order);
     orders.clear();
@@ -141,8 +165,8 @@ void define_weapon(CommandCall& call) {
 
 void fire_weapon(CommandCall& call) {
     World& world = call.world;
-    Fire command;
-    if (!call.bind(schema_of<Fire>(), &command)) return;
+    Fire<false> command;
+    if (!call.bind(schema_of<Fire<false>>(), &command)) return;
     const Result<Weapon> weapon = find_weapon(world, command.weapon.view());
     if (!weapon) return call.report("weapon", weapon.error());
     if (!call.should_apply()) return;
@@ -151,11 +175,16 @@ void fire_weapon(CommandCall& call) {
     }
     if (const Status able = can_attack(world, command.entity, *weapon); !able)
         return call.report("entity", able.error());
+    if (weapon->delivery == WeaponDelivery::melee && world.has<Rider>(command.target))
+        return call.report("target", "the target is in a car");
     if (weapon->delivery == WeaponDelivery::melee &&
         !within(figure_of(world, command.entity.slot), figure_of(world, command.target.slot), weapon->range)) {
         return call.report("target", "the target is out of reach");
     }
-    order_attack(world, command.entity, *weapon, command.target);
+    const Columns<Fire<true>> pending = world.table<Fire<true>>();
+    if (pending.size() == max_entities)
+        return call.report("", std::to_string(max_entities) + " attacks are waiting, which is the limit");
+    pending.append({command.entity, weapon->name, command.target});
 }
 
 void wound_entity(CommandCall& call) {
@@ -211,6 +240,7 @@ void order_attack(World& world, EntityId attacker, const Weapon& weapon, const A
 
 void register_weapons(Registry& registry) {
     registry.table<Weapon>(max_weapons);
+    registry.table<Fire<true>>(max_entities);
     registry.component<Missile, Body>();
     registry.component<Stature, Body>();
     registry.act<Attack>();

@@ -81,7 +81,43 @@ TEST_CASE("a hook refuses an attack or an ability, which then costs nothing") {
         CHECK(world.rounds(player.entity, "pistol") == (in_town ? 6U : 5U));
         CHECK(world.read<Ratio>(player.entity, "stamina.points") == (in_town ? 100_x : 90_x));
         CHECK(!world.rounds(player.entity, "grenade"));
+        CHECK(world.cooldown(player.entity, "dash") == 0_s);
+        world.run("revoke", {{"entity", player.entity}, {"ability", "dash"}}).or_throw();
+        CHECK(!world.cooldown(player.entity, "dash"));
     }
+}
+
+TEST_CASE("an attack that is ordered at the end of a tick survives a checkpoint") {
+    Game game("ambush", 1);
+    game.on_act("timer", [](World& world, const Act& act) {
+        world.run("fire", {{"entity", act.by()}, {"weapon", "pistol"}, {"target", "b"}}).or_throw();
+    });
+    Sandbox sandbox(game, R"(map = "open"
+        entity = [{ prefab = "player", name = "a", at = [0, 0] }, { prefab = "player", name = "b", at = [4, 0] }]
+        event = [{ do = "timer", name = "now", entity = "a", after = 0.1 }])");
+    for (int tick = 0; tick < 9; ++tick) sandbox.step();
+    CHECK(sandbox.world().read<Ratio>(sandbox.world().find("b"), "health.points") == 66_x);
+}
+
+TEST_CASE("rules can drive a car in a world with no traffic") {
+    Game game("karts", 1, {});
+    game.prefab("kart", {{"body.kind", "driven"}, {"body.shape", "box"}, {"vehicle", {}}});
+    game.expose("vehicle.throttle", Audience::everyone);
+    Sandbox sandbox(game, "map = 'open'\nentity = [{ prefab = 'kart', name = 'k', at = [0, 0], facing = 0 }]");
+    const EntityId kart = sandbox.world().find("k");
+    REQUIRE(sandbox.world().drive(kart, {.throttle = 1_x}));
+    sandbox.step(90);
+    CHECK(sandbox.world().pose(kart).at.x > 17_m);
+    sandbox.world().run("resume", {{"entity", kart}}).or_throw();
+    sandbox.step(30);
+    CHECK(sandbox.world().read<Ratio>(kart, "vehicle.throttle") == 0_x);
+}
+
+TEST_CASE("an ability cannot have an action's button, or a built-in button's name") {
+    Game game("clash", 1);
+    game.action(2, "wave", [](World&, const Press&) { return Status{}; });
+    CHECK_THROWS_WITH(Sandbox(game, "map = 'open'\nability.dash.button = 2"), doctest::Contains("\"wave\" has that"));
+    CHECK_THROWS_WITH(Sandbox(game, "map = 'open'\nability.jump.button = 3"), doctest::Contains("built-in button"));
 }
 
 TEST_CASE("a region starts a timer, which goes off unless the player leaves") {

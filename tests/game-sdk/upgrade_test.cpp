@@ -8,6 +8,7 @@
 #include "game-sdk/src/game_definition.hpp"
 #include "sim/city/dogs/dog.hpp"
 #include "sim/city/patrol/route_patrol.hpp"
+#include "sim/mechanics/abilities.hpp"
 #include "sim/mechanics/weapons.hpp"
 #include "sim/world/checkpoint.hpp"
 #include "sim/world/prefabs.hpp"
@@ -262,6 +263,16 @@ TEST_CASE("weapons keep their numbers through an upgrade, and one that has gone 
     REQUIRE(saga.upgrade_to(second_version(), "weapon.pike = { damage = 4 }") == "");
     CHECK(weapons_of(*saga.world).find("pike") == sling);
     CHECK(!find_weapon(*saga.world, "wand"));
+}
+
+TEST_CASE("a grant follows its ability to another button") {
+    const std::string ann = "entity = [{ prefab = 'player', name = 'ann' }]\n";
+    Saga saga(first_version(), ann + "ability = { dash.button = 0, fly = { button = 1, granted = false } }");
+    saga.play(1, {{"grant", {{"entity", "ann"}, {"ability", "fly"}}}});
+    REQUIRE(saga.upgrade_to(first_version(), ann + "ability = { fly = { button = 2, granted = false }, "
+                                                   "dig = { button = 1, granted = false } }") == "");
+    CHECK(wait_for_ability(*saga.world, saga.entity("ann"), "fly").or_throw());
+    CHECK(!wait_for_ability(*saga.world, saga.entity("ann"), "dig").or_throw());
 }
 
 TEST_CASE("fields migrate by name, in the state and in the stored scenario, and every loss is reported") {

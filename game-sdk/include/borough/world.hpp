@@ -62,8 +62,9 @@ public:
         Ratio pace;  // 0 stands, 1 walks, 2 runs and 3 sprints
         Angle aim;
         Angle aim_pitch;
-        std::string weapon;  // empty for none
-        Ratio throttle;      // these two are from -1 to 1
+        Metres aim_distance;  // of a throw, up to 63.75 m; 0 is as far as it goes
+        std::string weapon;   // empty if it has none such; a Sandbox then sends the first, as a client would
+        Ratio throttle;       // these two are from -1 to 1
         Ratio steering;
         // The buttons that are down: "jump", "fire", "brake", "handbrake", "enter", "ride", "pull_out", "talk",
         // "knock_out", "search", "wake", and the game's actions and abilities.
@@ -231,6 +232,8 @@ public:
 
     // Nothing if the entity does not have the weapon, and 65,535 if it never runs out.
     std::optional<uint32_t> rounds(EntityId entity, std::string_view weapon) const;
+    // What is left of it. Nothing if the ability is not granted to the entity.
+    std::optional<Seconds> cooldown(EntityId entity, std::string_view ability) const;
     // Of a timer that the command `timer` started. Nothing if it is not running.
     std::optional<Seconds> time_left(std::string_view timer, EntityId entity = {}) const;
     // Those that the region had noticed at the start of this tick.

@@ -31,6 +31,7 @@ void attack_targets(World& world, AttackType type, F weapon_of) {
         const EntityId target = target_of(world, slot);
         if (!target || world.tick() < part.ready_at || condition_of(world.table<Health>(), slot) != Condition::awake)
             continue;
+        if (type == AttackType::melee && world.get<Body>(target).indoors) continue;
         const bool is_its_turn = !world.has<AttackSwitch>(id) || world.get<AttackSwitch>(id).mode == type;
         if (!is_its_turn || !within(figure_of(world, slot), figure_of(world, target.slot), part.range)) continue;
         parts[&Part::ready_at][row] = world.after(part.interval);

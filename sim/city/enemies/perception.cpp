@@ -67,9 +67,10 @@ bool keeps_target(const World& world, const Barriers& barriers, Perception& perc
     const Figure viewer = figure_of(world, self);
     const Figure other = figure_of(world, target.slot);
     // A `lose` within reach of a sense would drop and find the same target by turns.
-    const Metres limit = std::max({perception.lose, perception.detect, perception.hearing, perception.footsteps});
-    if (!within(viewer, other, limit)) return false;
-    perception.sees_target = can_make_out(world, barriers, perception, viewer, target.slot);
+    const Metres sight = std::max(perception.lose, perception.detect);
+    if (!within(viewer, other, std::max({sight, perception.hearing, perception.footsteps}))) return false;
+    perception.sees_target =
+        within(viewer, other, sight) && can_make_out(world, barriers, perception, viewer, target.slot);
     if (perception.sees_target || perception.known != target) perception.seen_at = world.tick();
     return world.tick() - perception.seen_at < world.ticks(perception.memory);
 }

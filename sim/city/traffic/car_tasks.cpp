@@ -131,7 +131,6 @@ void drive_straight_on(World& world, EntityId id, Speed speed) {
 void pursue_car_task(World& world, const Streets& streets, EntityId id) {
     const Task task = world.get<Task>(id);
     if (task.order == Order::drive) drive_straight_on(world, id, task.speed);
-    if (task.order == Order::control) world.table<Vehicle>()[&Vehicle::unattended][world.row_of<Vehicle>(id)] = {};
     if (!world.has<Driver>(id)) {
         if (task.order == Order::move_to || task.order == Order::follow)
             end_task(world, id, Error{"the car has no \"driver\""});
@@ -173,7 +172,7 @@ void abandon_wrecks(World& world) {
     for (uint32_t row = 0; row < vehicles.size(); ++row) {
         if (!vehicles.get(row).is_wreck()) continue;
         const EntityId id = world.id_of(vehicles.slot_of(row));
-        const bool is_abandoned = world.has<Task>(id) && world.get<Task>(id).order == Order::stand;
+        const bool is_abandoned = world.has<Assignment>(id) && world.get<Assignment>(id).left_at != 0;
         if (!is_abandoned) take_out_of_traffic(world, id, "the car is a wreck");
     }
 }

@@ -8,7 +8,7 @@ constexpr uint8_t running_pace = 170;
 // Gives the pace that the player can keep up.
 uint8_t breathe(Effort& effort, const Endurance& endurance, uint8_t pace, Seconds dt) {
     if (effort.is_winded) pace = std::min(pace, running_pace);
-    const Rate spent = endurance.sprint_cost * (pace - running_pace) / (UINT8_MAX - running_pace);
+    const Rate spent = endurance.sprint_cost * (1_x * (pace - running_pace) / (UINT8_MAX - running_pace));
     const Rate change = pace > running_pace ? -spent : endurance.recovery;
     effort.stamina = std::clamp(effort.stamina + change * dt, 0_x, endurance.most);
     if (effort.stamina >= std::min(endurance.second_wind, endurance.most)) effort.is_winded = false;

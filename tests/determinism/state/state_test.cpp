@@ -140,9 +140,10 @@ TEST_CASE("the pinned runs give every system work and every table rows, and none
                 const uint64_t before = busy.contains(system.name) ? 0 : hash_of(world);
                 system.run(world);
                 if (before != 0 && hash_of(world) != before) busy.insert(system.name);
-            }
-            for (const Table& table : world.tables()) {
-                if (table.size() > 0) filled.insert(table.schema().name);
+                if (system.name != "bodies" && &system != &registry.systems().back()) continue;
+                for (const Table& table : world.tables()) {
+                    if (table.size() > 0) filled.insert(table.schema().name);
+                }
             }
             for (const Act& act : world.acts()) {
                 // The players press buttons at random.

@@ -119,6 +119,7 @@ TEST_CASE("riding a platform there and back needs no correction, and the rider i
     rig.world.put(platform, LinePatrol{.speed = 3_mps, .distance = 5_m});
     sdk::Session& client = rig.add_player_at({0_m, 5_m});
     const EntityId self = Rig::own(client);
+    const EntityId other = rig.spawn("player", rig.world.get<Body>(platform).position + Offset{0_m, 0.7_m});
     rig.move(self, rig.world.get<Body>(platform).position);
     rig.run(seconds(3));
     const uint64_t corrections = client.stats().corrections;
@@ -126,7 +127,8 @@ TEST_CASE("riding a platform there and back needs no correction, and the rider i
     float x = client.self()->x;
     rig.run(seconds(20), [&] {
         carried += std::abs(client.self()->x - std::exchange(x, client.self()->x));
-        REQUIRE(std::abs(x - drawn_by(client, platform)->x) < 1);
+        REQUIRE(std::abs(x - drawn_by(client, platform)->x) < 0.2F);
+        REQUIRE(std::abs(x - drawn_by(client, other)->x) < 0.2F);
     });
     CHECK(carried > 40);
     CHECK(client.stats().corrections == corrections);
@@ -176,6 +178,35 @@ TEST_CASE("two players who meet head-on are never drawn inside each other's car"
         }
     });
     CHECK(rig.world.get<Vehicle>(cars[0]).damage > 0.1_x);
+}
+
+TEST_CASE("a driver and a passenger hit what they aim at from 20 m/s") {
+    for (const size_t seat : {0U, 1U}) {
+        CAPTURE(seat);
+        RigOptions options = distant_city();
+        options.faults.delay = milliseconds(40);
+        Rig rig(options);
+        const EntityId car = rig.park_car({-300_m, 0_m}, 0_deg);
+        const std::array riders{&rig.add_player_at({-300_m, 2_m}), &rig.add_player_at({-300_m, -2_m})};
+        for (sdk::Session* rider : riders) rig.tap(*rider, sdk::button::enter);
+        riders[0]->set_input({.throttle = 1});
+        while (rig.world.get<Body>(car).velocity.x < 20_mps) rig.run(milliseconds(5));
+        riders[0]->set_input({});
+        sdk::Session& gunner = *riders[seat];
+        size_t hits = 0;
+        for (int shot = 0; shot < 10; ++shot) {
+            const Point mark = rig.world.get<Body>(car).position + Offset{10_m, 10_m};
+            rig.spawn("player", mark);
+            rig.run(seconds(1), [&] {
+                const sdk::Entity& own = gunner.occupants()[seat];
+                const float ahead = sdk::to_float(mark.x) - own.x;
+                gunner.set_input({.aim = std::atan2(sdk::to_float(mark.y) - own.y, ahead),
+                                  .buttons = std::abs(ahead) < 1 ? sdk::button::fire : 0});
+                hits += static_cast<size_t>(std::ranges::count(gunner.acts(), "hit", &sdk::Act::name));
+            });
+        }
+        CHECK(hits == 10);
+    }
 }
 
 TEST_CASE("skids and handbrake turns need no correction") {

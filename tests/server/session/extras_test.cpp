@@ -45,6 +45,14 @@ TEST_CASE("those who get into a car keep their names and seats, and never vanish
         CHECK(find(first.fields, "player.name")->text == "Zoë");
         CHECK((first.y > 0.2F && second.y < -0.2F));
     }
+    CHECK((id_of(passenger.self()->vehicle) == car && passenger.self()->seat == 1));
+    passenger.set_input({.aim = -1.5F, .buttons = sdk::button::fire});
+    passenger.set_input({});
+    sdk::Id shooter;
+    rig.run(seconds(1), [&] {
+        for (const sdk::Act& act : witness.acts()) shooter = act.name == "shot" ? act.by : shooter;
+    });
+    CHECK(shooter == passenger.self()->id);
     toggle();
     CHECK(witness.occupants().size() == 1);
     rig.move(Rig::own(witness), {900_m, 0_m});
@@ -160,6 +168,40 @@ TEST_CASE("an entity is revealed to one player from any distance, on foot or in 
     CHECK(std::abs(told.revealed()[0].x - partner.self()->x) < partner.self()->vx * 0.6F);
     rig.order({"conceal", {{"entity", Rig::own(partner)}}});
     CHECK(told.revealed().empty());
+}
+
+TEST_CASE("more reveals than the budget allows take turns, and leave room for snapshots") {
+    RigOptions options = city_on();
+    options.settings.kbit_per_client = 64;
+    Rig rig(options);
+    const sdk::Session& client = rig.add_player_at({});
+    for (int32_t i = 0; i < 600; ++i) {
+        const EntityId crate = rig.spawn("crate", {1000_m, 2_m * i});
+        rig.server->submit({"set", {{"entity", crate}, {"field", "body.force"}, {"value", Point{4_m, 0_m}}}});
+        rig.server->submit({"reveal", {{"entity", crate}}});
+    }
+    rig.run(seconds(10));
+    const sdk::Stats before = client.stats();
+    rig.run(seconds(10));
+    CHECK((client.stats().bytes_received - before.bytes_received) * 8 / 10'000 <= 64);
+    CHECK(client.stats().snapshots - before.snapshots > 250);
+    REQUIRE(client.revealed().size() == 600);
+    for (const sdk::Entity& crate : client.revealed()) REQUIRE(rig.world.tick() - crate.tick < 8 * 30);
+}
+
+TEST_CASE("obstacles that a game moves in every tick do not use up a small budget") {
+    RigOptions options = city_on();
+    options.settings.kbit_per_client = 64;
+    Rig rig(options);
+    const sdk::Session& client = rig.add_player_at({});
+    std::vector<EntityId> arms;
+    for (int32_t i = 0; i < 6; ++i) arms.push_back(rig.spawn("obstacle", {}));
+    const uint64_t before = client.stats().snapshots;
+    rig.run(seconds(4), [&] {
+        for (const EntityId arm : arms)
+            rig.move(arm, direction_of(Angle::from_steps(rig.world.tick() * 200 + arm.slot * 11000)) * 4_m);
+    });
+    CHECK(client.stats().snapshots - before > 110);
 }
 
 TEST_CASE("a player knows its own weapons and rounds") {

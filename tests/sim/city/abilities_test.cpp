@@ -75,6 +75,14 @@ TEST_CASE("a sprinter tires after five seconds, and sprints again with a second 
     }
 }
 
+TEST_CASE("stamina can have any scale") {
+    Town town("[prefab.player]\nstamina = { most = 10000, sprint_cost = 1000 }\n");
+    const std::string self = town.join(1, 0, 0);
+    town.hold({.player = 1, .pace = pace_sprint});
+    town.run(2);
+    CHECK(real(town.get<Stamina>(self).points) == doctest::Approx(8000).epsilon(0.005));
+}
+
 TEST_CASE("there is an ability for each of sixteen buttons, and a mistake in one is named") {
     std::string sixteen;
     for (int button = 0; button < 16; ++button)

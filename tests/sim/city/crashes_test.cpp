@@ -103,6 +103,17 @@ TEST_CASE("a wall stops a car, and the crash damages it and its riders by the sq
     }
 }
 
+TEST_CASE("to press on against a wall, or against a car that is pinned to one, is one crash") {
+    Town town(wall(9, -40, 9, 40) + empty_car("car", 0, 0, "facing = 0") + empty_car("pinned", 7.5, 20, "facing = 90") +
+              empty_car("lorry", -5, 20, "facing = 0; body.mass = 15000"));
+    town.order("drive", {{"entity", "car"}, {"speed", 3}});
+    town.order("drive", {{"entity", "lorry"}, {"speed", 9}});
+    town.run(8);
+    CHECK(town.acts<Crash>("car").size() == 1);
+    CHECK(town.acts<Crash>("lorry").size() == 1);
+    CHECK(town.acts<Crash>("pinned").size() <= 1);
+}
+
 TEST_CASE("a wreck takes no controls until it is mended, and a car can be made proof against damage") {
     Town town(wall(9, -40, 9, 40) + empty_car("car", 0, 0, "facing = 0") +
               empty_car("tank", 0, 20, "facing = 0; vehicle.wrecked_at = \"never\""));
@@ -172,6 +183,22 @@ TEST_CASE("traffic that is rammed stands for a moment, and then drives on") {
     CHECK(town.run_until(15, [&] { return town.speed("victim") > 5; }));
 }
 
+TEST_CASE("traffic hits a car that turns up too near to stop for, and any car hits an obstacle that moves") {
+    for (int wait = 0; wait < 12; ++wait) {
+        Town town(long_street + entity("car", "car", -140, -1.6, "facing = 0"));
+        town.run(12 + wait / 30.0);
+        const Point ahead = town.position("car") + Offset{4.7_m, 0_m};
+        town.order("spawn", {{"prefab", "car"}, {"at", ahead}, {"facing", 0}, {"without", "driver"}});
+        town.run(1);
+        CHECK(!town.acts<Crash>().empty());
+    }
+    Town yard(empty_car("car", -20, 0, "facing = 0") +
+              entity("obstacle", "gate", 0, 0, "facing = 90; body.half_length = 8; line_patrol.angle = 90"));
+    set_rolling(yard, "car", 15);
+    yard.run(3);
+    CHECK((yard.acts<Crash>().size() == 1 && yard.x("car") < 0));
+}
+
 TEST_CASE("ordinary traffic has no crashes") {
     for (const auto& [seed, rate] : trials) {
         Town town("map = \"city\"\n[city]\nblocks = [2, 2]\n[population]\npedestrians = 60\ncars = 50\n", seed, rate);
@@ -226,6 +253,8 @@ TEST_CASE("a driver is pulled out of a stopped car only, and the thief can take 
     town.run(0.1);
     REQUIRE(town.acts<PullOut>(thief).size() == 1);
     CHECK(town.acts<PullOut>()[0].what.target == town.id("owner"));
+    town.order("enter", {{"entity", "owner"}, {"target", "car"}, {"seat", "driver"}});
+    town.run(0.3);
     CHECK(!town.get<Body>("owner").indoors);
     town.hold({.player = 1}, button_enter);
     town.run(0.1);

@@ -42,6 +42,20 @@ TEST_CASE("a region notices a player in a car, and that one has been removed") {
     CHECK(town.acts<Left>()[0].by == car);
 }
 
+TEST_CASE("a large region and a small one notice the same players, who leave when it is removed") {
+    for (const char* shape : {"region.radius = 3", "region.radius = 90"}) {
+        Town town(entity("region", "zone", 0, 0, shape) + entity("player", "a", 1, 0) + entity("player", "b", -1, 0) +
+                  entity("player", "c", 95, 0) + entity("pedestrian", "d", 0, 1));
+        town.tick();
+        town.order("hit", {{"entity", "b"}, {"damage", 100}});
+        town.run(0.1);
+        CHECK(those_inside(town.world(), town.id("zone")) == std::vector{town.id("a")});
+        town.order("despawn", {{"entity", "zone"}});
+        town.run(0.1);
+        CHECK((town.acts<Entered>().size() == 2 && town.acts<Left>().size() == 2));
+    }
+}
+
 TEST_CASE("a region keeps to its own level") {
     Town town(footbridge + entity("region", "under", 40, 0) + entity("player", "above", 40, 0, "level = 1") +
               entity("player", "below", 40, 1));

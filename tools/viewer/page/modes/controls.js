@@ -6,7 +6,7 @@ import { bearing, distance } from "../geometry.js";
 import { explain, isTyping } from "../ui/keys.js";
 
 /** The bits of the SDK's Input::buttons, by where the key is, so that any layout has them under the same fingers. */
-const BUTTONS = { Space: 1 | 4, Mouse: 2, KeyE: 8, KeyR: 16, KeyT: 32, KeyK: 64, KeyQ: 128, KeyG: 256 };
+const BUTTONS = { Space: 1 | 4, Mouse: 2, KeyE: 8, KeyR: 16, KeyT: 32, KeyK: 64, KeyQ: 128, KeyG: 256, KeyP: 512, KeyX: 1024 };
 const STEERING = /^(Key[WASD]|Arrow(Up|Left|Down|Right)|Shift(Left|Right))$/;
 const [WALK, SPRINT] = [1, 3];
 
@@ -46,6 +46,8 @@ export class Controls {
       ["R", "Ride as a passenger"],
       ["T", "Talk"],
       ["K", "Knock out"],
+      ["P", "Pull a driver out"],
+      ["X", "Handbrake"],
       ["Q", "Search"],
       ["G", "Wake"],
     ])
