@@ -1,6 +1,7 @@
 #include "client-sdk/src/entities.hpp"
 
 #include "client-sdk/src/units.hpp"
+#include "sim/mechanics/movement/seating.hpp"
 
 namespace borough::sdk {
 namespace {
@@ -31,7 +32,7 @@ void RenderState::clear() {
 
 void name_entity(Entity& entity, EntityId id, uint16_t prefab, uint8_t activity, const WorldInfo& world) {
     entity.id = to_id(id);
-    entity.seed = fold_all(id.slot + 1, id.generation);
+    entity.seed = usual_seed(id);
     const Prefab named = prefab < world.prefabs.size() ? world.prefabs[prefab] : Prefab{"", "object"};
     entity.prefab = named.name;
     entity.kind = named.kind;

@@ -115,6 +115,7 @@ void ToldExtras::add_occupants(RenderState& render, const ReceivedView& view, co
         Entity& occupant = render.occupants.emplace_back();
         put_in_seat(occupant, *car->second, told.seated->seat, world_);
         name_entity(occupant, id, told.seated->prefab, told.seated->activity, world_);
+        occupant.seed = told.seated->seed.value_or(occupant.seed);
         set_fields(occupant, id == avatar.entity ? avatar.fields : told.fields, render.fields);
         animate(occupant, tick);
     }

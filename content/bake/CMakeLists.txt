@@ -18,7 +18,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_path(BOROUGH_RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_path(BOROUGH_OSMIUM_INCLUDE osmium/version.hpp REQUIRED)
 
-borough_library(bake FOLDERS . floors geometry ground import mesh osm picture roads terrain walks
+borough_library(bake FOLDERS . floors geometry ground kerbside import mesh osm picture roads terrain walks
   PUBLIC borough_map
   PRIVATE borough_executors borough_io borough_movement TBB::tbb Threads::Threads ZLIB::ZLIB BZip2::BZip2 EXPAT::EXPAT ${BOROUGH_CLIPPER_LIBRARY} ${BOROUGH_LZ4_LIBRARY}
     ${BOROUGH_RECAST_LIBRARY} ${BOROUGH_TINYGLTF_LIBRARY} ${BOROUGH_TINYOBJ_LIBRARY} nlohmann_json::nlohmann_json

@@ -80,8 +80,8 @@ private:
     void add_one(const T& thing) {
         constexpr auto has = []<size_t N>() { return has_members<T>(std::make_index_sequence<N>{}); };
         if constexpr (std::is_same_v<T, Street>) {
-            const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = thing;
-            add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
+            const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q] = thing;
+            add(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q);
         } else if constexpr (has.template operator()<9>()) {
             const auto& [a, b, c, d, e, f, g, h, i] = thing;
             add(a, b, c, d, e, f, g, h, i);

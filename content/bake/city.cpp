@@ -17,11 +17,14 @@ struct GridLine {
 
     Street street(Vec from, Vec to) const {
         const int lanes = avenue ? 2 : 1;
+        const Kerbside kerbside{avenue ? KerbParking::none : KerbParking::along};
         return {.points = {from, to},
                 .lanes_forward = lanes,
                 .lanes_backward = lanes,
                 .speed_limit_kmh = avenue ? 50.0 : 40.0,
-                .rank = avenue ? Rank::secondary : Rank::local};
+                .rank = avenue ? Rank::secondary : Rank::local,
+                .left = kerbside,
+                .right = kerbside};
     }
     // To the back of its pavement.
     double reach() const { return avenue ? 9.5 : 6.25; }
@@ -47,6 +50,8 @@ public:
         }
         city_.bounds = Bounds{corner({0, 0}), corner({blocks_x, blocks_y})}.grown(20);
         city_.infer = true;
+        add_bus_lines(rows_, columns_, false);
+        add_bus_lines(columns_, rows_, true);
         return std::move(city_);
     }
 
@@ -79,6 +84,22 @@ private:
             city_.footpaths.push_back({{corner(from), corner(to)}, 2 * line.reach()});
         } else {
             city_.streets.push_back(line.street(corner(from), corner(to)));
+        }
+    }
+
+    // One each way along every avenue, with a stop in every other block.
+    void add_bus_lines(const std::vector<GridLine>& streets, const std::vector<GridLine>& crossed, bool runs_north) {
+        for (const GridLine& street : streets) {
+            TransitLine line{.name = std::to_string(city_.lines.size() / 2 + 1), .yields = true};
+            for (size_t i = 0; street.avenue && i + 1 < crossed.size(); i += 2) {
+                const double along = (crossed[i].at + crossed[i + 1].at) / 2;
+                line.stops.push_back({line.name + "-" + std::to_string(i / 2 + 1),
+                                      runs_north ? Vec{street.at, along} : Vec{along, street.at}});
+            }
+            if (line.stops.size() < 2) continue;
+            city_.lines.push_back(line);
+            std::ranges::reverse(line.stops);
+            city_.lines.push_back(line);
         }
     }
 

@@ -98,6 +98,25 @@ private:
         canvas_.finish("none", "#f4f4f0", 2.6, 0, R"(stroke-dasharray="0.5 0.5" stroke-linecap="butt")");
     }
 
+    void paint_kerbside(Level level) {
+        trace_lanes(level, [](const Lane& lane) { return lane.buses_only && lane.turn == Turn::none; });
+        canvas_.finish("none", "#9c5048", 2.8, 0, R"(class="bus-lanes" stroke-linecap="butt")");
+        each(map_.parking_places, [&](const ParkingPlace& place) {
+            const Vec ahead = heading(2 * pi * place.facing.raw / steps_per_turn);
+            const Vec along = ahead * to_double(parking_half_length);
+            const Vec across = left_of(ahead) * to_double(parking_half_width);
+            const Vec at = to_vec(place.at);
+            if (place.level == level)
+                canvas_.trace(
+                    closed({at + along + across, at - along + across, at - along - across, at + along - across}));
+        });
+        canvas_.finish("none", "#c9ccd2", 0.1, 0.3, R"(class="parking")");
+        each(map_.bus_stops, [&](const BusStop& stop) {
+            if (stop.level == level) canvas_.trace(stop.at, stop.at);
+        });
+        canvas_.finish("none", "#1b6ec2", 1.4, 3, R"(class="bus-stops")");
+    }
+
     void paint_props(Level level) {
         for (const bool trees : {true, false}) {
             each(map_.props, [&](const Prop& prop) {
@@ -200,6 +219,7 @@ private:
         trace_outlines(level, Cover::water);
         canvas_.finish("#a5cbe3", "none", 0, 0);
         paint_surfaces(level);
+        paint_kerbside(level);
         if (level == 0 && plan_.has_land) contour_interval_ = paint_hills(map_, canvas_);
         trace_outlines(level, Cover::building);
         canvas_.finish("#d3b49b", "none", 0, 0);

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "content/bake/geometry/graphs.hpp"
+
 namespace borough::bake {
 namespace {
 
@@ -146,6 +148,19 @@ Status check(const Layout& layout) {
     for (const CrossingPlace& place : layout.crossings) checker.thing("crossing", {place.at}, 1, place.level);
     for (const SignalPlace& place : layout.signals) checker.thing("signal", {place.at}, 1, place.level);
     for (const SignPlace& place : layout.signs) checker.thing("sign", {place.at}, 1, place.level);
+    for (const ParkingSpot& spot : layout.parking_spots) checker.thing("parking place", {spot.at}, 1, spot.level);
+    for (const CarPark& park : layout.car_parks) checker.thing("car park", park.points, 3, park.level);
+    for (const TransitLine& line : layout.lines) {
+        checker.begin("line");
+        checker.name(line.name);
+        checker.name(line.prefab);
+        checker.range("a number of stops", count_of(line.stops), 2, max_line_calls);
+        checker.range("a number of buses", line.buses, 0, max_line_calls);
+        for (const StopPlace& stop : line.stops) {
+            checker.name(stop.name);
+            checker.points({stop.at}, 1);
+        }
+    }
     return checker.status;
 }
 

@@ -26,6 +26,15 @@ inline constexpr Arrows arrow_through = 2;
 inline constexpr Arrows arrow_right = 4;
 inline constexpr Arrows arrow_back = 8;
 
+// How cars stand at one side of a street. Where that is unknown, baking may infer it.
+enum class KerbParking : uint8_t { unknown, none, along, across };
+
+// What lies beside a street's lanes, on one side.
+struct Kerbside {
+    KerbParking parking = KerbParking::unknown;
+    bool bus_lane = false;  // which runs the way of the lane beside it
+};
+
 // Streets join where they meet on a level, and end to end between levels.
 struct Street {
     Line points;
@@ -44,6 +53,8 @@ struct Street {
     std::vector<Arrows> arrows_forward;
     std::vector<Arrows> arrows_backward;
     int64_t way = 0;  // its id in OpenStreetMap, for reports
+    Kerbside left;
+    Kerbside right;
 };
 
 struct TurnRule {
@@ -144,6 +155,34 @@ struct SignPlace {
     Vec travel;  // the direction of that traffic. If it is zero, toward the nearest junction, or all ways at one
 };
 
+// One place for a car, at the kerb that is nearest.
+struct ParkingSpot {
+    Vec at;
+    Level level = 0;
+};
+
+// It gets aisles from a street nearby, and places at right angles to those and to the streets that border it.
+struct CarPark {
+    Line points;
+    Level level = 0;
+    bool yields = false;  // it is no mistake if it gets no places
+};
+
+// Beside a street it is for the buses on that side, and in the middle for those that go toward the next stop.
+struct StopPlace {
+    std::string name;
+    Vec at;
+};
+
+struct TransitLine {
+    std::string name;
+    std::vector<StopPlace> stops;
+    int buses = 0;
+    std::string prefab;
+    Level level = 0;
+    bool yields = false;  // a stop where no bus can halt is left out, and is no mistake
+};
+
 // A street or a path of the source that the map does not have.
 struct LeftOut {
     std::string reason;
@@ -174,6 +213,9 @@ struct Layout {
     std::vector<SignalPlace> signals;
     std::vector<SignPlace> signs;
     std::vector<Area> areas;
+    std::vector<ParkingSpot> parking_spots;
+    std::vector<CarPark> car_parks;
+    std::vector<TransitLine> lines;
     std::vector<std::shared_ptr<const Model>> models;
     std::optional<TerrainSource> terrain;
     bool has_land = true;  // if not, the models are all the ground there is
@@ -181,7 +223,7 @@ struct Layout {
     // The rest describes the whole map, and is set by its source.
     Bounds bounds;       // the world holds this and all of the geometry
     MapFacts facts;      // all but the world's edge
-    bool infer = false;  // add doors and props along streets that have none
+    bool infer = false;  // add doors, props and parking along streets that have none
     std::vector<LeftOut> left_out;
     std::map<std::string, uint32_t> skipped;  // all else that was not imported
 
@@ -193,10 +235,11 @@ struct Layout {
     // Gives a pointer to each member that is a list of geometry.
     template <class F>
     static void for_each_list(F visit) {
-        [&](auto... list) { (visit(list), ...); }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths,
-                                                  &Layout::buildings, &Layout::open_buildings, &Layout::walls,
-                                                  &Layout::gates, &Layout::prop_kinds, &Layout::props, &Layout::doors,
-                                                  &Layout::crossings, &Layout::signals, &Layout::signs, &Layout::areas);
+        [&](auto... list) {
+            (visit(list), ...);
+        }(&Layout::streets, &Layout::turn_rules, &Layout::footpaths, &Layout::buildings, &Layout::open_buildings,
+          &Layout::walls, &Layout::gates, &Layout::prop_kinds, &Layout::props, &Layout::doors, &Layout::crossings,
+          &Layout::signals, &Layout::signs, &Layout::areas, &Layout::parking_spots, &Layout::car_parks, &Layout::lines);
     }
 };
 

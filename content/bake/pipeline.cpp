@@ -4,6 +4,8 @@
 #include "content/bake/floors/floors.hpp"
 #include "content/bake/ground/ground.hpp"
 #include "content/bake/height.hpp"
+#include "content/bake/kerbside/kerbside.hpp"
+#include "content/bake/kerbside/roadside.hpp"
 #include "content/bake/roads/lanes.hpp"
 #include "content/bake/walks/walk_net.hpp"
 
@@ -57,7 +59,12 @@ Result<Bytes> run_stages(Layout layout, const BakeOptions& options) {
     for (const auto& [reason, count] : layout.skipped) count_skipped(map, reason, count);
 
     begin("planning roads and junctions");
+    lay_aisles(layout);
     RoadPlan plan = plan_roads(layout, map.facts.drive_on);
+    Roadside roadside(layout, plan);
+    plan_bus_lanes(plan, roadside, map);
+    const Result<std::vector<Bay>> bays = plan_bays(layout, plan, roadside);
+    if (!bays) return bays.error();
 
     begin("paving");
     Ground ground;
@@ -84,6 +91,8 @@ Result<Bytes> run_stages(Layout layout, const BakeOptions& options) {
     find_conflicts(plan, junctions, map);
     lay_restrictions(plan, junctions, map);
     plan_signals(plan, junctions, map);
+    lay_parking_places(*bays, map);
+    if (const Status laid = lay_bus_lines(layout, ground, obstacles, map); !laid) return laid.error();
 
     begin("placing props and doors");
     place_props(layout, plan, ground, obstacles, map);

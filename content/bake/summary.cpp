@@ -37,6 +37,10 @@ MapSummary summarise(const Map& map) {
         if (lane.signal) signalled.insert(lane.junction);
         if (lane.outside) summary.entrances = lane.next.count;
         if (lane.turn != Turn::none || lane.outside) continue;
+        if (lane.buses_only) {
+            summary.bus_lane_km += to_double(lane.length) / 1000;
+            continue;
+        }
         summary.lane_km += to_double(lane.length) / 1000;
         std::span<const LaneLink> turns = map.lane_links[lane.next];
         if (map.lanes[turns.back().lane].outside) {

@@ -22,6 +22,7 @@ struct ReliefSummary {
 
 struct MapSummary {
     double lane_km = 0;      // with one way through each junction for every lane that enters it
+    double bus_lane_km = 0;  // which are not part of that
     double pavement_km = 0;  // walkways, other than crossings
     uint32_t buildings = 0;
     uint32_t signalled_junctions = 0;

@@ -75,6 +75,7 @@ public:
         read_routes();
         for (const Node* entity : root_.tables("entity", max_placed_entities))
             add({"spawn", arguments_of(*entity)}, *entity);
+        read_mixes();
         read_events();
         return std::move(written_);
     }
@@ -159,6 +160,22 @@ private:
             }
             for (const std::string& path : paths->texts)
                 add({full_name(NameKind::command, "expose"), {{"field", path}, {"to", audience.key}}}, audience);
+        }
+    }
+
+    void read_mixes() {
+        const Node* mix = built_in_subtable("mix");
+        if (mix == nullptr) return;
+        const std::string command = full_name(NameKind::command, "mix");
+        add({command, arguments_of(*mix, {"regions"})}, *mix);
+        const Node* regions = TableReader(*mix, "mix", mistakes_).subtable("regions");
+        if (regions == nullptr) return;
+        for (const Node& region : regions->items) {
+            if (region.kind == Node::Kind::table) {
+                add({command, arguments_with({"region", region.key}, region)}, region);
+            } else {
+                refuse(region, "a region's mix is a table with its name, as in [mix.regions.docks]");
+            }
         }
     }
 

@@ -16,12 +16,14 @@ struct FeatureType {
     Drawn drawn;
 };
 
-constexpr std::array<FeatureType, 11> feature_types{{{"street", Drawn::line},
+constexpr std::array<FeatureType, 13> feature_types{{{"street", Drawn::line},
                                                      {"footpath", Drawn::line},
                                                      {"wall", Drawn::line},
                                                      {"gate", Drawn::line},
                                                      {"building", Drawn::polygon},
                                                      {"area", Drawn::polygon},
+                                                     {"car_park", Drawn::polygon},
+                                                     {"parking", Drawn::point},
                                                      {"prop", Drawn::point},
                                                      {"door", Drawn::point},
                                                      {"crossing", Drawn::point},
@@ -50,7 +52,7 @@ Node as_property(Node property) {
     property.text = without_blanks(property.text);
     const std::string word = property.kind == Node::Kind::text ? property.text : property.shown();
     if (is_any_of(property.key, {"oneway"})) property.key = "one_way";
-    if (is_any_of(property.key, {"one_way", "signalled", "scented"})) {
+    if (is_any_of(property.key, {"one_way", "signalled", "scented", "parking", "bus_lane"})) {
         const bool yes = is_any_of(word, {"true", "yes", "1"});
         if (!yes && !is_any_of(word, {"false", "no", "0"})) return property;
         property.kind = Node::Kind::flag;

@@ -65,12 +65,12 @@ Line read_ends(TableReader& reader) {
     return {from.value_or(Vec{}), to.value_or(Vec{})};
 }
 
-std::string read_name(TableReader& reader) {
+std::string read_name(TableReader& reader, std::string_view key = "name") {
     std::string name;
-    reader.text("name", name);
+    reader.text(key, name);
     if (name.size() > Name::capacity)
-        reader.report(*reader.table().find("name"),
-                      "\"name\" may have " + std::to_string(Name::capacity) + " bytes at most");
+        reader.report(*reader.table().find(key),
+                      in_quotes(key) + " may have " + std::to_string(Name::capacity) + " bytes at most");
     return name;
 }
 
@@ -84,6 +84,36 @@ void read_street(TableReader& reader, bake::Street& street) {
     reader.number("speed_limit", street.speed_limit_kmh, 1, 1000);
     reader.number("pavement", street.pavement_left, 0, 40);
     street.pavement_right = street.pavement_left;
+    bool has_parking = false;
+    reader.flag("parking", has_parking);
+    if (reader.table().find("parking") != nullptr)
+        street.left.parking = has_parking ? bake::KerbParking::along : bake::KerbParking::none;
+    reader.flag("bus_lane", street.left.bus_lane);
+    street.right = street.left;
+}
+
+void read_transit_line(TableReader& reader, bake::TransitLine& line, Diagnostics& mistakes) {
+    reader.need("name");
+    line.name = read_name(reader);
+    line.prefab = read_name(reader, "prefab");
+    line.buses = 1;
+    reader.whole("buses", line.buses, 0, max_line_calls);
+    const Node* stops = reader.need("stops");
+    const bool is_listed = stops != nullptr && stops->kind == Node::Kind::list && stops->items.size() >= 2 &&
+                           stops->items.size() <= max_line_calls;
+    if (stops == nullptr ||
+        !reader.expect(is_listed, *stops, "stops",
+                       "a list of 2 to 250 stops, as in [[0, 5], { name = \"Market\", at = [200, 5] }]"))
+        return;
+    for (const Node& item : stops->items) {
+        if (item.kind != Node::Kind::table) {
+            line.stops.push_back({"", as_point(reader, item, "stops").value_or(Vec{})});
+            continue;
+        }
+        TableReader stop(item, "stop", mistakes);
+        line.stops.push_back({read_name(stop), read_point(stop, "at").value_or(Vec{})});
+        stop.finish();
+    }
 }
 
 void read_area(TableReader& reader, bake::Area& area) {
@@ -241,6 +271,12 @@ bake::Layout read_geometry(TableReader& root, Diagnostics& mistakes, Diagnostics
     const auto read_at = [](TableReader& reader, auto& thing) { thing.at = read_point(reader, "at").value_or(Vec{}); };
     geometry.each("door", layout.doors, read_at);
     geometry.each("signal", layout.signals, read_at);
+    geometry.each("parking", layout.parking_spots, read_at);
+    geometry.each("car_park", layout.car_parks, [](TableReader& reader, bake::CarPark& park) {
+        park.points = read_line(reader, GeometryKind::ring);
+    });
+    geometry.each("line", layout.lines,
+                  [&](TableReader& reader, bake::TransitLine& line) { read_transit_line(reader, line, mistakes); });
     geometry.each("crossing", layout.crossings, [&](TableReader& reader, bake::CrossingPlace& crossing) {
         read_at(reader, crossing);
         reader.flag("signalled", crossing.signalled);

@@ -30,6 +30,7 @@ void add_built_in_crowd(Node& document, const Map& map) {
     constexpr double floor_m2_per_guard = 200;
     const auto floor_m2 = static_cast<double>(FloorSpace(map).area_m2());
     const bake::MapSummary room = bake::summarise(map);
+    const Node original = document;
     for (const auto& [key, most] :
          {std::pair("pedestrians", 1200), {"dog_walkers", 120}, {"strays", 40}, {"cars", 80}, {"patrollers", 20}}) {
         const Node* population = document.find("population");
@@ -42,6 +43,15 @@ void add_built_in_crowd(Node& document, const Map& map) {
                                            : std::floor(most * std::min(km / whole_crowd_km, 1.0));
         set_key(document, std::string("population.") + key, {.kind = Node::Kind::number, .number = count}).or_throw();
     }
+    const auto set_unless_given = [&](const char* table, const char* key, const std::string& path, double number) {
+        const Node* given = original.find(table);
+        if (given == nullptr || (given->kind == Node::Kind::table && given->find(key) == nullptr))
+            set_key(document, path, {.kind = Node::Kind::number, .number = number}).or_throw();
+    };
+    set_unless_given("population", "parked_cars", "population.parked_cars",
+                     std::min(160.0, std::floor(static_cast<double>(map.parking_places.size()) / 3)));
+    for (const auto& [prefab, weight] : {std::pair("car", 12), {"van", 4}, {"lorry", 1}, {"bus", 1}})
+        set_unless_given("mix", "cars", std::string("mix.cars.") + prefab, weight);
 }
 
 class Loader {

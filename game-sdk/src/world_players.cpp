@@ -68,9 +68,12 @@ World::Controls World::controls(EntityId car) const {
     return {controls.throttle, controls.brake, controls.steering, controls.handbrake};
 }
 
-std::vector<EntityId> World::riders(EntityId car) const {
+std::vector<EntityId> World::riders(EntityId car) {
+    SimWorld& world = Access::inner(*this);
+    embody_motorist(world, car);
     std::map<std::pair<uint8_t, EntityId>, EntityId> by_seat;
-    for_each_rider(Access::inner(*this), car, [&](EntityId id, const Rider& rider) {
+    for_each_rider(world, car, [&](EntityId id, const Rider& rider) {
+        if (world.has<Commuter>(id)) world.table<Commuter>()[&Commuter::is_known][world.row_of<Commuter>(id)] = true;
         by_seat[{rider.seat_number(), id}] = id;
     });
     std::vector<EntityId> riders;

@@ -168,6 +168,7 @@ std::vector<Place> World::props(std::string_view kind) const {
 std::optional<std::vector<Place>> World::path(Place from, Place to) {
     const SimWorld& world = Access::inner(*this);
     GamePaths& paths = world.cache<GamePaths>();
+    make_neighbours_if_stale(world);
     paths.standing.refresh(world);
     const Body person{.position = in_world(from.at), .level = level_of(world.map(), from)};
     const PathResult found =

@@ -48,13 +48,17 @@ Bytes packed_extra(const Seated& seated) {
     out.fixed(seated.seat, 1);
     out.number(seated.prefab);
     out.fixed(seated.activity, 1);
+    if (seated.seed) out.fixed(*seated.seed, 4);
     return bytes;
 }
 
 Seated unpack_seated(ByteView bytes) {
     Unpacker in(bytes);
-    return {unpack_id(in), static_cast<uint8_t>(in.fixed(1)), static_cast<uint16_t>(in.number()),
-            static_cast<uint8_t>(in.fixed(1))};
+    Seated seated{unpack_id(in), static_cast<uint8_t>(in.fixed(1)), static_cast<uint16_t>(in.number()),
+                  static_cast<uint8_t>(in.fixed(1))};
+    const auto seed = static_cast<uint32_t>(in.fixed(4));
+    if (!in.failed()) seated.seed = seed;
+    return seated;
 }
 
 Bytes packed_extra(const Whereabouts& whereabouts) {

@@ -47,6 +47,7 @@ struct Seated {
     uint8_t seat = 0;
     uint16_t prefab = 0;
     uint8_t activity = 0;
+    std::optional<uint32_t> seed;  // of a motorist, who has no fields to tell it by
 };
 
 struct Whereabouts {

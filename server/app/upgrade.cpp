@@ -13,7 +13,9 @@ void log_report(const UpgradeReport& report, std::string_view prefix) {
 }
 
 bool has_more_than_tuning(const Setup& setup) {
-    const auto tunes = [](const Command& command) { return same_keyword(command.name, "tune"); };
+    const auto tunes = [](const Command& command) {
+        return same_keyword(command.name, "tune") || command.name == full_name(NameKind::command, "mix");
+    };
     return !setup.events.empty() || !std::ranges::all_of(setup.commands, tunes);
 }
 

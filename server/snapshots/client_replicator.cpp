@@ -62,7 +62,7 @@ void ReplicationContext::begin_tick(uint64_t world_hash, bool with_snapshots) {
     hash = world_hash;
     if (with_snapshots) {
         frame.begin_snapshot();
-        seating.update(world);
+        seating.update(frame);
     }
     acts.clear();
     for (const Act& act : world.acts()) {

@@ -38,6 +38,27 @@ bool has_fields_and_link(const ViewSlot& view_slot, const EntityTrack& track) {
     return view_slot.baseline != 0 && std::max(track.fields_since, view_slot.link_since) <= view_slot.baseline;
 }
 
+// The values of EncoderScratch::left_out.
+constexpr uint8_t deferred = 1;
+constexpr uint8_t needless = 2;
+
+// A client that has a parked car need not hear of it again. A few among others cost less to confirm than to skip.
+void leave_out_parked(const SnapshotFrame& frame, std::span<const ViewSlot> handles, std::vector<uint8_t>& left_out) {
+    const auto is_quiet = [&](const ViewSlot& view_slot) {
+        if (view_slot.state != ViewSlot::State::present) return view_slot.state == ViewSlot::State::free;
+        const EntityTrack& track = frame.tracks()[view_slot.id.slot];
+        return track.since <= view_slot.baseline && has_fields_and_link(view_slot, track) &&
+               frame.is_parked(view_slot.id.slot);
+    };
+    for (size_t first = 0; first < handles.size(); ++first) {
+        size_t end = first;
+        while (end < handles.size() && is_quiet(handles[end])) ++end;
+        if (end == handles.size() || end - first > scattered_bits)
+            std::fill_n(left_out.data() + first, end - first, needless);
+        first = end;
+    }
+}
+
 // Most handles are written in a run, with a bit each. Gives how many, of at most `most`.
 size_t write_unchanged_run(const SnapshotFrame& frame, std::span<const ViewSlot> handles, size_t first, size_t most,
                            EncoderScratch& scratch, SnapshotWriter& writer) {
@@ -146,6 +167,7 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
         snapshot_envelope_bytes + exertion_bytes + (context.world_hash != 0 ? world_hash_bytes : 0);
     const size_t capacity_bits = 8 * (context.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
     scratch.left_out.assign(interest_.handles().size(), 0);
+    if (frame.has_parked_cars()) leave_out_parked(frame, interest_.handles(), scratch.left_out);
     scratch.cost_bits.resize(interest_.handles().size());
     Written written = write(frame, own, capacity_bits, scratch);
     int64_t room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
@@ -210,7 +232,7 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
         handle += unchanged;
         if (handle == handles.size() || handles[handle].state == ViewSlot::State::free) continue;
         if (scratch.left_out[handle] != 0) {
-            ++written.left_out;
+            written.left_out += scratch.left_out[handle] == deferred ? 1 : 0;
             continue;
         }
         if (writer->size_bits() > capacity_bits) writer = next_writer();
@@ -242,7 +264,7 @@ void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_
     scratch.ranked.clear();
     for (size_t handle = 0; handle < handles.size(); ++handle) {
         const ViewSlot& view_slot = handles[handle];
-        if (view_slot.state == ViewSlot::State::free) continue;
+        if (view_slot.state == ViewSlot::State::free || scratch.left_out[handle] == needless) continue;
         const Metres away = view_slot.id ? distance(centre_, frame.track(view_slot.id.slot).position) : 0_m;
         const int64_t weight = view_slot.id && frame.is_important(view_slot.id.slot) ? importance : 1;
         const int64_t waited = std::min<int64_t>(frame.tick() - view_slot.sent_at, 1 << 24) * weight;
@@ -256,7 +278,7 @@ void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_
     const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
     int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
     for (const EncoderScratch::Ranked& ranked : scratch.ranked) {
-        scratch.left_out[ranked.handle] = bits <= 0 ? 1 : 0;
+        scratch.left_out[ranked.handle] = bits <= 0 ? deferred : 0;
         bits -= scratch.cost_bits[ranked.handle] + scattered_bits;
     }
 }

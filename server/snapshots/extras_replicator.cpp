@@ -1,6 +1,7 @@
 #include "server/snapshots/extras_replicator.hpp"
 
 #include "server/snapshots/animation.hpp"
+#include "sim/city/traffic/motorists.hpp"
 #include "sim/mechanics/seats.hpp"
 
 namespace borough {
@@ -13,7 +14,11 @@ std::pair<EntityId, ExtraPart> key_of_extra(const Extra& extra) { return {extra.
 
 }  // namespace
 
-void SeatingPlan::update(const World& world) {
+void SeatingPlan::update(const SnapshotFrame& frame) {
+    const World& world = frame.world();
+    motorists_ = world.table<Vehicle>().size() > 0 ? motorist_mix(world) : Mix{};
+    driving_ =
+        static_cast<uint8_t>(std::ranges::find(frame.activities(), name_of(Seat::driver)) - frame.activities().begin());
     const Columns<const Rider> riders = world.table<Rider>();
     riders_.swap(before_);
     riders_.clear();
@@ -32,6 +37,15 @@ void SeatingPlan::update(const World& world) {
 std::span<const std::pair<EntityId, EntityId>> SeatingPlan::riders_of(EntityId vehicle) const {
     const auto first = std::ranges::lower_bound(riders_, std::pair(vehicle, EntityId{}));
     return {first, std::find_if(first, riders_.end(), [vehicle](const auto& one) { return one.first != vehicle; })};
+}
+
+std::optional<Seated> SeatingPlan::motorist_of(const World& world, EntityId vehicle) const {
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    const uint32_t row = vehicles.row_of(vehicle.slot);
+    if (row == no_row || vehicles[&Vehicle::wheel][row] != AtTheWheel::motorist || motorists_.shares.empty())
+        return std::nullopt;
+    const uint32_t seed = vehicles[&Vehicle::motorist_seed][row];
+    return Seated{vehicle, 0, static_cast<uint16_t>(motorists_.pick(seed).value), driving_, seed};
 }
 
 void ExtrasReplicator::update(const ClientView& client, ExtrasOutbox& outbox) {
@@ -84,6 +98,9 @@ void ExtrasReplicator::add_in_view(const ClientView& client, EntityId id) {
     const World& world = frame.world();
     add_team_fields(client, id);
     if (takes_animation_) add(id, ExtraPart::animation, packed_extra(animation_of(world, id)));
+    // Its id is one that no entity can have.
+    if (const std::optional<Seated> motorist = client.seating.motorist_of(world, id))
+        add({id.slot + max_entities, id.generation}, ExtraPart::seat, packed_extra(*motorist));
     for (const auto& [vehicle, rider] : client.seating.riders_of(id)) {
         const uint8_t seat = world.get<Rider>(rider).seat_number();
         add(rider, ExtraPart::seat,

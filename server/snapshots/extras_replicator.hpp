@@ -2,6 +2,7 @@
 
 #include "server/snapshots/extras_outbox.hpp"
 #include "server/snapshots/interest_set.hpp"
+#include "sim/city/mix.hpp"
 #include "sim/mechanics/audiences.hpp"
 
 namespace borough {
@@ -10,9 +11,11 @@ namespace borough {
 class SeatingPlan {
 public:
     // Once for each snapshot.
-    void update(const World& world);
+    void update(const SnapshotFrame& frame);
 
-    bool empty() const { return riders_.empty(); }
+    bool empty() const { return riders_.empty() && motorists_.shares.empty(); }
+    // Nothing unless a motorist is at its wheel.
+    std::optional<Seated> motorist_of(const World& world, EntityId vehicle) const;
     // Each after its vehicle.
     std::span<const std::pair<EntityId, EntityId>> riders_of(EntityId vehicle) const;
     // Whether somebody there has got in or out since the snapshot before.
@@ -24,6 +27,8 @@ private:
     std::vector<std::pair<EntityId, EntityId>> riders_;  // in rising order
     std::vector<std::pair<EntityId, EntityId>> before_;
     std::vector<Point> changes_;
+    Mix motorists_;
+    uint8_t driving_ = 0;  // the activity
 };
 
 // Tells one client of occupants, of its team, of what is revealed to it and, if it asks, of animation.

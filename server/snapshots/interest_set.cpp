@@ -8,6 +8,14 @@ namespace {
 // Looking for newcomers costs more than following those in view.
 constexpr Seconds search_interval = 0.1_s;
 
+// Parked cars come after all else, with some room between, so that a snapshot can end before them.
+size_t first_handle_for_parked(const SnapshotFrame& frame, std::span<const SnapshotFrame::Nearby> near) {
+    const auto parked =
+        static_cast<size_t>(std::ranges::count_if(near, [&](const auto& one) { return frame.is_parked(one.slot); }));
+    const size_t others = near.size() - parked;
+    return std::min(others + others / 2 + 32, max_handles - std::min<size_t>(parked * 2, max_handles));
+}
+
 }  // namespace
 
 void InterestSet::set_range(Metres radius, uint32_t most_entities) {
@@ -52,12 +60,14 @@ void InterestSet::search(SnapshotFrame& frame, Point centre) {
     for (size_t handle = 0; handle < handles_.size(); ++handle) {
         if (handles_[handle].id) marks[handles_[handle].id.slot] = static_cast<uint16_t>(handle + 1);
     }
-    size_t unused = 0;
+    size_t unused_low = 0;
+    size_t unused_high = frame.has_parked_cars() ? first_handle_for_parked(frame, near) : 0;
     for (const SnapshotFrame::Nearby& found : near) {
         if (marks[found.slot] != 0) continue;
+        size_t& unused = frame.is_parked(found.slot) ? unused_high : unused_low;
         while (unused < handles_.size() && handles_[unused].state != ViewSlot::State::free) ++unused;
-        if (unused == max_handles) break;
-        if (unused == handles_.size()) handles_.emplace_back();
+        if (unused == max_handles) continue;
+        if (unused >= handles_.size()) handles_.resize(unused + 1);
         handles_[unused] = {.id = frame.track(found.slot).id,
                             .since = frame.tick(),
                             .sent_at = frame.tick() - 1,

@@ -1,10 +1,12 @@
 #include "server/snapshots/snapshot_frame.hpp"
 
+#include <cstring>
 #include <numeric>
 
 #include "sim/core/prefetch.hpp"
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/players.hpp"
+#include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
 namespace {
@@ -42,6 +44,8 @@ void SnapshotFrame::begin_snapshot() {
     marks_.resize(slots);
     expected_.resize(slots);
     schema_.find_players();
+    const Columns<const Vehicle> vehicles = world_.table<Vehicle>();
+    has_parked_cars_ = vehicles.size() > 0 && std::memchr(vehicles[&Vehicle::settled], 1, vehicles.size()) != nullptr;
     refresh_expected();
 }
 
@@ -61,6 +65,11 @@ void SnapshotFrame::refresh_expected() {
         prefetch(&histories_[later]->entries[(tracks_[later].history_end - 1U) % history_depth]);
         code_change(changing_[i], tracks_[changing_[i]].since - 1);
     }
+}
+
+bool SnapshotFrame::is_parked(Slot slot) const {
+    const Columns<const Vehicle> vehicles = world_.table<Vehicle>();
+    return has_parked_cars_ && vehicles.has(slot) && vehicles[&Vehicle::settled][vehicles.row_of(slot)];
 }
 
 uint16_t SnapshotFrame::prefab_of(Slot slot) const {

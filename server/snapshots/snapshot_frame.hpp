@@ -72,6 +72,9 @@ public:
         if (baseline < track.change_from || baseline >= track.change_until) code_change(slot, baseline);
         return {track.change_bits, track.change_size};
     }
+    // Cars in parking places. Neither needs track() first.
+    bool has_parked_cars() const { return has_parked_cars_; }
+    bool is_parked(Slot slot) const;
     // Players, and whatever moves at a run or faster.
     bool is_important(Slot slot) const;
     // The record that track() gave at a tick before its last change. Null if that is too long ago.
@@ -115,6 +118,7 @@ private:
     ReplicatedSchema schema_;
     Tick tick_ = 0;
     Seconds dt_;
+    bool has_parked_cars_ = false;
     std::vector<Appearance> shown_;
     std::vector<EntityTrack> tracks_;
     std::vector<Record> records_;

@@ -58,7 +58,7 @@ const SolidsReplicator::Told* SolidsReplicator::find_told(EntityId id) const {
 void SolidsReplicator::find_near(const World& world, EntityId steered, const AreaOfInterest& area) {
     near_.clear();
     const StandingBodies& standing = world.cache<StandingBodies>();
-    if (!steered || standing.is_ordinary_town()) return;
+    if (!steered || (standing.is_ordinary_town() && standing.empty())) return;
     const Body mover = world.get<Body>(steered);
     const Metres reach = least_solid_reach + mover.half_length + length(mover.velocity) * solid_foresight;
     const Box box = Box::around(mover.position, reach + solid_slack + standing.largest_half_size());

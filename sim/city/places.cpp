@@ -1,71 +1,11 @@
 #include "sim/city/places.hpp"
 
-#include <map>
-#include <queue>
-
-#include "sim/city/traffic/road_guide.hpp"
+#include "sim/city/traffic/road_search.hpp"
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 
 namespace borough {
 namespace {
-
-// The straight pieces of the streets' lanes.
-struct StretchIndex {
-    explicit StretchIndex(const World& world) {
-        const Map& map = world.map();
-        std::vector<Box> all;
-        for (Index<Lane> lane{0}; map.lanes.has(lane); ++lane.value) {
-            if (is_turn(map.lanes[lane]) || map.lanes[lane].outside) continue;
-            const Slice<LanePoint> points = map.lanes[lane].points;
-            for (uint32_t i = points.first; i + 1 < points.first + points.count; ++i) {
-                all.push_back(Box::spanning(map.lane_points[i].at, map.lane_points[i + 1].at));
-                stretches.emplace_back(lane, i);
-            }
-        }
-        boxes = BoxIndex(all, 6);
-    }
-
-    std::vector<std::pair<Index<Lane>, uint32_t>> stretches;  // each with its first lane point
-    BoxIndex boxes;
-};
-
-// In space. On a flat map a level counts as a storey.
-Metres gap_in_space(const Map& map, const Place& from, Point at, Level level) {
-    const Metres rise = map.has_height() ? elevation_at(map, at, level) - elevation_at(map, from.at, from.level)
-                                         : 5_m * (level - from.level);
-    return length(Offset{distance(from.at, at), rise});
-}
-
-struct LaneFoot {
-    Metres gap;
-    LaneSpot spot;
-    Place place;
-};
-
-// The nearest first, and then those that are up to `slack` further.
-std::vector<LaneFoot> nearest_feet(const World& world, const Place& from, Metres slack) {
-    const Map& map = world.map();
-    const StretchIndex& index = world.cache<StretchIndex>();
-    std::vector<LaneFoot> feet;
-    for (const Metres reach : {furthest_search / 16, furthest_search / 4, furthest_search}) {
-        feet.clear();
-        index.boxes.for_each(Box::around(from.at, reach + slack), [&](uint32_t item) {
-            const auto [lane, point] = index.stretches[item];
-            const LanePoint& start = map.lane_points[point];
-            const Point end = map.lane_points[point + 1].at;
-            const Point foot = nearest_on_segment(from.at, start.at, end);
-            feet.push_back({gap_in_space(map, from, foot, start.level),
-                            {lane, start.along + distance(start.at, foot)},
-                            {foot, start.level, angle_of(end - start.at)}});
-        });
-        std::ranges::stable_sort(feet, {}, &LaneFoot::gap);
-        if (feet.empty() || feet[0].gap > reach) continue;
-        std::erase_if(feet, [limit = feet[0].gap + slack](const LaneFoot& foot) { return foot.gap > limit; });
-        return feet;
-    }
-    return {};
-}
 
 // The first place off the carriageway to one side of a lane. Nothing if a wall comes first.
 std::optional<Place> kerb_beside(const Map& map, const Place& on_lane, Direction side) {
@@ -81,74 +21,6 @@ std::optional<Place> kerb_beside(const Map& map, const Place& on_lane, Direction
     }
     return std::nullopt;
 }
-
-// A* over the lanes, by length.
-class RoadSearch {
-public:
-    RoadSearch(const Map& map, std::vector<LaneFoot> goals) : map_(map), goals_(std::move(goals)) {}
-
-    // `along` is where the car joins the lane, and `driven` how far it has come by then.
-    void enter(Index<Lane> lane, Index<RestrictionStep> progress, Metres along, int64_t driven) {
-        for (const auto side : {&Lane::left, &Lane::right}) {
-            // The count bounds a map whose lanes are each beside the other.
-            int changes = 0;
-            for (Index<Lane> beside = map_.lanes[lane].*side; beside && changes++ < 16;
-                 beside = map_.lanes[beside].*side)
-                drive_along(beside, progress, along, driven);
-        }
-        drive_along(lane, progress, along, driven);
-    }
-
-    std::optional<Metres> finish() {
-        while (!open_.empty() && open_.top().estimate < shortest_) {
-            const Waiting next = open_.top();
-            open_.pop();
-            if (next.driven == reached_.at({next.lane, next.progress}))
-                enter(next.lane, next.progress, 0_m, next.driven);
-        }
-        return shortest_ == INT64_MAX ? std::nullopt : std::optional(Metres{saturate(shortest_)});
-    }
-
-private:
-    struct Waiting {
-        int64_t estimate;
-        int64_t driven;
-        Index<Lane> lane;
-        Index<RestrictionStep> progress;
-
-        friend auto operator<=>(const Waiting&, const Waiting&) = default;
-    };
-
-    void drive_along(Index<Lane> lane, Index<RestrictionStep> progress, Metres along, int64_t driven) {
-        for (const LaneFoot& goal : goals_) {
-            if (goal.spot.lane == lane && goal.spot.along >= along)
-                shortest_ = std::min(shortest_, driven + (goal.spot.along - along).raw);
-        }
-        const int64_t at_end = driven + std::max(map_.lanes[lane].length - along, 0_m).raw;
-        for (const LaneLink& link : map_.lane_links[map_.lanes[lane].next]) {
-            const Lane& next = map_.lanes[link.lane];
-            const RestrictionStep step = restriction_on(map_, next, progress);
-            if (next.outside || step.forbidden) continue;
-            int64_t& best = reached_.try_emplace({link.lane, step.after}, INT64_MAX).first->second;
-            if (at_end >= best) continue;
-            best = at_end;
-            open_.push(
-                {at_end + least_left(map_.lane_points[next.points.first].at).raw, at_end, link.lane, step.after});
-        }
-    }
-
-    Metres least_left(Point from) const {
-        Metres least = Metres::max();
-        for (const LaneFoot& goal : goals_) least = std::min(least, distance(from, goal.place.at));
-        return least;
-    }
-
-    const Map& map_;
-    std::vector<LaneFoot> goals_;
-    std::map<std::pair<Index<Lane>, Index<RestrictionStep>>, int64_t> reached_;
-    std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> open_;
-    int64_t shortest_ = INT64_MAX;
-};
 
 }  // namespace
 
@@ -198,19 +70,13 @@ std::optional<Place> nearest_door(const World& world, const Place& from) {
 std::optional<Metres> road_distance(const World& world, const Place& from, const Place& to) {
     // Either side of a street will do.
     constexpr Metres slack = 4_m;
-    const auto one_for_each_lane = [&](const Place& place) {
-        std::vector<LaneFoot> kept;
-        for (const LaneFoot& foot : nearest_feet(world, place, slack)) {
-            const auto is_same_lane = [&](const LaneFoot& other) { return other.spot.lane == foot.spot.lane; };
-            if (std::ranges::none_of(kept, is_same_lane)) kept.push_back(foot);
-        }
-        return kept;
+    const auto ends_near = [&](const Place& place) {
+        std::vector<WayEnd> ends;
+        for (const LaneFoot& foot : nearest_of_each_lane(nearest_feet(world, place, slack))) ends.push_back({foot, {}});
+        return ends;
     };
-    std::vector<LaneFoot> goals = one_for_each_lane(to);
-    if (goals.empty()) return std::nullopt;
-    RoadSearch search(world.map(), std::move(goals));
-    for (const LaneFoot& start : one_for_each_lane(from)) search.enter(start.spot.lane, {}, start.spot.along, 0);
-    return search.finish();
+    const RoadWay way = find_road_way(world.map(), ends_near(from), ends_near(to), {});
+    return way.is_whole ? std::optional(way.length) : std::nullopt;
 }
 
 std::optional<Place> random_place(const World& world, const Place& from, Metres nearest, Metres furthest,

@@ -6,9 +6,7 @@
 
 namespace borough {
 
-inline constexpr Metres furthest_search = 500_m;
-
-// Each gives nothing if there is none within `furthest_search`.
+// Each gives nothing if there is none within 500 m.
 // On the centre line of a street's lane, facing the way of its traffic.
 std::optional<Place> nearest_lane(const World& world, const Place& from);
 // Just off the carriageway, facing the way of the traffic beside it.

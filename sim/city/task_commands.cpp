@@ -88,13 +88,27 @@ struct Control {
     }
 };
 
-enum PlainOrder { stand_order, indoors_order, exit_order, resume_order };
+struct Pursue {
+    EntityId entity;
+    EntityId target;
+    bool ram = false;
+    Speed speed;
+
+    static constexpr std::string_view label = "pursue";
+    static constexpr auto fields() {
+        using T = Pursue;
+        return field_list(field("entity", &T::entity).required(), field("target", &T::target).required(),
+                          field("ram", &T::ram), field("speed", &T::speed).range(0.1_mps, 45_mps));
+    }
+};
+
+enum PlainOrder { stand_order, indoors_order, exit_order, resume_order, park_order };
 
 template <PlainOrder Kind>
 struct Plain {
     EntityId entity;
 
-    static constexpr std::string_view label = names("stand", "go_indoors", "exit", "resume")[Kind];
+    static constexpr std::string_view label = names("stand", "go_indoors", "exit", "resume", "park")[Kind];
     static constexpr auto fields() { return field_list(field("entity", &Plain::entity).required()); }
 };
 
@@ -193,6 +207,21 @@ Status order_control(World& world, const Control& command) {
     return {};
 }
 
+Status order_pursuit(World& world, const Pursue& command) {
+    if (!world.has<Vehicle>(command.entity)) return Error{"the entity is not a car"};
+    if (!world.has<Body>(command.target) || command.target == command.entity ||
+        vehicle_of(world, command.target) == command.entity)
+        return Error{"the target cannot be pursued"};
+    return give_task(
+        world, command.entity,
+        {.order = Order::pursue, .target = command.target, .speed = command.speed, .urgent = true, .ram = command.ram});
+}
+
+Status order_parking(World& world, const Plain<park_order>& command) {
+    if (!world.has<Vehicle>(command.entity)) return Error{"the entity is not a car"};
+    return give_task(world, command.entity, {Order::park});
+}
+
 Status order_resume(World& world, const Plain<resume_order>& command) {
     const EntityId entity = command.entity;
     if (!world.has<Task>(entity)) return Error{"the entity has no task"};
@@ -218,6 +247,8 @@ void register_task_commands(Registry& registry) {
     registry.command(order_indoors);
     registry.command(order_exit);
     registry.command(order_resume);
+    registry.command<Pursue>(order_pursuit);
+    registry.command(order_parking);
 }
 
 }  // namespace borough

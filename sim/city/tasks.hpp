@@ -6,9 +6,9 @@
 
 namespace borough {
 
-enum class Order : uint8_t { stand, move_to, follow, go_indoors, enter, exit, drive, control };
+enum class Order : uint8_t { stand, move_to, follow, go_indoors, enter, exit, drive, control, pursue, park };
 constexpr auto choices(Order) {
-    return names("stand", "move_to", "follow", "go_indoors", "enter", "exit", "drive", "control");
+    return names("stand", "move_to", "follow", "go_indoors", "enter", "exit", "drive", "control", "pursue", "park");
 }
 
 // A task that has ended is `stand`, until another comes or `resume` removes it.
@@ -21,6 +21,7 @@ struct Task {
     bool urgent = false;
     Seat seat = Seat::driver;
     Tick given_at = 0;
+    bool ram = false;
 
     static constexpr std::string_view label = "task";
     static constexpr auto fields() {
@@ -28,7 +29,8 @@ struct Task {
         return field_list(field("order", &T::order).working().traced_as("task"), field("to", &T::to).working(),
                           field("level", &T::level).working(), field("target", &T::target).working(),
                           field("speed", &T::speed).working(), field("urgent", &T::urgent).working(),
-                          field("seat", &T::seat).working(), field("given_at", &T::given_at).working());
+                          field("seat", &T::seat).working(), field("given_at", &T::given_at).working(),
+                          field("ram", &T::ram).working());
     }
 };
 

@@ -7,6 +7,7 @@
 #include "sim/core/result.hpp"
 #include "sim/map/box_index.hpp"
 #include "sim/map/bvh.hpp"
+#include "sim/map/kerbside.hpp"
 #include "sim/map/map_file.hpp"
 #include "sim/map/mesh.hpp"
 #include "sim/map/obstacles.hpp"
@@ -76,6 +77,10 @@ struct MapData {
     Rows<Omission> omissions;
     Rows<Vertex> vertices;
     Rows<Triangle> triangles;
+    Rows<ParkingPlace> parking_places;
+    Rows<BusStop> bus_stops;
+    Rows<BusCall> bus_calls;
+    Rows<BusLine> bus_lines;
 
     template <class Self, class F>
     static void for_each_table(Self& data, F visit) {
@@ -84,7 +89,8 @@ struct MapData {
                             data.crossings, data.walk_nodes, data.walkways, data.doors, data.walls, data.ramps,
                             data.prop_kinds, data.props, data.gateways, data.ring_points, data.rings, data.outlines,
                             data.nav_edges, data.nav_cells, data.skipped, data.restriction_steps, data.omission_points,
-                            data.omissions, data.vertices, data.triangles));
+                            data.omissions, data.vertices, data.triangles, data.parking_places, data.bus_stops,
+                            data.bus_calls, data.bus_lines));
     }
 };
 

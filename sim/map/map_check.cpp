@@ -45,7 +45,9 @@ public:
         slices(map_.outlines, &Outline::rings, map_.rings, 1);
         slices(map_.nav_cells, &NavCell::edges, map_.nav_edges, 3, max_cell_edges);
         slices(map_.omissions, &Omission::points, map_.omission_points, 0);
+        slices(map_.bus_lines, &BusLine::calls, map_.bus_calls, 2, max_line_calls);
         if (!status_) return status_;
+        check_kerbside();
         for (const Signal& signal : map_.signals)
             require(signal.green + signal.amber <= signal.cycle, "a light outlasts its cycle");
         for (const Door& door : map_.doors) require(bounds_.contains(door.at), "a door is beyond the world's edge");
@@ -134,6 +136,20 @@ private:
             }
         }
         require(reached_from_firsts(forward, networks) && reached_from_firsts(backward, networks), "a lane is a trap");
+    }
+
+    template <class T>
+    void check_halt(const T& halt) {
+        const Lane& lane = map_.lanes[halt.lane];
+        require(bounds_.contains(halt.at) && lane.turn == Turn::none && !lane.outside && halt.along <= lane.length,
+                std::string(T::label) + " are not all beside streets");
+    }
+
+    void check_kerbside() {
+        for (const ParkingPlace& place : map_.parking_places) check_halt(place);
+        for (const BusStop& stop : map_.bus_stops) check_halt(stop);
+        require(std::ranges::is_sorted(map_.parking_places, {}, &ParkingPlace::lane),
+                "parking places are not in order");
     }
 
     void check_walkways() {

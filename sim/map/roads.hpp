@@ -97,6 +97,8 @@ struct Lane {
     Slice<Conflict> conflicts;
     Slice<RestrictionStep> restrictions;
     bool stop_sign = false;  // cars come to a halt before they take this turn
+    bool buses_only =
+        false;  // a bus lane, or a turn into or out of one. Cars have their own ways through every junction
 
     static constexpr std::string_view label = "lanes";
     static constexpr auto fields();
@@ -130,13 +132,13 @@ constexpr auto RestrictionStep::fields() {
 
 constexpr auto Lane::fields() {
     using T = Lane;
-    return field_list(field("points", &T::points), field("length", &T::length).not_negative(),
-                      field("width", &T::width).range(1_m, 10_m),
-                      field("speed_limit", &T::speed_limit).range(1_mps, 45_mps), field("next", &T::next),
-                      field("network", &T::network), field("left", &T::left), field("right", &T::right),
-                      field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
-                      field("conflicts", &T::conflicts), field("restrictions", &T::restrictions),
-                      field("stop_sign", &T::stop_sign), field("circuit", &T::circuit), field("outside", &T::outside));
+    return field_list(
+        field("points", &T::points), field("length", &T::length).not_negative(),
+        field("width", &T::width).range(1_m, 10_m), field("speed_limit", &T::speed_limit).range(1_mps, 45_mps),
+        field("next", &T::next), field("network", &T::network), field("left", &T::left), field("right", &T::right),
+        field("turn", &T::turn), field("junction", &T::junction), field("signal", &T::signal),
+        field("conflicts", &T::conflicts), field("restrictions", &T::restrictions), field("stop_sign", &T::stop_sign),
+        field("circuit", &T::circuit), field("outside", &T::outside), field("buses_only", &T::buses_only));
 }
 
 enum class Light : uint8_t { red, green, amber };

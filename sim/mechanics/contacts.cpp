@@ -1,7 +1,9 @@
 #include "sim/mechanics/contacts.hpp"
 
+#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/collisions.hpp"
 #include "sim/mechanics/piles.hpp"
+#include "sim/mechanics/players.hpp"
 
 namespace borough {
 namespace {
@@ -17,6 +19,7 @@ struct Push {
 struct ContactScratch {
     Effects<uint32_t> crowded;
     Effects<Push> pushes;
+    std::vector<Push> from_sleeping;
 };
 
 class Contacts {
@@ -26,11 +29,12 @@ public:
           seams_(world.map()),
           bodies_(world.table<Body>()),
           platforms_(world.table<Platform>()),
+          players_(world.table<Playable>()),
           dt_(world.dt()) {}
 
     Offset shove_from_small(const Neighbour& self) const {
         Offset shove;
-        neighbours_.for_each(Box::around(self.position, self.radius + small_radius), [&](const Neighbour& other) {
+        neighbours_.for_each_awake(Box::around(self.position, self.radius + small_radius), [&](const Neighbour& other) {
             if (other.slot == self.slot || !is_small(other) || !may_meet(self, other)) return;
             const auto way_out_from = [&](Point at) {
                 const Metres reach = self.radius + other.radius;
@@ -63,6 +67,36 @@ public:
                 if (other.level == self.level) consider(self, other);
             });
         }
+    }
+
+    // For players and objects. The rest are found by push_around_sleeping().
+    void push_from_sleeping(const Neighbour& body, std::vector<Push>& pushes, std::vector<RunIn>& run_ins) const {
+        if (body.kind != BodyKind::dynamic) return;
+        neighbours_.sleeping().for_each(swept_by(body), [&](const SleepingCar& car) {
+            if (!may_meet(car.body, body)) return;
+            meet(car.body, body, pushes, run_ins);
+            if (!is_small(body)) meet(body, car.body, pushes, run_ins);
+        });
+    }
+
+    // For at most `large_batch` of them.
+    void push_around_sleeping(std::span<const Slot> cars, std::vector<Push>& pushes,
+                              std::vector<RunIn>& run_ins) const {
+        const SleepingCars& sleeping = neighbours_.sleeping();
+        std::array<Box, large_batch> areas;
+        for (size_t i = 0; i < cars.size(); ++i)
+            areas[i] = Box::spanning(sleeping.at(cars[i]).bounds.low, sleeping.at(cars[i]).bounds.high, small_radius);
+        neighbours_.find_in(std::span(areas).first(cars.size()), [&](std::span<Find> finds) {
+            for (const Find find : finds) {
+                const SleepingCar& car = sleeping.at(cars[find.area()]);
+                const Neighbour& other = neighbours_.all()[find.entry()];
+                const bool is_beside =
+                    abs(cross(car.shape.along, other.position - car.body.position)) > car.body.radius + small_radius;
+                if (is_beside || !other.is_character || !is_small(other) || players_.has(other.slot)) continue;
+                if (other.kind == BodyKind::dynamic && may_meet(car.body, other))
+                    meet(car.body, other, pushes, run_ins);
+            }
+        });
     }
 
 private:
@@ -147,8 +181,32 @@ private:
     Seams seams_;
     Columns<const Body> bodies_;
     Columns<const Platform> platforms_;
+    Columns<const Playable> players_;
     Seconds dt_;
 };
+
+// Clients predict their players' contacts tick by tick. Everybody else steers clear, so for them a car looks round only
+// ten times a second.
+void push_characters_from_sleeping(const World& world, const Contacts& contacts, std::vector<Push>& pushes) {
+    std::vector<RunIn> no_run_ins;
+    pushes.clear();
+    const Columns<const Body> bodies = world.table<Body>();
+    for (const Slot slot : world.table<Playable>().untyped().owners()) {
+        const Body body = bodies.get(slot);
+        const Neighbour player{body.position, body.velocity, slot,       body.radius,
+                               body.level,    body.kind,     body.shape, world.table<Character>().has(slot)};
+        const bool is_about =
+            bodies.has(slot) && !body.indoors && condition_of(world.table<Health>(), slot) != Condition::dead;
+        if (is_about && is_small(player) && player.is_character)
+            contacts.push_from_sleeping(player, pushes, no_run_ins);
+    }
+    const std::span<const Slot> cars = neighbours_of(world).sleeping().slots();
+    const size_t period = world.ticks(0.1_s);
+    const size_t end = cars.size() * (world.tick() % period + 1) / period;
+    for (size_t first = cars.size() * (world.tick() % period) / period; first < end; first += large_batch)
+        contacts.push_around_sleeping(cars.subspan(first, std::min<size_t>(end - first, large_batch)), pushes,
+                                      no_run_ins);
+}
 
 }  // namespace
 
@@ -189,19 +247,25 @@ void find_shoves(World& world) {
             std::array<uint32_t, large_batch> large;
             uint32_t batched = 0;
             for (; i < chunk.end && batched < large_batch; ++i) {
-                if (!is_small(all[i])) {
-                    large[batched++] = i;
-                } else if (!all[i].is_character) {
+                if (is_small(all[i]) && all[i].is_character) continue;
+                if (is_small(all[i])) {
                     shoves[all[i].slot] = contacts.shove_from_small(all[i]);
+                } else {
+                    large[batched++] = i;
                 }
+                contacts.push_from_sleeping(all[i], scratch.pushes.of(chunk), run_ins.of(chunk));
             }
             contacts.push_around_large(std::span(large).first(batched), scratch.pushes.of(chunk), run_ins.of(chunk));
         }
     });
-    scratch.pushes.for_each([&](const Push& push) {
+    const auto apply = [&](const Push& push) {
         shoves[push.slot] = clamp_length(
             shoves[push.slot] + (push.irresistible ? push.by : clamp_length(push.by, longest)), max_body_radius);
-    });
+    };
+    scratch.pushes.for_each(apply);
+    if (neighbours.sleeping().empty()) return;
+    push_characters_from_sleeping(world, contacts, scratch.from_sleeping);
+    std::ranges::for_each(scratch.from_sleeping, apply);
 }
 
 }  // namespace borough

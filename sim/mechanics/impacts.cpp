@@ -101,10 +101,11 @@ Impact trace_line(const World& world, const Line& line, EntityId skipped, Entity
                                     : trace_on_level(world, line, skipped, also_skipped);
 }
 
-Impact trace_shot(const World& world, Line line, EntityId shooter, EntityId missile) {
+Impact trace_shot(World& world, Line line, EntityId shooter, EntityId missile) {
     line.fired_from = vehicle_of(world, shooter);
     Impact impact = trace_line(world, line, shooter, missile);
     if (!world.has<Vehicle>(impact.body)) return impact;
+    embody_motorist(world, impact.body);
     if (const EntityId rider = rider_in_line(world, line, impact)) impact.body = rider;
     return impact;
 }
@@ -149,6 +150,11 @@ Point3 just_above(const World& world, const Point3& place) {
 
 void burst(World& world, EntityId by, const Weapon& weapon, const Point3& centre, Level level) {
     world.emit(Act::of(Shot{weapon.name, true, centre.at, centre.elevation, centre.elevation}, by, centre.at));
+    const Columns<const Vehicle> vehicles = world.table<Vehicle>();
+    for (uint32_t row = 0; row < vehicles.size(); ++row) {
+        const EntityId vehicle = world.id_of(vehicles.slot_of(row));
+        if (within(world.get<Body>(vehicle).position, centre.at, weapon.blast)) embody_motorist(world, vehicle);
+    }
     // By slot and not by the grid, as a command may burst before this tick's grid is made.
     const Columns<const Body> bodies = world.table<Body>();
     const Barriers barriers(world);

@@ -35,7 +35,7 @@ void for_each_near(const World& world, const Line& line, Point end, FunctionRef<
 Impact trace_line(const World& world, const Line& line, EntityId skipped, EntityId also_skipped = {});
 
 // The same, but where it meets a vehicle it goes on to any rider whose seat is in line.
-Impact trace_shot(const World& world, Line line, EntityId shooter, EntityId missile = {});
+Impact trace_shot(World& world, Line line, EntityId shooter, EntityId missile = {});
 
 // A little clear of what a line from `from` met, and so on this side of it.
 Point3 short_of(const World& world, const Impact& impact, const Point3& from, Metres gap = 0.05_m);

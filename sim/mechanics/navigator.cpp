@@ -1,5 +1,6 @@
 #include "sim/mechanics/navigator.hpp"
 
+#include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/locomotion.hpp"
 #include "sim/mechanics/movement/walls.hpp"
@@ -134,10 +135,14 @@ private:
                nav_.setbacks <= Navigator::most_setbacks && is_in_plain_reach(nav_.goal, nav_.near_enough * 0.8_x);
     }
 
-    // Turning early is smoother, but only if the next corner is not round a wall or the end of a ramp.
+    // Turning early is smoother, but only if the next corner is not round a wall, a kerb or the end of a ramp.
     bool can_cut(Point corner, Point later) const {
         const Map& map = world_.map();
         const Level by_corner = level_after(map, corner, later, level_after(map, body_.position, corner, body_.level));
+        const auto is_road_from = [&](Point from) {
+            return surface_at(map, from + clamp_length(later - from, 2_m), body_.level) == Surface::carriageway;
+        };
+        if (is_road_from(body_.position) && !is_road_from(corner)) return false;
         return is_in_plain_reach(later) && level_after(map, body_.position, later, body_.level) == by_corner;
     }
 

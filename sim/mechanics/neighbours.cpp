@@ -66,16 +66,23 @@ void Neighbours::rebuild(const World& world) {
     const Condition* conditions = world.table<Health>()[&Health::condition];
     tangible_.resize(bodies.size() + row_padding);
     unusual_.resize(bodies.size() + row_padding);
-    const BodyFilter filter =
-        filter_bodies(bodies, reinterpret_cast<const uint8_t*>(conditions), static_cast<uint8_t>(Condition::dead),
-                      small_radius, tangible_.data(), unusual_.data());
+    constexpr auto dead = static_cast<uint8_t>(Condition::dead);
+    const auto* left_out = reinterpret_cast<const uint8_t*>(conditions);
+    sleeping_.refresh(world);
+    if (!sleeping_.empty()) {
+        left_out_.resize(bodies.size() + row_padding);
+        std::copy_n(left_out, bodies.size(), left_out_.begin());
+        for (const Slot slot : sleeping_.slots()) left_out_[slot] = dead;
+        left_out = left_out_.data();
+    }
+    const BodyFilter filter = filter_bodies(bodies, left_out, dead, small_radius, tangible_.data(), unusual_.data());
     seams_ = Seams(world.map());
     widest_small_ = filter.widest_small;
     driven_.clear();
     dead_.clear();
     for (const Slot slot : std::span(unusual_).first(filter.unusual)) {
-        std::vector<Slot>& list = conditions[slot] == Condition::dead ? dead_ : driven_;
-        list.push_back(slot);
+        if (left_out[slot] != dead) driven_.push_back(slot);
+        if (conditions[slot] == Condition::dead) dead_.push_back(slot);
     }
     const auto exactly = [](Point at) { return at; };
     sort_into(world, std::span(tangible_).first(filter.tangible), exactly, grid_, sorted_);

@@ -1,32 +1,16 @@
 #pragma once
 
-#include "sim/mechanics/body.hpp"
 #include "sim/mechanics/seams.hpp"
+#include "sim/mechanics/sleeping_cars.hpp"
 #include "sim/mechanics/vector/grid_search.hpp"
 #include "sim/world/world.hpp"
 
 namespace borough {
 
-// Circles up to this size find their own contacts. Boxes and larger circles do the finding for both sides.
-inline constexpr Metres small_radius = 0.35_m;
-
-// A body as it was at the start of the tick.
-struct Neighbour {
-    Point position;
-    Velocity velocity;
-    Slot slot;
-    Metres radius;
-    Level level;
-    BodyKind kind;
-    Shape shape;
-    bool is_character;
-};
-
-inline bool is_small(const Neighbour& body) { return body.shape == Shape::circle && body.radius <= small_radius; }
-
 // The bodies that are outdoors, tangible and not dead, sorted into a grid by the `neighbours` system at the start of
 // each tick. Cells wrap round a table that is sized by the crowd, so an empty 32 km costs nothing.
 // The surplus of a pile (see piles.hpp) is kept apart, so that a search finds a bounded number in each square metre.
+// So are sleeping cars, which searches find unless they say otherwise.
 class Neighbours {
 public:
     void rebuild(const World& world);
@@ -35,23 +19,30 @@ public:
     // processor. The asker is among them. It may be called from any thread.
     template <class F>
     void for_each(const Box& area, Level level, F visit) const {
-        search(grid_, area, [&](uint32_t entry) {
-            if (sorted_[entry].level == level) visit(sorted_[entry]);
-        });
-    }
-
-    // The same with those whom a seam joins to a place on that level.
-    template <class F>
-    void for_each_joined(const Box& area, Point at, Level level, F visit) const {
-        search(grid_, area, [&](uint32_t entry) {
-            if (seams_.join(at, level, sorted_[entry].position, sorted_[entry].level)) visit(sorted_[entry]);
+        for_each(area, [&](const Neighbour& body) {
+            if (body.level == level) visit(body);
         });
     }
 
     // The same on every level, as sound carries between them.
     template <class F>
     void for_each(const Box& area, F visit) const {
+        for_each_awake(area, visit);
+        for_each_asleep(area, visit);
+    }
+
+    // Without the sleeping cars, which is quicker.
+    template <class F>
+    void for_each_awake(const Box& area, F visit) const {
         search(grid_, area, [&](uint32_t entry) { visit(sorted_[entry]); });
+    }
+
+    // Those awake whom a seam joins to a place on that level.
+    template <class F>
+    void for_each_joined(const Box& area, Point at, Level level, F visit) const {
+        search(grid_, area, [&](uint32_t entry) {
+            if (seams_.join(at, level, sorted_[entry].position, sorted_[entry].level)) visit(sorted_[entry]);
+        });
     }
 
     // Calls visit(neighbour) for the surplus in the box, on every level. Its cost has no bound, so it is not for all of
@@ -72,6 +63,12 @@ public:
     // The same on every level.
     template <class F>
     void for_each_vehicle(const Box& area, F visit) const {
+        for_each_vehicle_awake(area, visit);
+        for_each_asleep(area, visit);
+    }
+
+    template <class F>
+    void for_each_vehicle_awake(const Box& area, F visit) const {
         search(vehicle_grid_, {coarse(area.low), coarse(area.high)}, [&](uint32_t entry) {
             if (area.contains(vehicles_[entry].position)) visit(vehicles_[entry]);
         });
@@ -97,6 +94,7 @@ public:
     std::span<const Neighbour> vehicles() const { return vehicles_; }
     // These are not in the grid.
     std::span<const Neighbour> surplus() const { return surplus_; }
+    const SleepingCars& sleeping() const { return sleeping_; }
     std::span<const Slot> dead() const { return dead_; }
 
     // Adds to `found` each index from `begin` to `end` of all() whose body has another's centre within `reach` on both
@@ -109,6 +107,13 @@ public:
 
 private:
     static Point coarse(Point at) { return {{at.x.raw >> 4}, {at.y.raw >> 4}}; }
+
+    template <class F>
+    void for_each_asleep(const Box& area, F visit) const {
+        sleeping_.for_each(area, [&](const SleepingCar& car) {
+            if (area.contains(car.body.position)) visit(car.body);
+        });
+    }
 
     template <class F>
     static void search(const Grid& grid, const Box& area, F visit) {
@@ -126,6 +131,8 @@ private:
 
     Seams seams_;
     Metres widest_small_;
+    SleepingCars sleeping_;
+    std::vector<uint8_t> left_out_;
     Grid grid_;
     std::vector<Neighbour> sorted_;
     Grid vehicle_grid_;

@@ -66,7 +66,7 @@ Result<EntityId> nearest_car(const InputContext& context) {
 Status enter_nearest_car(const InputContext& context, bool wants_the_wheel) {
     const Result<EntityId> car = nearest_car(context);
     if (!car) return car.error();
-    const bool drives = wants_the_wheel && !driver_in(context.world, *car);
+    const bool drives = wants_the_wheel && has_free_seat(context.world, *car, Seat::driver);
     return get_in(context.world, context.self, *car, drives ? Seat::driver : Seat::passenger);
 }
 

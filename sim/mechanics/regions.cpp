@@ -39,14 +39,6 @@ bool is_noticed(const World& world, Noticed notices, Slot slot) {
     }
 }
 
-// As seen from above.
-bool covers(const Region& region, const Body& centre, Point at) {
-    if (region.size == Offset{}) return within(centre.position, at, region.radius);
-    const Direction ahead = direction_of(centre.facing);
-    const Offset apart = at - centre.position;
-    return abs(dot(apart, ahead)) <= region.size.x / 2 && abs(cross(ahead, apart)) <= region.size.y / 2;
-}
-
 bool is_level_with(const Map& map, const Region& region, const Body& centre, const Body& other) {
     if (!map.has_height()) return centre.level == other.level;
     const auto feet_of = [&map](const Body& body) {
@@ -143,6 +135,13 @@ Status hide_region(Spawning& spawning) {
 }
 
 }  // namespace
+
+bool covers(const Region& region, const Body& centre, Point at) {
+    if (region.size == Offset{}) return within(centre.position, at, region.radius);
+    const Direction ahead = direction_of(centre.facing);
+    const Offset apart = at - centre.position;
+    return abs(dot(apart, ahead)) <= region.size.x / 2 && abs(cross(ahead, apart)) <= region.size.y / 2;
+}
 
 std::vector<EntityId> those_inside(const World& world, EntityId region) {
     const Columns<const Presence> presences = world.table<Presence>();

@@ -2,6 +2,7 @@
 
 // Areas that report who comes and goes.
 
+#include "sim/mechanics/body.hpp"
 #include "sim/world/registry.hpp"
 #include "sim/world/world.hpp"
 
@@ -16,14 +17,19 @@ struct Region {
     Offset size;          // along and across its facing; if this is given, it is a box
     Metres height = 2_m;  // up and down, on a map with height
     Noticed notices = Noticed::players;
+    Ratio density = 1_x;  // of the population in it, against that of the rest of the map
 
     static constexpr std::string_view label = "region";
     static constexpr auto fields() {
         using T = Region;
         return field_list(field("radius", &T::radius).range(0_m, 2000_m), field("size", &T::size).range(0_m, 4000_m),
-                          field("height", &T::height).range(0_m, 4000_m), field("notices", &T::notices));
+                          field("height", &T::height).range(0_m, 4000_m), field("notices", &T::notices),
+                          field("density", &T::density).range(0_x, 16_x));
     }
 };
+
+// As seen from above.
+bool covers(const Region& region, const Body& centre, Point at);
 
 // Their `by` is whoever crossed the edge.
 template <bool Enters>

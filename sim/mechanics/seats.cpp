@@ -54,10 +54,49 @@ std::optional<Place> place_beside(const World& world, const Body& car, Metres ra
     return std::nullopt;
 }
 
+void set_wheel(World& world, EntityId vehicle, AtTheWheel who) {
+    world.table<Vehicle>()[&Vehicle::wheel][world.row_of<Vehicle>(vehicle)] = who;
+}
+
+void take_seat(World& world, EntityId person, const Rider& rider) {
+    world.put(person, rider);
+    if (rider.seat == Seat::driver) set_wheel(world, rider.vehicle, AtTheWheel::rider);
+    const Columns<Body> bodies = world.table<Body>();
+    bodies[&Body::indoors][person.slot] = true;
+    set_motion(bodies, person.slot, motion_of(bodies, rider.vehicle.slot));
+}
+
+void lose_driver(World& world, EntityId vehicle) {
+    DriverLost lost{vehicle};
+    world.registry().consult(world, lost);
+}
+
 void leave_seat(World& world, EntityId person, const Place& place) {
+    if (world.has<Commuter>(person)) {
+        world.table<Commuter>().untyped().detach(person.slot);
+        CommuterAlighted alighted{person};
+        world.registry().consult(world, alighted);
+    }
+    if (const EntityId vehicle = vehicle_driven_by(world, person)) {
+        set_wheel(world, vehicle, AtTheWheel::nobody);
+        // Its controls lapse at once, or it would be given a motorist.
+        world.table<Vehicle>()[&Vehicle::unattended][world.row_of<Vehicle>(vehicle)] = controls_hold;
+    }
     world.table<Rider>().untyped().detach(person.slot);
     world.table<Body>()[&Body::indoors][person.slot] = false;
     put_at(world, person, place);
+}
+
+Status drag_out(World& world, EntityId person, EntityId rider) {
+    const EntityId vehicle = vehicle_of(world, rider);
+    const Point from = world.get<Body>(person).position;
+    const std::optional<Place> place =
+        place_beside(world, world.get<Body>(vehicle), world.get<Body>(rider).radius, from);
+    if (!place) return Error{"there is no room to get out"};
+    leave_seat(world, rider, *place);
+    world.put(rider, Thrown{world.after(world.single<HarmTuning>().thrown)});
+    world.emit(Act::of(PullOut{rider, vehicle}, person, from));
+    return {};
 }
 
 uint8_t first_free_place(const World& world, EntityId vehicle) {
@@ -83,12 +122,14 @@ Status order_pull_out(World& world, const PullOutOrder& command) {
     return pull_out(world, command.entity, command.target);
 }
 
-// Before rules 5, passengers had no places of their own.
+// Before rules 5, passengers had no places of their own, and a car did not know that it had a driver.
 void give_passengers_places(World& world, Upgrading& upgrading) {
     if (version_in(upgrading.old_rules, "borough") >= 5) return;
     const Columns<Rider> riders = world.table<Rider>();
     std::map<EntityId, uint8_t> taken;
     for (uint32_t row = 0; row < riders.size(); ++row) {
+        if (const EntityId driven = vehicle_driven_by(world, world.id_of(riders.slot_of(row))))
+            set_wheel(world, driven, AtTheWheel::rider);
         if (riders[&Rider::seat][row] == Seat::passenger)
             riders[&Rider::place][row] = ++taken[riders[&Rider::vehicle][row]];
     }
@@ -108,7 +149,14 @@ void carry_riders(World& world) {
         const EntityId person = world.id_of(riders.slot_of(row));
         const EntityId vehicle = vehicle_of(world, person);
         if (vehicle) set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
-        if (!vehicle || !is_living(world, person)) throw_out(world, person);
+        if (vehicle && is_living(world, person)) continue;
+        if (!vehicle && world.has<Commuter>(person)) {
+            world.destroy(person);
+            continue;
+        }
+        const EntityId driven = vehicle_driven_by(world, person);
+        throw_out(world, person);
+        if (driven) lose_driver(world, driven);
     }
 }
 
@@ -139,6 +187,25 @@ uint32_t riders_in(const World& world, EntityId vehicle) {
     return static_cast<uint32_t>(std::count(vehicles, vehicles + riders.size(), vehicle));
 }
 
+bool carries_somebody(const World& world, EntityId vehicle) {
+    if (world.table<Rider>().size() <= world.table<Commuter>().size()) return false;
+    bool found = false;
+    for_each_rider(world, vehicle, [&](EntityId rider, const Rider&) { found = found || !world.has<Commuter>(rider); });
+    return found;
+}
+
+EntityId embody_motorist(World& world, EntityId vehicle) {
+    if (!world.has<Vehicle>(vehicle)) return {};
+    const Vehicle own = world.get<Vehicle>(vehicle);
+    if (own.wheel != AtTheWheel::motorist) return driver_in(world, vehicle);
+    MotoristWanted wanted{vehicle, own.motorist_seed};
+    world.registry().consult(world, wanted);
+    if (!wanted.made) return {};
+    take_seat(world, wanted.made, {vehicle, Seat::driver});
+    world.put(wanted.made, Commuter{.since = world.tick()});
+    return wanted.made;
+}
+
 void for_each_rider(const World& world, EntityId vehicle, FunctionRef<void(EntityId, const Rider&)> visit) {
     const Columns<const Rider> riders = world.table<Rider>();
     for (uint32_t row = 0; row < riders.size(); ++row) {
@@ -166,9 +233,11 @@ bool is_at_hand(const World& world, EntityId person, EntityId vehicle) {
 }
 
 Status has_free_seat(const World& world, EntityId vehicle, Seat seat) {
-    const bool has_driver = static_cast<bool>(driver_in(world, vehicle));
-    if (seat == Seat::driver) return has_driver ? Status{Error{"somebody is at the wheel"}} : Status{};
-    const uint32_t passengers = riders_in(world, vehicle) - (has_driver ? 1 : 0);
+    const EntityId driver = driver_in(world, vehicle);
+    // A commuter is pulled out to make room.
+    if (seat == Seat::driver)
+        return driver && !world.has<Commuter>(driver) ? Error{"somebody is at the wheel"} : Status{};
+    const uint32_t passengers = riders_in(world, vehicle) - (driver ? 1 : 0);
     return passengers < world.get<Vehicle>(vehicle).passengers ? Status{} : Error{"the car is full"};
 }
 
@@ -178,19 +247,19 @@ Status get_in(World& world, EntityId person, EntityId vehicle, Seat seat) {
     if (!is_at_hand(world, person, vehicle)) return Error{"the car is out of reach"};
     if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
     if (Status room = has_free_seat(world, vehicle, seat); !room) return room;
-    world.put(person, Rider{vehicle, seat, first_free_place(world, vehicle)});
-    const Columns<Body> bodies = world.table<Body>();
-    bodies[&Body::indoors][person.slot] = true;
-    set_motion(bodies, person.slot, motion_of(bodies, vehicle.slot));
-    Locomotion(world).stand(person.slot);
+    if (const EntityId driver = seat == Seat::driver ? embody_motorist(world, vehicle) : EntityId{}) {
+        if (Status ousted = drag_out(world, person, driver); !ousted) return ousted;
+    }
+    take_seat(world, person, {vehicle, seat, first_free_place(world, vehicle)});
     return {};
 }
 
-Status get_out(World& world, EntityId person) {
+Status get_out(World& world, EntityId person, std::optional<Point> toward) {
     const EntityId vehicle = vehicle_of(world, person);
     if (!vehicle) return Error{"the entity is not in a car"};
     if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
-    const std::optional<Place> place = place_beside(world, world.get<Body>(vehicle), world.get<Body>(person).radius);
+    const std::optional<Place> place =
+        place_beside(world, world.get<Body>(vehicle), world.get<Body>(person).radius, toward);
     if (!place) return Error{"there is no room to get out"};
     leave_seat(world, person, *place);
     return {};
@@ -202,15 +271,11 @@ Status pull_out(World& world, EntityId person, EntityId target) {
     if (!vehicle) return Error{"the target is neither a car nor in one"};
     if (!is_at_hand(world, person, vehicle)) return Error{"the car is out of reach"};
     if (!is_stopped(world, vehicle)) return Error{"the car is moving"};
-    const EntityId rider = vehicle == target ? driver_in(world, vehicle) : target;
+    const EntityId rider = vehicle == target ? embody_motorist(world, vehicle) : target;
     if (!rider) return Error{"nobody is at the wheel"};
-    const Point from = world.get<Body>(person).position;
-    const std::optional<Place> place =
-        place_beside(world, world.get<Body>(vehicle), world.get<Body>(rider).radius, from);
-    if (!place) return Error{"there is no room to get out"};
-    leave_seat(world, rider, *place);
-    world.put(rider, Thrown{world.after(world.single<HarmTuning>().thrown)});
-    world.emit(Act::of(PullOut{rider, vehicle}, person, from));
+    const bool was_driving = bool{vehicle_driven_by(world, rider)};
+    if (Status dragged = drag_out(world, person, rider); !dragged) return dragged;
+    if (was_driving) lose_driver(world, vehicle);
     return {};
 }
 
@@ -224,6 +289,7 @@ void throw_out(World& world, EntityId person) {
 }
 
 void register_seats(Registry& registry) {
+    registry.component<Commuter, Character>();
     registry.act<PullOut>();
     registry.on<Upgrading>(give_passengers_places);
     registry.command<PullOutOrder>(order_pull_out);

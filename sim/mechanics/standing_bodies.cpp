@@ -47,13 +47,17 @@ std::optional<Metres> largest_if_all(BodyKind kind, const Table& component, cons
     return half_size_of({longest}, {widest});
 }
 
-// The largest half size, if every body is a character, a gate or a car in traffic, as in an ordinary town.
+// The largest half size, if every body is a character, a gate or a car that is in traffic or asleep, as in an ordinary
+// town.
 std::optional<Metres> largest_if_ordinary(const World& world) {
     const Columns<const Vehicle> vehicles = world.table<Vehicle>();
     const Table& gates = world.table<Gate>().untyped();
     const uint32_t ordinary = world.table<Character>().untyped().owner_count() + gates.size() + vehicles.size();
     if (world.table<Body>().untyped().owner_count() != ordinary) return std::nullopt;
-    if (vehicles.size() > 0 && std::memchr(vehicles[&Vehicle::in_traffic], 0, vehicles.size()) != nullptr)
+    const bool* in_traffic = vehicles[&Vehicle::in_traffic];
+    const std::span<const Slot> sleeping = neighbours_of(world).sleeping().slots();
+    const auto is_set_aside = [&](Slot slot) { return !in_traffic[vehicles.row_of(slot)]; };
+    if (std::count(in_traffic, in_traffic + vehicles.size(), false) != std::ranges::count_if(sleeping, is_set_aside))
         return std::nullopt;
     const std::optional<Metres> of_cars = largest_if_all(BodyKind::driven, vehicles.untyped(), world);
     const std::optional<Metres> of_gates = largest_if_all(BodyKind::intangible, gates, world);
@@ -68,7 +72,7 @@ void for_each_waiting(const World& world, const Neighbours& neighbours, const Bo
     const Box near = Box::around(walker.position, view_when_held_up);
     const Box centres = Box::spanning(area.low, area.high, longest_half_diagonal);
     if (!boxes_overlap(near, centres)) return;
-    neighbours.for_each({near.nearest(centres.low), near.nearest(centres.high)}, [&](const Neighbour& other) {
+    neighbours.for_each_awake({near.nearest(centres.low), near.nearest(centres.high)}, [&](const Neighbour& other) {
         const bool is_walker = other.position == walker.position;
         if (!is_at_rest(other.velocity) || is_walker) return;
         if (!other.is_character && !is_in_traffic(vehicles, other.slot)) return;
@@ -110,7 +114,6 @@ void StandingBodies::search(const World& world) {
     const Velocity* velocities = bodies[&Body::velocity];
     const uint8_t* is_character = world.table<Character>().untyped().present();
     const uint32_t slots = bodies.size();
-    map_ = &world.map();
     for (Slot slot = 0; slot < slots; ++slot) {
         if (is_character[slot] != 0) {
             // Nearly all are characters, and memchr() passes over many at once.
@@ -118,7 +121,7 @@ void StandingBodies::search(const World& world) {
             if (other == nullptr) break;
             slot = static_cast<Slot>(static_cast<const uint8_t*>(other) - is_character);
         }
-        if (!bodies.has(slot)) continue;
+        if (!bodies.has(slot) || sleeping_->has(slot)) continue;
         const Metres half_size = half_size_of(bodies[&Body::half_length][slot], bodies[&Body::radius][slot]);
         largest_half_size_ = std::max(largest_half_size_, half_size);
         if (!is_at_rest(velocities[slot])) continue;
@@ -132,7 +135,10 @@ void StandingBodies::search(const World& world) {
 
 void StandingBodies::refresh(const World& world) {
     const std::optional<Metres> ordinary = largest_if_ordinary(world);
-    largest_half_size_ = ordinary.value_or(0_m);
+    map_ = &world.map();
+    sleeping_ = &neighbours_of(world).sleeping();
+    largest_half_size_ =
+        ordinary.value_or(half_size_of(sleeping_->largest_half_length(), has_sleeping() ? parking_half_width : 0_m));
     is_ordinary_town_ = ordinary.has_value();
     latest_.clear();
     if (!ordinary) search(world);

@@ -31,16 +31,20 @@ inline bool is_at_rest(Velocity velocity) { return length_squared(velocity) < sq
 // out, so an ordinary town has none.
 class StandingBodies {
 public:
+    // After the neighbours have been rebuilt.
     void refresh(const World& world);
 
-    bool empty() const { return bodies_.empty(); }
-    // Whether every body is a character, a gate or a car in traffic.
+    bool empty() const { return bodies_.empty() && !has_sleeping(); }
+    // Sleeping cars aside, which are clear of every lane and walkway.
+    bool has_loose() const { return !bodies_.empty(); }
+    // Whether every body is a character, a gate, a car in traffic or a sleeping one.
     bool is_ordinary_town() const { return is_ordinary_town_; }
 
     // On any level. It may be called from any thread.
     template <class F>
     void for_each(const Box& area, F visit) const {
-        if (!empty()) index_.for_each(area, [&](uint32_t i) { visit(bodies_[i]); });
+        if (!bodies_.empty()) index_.for_each(area, [&](uint32_t i) { visit(bodies_[i]); });
+        if (has_sleeping()) sleeping_->for_each(area, [&](const SleepingCar& car) { visit(as_standing(car)); });
     }
     // Whether a circle that goes straight there touches one.
     bool stand_between(Point from, Point to, Level level, Metres radius) const {
@@ -51,10 +55,15 @@ public:
     Metres largest_half_size() const { return largest_half_size_; }
 
 private:
+    static StandingBody as_standing(const SleepingCar& car) {
+        return {car.shape, Ratio::max(), car.body.slot, car.body.level};
+    }
+    bool has_sleeping() const { return sleeping_ != nullptr && !sleeping_->empty(); }
     void search(const World& world);
     bool any_touches(Point from, Point to, Level level, Metres radius) const;
 
     const Map* map_ = nullptr;
+    const SleepingCars* sleeping_ = nullptr;
     std::vector<StandingBody> bodies_;
     std::vector<StandingBody> latest_;
     BoxIndex index_;

@@ -11,6 +11,7 @@ namespace {
 // A character looks at a square that is mostly ahead of it.
 constexpr Metres view_ahead = 1.25_m;
 constexpr Metres view_reach = 1.75_m;
+constexpr Metres view_of_sleeping = 1.5_m;
 constexpr Metres view_reach_among_cars = 4.5_m;
 constexpr Metres berth_of_moving_car = 0.4_m;
 constexpr Seconds foresight = 2_s;
@@ -158,6 +159,14 @@ public:
             {apart, avoidance_.in_frame(other.velocity), half_size, other.kind == BodyKind::dynamic && !goes_first});
     }
 
+    void see_sleeping(Columns<const Body> bodies, const Seams& seams, const SleepingCars& sleeping) {
+        if (course_->clear_of_parking) return;
+        const Point end = at_ + course_->ahead * view_of_sleeping;
+        sleeping.for_each(Box::spanning(at_, end, small_radius), [&](const SleepingCar& car) {
+            if (car.shape.touches(at_, end, small_radius)) see(bodies, seams, car.body);
+        });
+    }
+
     void see_post() {
         const Metres radius = course_->post_radius;
         if (radius > 0_m) avoidance_.consider({avoidance_.in_frame(course_->post - at_), {}, {radius, radius}, true});
@@ -204,6 +213,8 @@ void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::
         }
         for (const Find find : finds.first(heeded)) scans[find.area()].see(bodies, seams, others[find.entry()]);
     });
+    for (size_t i = 0; i < all.size() && !neighbours.sleeping().empty(); ++i)
+        scans[i].see_sleeping(bodies, seams, neighbours.sleeping());
     for (size_t i = 0; i < all.size(); ++i) scans[i].see_post();
     for (size_t i = 0; i < all.size(); ++i) all[i].velocity = scans[i].velocity();
 }

@@ -18,6 +18,7 @@ struct Heading {
     Metres room_right = 2_m;
     Metres room_left_in_a_crush = 100_m;  // less, so that two streams do not lock
     bool among_cars = false;              // look further, as a car's centre is far from its bumper
+    bool clear_of_parking = false;        // so it need not look for sleeping cars
     bool pushing = false;                 // it has been held up for long enough, and no longer brakes for people
     bool queuing = false;                 // except for those who face the same way
     Slot companion = UINT32_MAX;          // keeps out of the way by itself

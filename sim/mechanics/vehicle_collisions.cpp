@@ -33,6 +33,7 @@ void suffer_crash(World& world, EntityId car, Speed blow, Point at, EntityId to_
     const Ratio excess = (blow - tuning.crash_hurts) / 1_mps;
     const Ratio damage = std::min(tuning.crash_damage * excess * excess, 16000_x);
     if (excess <= 0_x || damage == 0_x) return;
+    embody_motorist(world, car);
     const EntityId driver = driver_in(world, to_blame);
     for_each_rider(world, car, [&](EntityId rider, const Rider&) {
         hurt(world, driver ? driver : to_blame, {rider, WeaponName::of(crash_as_weapon), damage, at});
@@ -96,7 +97,7 @@ bool is_under_control_in_traffic(Columns<const Vehicle> vehicles, uint32_t row) 
 // Traffic is found by the cars that are not part of it. It stops for all else, unless it has to brake as hard as it
 // can.
 bool may_collide(Columns<const Vehicle> vehicles, uint32_t row) {
-    if (!is_under_control_in_traffic(vehicles, row)) return true;
+    if (!is_under_control_in_traffic(vehicles, row)) return !vehicles[&Vehicle::settled][row];
     return vehicles[&Vehicle::speed][row] > 0_mps && vehicles[&Vehicle::brake][row] == 1_x;
 }
 

@@ -23,6 +23,12 @@ Controls take_controls(Columns<Vehicle> vehicles, uint32_t row, const Vehicle& v
     return {.brake = 1_x};
 }
 
+bool stays_settled(Columns<Vehicle> vehicles, uint32_t row, Velocity velocity) {
+    bool& settled = vehicles[&Vehicle::settled][row];
+    if (settled) settled = velocity == Velocity{} && vehicles[&Vehicle::unattended][row] >= controls_hold;
+    return settled;
+}
+
 void move_vehicles(World& world) {
     constexpr uint32_t vehicles_per_job = 256;
     constexpr uint32_t ticks_between_surveys = 8;
@@ -38,9 +44,12 @@ void move_vehicles(World& world) {
     const auto move_chunk = [&](Chunk chunk) {
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = vehicles.slot_of(row);
+            if (stays_settled(vehicles, row, bodies[&Body::velocity][slot])) continue;
             if (!bodies.has(slot) || bodies[&Body::kind][slot] != BodyKind::driven) continue;
             const Vehicle vehicle = vehicles.get(row);
             const Controls controls = take_controls(vehicles, row, vehicle, tick, dt);
+            if (vehicle.wheel == AtTheWheel::nobody && vehicle.unattended < controls_hold)
+                seat_motorist(vehicles, row, world.random(world.id_of(slot), "motorist").next());
             const Chassis chassis = chassis_of(bodies.get(slot), vehicle);
             Motion motion = motion_of(bodies, slot);
             Skid skid = vehicle.skid();

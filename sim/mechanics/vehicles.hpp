@@ -13,6 +13,10 @@ constexpr auto choices(VehicleActivity) { return names("parked", "driving", "wre
 enum class Indicator : uint8_t { none, left, right, hazard };
 constexpr auto choices(Indicator) { return names("none", "left", "right", "hazard"); }
 
+// A motorist is a driver who is no entity until something could tell: see embody_motorist().
+enum class AtTheWheel : uint8_t { nobody, motorist, rider };
+constexpr auto choices(AtTheWheel) { return names("nobody", "motorist", "rider"); }
+
 // Controls stay as they were set for this long. After that the vehicle brakes and is parked.
 inline constexpr Seconds controls_hold = 0.5_s;
 
@@ -41,6 +45,9 @@ struct Vehicle {
     Tick leaves_wall_at = 0;                // until these two, more of the same is no new crash
     Tick leaves_it_at = 0;
     EntityId met;
+    AtTheWheel wheel = AtTheWheel::nobody;
+    uint32_t motorist_seed = 0;
+    bool settled = false;  // in a parking place, where it costs next to nothing until it is moved
 
     bool is_wreck() const { return damage >= 1_x; }
     Skid skid() const { return {skidding, spin}; }
@@ -67,7 +74,8 @@ struct Vehicle {
             field("wrecked_at", &T::wrecked_at).range(1_mps, 100_mps).highest_means("never"),
             field("stunned_until", &T::stunned_until).working(), field("indicator", &T::indicator),
             field("leaves_wall_at", &T::leaves_wall_at).working(), field("leaves_it_at", &T::leaves_it_at).working(),
-            field("met", &T::met).working());
+            field("met", &T::met).working(), field("wheel", &T::wheel).working(),
+            field("motorist_seed", &T::motorist_seed).working(), field("settled", &T::settled).working());
     }
 };
 
@@ -85,6 +93,11 @@ inline void set_controls(Columns<Vehicle> vehicles, uint32_t row, const Controls
     vehicles[&Vehicle::unattended][row] = {};
     VehicleActivity& activity = vehicles[&Vehicle::activity][row];
     if (activity == VehicleActivity::parked) activity = VehicleActivity::driving;
+}
+
+inline void seat_motorist(Columns<Vehicle> vehicles, uint32_t row, uint32_t seed) {
+    vehicles[&Vehicle::wheel][row] = AtTheWheel::motorist;
+    vehicles[&Vehicle::motorist_seed][row] = seed;
 }
 
 // Of a vehicle, or of a body that stops one.

@@ -74,7 +74,7 @@ EntityId struck_by_blow(const World& world, const AttackOrder& order, const Figu
 }
 
 // What the attack meets at once, or else what it is aimed at.
-Impact first_impact(const World& world, const AttackOrder& order, const Figure& attacker, const Line& line,
+Impact first_impact(World& world, const AttackOrder& order, const Figure& attacker, const Line& line,
                     const Point3& mark) {
     if (order.weapon.delivery == WeaponDelivery::instant) return trace_shot(world, line, order.attacker);
     const bool is_melee = order.weapon.delivery == WeaponDelivery::melee;

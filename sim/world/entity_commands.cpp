@@ -4,6 +4,7 @@
 #include "sim/world/blueprint.hpp"
 #include "sim/world/prefabs.hpp"
 #include "sim/world/spawn_order.hpp"
+#include "sim/world/tuning.hpp"
 
 namespace borough {
 namespace {
@@ -103,33 +104,6 @@ void detach_component(CommandCall& call) {
     table->detach(command.entity.slot);
 }
 
-void tune_singles(CommandCall& call) {
-    const Registry& registry = call.world.registry();
-    std::vector<std::string_view> singles;
-    for (const TableInfo& table : registry.tables()) {
-        if (table.is_single() && !table.dormant && !editable_fields(*table.schema).empty())
-            singles.push_back(table.schema->name);
-    }
-    for (const Argument& argument : call.command.arguments) {
-        const std::string_view key = argument.key;
-        const size_t dot =
-            argument.value.kind == Value::Kind::table ? key.size() : std::min(key.rfind('.'), key.size());
-        const TableInfo* table = registry.find_table(key.substr(0, dot));
-        if (table == nullptr || std::count(singles.begin(), singles.end(), table->schema->name) == 0) {
-            call.report(argument.key, unknown_name_error("table", key.substr(0, dot), singles));
-            continue;
-        }
-        if (argument.value.kind == Value::Kind::table) continue;
-        const std::string_view name = key.substr(std::min(dot + 1, key.size()));
-        if (const FieldInfo* field = table->schema->find(name); field != nullptr && !field->working) {
-            call.assign_argument(argument, *field, call.world.tables()[registry.index_of(*table)].cell(*field, 0));
-        } else {
-            call.report(argument.key, unknown_name_error(std::string(table->schema->name) + " key", name,
-                                                         editable_fields(*table->schema)));
-        }
-    }
-}
-
 // A game's own component or shorthand of that name keeps its meaning.
 std::optional<Argument> take_elevation(const Registry& registry, std::vector<Argument>& arguments) {
     const auto is_named_so = [](const auto& item) { return same_keyword(item.key, "elevation"); };
@@ -182,7 +156,7 @@ void register_entity_commands(Registry& registry) {
     registry.command<Despawn>(despawn_entity);
     registry.command("set", CommandUse::any, set_field);
     registry.command("detach", CommandUse::any, detach_component);
-    registry.command("tune", CommandUse::set_up, tune_singles);
+    registry.command("tune", CommandUse::any, tune_singles);
 }
 
 }  // namespace borough

@@ -175,6 +175,34 @@ PinnedRun crashes() {
     return run;
 }
 
+// Cars park and are fetched, buses call, a police car rams a van, and a game changes the crowd.
+PinnedRun kerbside() {
+    PinnedRun run{"kerbside", stored_map("kerbside.map"), {.seed = 19, .tick_rate = 10}, 1800};
+    run.setup.commands = {
+        {"tune", {{"population.pedestrians", 120}, {"population.cars", 12}, {"population.parked_cars", 40}}},
+        {"spawn",
+         {{"prefab", "region"},
+          {"name", "east"},
+          {"at", Point{90_m, 0_m}},
+          {"region.radius", 70},
+          {"region.density", 2}}},
+        {"mix", {{"cars.car", 6}, {"cars.van", 2}, {"cars.lorry", 1}, {"cars.bus", 1}}},
+        {"mix", {{"region", "east"}, {"cars.van", 1}}},
+        {"spawn", {{"prefab", "car"}, {"name", "police"}}},
+        {"spawn", {{"prefab", "van"}, {"name", "van"}}},
+    };
+    run.setup.events = {
+        {10, {"park", {{"entity", "van"}}}},
+        {400, {"resume", {{"entity", "van"}}}},
+        {450, {"pursue", {{"entity", "police"}, {"target", "van"}, {"ram", true}}}},
+        {800, {"resume", {{"entity", "police"}}}},
+        {900, {"gunshot", {{"at", Point{0_m, -60_m}}}}},
+        {1000, {"tune", {{"key", "car.trip"}, {"value", 200}}}},
+        {1200, {"population", {{"pedestrians", 60}, {"cars", 8}, {"parked_cars", 50}, {"patrollers", 2}}}},
+    };
+    return run;
+}
+
 // Enough of each kind that their systems run in several pieces at once.
 PinnedRun rush_hour() {
     PinnedRun run{"rush_hour", stored_map("town.map"), {.seed = 5}, 90};
@@ -248,7 +276,7 @@ TickInputs PinnedRun::inputs(Tick tick) const {
 }
 
 std::vector<PinnedRun> pinned_runs(const Registry& registry) {
-    return {town(registry), yard(), village(), heights(), crashes(), rush_hour(), crush()};
+    return {town(registry), yard(), village(), heights(), crashes(), kerbside(), rush_hour(), crush()};
 }
 
 }  // namespace borough::test

@@ -20,7 +20,7 @@ constexpr int street_quanta = 113;
 constexpr int pitch_quanta = 2000;
 constexpr int longest_path = 256;
 
-using Place = std::array<float, 3>;
+using Spot = std::array<float, 3>;
 
 unsigned short line_at(int i) { return static_cast<unsigned short>(i / 2 * pitch_quanta + i % 2 * street_quanta); }
 
@@ -70,15 +70,15 @@ void build_street_grid(dtNavMesh& mesh) {
     require(dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA)), "load the mesh");
 }
 
-Place somewhere_on_a_street(Random& random) {
+Spot somewhere_on_a_street(Random& random) {
     const auto along = static_cast<float>(random.below(line_at(lines - 1))) * quantum;
     const auto across =
         static_cast<float>(random.below(lines / 2) * pitch_quanta + 6 + random.below(street_quanta - 12)) * quantum;
-    return random.chance(0.5_x) ? Place{along, 0, across} : Place{across, 0, along};
+    return random.chance(0.5_x) ? Spot{along, 0, across} : Spot{across, 0, along};
 }
 
 // Its own path queue lags at this many agents, so the corridor is filled directly.
-void give_path(dtCrowd& crowd, dtCrowdAgent& agent, const Place& goal) {
+void give_path(dtCrowd& crowd, dtCrowdAgent& agent, const Spot& goal) {
     const dtNavMeshQuery& query = *crowd.getNavMeshQuery();
     std::array<dtPolyRef, longest_path> path{};
     int length = 0;
@@ -106,8 +106,8 @@ DetourPeer::DetourPeer() : mesh_(std::make_unique<dtNavMesh>()), crowd_(std::mak
 
     Random random(1, 0, {}, "bench.detour");
     for (int i = 0; i < agents; ++i) {
-        const Place start = somewhere_on_a_street(random);
-        Place goal = start;
+        const Spot start = somewhere_on_a_street(random);
+        Spot goal = start;
         while (dtVdist(start.data(), goal.data()) < 150 || dtVdist(start.data(), goal.data()) > 450)
             goal = somewhere_on_a_street(random);
         require(crowd_->addAgent(start.data(), &params) == i, "add an agent");

@@ -5,9 +5,11 @@
 #include "protocol/io/executors/executors.hpp"
 #include "protocol/io/log.hpp"
 #include "sim/city/city.hpp"
+#include "sim/city/population.hpp"
 #include "sim/mechanics/vector/targets.hpp"
 #include "tools/bench/detour_peer.hpp"
 #include "tools/bench/each.hpp"
+#include "tools/bench/pursuits.hpp"
 #include "tools/bench/subject.hpp"
 #include "tools/bench/sumo_peer.hpp"
 
@@ -114,6 +116,37 @@ void side_by_side(const Registry& registry, const std::string& first_path, const
     ratios.print("  as slow", "times");
 }
 
+double cpu_time_per_tick(Subject& subject) {
+    return cpu_time_each(ticks_per_round, [&] { subject.tick(); });
+}
+
+// Each is what a tick takes longer for having them, so it includes what they cost the crowd.
+void parked_beside_moving(const Registry& registry, const scenario::LoadRequest& request) {
+    const auto with = [&](std::initializer_list<std::string> settings) {
+        scenario::LoadRequest changed = request;
+        changed.settings.insert(changed.settings.end(), settings);
+        return changed;
+    };
+    Subject none(registry, with({"population.cars=0", "population.parked_cars=0"}));
+    Subject moving(registry, with({"population.parked_cars=0"}));
+    Subject parked(registry, with({"population.cars=0"}));
+    const uint32_t cars = moving.world().single<Population>().cars;
+    const uint32_t parked_cars = parked.world().single<Population>().parked_cars;
+    if (cars == 0 || parked_cars == 0) throw BadInput("the population needs cars and parked_cars");
+    Series moving_times;
+    Series parked_times;
+    Series shares;
+    for (int round = 0; round < rounds * 5; ++round) {
+        const double without = cpu_time_per_tick(none);
+        const double moving_time = moving_times.add((cpu_time_per_tick(moving) - without) / cars);
+        shares.add(parked_times.add((cpu_time_per_tick(parked) - without) / parked_cars) / moving_time * 100);
+    }
+    std::printf("%u parked cars beside %u moving\n", parked_cars, cars);
+    moving_times.print("A moving car", "ns");
+    parked_times.print("A parked car", "ns");
+    shares.print("  of a moving one", "%");
+}
+
 class OneThreadOrTwo : public Executor {
 public:
     void run(uint32_t count, FunctionRef<void(uint32_t)> job) const override {
@@ -166,11 +199,17 @@ int run(const std::vector<std::string>& words) {
         beside_itself(registry, words[1], words[2]);
     } else if (words.size() == 3 && words[0] == "--pair") {
         side_by_side(registry, words[1], words[2]);
+    } else if (words.size() >= 2 && words[0] == "--parked") {
+        parked_beside_moving(registry, {.path = words[1], .settings = {words.begin() + 2, words.end()}});
+    } else if (words.size() >= 2 && words[0] == "--pursuits") {
+        return time_pursuits(registry, {.path = words[1], .settings = {words.begin() + 2, words.end()}}) ? 0 : 1;
     } else if (!words.empty() && !words[0].starts_with('-')) {
         beside_detour(registry, words);
     } else {
-        std::fputs("usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each\n",
-                   stderr);
+        std::fputs(
+            "usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each\n"
+            "       borough_bench --parked | --pursuits SCENARIO [KEY=VALUE...]\n",
+            stderr);
         return 2;
     }
     return 0;

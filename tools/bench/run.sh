@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the benchmark and runs it:
 # tools/bench/run.sh [SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each]
+# tools/bench/run.sh --parked | --pursuits SCENARIO [KEY=VALUE...]
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../setup.sh"

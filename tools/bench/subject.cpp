@@ -42,9 +42,9 @@ Subject::Subject(const Registry& registry, const scenario::LoadRequest& request,
 }
 
 void Subject::step() {
-    inputs_.commands.clear();
     add_events(loaded_.setup, loaded_.world->tick() + 1, inputs_);
     borough::step(*loaded_.world, inputs_);
+    inputs_.commands.clear();
 }
 
 void Subject::hash() { hash_of(*loaded_.world); }

@@ -18,6 +18,9 @@ public:
     // The registry and the executor must outlive it.
     Subject(const Registry& registry, const scenario::LoadRequest& request, const Executor& executor = World::serial());
 
+    const World& world() const { return *loaded_.world; }
+    // It applies in the next step.
+    void order(Command command) { inputs_.commands.push_back(std::move(command)); }
     void step();
     void hash();
     // A step and its hash.

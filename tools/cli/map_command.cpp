@@ -108,6 +108,10 @@ void describe_map(const Map& map, Context& context, bool aloud) {
     tell("exits", summary.exits);
     tell("signals", summary.signalled_junctions);
     tell("crossings", map.crossings.size());
+    tell("parking_places", map.parking_places.size());
+    tell("bus_lane_km", rounded(summary.bus_lane_km));
+    tell("bus_stops", map.bus_stops.size());
+    tell("bus_lines", map.bus_lines.size());
     tell("buildings", summary.buildings);
     tell("doors", map.doors.size());
     tell("gates", map.gateways.size());

@@ -48,7 +48,10 @@ public:
             for (int i = 0; i < 2 * count; ++i) {
                 const int side = i < count ? 1 : -1;
                 const double along = road.ends[0].stop + road.lane_room() * (i % count + 0.5 + 0.15 * side) / count;
-                const Vec at = road.course.beside(along, side * (road.half_width() + kerb_setback));
+                double kerb = road.half_width();
+                for (const Layby& layby : road.laybys)
+                    kerb += layby.side == side && along >= layby.from && along <= layby.to ? layby.depth : 0;
+                const Vec at = road.course.beside(along, side * (kerb + kerb_setback));
                 if (road.walk_width(side) >= 2 && road.level_at(along) == 0 && !mapped.nearest(at, 0, inferred_spacing))
                     place({kinds[turn++ % kinds.size()], at, 0, true});
             }

@@ -26,6 +26,29 @@ struct Paving {
 
 double room_beside(double walk_width) { return walk_width > 0 ? pavement_room : bare_room; }
 
+// With a margin round its outer edge.
+Shape layby_shape(const Road& road, const Layby& layby, double margin) {
+    const double ramp = layby.taper + (layby.taper > 0 ? margin / 2 : 0);
+    Line ring = road.course.part(layby.from - ramp + layby.taper, layby.to + ramp - layby.taper,
+                                 layby.side * (road.half_width() + layby.depth + margin));
+    const Line inner = road.course.part(layby.to + ramp, layby.from - ramp, layby.side * (road.half_width() - 0.1));
+    if (margin > 0 && layby.taper > 0)
+        ring.push_back(road.course.beside(layby.to + ramp, layby.side * (road.half_width() + margin)));
+    ring.insert(ring.end(), inner.begin(), inner.end());
+    if (margin > 0 && layby.taper > 0)
+        ring.push_back(road.course.beside(layby.from - ramp, layby.side * (road.half_width() + margin)));
+    return shape_of(ring);
+}
+
+void add_laybys(const Road& road, Paving& paving, double from, double to) {
+    for (const Layby& layby : road.laybys) {
+        if (paving.level != 0 || layby.from < from || layby.to > to) continue;
+        paving.driven = united(paving.driven, layby_shape(road, layby, 0));
+        paving.walked = united(paving.walked, layby_shape(road, layby, road.walk_width(layby)));
+        paving.room = united(paving.room, layby_shape(road, layby, room_beside(road.walk_width(layby))));
+    }
+}
+
 std::vector<Paving> road_pavings(const Road& road) {
     std::vector<Paving> pavings;
     if (road.inner) return pavings;
@@ -42,8 +65,16 @@ std::vector<Paving> road_pavings(const Road& road) {
         pavings.push_back({level, road.shared(), strip([](double) { return 0.0; }), strip([](double w) { return w; }),
                            strip(room_beside),
                            level == 0 ? Shape{} : strip([](double w) { return std::max(w, bare_room); })});
+        add_laybys(road, pavings.back(), from, to);
     }
     return pavings;
+}
+
+// A bus lane is beside its road's ribbon, so nothing else would close the seam where its turn ends.
+Line overlapping_lanes(Line curve) {
+    curve.insert(curve.begin(), curve[0] + unit(curve[0] - curve[1]) * 0.5);
+    curve.push_back(curve.back() + unit(curve.back() - curve[curve.size() - 2]) * 0.5);
+    return curve;
 }
 
 Paving junction_paving(const RoadPlan& plan, const JunctionPlan& junction) {
@@ -68,7 +99,7 @@ Paving junction_paving(const RoadPlan& plan, const JunctionPlan& junction) {
     }
     for (const uint32_t inner : junction.inner_roads) add_road(plan.roads[inner], 0, plan.roads[inner].length());
     for (const TurnPlan& turn : junction.turns) {
-        const Polyline curve(turn.curve);
+        const Polyline curve(turn.buses_only ? overlapping_lanes(turn.curve) : turn.curve);
         append(roads, united({curve.ribbon(0, curve.length(), turn_half_width, turn_half_width)}));
     }
     roads = united(roads);
@@ -132,6 +163,10 @@ void pave_roads(const RoadPlan& plan, Ground& ground) {
     const Segments roads = index_roads(plan);
     for (uint32_t i = 0; i < plan.roads.size(); ++i) {
         const Road& road = plan.roads[i];
+        for (const Layby& layby : road.laybys) {
+            ground.sides.add(road.course.part(layby.from, layby.to, layby.side * (road.half_width() + layby.depth)), 0,
+                             static_cast<uint32_t>(std::lround(road.walk_width(layby) * 100)));
+        }
         for (size_t k = 0; k < road.levels.size(); ++k) {
             if (k > 0) ground.add_ramp(road_ramp(plan, roads, i, k));
             for (const int side : {1, -1}) {

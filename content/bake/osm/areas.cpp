@@ -117,6 +117,11 @@ void import_area(const Site& site, const OsmObject& object, const Tags& tags, La
     const bool is_ring = object.nodes.size() > 3 && object.nodes.front() == object.nodes.back() && tags["area"] != "no";
     const bool pier = is_built_into_water(tags) && (is_ring || object.kind == OsmKind::relation);
     const std::optional<Cover> cover = pier && !tags.says("building") ? Cover::square : cover_of(tags);
+    if (is_open_car_park(tags)) {
+        for (const Shape& piece :
+             pieces(overlap(outlined_shape(site, object, Cover::square, layout), {site.bounds.ring()})))
+            layout.car_parks.push_back({piece[0], 0, true});
+    }
     if (!cover) return;
     if (!pier && is_out_of_reach(tags)) {
         ++layout.skipped["building or area above or below the ground"];

@@ -69,7 +69,8 @@ public:
     void take_other(OsmObject& object) {
         if (object.kind == OsmKind::relation) {
             const std::string_view type = object.tags["type"];
-            if (object.deleted || object.tags.size() == 0 || type == "multipolygon" || type.starts_with("restriction"))
+            if (object.deleted || object.tags.size() == 0 || type == "multipolygon" ||
+                type.starts_with("restriction") || is_bus_route(object.tags))
                 keep(object, made.relations);
         } else if (!box_ || object.deleted || object.nodes.empty() ||
                    std::any_of(object.nodes.begin(), object.nodes.end(), [&](OsmId id) { return made.place_of(id); })) {

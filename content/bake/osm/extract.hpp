@@ -40,6 +40,9 @@ private:
 };
 
 bool is_one_of(std::string_view value, std::initializer_list<std::string_view> values);
+inline bool is_bus_route(const Tags& tags) {
+    return tags["type"] == "route" && is_one_of(tags["route"], {"bus", "trolleybus"});
+}
 
 enum class OsmKind : uint8_t { node, way, relation };
 

@@ -80,6 +80,7 @@ Result<Layout> import_osm(const std::string& path, const std::optional<GeoBox>& 
     import_areas(*site, layout);
     clear_medians(ways, layout);
     import_barriers(*site, layout);
+    import_bus_lines(*site, layout);
     count_unreadable_tags(*extract, layout);
     if (layout.streets.empty()) return Error{"it has no streets that are open to cars"};
     return layout;

@@ -32,6 +32,8 @@ Side choose_driving_side(const Site& site);
 std::optional<Side> side_shown_by_streets(const Site& site);
 // Buildings, squares, parks, water and the sea. It needs the streets.
 void import_areas(const Site& site, Layout& layout);
+// From route relations, with those of their stops that are on the map.
+void import_bus_lines(const Site& site, Layout& layout);
 // Adds the part that is within the site.
 void add_shape(const Site& site, const Shape& shape, Cover cover, double height, Layout& layout);
 // Rivers that are mapped as lines. It needs the other water.

@@ -74,6 +74,9 @@ public:
         if (std::ssize(turns) != all && std::ssize(turns) == lanes.count)
             std::ranges::transform(turns, std::back_inserter(lanes.arrows), arrows_of);
 
+        const int at_kerb = drive_on_ == Side::right ? all - 1 : 0;
+        lanes.has_bus_lane =
+            lanes.count > 0 && (placed ? is_marked_for_buses(way, at_kerb) : has_counted_bus_lane(way, all));
         lanes.count = std::min(lanes.count, max_lanes);
         if (std::ssize(lanes.arrows) != lanes.count) lanes.arrows.clear();
         lanes.arrows_misfit = lanes.count > 0 && lanes.arrows.empty() && !turns.empty();
@@ -174,6 +177,19 @@ private:
                 taken = std::max(taken, 1);
         }
         return std::clamp(taken, 0, std::max(all - 1, 0));
+    }
+
+    bool is_marked_for_buses(size_t way, int lane) const {
+        return std::ranges::any_of(std::array{"bus", "psv"}, [&](std::string_view key) {
+            const std::vector<std::string_view> values = list(key, list_suffix(way));
+            return lane < std::ssize(values) && values[lane] == "designated";
+        });
+    }
+
+    // If the lanes are not counted, it is beside the usual number.
+    bool has_counted_bus_lane(size_t way, int all) const {
+        return tags_.first_of({"lanes:hov", "lanes:taxi"}).empty() &&
+               bus_lanes(way, mapped_count(way) ? all : all + 1) > 0;
     }
 
     // Cars cross a bus lane to turn off on its side.

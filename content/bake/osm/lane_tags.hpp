@@ -11,6 +11,7 @@ struct CarLanes {
     int count = 0;
     std::vector<Arrows> arrows;
     bool arrows_misfit = false;            // there are some, but not one for each lane
+    bool has_bus_lane = false;             // at the kerb, beside these
     std::vector<std::string_view> limits;  // of each lane, if they have their own
 };
 

@@ -57,6 +57,22 @@ void read_pavements(const Tags& tags, Side drive_on, Highway& way) {
         tags.first_of({offside, "sidewalk:both"}).empty() && is_one_of(tags["sidewalk"], {"", "yes", "separate"});
 }
 
+// By the scheme of `parking:SIDE`, or else by the older `parking:lane:SIDE`.
+KerbParking read_parking(const Tags& tags, const std::string& side) {
+    const auto tag = [&](const std::string& prefix, const std::string& suffix) {
+        return tags.first_of({prefix + side + suffix, prefix + "both" + suffix});
+    };
+    const auto is_across = [](std::string_view value) { return is_one_of(value, {"perpendicular", "diagonal"}); };
+    const std::initializer_list<std::string_view> bans{"no",          "no_parking", "no_stopping",
+                                                       "no_standing", "fire_lane",  "loading_only"};
+    if (is_one_of(tag("parking:", ":restriction"), bans) || is_one_of(tag("parking:condition:", ""), bans))
+        return KerbParking::none;
+    const std::string_view position = tag("parking:", "").empty() ? tag("parking:lane:", "") : tag("parking:", "");
+    if (position.empty() || position == "separate") return KerbParking::unknown;
+    if (is_one_of(position, bans)) return KerbParking::none;
+    return is_across(position) || is_across(tag("parking:", ":orientation")) ? KerbParking::across : KerbParking::along;
+}
+
 // Leaves the way without a street if cars may go in neither direction.
 void read_street(const Tags& tags, const StreetClass& kind, Side drive_on, Highway& way) {
     const std::array<CarLanes, 2> lanes = read_car_lanes(tags, kind.rank, drive_on);
@@ -83,6 +99,10 @@ void read_street(const Tags& tags, const StreetClass& kind, Side drive_on, Highw
                   .arrows_forward = forward.arrows,
                   .arrows_backward = backward.arrows};
     read_pavements(tags, drive_on, way);
+    way.street->left.parking = read_parking(tags, way.reversed ? "right" : "left");
+    way.street->right.parking = read_parking(tags, way.reversed ? "left" : "right");
+    (drive_on == Side::right ? way.street->right : way.street->left).bus_lane = forward.has_bus_lane;
+    (drive_on == Side::right ? way.street->left : way.street->right).bus_lane = backward.has_bus_lane;
 }
 
 bool is_driveway(const Tags& tags) {
@@ -124,6 +144,12 @@ Highway read_highway(const Tags& tags, Side drive_on) {
                         .beside_street = tags["footway"] == "sidewalk"};
     }
     return way;
+}
+
+bool is_open_car_park(const Tags& tags) {
+    const bool is_on_the_ground =
+        is_one_of(tags["parking"], {"", "surface", "street_side", "lane", "layby", "on_kerb", "half_on_kerb"});
+    return tags["amenity"] == "parking" && is_on_the_ground && !tags.says("building") && !is_out_of_reach(tags);
 }
 
 std::optional<Cover> cover_of(const Tags& tags) {

@@ -21,6 +21,7 @@ struct Highway {
 Highway read_highway(const Tags& tags, Side drive_on = Side::right);
 // Of a closed way or a multipolygon.
 std::optional<Cover> cover_of(const Tags& tags);
+bool is_open_car_park(const Tags& tags);
 // Whether it is not at ground level, or is only a roof.
 bool is_out_of_reach(const Tags& tags);
 double building_height(const Tags& tags);

@@ -54,7 +54,12 @@ void lay_street_lanes(const RoadPlan& plan, const std::vector<LaneRole>& roles, 
         lane.network = roles[key].network;
         lane.circuit = roles[key].circuit;
         rows[key] = Index<Lane>::at(map.lanes.size());
-        if (index > 0 && roles[key - 1].network == lane.network) {
+        lane.buses_only = index == bus_lane_number && plan.roads[start_of(key).road].has_bus_lane[start_of(key).end];
+        if (lane.buses_only) {
+            lane.width = to_fixed(bus_lane_width);
+            lane.*inward = rows[key - bus_lane_number];
+            map.lanes[rows[key - bus_lane_number].value].*kerbward = rows[key];
+        } else if (index > 0 && roles[key - 1].network == lane.network) {
             lane.*kerbward = rows[key - 1];
             map.lanes.back().*inward = rows[key];
         }
@@ -113,6 +118,7 @@ std::vector<LaidJunction> lay_turns(const RoadPlan& plan, const std::vector<Lane
                 .circuit = before.circuit == after.circuit ? after.circuit : no_circuit,
                 .turn = turn.kind,
                 .junction = Index<Junction>::at(junctions.size())};
+            lane.buses_only = turn.buses_only;
             lane.stop_sign = plan[turn.from].sign == Sign::stop && !junction.signalled;
             append_points(line, junction.level, lane, map);
             laid.turns.push_back({Index<Lane>::at(map.lanes.size()), &turn, Polyline(line)});

@@ -126,7 +126,9 @@ std::vector<LaneRole> lane_roles(const RoadPlan& plan) {
     const uint32_t outside = count_of(roles);
     Links next(roles.size() + 1);
     for (const JunctionPlan& junction : plan.junctions) {
-        for (const TurnPlan& turn : junction.turns) next[key_before(turn)].push_back(key_after(turn));
+        for (const TurnPlan& turn : junction.turns) {
+            if (!turn.buses_only) next[key_before(turn)].push_back(key_after(turn));
+        }
     }
     for (uint32_t key = 0; key < outside; ++key) {
         const Arm start = start_of(key);
@@ -144,6 +146,11 @@ std::vector<LaneRole> lane_roles(const RoadPlan& plan) {
         });
     }
     number_circuits(plan, next, roles);
+    for (uint32_t key = 0; key < outside; key += max_lanes) {
+        const Arm start = start_of(key);
+        if (plan.roads[start.road].has_bus_lane[start.end])
+            roles[key + bus_lane_number] = {roles[key].network, roles[key].circuit};
+    }
     return roles;
 }
 

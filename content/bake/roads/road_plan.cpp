@@ -26,6 +26,11 @@ double Road::walk_width(int side) const {
     return side > 0 ? street.pavement_left : street.pavement_right;
 }
 
+double Road::walk_width(const Layby& layby) const {
+    constexpr double ample = 2.6;
+    return std::max(walk_width(layby.side) - layby.depth, std::min(walk_width(layby.side), ample));
+}
+
 bool Road::holds_a_car(double first_stop, double last_stop) const {
     const double outermost = half_width() - street.lane_width / 2;
     const auto long_enough = [&](double left) {
@@ -35,7 +40,8 @@ bool Road::holds_a_car(double first_stop, double last_stop) const {
 }
 
 double Road::lane_offset(uint32_t end, int lane, Side drive_on) const {
-    const double from_centre = half_width() - (lane + 0.5) * street.lane_width;
+    const bool is_for_buses = has_bus_lane[end] && lane == bus_lane_number;
+    const double from_centre = half_width() + (is_for_buses ? bus_lane_width / 2 : -(lane + 0.5) * street.lane_width);
     return (end == 0) == (drive_on == Side::left) ? from_centre : -from_centre;
 }
 

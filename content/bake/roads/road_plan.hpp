@@ -15,7 +15,9 @@ inline constexpr double shortest_lane = 6;   // holds a car and its gap
 inline constexpr double turning_radius = 5;  // of a car's centre, when it turns round
 inline constexpr double tightest_allowed_turn = 3;
 inline constexpr double touching_gap = 2.45;  // between two lines, below which cars on them may touch
-inline constexpr double verge_width = 1.6;    // where people walk on a street that they share
+inline constexpr double bus_lane_width = 3.25;
+inline constexpr int bus_lane_number = max_lanes - 1;  // of a road that has one, which is outside its lane 0
+inline constexpr double verge_width = 1.6;             // where people walk on a street that they share
 
 // One end of a road, as its junction sees it.
 struct Arm {
@@ -36,6 +38,7 @@ struct RoadEnd {
     double mouth = 0;        // how far from the node the turns' curves begin
     double stop = 0;         // how far from the node its lanes end
     double least_mouth = 0;  // to keep its lanes clear of others
+    double bus_room = 0;     // beyond the mouth, that a bus lane takes as it passes
     bool at_edge = false;    // cars leave and enter the map here, even if they could turn round
     bool no_loop = false;    // it is a dead end with no room to turn
     // These two are for the cars that arrive here.
@@ -46,6 +49,15 @@ struct RoadEnd {
 struct LevelSpan {
     double from = 0;
     Level level = 0;
+};
+
+// Carriageway beyond a road's lanes, for parked cars or for buses. Its pavement goes round it.
+struct Layby {
+    int side = 1;  // left
+    double from = 0;
+    double to = 0;
+    double depth = 0;
+    double taper = 0;  // at each end, beyond those
 };
 
 // As if its points began at that end.
@@ -60,13 +72,17 @@ struct Road {
     std::vector<LevelSpan> levels;  // with the changes moved clear of the junctions
     bool inner = false;             // lies within one junction
     bool closed = false;            // is paved but has no lanes
-    bool invented = false;          // leads round from an exit to an entrance
+    std::vector<Layby> laybys;
+    std::array<bool, 2> has_bus_lane{};  // by the end that it leaves
+    bool invented = false;               // leads round from an exit to an entrance
 
     double length() const { return course.length(); }
     double half_width() const { return (street.lanes_forward + street.lanes_backward) * street.lane_width / 2; }
     bool shared() const { return !street.cars_only && street.pavement_left == 0 && street.pavement_right == 0; }
     // How wide people's strip is on the left (1) or the right (-1).
     double walk_width(int side) const;
+    // Behind a layby.
+    double walk_width(const Layby& layby) const;
     int lanes_from(uint32_t end) const { return end == 0 ? street.lanes_forward : street.lanes_backward; }
     int lanes_to(uint32_t end) const { return lanes_from(1 - end); }
     double speed_limit_from(uint32_t end) const { return seen_from(street, end).speed_limit_kmh; }
@@ -100,6 +116,7 @@ struct TurnPlan {
     Turn kind = Turn::straight;
     Line curve;                // from mouth to mouth
     std::vector<Arm> through;  // inner roads, each by the end that it is entered at
+    bool buses_only = false;
 };
 
 struct JunctionPlan {

@@ -7,6 +7,16 @@ namespace {
 constexpr double ramp_overlap = 5;
 constexpr double narrow_way = 12;  // to one side
 
+void take_in_laybys(const Road& road, Station& station) {
+    for (const Layby& layby : road.laybys) {
+        if (station.along < layby.from - layby.taper - station_spacing ||
+            station.along > layby.to + layby.taper + station_spacing)
+            continue;
+        double& reach = layby.side > 0 ? station.left : station.right;
+        reach = std::max(reach, road.half_width() + layby.depth + road.walk_width(layby));
+    }
+}
+
 }  // namespace
 
 Profiles::Profiles(const RoadPlan& plan, const Ground& ground) {
@@ -53,6 +63,7 @@ void Profiles::add_way(const Polyline& course, Station like, const Road* road) {
         station.at = course.at(station.along);
         station.direction = course.direction(station.along);
         if (road != nullptr) station.level = road->level_at(station.along);
+        if (road != nullptr) take_in_laybys(*road, station);
         station.shared_level = station.level;
         levels.insert(station.level);
     }

@@ -38,7 +38,7 @@ public:
                     crossed_nodes.insert(plan_[arm].node);
             } else if (marked || corner || road.shared()) {
                 for (const double setback : {1.0, -0.5, -2.0, 3.0, 6.0}) {
-                    if (place(index, arm, plan_[arm].mouth + setback)) break;
+                    if (place(index, arm, plan_[arm].mouth + plan_[arm].bus_room + setback)) break;
                 }
             }
         }

@@ -36,7 +36,7 @@ void start_bolt(World& world, uint32_t row, Point from) {
 std::optional<Direction> way_from_cars(const DogMoment& moment) {
     std::optional<Direction> away;
     const Columns<const Body> bodies = moment.locomotion().bodies;
-    moment.locomotion().neighbours.for_each_vehicle(Box::around(moment.at, car_view), [&](const Neighbour& car) {
+    moment.locomotion().neighbours.for_each_vehicle_awake(Box::around(moment.at, car_view), [&](const Neighbour& car) {
         if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
         const Speed speed = length(car.velocity);
         const Direction travel = direction_of(car.velocity, speed);

@@ -5,6 +5,7 @@
 namespace borough {
 namespace {
 
+constexpr Metres narrower_than_a_car = 1.6_m;
 constexpr Speed walker_is_still = 0.2_mps;
 constexpr Rate closing_rate = 1.6_hz;
 // A dog aims no further round its walker than this, so it circles to the far side and never cuts through.
@@ -90,6 +91,7 @@ void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
     Heading& course = moment.walks.add(moment.id.slot);
     course = {direction_of(wanted, speed), std::min(speed, fastest)};
     course.companion = dog.owner.slot;
+    course.clear_of_parking = within(moment.at, walker.position, narrower_than_a_car);
     if (!moment.locomotion().standing.empty()) course.straight_for = 0.3_m;
     // Left behind, it squeezes past people sooner than drag on the lead.
     course.pushing = !within(moment.at, walker.position, moment.tuning.lead * 0.7_x);
@@ -100,7 +102,9 @@ void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
 
 bool is_cut_off(const DogMoment& moment, const Body& walker) {
     if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
-    if (moment.locomotion().standing.stand_between(moment.at, walker.position, moment.level, 0.05_m)) return true;
+    const StandingBodies& standing = moment.locomotion().standing;
+    const bool has_room_between = standing.has_loose() || !within(moment.at, walker.position, narrower_than_a_car);
+    if (has_room_between && standing.stand_between(moment.at, walker.position, moment.level, 0.05_m)) return true;
     return !moment.open.vouches_for(moment.dog.owner.slot, moment.at, walker.position, moment.level, 0_m) &&
            wall_between(moment.map(), moment.at, walker.position, moment.level);
 }

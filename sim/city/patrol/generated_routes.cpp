@@ -1,7 +1,7 @@
 #include "sim/city/patrol/route_patrol.hpp"
 #include "sim/city/population.hpp"
 #include "sim/map/queries.hpp"
-#include "sim/mechanics/body.hpp"
+#include "sim/mechanics/health.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/placing.hpp"
 #include "sim/world/blueprint.hpp"
@@ -102,20 +102,9 @@ std::vector<RoutePoint> draw_beat(const World& world, Random& random, uint32_t p
     return beat_along_pavement(map, pavements.draw(map, random, part, parts));
 }
 
-Status has_room_for_patrollers(const World& world, uint32_t count) {
-    const FloorSpace& floors = floor_space_of(world);
-    const Pavements& pavements = world.cache<Pavements>();
-    const int64_t area = floors.empty() ? pavements.area_m2() : floors.area_m2();
-    if ((floors.empty() && pavements.empty()) || count <= area / 2) return {};
-    return Error{"population.patrollers is " + std::to_string(count) + ", and they do not fit on the map's " +
-                 std::to_string(area) + (floors.empty() ? " m2 of pavement" : " m2 of floor")};
-}
+Name generated_name(uint32_t number) { return Name::of("generated " + std::to_string(number + 1)); }
 
-}  // namespace
-
-Status add_generated_patrols(World& world) {
-    const uint32_t count = world.single<Population>().patrollers;
-    if (count == 0) return {};
+Result<Blueprint> guard_blueprint(const World& world) {
     const Result<Index<Prefab>> prefab = built_in_prefab(world, "guard");
     if (!prefab) return prefab.error();
     Blueprint guard(world, *prefab);
@@ -124,31 +113,104 @@ Status add_generated_patrols(World& world) {
     RoutePatrol patrol = guard.get<RoutePatrol>();
     patrol.route = {};
     guard.put(patrol);
+    return guard;
+}
 
-    if (Status room = has_room_for_patrollers(world, count); !room) return room;
+// Of `count` in all. It is made if the world does not have it yet.
+Result<Index<Route>> generated_route(World& world, uint32_t number, uint32_t count, Random& random) {
+    const Columns<Route> routes = world.table<Route>();
+    if (const uint32_t row = routes.find_row(generated_name(number).view()); row != no_row) return Index<Route>{row};
+    std::vector<RoutePoint> points;
+    for (int attempt = 0; attempt < beat_attempts && points.size() < (attempt < beat_attempts / 2 ? beat_points : 2);
+         ++attempt) {
+        points = attempt == 0 ? draw_beat(world, random, number, count) : draw_beat(world, random, 0, 1);
+    }
+    if (points.size() < 2) return Error{"population.patrollers needs room for routes, and the map has none"};
+    if (routes.size() >= max_routes) return Error{"population.patrollers makes too many routes"};
+    const Slice<RoutePoint> slice{world.table<RoutePoint>().size(), static_cast<uint32_t>(points.size())};
+    for (const RoutePoint& point : points) world.table<RoutePoint>().append(point);
+    return Index<Route>{routes.append({.name = generated_name(number), .points = slice})};
+}
+
+// At one of the route's points. False if a player can see that one.
+Result<bool> post_guard(World& world, Blueprint& guard, Index<Route> route, uint32_t turn) {
+    const Slice<RoutePoint> points = world.table<Route>()[&Route::points][route.value];
+    // A game has cleared the route, so there is nothing to guard.
+    if (points.count == 0) return true;
+    const RoutePoint post = world.table<RoutePoint>().get(points.first + turn % points.count);
+    if (world.tick() > 0 && in_sight_of_a_player(world, post.at, post.level)) return false;
+    Body body = guard.get<Body>();
+    body.position = post.at;
+    body.level = post.level;
+    guard.put(body);
+    const Result<EntityId> made = guard.spawn(world, true);
+    if (!made) return made.error();
+    assign_route(world, *made, RouteStop{route, (turn + 1) % points.count});
+    return true;
+}
+
+// False if a player can see it.
+bool withdraw_guard(World& world, uint32_t number) {
+    const Index<Route> route{world.table<Route>().find_row(generated_name(number).view())};
+    const Columns<const RoutePatrol> patrols = world.table<RoutePatrol>();
+    for (uint32_t row = 0; route && row < patrols.size(); ++row) {
+        const EntityId guard = world.id_of(patrols.slot_of(row));
+        if (patrols[&RoutePatrol::linked][row] != route || world.has<Named>(guard)) continue;
+        const Body body = world.get<Body>(guard);
+        if (in_sight_of_a_player(world, body.position, body.level)) return false;
+        world.destroy(guard);
+        break;
+    }
+    return true;
+}
+
+Status change_patrols(World& world, uint32_t most_changes) {
+    const uint32_t wanted = world.single<Population>().patrollers;
+    uint32_t& patrols = world.table<Population>()[&Population::patrols][0];
+    if (patrols == UINT32_MAX) {
+        patrols = 0;
+        while (world.table<Route>().find_row(generated_name(patrols).view()) != no_row) ++patrols;
+    }
+    for (uint32_t i = 0; i < most_changes && patrols > wanted && withdraw_guard(world, patrols - 1); ++i) --patrols;
+    if (patrols >= wanted) return {};
+    Result<Blueprint> guard = guard_blueprint(world);
+    if (!guard) return guard.error();
     Random random = world.random({}, "patrol.generated");
-    for (uint32_t i = 0; i < count; ++i) {
-        std::vector<RoutePoint> points;
-        for (int attempt = 0;
-             attempt < beat_attempts && points.size() < (attempt < beat_attempts / 2 ? beat_points : 2); ++attempt) {
-            points = attempt == 0 ? draw_beat(world, random, i, count) : draw_beat(world, random, 0, 1);
-        }
-        if (points.size() < 2) return Error{"population.patrollers needs room for routes, and the map has none"};
-
-        Body body = guard.get<Body>();
-        body.position = points[0].at;
-        body.level = points[0].level;
-        guard.put(body);
-        const Result<EntityId> made = guard.spawn(world, true);
-        if (!made) return made.error();
-        if (world.table<Route>().size() >= max_routes) return Error{"population.patrollers makes too many routes"};
-        const Slice<RoutePoint> slice{world.table<RoutePoint>().size(), static_cast<uint32_t>(points.size())};
-        for (const RoutePoint& point : points) world.table<RoutePoint>().append(point);
-        const uint32_t route =
-            world.table<Route>().append({.name = Name::of("generated " + std::to_string(i + 1)), .points = slice});
-        assign_route(world, *made, RouteStop{{route}, 1});
+    for (uint32_t i = 0; i < most_changes && patrols < wanted; ++i, ++patrols) {
+        const Result<Index<Route>> route = generated_route(world, patrols, wanted, random);
+        if (!route) return route.error();
+        const Result<bool> posted = post_guard(world, *guard, *route, world.tick() / world.tick_rate());
+        if (!posted) return posted.error();
+        if (!*posted) break;
     }
     return {};
+}
+
+}  // namespace
+
+Status has_room_for_patrollers(const World& world, uint32_t count) {
+    if (count == 0) return {};
+    const FloorSpace& floors = floor_space_of(world);
+    const Pavements& pavements = world.cache<Pavements>();
+    const int64_t area = floors.empty() ? pavements.area_m2() : floors.area_m2();
+    if ((floors.empty() && pavements.empty()) || count <= area / 2) return {};
+    return Error{"population.patrollers is " + std::to_string(count) + ", and they do not fit on the map's " +
+                 std::to_string(area) + (floors.empty() ? " m2 of pavement" : " m2 of floor")};
+}
+
+Status add_generated_patrols(World& world) {
+    if (Status room = has_room_for_patrollers(world, world.single<Population>().patrollers); !room) return room;
+    return change_patrols(world, UINT32_MAX);
+}
+
+void keep_generated_patrols(World& world) {
+    constexpr uint32_t most_at_once = 8;
+    const Population population = world.single<Population>();
+    if (population.patrols == population.patrollers || world.tick() % world.ticks(0.5_s) != 0) return;
+    const Status changed = change_patrols(world, most_at_once);
+    if (changed) return;
+    world.refuse({}, {}, changed.error().message);
+    world.table<Population>()[&Population::patrollers][0] = world.single<Population>().patrols;
 }
 
 }  // namespace borough

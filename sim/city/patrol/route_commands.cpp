@@ -272,6 +272,7 @@ void register_routes(Registry& registry) {
     registry.on<ContentArriving>(take_routes);
     registry.on<SetUpReview>(review_routes);
     registry.system(Stage::decide, "route_patrol", patrol_routes);
+    registry.system(Stage::upkeep, "patrollers", keep_generated_patrols);
 }
 
 }  // namespace borough

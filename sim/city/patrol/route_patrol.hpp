@@ -99,5 +99,8 @@ void register_routes(Registry& registry);
 // Adds `population.patrollers` guards, each with a beat of its own along the pavements, or round a square of open
 // ground on a map that has none.
 Status add_generated_patrols(World& world);
+// Follows a change of that number, out of players' sight.
+void keep_generated_patrols(World& world);
+Status has_room_for_patrollers(const World& world, uint32_t count);
 
 }  // namespace borough

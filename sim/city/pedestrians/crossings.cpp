@@ -61,7 +61,7 @@ bool may_cross(const World& world, const Neighbours& neighbours, const Crossing&
     const Acceleration braking = is_patient ? 1.8_mps2 : 3.5_mps2;
     bool clear = true;
     const Box view = Box::spanning(crossing.from, crossing.to, signalled ? turning_traffic_view : traffic_view);
-    neighbours.for_each_vehicle(view, [&](const Neighbour& car) {
+    neighbours.for_each_vehicle_awake(view, [&](const Neighbour& car) {
         const bool goes_first =
             could_not_stop(car, crossing, braking) || (is_patient && has_its_turn(world, car, crossing));
         clear = clear && !(goes_first && will_be_on_its_level(world.map(), car, crossing));
@@ -91,7 +91,8 @@ bool somebody_is_owed_a_gap(const World& world, const Neighbours& neighbours, co
     const Tick too_long = world.ticks(too_long_a_wait);
     bool owed = false;
     const Box area = Box::spanning(points.front().at, points.back().at, furthest_kerb);
-    neighbours.for_each(area, points[0].level, [&](const Neighbour& other) {
+    neighbours.for_each_awake(area, [&](const Neighbour& other) {
+        if (other.level != points[0].level) return;
         const uint32_t row = length_squared(other.velocity) < squared(0.5_mps) ? walkers.row_of(other.slot) : no_row;
         if (owed || row == no_row || world.tick() - walkers[&Walker::moved_at][row] <= too_long) return;
         const Index<Walkway> next = walkers[&Walker::next][row];

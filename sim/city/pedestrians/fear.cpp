@@ -1,5 +1,6 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/mechanics/health.hpp"
+#include "sim/mechanics/seats.hpp"
 
 namespace borough {
 namespace {
@@ -14,19 +15,14 @@ struct Fear {
     }
 };
 
-void take_fright(World& world, EntityId person, Point of) {
-    const PedestrianTuning tuning = world.single<PedestrianTuning>();
-    if (!is_living(world, person) || world.get<Body>(person).indoors) return;
-    world.put(person,
-              Fear{of, world.after(world.random(person, "fear").between(tuning.flight_min, tuning.flight_max))});
-}
-
 void notice_danger(World& world) {
     const Columns<Pedestrian> people = world.table<Pedestrian>();
     const Metres earshot = world.single<PedestrianTuning>().fright;
     for (const Act& act : world.acts()) {
         if (const std::optional<Hit> hit = act.as<Hit>(); hit && world.has<Pedestrian>(hit->target))
             take_fright(world, hit->target, hit->from);
+        if (const std::optional<PullOut> theft = act.as<PullOut>(); theft && world.has<Pedestrian>(theft->target))
+            take_fright(world, theft->target, act.at);
         if (const std::optional<Shot> shot = act.as<Shot>(); !shot || !shot->loud) continue;
         for (uint32_t row = 0; row < people.size(); ++row) {
             const Slot slot = people.slot_of(row);
@@ -61,6 +57,13 @@ void flee(World& world) {
 }
 
 }  // namespace
+
+void take_fright(World& world, EntityId person, Point of) {
+    const PedestrianTuning tuning = world.single<PedestrianTuning>();
+    if (!is_living(world, person) || world.get<Body>(person).indoors) return;
+    world.put(person,
+              Fear{of, world.after(world.random(person, "fear").between(tuning.flight_min, tuning.flight_max))});
+}
 
 void register_fear(Registry& registry) {
     registry.component<Fear, Character>();

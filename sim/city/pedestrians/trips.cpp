@@ -1,3 +1,4 @@
+#include "sim/city/mix.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/pedestrians/walk_finder.hpp"
 #include "sim/mechanics/searches.hpp"
@@ -21,15 +22,19 @@ Index<Door> some_door_near(const Map& map, Point at, Random& random) {
 }
 
 // Looks about a trip's length away, and nearer with each miss, so that a small map has trips too.
-void choose_goal(const Map& map, const PedestrianTuning& tuning, Pedestrian& person, Point at, uint32_t network,
-                 Random random) {
+void choose_goal(const Map& map, const PedestrianTuning& tuning, const Densities& densities, Pedestrian& person,
+                 Point at, uint32_t network, Random random) {
     const bool seeks_door = random.chance(tuning.door_share);
     // On a flat map the other levels are only bridges and tunnels, but with height they may be whole floors.
     const std::optional<Level> level = map.has_height() ? std::nullopt : std::optional(Level{0});
     for (int attempt = 0; attempt < goal_attempts; ++attempt) {
-        const Metres range =
-            tuning.trip / street_detour * random.between(0.4_x, 1.6_x) / (1 << std::max(attempt / 2 - 1, 0));
-        const Point aim = at + direction_of(random.angle()) * range;
+        const auto draw_aim = [&] {
+            // Where some places are denser, a trip may be short, or it could never stay in a small one.
+            const Ratio share = random.between(densities.are_even() ? 0.4_x : 0.1_x, 1.6_x);
+            const Metres range = tuning.trip / street_detour * share / (1 << std::max(attempt / 2 - 1, 0));
+            return at + direction_of(random.angle()) * range;
+        };
+        const Point aim = densities.choose(random, draw_aim, std::identity());
         if (!map.bounds().contains(aim)) continue;
         const Index<Door> door = seeks_door ? some_door_near(map, aim, random) : Index<Door>{};
         const Index<Walkway> goal = door ? map.doors[door].walkway : nearest_walkway(map, aim, level, goal_reach);
@@ -60,6 +65,7 @@ void plan_trips(World& world) {
         if (map.walkways.has(way)) searches.ask(row, people[&Pedestrian::since][row]);
     }
 
+    const Densities densities(world);
     const uint32_t steps_per_second = 60'000 + 10 * people.size();
     searches.serve(world, steps_per_second, [&](WalkFinder& finder, uint32_t row) -> uint32_t {
         const Slot slot = people.slot_of(row);
@@ -68,7 +74,7 @@ void plan_trips(World& world) {
         const Walkway& way = map.walkways[walker.way];
         if (!map.walkways.has(person.goal)) {
             person.goal = {};
-            choose_goal(map, tuning, person, positions[slot], map.walk_nodes[way.to].network,
+            choose_goal(map, tuning, densities, person, positions[slot], map.walk_nodes[way.to].network,
                         world.random(world.id_of(slot), "pedestrian.trip"));
         }
         WalkFinder::Outcome outcome;

@@ -214,7 +214,8 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
         return Stride::returning;
     }
 
-    if (!locomotion.standing.empty() && !waits) {
+    const bool is_on_strip = abs(on_way.y) <= way.half_width && on_way.x >= 0_m;
+    if ((is_on_strip ? locomotion.standing.has_loose() : !locomotion.standing.empty()) && !waits) {
         const bool is_hemmed_in = locomotion.now - moved_at > patience_ticks_ / 2;
         const bool looks = is_hemmed_in || on_way.x >= walkers[&Walker::look_again][row];
         if (looks && is_obstructed(slot, way, on_way, is_hemmed_in)) return begin_detour(chunk, slot, on_way.x, pace);
@@ -238,6 +239,7 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
 
     Heading& course = walks.add(slot);
     follow_strip(course, way, map.walkways[onto], on_way, walkers[&Walker::side][row], pace);
+    course.clear_of_parking = is_on_strip;
     course.pushing = !waits && locomotion.now - moved_at > patience_ticks_;
     const bool is_hemmed_in = locomotion.now - moved_at > patience_ticks_ / 3 || abs(on_way.y) > room_on(way);
     if (way.crossing && is_hemmed_in && car_stands_near(locomotion.neighbours, at, way.level)) {

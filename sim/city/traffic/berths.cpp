@@ -1,16 +1,12 @@
 #include "sim/city/traffic/berths.hpp"
 
+#include "sim/city/mix.hpp"
 #include "sim/city/traffic/car.hpp"
 #include "sim/city/traffic/fleet.hpp"
 #include "sim/city/traffic/following.hpp"
 
 namespace borough {
 namespace {
-
-// A lane is cut into berths, each of which holds one standing car.
-Metres berth_length(const World& world, const Body& body) {
-    return body.half_length * 2 + world.single<CarTuning>().gap + 0.1_m;
-}
 
 int32_t berths_on(const Lane& lane, Metres berth) { return std::min(lane.length, world_limit).raw / berth.raw; }
 
@@ -29,15 +25,6 @@ bool crowds(const Place& place, const Body& car, const Body& other) {
     const Speed speed = length(other.velocity);
     return other.kind == BodyKind::driven && speed > standing_speed && dot(other.velocity, apart).raw < 0 &&
            within(place.at, other.position, braking_distance(speed, 2_mps2) + car.half_length + room + 5_m);
-}
-
-bool is_free(const World& world, const Place& place, const Body& car, EntityId self, uint32_t slots) {
-    const Columns<const Body> bodies = world.table<Body>();
-    for (Slot slot = 0; slot < slots; ++slot) {
-        if (!bodies.has(slot) || !within(place.at, bodies[&Body::position][slot], 200_m)) continue;
-        if (world.id_of(slot) != self && crowds(place, car, bodies.get(slot))) return false;
-    }
-    return true;
 }
 
 // How far a car at the start of the lane can go before the lane bends or ends, or something is in its way.
@@ -70,25 +57,47 @@ bool has_queue(const World& world, Index<Lane> lane) {
 
 }  // namespace
 
-LaneSpot draw_free_berth(const World& world, const Body& car, EntityId self, Random& random, int attempts,
+Metres berth_length(const World& world, const Body& body) {
+    return body.half_length * 2 + world.single<CarTuning>().gap + 0.1_m;
+}
+
+bool is_free_berth(const World& world, LaneSpot spot, const Body& car, EntityId self) {
+    const Place place = world.cache<RoadGuide>().place_at(world.map(), spot);
+    const Columns<const Body> bodies = world.table<Body>();
+    for (Slot slot = 0; slot < world.slot_count(); ++slot) {
+        if (!bodies.has(slot) || !within(place.at, bodies[&Body::position][slot], 200_m)) continue;
+        if (world.id_of(slot) != self && crowds(place, car, bodies.get(slot))) return false;
+    }
+    return true;
+}
+
+LaneSpot draw_free_berth(const World& world, const Body& car, const RoadAccess& access, EntityId self, Random& random,
                          BerthNeed need) {
+    // One that is wanted out of sight can wait for another time.
+    const int attempts = need == BerthNeed::unseen ? 8 : 256;
+    const Densities densities(world);
     const RoadGuide& guide = world.cache<RoadGuide>();
     const Metres berth = berth_length(world, car);
     for (int attempt = 0; attempt < attempts && !guide.streets().empty(); ++attempt) {
-        const Index<Lane> lane = guide.draw_street(random);
+        const auto draw = [&] {
+            return access.fit != nullptr ? access.fit->streets().draw(random) : guide.draw_street(random);
+        };
+        const Index<Lane> lane =
+            densities.choose(random, draw, [&](Index<Lane> one) { return one ? guide.end_of(one) : Point{}; });
+        if (!lane || !access.admits(lane)) continue;
         const int32_t berths = berths_on(world.map().lanes[lane], berth);
-        if (berths == 0 || (need == BerthNeed::on_circuit && world.map().lanes[lane].circuit == no_circuit)) continue;
+        if (berths == 0 || (need == BerthNeed::on_circuit && access.circuit_of(lane) == no_circuit)) continue;
         // Not for all attempts, as a small map may have no other lanes.
         if (need == BerthNeed::unseen && attempt < attempts / 2 && world.cache<Closures>().is_blind(lane)) continue;
         const LaneSpot spot = berth_on(lane, static_cast<int32_t>(random.below(berths)), berth);
         const Place place = guide.place_at(world.map(), spot);
         if (need == BerthNeed::unseen && player_could_see_car(world, place.at, place.level)) continue;
-        if (is_free(world, place, car, self, world.slot_count())) return spot;
+        if (is_free_berth(world, spot, car, self)) return spot;
     }
     return {};
 }
 
-std::vector<LaneSpot> free_berths(const World& world, const Body& car) {
+std::vector<LaneSpot> free_berths(const World& world, const Body& car, const RoadAccess& access) {
     const Map& map = world.map();
     const RoadGuide& guide = world.cache<RoadGuide>();
     const Metres berth = berth_length(world, car);
@@ -96,31 +105,32 @@ std::vector<LaneSpot> free_berths(const World& world, const Body& car) {
     neighbours.rebuild(world);
     std::vector<LaneSpot> spots;
     for (const Index<Lane> lane : guide.streets()) {
-        for (int32_t i = 0; i < berths_on(map.lanes[lane], berth); ++i) {
+        for (int32_t i = 0; access.admits(lane) && i < berths_on(map.lanes[lane], berth); ++i) {
             const LaneSpot spot = berth_on(lane, i, berth);
             const Place place = guide.place_at(map, spot);
             bool free = true;
-            neighbours.for_each(Box::around(place.at, berth + 3_m), place.level, [&](const Neighbour& other) {
-                free = free && !crowds(place, car, world.table<Body>().get(other.slot));
-            });
+            neighbours.for_each(Box::around(place.at, berth + max_body_radius), place.level,
+                                [&](const Neighbour& other) {
+                                    free = free && !crowds(place, car, world.table<Body>().get(other.slot));
+                                });
             if (free) spots.push_back(spot);
         }
     }
     return spots;
 }
 
-Arrival draw_arrival(const World& world, const Body& car, EntityId self, Random& random) {
+Arrival draw_arrival(const World& world, const Body& car, const RoadAccess& access, EntityId self, Random& random) {
     constexpr int attempts = 12;
     const RoadGuide& guide = world.cache<RoadGuide>();
     const Metres berth = berth_length(world, car);
     for (int attempt = 0; attempt < attempts && guide.outside(); ++attempt) {
         const Index<Lane> index = guide.draw_entrance(random);
-        if (world.cache<Closures>().is_blind(index)) continue;
+        if (!access.admits(index) || world.cache<Closures>().is_blind(index)) continue;
         const Lane& lane = world.map().lanes[index];
         const LaneSpot spot{index, std::min(berth, lane.length) / 2};
         const Place place = guide.place_at(world.map(), spot);
         if (player_could_see_car(world, place.at, place.level, self) || has_queue(world, index)) continue;
-        if (!is_free(world, place, car, self, world.slot_count())) continue;
+        if (!is_free_berth(world, spot, car, self)) continue;
         const Metres room = std::max(clear_run(world, lane, place, self) - berth, 0_m);
         return {spot, std::min(lane.speed_limit, sqrt(world.single<CarTuning>().braking * room))};
     }

@@ -21,6 +21,7 @@ struct Streets {
           occupancy(of.cache<Occupancy>()),
           closures(of.cache<Closures>()),
           neighbours(neighbours_of(of)),
+          standing(of.cache<StandingBodies>()),
           bodies(of.table<Body>()),
           vehicles(of.table<Vehicle>()),
           drivers(of.table<Driver>()),
@@ -28,15 +29,16 @@ struct Streets {
           tuning(of.single<CarTuning>()),
           period(std::max(of.tick_rate() / decisions_per_second, 1U)),
           interval(of.dt() * static_cast<int32_t>(period)),
-          overhang(std::max(of.cache<StandingBodies>().largest_half_size() - usual_half_size, 0_m)) {}
+          overhang(std::max(standing.largest_half_size() - usual_half_size, 0_m)) {}
 
     static constexpr uint32_t decisions_per_second = 10;
     static constexpr Metres usual_half_size = 2.2_m;
 
     // Bodies are found by their centres. The area need only allow for one as large as a car.
+    Box centres_for(const Box& area) const { return Box::spanning(area.low, area.high, overhang); }
     template <class F>
     void for_each_reaching(const Box& area, Level level, F visit) const {
-        neighbours.for_each(Box::spanning(area.low, area.high, overhang), level, visit);
+        neighbours.for_each(centres_for(area), level, visit);
     }
 
     EntityId driver_of(uint32_t row) const { return world.id_of(drivers.slot_of(row)); }
@@ -51,6 +53,7 @@ struct Streets {
     const Occupancy& occupancy;
     const Closures& closures;
     const Neighbours& neighbours;
+    const StandingBodies& standing;
     Columns<const Body> bodies;
     Columns<const Vehicle> vehicles;
     Columns<const Driver> drivers;
@@ -72,11 +75,20 @@ struct Car {
     Speed speed;
     Chassis chassis;
     std::optional<Assignment> assignment;
+    CarTuning tuning;  // as this driver and this engine have it
+    const RoadFit* fit;
 
-    bool is_urgent() const { return assignment && assignment->urgent; }
+    bool is_urgent() const { return (assignment && assignment->urgent) || driver.haste > 0_s; }
+    // One that is where it does not fit goes on as a car would, until it comes to a lane that it does.
+    RoadAccess access(const Map& map) const {
+        const bool is_bound =
+            fit != nullptr && !driver.ignores_size && map.lanes.has(driver.lane) && fit->admits(driver.lane);
+        return {map, is_bound ? fit : nullptr, driver.bus_lanes};
+    }
+    bool has_destination() const { return assignment || driver.halt_lane; }
     // The speed that it aims for under that limit.
     Speed speed_under(Speed limit) const {
-        if (!assignment) return limit * driver.pace;
+        if (!assignment) return limit * (driver.haste > 0_s ? urgent_pace : driver.pace);
         const Speed usual = assignment->urgent ? limit * urgent_pace : limit * driver.pace;
         if (assignment->speed <= 0_mps) return usual;
         return assignment->urgent ? assignment->speed : std::min(usual, assignment->speed);
@@ -90,13 +102,21 @@ inline Car car_at(const Streets& streets, uint32_t row) {
     const Body body = streets.bodies.get(slot);
     const Vehicle vehicle = streets.vehicles.get(streets.vehicles.row_of(slot));
     const uint32_t assigned = streets.assignments.row_of(slot);
+    CarTuning tuning = streets.tuning;
+    tuning.acceleration = std::clamp(vehicle.engine, 0.3_mps2, tuning.acceleration);
+    if (const Ratio care = streets.drivers[&Driver::care][row]; care != 1_x) {
+        tuning.headway = tuning.headway * care;
+        tuning.cornering = tuning.cornering / care;
+    }
     return {row,
             streets.world.id_of(slot),
             streets.drivers.get(row),
             {body.position, body.level, body.facing},
             std::max(vehicle.speed, 0_mps),
             chassis_of(body, vehicle),
-            assigned == no_row ? std::nullopt : std::optional(streets.assignments.get(assigned))};
+            assigned == no_row ? std::nullopt : std::optional(streets.assignments.get(assigned)),
+            tuning,
+            streets.occupancy.fit_of(row)};
 }
 
 // Below this a car counts as standing.

@@ -4,6 +4,10 @@
 #include "sim/city/traffic/course.hpp"
 #include "sim/city/traffic/fleet.hpp"
 #include "sim/city/traffic/following.hpp"
+#include "sim/city/traffic/parked_cars.hpp"
+#include "sim/city/traffic/parking.hpp"
+#include "sim/city/traffic/pursuit.hpp"
+#include "sim/city/traffic/road_search.hpp"
 #include "sim/mechanics/deciding.hpp"
 #include "sim/mechanics/health.hpp"
 
@@ -14,34 +18,22 @@ namespace {
 constexpr Metres furthest_from_street = 60_m;
 constexpr Metres near_enough_to_halt = 8_m;
 
-// For a car that is on no circuit. One that is on a circuit keeps to it, and needs no list.
-std::vector<bool> lanes_ahead(Index<Lane> start, const Map& map) {
-    std::vector<bool> reached(map.lanes.size());
-    for (std::vector<Index<Lane>> waiting{start}; !waiting.empty();) {
-        const Index<Lane> lane = waiting.back();
-        waiting.pop_back();
-        if (!lane || reached[lane.value] || map.lanes[lane].outside) continue;
-        reached[lane.value] = true;
-        waiting.insert(waiting.end(), {map.lanes[lane].left, map.lanes[lane].right});
-        for (const LaneLink& link : map.lane_links[map.lanes[lane].next]) waiting.push_back(link.lane);
-    }
-    return reached;
-}
-
 // The place to stop that is nearest to `to`, on a street that the car can reach. In a hurry, a lane that runs the
 // way of `onward` is better than a nearer one that would mean a drive round the block.
 LaneSpot stop_nearest(const Car& car, const Place& to, Direction onward, Metres reach, const Streets& streets) {
     const Metres cost_of_turning = car.is_urgent() ? 8_m : 0_m;
     const Map& map = streets.map;
     const Lane& own = map.lanes[car.driver.lane];
-    const std::vector<bool> ahead = own.circuit == no_circuit ? lanes_ahead(car.driver.lane, map) : std::vector<bool>{};
+    const RoadAccess access = car.access(map);
+    const uint32_t circuit = access.circuit_of(car.driver.lane);
+    const std::vector<bool> ahead = circuit == no_circuit ? access.lanes_ahead(car.driver.lane) : std::vector<bool>{};
     LaneSpot best;
     Metres least = reach;
     for (uint32_t index = 0; index < map.lanes.size(); ++index) {
         const Lane& lane = map.lanes[index];
         const bool is_in_reach =
-            ahead.empty() ? lane.network == own.network && lane.circuit == own.circuit : ahead[index];
-        if (is_turn(lane) || !is_in_reach || lane.length < car.length() + 2_m) continue;
+            ahead.empty() ? lane.network == own.network && access.circuit_of({index}) == circuit : ahead[index];
+        if (is_turn(lane) || !is_in_reach || !access.admits({index}) || lane.length < car.length() + 2_m) continue;
         if (!within(to.at, streets.guide.end_of({index}), std::min(lane.length, world_limit) + least)) continue;
         for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
             const LanePoint& from = map.lane_points[i];
@@ -105,20 +97,88 @@ std::optional<Status> drive_after(Car& car, const Task& task, const Streets& str
     return std::nullopt;
 }
 
+// Of the few free ones that are nearest, the nearest by road.
+Index<ParkingPlace> nearest_free_place(const Car& car, const Streets& streets) {
+    constexpr size_t most_tried = 24;
+    const Map& map = streets.map;
+    const std::vector<bool> taken = places_taken(streets.world);
+    const uint32_t circuit = map.lanes[car.driver.lane].circuit;
+    std::vector<std::pair<int64_t, uint32_t>> near;
+    for (uint32_t i = 0; i < taken.size(); ++i) {
+        const ParkingPlace& place = map.parking_places[i];
+        const bool is_in_reach = circuit == no_circuit || map.lanes[place.lane].circuit == circuit;
+        if (!taken[i] && is_in_reach && within(place.at, car.place.at, furthest_search))
+            near.emplace_back(length_squared(place.at - car.place.at), i);
+    }
+    std::ranges::sort(near);
+    std::vector<WayEnd> goals;
+    std::vector<Index<ParkingPlace>> tried;
+    for (size_t i = 0; i < near.size() && goals.size() < most_tried; ++i) {
+        const ParkingPlace& place = map.parking_places[near[i].second];
+        if (!is_vacant(streets.world, place, car.id)) continue;
+        goals.push_back({{0_m, {place.lane, place.along}, {place.at, place.level}}, 0_m});
+        tried.push_back({near[i].second});
+    }
+    const LaneSpot start{car.driver.lane, car.driver.along + braking_distance(car.speed, 2_mps2)};
+    const RoadWay way = find_road_way(map, {{{0_m, start, car.place}, 0_m}}, goals, {});
+    for (size_t i = 0; way.is_whole && i < goals.size(); ++i) {
+        if (goals[i].foot.spot.lane == way.joins.back().lane && goals[i].foot.spot.along == way.end_along)
+            return tried[i];
+    }
+    return {};
+}
+
+std::optional<Status> drive_to_park(World& world, Car& car, const Streets& streets) {
+    if (!fits_parking_place(car.chassis.half_length, car.chassis.half_width))
+        return Error{"the car is too large for a parking place"};
+    if (world.has<Parking>(car.id)) {
+        const Parking parking = world.get<Parking>(car.id);
+        if (car.driver.halt_lane && is_vacant(world, streets.map.parking_places[parking.place], car.id))
+            return std::nullopt;
+        give_up_place(world, car.id, car.driver);
+    }
+    const Index<ParkingPlace> place = nearest_free_place(car, streets);
+    if (!place) return Error{"no free parking place is within 500 m"};
+    make_for_place(world, car.id, car.driver, place, UINT32_MAX);
+    aim_for(car, {car.driver.halt_lane, car.driver.halt_along}, streets);
+    return std::nullopt;
+}
+
+// Whether the car is in a place, or on its way in or out, and so cannot see to the task yet.
+bool is_tied_to_place(World& world, Car& car, const Task& task) {
+    if (!world.has<Parking>(car.id)) return false;
+    const Parking parking = world.get<Parking>(car.id);
+    if (parking.stage == ParkingStage::approaching) {
+        if (task.order != Order::park) give_up_place(world, car.id, car.driver);
+        return false;
+    }
+    if (parking.stage == ParkingStage::reversing && task.order != Order::park)
+        world.put(car.id, Parking{parking.place, ParkingStage::leaving});
+    car.driver.parked = false;
+    return true;
+}
+
 // Nothing while the task goes on.
-std::optional<Status> direct_driver(Car& car, const Task& task, const Streets& streets) {
+std::optional<Status> direct_driver(World& world, Car& car, const Task& task, const Streets& streets) {
     Driver& driver = car.driver;
     const bool is_overruled = task.order == Order::drive || task.order == Order::control;
     if (task.order == Order::stand || is_overruled) {
         car.assignment->lane = {};
+        driver.halt_lane = {};
+        world.table<Pursuer>().untyped().detach(car.id.slot);
         const bool is_in_a_junction = streets.map.lanes.has(driver.lane) && is_turn(streets.map.lanes[driver.lane]);
         driver.parked = driver.parked || is_overruled || (car.speed == 0_mps && !is_in_a_junction);
         return std::nullopt;
     }
+    if (task.order == Order::park && is_in_parking_place(world, car.id)) return Status{};
+    if (is_tied_to_place(world, car, task)) return std::nullopt;
+    if (task.order == Order::pursue) return pursue(world, car, task, streets);
+    if (driver.strays && return_to_road(world, car, streets)) return std::nullopt;
     driver.parked = false;
     if (!streets.map.lanes.has(driver.lane))
         join_lane(driver, streets.map, streets.guide.nearest(streets.map, car.place, lane_reach));
     if (!driver.lane) return Error{"the car is not on a street"};
+    if (task.order == Order::park) return drive_to_park(world, car, streets);
     return task.order == Order::follow ? drive_after(car, task, streets) : drive_to_place(car, task, streets);
 }
 
@@ -131,8 +191,9 @@ void drive_straight_on(World& world, EntityId id, Speed speed) {
 void pursue_car_task(World& world, const Streets& streets, EntityId id) {
     const Task task = world.get<Task>(id);
     if (task.order == Order::drive) drive_straight_on(world, id, task.speed);
+    recommission(world, id);
     if (!world.has<Driver>(id)) {
-        if (task.order == Order::move_to || task.order == Order::follow)
+        if (task.order != Order::stand && task.order != Order::drive && task.order != Order::control)
             end_task(world, id, Error{"the car has no \"driver\""});
         return;
     }
@@ -140,19 +201,10 @@ void pursue_car_task(World& world, const Streets& streets, EntityId id) {
     if (is_new) world.put(id, Assignment{.of_task = task.given_at, .speed = task.speed, .urgent = task.urgent});
     if (!is_new && (id.slot + world.tick()) % streets.period != 0) return;
     Car car = car_at(streets, world.row_of<Driver>(id));
-    const std::optional<Status> outcome = direct_driver(car, task, streets);
+    const std::optional<Status> outcome = direct_driver(world, car, task, streets);
     world.put(id, *car.assignment);
     world.put(id, car.driver);
     if (outcome) end_task(world, id, *outcome);
-}
-
-// It stays where it is left, as after any task.
-void take_out_of_traffic(World& world, EntityId id, const char* reason) {
-    if (!world.has<Task>(id)) world.put(id, Task{.given_at = world.tick()});
-    if (world.get<Task>(id).order != Order::stand) end_task(world, id, Error{reason});
-    if (!world.has<Driver>(id)) return;
-    world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = true;
-    world.put(id, Assignment{.of_task = world.get<Task>(id).given_at, .left_at = world.tick()});
 }
 
 void yield_to_players(World& world) {
@@ -173,26 +225,39 @@ void abandon_wrecks(World& world) {
         if (!vehicles.get(row).is_wreck()) continue;
         const EntityId id = world.id_of(vehicles.slot_of(row));
         const bool is_abandoned = world.has<Assignment>(id) && world.get<Assignment>(id).left_at != 0;
-        if (!is_abandoned) take_out_of_traffic(world, id, "the car is a wreck");
+        if (is_abandoned) continue;
+        take_out_of_traffic(world, id, "the car is a wreck");
+        embody_motorist(world, id);
     }
+}
+
+bool is_still_returning(World& world, EntityId id, const Streets& streets) {
+    Car car = car_at(streets, world.row_of<Driver>(id));
+    if (!car.driver.strays) return false;
+    world.put(id, Assignment{});
+    if ((id.slot + world.tick()) % streets.period != 0) return true;
+    const bool goes_on = return_to_road(world, car, streets);
+    world.put(id, car.driver);
+    return goes_on;
 }
 
 // Resumed cars go back to their trips. One of the crowd that was left or wrecked is cleared in time, or they would pile
 // up.
-void release_cars(World& world, const CarTuning& tuning) {
+void release_cars(World& world, const Streets& streets) {
     const Columns<Assignment> assignments = world.table<Assignment>();
     // Backward, as removing a row moves the last one.
     for (uint32_t row = assignments.size(); row-- > 0;) {
         const EntityId id = world.id_of(assignments.slot_of(row));
         const Tick left_at = assignments[&Assignment::left_at][row];
         if (!world.has<Task>(id)) {
+            if (is_still_returning(world, id, streets)) continue;
             assignments.untyped().detach(id.slot);
             world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = false;
             continue;
         }
-        const bool is_due = left_at != 0 && world.tick() - left_at >= world.ticks(tuning.abandoned) &&
+        const bool is_due = left_at != 0 && world.tick() - left_at >= world.ticks(streets.tuning.abandoned) &&
                             (world.tick() + id.slot) % world.tick_rate() == 0;
-        if (!is_due || !world.get<Driver>(id).in_crowd || riders_in(world, id) > 0) continue;
+        if (!is_due || !world.get<Driver>(id).in_crowd || carries_somebody(world, id)) continue;
         if (const Body body = world.get<Body>(id); !player_could_see_car(world, body.position, body.level))
             world.destroy(id);
     }
@@ -200,10 +265,21 @@ void release_cars(World& world, const CarTuning& tuning) {
 
 }  // namespace
 
+void take_out_of_traffic(World& world, EntityId id, const char* reason) {
+    if (!world.has<Task>(id)) world.put(id, Task{.given_at = world.tick()});
+    if (world.get<Task>(id).order != Order::stand) end_task(world, id, Error{reason});
+    recommission(world, id);
+    if (!world.has<Driver>(id)) return;
+    world.table<Pursuer>().untyped().detach(id.slot);
+    world.table<Driver>()[&Driver::parked][world.row_of<Driver>(id)] = true;
+    world.put(id, Assignment{.of_task = world.get<Task>(id).given_at, .left_at = world.tick()});
+}
+
 std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
     const Map& map = streets.map;
-    const Assignment& assignment = *car.assignment;
     const Driver& driver = car.driver;
+    const Assignment assignment =
+        driver.halt_lane ? Assignment{.lane = driver.halt_lane, .along = driver.halt_along} : *car.assignment;
     if (assignment.halts || !map.lanes.has(assignment.lane)) {
         const Metres room = braking_distance(car.speed, streets.tuning.braking) * 0.9_x;
         if (!is_turn(map.lanes[driver.lane])) return room;
@@ -216,7 +292,9 @@ std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
         const Metres length = map.lanes[lane].length;
         const bool is_the_street = lane == assignment.lane || lane == goal.left || lane == goal.right;
         const Metres left = start + std::min(assignment.along, length - car.chassis.half_length - 1_m);
-        if (is_the_street && left > -longest_overshoot) return left;
+        // From the lane beside its place it would have to go round the block.
+        const bool will_do = is_the_street && (driver.halt_room == 0_m || lane == assignment.lane || left > 12_m);
+        if (will_do && left > -longest_overshoot) return left;
         start += length;
     }
     return std::nullopt;
@@ -232,7 +310,7 @@ void pursue_car_tasks(World& world) {
         const EntityId id = world.id_of(tasks.slot_of(row));
         if (world.has<Vehicle>(id) && !world.cache<Claims>().taken(id.slot)) pursue_car_task(world, streets, id);
     }
-    release_cars(world, streets.tuning);
+    release_cars(world, streets);
 }
 
 }  // namespace borough

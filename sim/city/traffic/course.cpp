@@ -15,6 +15,7 @@ void enter_next_lane(Driver& driver, const Map& map) {
     driver.along -= std::min(map.lanes[driver.lane].length, driver.along);
     driver.previous = driver.lane;
     driver.on_lane = {};
+    driver.keeps_lane_to = {};
     driver.lane = driver.route[0];
     driver.progress = restriction_on(map, map.lanes[driver.lane], driver.progress).after;
     std::copy(driver.route.begin() + 1, driver.route.end(), driver.route.begin());
@@ -26,12 +27,13 @@ void enter_next_lane(Driver& driver, const Map& map) {
 }
 
 // What speaks against going on from one lane to the next, with the weightiest first.
-auto objections(const Car& car, const Lane& from, Index<RestrictionStep> progress, Index<Lane> to,
+auto objections(const Car& car, Index<Lane> from, Index<RestrictionStep> progress, Index<Lane> to,
                 const Streets& streets) {
     const Lane& next = streets.map.lanes[to];
     const bool is_blind = streets.closures.is_blind(to) && !car.driver.insists;
-    const bool strays = would_stray(car, from, next, streets);
-    return std::tuple(next.outside, strays, is_blind, restriction_on(streets.map, next, progress).forbidden);
+    const bool strays = would_stray(car, from, to, streets);
+    return std::tuple(!car.access(streets.map).admits(to), next.outside, strays, is_blind,
+                      restriction_on(streets.map, next, progress).forbidden);
 }
 
 Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const Streets& streets) {
@@ -43,7 +45,7 @@ Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const 
     const uint32_t first = random.below(links.size());
     const auto dislike = [&](Index<Lane> index) {
         const Lane& next = map.lanes[index];
-        return std::pair(objections(car, map.lanes[from], progress, index, streets), next.turn == Turn::back);
+        return std::pair(objections(car, from, progress, index, streets), next.turn == Turn::back);
     };
     Index<Lane> best = links[first].lane;
     for (uint32_t i = 1; i < links.size(); ++i)
@@ -55,12 +57,17 @@ Index<Lane> any_next_lane(const Car& car, uint32_t entry, Random& random, const 
 
 void join_lane(Driver& driver, const Map& map, LaneSpot spot) {
     driver = {.pace = driver.pace,
+              .care = driver.care,
+              .bus_lanes = driver.bus_lanes,
               .parked = driver.parked,
               .in_crowd = driver.in_crowd,
+              .strays = driver.strays && !spot.lane,
+              .ignores_size = driver.ignores_size,
               .lane = spot.lane,
               .along = spot.along,
               .goal = driver.goal,
-              .stalled = driver.stalled};
+              .stalled = driver.stalled,
+              .haste = driver.haste};
     if (spot.lane && is_turn(map.lanes[spot.lane])) driver.cleared = 1;
 }
 
@@ -83,10 +90,11 @@ void extend_route(Car& car, const Streets& streets) {
 void divert(Car& car, uint32_t entry, Index<Lane> lane, const Streets& streets) {
     const Map& map = streets.map;
     Driver& driver = car.driver;
-    const Lane& from = map.lanes[lane_before(driver, entry)];
+    const Index<Lane> from = lane_before(driver, entry);
     const Index<RestrictionStep> progress = progress_before(driver, entry, map);
     const auto dislike = [&](Index<Lane> next) { return objections(car, from, progress, next, streets); };
-    for (const LaneLink& link : map.lane_links[from.next]) lane = std::ranges::min(lane, link.lane, {}, dislike);
+    for (const LaneLink& link : map.lane_links[map.lanes[from].next])
+        lane = std::ranges::min(lane, link.lane, {}, dislike);
     std::fill(driver.route.begin() + entry, driver.route.end(), Index<Lane>{});
     driver.route[entry] = lane;
     // The lane itself counts as planned, or the next plan would undo the choice.
@@ -156,9 +164,10 @@ void Course::add_lane(const Car& car, const Lane& lane, Metres start, Metres hor
         const Stretch& stretch = streets.guide.stretch(i);
         const Metres ahead = start + point.along;
         if (ahead >= horizon && count_ > 0) return;
-        if (ahead > -1_m && brisk * stretch.bend > streets.tuning.cornering) {
-            const Speed safe = std::max(sqrt(streets.tuning.cornering / stretch.bend), slowest_corner);
-            allowed_ = std::min(allowed_, approach(car.speed, safe, ahead - 1_m, streets.tuning));
+        if (ahead > -1_m && brisk * stretch.bend > car.tuning.cornering) {
+            const Speed safe = std::max(sqrt(car.tuning.cornering / stretch.bend), slowest_corner);
+            const Metres room = ahead - 1_m - steering_lead(car.chassis.half_length);
+            allowed_ = std::min(allowed_, approach(car.speed, safe, room, car.tuning));
         }
         if (i == last || count_ == most_legs) continue;
         const Metres begin = count_ == 0 ? 0_m : ahead;
@@ -191,17 +200,22 @@ Point Course::front_corner_at(const Car& car, Metres ahead, int32_t side) const 
         return along > 0_m ? point_at(along, side_at(along)) : car.place.at + direction_of(car.place.facing) * along;
     };
     // The car faces the way that its pivot is going.
-    const Point centre = centre_at(ahead);
-    const Direction facing = direction_of(centre - centre_at(ahead - car.chassis.pivot() * 2));
-    return centre + facing * car.chassis.half_length + left_of(facing) * (car.chassis.half_width * side);
+    const Metres lead = steering_lead(car.chassis.half_length);
+    const Point steered = centre_at(ahead + lead);
+    const Direction facing = direction_of(steered - centre_at(ahead - lead - car.chassis.pivot() * 2));
+    return steered + facing * (car.chassis.half_length - lead) + left_of(facing) * (car.chassis.half_width * side);
 }
 
-// Pure pursuit: the one arc that takes the car's centre to a point a little way ahead.
+// Pure pursuit: the one arc that takes the car's centre, or a long one's steering point, to a point a little way ahead.
 Ratio Course::steering(const Car& car) const {
     const Metres side = side_ + std::clamp(wanted_side_ - side_, -side_step_, side_step_);
-    const Offset to_target = point_at(look_ahead_, side) - car.place.at;
+    // A little more than it reckons with, as pure pursuit lags and would let its nose run wide.
+    const Metres reckoned = steering_lead(car.chassis.half_length);
+    const Metres lead = reckoned + std::min(reckoned / 4, 0.4_m);
+    const Point from = lead > 0_m ? car.place.at + direction_of(car.place.facing) * lead : car.place.at;
+    const Offset to_target = point_at(lead + look_ahead_, side) - from;
     const Ratio bearing = radians_of(angle_of(to_target) - car.place.facing);
-    return std::clamp(bearing * car.chassis.turning_radius / (car.chassis.pivot() + look_ahead_ / 2), -1_x, 1_x);
+    return std::clamp(bearing * car.chassis.turning_radius / (car.chassis.pivot() + lead + look_ahead_ / 2), -1_x, 1_x);
 }
 
 Box Course::box_up_to(Metres ahead, Metres margin) const {

@@ -2,13 +2,19 @@
 
 #include <utility>
 
+#include "sim/city/pedestrians/crossings.hpp"
 #include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/junctions.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
 #include "sim/city/traffic/leaders.hpp"
+#include "sim/city/traffic/making_way.hpp"
 #include "sim/city/traffic/manoeuvres.hpp"
+#include "sim/city/traffic/motorists.hpp"
+#include "sim/city/traffic/overtaking.hpp"
+#include "sim/city/traffic/parking.hpp"
 #include "sim/city/traffic/passing.hpp"
 #include "sim/city/traffic/routing.hpp"
+#include "sim/city/traffic/swinging.hpp"
 #include "sim/city/traffic/ways_out.hpp"
 
 namespace borough {
@@ -29,9 +35,13 @@ struct DriverRequest {
     bool way_out = false;
     bool manoeuvre = false;
     bool junction = false;  // to itself, for the pass that it has just begun
+    bool overtake = false;
+    bool horn = false;
+    bool backs_in = false;
+    bool room = false;  // for a long vehicle to swing
 
-    bool cannot_wait() const { return change || leave || closure || manoeuvre || junction; }
-    bool any() const { return cannot_wait() || lane || plan || way_out; }
+    bool cannot_wait() const { return change || leave || closure || manoeuvre || junction || horn || backs_in; }
+    bool any() const { return cannot_wait() || lane || plan || way_out || overtake || room; }
 };
 
 // The least of the accelerations that the rules allow, and which rule that was.
@@ -51,17 +61,18 @@ void update_timers(Car& car, Seconds interval) {
     const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
     // A queue that only creeps is still getting somewhere.
     const Seconds made_up = car.speed * interval / 0.04_mps;
-    driver.stalled = car.speed < 1_mps ? std::max(longer(driver.stalled) - made_up, 0_s) : 0_s;
+    driver.stalled = car.speed < 1_mps && !driver.dwells ? std::max(longer(driver.stalled) - made_up, 0_s) : 0_s;
     driver.on_lane = longer(driver.on_lane);
     if (car.speed > 2_mps) {
         driver.blocked = {};
     } else if (in_the_way) {
         driver.blocked = longer(driver.blocked);
     }
-    driver.edging = std::max(driver.edging - interval, 0_s);
+    for (Seconds* left : {&driver.edging, &driver.haste, &driver.seeks_place}) *left = std::max(*left - interval, 0_s);
     driver.pass_left = std::max(driver.pass_left - car.speed * interval, 0_m);
     if (driver.pass_left > 0_m || driver.is_manoeuvring()) return;
     driver.aside = {};
+    driver.overtakes = false;
     driver.junction = {};
     const bool has_passed = bool{std::exchange(driver.passing, {})};
     driver.run_up = has_passed ? 0_m : std::max(driver.run_up - car.speed * interval, 0_m);
@@ -118,26 +129,31 @@ RoadAhead road_ahead_of(const Car& car, const Streets& streets) {
     const Metres horizon = std::min(to_halt, 200_m) + nose + 5_m;
     const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
     return {horizon, distance_to_entry(car, car.driver.cleared, streets.map) - nose - short_of_line,
-            car.assignment ? distance_to_stop(car, streets) : std::nullopt, leader,
+            car.has_destination() ? distance_to_stop(car, streets) : std::nullopt, leader,
             leader.row == no_row ? EntityId{} : streets.driver_of(leader.row)};
 }
 
 AccelerationLimit limit_from_lanes(const Car& car, const RoadAhead& road, const Streets& streets) {
-    const CarTuning& tuning = streets.tuning;
+    const CarTuning& tuning = car.tuning;
     const Driver& driver = car.driver;
     const Speed desired = car.speed_under(limit_on(streets.map, streets.map.lanes[driver.lane]));
+    const bool passes_slowly = driver.pass_left > 0_m && !driver.overtakes;
     const Acceleration free =
-        free_acceleration(car.speed, driver.pass_left > 0_m ? std::min(desired, passing_speed) : desired, tuning);
+        free_acceleration(car.speed, passes_slowly ? std::min(desired, passing_speed) : desired, tuning);
     AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
     if (road.leader_id) {
         const Leader& leader = road.leader;
         // One that edges out of a ring of waiting cars squeezes up to the car in front.
         Metres gap = leader.gap + (driver.may_ignore(Hold::leader) ? tuning.gap * 0.8_x : 0_m);
-        if (streets.occupancy.car(leader.row).manoeuvres) gap -= room_for_manoeuvre;
+        const SeenCar& seen = streets.occupancy.car(leader.row);
+        if (seen.manoeuvres || (seen.calls_at_stop && !driver.bus_lanes)) gap -= room_for_manoeuvre;
         restraint.apply(free - following_brake(car.speed, leader.speed, gap, tuning), Hold::leader, road.leader_id);
     }
     restraint.apply(approach(car.speed, 0_mps, road.to_line, tuning), Hold::none);
     if (road.to_stop) restraint.apply(approach(car.speed, 0_mps, *road.to_stop, tuning), Hold::none);
+    if (const std::optional<Metres> room = room_left_to_change(car, streets.map);
+        room && driver.halt_lane != driver.lane)
+        restraint.apply(approach(car.speed, 0_mps, *room, tuning), Hold::none);
     if (car.is_urgent()) restraint.apply(care_at_red(car, streets), Hold::none);
     if (driver.manoeuvre == Manoeuvre::halting) restraint.apply(-tuning.braking, Hold::none);
     return restraint;
@@ -162,6 +178,11 @@ Steered follow_course(Car& car, Metres side, const RoadAhead& road, const Street
     const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
     if (is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
         hazard = mind_swept_path(car, course, steering, hazard, streets);
+    if (car.fit != nullptr && !driver.passing) {
+        const Hazard in_swing = mind_swing(car, course, streets);
+        request.room = in_swing.kind == Hold::car && driver.hold == Hold::car && driver.stalled > 2_s;
+        hazard = std::ranges::min(hazard, in_swing, {}, &Hazard::allowed);
+    }
     if (hazard.allowed < restraint.allowed || driver.may_ignore(Hold::car)) {
         request.closure = consider_passing(car, course, hazard, streets) && car.speed == 0_mps;
         request.junction = driver.junction && streets.occupancy.holder_of(driver.junction) != car.row;
@@ -179,6 +200,18 @@ void note_hold(Car& car, const AccelerationLimit& restraint, const Streets& stre
     note_wedging(car, restraint.allowed, streets);
 }
 
+// At somebody who stands in the way, or at a car that has stopped there with somebody in it.
+bool sounds_horn(const Car& car, const Streets& streets) {
+    const Driver& driver = car.driver;
+    const World& world = streets.world;
+    if (driver.blocked == 0_s || world.tick() < driver.horn_at || !world.has<Body>(driver.held_by)) return false;
+    if (!is_at_rest(streets.bodies[&Body::velocity][driver.held_by.slot])) return false;
+    if (driver.hold == Hold::person) return driver.blocked >= 2_s && !is_set_on_crossing(world, driver.held_by.slot);
+    const uint32_t row = streets.vehicles.row_of(driver.held_by.slot);
+    return driver.hold == Hold::obstacle && driver.blocked >= 0.8_s && row != no_row &&
+           streets.vehicles[&Vehicle::wheel][row] != AtTheWheel::nobody;
+}
+
 bool wants_leave(const Car& car, const RoadAhead& road, const Streets& streets) {
     const Driver& driver = car.driver;
     const Metres in_view = road.horizon - car.chassis.half_length;
@@ -186,7 +219,7 @@ bool wants_leave(const Car& car, const RoadAhead& road, const Streets& streets) 
     const Metres asks_from = driver.hold == Hold::obstacle ? std::max(in_view, 18_m) : in_view;
     return (road.to_line < asks_from || asks_early(car, road.to_line, streets)) &&
            !is_held_up(driver, streets.tuning) && driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
-           (!road.to_stop || *road.to_stop > road.to_line + short_of_line);
+           !room_left_to_change(car, streets.map) && (!road.to_stop || *road.to_stop > road.to_line + short_of_line);
 }
 
 Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& request) {
@@ -198,14 +231,22 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
 
     const RoadAhead road = road_ahead_of(car, streets);
     AccelerationLimit restraint = limit_from_lanes(car, road, streets);
-    const bool is_calm = !car.assignment && !request.way_out && driver.pass_left == 0_m && abs(side) < 0.2_m;
+    const std::optional<Acceleration> making_way = make_way(car, side, streets);
+    if (making_way) restraint.apply(*making_way, Hold::none);
+    const bool nears_halt = road.to_stop && *road.to_stop < road.horizon * 2;
+    const bool is_calm = !car.assignment && !nears_halt && !making_way && !request.way_out && driver.pass_left == 0_m &&
+                         abs(side) < 0.2_m;
     // A car that stands and will go on standing has nothing to look out for.
     const bool moves = car.speed > 0_mps || restraint.allowed >= 0.2_mps2;
     const Steered steered = moves ? follow_course(car, side, road, streets, restraint, request) : Steered{};
     note_hold(car, restraint, streets);
 
     request.plan = needs_plan(driver, streets.world.tick());
-    request.change = !leads_to(streets.map, driver.lane, driver.route[0]);
+    request.change = wants_other_lane(car, streets.map);
+    request.overtake = road.leader_id && streets.is_due(car.id, 3) && is_worth_overtaking(car, road.leader, streets);
+    request.horn = sounds_horn(car, streets);
+    request.backs_in = driver.halt_room > 0_m && driver.halt_lane == driver.lane && car.speed == 0_mps &&
+                       abs(driver.along - driver.halt_along) < 1.5_m && driver.manoeuvre == Manoeuvre::none;
     request.leave = wants_leave(car, road, streets);
     driver.at_ease = is_calm && steered.is_plain && !request.leave;
     if (driver.at_ease) update_timers(car, streets.interval);
@@ -216,9 +257,14 @@ Controls drive(Car& car, Metres side, const Streets& streets, DriverRequest& req
 // driver at ease skips every other one.
 bool seeks_way_out(Car& car, const Streets& streets) {
     Driver& driver = car.driver;
+    if (driver.manoeuvre == Manoeuvre::parking) return false;
+    if (driver.turns_tail && !driver.is_manoeuvring()) {
+        driver.manoeuvre = Manoeuvre::halting;
+        return car.speed == 0_mps;
+    }
     if (driver.passing || !is_shut_in(car, streets)) {
         if (driver.manoeuvre == Manoeuvre::halting) driver.manoeuvre = Manoeuvre::none;
-        return is_tired_of_queuing(car, streets) && streets.is_due(car.id, 13);
+        return car.fit == nullptr && is_tired_of_queuing(car, streets) && streets.is_due(car.id, 13);
     }
     if (driver.manoeuvre == Manoeuvre::halting) return car.speed == 0_mps;
     const bool is_due = streets.is_due(car.id, 7);
@@ -248,13 +294,15 @@ std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& 
     return std::nullopt;
 }
 
-void find_lane(Car& car, const Streets& streets) {
+void find_lane(World& world, Car& car, const Streets& streets) {
+    if (is_in_parking_place(world, car.id)) return pull_out_of_place(world, car, streets);
     join_lane(car.driver, streets.map, streets.guide.nearest(streets.map, car.place, lane_reach));
     car.driver.has_searched = !car.driver.lane;
     car.driver.left_at = car.place.at;
 }
 
 void carry_out_manoeuvre(World& world, Car& car, const Streets& streets) {
+    if (car.driver.manoeuvre == Manoeuvre::parking) return steer_by_parking_place(world, car, streets);
     Controls controls{.brake = 1_x};
     if (const std::optional<Metres> side = track_lane(car, streets)) {
         const bool turns = car.driver.manoeuvre >= Manoeuvre::turning;
@@ -289,12 +337,21 @@ void apply_requests(World& world, const Streets& streets, const Effects<DriverRe
         if (budget <= 0 && !request.cannot_wait()) return;
         Car car = car_at(streets, request.row);
         if (request.lane) {
-            find_lane(car, streets);
+            find_lane(world, car, streets);
             budget -= cost_of_finding_a_lane;
         }
+        if (request.backs_in && world.has<Parking>(car.id)) begin_backing_in(world, car);
+        if (request.room && world.has<Driver>(car.driver.held_by))
+            ask_to_make_way(world, car, {0_m, Hold::car, car.driver.held_by}, streets);
         if (request.closure) close_way(world, car, streets);
+        if (request.horn) {
+            world.emit(Act::of(Horn{car.driver.held_by}, car.id, car.place.at));
+            car.driver.horn_at = world.after(world.random(car.id, "car.horn").between(3_s, 7_s));
+        }
         if (request.way_out && budget > 0) {
-            if (is_shut_in(car, streets)) {
+            if (car.driver.turns_tail) {
+                turn_tail(car, streets);
+            } else if (is_shut_in(car, streets)) {
                 seek_way_out(car, streets);
             } else {
                 leave_queue(car, streets);
@@ -306,7 +363,8 @@ void apply_requests(World& world, const Streets& streets, const Effects<DriverRe
         } else if (car.driver.lane) {
             if (request.plan && budget > 0) budget -= router.plan(car, streets);
             if (request.change) change_lane(car, streets, occupancy);
-            if (request.leave && !request.change) ask_leave(car, streets, occupancy);
+            if (request.overtake && budget > 0) overtake(car, streets, occupancy);
+            if (request.leave) ask_leave(car, streets, occupancy);
         }
         drivers.set(request.row, car.driver);
     });
@@ -328,7 +386,8 @@ void drive_cars(World& world) {
             const Slot slot = drivers.slot_of(row);
             if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
             const bool skips_this_decision = std::exchange(drivers[&Driver::at_ease][row], false);
-            if (skips_this_decision) continue;
+            const bool has_nothing_to_decide = drivers[&Driver::parked][row] && !drivers[&Driver::lane][row];
+            if (skips_this_decision || has_nothing_to_decide) continue;
             Car car = car_at(streets, row);
             DriverRequest request{row};
             if (const std::optional<Controls> controls = decide(car, streets, request))

@@ -2,8 +2,9 @@
 
 // Putting cars on the streets, and keeping their number.
 
-#include "sim/world/registry.hpp"
-#include "sim/world/world.hpp"
+#include "sim/city/traffic/berths.hpp"
+#include "sim/city/traffic/driver.hpp"
+#include "sim/world/blueprint.hpp"
 
 namespace borough {
 
@@ -13,11 +14,16 @@ Status place_vehicle(Spawning& spawning);
 // The spawn hook of Driver, which runs after that: it joins the lane that the car is on.
 Status start_driver(Spawning& spawning);
 
-// Spreads population.cars evenly over the streets.
-Status add_first_cars(World& world);
+RoadAccess access_of(const World& world, const Blueprint& blueprint);
+Result<EntityId> add_car(World& world, Blueprint blueprint, Arrival arrival);
+// Makes the driver one of the crowd, with a pace of its own.
+void enlist(Driver& driver, const World& world, EntityId car);
 
-// The `fleet` system, which lets cars of the crowd leave at the map's edge, and replaces those that have gone.
-void keep_fleet(World& world);
+Status has_room_for_cars(const World& world, uint32_t count);
+
+// The first cars, and the `fleet` system, which lets cars of the crowd leave at the map's edge and keeps their number
+// and their mix.
+void register_fleet(Registry& registry);
 
 // Those who ride in `but_from` do not count.
 bool player_could_see_car(const World& world, Point at, Level level, EntityId but_from = {});

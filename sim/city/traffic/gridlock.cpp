@@ -87,7 +87,7 @@ void remove_longest_stalled(World& world, const CarTuning& tuning) {
         const Slot slot = drivers.slot_of(row);
         if (drivers[&Driver::stalled][row] <= longest || !drivers[&Driver::in_crowd][row] || !bodies.has(slot))
             continue;
-        if (world.table<Assignment>().has(slot) || riders_in(world, world.id_of(slot)) > 0) continue;
+        if (world.table<Assignment>().has(slot) || carries_somebody(world, world.id_of(slot))) continue;
         if (player_could_see_car(world, bodies[&Body::position][slot], bodies[&Body::level][slot])) continue;
         longest = drivers[&Driver::stalled][row];
         chosen = world.id_of(slot);

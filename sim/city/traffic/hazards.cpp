@@ -61,7 +61,7 @@ public:
         const int32_t each_side = half_spine.raw / (other.radius + 0.5_m).raw + 1;
         for (int32_t i = -each_side; i <= each_side; ++i)
             see_circle(other, other.position + spine * i / each_side, traffic);
-        if (is_astray) see_corners(other, traffic);
+        if (is_astray || traffic->half_length > 3_m) see_corners(other, traffic);
     }
 
 private:
@@ -107,6 +107,9 @@ private:
         // The rest of a long body follows its front across.
         if (other.shape == Shape::circle && will_have_gone(*seen, other)) return;
         const Speed onward = seen->onward > standing_speed ? seen->onward : 0_mps;
+        // It has judged that there is room to steer out.
+        if (traffic != nullptr && car_.driver.overtakes && seen->gap > 1_m && abs(seen->bearing.side) < 1_m)
+            return slow_to(onward + edging_speed, seen->gap - 1_m, Hold::none, other, *seen);
         if (traffic == nullptr) {
             // There must be room to steer round it.
             return slow_to(onward, seen->gap - 4_m - onward * streets_.tuning.headway, Hold::obstacle, other, *seen);
@@ -248,7 +251,15 @@ Hazard worst_hazard(const Car& car, const Course& course, Metres range, EntityId
     const auto see = [&](const Neighbour& other) {
         if (other.slot != car.id.slot && (!leader || other.slot != leader.slot)) scanner.see(other);
     };
-    streets.for_each_reaching(area, car.place.level, see);
+    // A parking place is clear of every lane.
+    const bool keeps_to_lane = car.driver.aside == 0_m && abs(course.side_now()) < 0.35_m && car.fit == nullptr;
+    if (keeps_to_lane) {
+        streets.neighbours.for_each_awake(streets.centres_for(area), [&](const Neighbour& other) {
+            if (other.level == car.place.level) see(other);
+        });
+    } else {
+        streets.for_each_reaching(area, car.place.level, see);
+    }
     if (const Level later = course.level_at(range); later != car.place.level) {
         streets.for_each_reaching(area, later, [&](const Neighbour& other) {
             const std::optional<Course::Bearing> bearing = course.bearing_of(other.position, scanner.reach());

@@ -15,6 +15,9 @@ Indicator indicator_for(Turn turn, Side drive_on) {
 
 Indicator drivers_indicator(const Driver& driver, const Map& map) {
     if (!map.lanes.has(driver.lane)) return Indicator::none;
+    const Indicator kerbward = map.facts.drive_on == Side::right ? Indicator::right : Indicator::left;
+    const bool pulls_in = driver.halt_lane == driver.lane && driver.halt_along - driver.along < signalling_distance;
+    if (pulls_in && driver.manoeuvre == Manoeuvre::none) return kerbward;
     if (driver.is_manoeuvring()) return Indicator::hazard;
     if (driver.aside != 0_m) return driver.aside > 0_m ? Indicator::left : Indicator::right;
     const Lane& lane = map.lanes[driver.lane];

@@ -3,6 +3,7 @@
 #include "sim/city/pedestrians/crossings.hpp"
 #include "sim/city/traffic/course.hpp"
 #include "sim/city/traffic/following.hpp"
+#include "sim/city/traffic/making_way.hpp"
 
 namespace borough {
 namespace {
@@ -107,10 +108,10 @@ private:
         return streets_.map.lane_links[turn_.next][0].lane == streets_.map.lane_links[other_turn_.next][0].lane;
     }
     Seconds soonest(Metres way) const {
-        return time_to_cover(way, car_.speed, limit_on(streets_.map, turn_), streets_.tuning.acceleration);
+        return time_to_cover(way, car_.speed, limit_on(streets_.map, turn_), car_.tuning.acceleration);
     }
     Seconds latest(Metres way) const {
-        return time_to_cover(way, car_.speed, turn_.speed_limit, streets_.tuning.acceleration * 0.8_x);
+        return time_to_cover(way, car_.speed, turn_.speed_limit, car_.tuning.acceleration * 0.8_x);
     }
 
     bool is_in_the_way(const Occupant& other, const SeenCar& seen) const {
@@ -158,6 +159,35 @@ private:
     const Conflict* theirs_;  // the same place, as the other turn has it
 };
 
+// A long vehicle has all that it sweeps to itself. Once it has waited a while, nobody new gets leave for any of that.
+// Whoever must wait for one that is in a street is as good as facing a full one, and so holds up nobody else.
+JunctionDecision check_sweeps(const Car& car, Index<Lane> lane, const Streets& streets) {
+    JunctionDecision verdict;
+    const auto counts = [&](uint32_t row, const SeenCar& seen) {
+        return row != car.row && !(car.driver.may_ignore(Hold::priority) && seen.stalled > 3_s);
+    };
+    const auto waited_longer = [&](uint32_t row, const SeenCar& seen) {
+        return std::pair(seen.yielded, row) > std::pair(car.driver.yielded, car.row);
+    };
+    const Hold hold = is_turn(streets.map.lanes[lane]) ? Hold::priority : Hold::full_exit;
+    streets.occupancy.for_each_claim(lane, [&](const SweepClaim& claim, const SeenCar& seen) {
+        if (counts(claim.row, seen) && (claim.has_leave || waited_longer(claim.row, seen))) verdict = {hold, claim.row};
+    });
+    if (car.fit == nullptr) return verdict;
+    for (const SweptLane& swept : car.fit->swept_from(lane)) {
+        if (hold != Hold::priority && swept.from > sweep_notice / 2) continue;
+        const Lane& other_lane = streets.map.lanes[swept.lane];
+        streets.occupancy.for_each(swept.lane, [&](const Occupant& other, const SeenCar& seen) {
+            const bool has_its_turn = !is_turn(other_lane) && seen.hold == Hold::full_exit &&
+                                      seen.yielded > streets.tuning.patience && waited_longer(other.row, seen);
+            const bool is_there = other.along - seen.half_length <= other_lane.length;
+            if (counts(other.row, seen) && (other.presence == Presence::waiting ? has_its_turn : is_there))
+                verdict = {Hold::priority, other.row};
+        });
+    }
+    return verdict;
+}
+
 JunctionDecision check_passage(const Car& car, const Passage& passage, const Streets& streets) {
     const Map& map = streets.map;
     if (streets.light(passage.signal) != Light::green && !car.is_urgent()) return {Hold::signal};
@@ -167,12 +197,15 @@ JunctionDecision check_passage(const Car& car, const Passage& passage, const Str
             room.by != no_row)
             return room;
     }
+    if (is_barred_by_siren(car, car.driver.route[passage.first], streets)) return {Hold::priority};
     JunctionDecision verdict;
     Metres to_turn = distance_to_entry(car, passage.first, map);
     for (uint32_t i = passage.first; i < passage.end && verdict.by == no_row && to_turn < 1000_m; ++i) {
         const Lane& turn = map.lanes[car.driver.route[i]];
         if (const uint32_t row = streets.occupancy.holder_of(turn.junction); row != no_row && row != car.row)
             return {Hold::priority, row};
+        if (const JunctionDecision swept = check_sweeps(car, car.driver.route[i], streets); swept.by != no_row)
+            return swept;
         for (const Conflict& conflict : map.conflicts[turn.conflicts]) {
             streets.occupancy.for_each(conflict.other, [&](const Occupant& other, const SeenCar& seen) {
                 if (verdict.by != no_row || (car.driver.may_ignore(Hold::priority) && seen.stalled > 3_s)) return;
@@ -292,6 +325,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
         for (uint32_t i = passage.first; i < passage.end; ++i) {
             occupancy.add(driver.route[i], car.row, -distance_to_entry(car, i, map), Presence::cleared,
                           i + 1 < passage.end);
+            occupancy.claim_sweep(driver.route[i], car.row, -car.chassis.half_length, true);
         }
         driver.cleared = static_cast<uint8_t>(passage.end);
         driver.yielded = {};

@@ -36,6 +36,8 @@ Leader find_leader(const Car& car, Metres range, const Streets& streets) {
             if (other.row == car.row || other.presence == Presence::waiting || (merging && i > driver.cleared)) return;
             const Metres ahead = start + other.along;
             const Metres gap = ahead - car.chassis.half_length - seen.half_length;
+            // Out of its lane, only what is in front of its windscreen counts. One that overtakes it is not ahead yet.
+            if ((driver.overtakes && i == 0) || (seen.pass_left > 0_m && gap < 0_m && seen.speed > car.speed)) return;
             if (std::pair(ahead, other.row) > std::pair(0_m, car.row) && gap < leader.gap)
                 leader = {other.row, gap, seen.speed, merging};
         });

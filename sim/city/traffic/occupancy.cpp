@@ -1,5 +1,6 @@
 #include "sim/city/traffic/occupancy.hpp"
 
+#include "sim/city/traffic/assignment.hpp"
 #include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
@@ -15,14 +16,19 @@ void Occupancy::rebuild(World& world) {
     used_.clear();
     occupants_.clear();
     held_.clear();
+    for (const uint32_t lane : claimed_) first_claim_[lane] = no_row;
+    claimed_.clear();
+    claims_.clear();
+    list_sirens(world);
+    RoadFits& fits = world.cache<RoadFits>();
     cars_.resize(drivers.size());
     used_.reserve(cars_.capacity() * usual_most_per_car);
     occupants_.reserve(cars_.capacity() * usual_most_per_car);
 
     for (uint32_t row = 0; row < drivers.size(); ++row) {
         const Slot slot = drivers.slot_of(row);
-        const uint32_t vehicle = vehicles.row_of(slot);
-        if (vehicle == no_row || !bodies.has(slot) || !map.lanes.has(drivers[&Driver::lane][row])) {
+        const uint32_t vehicle = map.lanes.has(drivers[&Driver::lane][row]) ? vehicles.row_of(slot) : no_row;
+        if (vehicle == no_row || !bodies.has(slot)) {
             cars_[row] = {};
             continue;
         }
@@ -36,6 +42,12 @@ void Occupancy::rebuild(World& world) {
                       drivers[&Driver::hold][row],
                       true,
                       map.lanes[drivers[&Driver::lane][row]].turn != Turn::none};
+        if (size_class_of(cars_[row].half_length, bodies[&Body::radius][slot]) > 0)
+            cars_[row].fit = fits.of(world, bodies.get(slot), drivers[&Driver::bus_lanes][row]);
+        const Index<Lane> lane = drivers[&Driver::lane][row];
+        cars_[row].cruise =
+            std::min(map.lanes[lane].speed_limit * drivers[&Driver::pace][row], vehicles[&Vehicle::top_speed][vehicle]);
+        if (drivers[&Driver::halt_lane][row] == lane) note_halt(drivers, row);
         if (drivers[&Driver::manoeuvre][row] > Manoeuvre::halting) {
             add_manoeuvring_car(map, drivers.get(row), row);
             continue;
@@ -46,6 +58,41 @@ void Occupancy::rebuild(World& world) {
         add_car(map, drivers, row);
         if (cars_[row].pass_left > 0_m && drivers[&Driver::junction][row])
             hold_junction(drivers[&Driver::junction][row], row);
+    }
+}
+
+void Occupancy::list_sirens(const World& world) {
+    const Columns<const Assignment> assignments = world.table<Assignment>();
+    sirens_.clear();
+    for (uint32_t row = 0; row < assignments.size(); ++row) {
+        if (!assignments[&Assignment::urgent][row] || assignments[&Assignment::halts][row]) continue;
+        const Slot slot = assignments.slot_of(row);
+        const Body body = world.table<Body>().get(slot);
+        sirens_.push_back(
+            {{body.position, body.level, body.facing}, length(body.velocity), world.table<Driver>().row_of(slot)});
+    }
+}
+
+// For one that parks, it is as if its tail were still at the back of the room that it will need.
+void Occupancy::note_halt(Columns<const Driver> drivers, uint32_t row) {
+    const Metres room = drivers[&Driver::halt_room][row];
+    const Metres kept = drivers[&Driver::halt_along][row] - room;
+    cars_[row].calls_at_stop = room == 0_m;
+    cars_[row].dwells = drivers[&Driver::dwells][row];
+    if (room > 0_m && drivers[&Driver::along][row] > kept)
+        add(drivers[&Driver::lane][row], row, kept, Presence::tail, false);
+}
+
+void Occupancy::claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave) {
+    if (cars_[row].fit == nullptr) return;
+    first_claim_.resize(first_.size(), no_row);
+    // In a queue it has no need yet of what it is not touching.
+    const Metres notice = cars_[row].hold == Hold::leader && cars_[row].speed == 0_mps ? 0_m : sweep_notice;
+    for (const auto& [swept, from, to] : cars_[row].fit->swept_from(lane)) {
+        if (along + notice < from || along > to + 1_m) continue;
+        if (first_claim_[swept.value] == no_row) claimed_.push_back(swept.value);
+        claims_.push_back({row, first_claim_[swept.value], has_leave});
+        first_claim_[swept.value] = static_cast<uint32_t>(claims_.size() - 1);
     }
 }
 
@@ -71,8 +118,14 @@ void Occupancy::add_car(const Map& map, Columns<const Driver> drivers, uint32_t 
     const SeenCar& car = cars_[row];
 
     add(lane, row, along, Presence::on, cleared > 0);
-    if (along < car.half_length + 3_m && map.lanes.has(previous))
+    claim_sweep(lane, row, along, true);
+    if (along < car.half_length + 3_m && map.lanes.has(previous)) {
         add(previous, row, map.lanes[previous].length + along, Presence::tail, true);
+        // In a queue beyond the junction it sweeps nothing more.
+        if (along < car.half_length / 2 && car.speed > 0_mps)
+            claim_sweep(previous, row, map.lanes[previous].length + along, true);
+    }
+    const bool has_waited_long = car.hold == Hold::priority && car.yielded > 0.5_s;
 
     const Metres noticed_from = car.speed * notice + car.half_length + 4_m;
     Metres ahead = map.lanes[lane].length - along;
@@ -81,11 +134,14 @@ void Occupancy::add_car(const Map& map, Columns<const Driver> drivers, uint32_t 
         if (next.outside) break;
         if (i < cleared) {
             add(route[i], row, -ahead, Presence::cleared, i + 1 < cleared);
+            claim_sweep(route[i], row, is_turn(next) ? -car.half_length : -ahead, true);
         } else if (ahead > noticed_from && (i == cleared || car.yielded == 0_s || ahead > 100_m)) {
             break;
         } else if (next.conflicts.count > 0 || car.yielded > 0_s) {
             add(route[i], row, -ahead, Presence::waiting, false);
         }
+        if (i >= cleared && has_waited_long)
+            claim_sweep(route[i], row, is_turn(next) ? -car.half_length : -ahead, false);
         // Beyond a lane that it could wait on, what it will do is not yet anybody's concern.
         if (i >= cleared && next.turn == Turn::none && next.length > car.half_length * 2 + 1_m) break;
         ahead += next.length;

@@ -3,7 +3,7 @@
 // Who is on each lane and who is about to be, as it stood at the start of the tick.
 
 #include "sim/city/traffic/driver.hpp"
-#include "sim/world/world.hpp"
+#include "sim/city/traffic/road_fit.hpp"
 
 namespace borough {
 
@@ -33,7 +33,27 @@ struct SeenCar {
     Hold hold = Hold::none;
     bool in_traffic = false;
     bool in_junction = false;
-    bool manoeuvres = false;  // and so counts as standing
+    bool manoeuvres = false;     // and so counts as standing
+    bool calls_at_stop = false;  // on this lane, so those behind leave room to steer out
+    bool dwells = false;
+    Speed cruise;  // that it aims for
+    const RoadFit* fit = nullptr;
+};
+
+// A long vehicle's call on a turn that it will swing over.
+inline constexpr Metres sweep_notice = 40_m;
+
+struct SweepClaim {
+    uint32_t row;
+    uint32_t next;
+    bool has_leave;  // or else it has waited long for some
+};
+
+// A car that others make way for.
+struct Siren {
+    Place place;
+    Speed speed;
+    uint32_t row;
 };
 
 class Occupancy {
@@ -54,6 +74,17 @@ public:
             visit(occupants_[i], cars_[occupants_[i].row]);
     }
     const SeenCar& car(uint32_t row) const { return cars_[row]; }
+    // A car that was made in this tick has none yet.
+    const RoadFit* fit_of(uint32_t row) const { return row < cars_.size() ? cars_[row].fit : nullptr; }
+    std::span<const Siren> sirens() const { return sirens_; }
+
+    // It does nothing for a vehicle that keeps within its turn.
+    void claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave);
+    template <class F>
+    void for_each_claim(Index<Lane> turn, F visit) const {
+        for (uint32_t i = claims_.empty() ? no_row : first_claim_[turn.value]; i != no_row; i = claims_[i].next)
+            visit(claims_[i], cars_[claims_[i].row]);
+    }
 
     void hold_junction(Index<Junction> junction, uint32_t row) { held_.emplace_back(junction, row); }
     // The driver who has the junction to itself, or no_row.
@@ -65,6 +96,8 @@ public:
     }
 
 private:
+    void list_sirens(const World& world);
+    void note_halt(Columns<const Driver> drivers, uint32_t row);
     void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);
     void add_manoeuvring_car(const Map& map, const Driver& driver, uint32_t row);
 
@@ -72,6 +105,10 @@ private:
     std::vector<uint32_t> used_;   // the lanes whose list is not empty
     std::vector<Occupant> occupants_;
     std::vector<SeenCar> cars_;
+    std::vector<uint32_t> first_claim_;  // these three are as those for occupants
+    std::vector<uint32_t> claimed_;
+    std::vector<SweepClaim> claims_;
+    std::vector<Siren> sirens_;
     std::vector<std::pair<Index<Junction>, uint32_t>> held_;
 };
 

@@ -82,6 +82,8 @@ bool consider_passing(Car& car, const Course& course, const Hazard& hazard, cons
     Driver& driver = car.driver;
     if (hazard.kind == Hold::car && driver.may_ignore(Hold::car)) squeeze_past(car, hazard, streets);
     if (hazard.kind != Hold::obstacle && hazard.kind != Hold::person) return false;
+    if (driver.overtakes || (car.fit != nullptr && hazard.kind == Hold::person && driver.blocked < patience * 2))
+        return false;
     // Somebody who stands in a junction is most likely waiting to get round this very car.
     const Seconds for_person = is_turn(streets.map.lanes[driver.lane]) ? patience : 3_s;
     if (driver.blocked < (hazard.kind == Hold::person ? for_person : 1_s)) return false;

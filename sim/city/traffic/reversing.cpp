@@ -112,8 +112,9 @@ bool take_sister_turn(Car& car, const Streets& streets) {
     uint32_t least = UINT32_MAX;
     for (const LaneLink& sister : map.lane_links[map.lanes[from].next]) {
         if (streets.closures.is_blind(sister.lane) || !is_turn(map.lanes[sister.lane])) continue;
+        if (!car.access(map).admits(sister.lane)) continue;
         uint32_t cost = map.lanes[sister.lane].turn == Turn::back ? 100 : 0;
-        cost += would_stray(car, map.lanes[from], map.lanes[sister.lane], streets) ? 1000 : 0;
+        cost += would_stray(car, from, sister.lane, streets) ? 1000 : 0;
         streets.occupancy.for_each(map.lane_links[map.lanes[sister.lane].next][0].lane,
                                    [&](const Occupant& other, const SeenCar&) { cost += other.along < 10_m ? 1 : 0; });
         if (cost >= least) continue;
@@ -183,7 +184,7 @@ void ask_to_make_way(World& world, const Car& car, const FreeRun& run, const Str
     if (run.hold != Hold::car || run.room > 1.5_m) return;
     Car other = car_at(streets, world.row_of<Driver>(run.by));
     const bool faces_it = dot(direction_of(other.place.facing), direction_of(car.place.at - other.place.at)) > 0.3_x;
-    if (!faces_it || !streets.map.lanes.has(other.driver.lane)) return;
+    if (!faces_it || !streets.map.lanes.has(other.driver.lane) || other.driver.manoeuvre == Manoeuvre::parking) return;
     if (!other.driver.is_manoeuvring()) {
         if (other.speed >= standing_speed) return;
         begin_manoeuvre(other.driver, Manoeuvre::backing, streets.map);

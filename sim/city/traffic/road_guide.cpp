@@ -35,6 +35,11 @@ uint32_t stretch_at(const Map& map, const Lane& lane, Metres along) {
     return lane.points.first + low;
 }
 
+int64_t weight_of_street(const Lane& lane) {
+    const int64_t speed = std::min(lane.speed_limit, 14_mps).raw >> fraction_bits;
+    return lane.buses_only ? 1 : (lane.length.raw >> fraction_bits) * speed * speed + 1;
+}
+
 void LaneLottery::add(Index<Lane> lane, int64_t weight) {
     weight_up_to.push_back((lanes.empty() ? 0 : weight_up_to.back()) + weight);
     lanes.push_back(lane);
@@ -98,8 +103,7 @@ void RoadGuide::list_streets(const Map& map) {
         if (is_turn(lane) || lane.outside || lane.network >= network_lengths.size()) continue;
         const bool has_exits = outside_ && lane.network == map.lanes[outside_].network;
         if (network_lengths[lane.network] * least_share_of_largest < largest && !has_exits) continue;
-        const int64_t speed = std::min(lane.speed_limit, 14_mps).raw >> fraction_bits;
-        streets_.add({i}, (lane.length.raw >> fraction_bits) * speed * speed + 1);
+        streets_.add({i}, weight_of_street(lane));
     }
 }
 

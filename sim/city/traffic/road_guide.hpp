@@ -51,6 +51,9 @@ inline RestrictionStep restriction_on(const Map& map, const Lane& lane, Index<Re
 // The row of lane_points that starts the stretch which holds that place.
 uint32_t stretch_at(const Map& map, const Lane& lane, Metres along);
 
+// By length, and with a liking for faster ones.
+int64_t weight_of_street(const Lane& lane);
+
 // Lanes to draw from, each with its own chance.
 struct LaneLottery {
     std::vector<Index<Lane>> lanes;
@@ -73,7 +76,7 @@ public:
 
     // The lanes of streets that are worth driving on, which leaves out scraps that join nothing.
     std::span<const Index<Lane>> streets() const { return streets_.lanes; }
-    // One of them, by length and with a liking for faster ones. None if there are none.
+    // One of them, by weight. None if there are none.
     Index<Lane> draw_street(Random& random) const { return streets_.draw(random); }
 
     // None if the map has no exits.

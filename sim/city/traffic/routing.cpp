@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/city/mix.hpp"
 #include "sim/city/traffic/course.hpp"
 #include "sim/city/traffic/edge.hpp"
 #include "sim/city/traffic/lane_changes.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 constexpr uint32_t most_lanes_per_search = 1500;
 constexpr uint32_t lane_change_ms = 3000;
+constexpr Seconds search_for_place = 60_s;
 constexpr uint32_t longest_queues_ms = 60000;
 // Of straight line. Nearer to what towns really allow than to their speed limits, which keeps a search narrow.
 constexpr uint32_t guessed_ms_per_metre = 140;
@@ -33,11 +35,12 @@ uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
 
 // A car of the crowd may go wherever its circuit leads, and until it is on one it drives at random. A car that must
 // stay keeps to its circuit, or makes for one.
-bool may_head_for(Index<Lane> goal, const Lane& start, bool stays, const Streets& streets) {
-    const Lane& there = streets.map.lanes[goal];
-    if (there.network != start.network) return false;
-    if (start.circuit == no_circuit) return stays && there.circuit != no_circuit;
-    return there.circuit == start.circuit || (!stays && streets.guide.fed_by(goal) == start.circuit);
+bool may_head_for(Index<Lane> goal, Index<Lane> start, bool stays, const RoadAccess& access, const Streets& streets) {
+    if (streets.map.lanes[goal].network != streets.map.lanes[start].network || !access.admits(goal)) return false;
+    const uint32_t circuit = access.circuit_of(start);
+    if (circuit == no_circuit) return (stays || access.fit != nullptr) && access.circuit_of(goal) != no_circuit;
+    return access.circuit_of(goal) == circuit ||
+           (!stays && access.fit == nullptr && streets.guide.fed_by(goal) == circuit);
 }
 
 // Of a few streets, the one whose distance best suits a trip of a random length.
@@ -52,9 +55,15 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
     std::array<Candidate, 12> candidates{};
     Metres farthest = 0_m;
     const bool stays = must_stay(streets.world, car.id);
+    const RoadAccess access = car.access(streets.map);
+    const auto draw = [&] {
+        return access.fit != nullptr ? access.fit->streets().draw(random) : streets.guide.draw_street(random);
+    };
+    const auto locate = [&](Index<Lane> lane) { return lane ? streets.guide.end_of(lane) : Point{}; };
+    const Densities densities(streets.world);
     for (Candidate& candidate : candidates) {
-        const Index<Lane> lane = streets.guide.draw_street(random);
-        if (!lane || lane == start || !may_head_for(lane, streets.map.lanes[start], stays, streets)) continue;
+        const Index<Lane> lane = densities.choose(random, draw, locate);
+        if (!lane || lane == start || !may_head_for(lane, start, stays, access, streets)) continue;
         if (streets.closures.is_blind(lane)) continue;
         candidate = {lane, distance(streets.guide.end_of(lane), streets.guide.end_of(start))};
         farthest = std::max(farthest, candidate.away);
@@ -86,11 +95,14 @@ void Router::reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point targ
     // A turn has one way on, so it needs no place in the heap.
     for (;;) {
         const Lane& here = streets.map.lanes[lane];
-        if (here.outside || (circuit_ != no_circuit && here.circuit != circuit_)) return;
+        if (here.outside || !access_->admits(lane) || (circuit_ != no_circuit && access_->circuit_of(lane) != circuit_))
+            return;
         if (heeds_closures_ && streets.closures.is_blind(lane)) return;
         const RestrictionStep step = restriction_on(streets.map, here, visit_at(from).progress);
         if (step.forbidden) return;
-        cost_ms += streets.guide.travel_ms(lane) + queue_ms(lane, streets);
+        const uint32_t travel_ms = streets.guide.travel_ms(lane);
+        // A bus has a liking for its own lanes.
+        cost_ms += travel_ms - (here.buses_only ? travel_ms / 4 : 0) + queue_ms(lane, streets);
         at = node_of({lane, step.after});
         Node& node = nodes_[at];
         if (node.settled || cost_ms >= node.cost_ms) return;
@@ -119,7 +131,7 @@ void Router::leave(uint32_t node, Metres room_to_change, Point target, const Str
     for (const auto side : {&Lane::left, &Lane::right}) {
         Index<Lane> beside = map.lanes[lane].*side;
         for (int32_t n = 1; beside && n <= most_changes && lane_change_run * n <= room_to_change; ++n) {
-            if (heeds_closures_ && streets.closures.is_blind(beside)) break;
+            if (!access_->admits(beside) || (heeds_closures_ && streets.closures.is_blind(beside))) break;
             take_turns(beside, n);
             beside = map.lanes[beside].*side;
         }
@@ -136,7 +148,7 @@ Index<Lane> Router::search(Index<Lane> start, Metres room_to_change, Index<Lane>
     nodes_[first].cost_ms = 0;
     const Point target = streets.guide.end_of(goal);
     const Lane& wanted = streets.map.lanes[goal];
-    circuit_ = wanted.circuit == streets.map.lanes[start].circuit ? wanted.circuit : no_circuit;
+    circuit_ = access_->circuit_of(goal) == access_->circuit_of(start) ? access_->circuit_of(goal) : no_circuit;
     const auto miss = [&](uint32_t node) { return length_squared(streets.guide.end_of(visit_at(node).lane) - target); };
     uint32_t nearest = first;
     for (uint32_t count = 0; !open_.empty() && count < most_lanes_per_search; ++count, ++searched_) {
@@ -172,13 +184,13 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
     path_.reserve(most_lanes_per_search);
     path_.clear();
     searched_ = 1;
+    access_.emplace(car.access(map));
 
     const uint32_t kept = driver.cleared;
     const Index<Lane> start = lane_before(driver, kept);
     first_progress_ = progress_before(driver, kept, map);
     const Metres room = map.lanes[start].length - (kept == 0 ? driver.along + car.speed * 1_s : 5_m);
-    if (map.lanes.has(driver.goal) && map.lanes[driver.goal].circuit != map.lanes[start].circuit && !car.assignment &&
-        keeps_to_circuit(car, map.lanes[start], streets))
+    if (map.lanes.has(driver.goal) && !car.has_destination() && would_stray(car, start, driver.goal, streets))
         driver.goal = {};
     const Index<Lane> last = map.lanes.has(driver.goal) ? search(start, room, driver.goal, streets) : start;
     // With no other way to do its task, a car goes up to the closure and tries for itself.
@@ -190,11 +202,15 @@ uint32_t Router::plan(Car& car, const Streets& streets) {
         search(start, room, driver.goal, streets);
         heeds_closures_ = true;
     }
+    const bool ends_trip = !car.has_destination() && driver.goal && last == start && driver.haste == 0_s;
     // Nobody joins a long jam for an errand that could be run elsewhere.
-    if (!car.assignment && (last == start || (driver.in_crowd && queues_ms(streets) > longest_queues_ms))) {
+    if (!car.has_destination() && (last == start || (driver.in_crowd && queues_ms(streets) > longest_queues_ms))) {
         driver.goal = draw_goal(car, start, streets);
         if (driver.goal) search(start, room, driver.goal, streets);
     }
+    const bool has_nowhere_to_go = !car.has_destination() && !driver.goal;
+    if ((ends_trip || has_nowhere_to_go) && driver.in_crowd && car.fit == nullptr)
+        driver.seeks_place = search_for_place;
 
     const size_t taken = std::min<size_t>(path_.size(), route_window - kept);
     if (taken > 0) {

@@ -51,6 +51,7 @@ private:
     std::vector<uint64_t> open_;     // a heap of estimate and node, so no two are equal
     std::vector<Index<Lane>> path_;  // backward, and without its start
     Index<RestrictionStep> first_progress_;
+    std::optional<RoadAccess> access_;
     uint32_t searched_ = 0;
     bool heeds_closures_ = true;
     uint32_t circuit_ = no_circuit;  // that the search keeps to

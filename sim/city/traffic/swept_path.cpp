@@ -129,7 +129,10 @@ bool touches_wall(const Body& box, const Map& map) {
     const Point nose = box.position + spine;
     const Metres radius = box.radius - 0.02_m;
     // A way counts as clear however close to a wall it starts.
-    return !way_is_clear(map, tail, nose, box.level, radius) || !way_is_clear(map, nose, tail, box.level, radius);
+    const auto is_clear = [&](Point from, Point to) {
+        return way_is_clear(map, from, to, level_after(map, box.position, from, box.level), radius);
+    };
+    return !is_clear(tail, nose) || !is_clear(nose, tail);
 }
 
 bool is_near_thing(const Body& box, Metres margin, Slot own, const Streets& streets) {

@@ -97,7 +97,7 @@ LaneSpot place_to_turn(const Car& car, const Streets& streets) {
     for (int32_t n = 1; n <= most_lanes_over; ++n) {
         const Point at = world_box.nearest(own.at + over * n);
         const LaneSpot spot = streets.guide.nearest(map, {at, own.level, own.facing + 180_deg}, lane.width * 0.6_x);
-        if (!spot.lane || is_turn(map.lanes[spot.lane])) continue;
+        if (!spot.lane || is_turn(map.lanes[spot.lane]) || !car.access(map).admits(spot.lane)) continue;
         const Place there = streets.guide.place_at(map, spot);
         if (dot(ahead, direction_of(there.facing)) > -0.8_x) continue;
         const Point middle = own.at + (there.at - own.at) / 2;

@@ -38,20 +38,20 @@ LaneSpot spot_beside(const Driver& driver, Index<Lane> beside, const Map& map) {
 
 // Nobody stands where the car would pull in, and nobody in the lane has waited half as long.
 bool is_worth_joining(const Car& car, LaneSpot spot, const Streets& streets) {
-    bool is_better = !streets.closures.is_blind(spot.lane);
+    bool is_better = !streets.closures.is_blind(spot.lane) && car.access(streets.map).admits(spot.lane);
     streets.occupancy.for_each(spot.lane, [&](const Occupant& other, const SeenCar& seen) {
         if (other.presence != Presence::on) return;
         const bool is_near = abs(other.along - spot.along) < kept_for_turning + car.length();
         is_better = is_better && seen.stalled < car.driver.stalled / 2 && !(is_near && seen.speed < standing_speed);
     });
-    return is_better && !would_stray(car, streets.map.lanes[car.driver.lane], streets.map.lanes[spot.lane], streets);
+    return is_better && !would_stray(car, car.driver.lane, spot.lane, streets);
 }
 
 LaneSpot open_lane_beside(const Car& car, const Streets& streets) {
     const Map& map = streets.map;
     const Lane& lane = map.lanes[car.driver.lane];
     for (const Index<Lane> beside : {lane.left, lane.right}) {
-        if (!beside) continue;
+        if (!beside || !car.access(map).admits(beside)) continue;
         const LaneSpot spot = spot_beside(car.driver, beside, map);
         if (!streets.closures.is_shut(map, spot)) return spot;
     }
@@ -136,7 +136,7 @@ void seek_way_out(Car& car, const Streets& streets) {
         const bool is_no_better = can_back_out || !is_near_closure(car, streets);
         if (spot.lane && streets.closures.is_shut(map, spot) && is_no_better) spot = {};
     }
-    if (spot.lane && can_back_out && would_stray(car, map.lanes[driver.lane], map.lanes[spot.lane], streets)) spot = {};
+    if (spot.lane && can_back_out && would_stray(car, driver.lane, spot.lane, streets)) spot = {};
     // Even with no way out, it gets out of a junction if it can.
     const bool is_open_behind = streets.closures.distance_ahead({driver.lane, 0_m}) > driver.along;
     if (!spot.lane && !can_back_out && !(is_in_junction && is_open_behind && driver.hold == Hold::obstacle)) {

@@ -14,4 +14,10 @@ inline Offset seat_offset(uint8_t seat, Angle facing, Metres half_length, Metres
     return ahead * along + left_of(ahead) * (half_width * (is_on_the_left ? 0.45_x : -0.45_x));
 }
 
+// The appearance seed of an entity that has not been given one.
+constexpr uint32_t usual_seed(EntityId id) {
+    const uint64_t mixed = (uint64_t{id.slot + 1} << 32 | id.generation) * 0x9e3779b97f4a7c15U;
+    return static_cast<uint32_t>((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U >> 32);
+}
+
 }  // namespace borough

@@ -15,6 +15,13 @@ struct WayOut {
     Point from;  // on the spine
 };
 
+// A level goes on past its ramp by enough for a car, but a lorry's nose would meet the wall at its end.
+bool is_over_a_ramp(const Motion& motion, Point on_spine, const Map& map) {
+    constexpr Metres longest_car_spine = 2_m;
+    return !within(motion.position, on_spine, longest_car_spine) &&
+           level_after(map, motion.position, on_spine, motion.level) != motion.level;
+}
+
 // The move that takes the capsule out of the wall that it is deepest in.
 WayOut way_out_of_walls(const Motion& motion, Offset spine, Metres radius, const Map& map) {
     const Point nose = motion.position + spine;
@@ -27,6 +34,7 @@ WayOut way_out_of_walls(const Motion& motion, Offset spine, Metres radius, const
         const auto part = [&](Point on_spine, Point on_wall) {
             const Offset apart = on_spine - on_wall;
             if (length_squared(apart) >= squared(reach)) return;
+            if (is_over_a_ramp(motion, on_spine, map)) return;
             const Metres gap = length(apart);
             if (squared(reach - gap) > length_squared(deepest.move))
                 deepest = {direction_of(apart, gap) * (reach - gap), on_spine};

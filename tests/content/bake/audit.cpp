@@ -25,6 +25,7 @@ std::string faults_of(const Map& map) {
     audit_walkways(map, faults);
     audit_mesh(map, faults);
     audit_roads(map, faults);
+    audit_kerbside(map, faults);
     return faults.text();
 }
 

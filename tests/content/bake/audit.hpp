@@ -24,6 +24,7 @@ private:
 void audit_walkways(const Map& map, Faults& faults);
 void audit_mesh(const Map& map, Faults& faults);
 void audit_roads(const Map& map, Faults& faults);
+void audit_kerbside(const Map& map, Faults& faults);
 // Each arm can be reached from each other, and no street is without lanes.
 void audit_arms(const Map& map, const RoadShape& shape, Faults& faults);
 std::string faults_of(const Map& map);

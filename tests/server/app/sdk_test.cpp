@@ -99,7 +99,7 @@ TEST_CASE("the example in Python watches a server with a key" * doctest::test_su
 TEST_CASE("a client in Python dashes and drives over a simulated bad link" * doctest::test_suite("python") *
           doctest::skip(!python_can_load_it)) {
     const KeyedServer server(R"(map = "open"
-        footpath = [{ points = [[-1, 1.6], [1, 1.6]], width = 1 }]
+        footpath = [{ points = [[-3, 1.6], [3, 1.6], [3, -1.6], [-3, -1.6], [-3, 1.6]], width = 1 }]
         ability.dash = { button = 0, cost = 25 }
         weapon.pistol.issue = 6
         weapon.dart.issue = "unlimited"

@@ -14,8 +14,8 @@ namespace borough::test {
 namespace {
 
 // Its route can be cut, so that it neither hears nor is heard.
-struct Commuter {
-    Commuter(Rig& rig, const sdk::Options& options)
+struct Returner {
+    Returner(Rig& rig, const sdk::Options& options)
         : session(*rig.clients.emplace_back(std::make_unique<sdk::Session>(
               std::vector<sdk::ServerCandidate>{{"home", [this, &rig] { return dial(rig); }}}, options,
               Bytes(16, 200)))) {}
@@ -43,7 +43,7 @@ TEST_CASE("a player whose link fails comes back to the same character, and keeps
         CAPTURE(outage);
         Rig rig({.settings = {.max_clients = 1}, .crowd = 5, .spread = 20_m});
         std::string log;
-        Commuter player(rig, {.log = [&](sdk::LogLevel, std::string_view text) { log.append(text).append("\n"); }});
+        Returner player(rig, {.log = [&](sdk::LogLevel, std::string_view text) { log.append(text).append("\n"); }});
         rig.run(seconds(1));
         const EntityId self = Rig::own(player.session);
         player.is_cut = true;
@@ -69,7 +69,7 @@ TEST_CASE("a player whose link fails comes back to the same character, and keeps
 
 TEST_CASE("a spectator who reconnects to a full server takes the place of its own lost connection") {
     Rig rig;
-    Commuter spectator(rig, {.spectator = true});
+    Returner spectator(rig, {.spectator = true});
     for (uint32_t i = 1; i < max_spectators; ++i) rig.add_client({.spectator = true});
     rig.run(seconds(1));
     spectator.is_cut = true;
@@ -83,7 +83,7 @@ TEST_CASE("a spectator who reconnects to a full server takes the place of its ow
 
 TEST_CASE("a character waits 30 s for its player, and not at all for one who has left") {
     Rig rig;
-    Commuter lost(rig, {});
+    Returner lost(rig, {});
     sdk::Session& polite = rig.add_client(sdk::Options{});
     rig.run(seconds(1));
     lost.is_cut = true;

@@ -219,8 +219,10 @@ void Rig::after_tick(const World& made, const TickInputs& inputs, uint64_t) {
 void Rig::require_truthful(const sdk::Session& client) const {
     const std::span<const sdk::Entity> held = client.latest_entities();
     for (const sdk::Entity& entity : held) {
-        const auto found = truth_at(entity.tick).find(id_of(entity.id));
-        REQUIRE(found != truth_at(entity.tick).end());
+        // A parked car is not sent again, so what is held of it must still have been true lately.
+        const Tick tick = entity.activity == "parked" ? std::max(entity.tick, truths_.begin()->first) : entity.tick;
+        const auto found = truth_at(tick).find(id_of(entity.id));
+        REQUIRE(found != truth_at(tick).end());
         const auto& [motion, appearance, activity] = found->second;
         // Floats round by a hundredth of a millimetre.
         REQUIRE(std::hypot(entity.x - sdk::to_float(motion.position.x), entity.y - sdk::to_float(motion.position.y)) <=

@@ -5,25 +5,6 @@
 #include "tests/sim/city/town.hpp"
 
 namespace borough::test {
-namespace {
-
-// Nine junctions 100 m apart, with a signal at the middle one.
-std::string street_grid() {
-    std::string text = "[[signal]]\nat = [0, 0]\n";
-    for (const char* n : {"-100", "0", "100"}) {
-        const std::string at = n;
-        text.append("[[street]]\npoints = [[-100, ").append(at).append("], [100, ").append(at).append("]]\n");
-        text.append("[[street]]\npoints = [[").append(at).append(", -100], [").append(at).append(", 100]]\n");
-    }
-    return text;
-}
-
-bool finishes(Town& town, const char* name, double seconds) {
-    const size_t done = town.acts<TaskDone>(name).size();
-    return town.run_until(seconds, [&] { return town.acts<TaskDone>(name).size() > done; });
-}
-
-}  // namespace
 
 TEST_CASE("a taxi fetches a passenger through traffic and sets them down, from tasks alone") {
     for (const auto& [seed, rate] : trials) {
@@ -32,16 +13,16 @@ TEST_CASE("a taxi fetches a passenger through traffic and sets them down, from t
                   seed, rate);
         town.order("stand", {{"entity", "fare"}});
         town.order("move_to", {{"entity", "taxi"}, {"to", at(50, 95)}});
-        REQUIRE(finishes(town, "taxi", 200));
+        REQUIRE(town.finishes("taxi", 200));
         CHECK(town.gap("taxi", at(50, 98.4)) < 1.2);
         town.order("enter", {{"entity", "fare"}, {"target", "taxi"}, {"seat", "passenger"}});
-        REQUIRE(finishes(town, "fare", 10));
+        REQUIRE(town.finishes("fare", 10));
         CHECK(town.activity("taxi") == "parked");
         // Just behind it, so it must go round.
         town.order("move_to", {{"entity", "taxi"}, {"to", at(30, 95)}});
-        REQUIRE(finishes(town, "taxi", 300));
+        REQUIRE(town.finishes("taxi", 300));
         town.order("exit", {{"entity", "fare"}});
-        REQUIRE(finishes(town, "fare", 1));
+        REQUIRE(town.finishes("fare", 1));
         CHECK(town.gap("fare", at(30, 97)) < 1.2);
         for (const char* name : {"taxi", "fare"}) town.order("resume", {{"entity", name}});
         CHECK(town.run_until(60, [&] { return town.gap("taxi", "fare") > 50 && town.speed("fare") > 0.5; }));

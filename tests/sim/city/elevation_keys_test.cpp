@@ -13,8 +13,6 @@
 namespace borough::test {
 namespace {
 
-bool mentions(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
-
 double traced_number(Town& town, const std::string& key) {
     Tracer tracer(town.world().registry());
     const std::string line(tracer.line(town.world(), 0));

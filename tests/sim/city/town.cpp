@@ -2,12 +2,14 @@
 
 #include "content/scenario/scenario.hpp"
 #include "sim/city/city.hpp"
+#include "sim/city/tasks.hpp"
 #include "sim/map/queries.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/state/value_text.hpp"
 #include "sim/world/appearance.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/prefabs.hpp"
 
 namespace borough::test {
 namespace {
@@ -107,6 +109,23 @@ bool Town::run_until(double seconds, FunctionRef<bool()> done) {
     return false;
 }
 
+bool Town::finishes(const std::string& name, double seconds) {
+    const size_t done = acts<TaskDone>(name).size();
+    return run_until(seconds, [&] { return acts<TaskDone>(name).size() > done; });
+}
+
+std::vector<EntityId> Town::all_of(std::string_view prefab) const {
+    const Index<Prefab> wanted = find_prefab(*world_, prefab).or_throw();
+    const Columns<const Body> bodies = world_->table<Body>();
+    std::vector<EntityId> found;
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+        if (bodies.has(slot) && !bodies[&Body::indoors][slot] &&
+            world_->table<SlotState>()[&SlotState::prefab][slot] == wanted)
+            found.push_back(world_->id_of(slot));
+    }
+    return found;
+}
+
 EntityId Town::id(std::string_view name) const { return world_->find(name).or_throw(); }
 
 std::string Town::activity(std::string_view name) const {
@@ -140,6 +159,16 @@ std::string entity(const std::string& prefab, const std::string& name, double x,
 
 std::string empty_car(const std::string& name, double x, double y, const std::string& keys) {
     return entity("car", name, x, y, "without = \"driver\";" + keys);
+}
+
+std::string street_grid() {
+    std::string text = "[[signal]]\nat = [0, 0]\n";
+    for (const char* n : {"-100", "0", "100"}) {
+        const std::string at = n;
+        text.append("[[street]]\npoints = [[-100, ").append(at).append("], [100, ").append(at).append("]]\n");
+        text.append("[[street]]\npoints = [[").append(at).append(", -100], [").append(at).append(", 100]]\n");
+    }
+    return text;
 }
 
 std::string dog_and_walker(double x, double y) {

@@ -49,6 +49,11 @@ public:
     // False if the time ran out first.
     bool run_until(double seconds, FunctionRef<bool()> done);
 
+    // Runs until its next `task_done`.
+    bool finishes(const std::string& name, double seconds);
+
+    // Those that are out of doors.
+    std::vector<EntityId> all_of(std::string_view prefab) const;
     EntityId id(std::string_view name) const;
     template <class T>
     T get(std::string_view name) const {
@@ -93,6 +98,8 @@ struct Trial {
 };
 inline constexpr std::array<Trial, 3> trials{{{1, 20}, {2, 30}, {3, 60}}};
 
+inline bool mentions(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
 // What `check` would say, one mistake to a line.
 std::string mistakes_in(const std::string& scenario, std::shared_ptr<const Map> map = nullptr);
 
@@ -106,6 +113,8 @@ std::string dog_and_walker(double x, double y);
 extern const std::string u_shaped_building;
 // Carriageway to 3.25 m either side of the x axis, then 3 m of pavement.
 extern const std::string long_street;
+// Nine junctions 100 m apart, with a signal at the middle one.
+std::string street_grid();
 // A footpath along the x axis, which is on level 1 from x = 2.5 on. It goes before any table.
 extern const std::string footbridge;
 

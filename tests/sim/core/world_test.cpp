@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(Cats, "a command that makes no sense is refused with its reaso
         {{"set", {{"entity", "tom"}, {"field", "cat.naps"}, {"value", 1}}}, "working state"},
         {{"despawn", {{"entity", "tim"}}}, "unknown entity \"tim\""},
         {{"despawn", {}}, "needs \"entity\""},
-        {{"tune", {}}, "unknown command"},
+        {{"prefab", {}}, "unknown command"},
         {spawn_cat("tom"), "another entity is named"},
         {spawn_cat("ghost", {{"cat.lives", 0}}), "no lives"},
     };

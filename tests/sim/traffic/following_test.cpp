@@ -9,7 +9,9 @@ std::shared_ptr<const Map> long_street(Side drive_on = Side::right) {
 }
 
 TEST_CASE("published: the steady gap is the Intelligent Driver Model's, at any tick rate") {
-    const auto map = long_street();
+    // On a two-way street it would overtake.
+    const auto map =
+        baked({.streets = {{.points = {{-1500, -lane_middle}, {1500, -lane_middle}}, .lanes_backward = 0}}});
     for (const uint32_t rate : {10U, 30U, 120U}) {
         for (const Ratio pace : {0.2_x, 0.4_x, 0.6_x, 0.8_x}) {
             Town town(map, {.tick_rate = rate});

@@ -65,6 +65,8 @@ TEST_CASE("a lone car at a red signal has green soon, whoever drives it") {
             if (by_player) {
                 const EntityId player = joined_player(town);
                 town.world.table<Body>()[&Body::position][player.slot] = bake::to_point(town.at(car) + Vec{1.5, 0});
+                // Its driver would run for the crossing, and ask for another green.
+                town.world.destroy(embody_motorist(town.world, car));
                 get_in(town.world, player, car, Seat::driver).or_throw();
             }
             longest = std::max(longest, seconds_until_green(town, signal_facing(town, 90_deg)));

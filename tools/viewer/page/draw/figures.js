@@ -62,10 +62,24 @@ export function drawPerson(pen, person, seconds) {
   disc(pen, 0, 0, 0.118, kind === "enemy" ? "#5c1210" : HAIR[(looks >> 6) % HAIR.length]);
 }
 
-/** @param {Pen} pen @param {Figure} car */
-export function drawCar(pen, car) {
-  const paint = paintworkOf(car);
-  pen.scale((car.halfLength || car.radius) / 2.2, car.radius / 0.9);
+/** A van, a lorry or a bus, by its length. @param {Pen} pen @param {Figure} car @param {string} paint */
+function drawLongVehicle(pen, car, paint) {
+  const { halfLength, radius } = car;
+  slab(pen, 0, 0, halfLength, radius, 0.3, paint);
+  outline(pen, OUTLINE, 0.05);
+  const isVan = halfLength < 3.5;
+  slab(pen, halfLength - (isVan ? 1.1 : 0.4), 0, isVan ? 0.3 : 0.2, radius - 0.15, 0.1, "#222c3c");
+  if (isVan) return;
+  if (halfLength < 5.5) {
+    slab(pen, -1, 0, halfLength - 1, radius, 0.1, "#dfe3e8");
+    return outline(pen, OUTLINE, 0.05);
+  }
+  for (const side of [-1, 1]) slab(pen, -0.3, side * (radius - 0.14), halfLength - 0.8, 0.08, 0.04, "#222c3c");
+  for (const along of [-0.5, 0.3]) slab(pen, halfLength * along, 0, 0.8, 0.55, 0.15, "#ffffff70");
+}
+
+/** @param {Pen} pen @param {string} paint */
+function drawSaloon(pen, paint) {
   for (const side of [-1, 1]) slab(pen, 0.72, side * 0.95, 0.08, 0.12, 0.05, paint);
   slab(pen, 0, 0, 2.2, 0.9, 0.5, paint);
   outline(pen, OUTLINE, 0.05);
@@ -73,6 +87,14 @@ export function drawCar(pen, car) {
   slab(pen, -0.4, 0, 0.8, 0.64, 0.2, paint);
   slab(pen, -0.4, 0.2, 0.66, 0.3, 0.14, "#ffffff2e");
   segment(pen, [0.62, 0.45], [0.88, 0.1], "#ffffff50", 0.07);
+}
+
+/** @param {Pen} pen @param {Figure} car */
+export function drawCar(pen, car) {
+  const isLong = car.halfLength > 2.6;
+  if (isLong) drawLongVehicle(pen, car, paintworkOf(car));
+  pen.scale((car.halfLength || car.radius) / 2.2, car.radius / 0.9);
+  if (!isLong) drawSaloon(pen, paintworkOf(car));
   const isOn = car.activity !== "parked";
   for (const side of [-1, 1]) {
     oval(pen, 2.02, side * 0.58, 0.09, 0.19, isOn ? "#fff6c9" : "#aeb4bd", side * 0.45);
