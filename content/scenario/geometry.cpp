@@ -89,6 +89,8 @@ void read_street(TableReader& reader, bake::Street& street) {
     if (reader.table().find("parking") != nullptr)
         street.left.parking = has_parking ? bake::KerbParking::along : bake::KerbParking::none;
     reader.flag("bus_lane", street.left.bus_lane);
+    if (has_parking && street.left.bus_lane)
+        reader.report(*reader.table().find("parking"), "a street with a bus lane can have no parking");
     street.right = street.left;
 }
 

@@ -51,7 +51,7 @@ void add_built_in_crowd(Node& document, const Map& map) {
     set_unless_given("population", "parked_cars", "population.parked_cars",
                      std::min(160.0, std::floor(static_cast<double>(map.parking_places.size()) / 3)));
     for (const auto& [prefab, weight] : {std::pair("car", 12), {"van", 4}, {"lorry", 1}, {"bus", 1}})
-        set_unless_given("mix", "cars", std::string("mix.cars.") + prefab, weight);
+        set_unless_given("mix", "cars", "mix.cars." + std::string(full_name(NameKind::prefab, prefab)), weight);
 }
 
 class Loader {

@@ -68,14 +68,19 @@ World::Controls World::controls(EntityId car) const {
     return {controls.throttle, controls.brake, controls.steering, controls.handbrake};
 }
 
-std::vector<EntityId> World::riders(EntityId car) {
+EntityId World::driver(EntityId car) {
     SimWorld& world = Access::inner(*this);
-    embody_motorist(world, car);
+    if (!is_settled_) embody_motorist(world, car);
+    const EntityId driver = driver_in(world, car);
+    if (world.has<Commuter>(driver))
+        world.table<Commuter>()[&Commuter::is_known][world.row_of<Commuter>(driver)] = true;
+    return driver;
+}
+
+std::vector<EntityId> World::riders(EntityId car) const {
+    const SimWorld& world = Access::inner(*this);
     std::map<std::pair<uint8_t, EntityId>, EntityId> by_seat;
-    for_each_rider(world, car, [&](EntityId id, const Rider& rider) {
-        if (world.has<Commuter>(id)) world.table<Commuter>()[&Commuter::is_known][world.row_of<Commuter>(id)] = true;
-        by_seat[{rider.seat_number(), id}] = id;
-    });
+    for_each_rider(world, car, [&](EntityId id, const Rider& rider) { by_seat[{rider.seat_number(), id}] = id; });
     std::vector<EntityId> riders;
     riders.reserve(by_seat.size());
     for (const auto& [seat, id] : by_seat) riders.push_back(id);

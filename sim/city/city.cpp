@@ -13,6 +13,7 @@
 #include "sim/city/tasks.hpp"
 #include "sim/city/traffic/errands.hpp"
 #include "sim/city/traffic/fleet.hpp"
+#include "sim/city/traffic/parked_cars.hpp"
 #include "sim/city/traffic/signal_control.hpp"
 #include "sim/city/traffic/traffic.hpp"
 #include "sim/mechanics/mechanics.hpp"
@@ -49,6 +50,10 @@ Result<void, Problem> check_capacity(const World& world, const Population& wante
     if (Result<void, Problem> room = has_room_for_crowd(world, wanted); !room) return room;
     if (const Status room = has_room_for_cars(world, wanted.cars); !room)
         return Problem{"population.cars", room.error().message};
+    if (wanted.parked_cars > world.single<Population>().parked_cars) {
+        if (const Status fits = can_mix_park(world); !fits)
+            return Problem{"population.parked_cars", fits.error().message};
+    }
     if (const Status room = has_room_for_patrollers(world, wanted.patrollers); !room)
         return Problem{"population.patrollers", room.error().message};
     return {};

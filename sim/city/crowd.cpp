@@ -158,16 +158,18 @@ void send_out(Newcomers& newcomers, EntityId person, CrowdRole role) {
     const Mix& mix = newcomers.districts.mix_at(MixGroup::pedestrians, world.get<Body>(person).position);
     const Index<Prefab> prefab = world.table<SlotState>()[&SlotState::prefab][person.slot];
     const bool is_the_only_kind = mix.shares.size() == 1 && mix.shares[0].prefab == prefab;
-    if (role != CrowdRole::pedestrian || is_the_only_kind || !world.map().doors.has(door))
+    if (role != CrowdRole::pedestrian || is_the_only_kind || world.has<DogWalker>(person) ||
+        !world.map().doors.has(door))
         return come_out(world, person);
     world.destroy(person);
     add_at_door(newcomers, role, door);
 }
 
-// A walker takes its dog along.
+// A walker takes its dog along, and so stays if that is not the crowd's to remove.
 void remove_member(World& world, EntityId id) {
-    if (world.has<DogWalker>(id) && world.has<CrowdMember>(world.get<DogWalker>(id).pet))
-        world.destroy(world.get<DogWalker>(id).pet);
+    const EntityId pet = world.has<DogWalker>(id) ? world.get<DogWalker>(id).pet : EntityId{};
+    if (world.alive(pet) && !world.has<CrowdMember>(pet)) return;
+    if (world.alive(pet)) world.destroy(pet);
     world.destroy(id);
 }
 
@@ -209,7 +211,7 @@ void keep_crowd(World& world) {
         // A few people too many are left to go indoors.
         const int64_t spare = role == CrowdRole::stray ? 0 : wanted[role_of(row)] / 16;
         const bool is_surplus = lack < -spare && role != CrowdRole::walked_dog && removals < most_at_once;
-        if (!is_surplus || !is_about(slot) || is_busy(slot)) continue;
+        if (!is_surplus || !is_about(slot) || is_busy(slot) || is_afraid(world, slot)) continue;
         if (in_sight_of_a_player(world, bodies[&Body::position][slot], bodies[&Body::level][slot])) continue;
         ++lack;
         ++removals;

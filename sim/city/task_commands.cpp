@@ -3,6 +3,7 @@
 #include "sim/city/places.hpp"
 #include "sim/city/tasks.hpp"
 #include "sim/city/traffic/driver.hpp"
+#include "sim/city/traffic/parking.hpp"
 #include "sim/mechanics/abilities.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/placing.hpp"
@@ -219,6 +220,8 @@ Status order_pursuit(World& world, const Pursue& command) {
 
 Status order_parking(World& world, const Plain<park_order>& command) {
     if (!world.has<Vehicle>(command.entity)) return Error{"the entity is not a car"};
+    if (const Body body = world.get<Body>(command.entity); !fits_parking_place(body.half_length, body.radius))
+        return Error{"the car is too large for a parking place"};
     return give_task(world, command.entity, {Order::park});
 }
 

@@ -3,6 +3,7 @@
 #include "sim/map/elevation.hpp"
 #include "sim/mechanics/hitboxes.hpp"
 #include "sim/mechanics/seats.hpp"
+#include "sim/mechanics/vehicles.hpp"
 
 namespace borough {
 namespace {
@@ -57,6 +58,8 @@ Trajectory trajectory_at_target(const World& world, const AttackOrder& order, co
     if (order.weapon.delivery != WeaponDelivery::thrown) {
         const std::optional<Point3> seen = part_in_sight(Barriers(world), attacker.eye(), attacker.level, target);
         mark = seen.value_or(target.part(figure_parts[0]));
+        if (world.has<Vehicle>(order.target) && world.get<Vehicle>(order.target).wheel != AtTheWheel::nobody)
+            mark.at = seat_position(world, {.seat = Seat::driver}, world.get<Body>(order.target));
     }
     return {direction_of(mark - attacker.eye()), mark};
 }

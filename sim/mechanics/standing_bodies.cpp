@@ -56,6 +56,8 @@ std::optional<Metres> largest_if_ordinary(const World& world) {
     if (world.table<Body>().untyped().owner_count() != ordinary) return std::nullopt;
     const bool* in_traffic = vehicles[&Vehicle::in_traffic];
     const std::span<const Slot> sleeping = neighbours_of(world).sleeping().slots();
+    // A game may have removed one since the tick began.
+    if (!std::ranges::all_of(sleeping, [&](Slot slot) { return vehicles.has(slot); })) return std::nullopt;
     const auto is_set_aside = [&](Slot slot) { return !in_traffic[vehicles.row_of(slot)]; };
     if (std::count(in_traffic, in_traffic + vehicles.size(), false) != std::ranges::count_if(sleeping, is_set_aside))
         return std::nullopt;
@@ -121,7 +123,8 @@ void StandingBodies::search(const World& world) {
             if (other == nullptr) break;
             slot = static_cast<Slot>(static_cast<const uint8_t*>(other) - is_character);
         }
-        if (!bodies.has(slot) || sleeping_->has(slot)) continue;
+        if (!bodies.has(slot)) continue;
+        if (sleeping_->has(slot) && sleeping_->at(slot).body.position == bodies[&Body::position][slot]) continue;
         const Metres half_size = half_size_of(bodies[&Body::half_length][slot], bodies[&Body::radius][slot]);
         largest_half_size_ = std::max(largest_half_size_, half_size);
         if (!is_at_rest(velocities[slot])) continue;

@@ -35,6 +35,7 @@ TEST_CASE("a test walks to a car, gets in and drives, and the rules read what it
     CHECK((world.input(ann).pace == 2_x && world.input(ann).weapon == "dart"));
     sandbox.press(ann, "enter");
     CHECK(world.riders(car) == std::vector{ann.entity});
+    CHECK(world.driver(car) == ann.entity);
     sandbox.hold(ann, {.throttle = 1_x});
     sandbox.step(90);
     CHECK(world.pose(car).at.x > 8_m);

@@ -137,6 +137,16 @@ private:
         return true;
     }
 
+    // A bus cuts in there.
+    bool is_inside_bend(const Kerb& kerb, double at) const {
+        constexpr double reach = 16;
+        const Road& road = plan_.roads[kerb.road];
+        const double along = road.from_end(kerb.start, at);
+        const Vec before = road.course.direction(std::max(along - reach, 0.0));
+        const Vec after = road.course.direction(std::min(along + reach, road.length()));
+        return kerb.side * cross(before, after) > 0 && dot(before, after) < std::cos(35 * degree);
+    }
+
     bool fits(const Kerb& kerb, double at, const BayStyle& style, bool is_mapped) const {
         const Road& road = plan_.roads[kerb.road];
         const double halt = at + run_of(road, style);
@@ -146,6 +156,7 @@ private:
             halt > road.length() - last.mouth - last.bus_room - room_before_line)
             return false;
         if (!is_on_straight_ground(kerb, at - style.pitch / 2, halt)) return false;
+        if (is_inside_bend(kerb, at)) return false;
         const double along = road.from_end(kerb.start, at);
         const auto overlaps = [&](const Layby& layby) {
             return layby.side == kerb.side && along + style.pitch / 2 > layby.from + 1.01 &&

@@ -227,8 +227,10 @@ public:
     Status drive(EntityId car, const Controls& controls);
     // Whoever sets them. A car that nobody drives has its brake on.
     Controls controls(EntityId car) const;
-    // In order of seat, so any driver comes first. A driver in traffic becomes an entity by being asked for.
-    std::vector<EntityId> riders(EntityId car);
+    // Whoever is at the wheel. A motorist becomes an entity by being asked for, except where spawn() is refused.
+    EntityId driver(EntityId car);
+    // The entities in it, in order of seat, so any driver comes first.
+    std::vector<EntityId> riders(EntityId car) const;
 
     // Nothing if the entity does not have the weapon, and 65,535 if it never runs out.
     std::optional<uint32_t> rounds(EntityId entity, std::string_view weapon) const;

@@ -65,6 +65,8 @@ void take_fright(World& world, EntityId person, Point of) {
               Fear{of, world.after(world.random(person, "fear").between(tuning.flight_min, tuning.flight_max))});
 }
 
+bool is_afraid(const World& world, Slot slot) { return world.table<Fear>().has(slot); }
+
 void register_fear(Registry& registry) {
     registry.component<Fear, Character>();
     registry.system(Stage::decide, "fear", flee);

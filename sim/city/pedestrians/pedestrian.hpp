@@ -59,6 +59,7 @@ void register_pedestrians(Registry& registry);
 // Pedestrians run from gunfire and blasts, and later go on with their day. A task outranks it.
 void register_fear(Registry& registry);
 void take_fright(World& world, EntityId person, Point of);
+bool is_afraid(const World& world, Slot slot);
 
 // The `trips` system: chooses where pedestrians go next, and finds their routes within a budget.
 // Nobody waits for it: until a route comes, they stroll.

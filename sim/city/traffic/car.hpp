@@ -116,7 +116,7 @@ inline Car car_at(const Streets& streets, uint32_t row) {
             chassis_of(body, vehicle),
             assigned == no_row ? std::nullopt : std::optional(streets.assignments.get(assigned)),
             tuning,
-            streets.occupancy.fit_of(row)};
+            streets.occupancy.car(row).fit};
 }
 
 // Below this a car counts as standing.

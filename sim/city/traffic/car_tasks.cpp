@@ -129,8 +129,6 @@ Index<ParkingPlace> nearest_free_place(const Car& car, const Streets& streets) {
 }
 
 std::optional<Status> drive_to_park(World& world, Car& car, const Streets& streets) {
-    if (!fits_parking_place(car.chassis.half_length, car.chassis.half_width))
-        return Error{"the car is too large for a parking place"};
     if (world.has<Parking>(car.id)) {
         const Parking parking = world.get<Parking>(car.id);
         if (car.driver.halt_lane && is_vacant(world, streets.map.parking_places[parking.place], car.id))

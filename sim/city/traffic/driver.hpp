@@ -40,7 +40,7 @@ struct Driver {
     bool bus_lanes = false;
     bool parked = false;
     bool in_crowd = false;      // counted in the population, and so may be cleared away
-    bool strays = false;        // a pursuit took it off its lanes, and it has not found them again
+    bool strays = false;        // a pursuit or a crash took it off its lanes, and it has not found them again
     bool ignores_size = false;  // its line has roads that it does not fit
 
     Index<Lane> lane;  // none while it is off the road

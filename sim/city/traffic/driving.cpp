@@ -179,7 +179,7 @@ Steered follow_course(Car& car, Metres side, const RoadAhead& road, const Street
     if (is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
         hazard = mind_swept_path(car, course, steering, hazard, streets);
     if (car.fit != nullptr && !driver.passing) {
-        const Hazard in_swing = mind_swing(car, course, streets);
+        const Hazard in_swing = mind_swing(car, course, steering, streets);
         request.room = in_swing.kind == Hold::car && driver.hold == Hold::car && driver.stalled > 2_s;
         hazard = std::ranges::min(hazard, in_swing, {}, &Hazard::allowed);
     }
@@ -288,6 +288,7 @@ std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& 
         if (request.manoeuvre) return std::nullopt;
         if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, request);
         request.way_out = false;
+        driver.strays = !is_at_rest(streets.bodies[&Body::velocity][car.id.slot]);
         join_lane(driver, streets.map, {});
     }
     request.lane = !driver.has_searched || driver.left_at != car.place.at;
@@ -299,6 +300,9 @@ void find_lane(World& world, Car& car, const Streets& streets) {
     join_lane(car.driver, streets.map, streets.guide.nearest(streets.map, car.place, lane_reach));
     car.driver.has_searched = !car.driver.lane;
     car.driver.left_at = car.place.at;
+    if (car.driver.lane) car.driver.strays = false;
+    // One that was knocked off the road finds its way back as a pursuer does.
+    if (car.driver.strays && !car.assignment) world.put(car.id, Assignment{});
 }
 
 void carry_out_manoeuvre(World& world, Car& car, const Streets& streets) {

@@ -120,8 +120,9 @@ void suit_to_district(World& world, EntityId car, const Districts& districts, Ra
 }
 
 void take_fleet_census(World& world) {
-    // So each is looked at about every ten seconds.
-    constexpr uint32_t censuses_in_round = 50;
+    // One that is not of the mix is looked at every two seconds, and the others every ten.
+    constexpr uint32_t censuses_in_round = 10;
+    constexpr uint32_t censuses_in_long_round = 50;
     Random random = world.random({}, "car.newcomer");
     const int64_t lacking = cars_lacking(world);
     for (int64_t i = 0; i < std::min(lacking, 1 + lacking / 64); ++i) add_newcomer_car(world, random);
@@ -129,11 +130,11 @@ void take_fleet_census(World& world) {
         if (const EntityId car = spare_car(world, random.below(world.table<Driver>().size()))) world.destroy(car);
     }
     const Districts districts(world);
-    const uint32_t first = world.tick() / world.ticks(fleet_census) % censuses_in_round;
-    for (uint32_t row = first; row < world.table<Driver>().size(); row += censuses_in_round) {
+    const uint32_t turn = world.tick() / world.ticks(fleet_census) % censuses_in_long_round;
+    for (uint32_t row = turn % censuses_in_round; row < world.table<Driver>().size(); row += censuses_in_round) {
         const Index<Prefab> prefab = world.table<SlotState>()[&SlotState::prefab][world.table<Driver>().slot_of(row)];
         const bool belongs = districts.mix(MixGroup::cars).weight_of(prefab) > 0;
-        if (belongs && !districts.has_local_mixes()) continue;
+        if (belongs && (!districts.has_local_mixes() || row % censuses_in_long_round != turn)) continue;
         if (const EntityId car = spare_car(world, row)) suit_to_district(world, car, districts, random);
     }
 }

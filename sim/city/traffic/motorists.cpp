@@ -1,6 +1,7 @@
 #include "sim/city/traffic/motorists.hpp"
 
 #include "sim/city/crowd.hpp"
+#include "sim/city/dogs/dog.hpp"
 #include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/traffic/car_tasks.hpp"
 #include "sim/city/traffic/manoeuvres.hpp"
@@ -44,7 +45,8 @@ bool is_abandoned_car(const World& world, EntityId car) {
 bool can_be_folded_away(const World& world, EntityId person) {
     const Commuter commuter = world.get<Commuter>(person);
     const bool is_hurt = world.get<Health>(person).points < Health{}.points;
-    return !commuter.is_known && !is_hurt && world.tick() - commuter.since > world.ticks(20_s) &&
+    const bool owns_dog = world.find_table(schema_of<DogWalker>()) != nullptr && world.has<DogWalker>(person);
+    return !commuter.is_known && !is_hurt && !owns_dog && world.tick() - commuter.since > world.ticks(20_s) &&
            !is_near_a_player(world, world.get<Body>(person).position);
 }
 

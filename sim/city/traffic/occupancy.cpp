@@ -84,7 +84,7 @@ void Occupancy::note_halt(Columns<const Driver> drivers, uint32_t row) {
 }
 
 void Occupancy::claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave) {
-    if (cars_[row].fit == nullptr) return;
+    if (car(row).fit == nullptr) return;
     first_claim_.resize(first_.size(), no_row);
     // In a queue it has no need yet of what it is not touching.
     const Metres notice = cars_[row].hold == Hold::leader && cars_[row].speed == 0_mps ? 0_m : sweep_notice;

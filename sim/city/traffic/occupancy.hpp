@@ -71,11 +71,10 @@ public:
     template <class F>
     void for_each(Index<Lane> lane, F visit) const {
         for (uint32_t i = first_[lane.value]; i != no_row; i = occupants_[i].next)
-            visit(occupants_[i], cars_[occupants_[i].row]);
+            visit(occupants_[i], car(occupants_[i].row));
     }
-    const SeenCar& car(uint32_t row) const { return cars_[row]; }
-    // A car that was made in this tick has none yet.
-    const RoadFit* fit_of(uint32_t row) const { return row < cars_.size() ? cars_[row].fit : nullptr; }
+    // A car that got its driver in this tick is not in traffic yet.
+    const SeenCar& car(uint32_t row) const { return row < cars_.size() ? cars_[row] : newcomer; }
     std::span<const Siren> sirens() const { return sirens_; }
 
     // It does nothing for a vehicle that keeps within its turn.
@@ -96,6 +95,8 @@ public:
     }
 
 private:
+    static constexpr SeenCar newcomer{};
+
     void list_sirens(const World& world);
     void note_halt(Columns<const Driver> drivers, uint32_t row);
     void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);

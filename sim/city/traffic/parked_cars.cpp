@@ -42,7 +42,7 @@ Status add_parked_car(World& world, const Districts& districts, Index<ParkingPla
     const ParkingPlace& place = world.map().parking_places[index];
     Mix mix = those_that_fit(world, districts.mix_at(MixGroup::cars, place.at));
     if (mix.shares.empty()) mix = those_that_fit(world, districts.mix(MixGroup::cars));
-    if (mix.shares.empty()) return Error{"no car of the mix fits a parking place, which is 5.6 m by 2.1 m"};
+    if (mix.shares.empty()) return can_mix_park(world);
     Blueprint blueprint(world, mix.pick(random.next()));
     Body body = blueprint.get<Body>();
     body.position = place.at;
@@ -90,7 +90,7 @@ public:
           map_(world.map()),
           wanted_(world.single<Population>()),
           random_(world.random({}, "car.parking")),
-          turnover_(wanted_.cars == 0 ? 0 : 1 + std::min(wanted_.cars / 48, wanted_.parked_cars / 8)) {}
+          turnover_(wanted_.cars == 0 ? 0 : 1 + std::min(wanted_.cars / 96, wanted_.parked_cars / 8)) {}
 
     void take() {
         const Columns<Parking> parkings = world_.table<Parking>();
@@ -278,6 +278,11 @@ std::vector<bool> places_taken(const World& world) {
         if (place.value < taken.size()) taken[place.value] = true;
     }
     return taken;
+}
+
+Status can_mix_park(const World& world) {
+    if (!those_that_fit(world, Districts(world).mix(MixGroup::cars)).shares.empty()) return {};
+    return Error{"no car of the mix fits a parking place, which is 5.6 m by 2.1 m"};
 }
 
 uint32_t count_parked_cars(const World& world) {

@@ -13,6 +13,8 @@ std::vector<bool> places_taken(const World& world);
 // Cars of the crowd that stand in a place with no driver.
 uint32_t count_parked_cars(const World& world);
 
+Status can_mix_park(const World& world);
+
 // The component, the first parked cars, and the `parking` system.
 void register_parked_cars(Registry& registry);
 

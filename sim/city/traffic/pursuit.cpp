@@ -15,6 +15,7 @@ constexpr Speed usual_pursuit_speed = 28_mps;
 constexpr Speed returning_speed = 5_mps;
 constexpr Speed nosing_speed = 0.38_mps;  // too slow to hurt
 constexpr Seconds longest_return = 60_s;
+constexpr Seconds run_up_time = 2.5_s;
 constexpr Metres kept_from_target = 2_m;
 
 Controls controls_toward(Speed wanted, Ratio steering, Speed speed, const Chassis& chassis) {
@@ -37,6 +38,14 @@ Controls back_away(Pursuer& pursuer, Car& car, Ratio toward_way, const Streets& 
     return {.brake = 1_x};
 }
 
+// A slow target that is close beside it is inside its tightest turn.
+bool would_circle(const Car& car, const Body& target) {
+    const Offset apart = target.position - car.place.at;
+    const Direction ahead = direction_of(car.place.facing);
+    const bool is_beside = abs(cross(ahead, apart)) > dot(ahead, apart);
+    return is_beside && length(apart) < car.length() * 2 && length(target.velocity) < 3_mps;
+}
+
 // Gives whether it stands at the end of its way.
 bool follow_way(World& world, Pursuer& pursuer, Car& car, const Haste& haste, const Streets& streets) {
     car.driver.parked = car.driver.strays = true;
@@ -54,7 +63,7 @@ bool follow_way(World& world, Pursuer& pursuer, Car& car, const Haste& haste, co
     if (speed > 4_mps) pursuer.setbacks = 0;
     if (pursuer.stuck > (line.waits_for_person ? 2.5_s : 0.7_s)) {
         pursuer.setbacks = static_cast<uint8_t>(pursuer.setbacks % 8 + 1);
-        pursuer.backing = haste.stops_short < 0_m ? 2.5_s : 1.2_s + 0.3_s * int32_t{pursuer.setbacks};
+        pursuer.backing = haste.stops_short < 0_m ? run_up_time : 1.2_s + 0.3_s * int32_t{pursuer.setbacks};
     }
     if (pursuer.backing > 0_s) {
         pursuer.backing = std::max(pursuer.backing - streets.interval, 0_s);
@@ -94,6 +103,10 @@ std::optional<Status> pursue(World& world, Car& car, const Task& task, const Str
                                                              3_m + length(target.velocity) * 1.2_s);
     Haste haste{std::max(top, 0.1_mps), car.chassis.half_length, 0_mps};
     if (ends_at_target && task.ram) {
+        if (pursuer.backing == 0_s && would_circle(car, target)) {
+            pursuer.setbacks = 1;
+            pursuer.backing = run_up_time;
+        }
         haste = {haste.top, -1_m, haste.top, quarry};
     } else if (ends_at_target) {
         haste.stops_short = car.chassis.half_length + std::max(target.half_length, target.radius) + kept_from_target;

@@ -12,9 +12,21 @@ constexpr Metres wall_margin = 0.35_m;
 constexpr Speed grazing_speed = 1.8_mps;
 constexpr Speed creeping_speed = 0.35_mps;
 
+// Off its course, the way that it is really steered may lead to a wall that the course clears.
+Acceleration mind_wall_ahead(const Car& car, Ratio steering, const Streets& streets) {
+    const Metres furthest = braking_distance(car.speed, car.chassis.brakes) + car.speed * 0.2_s + swing_step;
+    Body box = streets.bodies.get(car.id.slot);
+    box.radius += 0.08_m;
+    for (Metres run = swing_step; run <= std::min(furthest, 4_m); run += swing_step) {
+        roll(box, car.chassis, steering, swing_step);
+        if (touches_wall(box, streets.map)) return (grazing_speed - car.speed) * 5_hz;
+    }
+    return unhindered;
+}
+
 }  // namespace
 
-Hazard mind_swing(const Car& car, const Course& course, const Streets& streets) {
+Hazard mind_swing(const Car& car, const Course& course, Ratio steering, const Streets& streets) {
     const Metres furthest = braking_distance(car.speed, car.tuning.braking) + car.speed * 0.3_s + 2_m;
     const Metres lead = steering_lead(car.chassis.half_length);
     const uint32_t steps = std::min<uint32_t>(furthest.raw / swing_step.raw, most_swing_steps);
@@ -36,6 +48,7 @@ Hazard mind_swing(const Car& car, const Course& course, const Streets& streets) 
         worst.allowed = approach(car.speed, grazing_speed, swing_step * static_cast<int32_t>(i - 2), car.tuning);
         break;
     }
+    worst.allowed = std::min(worst.allowed, mind_wall_ahead(car, steering, streets));
     if (!turns) return worst;
     const bool has_run_out_of_patience = car.driver.blocked > car.tuning.patience / 2;
     const Box area = Box::spanning(boxes[0].position, boxes[steps].position, car.chassis.half_length + 4_m);

@@ -1,5 +1,6 @@
 // The people at the wheels of traffic.
 
+#include "sim/city/pedestrians/pedestrian.hpp"
 #include "sim/city/traffic/driver.hpp"
 #include "sim/city/traffic/swept_path.hpp"
 #include "sim/mechanics/health.hpp"
@@ -52,6 +53,24 @@ TEST_CASE("a shot through the window hurts a driver, and a car with a dead one s
         town.order("place", {{"entity", player}, {"at", at(-90, 30)}});
         town.run(12);
         CHECK(town.activity("car") == (damage == 20 ? "driving" : "parked"));
+    }
+}
+
+TEST_CASE("`fire` at a car hits its driver from any side, who is not cleared away while it flees") {
+    for (const auto& [x, y] : {std::pair(-85.0, -1.6), {-115.0, -1.6}, {-100.0, -15.0}}) {
+        Town town(long_street + "[weapon.pistol]\ndamage = 20\n" + car_going_east("car", -100) +
+                  entity("pedestrian", "gunman", x, y));
+        town.tick();
+        town.order("fire", {{"entity", "gunman"}, {"weapon", "pistol"}, {"target", "car"}});
+        town.run(0.2);
+        REQUIRE_MESSAGE(town.acts<Hit>().size() == 1, town.refusals());
+        const EntityId driver = town.acts<Hit>()[0].what.target;
+        town.order("stand", {{"entity", "car"}});
+        REQUIRE(town.run_until(10, [&] { return town.activity("car") == "parked"; }));
+        REQUIRE(get_out(town.world(), driver));
+        take_fright(town.world(), driver, town.position("gunman"));
+        town.run(3);
+        CHECK(town.world().alive(driver));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "sim/city/tasks.hpp"
+#include "sim/city/traffic/buses.hpp"
 #include "sim/city/traffic/parked_cars.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/health.hpp"
@@ -100,11 +101,37 @@ TEST_CASE("`park` takes the nearest free place, and the next task leads out of i
     }
 }
 
+TEST_CASE("many parked cars can be sent off in one tick, in a town where none was moving") {
+    Town town(parking_ring + "[population]\nparked_cars = 30\n");
+    town.run(1);
+    const std::vector<EntityId> cars = town.all_of("car");
+    for (const EntityId car : cars) town.order("move_to", {{"entity", car}, {"to", at(120, 0)}});
+    town.run(60);
+    for (const EntityId car : cars) CHECK_FALSE(is_in_parking_place(town.world(), car));
+    CHECK(town.acts<Crash>().empty());
+}
+
+TEST_CASE("parked cars are refused for a mix that has none that fits, and beside a bus lane") {
+    Town town(parking_ring + "[population]\ncars = 2\n[mix]\ncars = { lorry = 1 }\n");
+    town.order("population", {{"parked_cars", 10}});
+    town.tick();
+    CHECK(mentions(town.refusals(), "no car of the mix fits a parking place"));
+    CHECK(mentions(mistakes_in(parking_ring + "bus_lane = true\n"), "a street with a bus lane can have no parking"));
+}
+
+TEST_CASE("a bus gets round corners of a street that is full of parked cars") {
+    Town town(parking_ring + "[[line]]\nname = \"7\"\nstops = [[-60, -55], [-60, 55], [115, 0]]\n");
+    town.order("population", {{"parked_cars", static_cast<int>(town.world().map().parking_places.size())}});
+    town.run(400);
+    CHECK(town.acts<BusCalled>().size() >= 9);
+}
+
 TEST_CASE("`park` fails for a lorry, and where there is no place") {
     Town town(parking_ring + entity("lorry", "lorry", -60, -61.6, "facing = 0"));
     town.order("park", {{"entity", "lorry"}});
     town.run(1);
-    CHECK(town.acts<TaskFailed>().at(0).what.reason.view() == "the car is too large for a parking place");
+    CHECK(mentions(town.refusals(), "the car is too large for a parking place"));
+    CHECK(town.speed("lorry") > 0);
     Town bare(long_street + entity("car", "car", -60, -1.6, "facing = 0"));
     bare.order("park", {{"entity", "car"}});
     bare.run(1);

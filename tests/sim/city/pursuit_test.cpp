@@ -70,6 +70,23 @@ TEST_CASE("with `ram` it hits a person or a fleeing car, and without it keeps be
     }
 }
 
+TEST_CASE("a car that rams a standing one backs off for a run at it, and does not circle it") {
+    Town town(long_street + empty_car("target", -60, -1.6, "facing = 0; body.mass = 16000") +
+              entity("car", "police", -60, -6, "facing = 0"));
+    send_police(town, "target", true);
+    town.run(30);
+    const auto is_hard = [](const auto& crash) { return crash.what.speed > 4_mps; };
+    CHECK(std::ranges::count_if(town.acts<Crash>("police"), is_hard) >= 2);
+}
+
+TEST_CASE("a car that is knocked off the road drives back to it") {
+    Town town(long_street + entity("car", "car", -100, -1.6, "facing = 0"));
+    town.run(2);
+    town.order("push", {{"entity", "car"}, {"velocity", Velocity{0_mps, -24_mps}}});
+    REQUIRE(town.run_until(3, [&] { return town.y("car") < -10; }));
+    CHECK(town.run_until(40, [&] { return std::abs(town.y("car")) < 3 && town.speed("car") > 7; }));
+}
+
 TEST_CASE("traffic pulls over for an urgent car, and goes on once it has passed") {
     for (const auto& [seed, rate] : trials) {
         Town town(long_street + police_car + entity("car", "other", -90, -1.6, "facing = 0; driver.pace = 0.5"), seed,
