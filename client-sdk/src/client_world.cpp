@@ -13,7 +13,7 @@ constexpr double correction_seconds = 0.1;
 }  // namespace
 
 ClientWorld::ClientWorld(const WorldInfo& world, bool is_spectator, Time now)
-    : world_(world),
+    : world_(&world),
       is_spectator_(is_spectator),
       began_(now),
       view_(world.welcome.tick_rate, world.welcome.tick_rate / 2),
@@ -85,9 +85,9 @@ void ClientWorld::reconcile(const OwnState& own, const Exertion& exertion, Stats
     const Offset moved = prediction_.newest().position - before.position;
     error_.x -= to_float(moved.x);
     error_.y -= to_float(moved.y);
-    if (world_.has_height())
+    if (world_->has_height())
         error_.up -=
-            to_float(elevation_of_feet(prediction_.newest(), *world_.map) - elevation_of_feet(before, *world_.map));
+            to_float(elevation_of_feet(prediction_.newest(), *world_->map) - elevation_of_feet(before, *world_->map));
     error_.facing -= to_radians(prediction_.newest().facing - before.facing);
     if (std::hypot(error_.x, error_.y, error_.up) > longest_smooth_metres) error_ = {};
 }
@@ -95,7 +95,7 @@ void ClientWorld::reconcile(const OwnState& own, const Exertion& exertion, Stats
 std::optional<InputsDatagram> ClientWorld::advance(Time now) {
     if (!started_) return std::nullopt;
     const double time = in_ticks(now - began_);
-    const double tick_rate = world_.welcome.tick_rate;
+    const double tick_rate = world_->welcome.tick_rate;
     const auto fading = static_cast<float>(std::exp((advanced_at_ - time) / (correction_seconds * tick_rate)));
     for (float* part : {&error_.x, &error_.y, &error_.up, &error_.facing}) *part *= fading;
     const auto seconds = static_cast<float>((time - advanced_at_) / tick_rate);
@@ -119,17 +119,17 @@ std::optional<InputsDatagram> ClientWorld::advance(Time now) {
 }
 
 float ClientWorld::delay_ms() const {
-    return static_cast<float>(std::max(view_.tick() - drawn_tick_, 0.0) * 1000 / world_.welcome.tick_rate);
+    return static_cast<float>(std::max(view_.tick() - drawn_tick_, 0.0) * 1000 / world_->welcome.tick_rate);
 }
 
 // An act does not say which floor it is on. Of those that it names, the nearest to its place does.
 float ClientWorld::elevation_of(const Act& act) const {
-    if (!world_.has_height()) return 0;
+    if (!world_->has_height()) return 0;
     const Point at{to_metres(act.x), to_metres(act.y)};
     if (const Field* stated = find(act.fields, "from_elevation")) {
         const auto place = static_cast<float>(stated->number());
         // A muzzle is up to 1.6 m over its floor.
-        return ground_elevation_on(*world_.map, {act.x, act.y, place - 0.8F}).value_or(place);
+        return ground_elevation_on(*world_->map, {act.x, act.y, place - 0.8F}).value_or(place);
     }
     std::optional<Motion> nearest;
     const auto consider = [&](Id id) {
@@ -142,8 +142,8 @@ float ClientWorld::elevation_of(const Act& act) const {
     for (const Field& field : act.fields) consider(field.entity);
     if (!nearest && prediction_.has_motion()) nearest = prediction_.newest();
     const float wanted =
-        to_float(nearest ? elevation_at(*world_.map, nearest->position, nearest->level) : max_elevation);
-    return ground_elevation_on(*world_.map, {act.x, act.y, wanted}).value_or(nearest ? wanted : 0);
+        to_float(nearest ? elevation_at(*world_->map, nearest->position, nearest->level) : max_elevation);
+    return ground_elevation_on(*world_->map, {act.x, act.y, wanted}).value_or(nearest ? wanted : 0);
 }
 
 }  // namespace borough::sdk

@@ -14,6 +14,12 @@ public:
     // The world must outlive it.
     ClientWorld(const WorldInfo& world, bool is_spectator, Time now);
 
+    // After a reload.
+    void set_info(const WorldInfo& world) {
+        world_ = &world;
+        extras_.set_info(world);
+        surroundings_.set_info(world);
+    }
     void set_avatar(Avatar avatar);
     void take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats);
     void take_lights(LightsMessage message) { lights_.add(std::move(message)); }
@@ -29,7 +35,7 @@ public:
     uint64_t world_hash() const { return world_hash_; }
     double drawn_tick() const { return drawn_tick_; }
     float delay_ms() const;
-    Light light(uint32_t signal) const { return world_.light(signal, static_cast<Tick>(drawn_tick_), lights_); }
+    Light light(uint32_t signal) const { return world_->light(signal, static_cast<Tick>(drawn_tick_), lights_); }
 
     float elevation_of(const Act& act) const;
 
@@ -46,7 +52,7 @@ private:
     };
 
     double in_ticks(Time duration) const {
-        return std::chrono::duration<double>(duration).count() * world_.welcome.tick_rate;
+        return std::chrono::duration<double>(duration).count() * world_->welcome.tick_rate;
     }
     std::vector<NearSolid> solids_near(Steered steered, const Motion& motion);
     void reconcile(const OwnState& own, const Exertion& exertion, Stats& stats);
@@ -59,7 +65,7 @@ private:
     void animate_own_car(Entity& car) const;
     void describe_kit(RenderState& render) const;
 
-    const WorldInfo& world_;
+    const WorldInfo* world_;
     bool is_spectator_;
     Time began_;
     ReceivedView view_;

@@ -10,7 +10,7 @@ void ClientWorld::draw_latest(RenderState& render) const {
     for (const SeenEntity& seen : view_.entities()) {
         if (!seen.id) continue;
         Entity& entity = render.entities.emplace_back();
-        const Stride stride = describe_latest(entity, seen, view_, world_);
+        const Stride stride = describe_latest(entity, seen, view_, *world_);
         const Bytes& fields = seen.id == avatar_->entity ? avatar_->fields : seen.fields;
         extras_.set_fields(entity, fields, render.fields);
         place(entity, stride, seen, latest_groundings_);
@@ -29,21 +29,21 @@ void ClientWorld::draw(RenderState& render) const {
         if (!seen.id) continue;
         const bool is_predicted = predicted != Steered::nothing && seen.id == predicted_id;
         Entity& entity = render.entities.emplace_back();
-        const Stride stride = is_predicted ? describe_latest(entity, seen, view_, world_)
-                                           : describe_at(entity, drawn_tick_, seen, view_, world_);
+        const Stride stride = is_predicted ? describe_latest(entity, seen, view_, *world_)
+                                           : describe_at(entity, drawn_tick_, seen, view_, *world_);
         const bool is_self = seen.id == avatar_->entity;
         extras_.set_fields(entity, is_self ? avatar_->fields : seen.fields, render.fields);
         is_predicted ? place_predicted(entity) : place(entity, stride, seen, drawn_groundings_);
-        if (world_.map) contacts_.shift(entity, prediction_.solids(), sender_.progress(), *world_.map);
+        if (world_->map) contacts_.shift(entity, prediction_.solids(), sender_.progress(), *world_->map);
         extras_.animate(entity, is_predicted ? UINT32_MAX : drawn_tick_);
         if (is_predicted && predicted == Steered::vehicle) animate_own_car(entity);
         if (is_self) render.self = &entity;
         if (seen.id == vehicle) render.vehicle = &entity;
     }
-    if (world_.map) contacts_.shift_passengers(render.entities, render.self, prediction_.solids(), *world_.map);
+    if (world_->map) contacts_.shift_passengers(render.entities, render.self, prediction_.solids(), *world_->map);
     if (render.self == nullptr && avatar_->entity && prediction_.has_motion()) add_self(render);
     if (predicted == Steered::vehicle && render.vehicle != nullptr)
-        ContactDrawing::keep_apart(*render.vehicle, render.entities, prediction_.solids(), *world_.map);
+        ContactDrawing::keep_apart(*render.vehicle, render.entities, prediction_.solids(), *world_->map);
     extras_.add_occupants(render, view_, *avatar_, drawn_tick_);
     if (render.self == &render.hidden_self) {
         const auto seated = std::ranges::find(render.occupants, render.self->id, &Entity::id);
@@ -56,7 +56,7 @@ void ClientWorld::draw(RenderState& render) const {
 
 // Its wheels and brake lights follow the player's hands, with no round trip.
 void ClientWorld::animate_own_car(Entity& car) const {
-    if (!world_.welcome.grants(animation_capability)) return;
+    if (!world_->welcome.grants(animation_capability)) return;
     const Controls controls = prediction_.controls();
     const bool is_skidding = prediction_.exertion().skid.active;
     const Speed speed = length(prediction_.newest().velocity);
@@ -74,24 +74,24 @@ void ClientWorld::describe_kit(RenderState& render) const {
                                     to_float(ability.cooldown), to_float(effort.waits[ability.button])});
     }
     for (const auto [row, rounds] : kit.weapons) {
-        if (row >= world_.weapons.size()) continue;
+        if (row >= world_->weapons.size()) continue;
         render.arsenal.push_back(
-            {world_.weapons[row], row, rounds == UINT16_MAX ? std::nullopt : std::optional<uint32_t>(rounds)});
+            {world_->weapons[row], row, rounds == UINT16_MAX ? std::nullopt : std::optional<uint32_t>(rounds)});
     }
 }
 
 void ClientWorld::place(Entity& entity, const Stride& stride, const SeenEntity& seen,
                         std::vector<Grounding>& groundings) const {
     place_along(entity, stride);
-    if (!world_.has_height()) return;
+    if (!world_->has_height()) return;
     groundings.resize(view_.entities().size());
-    groundings[static_cast<size_t>(&seen - view_.entities().data())].settle(entity, stride, *world_.map);
+    groundings[static_cast<size_t>(&seen - view_.entities().data())].settle(entity, stride, *world_->map);
 }
 
 void ClientWorld::place_predicted(Entity& entity) const {
     const Stride stride{prediction_.previous(), prediction_.newest(), sender_.progress()};
     place_along(entity, stride);
-    if (world_.has_height()) own_grounding_.settle(entity, stride, *world_.map);
+    if (world_->has_height()) own_grounding_.settle(entity, stride, *world_->map);
     lift(entity, error_.up);
     entity.x += error_.x;
     entity.y += error_.y;
@@ -103,8 +103,8 @@ void ClientWorld::add_self(RenderState& render) const {
     self = render.vehicle != nullptr ? *render.vehicle : Entity{};
     if (render.vehicle == nullptr) place_predicted(self);
     self.tick = view_.tick();
-    name_entity(self, avatar_->entity, avatar_->prefab, avatar_->activity, world_);
-    self.fields = render.fields.add(avatar_->fields, world_.welcome, &self);
+    name_entity(self, avatar_->entity, avatar_->prefab, avatar_->activity, *world_);
+    self.fields = render.fields.add(avatar_->fields, world_->welcome, &self);
     extras_.animate(self, UINT32_MAX);
     render.self = &self;
 }

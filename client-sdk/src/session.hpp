@@ -79,6 +79,7 @@ private:
     void take_message(ByteView bytes);
     void take_goodbye(Goodbye goodbye);
     void take_welcome(Welcome welcome);
+    void take_reload(Welcome welcome);
     void take_chunk(ByteView bytes);
     void take_acts(const ActBatch& batch);
     void join(std::shared_ptr<const Map> map);

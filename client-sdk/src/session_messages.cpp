@@ -12,7 +12,7 @@ constexpr Time watch_interval = std::chrono::milliseconds(50);
 
 std::vector<std::string> capabilities_for(const Options& options) {
     std::vector<std::string> asked{std::string(lights_capability), std::string(pitch_capability),
-                                   std::string(extras_capability)};
+                                   std::string(extras_capability), std::string(reload_capability)};
     if (options.animation) asked.emplace_back(animation_capability);
     return asked;
 }
@@ -59,8 +59,8 @@ void Session::take_message(ByteView bytes) {
     if (!message)
         return end({CloseReason::failed, connection_.server() + " sent a message that is not of Borough's protocol"});
     if (auto* goodbye = std::get_if<Goodbye>(&*message)) return take_goodbye(std::move(*goodbye));
-    if (auto* welcome = std::get_if<Welcome>(&*message); welcome != nullptr && !link_->welcome)
-        return take_welcome(std::move(*welcome));
+    if (auto* welcome = std::get_if<Welcome>(&*message))
+        return link_->welcome ? take_reload(std::move(*welcome)) : take_welcome(std::move(*welcome));
     if (!link_->world) return;
     if (auto* avatar = std::get_if<Avatar>(&*message)) link_->world->set_avatar(std::move(*avatar));
     if (auto* lights = std::get_if<LightsMessage>(&*message)) link_->world->take_lights(std::move(*lights));
@@ -94,6 +94,19 @@ void Session::take_welcome(Welcome welcome) {
     if (std::shared_ptr<const Map> map = known_map(*link_->welcome, options_.cache_folder)) return join(std::move(map));
     stats_.map_progress = 0;
     connection_.send(Channel::control, encode(MapRequest{}));
+}
+
+// Only its lists may differ from the first one's.
+void Session::take_reload(Welcome welcome) {
+    Welcome& known = *link_->welcome;
+    if (!known.grants(reload_capability)) return;
+    known.prefabs = std::move(welcome.prefabs);
+    known.activities = std::move(welcome.activities);
+    known.weapons = std::move(welcome.weapons);
+    known.acts = std::move(welcome.acts);
+    known.fields = std::move(welcome.fields);
+    if (!link_->world || world_infos_.back().welcome == known) return;
+    link_->world->set_info(world_infos_.emplace_back(known, world_infos_.back().map));
 }
 
 void Session::take_chunk(ByteView bytes) {

@@ -29,7 +29,7 @@ std::optional<NearSolid> Surroundings::car_from_record(const ReceivedView& view,
                                                        const Motion& own) const {
     constexpr Seconds foresight = 0.6_s;
     const Record& record = seen.newest.record;
-    const std::vector<PrefabSpec>& prefabs = world_.welcome.prefabs;
+    const std::vector<PrefabSpec>& prefabs = world_->welcome.prefabs;
     if (record.prefab >= prefabs.size() || prefabs[record.prefab].mass == 0_x) return std::nullopt;
     const PrefabSpec& prefab = prefabs[record.prefab];
     Motion motion = motion_at(record, view.tick(), view.dt());
@@ -39,8 +39,8 @@ std::optional<NearSolid> Surroundings::car_from_record(const ReceivedView& view,
     const Metres reach = prefab.half_length + 8_m + length(motion.velocity - own.velocity) * foresight;
     if (!within(own.position, motion.position, reach)) return std::nullopt;
 
-    Entity sized{.footprint = world_.prefabs[record.prefab].footprint};
-    if (!seen.fields.empty()) FieldStore().add(seen.fields, world_.welcome, &sized);
+    Entity sized{.footprint = world_->prefabs[record.prefab].footprint};
+    if (!seen.fields.empty()) FieldStore().add(seen.fields, world_->welcome, &sized);
     const Chassis chassis{half_of(sized.footprint.length), half_of(sized.footprint.width)};
     const Collider body{motion, {}, true, chassis.half_width, chassis.half_length, std::max(prefab.mass, 0.01_x)};
     return NearSolid{{seen.id, SolidKind::driven_car, body, chassis}, view.tick(), motion};
@@ -48,10 +48,10 @@ std::optional<NearSolid> Surroundings::car_from_record(const ReceivedView& view,
 
 std::vector<NearSolid> Surroundings::around(const ReceivedView& view, EntityId own, const Motion& motion) {
     std::vector<NearSolid> found;
-    if (!world_.map) return found;
+    if (!world_->map) return found;
     for (auto& [id, near] : told_) {
         if (view.tick() > near.as_of)
-            foresee(near.solid, view.tick() - std::exchange(near.as_of, view.tick()), *world_.map, view.dt());
+            foresee(near.solid, view.tick() - std::exchange(near.as_of, view.tick()), *world_->map, view.dt());
         near.before = near.solid.body.motion;
         if (id != own && agrees_with_view(near, view)) found.push_back(near);
     }

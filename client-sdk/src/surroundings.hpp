@@ -19,7 +19,9 @@ struct NearSolid {
 // The solids that the server has told exactly, and the cars that are being driven near the player.
 class Surroundings {
 public:
-    explicit Surroundings(const WorldInfo& world) : world_(world) {}
+    explicit Surroundings(const WorldInfo& world) : world_(&world) {}
+
+    void set_info(const WorldInfo& world) { world_ = &world; }
 
     // Any bytes are safe to pass.
     void take(Tick tick, const Extra& extra);
@@ -30,7 +32,7 @@ public:
 private:
     std::optional<NearSolid> car_from_record(const ReceivedView& view, const SeenEntity& seen, const Motion& own) const;
 
-    const WorldInfo& world_;
+    const WorldInfo* world_;
     std::map<EntityId, NearSolid> told_;
 };
 

@@ -37,7 +37,7 @@ void put_in_seat(Entity& occupant, const Entity& car, uint8_t seat, const WorldI
 
 void ToldExtras::take(Tick tick, Extra extra) {
     // An animation that has ended is kept for a moment, to blend from.
-    const Tick kept_ticks = world_.welcome.tick_rate;
+    const Tick kept_ticks = world_->welcome.tick_rate;
     if (tick > swept_at_ && tick - swept_at_ >= kept_ticks) {
         swept_at_ = tick;
         std::erase_if(told_, [&](const auto& entry) {
@@ -82,7 +82,7 @@ void ToldExtras::set_fields(Entity& entity, ByteView packed, FieldStore& store) 
         joined.insert(joined.end(), told->team_fields.begin(), told->team_fields.end());
         packed = joined;
     }
-    entity.fields = store.add(packed, world_.welcome, &entity);
+    entity.fields = store.add(packed, world_->welcome, &entity);
 }
 
 void ToldExtras::animate(Entity& entity, double tick) const {
@@ -91,11 +91,11 @@ void ToldExtras::animate(Entity& entity, double tick) const {
     const Animation& from = told->animation_before;
     const Animation to = told->animation.value_or(Animation{});
     const double share =
-        std::clamp((tick - told->animated_at) / (animation_seconds * world_.welcome.tick_rate) + 0.5, 0.0, 1.0);
+        std::clamp((tick - told->animated_at) / (animation_seconds * world_->welcome.tick_rate) + 0.5, 0.0, 1.0);
     const Animation& nearer = share < 0.5 ? from : to;
     entity.cues = nearer.cues;
-    const bool has_weapon = nearer.weapon != 0 && nearer.weapon <= world_.weapons.size();
-    entity.weapon = has_weapon ? world_.weapons[nearer.weapon - 1] : std::string_view();
+    const bool has_weapon = nearer.weapon != 0 && nearer.weapon <= world_->weapons.size();
+    entity.weapon = has_weapon ? world_->weapons[nearer.weapon - 1] : std::string_view();
     entity.steering = blended_angle(from.steering, to.steering, share);
     entity.aim_pitch = blended_angle(from.aim_pitch, to.aim_pitch, share);
     const Angle facing = to_angle(entity.facing);
@@ -113,8 +113,8 @@ void ToldExtras::add_occupants(RenderState& render, const ReceivedView& view, co
         const auto car = by_id.find(to_id(told.seated->vehicle));
         if (car == by_id.end()) continue;
         Entity& occupant = render.occupants.emplace_back();
-        put_in_seat(occupant, *car->second, told.seated->seat, world_);
-        name_entity(occupant, id, told.seated->prefab, told.seated->activity, world_);
+        put_in_seat(occupant, *car->second, told.seated->seat, *world_);
+        name_entity(occupant, id, told.seated->prefab, told.seated->activity, *world_);
         occupant.seed = told.seated->seed.value_or(occupant.seed);
         set_fields(occupant, id == avatar.entity ? avatar.fields : told.fields, render.fields);
         animate(occupant, tick);
@@ -127,9 +127,9 @@ void ToldExtras::add_revealed(RenderState& render) const {
         const auto [at, height, facing, level, prefab, activity] = *told.whereabouts;
         Entity& entity = render.revealed.emplace_back(Entity{.tick = told.placed_at});
         const Motion motion{at, {}, height, {}, facing, level};
-        name_entity(entity, id, prefab, activity, world_);
+        name_entity(entity, id, prefab, activity, *world_);
         place_along(entity, {motion, motion});
-        if (world_.map) entity.elevation = to_float(elevation_at(*world_.map, at, level));
+        if (world_->map) entity.elevation = to_float(elevation_at(*world_->map, at, level));
         set_fields(entity, told.fields, render.fields);
     }
 }

@@ -9,7 +9,9 @@ namespace borough::sdk {
 // What the server has told this client alone of entities, and how that shows in what is drawn.
 class ToldExtras {
 public:
-    explicit ToldExtras(const WorldInfo& world) : world_(world) {}
+    explicit ToldExtras(const WorldInfo& world) : world_(&world) {}
+
+    void set_info(const WorldInfo& world) { world_ = &world; }
 
     // Any bytes are safe to pass.
     void take(Tick tick, Extra extra);
@@ -35,7 +37,7 @@ private:
 
     const Told* find_told(Id id) const;
 
-    const WorldInfo& world_;
+    const WorldInfo* world_;
     std::map<EntityId, Told> told_;
     Tick swept_at_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "content/scenario/geojson.hpp"
 #include "content/scenario/geometry.hpp"
 #include "content/scenario/mesh_keys.hpp"
+#include "content/scenario/script_keys.hpp"
 #include "content/scenario/terrain_keys.hpp"
 #include "protocol/io/file.hpp"
 #include "protocol/io/text.hpp"
@@ -72,13 +73,39 @@ public:
             for (const auto& [place, message] : *from) {
                 const bool has_lines = place.override_number == 0 || place.override_number == geojson_source_;
                 const SourceLocation in_file = has_lines ? place : SourceLocation{};
-                to->push_back({sources_[place.override_number], in_file.line, in_file.column, message});
+                const Diagnostic found{sources_[place.override_number], in_file.line, in_file.column, message};
+                to->push_back(in_script(message).value_or(found));
             }
         }
+        const auto script_order = [this](const Diagnostic& mistake) {
+            const bool is_in_script = std::ranges::count(sources_, mistake.source) == 0;
+            return is_in_script ? std::pair(mistake.source, mistake.line) : std::pair(std::string(), 0U);
+        };
+        std::ranges::stable_sort(loaded_.mistakes, {}, script_order);
         return std::move(loaded_);
     }
 
 private:
+    // Nothing unless the message begins with a script's name and a line.
+    std::optional<Diagnostic> in_script(const std::string& message) const {
+        for (const auto& [name, path] : scripts_.paths) {
+            if (!message.starts_with(name + ":")) continue;
+            const std::string_view rest = std::string_view(message).substr(name.size() + 1);
+            const size_t end = rest.find(": ");
+            if (const auto line = to_number<uint32_t>(rest.substr(0, end)); line && end != std::string_view::npos)
+                return Diagnostic{shown_path(path), *line, 1, std::string(rest.substr(end + 2))};
+        }
+        return std::nullopt;
+    }
+
+    // Null if the scripts have mistakes.
+    std::shared_ptr<const Registry> add_scripts(TableReader& root, const Registry& program) {
+        scripts_ = read_script_keys(root, request_.path, program);
+        for (const auto& [name, path] : scripts_.paths) loaded_.script_files.push_back(path);
+        for (const std::string& mistake : scripts_.loaded.mistakes) root.report(*scripts_.key, mistake);
+        return scripts_.key != nullptr ? scripts_.loaded.registry : registry_for(program, {}).or_throw();
+    }
+
     std::optional<Node> read_document() {
         if (request_.text) return parse_document(*request_.text, mistakes_);
         if (request_.path.empty()) return Node{};
@@ -219,14 +246,21 @@ private:
         if (registry == nullptr) return;
         if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
 
-        WrittenSetup written = read_commands(*registry, root, mistakes_);
+        loaded_.registry = add_scripts(root, *registry);
+        if (!loaded_.registry) return;
+
+        WrittenSetup written = read_commands(*loaded_.registry, root, mistakes_);
+        for (const ScriptFile& file : scripts_.loaded.files) {
+            written.setup.commands.push_back(script_command(file));
+            written.command_tables.push_back(scripts_.key);
+        }
         written.setup.seed = seed;
         const FieldInfo& rate = *schema_of<Clock>().find("tick_rate");
         root.whole("tick_rate", written.setup.tick_rate, rate.lowest, rate.highest);
         read_net(root);
         root.finish();
 
-        World world(*registry, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
+        World world(*loaded_.registry, map ? map : Map::decode(Map::encode({})).or_throw(), executor);
         report_problems(world, written, set_up(world, written.setup), map == nullptr, mistakes_);
         if (mistakes_.empty()) review_set_up(world, written, warnings_);
         loaded_.setup = std::move(written.setup);
@@ -237,6 +271,7 @@ private:
     std::vector<std::string> sources_;  // by SourceLocation::override_number
     uint32_t geojson_source_ = 0;
     std::vector<WrittenMesh> meshes_;
+    WrittenScripts scripts_;
     Diagnostics mistakes_;
     Diagnostics warnings_;
     Loaded loaded_;

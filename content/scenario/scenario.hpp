@@ -39,9 +39,11 @@ struct Loaded {
     std::optional<World> world;  // there is one unless there are mistakes
     Setup setup;
     NetSettings net;
-    std::string map_file;                  // empty unless the map is a file
-    std::vector<std::string> other_files;  // meshes and terrain
-    std::shared_ptr<const Map> map;        // null only if the mistakes keep it from being made
+    std::string map_file;                      // empty unless the map is a file
+    std::vector<std::string> other_files;      // meshes and terrain
+    std::vector<std::string> script_files;     // each that was looked for
+    std::shared_ptr<const Registry> registry;  // with what the scripts add; null if they have mistakes
+    std::shared_ptr<const Map> map;            // null only if the mistakes keep it from being made
     std::vector<Diagnostic> mistakes;
     std::vector<Diagnostic> warnings;
 };

@@ -6,7 +6,13 @@
 #include "sim/mechanics/players.hpp"
 #include "sim/world/registry.hpp"
 
+namespace borough::scenario {
+struct LoadRequest;
+}
+
 namespace borough::game {
+
+class Sandbox;
 
 using SimWorld = borough::World;
 
@@ -27,7 +33,17 @@ struct hidden::Access {
     static World world(SimWorld& inner, bool is_settled = false) { return {&inner, is_settled}; }
     static SimWorld& inner(const World& world) { return *static_cast<SimWorld*>(world.inner_); }
     static std::vector<EntityId> owners(const World& world, const Schema& type) { return world.owners(type); }
+    static bool is_settled(const World& world) { return world.is_settled_; }
+    static bool load(const World& world, const Schema& type, EntityId entity, void* out) {
+        return world.load(type, entity, out);
+    }
+    static Cell cell(const World& world, EntityId entity, std::string_view field) { return world.cell(entity, field); }
+    static void emit(World& world, const Schema& type, const void* act, EntityId by, std::optional<Point> at) {
+        world.emit_act(type, act, by, at);
+    }
 
+    static const Schema& type_of(const Act& act) { return *act.type_; }
+    static const uint8_t* details_of(const Act& act) { return act.details_.data(); }
     static Act act(const borough::Act& inner) {
         Act act;
         act.type_ = inner.type;
@@ -41,6 +57,9 @@ struct hidden::Access {
         joining.data_ = &data;
         return joining;
     }
+    static const std::vector<borough::Argument>& data_of(const Joining& joining) {
+        return *static_cast<const std::vector<borough::Argument>*>(joining.data_);
+    }
     static Admission admission(std::function<void(const Arguments&, const std::string*)> answer) {
         Admission admission;
         admission.answer_ = std::move(answer);
@@ -49,6 +68,16 @@ struct hidden::Access {
 
     using GameDefinition = Game::GameDefinition;
     static const GameDefinition& definition(const Game& game) { return *game.definition_; }
+    static GameDefinition& definition(Game& game) { return *game.definition_; }
+    static void add_command(Game& game, const Schema& type, std::function<Status(World&, const void*)> apply) {
+        game.add_command(type, std::move(apply));
+    }
+    static void add_mind(Game& game, std::string name, const Schema& type,
+                         std::function<void(World&, EntityId)> think) {
+        game.add_mind(std::move(name), type, std::move(think));
+    }
+
+    static std::unique_ptr<Sandbox> sandbox(const Registry& program, const scenario::LoadRequest& request);
 
     using SharedHost = Host::Shared;
     static Host host(std::shared_ptr<SharedHost> shared) {

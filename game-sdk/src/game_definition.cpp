@@ -31,6 +31,25 @@ CityFeatures features_named(const std::vector<std::string>& wanted) {
             .enemies = has("enemies")};
 }
 
+void add_reactions(Registry& registry, const std::vector<Access::GameDefinition::Reaction>& reactions) {
+    std::vector<const Schema*> kinds;
+    kinds.reserve(reactions.size());
+    for (const auto& reaction : reactions) kinds.push_back(registry.find_act(reaction.act).or_throw());
+    registry.system(borough::Stage::upkeep, "reactions", [kinds, reactions](SimWorld& inner) {
+        World world = Access::world(inner);
+        size_t next = 0;
+        for (int depth = 0; depth < deepest_reaction; ++depth) {
+            for (const size_t end = inner.acts().size(); next < end; ++next) {
+                for (size_t i = 0; i < kinds.size(); ++i) {
+                    if (kinds[i] == inner.acts()[next].type) reactions[i].react(world, Access::act(inner.acts()[next]));
+                }
+            }
+        }
+    });
+}
+
+}  // namespace
+
 // The names of 0.1 are taken whichever features the game has, so that taking another never makes a name clash.
 void check_state(const std::vector<TableInfo>& tables, const std::vector<const Schema*>& acts) {
     std::set<std::pair<NameKind, std::string_view>> declared;
@@ -62,25 +81,6 @@ void check_state(const std::vector<TableInfo>& tables, const std::vector<const S
     for (const Schema* act : acts) declare(NameKind::act, "act", *act);
 }
 
-void add_reactions(Registry& registry, const std::vector<Access::GameDefinition::Reaction>& reactions) {
-    std::vector<const Schema*> kinds;
-    kinds.reserve(reactions.size());
-    for (const auto& reaction : reactions) kinds.push_back(registry.find_act(reaction.act).or_throw());
-    registry.system(borough::Stage::upkeep, "reactions", [kinds, reactions](SimWorld& inner) {
-        World world = Access::world(inner);
-        size_t next = 0;
-        for (int depth = 0; depth < deepest_reaction; ++depth) {
-            for (const size_t end = inner.acts().size(); next < end; ++next) {
-                for (size_t i = 0; i < kinds.size(); ++i) {
-                    if (kinds[i] == inner.acts()[next].type) reactions[i].react(world, Access::act(inner.acts()[next]));
-                }
-            }
-        }
-    });
-}
-
-}  // namespace
-
 void check_new_name(std::string_view what, std::string_view name, bool is_taken) {
     const std::string subject = "the " + std::string(what) + " " + in_quotes(name);
     if (name.empty() || name.size() > longest_name ||
@@ -111,14 +111,16 @@ void check_system_named(std::string_view name, const std::vector<std::string>& o
 }
 
 Registry Game::GameDefinition::registry(FunctionRef<void(Registry&)> more_built_ins) const {
-    check_new_name("game", rules.name, rules.name == "borough");
+    if (!is_stock) check_new_name("game", rules.name, rules.name == "borough");
     check_state(tables, acts);
     Registry registry = city_registry(features_named(features), [&](Registry& city) {
         for (const TableInfo& table : tables) city.add_table(table);
     });
     if (more_built_ins) registry.add_built_ins(more_built_ins);
-    registry.rules(rules.name, rules.version);
-    register_serving(registry);
+    if (!is_stock) {
+        registry.rules(rules.name, rules.version);
+        register_serving(registry);
+    }
     for (const Schema* act : acts) registry.add_act(*act);
     const auto is_grid = [](const SystemInfo& system) { return system.name == "neighbours"; };
     const std::vector<SystemInfo>& built_in = registry.systems();

@@ -202,7 +202,7 @@ Status World::run(std::string_view command, const Arguments& arguments) {
     SimWorld& world = Access::inner(*this);
     const Command given{std::string(command), sim_arguments(arguments)};
     const std::vector<Problem> problems = run_command_now(world, given);
-    return problems.empty() ? Status{} : Error{problems.front().message};
+    return problems.empty() ? Status{} : Error{problems.front().message, problems.front().cause};
 }
 
 Result<EntityId> World::spawn(std::string_view prefab, const Arguments& arguments) {
@@ -211,7 +211,7 @@ Result<EntityId> World::spawn(std::string_view prefab, const Arguments& argument
     given.arguments.push_back({"prefab", prefab});
     CommandCall call{Access::inner(*this), given};
     const EntityId entity = spawn_entity(call);
-    if (!entity) return Error{call.problems.front().message};
+    if (!entity) return Error{call.problems.front().message, call.problems.front().cause};
     return entity;
 }
 

@@ -41,6 +41,9 @@ inline constexpr std::string_view half_length_field = "body.half_length";
 // And this one only if the server has chosen it.
 inline constexpr std::string_view seed_field = "body.seed";
 
+// A client that has this takes another Welcome in the midst of play, when a reload has changed its lists.
+inline constexpr std::string_view reload_capability = "reload";
+
 struct Welcome {
     uint16_t protocol = newest_protocol;
     std::vector<std::string> capabilities;

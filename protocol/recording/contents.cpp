@@ -1,6 +1,7 @@
 #include "protocol/recording/contents.hpp"
 
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/scripts.hpp"
 
 namespace borough {
 namespace {
@@ -79,6 +80,13 @@ Result<World> load(const Registry& registry, std::shared_ptr<const Map> map, con
     if (!world) return Error{which + " does not load: " + world.error().message};
     if (world->tick() != checkpoint.tick) return Error{which + " holds tick " + std::to_string(world->tick())};
     return world;
+}
+
+Result<World> load(const Registry& program, const RecordingHeader& header, const Checkpoint& checkpoint,
+                   const Executor& executor) {
+    const auto registry = registry_for(program, header.setup);
+    if (!registry) return registry.error();
+    return load(**registry, header.map, checkpoint, executor);
 }
 
 uint64_t packed_items(const TickInputs& inputs) {

@@ -34,6 +34,10 @@ Checkpoint checkpoint_of(const World& world);
 Result<World> load(const Registry& registry, std::shared_ptr<const Map> map, const Checkpoint& checkpoint,
                    const Executor& executor);
 
+// The same for a checkpoint of that run, with the run's scripts.
+Result<World> load(const Registry& program, const RecordingHeader& header, const Checkpoint& checkpoint,
+                   const Executor& executor);
+
 // What the inputs count against max_packed_items.
 uint64_t packed_items(const TickInputs& inputs);
 

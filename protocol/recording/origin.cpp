@@ -59,7 +59,7 @@ Origin this_origin(const Registry& registry, Tick tick) {
             .started_unix_ms = std::chrono::duration_cast<std::chrono::milliseconds>(now).count(),
             .started_tick = tick,
             .rules = registry.rules(),
-            .registry = registry_lines(registry),
+            .registry = registry_lines(registry.unscripted()),
             .defaults = defaults_of(registry)};
 }
 

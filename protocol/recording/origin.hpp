@@ -13,7 +13,7 @@ struct Origin {
     int64_t started_unix_ms = 0;
     Tick started_tick = 0;  // the tick at that moment, which a cut keeps
     std::vector<Rules> rules;
-    std::vector<std::string> registry;  // a line for each field, system and command, in order
+    std::vector<std::string> registry;  // a line for each field, system and command of the program, in order
     Bytes defaults;                     // as defaults_of() gives them; release 0.1 has none
 };
 

@@ -4,6 +4,7 @@
 #include "protocol/io/signals.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/scripts.hpp"
 #include "sim/world/step.hpp"
 
 namespace borough {
@@ -18,7 +19,7 @@ Fault hash_differs(const Recording& recording, const Playback& playback, Tick ti
 }
 
 Replayed<World> load_checkpoint(const Recording& recording, const Checkpoint& checkpoint, const Playback& playback) {
-    Result<World> world = load(playback.registry, recording.header().map, checkpoint, playback.executor);
+    Result<World> world = load(playback.registry, recording.header(), checkpoint, playback.executor);
     if (!world) return Fault{Fault::Kind::differs, checkpoint.tick, world.error().message};
     return std::move(*world);
 }
@@ -127,7 +128,9 @@ Replayed<void> check_rules(const Recording& recording, const Playback& playback)
 }
 
 Result<World> set_up_world(const RecordingHeader& header, const Registry& registry, const Executor& executor) {
-    World world(registry, header.map, executor);
+    const auto scripted = registry_for(registry, header.setup);
+    if (!scripted) return scripted.error();
+    World world(**scripted, header.map, executor);
     const std::vector<SetupProblem> problems = set_up(world, header.setup);
     if (!problems.empty()) return Error{"the recorded set-up fails in this build: " + problems[0].problem.message};
     return world;

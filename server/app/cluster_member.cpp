@@ -118,8 +118,8 @@ private:
                          "leader's from tick ", world.tick(), "; its own remains in its recording");
             }
             if (scenario_ && (scenario_->setup.commands != setup.commands || scenario_->setup.events != setup.events)) {
-                log_warning("the leader's scenario is not this server's. Under the same rules, another one applies ",
-                            "only when the whole cluster is restarted");
+                log_warning(
+                    "the leader's scenario is not the one that this server started with, and the leader's applies");
             }
             world_.reset();
             own_upgrade_ = {};

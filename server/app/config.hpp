@@ -35,6 +35,7 @@ struct ServerConfig {
     uint32_t drain_seconds = 0;
     std::optional<uint32_t> empty_seconds;
     bool agones = false;
+    bool watch = false;
 };
 
 struct ClusterConfig {

@@ -3,6 +3,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/signals.hpp"
 #include "protocol/recording/origin.hpp"
+#include "server/session/players.hpp"
 #include "sim/mechanics/players.hpp"
 
 namespace borough {
@@ -21,15 +22,17 @@ void log_refusals(const World& world) {
 
 }  // namespace
 
-LeaderLoop::LeaderLoop(ServerProcess& process, World& world, const Setup& setup, Leadership* leadership)
+LeaderLoop::LeaderLoop(ServerProcess& process, World& world, Setup& setup, Leadership* leadership)
     : process_(process),
       world_(world),
+      setup_(setup),
       leadership_(leadership),
       transport_(leadership_ ? leadership_->guard(std::move(process.port.transport))
                              : std::move(process.port.transport)),
       server_(world, setup, *transport_, process.settings),
       hub_(*transport_, world, setup,
            {.checkpoint_seconds = process.config.recording.checkpoint_seconds, .simulators = process.hooks.simulators}),
+      recorded_from_(world.tick()),
       part_times_(server_.tick_parts().size()) {
     ++process.times_led;
     commit_operator_state([&process, leadership](const Status& kept) {
@@ -55,6 +58,8 @@ LeaderLoop::Ending LeaderLoop::run() {
     WallClock clock;
     run_loop(server_, clock, process_.result.timing, [this] { return !update(); });
     for (const Applied& applied : awaiting_tick_) applied(nullptr);
+    for (const auto& [scenario, done] : reloads_)
+        done({ReloadOutcome::Kind::unavailable, {"this server has ceased to serve"}});
     const Ending ending = stop(clock);
 
     ServeResult& result = process_.result;
@@ -71,9 +76,49 @@ bool LeaderLoop::update() {
     if (leadership_) leadership_->update(hub_, now);
     if (leadership_ && leadership_->is_over()) return false;
     process_.update(world_.tick(), now);
+    if (!reloads_.empty() && world_.tick() > recorded_from_) {
+        apply_reload(reloads_.front().first, reloads_.front().second);
+        reloads_.pop_front();
+    }
     server_.submit_all(process_.operator_state.take_due(world_.tick()));
     if (!can_hand_over()) handover_requested_ = false;
     return !should_stop(now);
+}
+
+void LeaderLoop::apply_reload(const GivenScenario& scenario, const ReloadDone& done) {
+    using Kind = ReloadOutcome::Kind;
+    const Tick tick = world_.tick();
+    const bool is_same_map = scenario.map_hash == world_.map().hash();
+    if (is_same_map && scenario.setup == setup_) return done({Kind::unchanged, {}, tick});
+    const RecordingHeader header{this_origin(world_.registry(), tick), setup_, world_.shared_map()};
+    Result<UpgradedWorld> upgraded =
+        upgrade_checkpoint(process_.registry, header, checkpoint_of(world_), scenario, world_.executor());
+    if (!upgraded) return done({Kind::refused, {upgraded.error().message}, tick});
+
+    log_upgrade(upgraded->report, tick);
+    ReloadOutcome outcome{upgraded->setup != setup_ ? Kind::applied : Kind::unchanged, {}, tick};
+    for (const UpgradeReport::Line& line : upgraded->report.lines()) outcome.lines.push_back(line.text);
+    if (outcome.kind == Kind::unchanged) return done(outcome);
+    go_on_with(std::move(*upgraded));
+    // A standby that has the next tick has the new world.
+    awaiting_tick_.emplace_back([this, outcome, done](const World* world) {
+        if (world == nullptr) return done(outcome);
+        commit_ticks([outcome, done](const Status&) { done(outcome); });
+    });
+}
+
+void LeaderLoop::go_on_with(UpgradedWorld upgraded) {
+    std::map<std::string, std::chrono::duration<double>> times;
+    for (const std::string& part : server_.tick_parts()) times.emplace(part, part_times_[times.size()]);
+    process_.recording.end(world_);
+    world_ = std::move(upgraded.world);
+    setup_ = std::move(upgraded.setup);
+    process_.recording.begin(world_, setup_);
+    recorded_from_ = world_.tick();
+    server_.players().take_new_content();
+    hub_.begin_again(world_, setup_);
+    part_times_.clear();
+    for (const std::string& part : server_.tick_parts()) part_times_.push_back(times[part]);
 }
 
 bool LeaderLoop::should_stop(Time now) {

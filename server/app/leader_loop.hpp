@@ -16,7 +16,7 @@ public:
     using Applied = std::function<void(const World*)>;
 
     // `leadership` is null without etcd.
-    LeaderLoop(ServerProcess& process, World& world, const Setup& setup, Leadership* leadership);
+    LeaderLoop(ServerProcess& process, World& world, Setup& setup, Leadership* leadership);
     ~LeaderLoop() override { process_.leader = nullptr; }
 
     Ending run();
@@ -27,6 +27,10 @@ public:
     void commit_operator_state(Leadership::Committed done);
     // The same for the ticks so far, under --synchronous. Otherwise it is called at once.
     void commit_ticks(Leadership::Committed done);
+    // Upgrades the world to that scenario between two ticks.
+    void reload(GivenScenario scenario, ReloadDone done) {
+        reloads_.emplace_back(std::move(scenario), std::move(done));
+    }
     // False if no standby can take over.
     bool request_handover();
 
@@ -43,6 +47,8 @@ private:
     void after_tick(const World& world, const TickInputs& inputs, uint64_t hash) override;
     // Between ticks, and after each pass over the network. False once it is time to stop.
     bool update();
+    void apply_reload(const GivenScenario& scenario, const ReloadDone& done);
+    void go_on_with(UpgradedWorld upgraded);
     bool should_stop(Time now);
     Ending stop(WallClock& clock);
     void step_down(WallClock& clock);
@@ -54,6 +60,7 @@ private:
 
     ServerProcess& process_;
     World& world_;
+    Setup& setup_;
     Leadership* leadership_;
     std::unique_ptr<Transport> transport_;
     Server server_;
@@ -61,6 +68,8 @@ private:
     std::unique_ptr<HostBridge> host_bridge_;
 
     std::vector<Applied> awaiting_tick_;
+    std::deque<std::pair<GivenScenario, ReloadDone>> reloads_;
+    Tick recorded_from_;  // a recording needs a tick before the next can begin
     size_t commands_submitted_ = 0;
     bool handover_requested_ = false;
     std::optional<Time> heir_due_;

@@ -187,6 +187,24 @@ void add_elect_route(http::Server& http, ServerProcess& process) {
     http.add({.method = "POST", .path = "/elect", .handle = handle});
 }
 
+http::Response reload_response(const ReloadOutcome& outcome) {
+    using Kind = ReloadOutcome::Kind;
+    if (outcome.kind == Kind::unavailable) return failure(503, outcome.lines.at(0));
+    JsonObject body;
+    if (outcome.kind == Kind::refused)
+        return answer(400, body.set("error", "the reload is refused").set("mistakes", outcome.lines));
+    body.set("tick", outcome.tick).set("changed", outcome.kind == Kind::applied);
+    return answer(200, body.set("report", outcome.lines));
+}
+
+void add_reload_route(http::Server& http, ServerProcess& process) {
+    const auto handle = [&process](const Request&, const Reply& reply) {
+        if (!process.reloader) return reply(failure(409, "this server was started with no scenario file"));
+        process.reloader->request([reply](const ReloadOutcome& outcome) { reply(reload_response(outcome)); });
+    };
+    http.add({.method = "POST", .path = "/reload", .handle = handle});
+}
+
 size_t expel_for(LeaderLoop& leader, const AccountRequest& target, Goodbye::Reason why) {
     const std::string verb(reason_name(why));
     log_info(verb, " the account ", in_quotes(target.account),
@@ -241,6 +259,7 @@ void add_operator_routes(http::Server& http, ServerProcess& process) {
     add_job_route(http, process, {"POST", "/handover"}, [](const Request&) { return start_handover; });
     add_command_routes(http, process);
     add_elect_route(http, process);
+    add_reload_route(http, process);
     add_job_route(http, process, {"POST", "/kick"}, [](const Request& request) {
         return [target = read_account_request(request.body).or_throw()](LeaderLoop& leader, const Reply& reply) {
             reply(answer(200, JsonObject().set("connections", expel_for(leader, target, Goodbye::Reason::kicked))));

@@ -2,12 +2,19 @@
 
 #include "server/app/game_port.hpp"
 #include "server/app/operator_state.hpp"
+#include "server/app/upgrade.hpp"
 #include "server/http/server.hpp"
 #include "server/replication/evidence.hpp"
 #include "server/replication/replica_hub.hpp"
 #include "server/session/host_bridge.hpp"
 
 namespace borough {
+
+struct ScenarioRead {
+    std::optional<GivenScenario> scenario;  // nothing if it has mistakes
+    std::vector<std::string> mistakes;
+    std::vector<std::string> files;  // itself and its scripts
+};
 
 // What the serving process needs of the layers beside and above it.
 struct ServerHooks {
@@ -23,6 +30,8 @@ struct ServerHooks {
     std::function<void(const Evidence&, const Executor&)> on_mismatch;
     // In other processes, for ticks that are in dispute.
     Simulators simulators;
+    // For a reload, on a thread of its own. Empty if the server was given no scenario file.
+    std::function<ScenarioRead()> read_scenario;
 };
 
 }  // namespace borough

@@ -89,6 +89,7 @@ ServerProcess::ServerProcess(const Registry& its_registry, ServerConfig its_conf
       operator_state(store.state.node, listed_bans(config.ban_file, folder.get())),
       ticks_left(config.ticks),
       http_(http::listen(config.http, listen_point.address.port == 0)) {
+    if (config.watch && !hooks.read_scenario) throw BadInput("--watch needs a scenario file");
     if (config.agones) agones_port_ = agones_port().or_throw();
 }
 
@@ -96,6 +97,7 @@ ServerProcess::~ServerProcess() {
     // The recorder's jobs post to the state's writer, which stops before it.
     recording.wait();
     if (http_) http_->stop();
+    reloader = nullptr;
     viewer = nullptr;
     // After an error it is left to Agones to see a failure.
     if (agones_ && std::uncaught_exceptions() == 0) agones_->shut_down();
@@ -132,6 +134,7 @@ void ServerProcess::store_node_id() {
 
 void ServerProcess::open_ports() {
     reopen_port();
+    if (hooks.read_scenario) reloader = std::make_unique<Reloader>(*this, config.watch);
     if (cluster && cluster->settings.address.empty()) cluster->settings.address = port.address.text();
     if (http_) {
         add_operator_routes(*http_, *this);

@@ -9,6 +9,7 @@
 #include "server/app/data_folder.hpp"
 #include "server/app/loaded_world.hpp"
 #include "server/app/recording_writer.hpp"
+#include "server/app/reloader.hpp"
 #include "server/app/server_hooks.hpp"
 #include "server/failover/node_store.hpp"
 #include "server/ops/fleet/agones.hpp"
@@ -102,6 +103,7 @@ public:
     std::unique_ptr<HostBridge> host_bridge;  // taken by whoever serves
     ServerHooks::TickListener viewer;         // empty with no HTTP
     JobQueue explainer;                       // suggests names for operators' mistakes, off the tick
+    std::unique_ptr<Reloader> reloader;       // null with no scenario file
 
 private:
     void open_ports();
@@ -124,7 +126,7 @@ private:
 // Leads and stands by in turn, as etcd decides, until the world ends or the process is told to stop.
 void serve_in_cluster(ServerProcess& process, LoadedWorld loaded);
 
-// /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans, /handover and /elect.
+// /metrics, /healthz, /readyz, /commands, /players, /kick, /ban, /unban, /bans, /reload, /handover and /elect.
 void add_operator_routes(http::Server& http, ServerProcess& process);
 
 Metrics read_metrics(const ServerProcess& process, Tick tick);

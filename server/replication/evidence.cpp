@@ -8,7 +8,7 @@ namespace borough {
 
 Disagreement::Disagreement(RecordingHeader header, Checkpoint before, TickRecord servers, const World& world,
                            Simulators simulators)
-    : registry_(&world.registry()),
+    : registry_(&world.registry().unscripted()),
       simulators_(std::move(simulators)),
       header_(std::move(header)),
       before_(std::move(before)),

@@ -148,13 +148,17 @@ void Replica::join(ByteView checkpoint_block) {
     Replayed<Checkpoint> checkpoint = opening ? opening->checkpoint(opening->first_tick()) : opening.error();
     if (!checkpoint) return end(Outcome::refused, "the server's world cannot be read: " + checkpoint.error().message);
     if (link_.has_older_rules) return upgrade(opening->header(), *checkpoint);
-    Result<World> world = load(registry_, opening->header().map, *checkpoint, executor_);
+    // After a reload, the ticks that led up to it are still to be checked.
+    const bool is_reload = world_ && agreed_.tick + waiting_.size() == checkpoint->tick;
+    while (is_reload && !waiting_.empty()) check_tick();
+    if (disagreement_) return;
+    Result<World> world = load(registry_, opening->header(), *checkpoint, executor_);
     if (!world) return end(Outcome::refused, "the server's world cannot be used: " + world.error().message);
     if (hash_of(*world) != checkpoint->hash) {
         return end(Outcome::refused,
                    joined("the server's checkpoint of tick ", checkpoint->tick, " has another hash once loaded"));
     }
-    if (world_) {
+    if (world_ && !is_reload) {
         log_warning("the server cannot go on from tick ", world_->tick(), ", so the ticks up to ", checkpoint->tick,
                     " go unchecked");
     }

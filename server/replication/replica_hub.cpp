@@ -6,6 +6,7 @@
 #include "protocol/recording/blocks.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/upgrade.hpp"
 
 namespace borough {
 namespace {
@@ -22,7 +23,7 @@ constexpr Time last_dispute_wait = std::chrono::seconds(60);
 
 ReplicaHub::ReplicaHub(Transport& transport, const World& world, const Setup& setup, const HubOptions& options)
     : transport_(transport),
-      registry_(world.registry()),
+      registry_(world.registry().unscripted()),
       options_(options),
       header_{this_origin(world.registry(), world.tick()), setup, world.shared_map()},
       history_(world, options.checkpoint_seconds),
@@ -48,6 +49,27 @@ void ReplicaHub::after_tick(const World& world, const TickInputs& inputs, uint64
     if (joining_block_ != nullptr) return;
     if (header_blocks_ != nullptr && world.tick() - joining_.tick < world.tick_rate() / join_checkpoints_per_second)
         return;
+    pack_checkpoint(world, hash);
+}
+
+void ReplicaHub::begin_again(const World& world, const Setup& setup) {
+    packer_.wait();
+    for (auto& [peer, follower] : followers_) {
+        follower.has_header = false;
+        if (follower.state != Follower::State::following) continue;
+        while (!follower.has_newer_rules && follower.sent >= history_.oldest() && follower.sent < history_.newest())
+            queue_ticks(follower);
+        restart(follower);
+    }
+    reloaded_at_ = world.tick();
+    header_.setup = setup;
+    header_.origin.defaults = defaults_of(world.registry());
+    header_blocks_ = joining_block_ = nullptr;
+    history_ = TickHistory(world, options_.checkpoint_seconds);
+    if (!followers_.empty()) pack_checkpoint(world, hash_of(world));
+}
+
+void ReplicaHub::pack_checkpoint(const World& world, uint64_t hash) {
     joining_.tick = world.tick();
     joining_.hash = hash;
     save(world, joining_.state);
@@ -130,6 +152,7 @@ bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Ti
         if (!in.failed()) follow(follower, request);
     } else if (message.kind == replication::agreed_kind) {
         const replication::TickHash position = replication::unpack_tick_hash(in);
+        if (is_before_reload(position.tick)) return !in.failed();
         in.require(position.tick <= history_.newest() &&
                    history_.hash_at(position.tick).value_or(position.hash) == position.hash);
         if (!in.failed()) note_agreement(follower, position.tick);
@@ -138,7 +161,7 @@ bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Ti
     } else if (message.kind == replication::dispute_kind) {
         const replication::Dispute dispute = replication::unpack_dispute(in);
         in.require(follower.state != Follower::State::disputing && dispute.made.tick > 0 &&
-                   history_.hash_at(dispute.made.tick) != dispute.made.hash);
+                   (is_before_reload(dispute.made.tick) || history_.hash_at(dispute.made.tick) != dispute.made.hash));
         if (!in.failed()) open_dispute(follower, dispute, now);
     }
     return !in.failed();
@@ -146,7 +169,8 @@ bool ReplicaHub::handle(PeerId peer, Follower& follower, const Blob& message, Ti
 
 void ReplicaHub::follow(Follower& follower, const replication::FollowRequest& request) {
     follower.id = request.replica;
-    if (!request.from || history_.hash_at(request.from->tick) != request.from->hash) return restart(follower);
+    if (!request.from || is_before_reload(request.from->tick)) return restart(follower);
+    if (history_.hash_at(request.from->tick) != request.from->hash) return restart(follower);
     follower.state = Follower::State::following;
     follower.start = follower.sent = follower.agreed = follower.confirmed = request.from->tick;
     log_info(follower.name, " is back, at tick ", follower.start);
@@ -176,7 +200,7 @@ void ReplicaHub::note_agreement(Follower& follower, Tick tick) {
 
 void ReplicaHub::open_dispute(Follower& follower, const replication::Dispute& dispute, Time now) {
     const Tick tick = dispute.made.tick;
-    const std::optional<uint64_t> ours = history_.hash_at(tick);
+    const std::optional<uint64_t> ours = is_before_reload(tick) ? std::nullopt : history_.hash_at(tick);
     if (ours) {
         note_agreement(follower, tick - 1);
         HashVote& vote = votes_.try_emplace(tick, HashVote{*ours, now}).first->second;
@@ -211,9 +235,9 @@ void ReplicaHub::open_dispute(Follower& follower, const replication::Dispute& di
         report->done = true;
         return;
     }
-    post(rerunner_, [this, report] {
+    post(rerunner_, [this, report, header = header_] {
         report->blocks = std::make_shared<const Bytes>(
-            report->rerun->make_report(options_.simulators, header_, report->dispute.systems, closing_));
+            report->rerun->make_report(options_.simulators, header, report->dispute.systems, closing_));
         report->done = true;
     });
 }
@@ -257,18 +281,22 @@ void ReplicaHub::offer_checkpoint(Follower& follower) {
 // Nothing is packed until the link has taken what came before, so a slow replica costs no memory.
 void ReplicaHub::send_ticks(PeerId peer, Follower& follower) {
     while (follower.out.idle() && follower.sent >= history_.oldest() && follower.sent < history_.newest()) {
-        Bytes message;
-        Packer out(message);
-        out.number(follower.sent + 1);
-        std::vector<TickRecord> ticks;
-        for (uint64_t items = 0; items < items_per_ticks_message && follower.sent < history_.newest();) {
-            ticks.push_back(history_.at(++follower.sent));
-            items += packed_items(ticks.back().inputs);
-        }
-        pack(out, ticks);
-        follower.out.add(replication::ticks_kind, std::move(message));
+        queue_ticks(follower);
         follower.out.pump(transport_, peer);
     }
+}
+
+void ReplicaHub::queue_ticks(Follower& follower) {
+    Bytes message;
+    Packer out(message);
+    out.number(follower.sent + 1);
+    std::vector<TickRecord> ticks;
+    for (uint64_t items = 0; items < items_per_ticks_message && follower.sent < history_.newest();) {
+        ticks.push_back(history_.at(++follower.sent));
+        items += packed_items(ticks.back().inputs);
+    }
+    pack(out, ticks);
+    follower.out.add(replication::ticks_kind, std::move(message));
 }
 
 replication::VoteResult ReplicaHub::HashVote::result_for(uint64_t replica_hash) const {

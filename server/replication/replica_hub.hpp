@@ -56,6 +56,9 @@ public:
     // Gives replicas that are awake a moment to check the last tick, and longer to have a dispute answered.
     bool wind_down(Time now) override;
 
+    // Between ticks, when a reload has put another world in place of the one so far. Replicas check every tick of both.
+    void begin_again(const World& world, const Setup& setup);
+
     // After the last tick, for the standby with newer rules that is to take over.
     void send_last_checkpoint(const World& world, uint64_t standby);
 
@@ -107,8 +110,11 @@ private:
     void restart(Follower& follower);
     void note_agreement(Follower& follower, Tick tick);
     void open_dispute(Follower& follower, const replication::Dispute& dispute, Time now);
+    void pack_checkpoint(const World& world, uint64_t hash);
     void offer_checkpoint(Follower& follower);
     void send_ticks(PeerId peer, Follower& follower);
+    void queue_ticks(Follower& follower);
+    bool is_before_reload(Tick tick) const { return reloaded_at_ && tick <= *reloaded_at_; }
     void answer_dispute(Follower& follower, Time now);
     void post(JobQueue& thread, std::function<void()> job) const;
 
@@ -122,6 +128,7 @@ private:
     std::list<DesyncReport> reports_;
     HubTotals totals_;
     std::optional<Time> ended_at_;
+    std::optional<Tick> reloaded_at_;
 
     // The packing thread has these three while `packing_` is set.
     Checkpoint joining_;

@@ -16,13 +16,14 @@ public:
 
     Result<uint64_t> start(const RecordingHeader& header, const Checkpoint* from) override {
         world_.reset();
-        Result<World> world = from != nullptr ? load(registry_, header.map, *from, executor_)
-                                              : set_up_world(header, registry_, executor_);
+        setup_ = header.setup;
+        Result<World> world =
+            from != nullptr ? load(registry_, header, *from, executor_) : set_up_world(header, registry_, executor_);
         if (!world) return world.error();
         return hash_of(world_.emplace(std::move(*world)));
     }
 
-    Result<uint64_t> rewind(const Checkpoint& to) override { return start({.map = world().shared_map()}, &to); }
+    Result<uint64_t> rewind(const Checkpoint& to) override { return start({{}, setup_, world().shared_map()}, &to); }
 
     std::vector<uint64_t> run(std::span<const TickRecord> ticks) override {
         std::vector<uint64_t> hashes;
@@ -57,7 +58,7 @@ private:
         saved_.tick = world().tick();
         save(world(), saved_.state);
         const auto from_save = [&] {
-            world_ = load(registry_, world().shared_map(), saved_, executor_).or_throw();
+            world_ = load(world().registry(), world().shared_map(), saved_, executor_).or_throw();
             return step_and_hash();
         };
         const uint64_t hash = from_save();
@@ -68,6 +69,7 @@ private:
     const Executor& executor_;
     Reloading reloading_;
     Origin origin_;
+    Setup setup_;
     std::optional<World> world_;
     Checkpoint saved_;
 };

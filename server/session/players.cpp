@@ -21,16 +21,7 @@ Players::Players(const World& world, Transport& transport, const ServerSettings&
       packed_map_(std::make_shared<const Bytes>(pack_map(world.map()))),
       replication_(world),
       roster_(world) {
-    const std::vector<std::string_view>& activities = replication_.frame.activities();
-    welcome_ = {.capabilities = {std::string(lights_capability), std::string(pitch_capability),
-                                 std::string(extras_capability), std::string(animation_capability)},
-                .rules = world.registry().rules(),
-                .tick_rate = world.tick_rate(),
-                .view_radius = settings.view_radius,
-                .map_hash = world.map().hash(),
-                .map_bytes = world.map().bytes().size(),
-                .activities = {activities.begin(), activities.end()}};
-    replication_.frame.schema().describe(welcome_);
+    welcome_ = describe_world();
 }
 
 void Players::receive(PeerId peer, Channel channel, ByteView bytes, Time now) {

@@ -46,6 +46,9 @@ public:
     void add_arrivals(Arrivals& arrivals);
     void after_tick(uint64_t hash, bool with_snapshots);
 
+    // Between ticks, after a reload.
+    void take_new_content();
+
     void set_hooks(PlayerHooks hooks) { hooks_ = std::move(hooks); }
     // Reliably. It is held for a player whose client cannot take it yet. False if there is no such player, too many are
     // held, or the message is over max_game_message_bytes.
@@ -70,6 +73,7 @@ private:
         std::optional<JoinReply> reply;
         InputQueue inputs;
         std::optional<BlobSender> map;
+        std::vector<std::string> capabilities;
         RateLimit messages{max_messages_per_second, message_burst};
         RateLimit datagrams{max_datagrams_per_second, std::chrono::seconds(1)};
     };
@@ -88,6 +92,7 @@ private:
     };
 
     // In players_joining.cpp.
+    Welcome describe_world() const;
     ViewLimits limits_for(bool is_spectator) const;
     // False if all places are taken, and nobody has to give one up for this account.
     bool make_room_for_spectator(const std::string& account);

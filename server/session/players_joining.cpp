@@ -22,6 +22,39 @@ Welcome answer_to(const Hello& hello, Welcome offer) {
 
 }  // namespace
 
+Welcome Players::describe_world() const {
+    const std::vector<std::string_view>& activities = replication_.frame.activities();
+    Welcome welcome{
+        .capabilities = {std::string(lights_capability), std::string(pitch_capability), std::string(extras_capability),
+                         std::string(animation_capability), std::string(reload_capability)},
+        .rules = world_.registry().rules(),
+        .tick_rate = world_.tick_rate(),
+        .view_radius = settings_.view_radius,
+        .map_hash = world_.map().hash(),
+        .map_bytes = world_.map().bytes().size(),
+        .activities = {activities.begin(), activities.end()}};
+    replication_.frame.schema().describe(welcome);
+    return welcome;
+}
+
+void Players::take_new_content() {
+    replication_.frame.take_new_content();
+    if (const Welcome before = std::exchange(welcome_, describe_world()); before == welcome_) return;
+    std::vector<PeerId> older_clients;
+    for (const auto& [peer, session] : sessions_) {
+        Welcome welcome = welcome_;
+        welcome.capabilities = session.capabilities;
+        if (welcome.grants(reload_capability)) {
+            transport_.send(peer, Channel::control, encode(welcome));
+        } else {
+            older_clients.push_back(peer);
+        }
+    }
+    // They connect again by themselves, and get their players back.
+    for (const PeerId peer : older_clients)
+        expel(peer, {Goodbye::Reason::moved, "the game has been reloaded"}, Departure::may_return);
+}
+
 ViewLimits Players::limits_for(bool is_spectator) const {
     const EncoderSettings usual{settings_.view_radius, settings_.kbit_per_client, world_.tick_rate(),
                                 is_spectator ? max_spectator_entities : max_view_entities};
@@ -80,6 +113,7 @@ std::optional<Goodbye> Players::admit(PeerId peer, const Hello& hello, Time now)
                                       static_cast<uint32_t>(sessions_.size()), welcome);
     sessions_.emplace(peer, PlayerSession{std::move(applicant), credentials, is_spectator, replicator,
                                           now + join_timeout, Phase::loading, player});
+    sessions_.at(peer).capabilities = welcome.capabilities;
     if (welcome.grants(pitch_capability)) sessions_.at(peer).inputs.accept_pitch();
     if (player != 0) {
         roster_.bring_back(player);

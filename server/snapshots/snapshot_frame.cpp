@@ -43,7 +43,7 @@ void SnapshotFrame::begin_snapshot() {
     fields_.resize(slots);
     marks_.resize(slots);
     expected_.resize(slots);
-    schema_.find_players();
+    schema_->find_players();
     const Columns<const Vehicle> vehicles = world_.table<Vehicle>();
     has_parked_cars_ = vehicles.size() > 0 && std::memchr(vehicles[&Vehicle::settled], 1, vehicles.size()) != nullptr;
     refresh_expected();
@@ -80,7 +80,7 @@ uint16_t SnapshotFrame::prefab_of(Slot slot) const {
 void SnapshotFrame::refresh_fields(Slot slot, bool is_new) {
     EntityTrack& track = tracks_[slot];
     fresh_fields_.named.clear();
-    schema_.pack_entity(fresh_fields_.packed, slot, Audience::everyone, max_entity_field_bytes, [&](EntityId named) {
+    schema_->pack_entity(fresh_fields_.packed, slot, Audience::everyone, max_entity_field_bytes, [&](EntityId named) {
         fresh_fields_.named.push_back(named);
         return true;
     });

@@ -41,11 +41,18 @@ struct SharedFields {
 // or memory.
 class SnapshotFrame {
 public:
-    explicit SnapshotFrame(const World& world) : world_(world), appearances_(world.registry()), schema_(world) {}
+    explicit SnapshotFrame(const World& world)
+        : world_(world), appearances_(world.registry()), schema_(std::in_place, world) {}
 
     const World& world() const { return world_; }
-    const ReplicatedSchema& schema() const { return schema_; }
+    const ReplicatedSchema& schema() const { return *schema_; }
     const std::vector<std::string_view>& activities() const { return appearances_.activities(); }
+
+    // When a reload has changed what the world is made of.
+    void take_new_content() {
+        appearances_ = Appearances(world_.registry());
+        schema_.emplace(world_);
+    }
 
     // Once for each snapshot, before the calls below.
     void begin_snapshot();
@@ -115,7 +122,7 @@ private:
 
     const World& world_;
     Appearances appearances_;
-    ReplicatedSchema schema_;
+    std::optional<ReplicatedSchema> schema_;
     Tick tick_ = 0;
     Seconds dt_;
     bool has_parked_cars_ = false;

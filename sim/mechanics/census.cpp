@@ -29,6 +29,10 @@ EntityCounts count_entities(const World& world) {
     return counts;
 }
 
-WorldSummary summarise(const World& world) { return {world.tick(), hash_of(world), count_entities(world)}; }
+WorldSummary summarise(const World& world) {
+    WorldSummary summary{world.tick(), hash_of(world), count_entities(world)};
+    for (const SystemInfo& system : world.registry().systems()) summary.systems.push_back(system.name);
+    return summary;
+}
 
 }  // namespace borough

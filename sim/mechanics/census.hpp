@@ -21,6 +21,7 @@ struct WorldSummary {
     Tick tick = 0;
     uint64_t hash = 0;
     EntityCounts entities;
+    std::vector<std::string> systems;
 };
 
 WorldSummary summarise(const World& world);

@@ -106,6 +106,7 @@ void Registry::add_act(const Schema& act) {
     settle_name(NameKind::act, acts_, added,
                 [this](const Schema*& built_in) { built_in = rename(NameKind::act, built_in, renamed_acts_); });
     acts_.push_back(added);
+    if (!adding_built_ins_) own_acts_.push_back(added);
 }
 
 void Registry::command(std::string name, CommandUse use, std::function<void(CommandCall&)> run) {
@@ -178,6 +179,18 @@ void Registry::prefab(std::string_view name, std::vector<Argument> arguments) {
 void Registry::set_up_command(Command command) {
     if (adding_built_ins_) use_full_names(command);
     set_up_commands_.push_back(std::move(command));
+    set_up_sources_.push_back(source_);
+}
+
+void Registry::amend(std::function<Status(Registry&)> change) {
+    if (unamended_) unamended_ = change(*this);
+    amendments_.push_back(std::move(change));
+}
+
+Status Registry::derive_from(const Registry& program) {
+    unscripted_ = &program;
+    for (const auto& change : program.amendments_) amend(change);
+    return unamended_;
 }
 
 // So that a built-in prefab or weapon is made of built-ins in any world.

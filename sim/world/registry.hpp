@@ -85,9 +85,13 @@ struct GameButton {
     uint32_t bit;
 };
 
+struct LoadedScripts;
+using ScriptLoader = std::function<LoadedScripts(const std::vector<std::string>& entries,
+                                                 FunctionRef<Result<std::string>(const std::string& name)> read)>;
+
 // What a world is made of. The built-in city fills it through the same calls as a game does.
-// It must outlive its worlds and not change while they live.
-class Registry {
+// It must not change while its worlds live. It must outlive them too, unless a shared pointer owns it.
+class Registry : public std::enable_shared_from_this<Registry> {
 public:
     // Starts with the tables and commands that every world has.
     Registry();
@@ -170,6 +174,18 @@ public:
         }
     }
 
+    // Scripts: see scripts.hpp.
+    void allow_scripts(std::shared_ptr<const ScriptLoader> loader) { script_loader_ = std::move(loader); }
+    const ScriptLoader* script_loader() const { return script_loader_.get(); }
+    const Registry& unscripted() const { return unscripted_ != nullptr ? *unscripted_ : *this; }
+    // Changes this registry and each that scripts make of it. An error waits, as scripts may add what is lacking.
+    void amend(std::function<Status(Registry&)> change);
+    Status check_amendments() const { return unamended_; }
+    Status derive_from(const Registry& program);
+    // Such as "rules.lua:12", for mistakes in the set-up commands that are added from now on.
+    void set_source(std::string source) { source_ = std::move(source); }
+    const std::string& source_of(size_t set_up_command) const { return set_up_sources_[set_up_command]; }
+
     const std::vector<TableInfo>& tables() const { return tables_; }
     const std::vector<SystemInfo>& systems() const { return systems_; }
     const std::vector<CommandInfo>& commands() const { return commands_; }
@@ -203,6 +219,7 @@ public:
     bool has_later_built_in(NameKind kind, std::string_view plain) const {
         return later_names_.contains({kind, as_keyword(plain)});
     }
+    bool is_built_in(const Schema& act) const { return std::ranges::count(own_acts_, &act) == 0; }
     size_t index_of(const TableInfo& table) const { return static_cast<size_t>(&table - tables_.data()); }
 
     // What the templates above come down to.
@@ -230,6 +247,7 @@ private:
     std::vector<SystemInfo> systems_;
     std::vector<CommandInfo> commands_;
     std::vector<const Schema*> acts_;
+    std::vector<const Schema*> own_acts_;
     std::vector<Command> set_up_commands_;
     std::vector<Shorthand> shorthands_;
     std::vector<Rules> rules_;
@@ -238,6 +256,12 @@ private:
     std::vector<Hook> hooks_;
     std::vector<GameButton> buttons_;
     std::vector<std::string> ordering_keys_;
+    std::string source_;
+    std::vector<std::string> set_up_sources_;
+    std::shared_ptr<const ScriptLoader> script_loader_;
+    const Registry* unscripted_ = nullptr;
+    std::vector<std::function<Status(Registry&)>> amendments_;
+    Status unamended_;
     bool adding_built_ins_ = false;
     std::set<std::pair<NameKind, std::string>> later_names_;
     RenamedSchemas renamed_tables_;

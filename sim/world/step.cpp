@@ -135,7 +135,11 @@ std::vector<SetupProblem> set_up(World& world, const Setup& setup) {
     world.table<Clock>().set(0, clock);
 
     std::vector<SetupProblem> problems = apply_set_up_commands(world, world.registry().set_up_commands());
-    for (SetupProblem& problem : problems) problem.in = SetupProblem::In::world;
+    for (auto& [in, index, problem] : problems) {
+        in = SetupProblem::In::world;
+        if (const std::string& source = world.registry().source_of(index); !source.empty())
+            problem.message.insert(0, source + ": ");
+    }
     if (!problems.empty()) return with_suggestions(world, std::move(problems), {});
 
     problems = apply_set_up_commands(world, setup.commands);

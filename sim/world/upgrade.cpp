@@ -1,6 +1,7 @@
 #include "sim/world/upgrade.hpp"
 
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/scripts.hpp"
 #include "sim/world/step.hpp"
 #include "sim/world/suggestions.hpp"
 #include "sim/world/upgrade_steps.hpp"
@@ -152,8 +153,11 @@ uint32_t version_in(std::span<const Rules> rules, std::string_view name) {
     return found != rules.end() ? found->version : 0;
 }
 
-Result<UpgradedWorld> upgrade(const Registry& registry, const StoredWorld& stored, const Setup* scenario,
+Result<UpgradedWorld> upgrade(const Registry& program, const StoredWorld& stored, const Setup* scenario,
                               const Executor& executor) {
+    const auto scripted = registry_for(program, scenario != nullptr ? *scenario : stored.setup);
+    if (!scripted) return scripted.error();
+    const Registry& registry = **scripted;
     UpgradeReport report;
     if (const Status newer = compare_rules(registry, stored.rules, report); !newer) return newer.error();
     const Result<Archive> archive = Archive::parse(stored.state);

@@ -47,7 +47,7 @@ struct UpgradedWorld {
 };
 
 // With no `scenario` the stored one applies. If the report has no changes, the world is exactly the stored one.
-Result<UpgradedWorld> upgrade(const Registry& registry, const StoredWorld& stored, const Setup* scenario,
+Result<UpgradedWorld> upgrade(const Registry& program, const StoredWorld& stored, const Setup* scenario,
                               const Executor& executor = World::serial());
 
 // An Archive of the defaults of the single tables. Only with these can a later build tell a value that was changed in

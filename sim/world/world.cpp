@@ -16,6 +16,7 @@ const TickInputs& no_inputs() {
 
 World::World(const Registry& registry, std::shared_ptr<const Map> map, const Executor& executor)
     : registry_(&registry),
+      held_registry_(registry.weak_from_this().lock()),
       map_(std::move(map)),
       executor_(&executor),
       directory_(directory_size),

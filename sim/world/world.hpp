@@ -157,6 +157,7 @@ private:
     std::shared_ptr<void>& cache_slot(const void* tag) const;
 
     const Registry* registry_;
+    std::shared_ptr<const Registry> held_registry_;  // if it is one that scripts made
     std::shared_ptr<const Map> map_;
     const Executor* executor_;
     std::vector<Table> tables_;

@@ -10,9 +10,9 @@
 
 #include "client-sdk/src/session.hpp"
 #include "content/scenario/scenario.hpp"
+#include "game-sdk/host/host_bridge.hpp"
+#include "game-sdk/host/host_jobs.hpp"
 #include "game-sdk/src/game_definition.hpp"
-#include "game-sdk/src/host_bridge.hpp"
-#include "game-sdk/src/host_jobs.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/transport/memory_network.hpp"
 #include "server/session/server.hpp"

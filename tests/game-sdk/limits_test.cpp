@@ -5,8 +5,8 @@
 #include <deque>
 #include <future>
 
+#include "game-sdk/host/host_jobs.hpp"
 #include "game-sdk/src/game_definition.hpp"
-#include "game-sdk/src/host_jobs.hpp"
 #include "protocol/io/log.hpp"
 
 namespace borough::game {

@@ -52,7 +52,13 @@ Options global_options(Context& context, Registry& registry) {
     options
         .add("--perturb TICK:ENTITY:COMPONENT.FIELD[:SYSTEM]",
              "Prove the detectors: flip the field's lowest bit in that tick, after that system or else the last",
-             [&registry, on_miss](const std::string& typed) { return perturb(registry, typed, on_miss); })
+             [&registry, on_miss](const std::string& typed) {
+                 registry.amend([typed, on_miss](Registry& any) -> Status {
+                     const Status added = perturb(any, typed, on_miss);
+                     return added ? added : Error{"--perturb " + added.error().message};
+                 });
+                 return check_perturbation(typed);
+             })
         .repeats = true;
     return options;
 }

@@ -4,6 +4,7 @@
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "protocol/io/progress_log.hpp"
+#include "sim/world/scripts.hpp"
 #include "tools/cli/record_options.hpp"
 #include "tools/cli/runner_options.hpp"
 #include "tools/cli/subcommands.hpp"
@@ -140,18 +141,19 @@ private:
     }
 
     void list(const Context& context, Recording& recording, const AuditQuery& query, PrintLine print) override {
-        const std::vector<const Schema*> kinds = chosen_kinds(context.registry);
+        const std::vector<std::string> kinds =
+            chosen_kinds(*registry_for(context.registry, recording.header().setup).or_throw());
         const std::unique_ptr<Executor> executor = make_executor(threads_);
         const Playback playback{context.registry, *executor, false, progress_log("simulating")};
         or_fail(list_acts(recording, playback, query, kinds, print));
     }
 
-    std::vector<const Schema*> chosen_kinds(const Registry& registry) const {
-        std::vector<const Schema*> kinds;
+    std::vector<std::string> chosen_kinds(const Registry& registry) const {
+        std::vector<std::string> kinds;
         for (const std::string& name : acts_) {
             const Result<const Schema*> kind = registry.find_act(name);
             if (!kind) throw BadInput("--act has the " + kind.error().message);
-            kinds.push_back(*kind);
+            kinds.emplace_back((*kind)->name);
         }
         return kinds;
     }

@@ -105,7 +105,7 @@ public:
             line = dump(Archive::parse(checkpoint.state).or_throw()) + '\n';
         } else {
             const World world = or_fail(world_with_acts_at(recording, tick_, how));
-            Tracer tracer(context.registry);
+            Tracer tracer(world.registry());
             tracer.note_acts(world);
             // A checkpoint of other rules has another hash once it is loaded.
             const uint64_t hash = runners_.any_rules ? hash_of(world) : or_fail(recording.hash_at(tick_));

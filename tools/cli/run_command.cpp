@@ -90,10 +90,10 @@ public:
         if (!trace_path_.empty()) trace_.emplace(trace_path_);
         std::optional<OutputFile> picture;
         if (!picture_path_.empty()) picture.emplace(picture_path_);
-        tracer_.emplace(context.registry);
+        tracer_.emplace(opened.world.registry());
         if (check_restore_) context.report.set("restore_mismatch", nullptr);
 
-        TickProfile profile(context.registry);
+        TickProfile profile(opened.world.registry());
         const auto start = std::chrono::steady_clock::now();
         const ExitStatus status = make_ticks(context, opened, profile);
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -32,6 +32,7 @@ void declare_serving(Options& options, ServerConfig& config) {
     options.number("--keep-days N", config.keep_days, 1e-6, 1e6, "Delete its recordings when they are this old (30)");
     options.number("--keep-gigabytes N", config.keep_gigabytes, 1e-6, 1e6,
                    "Delete its oldest recordings when they take more than this (10)");
+    options.flag("--watch", config.watch, "Reload the scenario and its scripts when their files change");
     options.text("--resume RECORDING", config.resume, "Go on from a recording's last tick");
     declare_recording(options, config.recording);
     options.text("--ban-file FILE", config.ban_file, "Banned accounts, one a line; POST /ban adds to it");
@@ -154,8 +155,12 @@ private:
         const auto on_mismatch = [&context, folder](const Evidence& evidence, const Executor& executor) {
             report_mismatch(context, executor, evidence, folder, true);
         };
-        return {scenario::read_json_commands, context.program.open_host_bridge, viewer::open_server_viewer, on_mismatch,
-                process_simulators(context.shared_options, 1)};
+        return {scenario::read_json_commands,
+                context.program.open_host_bridge,
+                viewer::open_server_viewer,
+                on_mismatch,
+                process_simulators(context.shared_options, 1),
+                scenario_reader(context.registry, world_)};
     }
 
     OpenedWorld first_world(Context& context, const ServerProcess& process) const {

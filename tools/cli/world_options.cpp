@@ -1,8 +1,9 @@
 #include "tools/cli/world_options.hpp"
 
 #include "content/bake/bake.hpp"
-#include "content/scenario/scenario.hpp"
+#include "content/scenario/document.hpp"
 #include "protocol/io/executors/executors.hpp"
+#include "protocol/io/file.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/io/output_file.hpp"
 #include "sim/state/digest.hpp"
@@ -38,6 +39,7 @@ void refuse_to_overwrite(const scenario::LoadRequest& request, const scenario::L
                          const std::vector<std::string>& outputs) {
     std::vector<std::string> used{request.path, loaded.map_file};
     used.insert(used.end(), loaded.other_files.begin(), loaded.other_files.end());
+    used.insert(used.end(), loaded.script_files.begin(), loaded.script_files.end());
     for (const std::string& output : outputs) {
         for (const std::string& other : used) {
             if (same_file(output, other))
@@ -68,6 +70,16 @@ bool WorldOptions::describes_world() const {
     return !scenario.empty() || !map.empty() || !terrain.empty() || seed || std::ranges::any_of(settings, of_world);
 }
 
+scenario::LoadRequest WorldOptions::request() const {
+    return {.path = scenario,
+            .settings = settings,
+            .map = map,
+            .terrain = terrain,
+            .seed = seed,
+            .cache_folder = bake::default_cache_folder(),
+            .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+}
+
 void declare_terrain(Options& options, std::vector<std::string>& files) {
     options.texts("--terrain FILE", files, "An SRTM tile or a GeoTIFF to lay under the map; may be repeated");
 }
@@ -79,13 +91,7 @@ void declare_threads(Options& options, uint32_t& threads) {
 
 OpenedWorld open_world(Context& context, const WorldOptions& options, const std::vector<std::string>& outputs) {
     std::unique_ptr<Executor> executor = make_executor(options.threads);
-    const scenario::LoadRequest request{.path = options.scenario,
-                                        .settings = options.settings,
-                                        .map = options.map,
-                                        .terrain = options.terrain,
-                                        .seed = options.seed,
-                                        .cache_folder = bake::default_cache_folder(),
-                                        .progress = [](std::string_view stage) { log_info("map: ", stage); }};
+    const scenario::LoadRequest request = options.request();
     scenario::Loaded loaded = scenario::load_scenario(context.registry, request, *executor);
     log_warnings(loaded);
     if (!loaded.world) refuse_scenario(loaded.mistakes, context.report);
@@ -101,6 +107,23 @@ OpenedWorld open_world(Context& context, const WorldOptions& options, const std:
     return {{std::move(executor), std::move(loaded.setup), std::move(*loaded.world), true, std::move(given)},
             loaded.net,
             std::move(warnings)};
+}
+
+std::function<ScenarioRead()> scenario_reader(const Registry& program, const WorldOptions& options) {
+    if (options.scenario.empty()) return {};
+    return [&program, request = options.request(), last_text = std::string()]() mutable {
+        // Only a change to the scenario itself is worth looking at its map again for.
+        const Result<std::string> text = read_file(request.path, scenario::max_file_bytes);
+        if (!text || std::exchange(last_text, *text) != *text) request.baked = nullptr;
+        scenario::Loaded loaded = scenario::load_scenario(program, request);
+        request.baked = loaded.map;
+        ScenarioRead read{.files = loaded.script_files};
+        read.files.push_back(request.path);
+        for (const scenario::Diagnostic& mistake : loaded.mistakes)
+            read.mistakes.push_back(mistake.where() + ": " + mistake.message);
+        if (loaded.world) read.scenario = {std::move(loaded.setup), loaded.map->hash()};
+        return read;
+    };
 }
 
 std::shared_ptr<const Map> open_level(Context& context, scenario::LoadRequest request, const std::string& output) {
@@ -119,10 +142,8 @@ void report_world(Context& context, const WorldSummary& world) {
     entities.set("total", counts.total).set("pedestrians", counts.pedestrians).set("dogs", counts.dogs);
     entities.set("cars", counts.cars).set("patrollers", counts.patrollers).set("players", counts.players);
     entities.set("indoors", counts.indoors);
-    std::vector<std::string> systems;
-    for (const SystemInfo& system : context.registry.systems()) systems.push_back(system.name);
     context.report.set("ticks", world.tick).set("hash", hash_text(world.hash));
-    context.report.set("entities", entities).set("systems", systems);
+    context.report.set("entities", entities).set("systems", world.systems);
 }
 
 }  // namespace borough::cli

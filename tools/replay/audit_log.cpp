@@ -92,7 +92,7 @@ Replayed<void> list_inputs(Recording& recording, const Registry& registry, const
 }
 
 Replayed<void> list_acts(Recording& recording, const Playback& playback, const AuditQuery& query,
-                         std::span<const Schema* const> kinds, PrintLine print) {
+                         std::span<const std::string> kinds, PrintLine print) {
     if (Replayed<void> same = check_rules(recording, playback); !same) return same;
     Replayed<World> world = world_at(recording, query.first - 1, playback);
     if (!world) return world.error();
@@ -105,7 +105,7 @@ Replayed<void> list_acts(Recording& recording, const Playback& playback, const A
         players.update(*world);
         for (size_t i = 0; i < world->acts().size(); ++i) {
             const Act& act = world->acts()[i];
-            const bool is_wanted_kind = kinds.empty() || std::ranges::count(kinds, act.type) > 0;
+            const bool is_wanted_kind = kinds.empty() || std::ranges::count(kinds, act.type->name) > 0;
             if (is_wanted_kind && involves_chosen(query, players, act, world->tick()))
                 print(act_line(*world, clock, players, i));
         }

@@ -21,6 +21,6 @@ Replayed<void> list_inputs(Recording& recording, const Registry& registry, const
 
 // The acts by or upon those players. With no kinds, all are listed.
 Replayed<void> list_acts(Recording& recording, const Playback& playback, const AuditQuery& query,
-                         std::span<const Schema* const> kinds, PrintLine print);
+                         std::span<const std::string> kinds, PrintLine print);
 
 }  // namespace borough

@@ -39,13 +39,19 @@ Result<size_t> place_by_name(std::string_view what, std::string_view typed, cons
 
 }  // namespace
 
+Status check_perturbation(std::string_view what) {
+    const std::vector<std::string_view> parts = split_at(what, ':');
+    if (parts.size() < 3 || parts.size() > 4 || parts[1].empty() || parts[2].find('.') == std::string_view::npos)
+        return Error{"must be TICK:ENTITY:COMPONENT.FIELD[:SYSTEM], not " + in_quotes(what)};
+    if (to_number<Tick>(parts[0]).value_or(0) == 0)
+        return Error{"must start with a tick from 1 up, not " + in_quotes(parts[0])};
+    return {};
+}
+
 Status perturb(Registry& registry, std::string_view what, std::function<void(const std::string&)> on_miss) {
     const std::vector<std::string_view> parts = split_at(what, ':');
-    if (parts.size() < 3 || parts.size() > 4 || parts[1].empty() || parts[2].find('.') == std::string_view::npos) {
-        return Error{"must be TICK:ENTITY:COMPONENT.FIELD[:SYSTEM], not " + in_quotes(what)};
-    }
+    if (Status sound = check_perturbation(what); !sound) return sound;
     Flip flip{to_number<Tick>(parts[0]).value_or(0), std::string(parts[1])};
-    if (flip.tick == 0) return Error{"must start with a tick from 1 up, not " + in_quotes(parts[0])};
 
     const size_t dot = parts[2].rfind('.');
     const std::string_view component = registry.shown_name(NameKind::table, parts[2].substr(0, dot));

@@ -12,4 +12,7 @@ namespace borough {
 // tick comes and there is nothing to flip. The error completes a sentence that starts with the option's name.
 Status perturb(Registry& registry, std::string_view what, std::function<void(const std::string&)> on_miss = {});
 
+// Its form alone, whatever it names.
+Status check_perturbation(std::string_view what);
+
 }  // namespace borough

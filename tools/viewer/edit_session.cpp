@@ -65,7 +65,8 @@ Json settings_of(const World& world, const Blueprint& blueprint) {
 Json offered_prefabs(const Registry& registry, scenario::Loaded loaded) {
     if (!loaded.world) {
         // Mistakes elsewhere in the file leave the prefabs sound.
-        static_cast<void>(set_up(loaded.world.emplace(registry, loaded.map), loaded.setup));
+        static_cast<void>(
+            set_up(loaded.world.emplace(loaded.registry ? *loaded.registry : registry, loaded.map), loaded.setup));
     }
     const World& world = *loaded.world;
     std::vector<JsonObject> prefabs;

@@ -3,6 +3,7 @@
 #include "sim/mechanics/lights.hpp"
 #include "sim/state/digest.hpp"
 #include "sim/world/checkpoint.hpp"
+#include "sim/world/scripts.hpp"
 #include "sim/world/step.hpp"
 #include "tools/viewer/map_shapes.hpp"
 #include "tools/viewer/world_view.hpp"
@@ -17,7 +18,7 @@ constexpr std::chrono::milliseconds winding_slice{80};
 Timeline::Timeline(Recording recording, const Registry& registry, const Executor& executor)
     : recording_(std::move(recording)),
       checkpoint_ticks_(recording_->checkpoint_ticks()),
-      world_(registry, recording_->header().map, executor),
+      world_(*registry_for(registry, recording_->header().setup).or_throw(), recording_->header().map, executor),
       first_(recording_->first_tick()),
       last_(recording_->last_tick()) {
     restore(recording_->checkpoint(first_)).or_throw();

@@ -31,7 +31,10 @@ public:
     std::vector<Act> press(const Player& player, std::string_view action, Angle aim = {});
 
 private:
+    friend hidden::Access;
     struct Inside;
+    explicit Sandbox(std::unique_ptr<Inside> inside);
+
     std::unique_ptr<Inside> inside_;
 };
 

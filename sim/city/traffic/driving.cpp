@@ -178,7 +178,8 @@ Steered follow_course(Car& car, Metres side, const RoadAhead& road, const Street
     const bool is_askew = dot(direction_of(car.place.facing), course.direction_now()) < 0.7_x;
     if (is_among_things || driver.passing || (is_askew && driver.edging == 0_s))
         hazard = mind_swept_path(car, course, steering, hazard, streets);
-    if (car.fit != nullptr && !driver.passing) {
+    const bool is_van_in_bend = car.chassis.half_length > Streets::usual_half_size + 0.2_m && abs(steering) > 0.15_x;
+    if ((car.fit != nullptr || is_van_in_bend) && !driver.passing) {
         const Hazard in_swing = mind_swing(car, course, steering, streets);
         request.room = in_swing.kind == Hold::car && driver.hold == Hold::car && driver.stalled > 2_s;
         hazard = std::ranges::min(hazard, in_swing, {}, &Hazard::allowed);

@@ -109,7 +109,8 @@ private:
         if (surface != Surface::carriageway && surface != Surface::crossing && surface != Surface::shared) return false;
         Body with_margin = box;
         with_margin.radius += 0.12_m;
-        with_margin.half_length += 0.2_m;
+        // Or people would be trapped between its nose and a wall.
+        with_margin.half_length += 0.6_m;
         return !touches_wall(with_margin, map_);
     }
 

@@ -41,18 +41,21 @@ Hazard mind_swing(const Car& car, const Course& course, Ratio steering, const St
         turns = turns || abs(cross(direction_of(boxes[i].facing), direction_of(boxes[0].facing))) > 0.03_x;
     }
     Hazard worst;
-    for (uint32_t i = 2; i <= steps; i += 2) {
+    // A van goes wherever a car does, and need only mind people.
+    const bool is_long = car.fit != nullptr;
+    for (uint32_t i = 2; is_long && i <= steps; i += 2) {
         Body with_margin = boxes[i];
         with_margin.radius += turns ? wall_margin : 0.08_m;
         if (!touches_wall(with_margin, streets.map)) continue;
         worst.allowed = approach(car.speed, grazing_speed, swing_step * static_cast<int32_t>(i - 2), car.tuning);
         break;
     }
-    worst.allowed = std::min(worst.allowed, mind_wall_ahead(car, steering, streets));
+    if (is_long) worst.allowed = std::min(worst.allowed, mind_wall_ahead(car, steering, streets));
     if (!turns) return worst;
     const bool has_run_out_of_patience = car.driver.blocked > car.tuning.patience / 2;
     const Box area = Box::spanning(boxes[0].position, boxes[steps].position, car.chassis.half_length + 4_m);
     streets.for_each_reaching(area, car.place.level, [&](const Neighbour& other) {
+        if (!is_long && !other.is_character) return;
         const bool is_traffic = streets.is_in_traffic(other.slot);
         if (other.slot == car.id.slot || (is_traffic && car.driver.may_ignore(Hold::car))) return;
         const Body now = streets.bodies.get(other.slot);

@@ -1,5 +1,6 @@
-#include "game-sdk/src/game_definition.hpp"
-#include "game-sdk/src/host_bridge.hpp"
+#include "game-sdk/host/host_bridge.hpp"
+#include "game-sdk/host/script_tests.hpp"
+#include "game-sdk/lua/loader.hpp"
 #include "tools/cli/program.hpp"
 
 namespace borough::game {
@@ -7,7 +8,7 @@ namespace borough::game {
 int run_program(const Game& game, int argc, const char* const* argv) {
     const Access::GameDefinition& definition = Access::definition(game);
     cli::Program program;
-    program.make_registry = [&definition] { return definition.registry(); };
+    program.make_registry = [&definition] { return lua::registry_of(definition, lua::log_from_script); };
     program.declare = [&definition](cli::Options& options) {
         for (const auto& option : definition.options) options.text(option.usage, *option.target, option.help);
     };

@@ -1,4 +1,4 @@
-#include "game-sdk/src/host_jobs.hpp"
+#include "game-sdk/host/host_jobs.hpp"
 
 #include "protocol/io/log.hpp"
 #include "sim/core/text.hpp"

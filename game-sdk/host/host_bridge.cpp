@@ -1,10 +1,10 @@
-#include "game-sdk/src/host_bridge.hpp"
+#include "game-sdk/host/host_bridge.hpp"
 
 #include <deque>
 #include <mutex>
 #include <random>
 
-#include "game-sdk/src/host_jobs.hpp"
+#include "game-sdk/host/host_jobs.hpp"
 #include "protocol/io/log.hpp"
 #include "protocol/messages/session.hpp"
 #include "server/session/players.hpp"

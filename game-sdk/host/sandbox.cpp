@@ -1,7 +1,8 @@
 #include "borough/sandbox.hpp"
 
 #include "content/scenario/scenario.hpp"
-#include "game-sdk/src/game_definition.hpp"
+#include "game-sdk/host/script_tests.hpp"
+#include "game-sdk/lua/loader.hpp"
 #include "server/session/arrivals.hpp"
 #include "sim/mechanics/players.hpp"
 #include "sim/mechanics/weapons.hpp"
@@ -11,8 +12,8 @@
 namespace borough::game {
 namespace {
 
-scenario::Loaded load_or_throw(const Registry& registry, const std::string& text) {
-    scenario::Loaded loaded = scenario::load_scenario(registry, {.path = "scenario", .text = text});
+scenario::Loaded load_or_throw(const Registry& registry, const scenario::LoadRequest& request) {
+    scenario::Loaded loaded = scenario::load_scenario(registry, request);
     std::string mistakes;
     for (const scenario::Diagnostic& mistake : loaded.mistakes)
         mistakes += (mistakes.empty() ? "" : "\n") + mistake.where() + ": " + mistake.message;
@@ -45,15 +46,13 @@ PlayerInput sim_input(const SimWorld& world, uint32_t player, const World::Input
 }  // namespace
 
 struct Sandbox::Inside {
-    Inside(const Game& game, const std::string& text)
-        : registry(Access::definition(game).registry()),
-          loaded(load_or_throw(registry, text)),
-          world(Access::world(*loaded.world)) {}
+    Inside(Registry program, const scenario::LoadRequest& request)
+        : registry(std::move(program)), loaded(load_or_throw(registry, request)), world(Access::world(*loaded.world)) {}
 
     void reload() {
         Bytes saved;
         save(*loaded.world, saved);
-        *loaded.world = load(registry, loaded.map, saved).or_throw();
+        *loaded.world = load(*loaded.registry, loaded.map, saved).or_throw();
     }
 
     void make_tick(Arrivals arrivals, std::vector<Act>& acts) {
@@ -72,8 +71,15 @@ struct Sandbox::Inside {
     std::map<uint32_t, PlayerInput> held;  // by player
 };
 
-Sandbox::Sandbox(const Game& game, const std::string& scenario) : inside_(std::make_unique<Inside>(game, scenario)) {}
+Sandbox::Sandbox(const Game& game, const std::string& scenario)
+    : inside_(std::make_unique<Inside>(lua::registry_of(Access::definition(game), lua::log_from_script),
+                                       scenario::LoadRequest{.path = "scenario", .text = scenario})) {}
+Sandbox::Sandbox(std::unique_ptr<Inside> inside) : inside_(std::move(inside)) {}
 Sandbox::~Sandbox() = default;
+
+std::unique_ptr<Sandbox> hidden::Access::sandbox(const Registry& program, const scenario::LoadRequest& request) {
+    return std::unique_ptr<Sandbox>(new Sandbox(std::make_unique<Sandbox::Inside>(program, request)));
+}
 
 World& Sandbox::world() { return inside_->world; }
 uint64_t Sandbox::hash() const { return hash_of(*inside_->loaded.world); }
