@@ -10,7 +10,10 @@ file(READ lua/library.lua library)
 file(CONFIGURE OUTPUT generated/library_source.hpp
   CONTENT "#pragma once\ninline constexpr const char* library_source = R\"lua(@library@)lua\";\n" @ONLY)
 borough_library(lua FOLDERS lua PUBLIC borough_game_rules PRIVATE ${BOROUGH_LUA_LIBRARY})
-target_include_directories(borough_lua SYSTEM PUBLIC ${BOROUGH_LUA_INCLUDE} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+# Debian keeps one of its headers by the processor's name.
+target_include_directories(borough_lua SYSTEM
+  PUBLIC ${BOROUGH_LUA_INCLUDE} ${BOROUGH_LUA_INCLUDE}/../${CMAKE_LIBRARY_ARCHITECTURE}
+  PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # A fused multiply and add rounds otherwise than the two.
 target_compile_options(borough_lua PRIVATE -ffp-contract=off)
 

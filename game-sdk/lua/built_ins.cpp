@@ -75,7 +75,7 @@ Status clear_marker(World& world, const Unmark& command) {
 }
 
 // A server with no key has no accounts, and believes a player's name.
-std::string_view account_of(const Player& player) {
+std::string_view owner_of_data(const Player& player) {
     return player.account.empty() ? player.name.view() : player.account.view();
 }
 
@@ -114,7 +114,7 @@ void restore_on_join(Registry& registry, KeptComponent kept) {
         Table& component = *world.find_table(*kept.component);
         const Table& store = *world.find_table(*kept.store);
         const uint32_t row = component.attach(event.player.entity.slot);
-        const uint32_t stored = store.find_row(account_of(event.player));
+        const uint32_t stored = store.find_row(owner_of_data(event.player));
         if (stored != no_row) copy_fields(store, stored, component, row, *kept.component);
     });
 }
@@ -123,7 +123,7 @@ void keep_on_leave(Registry& registry, KeptComponent kept, std::function<void(co
     registry.on<PlayerLeaving>([kept, on_full = std::move(on_full)](World& world, PlayerLeaving& event) {
         const Table& component = *world.find_table(*kept.component);
         Table& store = *world.find_table(*kept.store);
-        const std::string_view account = account_of(event.player);
+        const std::string_view account = owner_of_data(event.player);
         const uint32_t row = world.alive(event.player.entity) ? component.row_of(event.player.entity.slot) : no_row;
         if (row == no_row || account.empty()) return;
         uint32_t stored = store.find_row(account);

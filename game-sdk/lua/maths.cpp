@@ -89,7 +89,7 @@ int draw_number(Call& call) {
 
 Vec scaled(const Vec& v, double factor) { return {.x = v.x * factor, .y = v.y * factor}; }
 Vec sum_of(const Vec& a, const Vec& b) { return {.x = a.x + b.x, .y = a.y + b.y}; }
-double size_of(const Vec& v) { return std::sqrt(v.x * v.x + v.y * v.y); }
+double magnitude(const Vec& v) { return std::sqrt(v.x * v.x + v.y * v.y); }
 
 int index_vec(Call& call) {
     const Vec& v = call.self<Vec>();
@@ -125,7 +125,7 @@ int angle_of_vec(Call& call) {
 
 int direction_of_vec(Call& call) {
     const Vec v = call.self<Vec>();
-    return call.give(size_of(v) > 0 ? Vec{.x = v.x / size_of(v), .y = v.y / size_of(v)} : Vec{});
+    return call.give(magnitude(v) > 0 ? Vec{.x = v.x / magnitude(v), .y = v.y / magnitude(v)} : Vec{});
 }
 
 int dot_of_vecs(Call& call) {
@@ -199,8 +199,8 @@ void open_vectors(Machine& machine) {
         Native{"__div", 4, divide_vec},
         Native{"__unm", 4, [](Call& c) { return c.give(scaled(c[1].vec(), -1)); }},
         Native{"__eq", 4, compare_vecs},
-        Native{"length", 8, [](Call& c) { return c.give(size_of(c.self<Vec>())); }},
-        Native{"distance", 8, [](Call& c) { return c.give(size_of(sum_of(c.self<Vec>(), scaled(c[1].vec(), -1)))); }},
+        Native{"length", 8, [](Call& c) { return c.give(magnitude(c.self<Vec>())); }},
+        Native{"distance", 8, [](Call& c) { return c.give(magnitude(sum_of(c.self<Vec>(), scaled(c[1].vec(), -1)))); }},
         Native{"dot", 8, dot_of_vecs},
         Native{"cross", 8, cross_of_vecs},
         Native{"direction", 8, direction_of_vec},

@@ -12,29 +12,29 @@ namespace {
 
 constexpr size_t most_mistakes = 200;
 
-enum class Named : uint8_t { component, table, field, command, act };
+enum class Referent : uint8_t { component, table, field, command, act };
 
 struct NamingMethod {
     std::string_view method;
     size_t argument;
-    Named what;
+    Referent what;
 };
 
-constexpr std::array<NamingMethod, 15> naming_methods{{{"each", 0, Named::component},
-                                                       {"all", 0, Named::component},
-                                                       {"has", 1, Named::component},
-                                                       {"get", 1, Named::component},
-                                                       {"put", 1, Named::component},
-                                                       {"remove", 1, Named::component},
-                                                       {"edit", 1, Named::component},
-                                                       {"single", 0, Named::table},
-                                                       {"put_single", 0, Named::table},
-                                                       {"rows", 0, Named::table},
-                                                       {"put_rows", 0, Named::table},
-                                                       {"read", 1, Named::field},
-                                                       {"set", 1, Named::field},
-                                                       {"run", 0, Named::command},
-                                                       {"emit", 0, Named::act}}};
+constexpr std::array<NamingMethod, 15> naming_methods{{{"each", 0, Referent::component},
+                                                       {"all", 0, Referent::component},
+                                                       {"has", 1, Referent::component},
+                                                       {"get", 1, Referent::component},
+                                                       {"put", 1, Referent::component},
+                                                       {"remove", 1, Referent::component},
+                                                       {"edit", 1, Referent::component},
+                                                       {"single", 0, Referent::table},
+                                                       {"put_single", 0, Referent::table},
+                                                       {"rows", 0, Referent::table},
+                                                       {"put_rows", 0, Referent::table},
+                                                       {"read", 1, Referent::field},
+                                                       {"set", 1, Referent::field},
+                                                       {"run", 0, Referent::command},
+                                                       {"emit", 0, Referent::act}}};
 
 class Reviewer {
 public:
@@ -90,12 +90,12 @@ private:
     }
 
     // Null if what it names has no fields.
-    const Schema* find_named(Named what, const std::string& name) const {
-        if (what == Named::act) return registry_.find_act(name).or_throw();
-        if (what == Named::component || what == Named::table)
-            return find_table(registry_, name, what == Named::component).schema;
-        if (what == Named::field) find_public(registry_, name).or_throw();
-        if (what == Named::field || registry_.find_command(name) != nullptr) return nullptr;
+    const Schema* find_named(Referent what, const std::string& name) const {
+        if (what == Referent::act) return registry_.find_act(name).or_throw();
+        if (what == Referent::component || what == Referent::table)
+            return find_table(registry_, name, what == Referent::component).schema;
+        if (what == Referent::field) find_public(registry_, name).or_throw();
+        if (what == Referent::field || registry_.find_command(name) != nullptr) return nullptr;
         std::vector<std::string_view> known;
         for (const CommandInfo& command : registry_.commands()) {
             if (command.use == CommandUse::any) known.push_back(command.name);

@@ -9,6 +9,7 @@
 #include "sim/mechanics/vector/targets.hpp"
 #include "tools/bench/detour_peer.hpp"
 #include "tools/bench/each.hpp"
+#include "tools/bench/minds.hpp"
 #include "tools/bench/pursuits.hpp"
 #include "tools/bench/subject.hpp"
 #include "tools/bench/sumo_peer.hpp"
@@ -195,6 +196,8 @@ int run(const std::vector<std::string>& words) {
         beside_sumo(registry);
     } else if (words.size() == 1 && words[0] == "--each") {
         each_beside_columns();
+    } else if (words.size() == 1 && words[0] == "--lua") {
+        lua_beside_cpp();
     } else if (words.size() == 3 && words[0] == "--scale") {
         beside_itself(registry, words[1], words[2]);
     } else if (words.size() == 3 && words[0] == "--pair") {
@@ -207,7 +210,7 @@ int run(const std::vector<std::string>& words) {
         beside_detour(registry, words);
     } else {
         std::fputs(
-            "usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each\n"
+            "usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each | --lua\n"
             "       borough_bench --parked | --pursuits SCENARIO [KEY=VALUE...]\n",
             stderr);
         return 2;

@@ -144,6 +144,7 @@ private:
         link.set("spectator", is_spectator_).set("bytes", stats.bytes_received).set("round_trip", stats.round_trip_ms);
         link.set("self", id_json(client_->self())).set("vehicle", id_json(client_->vehicle()));
         const sdk::Field* health = client_->self() ? sdk::find(client_->self()->fields, "health.points") : nullptr;
+        if (client_->self() != nullptr) link.set("own", replicated_fields(*client_->self()));
         return link.set("driving", client_->is_driving()).set("health", health ? Json(health->number()) : Json());
     }
 

@@ -1,6 +1,8 @@
 #include "tools/viewer/server_viewer.hpp"
 
 #include "protocol/io/log.hpp"
+#include "sim/mechanics/abilities.hpp"
+#include "sim/mechanics/movement/effort.hpp"
 #include "tools/viewer/live_session.hpp"
 #include "tools/viewer/pages.hpp"
 
@@ -26,6 +28,20 @@ std::vector<JsonObject> replica_verdicts(const ReplicaHub& hub) {
     return verdicts;
 }
 
+// Clients are not told the names of a game's actions, so only the server's own page has them.
+std::vector<JsonObject> game_buttons(const World& world) {
+    std::vector<JsonObject> buttons;
+    const auto add = [&buttons](std::string_view name, int number) {
+        buttons.emplace_back().set("name", name).set("number", number);
+    };
+    for (const GameButton& button : world.registry().buttons())
+        add(button.name, std::countr_zero(button.bit / first_game_button));
+    const Columns<const Ability> abilities = world.table<Ability>();
+    for (uint32_t row = 0; row < abilities.size(); ++row)
+        add(abilities[&Ability::name][row].view(), abilities[&Ability::button][row]);
+    return buttons;
+}
+
 struct ServerViewer {
     ServerViewer(http::Server& http, const ListenPoint& at)
         : pages(http, live_sessions({.addresses = own_address(at.address), .key = at.key, .window = &window})) {}
@@ -42,7 +58,7 @@ ServerHooks::TickListener open_server_viewer(http::Server& http, const ListenPoi
         viewer->window.report(world, hash, [&] {
             JsonObject server;
             server.set("tick_ms", std::chrono::duration<double, std::milli>(tick_time).count());
-            return server.set("replicas", replica_verdicts(hub));
+            return server.set("buttons", game_buttons(world)).set("replicas", replica_verdicts(hub));
         });
     };
 }

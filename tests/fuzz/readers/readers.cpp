@@ -119,6 +119,7 @@ std::span<const FuzzTarget> fuzz_targets() {
                                     {"checkpoint", read_checkpoint, checkpoint_seeds},
                                     {"map", read_map, map_seeds}};
         std::ranges::copy(conversation_targets(), std::back_inserter(all));
+        std::ranges::copy(script_targets(), std::back_inserter(all));
         std::ranges::copy(secret_targets(), std::back_inserter(all));
         return all;
     }();

@@ -17,6 +17,7 @@ std::span<const FuzzTarget> fuzz_targets();
 
 // Parts of those.
 std::vector<FuzzTarget> conversation_targets();
+std::vector<FuzzTarget> script_targets();
 std::vector<FuzzTarget> secret_targets();
 
 }  // namespace borough::test

@@ -54,6 +54,35 @@ TEST_CASE_FIXTURE(Workshop, "the manual's reference is what the program prints")
     CHECK(run("borough reference | cmp - '" + (source_dir() / "docs/reference.md").string() + "'") == 0);
 }
 
+TEST_CASE_FIXTURE(Workshop, "the tools know a script's systems, fields and acts") {
+    folder.write("s.toml",
+                 "map = 'open'\nscripts = 's.lua'\nentity = [{ prefab = 'crate', name = 'it', heat = {} }]\n");
+    folder.write("s.lua", R"(
+        game.component("heat", { level = { type = "integer", traced_as = "heat" } })
+        game.act("glow", {})
+        game.system("react", "warming", function(world)
+          for _, heat in world:each("heat") do heat.level = heat.level + 2 end
+          world:emit("glow")
+        end))");
+    CHECK(run("borough run s.toml --ticks 9 --check-restore --trace - --record a.replay") == 0);
+    CHECK(has(out, R"("heat": 18)"));
+    CHECK(run("borough run s.toml --ticks 9 --profile") == 0);
+    CHECK(has(out, "warming"));
+    CHECK(run("borough run s.toml --ticks 9 --record b.replay --perturb 5:it:heat.level:warming") == 0);
+    CHECK(run("borough run s.toml --ticks 9 --perturb 5:it:heat.levl") == 2);
+    CHECK(has(err, R"(the nearest is "level")"));
+
+    folder.write("t.lua", "test('warm', function(s) s:step(2) end)\ntest('cold', function() error('brr') end)");
+    CHECK(run("borough test s.toml t.lua") == 1);
+    CHECK((has(out, "t.lua:2: brr") && has(out, "1 passed, 1 failed")));
+
+    CHECK(run("rm s.lua && borough replay verify a.replay") == 0);
+    CHECK(run("borough bisect a.replay b.replay") == 1);
+    CHECK_MESSAGE(has(out, "heat.level"), out);
+    CHECK(run("borough replay acts a.replay --act glow") == 0);
+    CHECK(line_count(out) == 9);
+}
+
 TEST_CASE_FIXTURE(Workshop, "check gives file, line, cause and status") {
     CHECK(run("borough check a.toml --json") == 0);
     CHECK(out == "{\"valid\": true, \"mistakes\": []}\n");

@@ -50,6 +50,7 @@
  * @property {string | null} [target]
  * @property {string} [cause]
  * @property {string} [reason]
+ * @property {string} [text]
  * @property {number} [damage]
  * @property {number} [seconds]
  * @property {Point} [to]
@@ -83,10 +84,12 @@
  * @property {string | null} vehicle
  * @property {boolean} driving
  * @property {number | null} health
+ * @property {Field[]} [own] the fields that the player is told of itself
  */
 
 /** @typedef {{name: string, verdict: string, good: boolean}} Verdict */
-/** @typedef {{tick: number, hash: string, tick_ms: number, replicas: Verdict[]}} ServerReport */
+/** @typedef {{name: string, number: number}} GameButton */
+/** @typedef {{tick: number, hash: string, tick_ms: number, replicas: Verdict[], buttons: GameButton[]}} ServerReport */
 
 /**
  * @typedef {{entity: string | null, row: number | null, name: string | null, field: string, a: string, b: string, unit:

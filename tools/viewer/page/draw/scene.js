@@ -13,6 +13,8 @@ import { drawBeat, drawRoute } from "./routes.js";
 /** @type {Record<string, string>} */
 const LIGHTS = { r: "#ff4b47", g: "#3fe07c", a: "#ffb62e" };
 
+const MARKER = "#ffd23f";
+
 /** Signals and gates. @param {Stage} stage */
 function drawFixtures({ pen, camera, shapes, frame, crowd }) {
   if (camera.scale < 2.5) return;
@@ -87,6 +89,19 @@ function drawLabels(stage, dogs) {
   }
 }
 
+/** Where the game sends the player. One that is out of view is shown at the edge, in its direction. @param {Stage} stage */
+function drawMarker({ pen, camera, frame, crowd, own }) {
+  const read = (/** @type {string} */ field) =>
+    JSON.parse(frame?.link?.own?.find(([component, name]) => component === "marker" && name === field)?.[2] ?? "null");
+  const [at, self] = [read("at"), crowd.find(own)?.at];
+  if (!at || !self) return;
+  ring(pen, at, 1.5, MARKER, 3 / camera.scale);
+  const away = distance(self, at);
+  const reach = (Math.min(camera.width, camera.height) * 0.38) / camera.scale;
+  const text = `${read("text") ?? ""} ${Math.round(away)} m`;
+  label(pen, camera, stepFrom(self, bearing(self, at), Math.min(away, reach)), text, { up: 16, plate: MARKER, ink: "#2b1a02", tail: true });
+}
+
 /** @param {Stage} stage */
 export function drawScene(stage) {
   const { pen, camera, crowd } = stage;
@@ -106,5 +121,6 @@ export function drawScene(stage) {
   const { dogs, count } = drawCrowd(pen, camera, crowd, crowd.tick / stage.hello.tick_rate);
   stage.inView = count;
   drawLabels(stage, dogs);
+  drawMarker(stage);
   drawActs(stage);
 }

@@ -7,7 +7,7 @@
 import { openingShot } from "../ui/chrome.js";
 import { button, byId, make, notice, setText, showStrip, toast } from "../ui/dom.js";
 import { bind } from "../ui/keys.js";
-import { Controls } from "./controls.js";
+import { Controls, GAME_KEYS } from "./controls.js";
 
 /** @type {Record<string, string>} */
 const NOTICES = {
@@ -16,6 +16,9 @@ const NOTICES = {
   reconnecting: "The server has gone quiet. Reconnecting…",
 };
 
+/** The components that a player is told of in any world. The rest are the game's own, and worth showing. */
+const BUILT_IN = new Set(["player", "health", "appearance", "body", "rider", "marker"]);
+
 /** @implements {Mode} */
 export class LiveMode {
   #join = button("Join and play", () => this.#changeSides(), "Enter");
@@ -23,7 +26,7 @@ export class LiveMode {
   #isAimed = false;
   #arrival = { at: performance.now(), gapMs: 16 };
   #meter = { at: performance.now(), bytes: 0, kbit: 0 };
-  #lastRefusal = 0;
+  #lastToldAt = 0;
 
   /** @param {Stage} stage @param {Pointer} pointer */
   constructor(stage, pointer) {
@@ -66,9 +69,10 @@ export class LiveMode {
     stage.own = own;
     if (own) this.controls.send();
 
-    const refusal = acts.find(({ act, by }) => act === "refused" && by === link?.self);
-    if (refusal?.reason && refusal.tick !== this.#lastRefusal) toast(refusal.reason);
-    this.#lastRefusal = refusal?.tick ?? 0;
+    const told = acts.find(({ act, by }) => (act === "refused" || act === "message") && by === link?.self);
+    const words = told?.reason ?? told?.text;
+    if (words && told?.tick !== this.#lastToldAt) toast(words);
+    this.#lastToldAt = told?.tick ?? 0;
 
     const now = performance.now();
     this.#arrival = { at: now, gapMs: this.#arrival.gapMs * 0.8 + Math.min(now - this.#arrival.at, 250) * 0.2 };
@@ -108,6 +112,10 @@ export class LiveMode {
     );
     if (link.health !== null)
       readings.push(["health", String(Math.ceil(link.health)), link.health > 30 ? "good" : "bad"]);
+    for (const [component, name, value] of link.own ?? [])
+      if (!BUILT_IN.has(component)) readings.push([`${component} ${name}`, value.replace(/(\.\d)\d+/g, "$1"), "good"]);
+    for (const { name, number } of (own && server?.buttons) || [])
+      if (number < GAME_KEYS.length) readings.push([name, `key ${GAME_KEYS[number]}`]);
     if (server?.replicas.length === 0) readings.push(["replicas", "none"]);
     for (const { name, verdict, good } of server?.replicas ?? []) readings.push([name, verdict, good ? "good" : "bad"]);
     showStrip(readings);

@@ -1,0 +1,8 @@
+test("a dog that is fed follows", function(sandbox)
+  local world = sandbox:world()
+  local player = sandbox:join("tester")
+  local dog = world:spawn("dog", { at = world:pose(player.entity).at })
+  sandbox:step()
+  sandbox:press(player, "feed")
+  assert(world:read(dog, "task.order") == "follow")
+end)
