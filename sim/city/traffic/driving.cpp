@@ -272,6 +272,13 @@ bool seeks_way_out(Car& car, const Streets& streets) {
     return is_due && (driver.manoeuvre == Manoeuvre::none || driver.manoeuvre == Manoeuvre::backing_out);
 }
 
+// As opposed to having been put somewhere else.
+bool is_sliding_off(const Car& car, const Streets& streets) {
+    if (!streets.map.lanes.has(car.driver.lane) || is_at_rest(streets.bodies[&Body::velocity][car.id.slot]))
+        return false;
+    return within(car.place.at, streets.guide.place_at(streets.map, {car.driver.lane, car.driver.along}).at, 20_m);
+}
+
 // Nothing if the car is parked or off the road, or leaves its controls to the serial pass.
 std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& request) {
     Driver& driver = car.driver;
@@ -289,7 +296,7 @@ std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& 
         if (request.manoeuvre) return std::nullopt;
         if (const std::optional<Metres> side = track_lane(car, streets)) return drive(car, *side, streets, request);
         request.way_out = false;
-        driver.strays = !is_at_rest(streets.bodies[&Body::velocity][car.id.slot]);
+        driver.strays = is_sliding_off(car, streets);
         join_lane(driver, streets.map, {});
     }
     request.lane = !driver.has_searched || driver.left_at != car.place.at;

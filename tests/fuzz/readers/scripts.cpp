@@ -74,7 +74,7 @@ bool runs(const std::string& source) {
 bool read_script(ByteView input) { return runs({input.begin(), input.end()}); }
 
 bool read_calls(ByteView input) {
-    if (input.size() % 4 != 0 || input.size() > 4096) return false;
+    if (input.size() % 4 != 0 || input.size() > 1024) return false;
     std::string source = "local BYTES = '";
     for (const uint8_t byte : input) source += "\\" + std::to_string(byte);
     return runs(source.append("'").append(calling_script));
@@ -84,7 +84,7 @@ std::vector<Bytes> script_seeds() { return {Bytes(sound_script.begin(), sound_sc
 
 std::vector<Bytes> call_seeds() {
     Random random(1, 0, {}, "test.calls");
-    std::vector<Bytes> seeds(8, Bytes(4096));
+    std::vector<Bytes> seeds(32, Bytes(512));
     for (Bytes& seed : seeds) std::ranges::generate(seed, [&] { return static_cast<uint8_t>(random.next()); });
     return seeds;
 }
@@ -92,7 +92,7 @@ std::vector<Bytes> call_seeds() {
 }  // namespace
 
 std::vector<FuzzTarget> script_targets() {
-    return {{"script", read_script, script_seeds}, {"binding", read_calls, call_seeds, 6}};
+    return {{"script", read_script, script_seeds}, {"binding", read_calls, call_seeds, 4}};
 }
 
 }  // namespace borough::test

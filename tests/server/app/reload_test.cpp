@@ -32,10 +32,10 @@ bool comes_to_have(sdk::Client& client, std::string_view name, double value) {
 
 TEST_CASE("rules are reloaded with nobody disconnected, a replica agrees, and the recordings need no files") {
     const ScratchDir folder;
-    folder.write("town.toml", "scripts = ['rules.lua']\n");
+    folder.write("town.toml", "map = 'open'\nscripts = ['rules.lua']\n");
     folder.write("rules.lua", rules_paying(1));
-    Operated server({folder / "town.toml", "--watch", "--data-dir", folder / "world", "--json"});
-    Started replica("borough", {"replica", server.udp, "--json"});
+    Operated server({folder / "town.toml", "--watch", "--data-dir", folder / "world"});
+    Started replica("borough", {"replica", "--connect", server.udp, "--json"});
     sdk::Client client(server.udp, {.name = "Ann"});
     REQUIRE(comes_to_have(client, "wallet.wage", 1));
     REQUIRE(eventually([&] { return replica.err().find("joined at tick") != std::string::npos; }));
@@ -76,7 +76,10 @@ TEST_CASE("rules are reloaded with nobody disconnected, a replica agrees, and th
 }
 
 TEST_CASE("a server with no scenario file cannot reload") {
-    CHECK(Operated({}).post("/reload").status == 409);
+    const ScratchDir folder;
+    REQUIRE(Started("borough", {"run", "--map", "open", "--ticks", "1", "--record", folder / "a.replay"}).status() ==
+            0);
+    CHECK(Operated({"--resume", folder / "a.replay"}).post("/reload").status == 409);
     CHECK(Started("borough", {"serve", "--watch", "--listen", "127.0.0.1:0", "--http", "off"}).status() == 2);
 }
 

@@ -183,7 +183,7 @@ std::pair<double, double> car_speed_and_kerb_share(const std::shared_ptr<const M
 
 void check_actuated_is_quicker(const std::shared_ptr<const Map>& map, int cars, int people) {
     // One seed differs from the next by as much as the gain.
-    constexpr uint32_t seeds = 5;
+    constexpr uint32_t seeds = 12;
     const auto mean_of_runs = [&](bool actuated) {
         std::pair<double, double> mean;
         for (uint32_t seed = 1; seed <= seeds; ++seed) {
