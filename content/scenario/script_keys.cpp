@@ -37,7 +37,7 @@ WrittenScripts read_script_keys(TableReader& root, const std::string& scenario_p
         const std::string path =
             entry != entry_paths.end() ? entry->second : path_beside(scenario_path, {.text = name});
         written.paths.emplace(name, path);
-        return read_text(path, max_script_bytes, "a script may have 1 MiB at most");
+        return read_text(path, max_script_bytes, script_too_long);
     });
     return written;
 }

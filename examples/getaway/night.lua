@@ -18,6 +18,6 @@ game.on_act("timer", function(world, act)
     local sky = world:single("sky")
     sky.time = sky.time == "day" and "night" or "day"
     world:run("population", CROWDS[sky.time])
-    world:run("tell", { text = GREETINGS[sky.time] })
+    world:run("tell", { everyone = true, text = GREETINGS[sky.time] })
   end
 end)

@@ -19,19 +19,45 @@ struct SandboxObject {
 game::Sandbox& sandbox_of(Call& call) { return *call.self<SandboxObject>().sandbox; }
 
 // A test must not pass over a rule that failed.
-int give_acts(Call& call, const std::vector<game::Act>& acts) {
+void check_rules_ran(const std::vector<game::Act>& acts) {
     for (const game::Act& act : acts) {
         if (act.name() == ScriptError::label) throw BadInput("a script failed: " + act.read<std::string>("message"));
     }
-    return call.give(acts);
+}
+
+// The rules react to what a test has done between ticks, as they would at the end of a tick. Gives those acts.
+std::vector<game::Act> react_to_test(game::World& world) {
+    game::SimWorld& inner = game::Access::inner(world);
+    const std::vector<SystemInfo>& systems = inner.registry().systems();
+    const auto reactions = std::ranges::find(systems, "reactions", &SystemInfo::name);
+    if (!inner.acts().empty() && reactions != systems.end()) reactions->run(inner);
+    return world.acts();
+}
+
+// A world that is loaded afresh has no acts, so the next that it has are the test's.
+std::vector<game::Act> make_ticks(Call& call, FunctionRef<std::vector<game::Act>()> make) {
+    std::vector<game::Act> acts = react_to_test(call.world());
+    std::ranges::copy(make(), std::back_inserter(acts));
+    sandbox_of(call).step(0);
+    check_rules_ran(acts);
+    return acts;
 }
 
 int join_player(Call& call) {
     const std::string name(call[1].text());
     const std::string account(call[2] ? call[2].text() : "");
-    const Result<game::Player> player = sandbox_of(call).join(name, account, call[3].arguments());
-    give_acts(call, call.world().acts());
+    const game::Arguments data = call[3].arguments();
+    Result<game::Player> player = Error{};
+    make_ticks(call, [&] {
+        player = sandbox_of(call).join(name, account, data);
+        return call.world().acts();
+    });
     return player ? call.give(*player) : call.give(std::nullopt, player.error().message);
+}
+
+int leave_world(Call& call) {
+    const game::Player player = call[1].player();
+    return call.give(make_ticks(call, [&] { return sandbox_of(call).leave(player); }));
 }
 
 int hold_input(Call& call) {
@@ -54,12 +80,15 @@ int hold_input(Call& call) {
 }
 
 int press_button(Call& call) {
-    return give_acts(call,
-                     sandbox_of(call).press(call[1].player(), call[2].text(), call[3] ? call[3].angle() : Angle{}));
+    const game::Player player = call[1].player();
+    const std::string_view action = call[2].text();
+    const Angle aim = call[3] ? call[3].angle() : Angle{};
+    return call.give(make_ticks(call, [&] { return sandbox_of(call).press(player, action, aim); }));
 }
 
 int step_ticks(Call& call) {
-    return give_acts(call, sandbox_of(call).step(call[1] ? static_cast<uint32_t>(call[1].integer(0, 1'000'000)) : 1));
+    const uint32_t ticks = call[1] ? static_cast<uint32_t>(call[1].integer(0, 1'000'000)) : 1;
+    return call.give(make_ticks(call, [&] { return sandbox_of(call).step(ticks); }));
 }
 
 int give_world(Call& call) {
@@ -68,12 +97,9 @@ int give_world(Call& call) {
 }
 
 constexpr std::array sandbox_methods{
-    Native{"world", 4, give_world},
-    Native{"hash", 100, [](Call& c) { return c.give(sandbox_of(c).hash()); }},
-    Native{"step", 1000, step_ticks},
-    Native{"join", 1000, join_player},
-    Native{"leave", 1000, [](Call& c) { return give_acts(c, sandbox_of(c).leave(c[1].player())); }},
-    Native{"hold", 100, hold_input},
+    Native{"world", 4, give_world},     Native{"hash", 100, [](Call& c) { return c.give(sandbox_of(c).hash()); }},
+    Native{"step", 1000, step_ticks},   Native{"join", 1000, join_player},
+    Native{"leave", 1000, leave_world}, Native{"hold", 100, hold_input},
     Native{"press", 1000, press_button}};
 
 int declare_test(Call& call) {
@@ -104,7 +130,7 @@ std::vector<TestResult> run_script_tests(const Registry& program, const scenario
     machine.protect([&] { open_tests(machine, tests); }).or_throw();
     const std::string folder = scenario.path.substr(0, scenario.path.rfind('/') + 1);
     const auto read = [&](const std::string& name) {
-        return read_text(name == path ? path : folder + name, max_script_bytes, "a script may have 1 MiB at most");
+        return read_text(name == path ? path : folder + name, max_script_bytes, script_too_long);
     };
     machine.load({path}, read).or_throw();
     if (tests.empty())
@@ -113,10 +139,12 @@ std::vector<TestResult> run_script_tests(const Registry& program, const scenario
     std::vector<TestResult> results;
     for (const auto& test : tests) {
         const std::unique_ptr<game::Sandbox> sandbox = game::Access::sandbox(program, scenario);
+        sandbox->step(0);
         const auto run = [&] {
             lua_rawgeti(machine.state(), LUA_REGISTRYINDEX, test.second.reference);
             push_object(machine, SandboxObject{.sandbox = sandbox.get()});
             lua_call(machine.state(), 1, 0);
+            check_rules_ran(react_to_test(sandbox->world()));
         };
         results.push_back({test.first, machine.run_test(sandbox->world(), run)});
     }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "game-sdk/lua/values.hpp"
+#include "sim/mechanics/body.hpp"
 
 namespace borough::lua {
 namespace {
@@ -25,15 +26,16 @@ Call::Call(Machine& of, std::string_view name, ObjectKind receiver)
       name_(name),
       count_(lua_gettop(state)),
       skipped_(receiver != ObjectKind::none ? 1 : 0) {
+    // One more is for what the rewriter adds.
+    if (count_ > max_values + 1) throw BadInput("a function may be given 250 values at most");
     if (skipped_ == 1 && machine.object_at(1, receiver) == nullptr)
         throw BadInput(in_quotes(name) + " is a method, so call it with a colon before its name");
 }
 
 void Argument::refuse(std::string_view wanted) const {
     const std::string subject = key_.empty() ? "argument " + std::to_string(position_) : in_quotes(key_);
-    const std::string given = shown(machine_, index_);
     throw BadInput(subject + " of " + in_quotes(owner_) + " must be " + std::string(wanted) + ", not " +
-                   (type() == LUA_TSTRING ? in_quotes(Name::of(given).view()) : given));
+                   described(machine_, index_));
 }
 
 void Argument::expect(int lua_type, std::string_view wanted) const {
@@ -72,8 +74,10 @@ size_t Argument::choice(std::span<const std::string_view> words) const {
     const std::string_view word = text();
     machine_.charge(std::ssize(words));
     const auto found = std::ranges::find(words, word);
-    if (found == words.end()) throw BadInput(unknown_name(key_.empty() ? "word" : key_, word, words));
-    return static_cast<size_t>(found - words.begin());
+    if (found != words.end()) return static_cast<size_t>(found - words.begin());
+    std::string all;
+    for (const std::string_view known : words) all.append(all.empty() ? "" : ", ").append(known);
+    throw BadInput(unknown_name("word", word, words) + " (of " + all + ")");
 }
 
 EntityId Argument::entity() const {
@@ -105,7 +109,10 @@ Vec Argument::vec() const {
 }
 
 game::Place Argument::place() const {
-    if (type() == LUA_TLIGHTUSERDATA) return machine_.world().pose(entity());
+    if (type() == LUA_TLIGHTUSERDATA) {
+        if (!game::Access::inner(machine_.world()).has<Body>(entity())) refuse("an entity that has a body");
+        return machine_.world().pose(entity());
+    }
     const Argument& table = *this;
     if (type() != LUA_TTABLE || !table["at"]) return {vector()};
     game::Place place{table["at"].vector()};
@@ -161,6 +168,10 @@ void Argument::flatten(const std::string& prefix, int depth, game::Arguments& ou
         const std::string key = prefix + std::string(name);
         charge_for_text(machine_, key.size());
         const bool has_names = inner.type() == LUA_TTABLE && inner.length() == 0 && !inner.names().empty();
+        if (has_names && inner["account"] && inner["entity"] && inner["id"])
+            inner.refuse("an entity, such as player.entity");
+        if (has_names && inner["at"] && inner["level"] && (name == "at" || name == "to"))
+            inner.refuse("a vec, such as pose.at");
         if (has_names) inner.flatten(key + ".", depth + 1, out);
         if (!has_names) out.push_back({key, inner.value()});
         lua_settop(machine_.state(), top);

@@ -26,12 +26,12 @@ void note_version(Registry& registry, ScriptVersion scripts);
 inline constexpr uint32_t max_kept_accounts = 100'000;
 inline constexpr std::string_view account_field = "account";
 
-// Copies a player's component to `store` when it leaves, and back when that account joins again.
+// Copies a player's component to `store`, and back when that account joins again.
 struct KeptComponent {
     const Schema* component;
     const Schema* store;
 };
 void restore_on_join(Registry& registry, KeptComponent kept);
-void keep_on_leave(Registry& registry, KeptComponent kept, std::function<void(const std::string&)> on_full);
+void store_in_play(Registry& registry, KeptComponent kept, std::function<void(const std::string&)> on_full);
 
 }  // namespace borough::lua

@@ -15,14 +15,15 @@ constexpr int64_t max_table_rows = 100'000;
 constexpr size_t longest_kept_name = 27;
 constexpr int64_t steps_per_declaration = 2000;
 
-// Calls the function with the world and the values on top of the stack. `return false, "why"` refuses.
+// Calls the function with the world and the values on top of the stack. False refuses, as does nil with a reason.
 Status invoke(Machine& machine, const Callback& callback, int values) {
     lua_State* const state = machine.state();
     lua_rawgeti(state, LUA_REGISTRYINDEX, callback.reference);
     push_world(machine);
     lua_rotate(state, -2 - values, 2);
     lua_call(state, 1 + values, 2);
-    if (!lua_isboolean(state, -2) || lua_toboolean(state, -2) != 0) return {};
+    const bool gives_nothing = lua_isnil(state, -2) && lua_isnil(state, -1);
+    if (gives_nothing || lua_toboolean(state, -2) != 0) return {};
     return Error{lua_isnil(state, -1) ? "the game refuses" : shown(machine, -1)};
 }
 
@@ -101,9 +102,15 @@ void declare_component(Call& call, ScriptedGame& scripts) {
     if (!call[3]["kept"] || !call[3]["kept"].flag()) return;
     if (schema.name.size() > longest_kept_name || schema.find(account_field) != nullptr)
         throw BadInput("a kept component needs a name of 27 bytes at most, and no field called \"account\"");
-    const Schema& store = scripts.schemas.with_key("kept." + std::string(schema.name), account_field, schema);
+    const Schema& store = scripts.schemas.with_key(std::string(kept_prefix).append(schema.name), account_field, schema);
     add_table(scripts, {&store, Storage::rows, 0, max_kept_accounts, {}, false, {account_field}});
     scripts.kept.push_back({&schema, &store});
+}
+
+void forget_kept(Call& call, ScriptedGame& scripts) {
+    Access::definition(scripts.game).steps.emplace_back([name = text_at(call, 1)](Registry& registry) {
+        registry.forget_kept(name);
+    });
 }
 
 void declare_single(Call& call, ScriptedGame& scripts) {
@@ -293,6 +300,7 @@ void set_version(Call& call, ScriptedGame& scripts) {
 template <void (*Declare)(Call&, ScriptedGame&)>
 int declaring(Call& call) {
     if (!call.machine.is_loading()) throw BadInput("the game can only be added to while scripts load");
+    if (call[1].type() == LUA_TTABLE) throw BadInput("call the game's functions with a dot, as in game.system()");
     ScriptedGame& scripts = *static_cast<ScriptedGame*>(lua_touserdata(call.state, lua_upvalueindex(3)));
     auto& steps = Access::definition(scripts.game).steps;
     const size_t earlier = steps.size();
@@ -318,6 +326,7 @@ constexpr Native declaration(std::string_view name) {
 
 constexpr std::array game_functions{declaration<set_version>("version"),
                                     declaration<declare_component>("component"),
+                                    declaration<forget_kept>("forget"),
                                     declaration<declare_single>("single"),
                                     declaration<declare_table>("table"),
                                     declaration<declare_act>("act"),

@@ -52,9 +52,10 @@ int to_text(Call& call) {
 }
 
 int call_protected(Call& call) {
-    if (call.count() == 0 || call.count() > max_values)
-        throw BadInput("pcall needs a function, and 250 values at most");
-    const bool succeeded = lua_pcall(call.state, call.count() - 1, LUA_MULTRET, 0) == LUA_OK;
+    if (call.count() == 0) call[1].refuse("a function");
+    const int outcome = lua_pcall(call.state, call.count() - 1, LUA_MULTRET, 0);
+    call.machine.check_outcome(outcome);
+    const bool succeeded = outcome == LUA_OK;
     luaL_checkstack(call.state, 2, nullptr);
     // A spent budget ends the whole call.
     call.machine.charge(succeeded ? 0 : 2000);
@@ -123,6 +124,7 @@ constexpr std::array private_functions{
     Native{"unpack", 4, unpack_list},
     Native{"pairs", 10,
            [](Call& call) {
+               if (call.machine.object_at(1, ObjectKind::row) != nullptr) throw BadInput("a row cannot be iterated");
                if (call[1].type() != LUA_TTABLE) call[1].refuse("a table");
                return call.give(keys_of(call.machine, 1));
            }},

@@ -30,7 +30,7 @@ Registry make_registry(ScriptedGame& scripts, const ScriptLog& log) {
         for (const KeptComponent& kept : scripts.kept) restore_on_join(registry, kept);
     };
     Registry registry = game::Access::definition(scripts.game).registry(add_first);
-    for (const KeptComponent& kept : scripts.kept) keep_on_leave(registry, kept, std::bind_front(log, true));
+    for (const KeptComponent& kept : scripts.kept) store_in_play(registry, kept, std::bind_front(log, true));
     note_version(registry, {scripts.version, digest_of(scripts.machine.files())});
     return registry;
 }

@@ -162,11 +162,16 @@ Status Machine::protect(FunctionRef<void()> work) {
     lua_pushcfunction(state(), do_work);
     lua_pushlightuserdata(state(), &work);
     const int outcome = lua_pcall(state(), 1, 0, top + 1);
-    // To go on would be to make another world than a replica with more memory does.
-    if (outcome != LUA_OK && outcome != LUA_ERRRUN) throw std::bad_alloc();
+    check_outcome(outcome);
     Status status = outcome == LUA_OK ? Status{} : Error{lua_tostring(state(), -1)};
     lua_settop(state(), top);
     return status;
+}
+
+// To go on would be to make another world than a replica with more memory does.
+void Machine::check_outcome(int outcome) {
+    lacks_memory_ = lacks_memory_ || (outcome != LUA_OK && outcome != LUA_ERRRUN);
+    if (lacks_memory_) throw std::bad_alloc();
 }
 
 int Machine::describe_error(lua_State* state) {

@@ -20,7 +20,6 @@ inline constexpr int64_t most_steps_per_call = 40'000'000;
 inline constexpr int64_t full_calls_per_tick = 4;
 inline constexpr int max_call_depth = 100;
 inline constexpr int max_values = 250;  // in one list of arguments
-inline constexpr size_t max_text_bytes = 16'384;
 inline constexpr int64_t bytes_per_step = 8;
 
 class Call;
@@ -101,6 +100,8 @@ public:
     bool is_spent() const { return steps_left_ < 0; }
     // Raises the value on top of the stack, as an error that is the same on every machine.
     int raise();
+    // Throws std::bad_alloc, now and from then on, unless that is how a call in Lua ends for a script's own reasons.
+    void check_outcome(int outcome);
     bool take_own_error() { return std::exchange(has_own_error_, false); }
     // The innermost line of a script that is running, as "rules.lua:12". Empty if there is none.
     std::string place() const;
@@ -122,7 +123,7 @@ private:
     std::map<std::string, int> modules_;  // a reference to what each returned
     std::vector<int> callbacks_;
     ReadScript read_;
-    std::string unreadable_;  // a mistake of syntax, which has a place of its own
+    std::string unreadable_;  // a file that did not load, which pcall must not hide
     bool is_loading_ = true;
     std::unordered_set<const void*> frozen_;
     std::map<std::string, size_t, std::less<>> table_rows_;
@@ -130,6 +131,7 @@ private:
     game::World* world_ = nullptr;
     int64_t steps_left_ = most_steps_per_call;
     bool has_own_error_ = false;
+    bool lacks_memory_ = false;
     std::string failed_place_;
     std::string failed_trace_;
     std::set<std::string> logged_places_;

@@ -25,10 +25,8 @@ Mentions Machine::push_chunk(std::string_view text, const std::string& name, siz
     compile(text);
     lua_pop(state(), 1);
     Rewritten rewritten = rewrite(text);
-    if (const std::optional<Mention>& used = rewritten.reserved_name) {
-        throw BadInput(name + ":" + std::to_string(used->line) + ": the name " + in_quotes(used->name) +
-                       " is kept for Borough's own use");
-    }
+    if (const std::optional<Mention>& refusal = rewritten.refusal)
+        throw BadInput(name + ":" + std::to_string(refusal->line) + ": " + refusal->name);
     compile(rewritten.source);
     luaL_checkstack(state(), LUA_MINSTACK, nullptr);
     for (const Native& native : operators()) push(native);
@@ -46,7 +44,11 @@ void Machine::push_module(const std::string& name, bool is_entry) {
     }
     if (!is_loading_) throw BadInput("require " + in_quotes(name) + " at the top of a file, while scripts load");
     const Result<std::string> text = read_(name);
-    if (!text) throw BadInput("the script " + in_quotes(name) + " cannot be read: " + text.error().message);
+    if (!text) {
+        unreadable_ = "the script " + in_quotes(name) + " cannot be read: " + text.error().message;
+        if (!is_entry) unreadable_.insert(0, place() + ": ");
+        throw BadInput(unreadable_);
+    }
     modules_[name] = LUA_NOREF;
     files_.push_back({name, *text, is_entry});
     const size_t number = files_.size();

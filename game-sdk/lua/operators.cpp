@@ -7,13 +7,11 @@ namespace borough::lua {
 namespace {
 
 [[noreturn]] void refuse_change(const std::string& what) {
-    throw BadInput(what + " cannot change once scripts have loaded, as it would not be saved or replicated: " +
-                   "keep the value in a component, or in game.single() or game.table()");
+    throw BadInput(what + " cannot change after loading: keep the value in a component or game.single()");
 }
 
 int count_steps(Call& call) {
     call.machine.charge(lua_tointeger(call.state, 1) + call.count());
-    if (call.count() > max_values + 1) throw BadInput("a function may be given 250 values at most");
     lua_Debug frame;
     if (lua_getstack(call.state, max_call_depth + 2, &frame) != 0) throw BadInput("calls are nested over 100 deep");
     return 0;
@@ -24,7 +22,8 @@ int guard_write(Call& call) {
     if (lua_istable(call.state, 1)) {
         check_writable(call, 1);
     } else if (call.machine.object_at(1, ObjectKind::row) == nullptr) {
-        throw BadInput("a field cannot be set in " + in_quotes(Name::of(shown(call.machine, 1)).view()));
+        throw BadInput("a field cannot be set in " + described(call.machine, 1) +
+                       (call[1] ? "" : ", which is what world:get() gives if the entity lacks the component"));
     }
     return 1;
 }
@@ -42,7 +41,7 @@ int guard_upvalue(Call& call) {
 
 int take_length(Call& call) {
     if (call[1].type() == LUA_TSTRING) return call.give(lua_rawlen(call.state, 1));
-    if (call[1].type() != LUA_TTABLE) throw BadInput("# needs a table or text, not " + shown(call.machine, 1));
+    if (call[1].type() != LUA_TTABLE) throw BadInput("# needs a table or text, not " + described(call.machine, 1));
     return call.give(length_of(call.machine, 1));
 }
 
@@ -56,7 +55,7 @@ int join_texts(Call& call) {
     for (int i = 1; i < call.count(); ++i) {
         const int type = call[i].type();
         if (type != LUA_TSTRING && type != LUA_TNUMBER)
-            throw BadInput(".. needs text or numbers, not " + shown(call.machine, i) + ": use tostring()");
+            throw BadInput(".. needs text or numbers, not " + described(call.machine, i) + ": use tostring()");
         joined += shown(call.machine, i);
         if (joined.size() > max_text_bytes) break;
     }
@@ -66,7 +65,7 @@ int join_texts(Call& call) {
 }  // namespace
 
 void check_writable(Call& call, int table) {
-    if (call.machine.is_frozen(table)) refuse_change("this table was made while scripts loaded, and");
+    if (call.machine.is_frozen(table)) refuse_change("a table that was made while loading");
 }
 
 Natives operators() {

@@ -25,6 +25,13 @@ int priority_of(const Token& token) {
     return token.kind == Token::Kind::word && found != priorities.end() ? found->second : 0;
 }
 
+std::optional<Mention> refusal_of(const Token& token) {
+    if (token.source.size() > max_text_bytes)
+        return Mention{"a text or a name may have 16384 bytes at most", token.line};
+    if (token.source != "_ENV" && !token.source.starts_with("_B_")) return std::nullopt;
+    return Mention{"the name " + in_quotes(token.source) + " is kept for Borough's own use", token.line};
+}
+
 // Follows Lua's grammar, and notes what is to go before, after or in place of each token.
 class Rewriter {
 public:
@@ -32,8 +39,7 @@ public:
         steps_before_.push_back(0);
         for (const Token& token : tokens_) {
             steps_before_.push_back(steps_before_.back() + (token.source == "{" ? steps_per_table : 1));
-            const bool is_reserved = token.source == "_ENV" || token.source.starts_with("_B_");
-            if (is_reserved && !done_.reserved_name) done_.reserved_name = {std::string(token.source), token.line};
+            if (!done_.refusal) done_.refusal = refusal_of(token);
         }
     }
 
@@ -67,7 +73,7 @@ private:
     };
     struct Function {
         bool is_assigned_from_within = false;  // one of its locals is, by a function inside it
-        std::map<std::string_view, size_t> labels;
+        std::vector<size_t> labels;            // the tokens of those that are in scope
     };
     struct Expression {
         enum class Kind : uint8_t { other, name, field, text };
@@ -107,9 +113,13 @@ private:
         return found != locals_.rend() ? &*found : nullptr;
     }
 
+    bool is_at_end_of_block() const {
+        return is_at("") || is_at("end") || is_at("until") || is_at("else") || is_at("elseif");
+    }
     void statements() {
-        const auto is_at_end = [this] { return is_at("") || is_at("end") || is_at("until") || is_at("else"); };
-        while (!is_at_end() && !is_at("elseif")) statement();
+        const size_t labels = functions_.back().labels.size();
+        while (!is_at_end_of_block()) statement();
+        functions_.back().labels.resize(labels);
     }
     void block() {
         const size_t outer = locals_.size();
@@ -133,13 +143,14 @@ private:
             block();
             ++next_;
         } else if (take("::")) {
-            functions_.back().labels.try_emplace(tokens_[next_].source, next_);
+            functions_.back().labels.push_back(next_);
             next_ += 2;
         } else if (take("return")) {
-            const bool is_bare = is_at("") || is_at("end") || is_at("until") || is_at("else") || is_at("elseif");
-            if (!is_bare && !is_at(";")) expressions();
+            if (!is_at_end_of_block() && !is_at(";")) expressions();
         } else {
             call_or_assignment();
+            // The statement before may now end in a parenthesis, which this one would call.
+            if (tokens_[first].source == "(") put_before(first, ";");
         }
     }
 
@@ -182,20 +193,26 @@ private:
 
     // Only a jump backward can make a loop.
     void jump(size_t first) {
-        const auto label = functions_.back().labels.find(tokens_[next_++].source);
-        if (label != functions_.back().labels.end()) put_before(first, step_from(label->second));
+        const std::string_view name = tokens_[next_++].source;
+        for (const size_t label : functions_.back().labels) {
+            if (tokens_[label].source == name) put_before(first, step_from(label));
+        }
     }
 
+    // `function a.b:c()` becomes `a.b.c = function(self)`, so that what is checked is what is assigned to.
     void named_function(size_t first) {
         const size_t name = next_++;
-        std::string table;
-        bool is_method = false;
-        for (; is_at(".") || is_at(":"); next_ += 2) {
-            table.append(table.empty() ? "" : ".").append(tokens_[next_ - 1].source);
-            is_method = is_at(":");
+        while (is_at(".") || is_at(":")) next_ += 2;
+        const size_t separator = next_ - 2;
+        const bool is_method = tokens_[separator].source == ":";
+        if (separator < name) {
+            guard_variable(first, name);
+        } else {
+            edits_[first].instead = "_B_write(";
+            edits_[separator].instead = ").";
+            edits_[next_].before = "=function";
+            if (is_method) edits_[next_].after = tokens_[next_ + 1].source == ")" ? "self" : "self,";
         }
-        if (table.empty()) guard_variable(first, name);
-        if (!table.empty()) put_before(first, "_B_write(" + table + "); ");
         function_body(is_method);
     }
 

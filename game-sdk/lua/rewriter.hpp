@@ -11,6 +11,8 @@
 
 namespace borough::lua {
 
+inline constexpr size_t max_text_bytes = 16'384;
+
 // The chunk that rewrite() gives takes these, in this order, and returns the script as a function.
 inline constexpr auto operator_names =
     names("_B_step", "_B_write", "_B_global", "_B_loading", "_B_upvalue", "_B_length", "_B_power", "_B_join");
@@ -38,7 +40,7 @@ struct Mentions {
 struct Rewritten {
     std::string source;
     Mentions mentions;
-    std::optional<Mention> reserved_name;  // that it uses, and so must be refused for
+    std::optional<Mention> refusal;  // why it cannot be run
 };
 
 // The source must be one that Lua's own parser has accepted, which also bounds its nesting.

@@ -85,6 +85,8 @@ FieldInfo Schemas::typed_field(const Argument& declared) {
 
 void Schemas::add_field(Schema& schema, std::string_view name, const Argument& declared) {
     if (name.find('.') != std::string_view::npos) throw BadInput("the field " + in_quotes(name) + " cannot have a dot");
+    if (declared.type() != LUA_TSTRING && declared.type() != LUA_TTABLE)
+        declared.refuse(R"(a type, such as "integer", or a table with "type")");
     const bool is_type_alone = declared.type() == LUA_TSTRING;
     FieldInfo field = is_type_alone ? type_infos.at(declared.choice(type_names)) : typed_field(declared);
     if (is_type_alone && field.unit == Unit::choice) declared.refuse("a table with \"choices\"");

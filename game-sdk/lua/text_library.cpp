@@ -93,6 +93,9 @@ int format_text(Call& call) {
     for (size_t at = form.find('%'); at != std::string_view::npos; at = form.find('%', at + 1)) {
         at = form.find_first_not_of("-+ #0123456789.", at + 1);
         if (at == std::string_view::npos) break;
+        if (form[at] == '%') continue;
+        const Argument value = call[static_cast<int>(escapes) + 2];
+        if (form[at] == 'd' && value.type() == LUA_TNUMBER) value.integer();
         if (form[at] == 'p') throw BadInput("%p would show an address");
         if (++escapes > most_escapes) throw BadInput("a format may have 64 escapes at most");
     }

@@ -102,6 +102,17 @@ std::string shown(const Machine& machine, int index) {
     }
 }
 
+std::string described(const Machine& machine, int index) {
+    const std::string text = shown(machine, index);
+    switch (lua_type(machine.state(), index)) {
+        case LUA_TSTRING: return in_quotes(Name::of(text).view());
+        case LUA_TLIGHTUSERDATA: return "the entity " + text;
+        case LUA_TTABLE:
+        case LUA_TFUNCTION: return "a " + text;
+        default: return text;
+    }
+}
+
 void charge_for_text(Machine& machine, size_t bytes) {
     if (bytes > max_text_bytes) throw BadInput("a text may have " + std::to_string(max_text_bytes) + " bytes at most");
     machine.charge(4 + static_cast<int64_t>(bytes) / bytes_per_step);

@@ -36,6 +36,8 @@ std::vector<Key> keys_of(Machine& machine, int table);
 lua_Integer length_of(Machine& machine, int table);
 // As tostring() gives it, with no address.
 std::string shown(const Machine& machine, int index);
+// For a mistake.
+std::string described(const Machine& machine, int index);
 void charge_for_text(Machine& machine, size_t bytes);
 
 // A value on the stack, and how to name it in a mistake.

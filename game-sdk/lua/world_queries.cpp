@@ -3,11 +3,13 @@
 
 #include "game-sdk/lua/libraries.hpp"
 #include "game-sdk/lua/values.hpp"
+#include "sim/mechanics/body.hpp"
 
 namespace borough::lua {
 namespace {
 
 int give_pose(Call& call) {
+    if (!game::Access::inner(call.world()).has<Body>(call[1].entity())) return call.give(std::nullopt);
     const game::Pose pose = call.world().pose(call[1].entity());
     const game::Place place = pose;
     Record record(call.machine);

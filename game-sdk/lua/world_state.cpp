@@ -212,7 +212,8 @@ int put_rows(Call& call) {
     const FoundTable found = own(table_named(call.machine, call[1].text(), false));
     const lua_Integer count = call[2].length();
     if (count < found.info.min_rows || count > found.info.max_rows)
-        throw BadInput(in_quotes(found.info.schema->name) + " cannot have " + std::to_string(count) + " rows");
+        throw BadInput(in_quotes(found.info.schema->name) + " cannot have " + std::to_string(count) +
+                       " rows, as its limit is " + std::to_string(found.info.max_rows));
     std::vector<Bytes> rows;
     for (lua_Integer i = 1; i <= count; ++i) {
         rows.push_back(struct_from(call, call[2].item(i), *found.info.schema));
@@ -365,6 +366,10 @@ const TableInfo& find_table(const Registry& registry, std::string_view name, boo
         return is_component || !table.built_in || is_tuning;
     };
     if (const TableInfo* found = registry.find_table(name); found != nullptr && is_offered(*found)) return *found;
+    if (const TableInfo* other = registry.find_table(name); other != nullptr && !other->built_in) {
+        throw BadInput(in_quotes(name) + (is_component ? " is no component: use world:single() or world:rows()"
+                                                       : " is a component: use world:get() or world:each()"));
+    }
     std::vector<std::string_view> known;
     for (const TableInfo& table : registry.tables()) {
         if (is_offered(table)) known.push_back(table.schema->name);

@@ -12,7 +12,7 @@ namespace {
 using Kind = Value::Kind;
 
 Status assign_text(const FieldInfo& field, const std::string& text, uint8_t* cell) {
-    if (text.size() > field.count) return Error{"may have " + std::to_string(field.count) + " bytes at most"};
+    if (text.size() > field.count) return bad_value("may have " + std::to_string(field.count) + " bytes at most");
     if (!is_utf8(text) || text.find('\0') != std::string::npos) return bad_value("must be UTF-8 text");
     std::memset(cell, 0, field.count);
     std::copy(text.begin(), text.end(), cell);

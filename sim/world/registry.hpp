@@ -182,6 +182,8 @@ public:
     void amend(std::function<Status(Registry&)> change);
     Status check_amendments() const { return unamended_; }
     Status derive_from(const Registry& program);
+    void forget_kept(std::string component) { forgotten_.insert(std::move(component)); }
+    bool forgets_kept(const std::string& component) const { return forgotten_.contains(component); }
     // Such as "rules.lua:12", for mistakes in the set-up commands that are added from now on.
     void set_source(std::string source) { source_ = std::move(source); }
     const std::string& source_of(size_t set_up_command) const { return set_up_sources_[set_up_command]; }
@@ -256,6 +258,7 @@ private:
     std::vector<Hook> hooks_;
     std::vector<GameButton> buttons_;
     std::vector<std::string> ordering_keys_;
+    std::set<std::string> forgotten_;
     std::string source_;
     std::vector<std::string> set_up_sources_;
     std::shared_ptr<const ScriptLoader> script_loader_;

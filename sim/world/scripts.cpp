@@ -22,7 +22,7 @@ LoadedScripts load_scripts(const Registry& program, const std::vector<std::strin
         if (++files > max_scripts) return Error{"a world may have 256 scripts at most"};
         Result<std::string> text = read(name);
         if (!text) return text;
-        if (text->size() > max_script_bytes) return Error{"a script may have 1 MiB at most"};
+        if (text->size() > max_script_bytes) return Error{std::string(script_too_long)};
         bytes += text->size();
         if (bytes > max_bytes_of_all_scripts) return Error{"a world's scripts may have 4 MiB in all"};
         return text;
@@ -34,6 +34,10 @@ LoadedScripts load_scripts(const Registry& program, const std::vector<std::strin
 
 Command script_command(const ScriptFile& file) {
     return {script_command_name(), {{"file", file.name}, {"text", file.text}, {"entry", file.is_entry}}};
+}
+
+bool has_scripts(const Setup& setup) {
+    return std::ranges::count(setup.commands, script_command_name(), &Command::name) > 0;
 }
 
 Result<std::shared_ptr<const Registry>> registry_for(const Registry& any, const Setup& setup) {

@@ -11,6 +11,10 @@ inline constexpr size_t max_script_bytes = size_t{1} << 20;
 inline constexpr size_t max_bytes_of_all_scripts = size_t{4} << 20;
 inline constexpr size_t max_scripts = 256;
 
+inline constexpr std::string_view script_too_long = "a script may have 1 MiB at most";
+// Of the tables that hold accounts' data. An upgrade drops none that has rows, unless a script says to forget it.
+inline constexpr std::string_view kept_prefix = "kept.";
+
 struct ScriptFile {
     std::string name;
     std::string text;
@@ -31,6 +35,8 @@ LoadedScripts load_scripts(const Registry& program, const std::vector<std::strin
 
 // How a set-up holds one. It does nothing when it is applied.
 Command script_command(const ScriptFile& file);
+
+bool has_scripts(const Setup& setup);
 
 // For the worlds of that set-up, from the registry of any world of this program. It is the program's own if there
 // are no scripts.

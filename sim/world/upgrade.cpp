@@ -34,6 +34,20 @@ Status compare_rules(const Registry& registry, std::span<const Rules> stored, Up
     return {};
 }
 
+// One slip in a script that is being edited must not cost every player's progress.
+Status check_kept_data(const Registry& registry, const Archive& stored) {
+    for (const StoredTable& table : stored.tables) {
+        if (!table.name.starts_with(kept_prefix) || table.rows == 0 || registry.find_table(table.name) != nullptr)
+            continue;
+        const std::string component(table.name.substr(kept_prefix.size()));
+        if (registry.forgets_kept(component)) continue;
+        return Error{"it keeps " + in_quotes(component) + " for " + std::to_string(table.rows) +
+                     " accounts, and the scripts no longer do. To drop that data, add game.forget(" +
+                     in_quotes(component) + ")"};
+    }
+    return {};
+}
+
 bool is_spawn(const Command& command) { return same_keyword(command.name, "spawn"); }
 
 void compare_entities(const Setup& old, const Setup& next, UpgradeReport& report) {
@@ -162,6 +176,8 @@ Result<UpgradedWorld> upgrade(const Registry& program, const StoredWorld& stored
     if (const Status newer = compare_rules(registry, stored.rules, report); !newer) return newer.error();
     const Result<Archive> archive = Archive::parse(stored.state);
     if (!archive) return archive.error();
+    if (const Status kept = check_kept_data(registry, *archive); !kept && has_scripts(stored.setup))
+        return kept.error();
     const Result<Bytes> state = migrate_state(registry, *archive, report);
     if (!state) return state.error();
     Result<World> world = load(registry, stored.map, *state, executor);

@@ -1,5 +1,7 @@
 #include "tools/cli/world_options.hpp"
 
+#include <filesystem>
+
 #include "content/bake/bake.hpp"
 #include "content/scenario/document.hpp"
 #include "protocol/io/executors/executors.hpp"
@@ -121,7 +123,12 @@ std::function<ScenarioRead()> scenario_reader(const Registry& program, const Wor
         read.files.push_back(request.path);
         for (const scenario::Diagnostic& mistake : loaded.mistakes)
             read.mistakes.push_back(mistake.where() + ": " + mistake.message);
-        if (loaded.world) read.scenario = {std::move(loaded.setup), loaded.map->hash()};
+        for (const std::string& path : loaded.script_files) {
+            std::error_code missing;
+            if (std::filesystem::file_size(path, missing) == 0)
+                read.mistakes.push_back(path + ": it is empty, as if it were still being saved");
+        }
+        if (read.mistakes.empty()) read.scenario = {std::move(loaded.setup), loaded.map->hash()};
         return read;
     };
 }

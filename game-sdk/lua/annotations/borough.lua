@@ -178,6 +178,10 @@ function game.version(version) end
 ---@param options? { kept: boolean }
 function game.component(name, fields, options) end
 
+---Lets an upgrade drop what accounts have of a kept component.
+---@param component string
+function game.forget(component) end
+
 ---One row that belongs to the world.
 ---@param name string
 ---@param fields Fields
@@ -366,6 +370,7 @@ function World:kind(entity) end
 ---@return any
 function World:read(entity, field) end
 
+---Nil if the entity has gone, or has no body.
 ---@param entity Entity
 ---@return Pose
 function World:pose(entity) end

@@ -98,6 +98,9 @@ TEST_CASE("fields keep their types and ranges, and rows are live") {
              {"world:get(it, 'body').radius = 1", "is built in"},
              {"world:emit('bark')", "not the game's own"},
              {"world:put_rows('scores', { {}, {}, {} })", "cannot have 3 rows"},
+             {"world:run('tell', { entity = world:find('nobody'), text = 'a' })", "give either"},
+             {"world:run('tell', { entity = it, text = ('a'):rep(200) })", "128 bytes at most"},
+             {"world:despawn(it); world:near(it, 5)", "an entity that has a body"},
              {"world.tick()", "with a colon"},
              {"return it.x", "an entity is only an id"},
              {"world:run('blast', { at = { 0, 0 }, radius = 1e6 })", "must be from"},
@@ -156,8 +159,30 @@ TEST_CASE("a reload migrates by field name, keeps accounts' data, and tells on_u
     step(upgraded->world, inputs);
     CHECK(says(next.log.at(1), "Bo 14"));
 
-    const Scripted broken("game.on_upgrade(function() return false, 'not yet' end)");
+    const Scripted broken("game.forget('wallet') game.on_upgrade(function() return nil, 'not yet' end)");
     CHECK(says(reloaded(old, broken).error().message, "rules.lua:1: not yet"));
+    next.run();
+    CHECK(says(reloaded(next, old).error().message, "cannot go back to 1"));
+}
+
+TEST_CASE("accounts' data outlives a player's entity, and is dropped only on request") {
+    Scripted old(R"(game.component("wallet", { coins = "integer" }, { kept = true })
+        game.on_join(function(world, player) print(world:get(player.entity, "wallet").coins) end)
+        game.system("upkeep", "earn", function(world)
+            for entity, wallet in world:each("wallet") do
+                if wallet.coins == 3 then world:despawn(entity) else wallet.coins = wallet.coins + 1 end
+            end
+        end))");
+    old.run(6, {join_command(1, "Ann")});
+    old.run(1, {leave_command(1)});
+    old.run(1, {join_command(2, "Ann"), join_command(3, "Bo")});
+    CHECK(old.log.at(1).ends_with("3\""));
+
+    CHECK(says(reloaded(old, Scripted("")).error().message, R"(add game.forget("wallet"))"));
+    const Scripted next(R"(game.forget("wallet") game.component("skill", {}, { kept = true })
+        game.on_upgrade(function(world) print("skilled", #world:all("skill")) end))");
+    CHECK(static_cast<bool>(reloaded(old, next)));
+    CHECK(says(next.log.at(0), "skilled 1"));
 }
 
 TEST_CASE("a game in C++ takes scripts, which share its components") {

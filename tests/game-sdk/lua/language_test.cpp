@@ -34,6 +34,7 @@ TEST_CASE("nothing that was made while scripts loaded can change afterwards") {
              {"local f = (function(t) return function() return t end end)({})", "f().x = 1"},
              {"local following = pairs({ 1, 2 })", "following()"},
              {"local following = ('a b'):gmatch('%a')", "following()"},
+             {"local t = {}", "local p = setmetatable({}, { __index = function() return t end }) function p.t.f() end"},
              {"", "string.len = 1"},
              {"", "math.pi = 3"},
              {"", "game.system = nil"},
@@ -45,7 +46,7 @@ TEST_CASE("nothing that was made while scripts loaded can change afterwards") {
         CHECK_MESSAGE(says(scripted.log[0], "keep the value in a component"), scripted.log[0]);
     }
     Scripted module(in_system("m.count = 1", "local m = require('m')"), "", {{"m.lua", "return {}"}});
-    CHECK(module.run().starts_with("rules.lua:2: this table was made while scripts loaded"));
+    CHECK(module.run().starts_with("rules.lua:2: a table that was made while loading"));
 }
 
 TEST_CASE("what a call makes is its own to change") {
@@ -92,6 +93,7 @@ TEST_CASE("a script reaches no address, clock, file, collector or bytecode") {
     CHECK(says(Scripted("\x1bLuaT").mistakes, "rules.lua:1:1: attempt to load a binary chunk"));
     for (const std::string module : {"../outside", "/etc/hosts", "a..b", "a\\\\b"})
         CHECK(says(Scripted("require('" + module + "')").mistakes, "must be a module in the scenario's folder"));
+    CHECK(says(Scripted("pcall(require, 'optional')").mistakes, "cannot be read"));
     CHECK(says(Scripted("math.random()").mistakes, "there is no world yet"));
 }
 
@@ -124,6 +126,12 @@ TEST_CASE("rewriting keeps the meaning of Lua") {
         assert(t[1] == 2 and t[2] == 1 and t.x.y == 2)
         function t.x:get(...) return self.y, ... end
         assert(select(2, t.x:get "a") == "a" and t.x:get { } == 2)
+        local joined = "a" .. "b"
+        (assert)(joined == "ab")
+        local reads = 0
+        local counting = setmetatable({}, { __index = function() reads = reads + 1; return t end })
+        function counting.it.made() end
+        assert(reads == 1 and t.made)
         local sum = 0
         for i = 1, 5 do if i % 2 == 0 then goto continue end local odd = i; sum = sum + odd ::continue:: end
         ::again:: sum = sum + 1 if sum < 12 then goto again end
@@ -182,6 +190,8 @@ TEST_CASE("an endless or greedy call is ended, and the world goes on") {
              {"local function f() return 1 + f() end f()", "nested over 100 deep"},
              {"local t = setmetatable({}, { __index = function(s, k) return s[k] + 1 end }) return t.x", "100 deep"},
              {"local function f(...) return f(1, ...) end f()", "250 values"},
+             {"local function f(n) if n > 0 then return 1, 2, 3, 4, 5, 6, 7, f(n - 1) end end print(f(50))",
+              "250 values"},
              {"table.unpack({}, 1, 1e6)", "250 values"},
              {"local s = 'x' while true do s = s .. s end", "16384 bytes"},
              {"('x'):rep(1e12)", "16384 bytes"},
@@ -221,6 +231,7 @@ TEST_CASE("scripts have limits of size and number") {
     const std::string comment = "--" + std::string(max_script_bytes - 2, 'x');
     CHECK(Scripted(comment).mistakes.empty());
     CHECK(says(Scripted(comment + "x").mistakes, "1 MiB at most"));
+    CHECK(says(Scripted("x = '" + std::string(lua::max_text_bytes, 'x') + "'").mistakes, "16384 bytes at most"));
     Scripted::Files files;
     for (size_t i = 1; i <= max_scripts; ++i) files["m" + std::to_string(i) + ".lua"] = i <= 4 ? comment : "";
     CHECK(says(Scripted("for i = 1, 4 do require('m' .. i) end", "", files).mistakes, "4 MiB in all"));

@@ -76,6 +76,12 @@ TEST_CASE_FIXTURE(Workshop, "the tools know a script's systems, fields and acts"
     CHECK(run("borough test s.toml t.lua") == 1);
     CHECK((has(out, "t.lua:2: brr") && has(out, "1 passed, 1 failed")));
 
+    folder.write("u.toml", "map = 'open'\nscripts = 'u.lua'\n");
+    folder.write("u.lua", "game.act('ring', {})\ngame.on_act('ring', function() error('heard') end)");
+    folder.write("t.lua", "test('between ticks', function(s) s:world():emit('ring') end)");
+    CHECK(run("borough test u.toml t.lua") == 1);
+    CHECK(has(out, "u.lua:2: heard"));
+
     CHECK(run("rm s.lua && borough replay verify a.replay") == 0);
     CHECK(run("borough bisect a.replay b.replay") == 1);
     CHECK_MESSAGE(has(out, "heat.level"), out);
