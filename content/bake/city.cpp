@@ -17,7 +17,7 @@ struct GridLine {
 
     Street street(Vec from, Vec to) const {
         const int lanes = avenue ? 2 : 1;
-        const Kerbside kerbside{avenue ? KerbParking::none : KerbParking::along};
+        const Kerbside kerbside{.parking = avenue ? KerbParking::none : KerbParking::along, .after_corner = 4};
         return {.points = {from, to},
                 .lanes_forward = lanes,
                 .lanes_backward = lanes,

@@ -110,7 +110,11 @@ private:
     // Of the bay that could begin there. Null if none could.
     const BayStyle* style_from(const Kerb& kerb, double edge) const {
         const Plot deep = plot_at(kerb, edge + across_kerb.pitch / 2, across_kerb.pitch / 2, across_depth);
-        const KerbParking tagged = roadside_.tags_at(deep).parking;
+        const Kerbside tags = roadside_.tags_at(deep);
+        const KerbParking tagged = tags.parking;
+        const double usual_start =
+            plan_.roads[kerb.road].ends[kerb.start].mouth + along_kerb.lead - along_kerb.pitch / 2;
+        if (tags.after_corner > 0 && edge < usual_start + tags.after_corner) return nullptr;
         const bool is_in_car_park = car_parks_.contains(deep.at(0, 2), 0);
         const bool may_be_across =
             tagged == KerbParking::across || (is_in_car_park && car_parks_.contains(deep.at(0, across_depth - 1), 0));

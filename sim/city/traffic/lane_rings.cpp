@@ -3,8 +3,8 @@
 namespace borough {
 namespace {
 
-constexpr Metres room_to_change = 55_m;
-constexpr Metres room_to_change_lane = 45_m;
+constexpr Metres least_room_to_change = 55_m;
+constexpr Metres least_room_to_change_lane = 45_m;
 constexpr int64_t shortest_ring = (500_m).raw;
 
 using LaneGraph = std::vector<std::vector<uint32_t>>;
@@ -17,7 +17,7 @@ LaneGraph ways_on(const Map& map, const std::vector<bool>& open) {
             if (to && open[from] && open[to.value]) next[from].push_back(to.value);
         };
         for (const LaneLink& link : map.lane_links[lane.next]) add(link.lane);
-        if (lane.length < room_to_change_lane) continue;
+        if (lane.length < least_room_to_change_lane) continue;
         add(lane.left);
         add(lane.right);
     }
@@ -77,7 +77,7 @@ bool close_dead_ends(const Map& map, const std::vector<uint32_t>& groups, std::v
             return std::ranges::any_of(map.lane_links[map.lanes[from].next], stays);
         };
         const auto can_change_to = [&](Index<Lane> beside) {
-            return beside && map.lanes[lane].length >= room_to_change && stays({beside}) && leads_on(beside);
+            return beside && map.lanes[lane].length >= least_room_to_change && stays({beside}) && leads_on(beside);
         };
         if (!open[lane] || leads_on({lane}) || can_change_to(map.lanes[lane].left) ||
             can_change_to(map.lanes[lane].right))

@@ -14,10 +14,10 @@ ParkingPath::ParkingPath(const ParkingPlace& place, const Place& on_lane, const 
     const Point third = last - onward * (is_at_kerb ? 4.5_m : 3.5_m);
     for (int32_t i = 0; i <= pieces; ++i) {
         const auto part = [i](Point from, Point to) { return between(from, to, i, pieces); };
-        const Point behind = part(part(first, second), part(second, third));
-        const Point ahead = part(part(second, third), part(third, last));
-        points_[i] = part(behind, ahead);
-        facings_[i] = angle_of(ahead - behind);
+        const Point earlier = part(part(first, second), part(second, third));
+        const Point later = part(part(second, third), part(third, last));
+        points_[i] = part(earlier, later);
+        facings_[i] = angle_of(later - earlier);
     }
 }
 

@@ -7,7 +7,15 @@ import { sizeAt } from "./crowd.js";
 import { disc, edgedLine, label, line, outline, ring } from "./pen.js";
 
 /** @type {Record<string, string>} */
-const WORDS = { talk: "Hello!", search: "searches", wake: "Wake up!", knock_out: "Thud!", crash: "Crash!", horn: "Beep!", task_failed: "task failed" };
+const WORDS = {
+  talk: "Hello!",
+  search: "searches",
+  wake: "Wake up!",
+  knock_out: "Thud!",
+  crash: "Crash!",
+  horn: "Beep!",
+  task_failed: "task failed",
+};
 const SPEECH = { up: 30, plate: "#fff", ink: "#222", tail: true };
 const REWOUND = "#35e0ff";
 

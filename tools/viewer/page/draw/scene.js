@@ -89,7 +89,7 @@ function drawLabels(stage, dogs) {
   }
 }
 
-/** Where the game sends the player. One that is out of view is shown at the edge, in its direction. @param {Stage} stage */
+/** Where the game sends the player. From afar, only its direction is shown. @param {Stage} stage */
 function drawMarker({ pen, camera, frame, crowd, own }) {
   const read = (/** @type {string} */ field) =>
     JSON.parse(frame?.link?.own?.find(([component, name]) => component === "marker" && name === field)?.[2] ?? "null");
@@ -99,7 +99,12 @@ function drawMarker({ pen, camera, frame, crowd, own }) {
   const away = distance(self, at);
   const reach = (Math.min(camera.width, camera.height) * 0.38) / camera.scale;
   const text = `${read("text") ?? ""} ${Math.round(away)} m`;
-  label(pen, camera, stepFrom(self, bearing(self, at), Math.min(away, reach)), text, { up: 16, plate: MARKER, ink: "#2b1a02", tail: true });
+  label(pen, camera, stepFrom(self, bearing(self, at), Math.min(away, reach)), text, {
+    up: 16,
+    plate: MARKER,
+    ink: "#2b1a02",
+    tail: true,
+  });
 }
 
 /** @param {Stage} stage */

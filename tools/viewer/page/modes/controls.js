@@ -10,7 +10,19 @@ export const GAME_KEYS = ["Z", "V", "B", "N", "J", "U"];
 const FIRST_GAME_BIT = 1 << 16;
 
 /** The bits of the SDK's Input::buttons, by where the key is, so that any layout has them under the same fingers. */
-const BUTTONS = { Space: 1 | 4, Mouse: 2, KeyE: 8, KeyR: 16, KeyT: 32, KeyK: 64, KeyQ: 128, KeyG: 256, KeyP: 512, KeyX: 1024, ...Object.fromEntries(GAME_KEYS.map((key, i) => [`Key${key}`, FIRST_GAME_BIT << i])) };
+const BUTTONS = {
+  Space: 1 | 4,
+  Mouse: 2,
+  KeyE: 8,
+  KeyR: 16,
+  KeyT: 32,
+  KeyK: 64,
+  KeyQ: 128,
+  KeyG: 256,
+  KeyP: 512,
+  KeyX: 1024,
+  ...Object.fromEntries(GAME_KEYS.map((key, i) => [`Key${key}`, FIRST_GAME_BIT << i])),
+};
 const STEERING = /^(Key[WASD]|Arrow(Up|Left|Down|Right)|Shift(Left|Right))$/;
 const [WALK, SPRINT] = [1, 3];
 
