@@ -100,7 +100,7 @@ private:
     }
     static std::string era_of(size_t function) { return "_B_era" + std::to_string(function); }
     std::string function_opening(size_t first, bool is_variadic) const {
-        const std::string step = step_from(first, is_variadic ? ",..." : "");
+        std::string step = step_from(first, is_variadic ? ",..." : "");
         if (!functions_.back().is_assigned_from_within) return step;
         return step + "local " + era_of(functions_.size() - 1) + "=_B_loading(); ";
     }
@@ -349,7 +349,7 @@ private:
     std::vector<Expression> arguments() {
         if (is_at("{") || tokens_[next_].kind == Token::Kind::text) return {operand()};
         ++next_;
-        const std::vector<Expression> list = is_at(")") ? std::vector<Expression>{} : expressions();
+        std::vector<Expression> list = is_at(")") ? std::vector<Expression>{} : expressions();
         ++next_;
         return list;
     }

@@ -103,7 +103,7 @@ std::string shown(const Machine& machine, int index) {
 }
 
 std::string described(const Machine& machine, int index) {
-    const std::string text = shown(machine, index);
+    std::string text = shown(machine, index);
     switch (lua_type(machine.state(), index)) {
         case LUA_TSTRING: return in_quotes(Name::of(text).view());
         case LUA_TLIGHTUSERDATA: return "the entity " + text;

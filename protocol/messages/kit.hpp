@@ -33,9 +33,9 @@ struct Exertion {
 
 inline constexpr size_t max_kit_bytes = 4096;
 
-// These replace `out`.
-void pack_kit(Bytes& out, const Kit& kit);
-void pack_exertion(Bytes& out, const Exertion& exertion);
+// These replace `bytes`.
+void pack_kit(Bytes& bytes, const Kit& kit);
+void pack_exertion(Bytes& bytes, const Exertion& exertion);
 
 // Any bytes are safe to pass.
 Kit unpack_kit(ByteView bytes);

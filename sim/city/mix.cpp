@@ -154,7 +154,8 @@ Index<Prefab> Mix::pick(uint32_t number) const {
     // The weights come to less than 2^41, so 22 bits of the number leave room in the product.
     int64_t left = total() * (number >> 10) >> 22;
     for (const MixShare& share : shares) {
-        if ((left -= share.weight) < 0) return share.prefab;
+        left -= share.weight;
+        if (left < 0) return share.prefab;
     }
     return {};
 }
@@ -179,8 +180,9 @@ Districts::Districts(const World& world) {
 }
 
 const Mix* Districts::local_mix(MixGroup group, Point at) const {
-    for (auto local = local_.rbegin(); local != local_.rend(); ++local) {
-        if (local->group == group && covers(local->region, local->centre, at)) return &local->mix;
+    for (size_t i = local_.size(); i-- > 0;) {
+        const auto& local = local_[i];
+        if (local.group == group && covers(local.region, local.centre, at)) return &local.mix;
     }
     return nullptr;
 }

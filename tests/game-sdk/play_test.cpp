@@ -14,7 +14,7 @@ const std::string street = R"(map = "open"
     )";
 
 Player join_at(Sandbox& sandbox, const std::string& name, Point at) {
-    const Player player = sandbox.join(name).or_throw();
+    Player player = sandbox.join(name).or_throw();
     sandbox.world().run("place", {{"entity", player.entity}, {"at", at}}).or_throw();
     return player;
 }

@@ -112,6 +112,7 @@ private:
 
 bool has_street_over_a_model(const Layout& layout) {
     std::vector<Bounds> plans;
+    plans.reserve(layout.models.size());
     for (const std::shared_ptr<const Model>& model : layout.models) plans.push_back(model->plan());
     const auto is_in_a_plan = [&](Vec at) {
         return std::ranges::any_of(plans, [&](const Bounds& plan) { return plan.contains(at); });

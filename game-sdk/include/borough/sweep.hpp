@@ -43,8 +43,9 @@ V& cell_of(uint8_t* cells, size_t capacity, V T::*member, uint32_t row) {
 // A field's value. It is copied word by word, as the compiler loses track of an array that is copied whole.
 template <class V>
 struct FieldWords {
-    using Word = UnsignedOfSize<std::gcd(sizeof(V), sizeof(uint64_t))>;
-    static constexpr size_t count = sizeof(V) / sizeof(Word);
+    static constexpr size_t word_size = std::gcd(sizeof(V), sizeof(uint64_t));
+    static constexpr size_t count = sizeof(V) / word_size;
+    using Word = UnsignedOfSize<word_size>;
 
     [[gnu::always_inline]] explicit FieldWords(const V& from) {
 #pragma GCC unroll 32

@@ -74,7 +74,7 @@ bool is_cut_off(const DogMoment& moment, const Body& walker);
 bool is_parted_by_height(const Map& map, const Body& dog, const Body& walker, Metres lead);
 
 // Makes both ends of the link, for a dog that has its place.
-Status give_owner(World& world, EntityId dog, EntityId owner);
+Status give_owner(World& world, EntityId id, EntityId owner);
 // Whether a pet is near enough to its owner's car to jump in.
 bool can_jump_in(const World& world, EntityId dog, EntityId owner);
 // Takes the lead off the dogs that have a task, and off the pets that should be loose.

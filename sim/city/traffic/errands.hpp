@@ -28,7 +28,7 @@ struct Errand {
 
 // These two take the nearest of the crowd who is free. False if nobody is near.
 bool send_somebody_to_car(World& world, EntityId car, Tick until);
-bool send_somebody_to_stop(World& world, Index<BusStop> stop);
+bool send_somebody_to_stop(World& world, Index<BusStop> index);
 
 // A parked car of the crowd joins the traffic, as soon as there is a gap.
 void drive_off(World& world, EntityId car);

@@ -53,13 +53,14 @@ std::vector<uint32_t> strongly_connected(const LaneGraph& next) {
         for (const uint32_t to : next[from]) before[to].push_back(from);
     }
     std::vector<uint32_t> groups(next.size(), no_circuit);
-    const std::vector<uint32_t> order = finishing_order(next);
-    for (auto first = order.rbegin(); first != order.rend(); ++first) {
-        for (std::vector<uint32_t> waiting{*first}; !waiting.empty();) {
+    std::vector<uint32_t> order = finishing_order(next);
+    std::ranges::reverse(order);
+    for (const uint32_t first : order) {
+        for (std::vector<uint32_t> waiting{first}; !waiting.empty();) {
             const uint32_t lane = waiting.back();
             waiting.pop_back();
             if (groups[lane] != no_circuit) continue;
-            groups[lane] = *first;
+            groups[lane] = first;
             waiting.insert(waiting.end(), before[lane].begin(), before[lane].end());
         }
     }

@@ -74,7 +74,7 @@ Metres length_of(const Corners& corners) {
 
 // With room to steer, unless a tight way is far shorter.
 GroundWay way_over_ground(const Car& car, const Place& to, const Streets& streets) {
-    const GroundWay tight = way_over_ground(car, to, 0.2_m, streets);
+    GroundWay tight = way_over_ground(car, to, 0.2_m, streets);
     if (!tight.is_whole) return tight;
     GroundWay roomy = way_over_ground(car, to, 0.9_m, streets);
     roomy.is_roomy = true;

@@ -85,8 +85,9 @@ TEST_CASE("a street or a path that runs over the mouth of a tunnel, or under the
         for (const std::string way : {"street", "footpath"}) {
             CAPTURE(level);
             CAPTURE(way);
-            const auto map = studio.bake(studio.hills([](int, int) { return 0; }) + std::string(crossing_streets) +
-                                         level + "\n[[" + way + "]]\npoints = [[-20, -60], [-20, 60]]");
+            std::string text = studio.hills([](int, int) { return 0; });
+            text.append(crossing_streets).append(level).append("\n[[").append(way);
+            const auto map = studio.bake(text.append("]]\npoints = [[-20, -60], [-20, 60]]"));
             const auto deck = static_cast<Level>(std::stoi(level));
             CHECK((ground_at(*map, -20, 0, deck) - ground_at(*map, -20, 0)) * deck > 2.5);
             CHECK(skipped_count(*map, "headroom") == 0);

@@ -117,8 +117,11 @@ TEST_CASE("over terrain, streets lie on a mesh's ground, follow a ramp up to it,
                               "mesh = { file = 'town.obj', elevation = 0 }\n";
     for (const std::string start : {"15", "-115"}) {
         CAPTURE(start);
-        const scenario::Loaded loaded = studio.load(level + "street = [{ points = [[" + start +
-                                                    ", 0], [85, 0]] }, { points = [[50, -26], [50, 26]] }]");
+        const scenario::Loaded loaded =
+            studio.load(std::string(level)
+                            .append("street = [{ points = [[")
+                            .append(start)
+                            .append(", 0], [85, 0]] }, { points = [[50, -26], [50, 26]] }]"));
         REQUIRE(loaded.map);
         const Map& map = *loaded.map;
         for (const double y : {-20.0, 0.0, 20.0}) {

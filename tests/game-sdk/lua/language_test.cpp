@@ -167,7 +167,8 @@ TEST_CASE("mathematics agrees with the C library's to 13 places") {
         expect("math.atan(" + at + ", -2)", std::atan2(x, -2));
         expect("1.5^" + at, std::pow(1.5, x));
         if (x > 0) expect("math.log" + at, std::log(x));
-        if (std::abs(x) <= 1) expect("math.asin" + at + " + 2 * math.acos" + at, std::asin(x) + 2 * std::acos(x));
+        if (std::abs(x) <= 1) expect("math.asin" + at, std::asin(x));
+        if (std::abs(x) <= 1) expect("math.acos" + at, std::acos(x));
     }
     CHECK(error_of(checks + "assert(math.log(1000, 10) == 3 and 10^15 == 1e15)",
                    "local function near(a, b) assert(math.abs(a - b) <= 1e-13 * math.abs(b), a .. ' ' .. b) end") ==

@@ -194,8 +194,8 @@ TEST_CASE("obstacles that a game moves in every tick do not use up a small budge
     options.settings.kbit_per_client = 64;
     Rig rig(options);
     const sdk::Session& client = rig.add_player_at({});
-    std::vector<EntityId> arms;
-    for (int32_t i = 0; i < 6; ++i) arms.push_back(rig.spawn("obstacle", {}));
+    std::array<EntityId, 6> arms;
+    for (EntityId& arm : arms) arm = rig.spawn("obstacle", {});
     const uint64_t before = client.stats().snapshots;
     rig.run(seconds(4), [&] {
         for (const EntityId arm : arms)

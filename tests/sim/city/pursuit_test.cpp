@@ -21,9 +21,9 @@ bool pulls_up_by(Town& town, const std::string& target, double seconds) {
 
 TEST_CASE("a pursuer passes a queue by the oncoming lane, and pulls up by its target") {
     for (const auto& [seed, rate] : trials) {
-        std::string queue;
-        for (int i = 0; i < 8; ++i) queue += empty_car("queued" + std::to_string(i), -70 + 6.5 * i, -1.6);
-        Town town(long_street + police_car + queue, seed, rate);
+        std::string street = long_street + police_car;
+        for (int i = 0; i < 8; ++i) street += empty_car("queued" + std::to_string(i), -70 + 6.5 * i, -1.6);
+        Town town(street, seed, rate);
         const std::string player = town.join(1, 100, -5);
         send_police(town, player);
         CHECK(pulls_up_by(town, player, 25));
