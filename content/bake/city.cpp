@@ -17,7 +17,8 @@ struct GridLine {
 
     Street street(Vec from, Vec to) const {
         const int lanes = avenue ? 2 : 1;
-        const Kerbside kerbside{.parking = avenue ? KerbParking::none : KerbParking::along, .after_corner = 4};
+        const Kerbside kerbside{.parking = avenue ? KerbParking::none : KerbParking::along,
+                                .follows_tight_corner = true};
         return {.points = {from, to},
                 .lanes_forward = lanes,
                 .lanes_backward = lanes,

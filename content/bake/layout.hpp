@@ -32,8 +32,8 @@ enum class KerbParking : uint8_t { unknown, none, along, across };
 // What lies beside a street's lanes, on one side.
 struct Kerbside {
     KerbParking parking = KerbParking::unknown;
-    bool bus_lane = false;    // which runs the way of the lane beside it
-    double after_corner = 0;  // kept free of parking beyond the usual, for buses that come out of a tight turn
+    bool bus_lane = false;              // which runs the way of the lane beside it
+    bool follows_tight_corner = false;  // so the first place of a row is left empty, for a bus's nose
 };
 
 // Streets join where they meet on a level, and end to end between levels.

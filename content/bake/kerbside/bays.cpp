@@ -110,11 +110,7 @@ private:
     // Of the bay that could begin there. Null if none could.
     const BayStyle* style_from(const Kerb& kerb, double edge) const {
         const Plot deep = plot_at(kerb, edge + across_kerb.pitch / 2, across_kerb.pitch / 2, across_depth);
-        const Kerbside tags = roadside_.tags_at(deep);
-        const KerbParking tagged = tags.parking;
-        const double usual_start =
-            plan_.roads[kerb.road].ends[kerb.start].mouth + along_kerb.lead - along_kerb.pitch / 2;
-        if (tags.after_corner > 0 && edge < usual_start + tags.after_corner) return nullptr;
+        const KerbParking tagged = roadside_.tags_at(deep).parking;
         const bool is_in_car_park = car_parks_.contains(deep.at(0, 2), 0);
         const bool may_be_across =
             tagged == KerbParking::across || (is_in_car_park && car_parks_.contains(deep.at(0, across_depth - 1), 0));
@@ -186,13 +182,14 @@ private:
         const double onward = kerb.start == 0 ? 1 : -1;
         for (const double at : row) {
             const Plot plot = plot_at(kerb, at, style.pitch / 2 + style.spare, style.depth);
+            roadside_.claim(plot, kerb.road);
+            if (row.size() > 1 && at == row.front() && roadside_.tags_at(plot).follows_tight_corner) continue;
             const Vec facing =
                 &style == &along_kerb ? plot.kerb.direction * onward : unit(plot.kerb.at - plot.centre());
             const double halt = road.from_end(kerb.start, at + run_of(road, style));
             const double lane = kerb.side * (road.half_width() - road.street.lane_width / 2);
             bays.push_back(
                 {{plot.centre(), facing}, {road.course.beside(halt, lane), road.course.direction(halt) * onward}});
-            roadside_.claim(plot, kerb.road);
         }
         const auto [from, to] =
             std::minmax({road.from_end(kerb.start, row.front()), road.from_end(kerb.start, row.back())});
