@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { fileURLToPath } from "node:url";
 import {
   Bench,
   clickAt,
@@ -188,4 +189,30 @@ test("view --connect shows the city as a client gets it, behind a secret", async
 
   server.child.kill("SIGINT");
   await shows(page.locator("#notice"), /^Disconnected: /);
+});
+
+test("a scripted game's messages, marker, fields and buttons are on the page", async (t) => {
+  const bench = new Bench(t, browser);
+  const town = fileURLToPath(new URL("../../../examples/getaway/town.toml", import.meta.url));
+  const server = await bench.start("serve", town, "--listen", "127.0.0.1:0");
+  const page = await bench.open(server, { viewport: { width: 1200, height: 750 } });
+  await shows(reading(page, "tick"), /^\d+$/);
+  await page.keyboard.press("Enter");
+  await shows(reading(page, "rob"), /^key Z$/);
+  await shows(reading(page, "wallet money"), /^0$/);
+
+  await page.keyboard.press("z");
+  await shows(page.locator("#toast"), /nothing to rob/);
+  const placed = await fetch(`http://${server.http}/commands`, {
+    method: "POST",
+    body: JSON.stringify({ do: "place", entity: (await ownFigure(page)).id, at: [28, 19] }),
+    headers: { "content-type": "application/json" },
+  });
+  assert.ok(placed.ok);
+  await eventually("the robber is at the till", async () => (await ownFigure(page)).y > 18);
+  await page.keyboard.press("z");
+  await shows(page.locator("#toast"), /You were seen/);
+  await shows(reading(page, "robber loot"), /^[3-5]\d\d$/);
+  await until(page, () => globalThis.stage.frame.link.own.some(([, , value]) => value === '"Hideout"'));
+  await screenshot(page, "getaway");
 });

@@ -19,6 +19,12 @@ const NOTICES = {
 /** The components that a player is told of in any world. The rest are the game's own, and worth showing. */
 const BUILT_IN = new Set(["player", "health", "appearance", "body", "rider", "marker"]);
 
+/** A field's JSON, with numbers to one decimal. @param {string} json */
+function brief(json) {
+  const value = JSON.parse(json);
+  return typeof value === "number" ? String(Math.round(value * 10) / 10) : String(value ?? "");
+}
+
 /** @implements {Mode} */
 export class LiveMode {
   #join = button("Join and play", () => this.#changeSides(), "Enter");
@@ -113,7 +119,7 @@ export class LiveMode {
     if (link.health !== null)
       readings.push(["health", String(Math.ceil(link.health)), link.health > 30 ? "good" : "bad"]);
     for (const [component, name, value] of link.own ?? [])
-      if (!BUILT_IN.has(component)) readings.push([`${component} ${name}`, value.replace(/(\.\d)\d+/g, "$1"), "good"]);
+      if (!BUILT_IN.has(component)) readings.push([`${component} ${name}`, brief(value), "good"]);
     for (const { name, number } of (own && server?.buttons) || [])
       if (number < GAME_KEYS.length) readings.push([name, `key ${GAME_KEYS[number]}`]);
     if (server?.replicas.length === 0) readings.push(["replicas", "none"]);
