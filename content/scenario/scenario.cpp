@@ -26,7 +26,7 @@ std::string shown_path(const std::string& path) {
 }
 
 // For when there is no scenario. A map with less room than the default city gets a smaller share.
-void add_built_in_crowd(Node& document, const Map& map) {
+void add_built_in_crowd(Node& document, const Map& map, const Registry& registry) {
     constexpr double whole_crowd_km = 15;
     constexpr double floor_m2_per_guard = 200;
     const auto floor_m2 = static_cast<double>(FloorSpace(map).area_m2());
@@ -44,6 +44,8 @@ void add_built_in_crowd(Node& document, const Map& map) {
                                            : std::floor(most * std::min(km / whole_crowd_km, 1.0));
         set_key(document, std::string("population.") + key, {.kind = Node::Kind::number, .number = count}).or_throw();
     }
+    const bool has_traffic = registry.find_component("driver") != nullptr;
+    if (!has_traffic) return;
     const auto set_unless_given = [&](const char* table, const char* key, const std::string& path, double number) {
         const Node* given = original.find(table);
         if (given == nullptr || (given->kind == Node::Kind::table && given->find(key) == nullptr))
@@ -244,7 +246,7 @@ private:
         seed = request_.seed.value_or(seed);
         const std::shared_ptr<const Map> map = loaded_.map = make_map(document, root, seed);
         if (registry == nullptr) return;
-        if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map);
+        if (map && request_.path.empty() && !request_.text) add_built_in_crowd(document, *map, *registry);
 
         loaded_.registry = add_scripts(root, *registry);
         if (!loaded_.registry) return;
