@@ -58,6 +58,29 @@ test("one who stays out of sight loses the police, and keeps the money for the n
   assert(world:get(sandbox:join("stranger", "account-2").entity, "wallet").money == 0)
 end)
 
+test("a robber takes a car, and the police pursue it", function(sandbox)
+  local world = sandbox:world()
+  local player = sandbox:join("robber")
+  rob(sandbox, player)
+  local car = assert(world:spawn("car", { at = vec(28, -1.6), facing = 0, without = { "driver" } }))
+  put(sandbox, player, vec(28, 0.2))
+  sandbox:press(player, "enter")
+  assert(world:driver(car) == player.entity)
+
+  sandbox:hold(player, { throttle = 1 })
+  sandbox:step(4 * 30)
+  assert(world:pose(car).at.x > 45)
+  sandbox:hold(player, { buttons = { "brake" } })
+  local nearest = math.huge
+  for _ = 1, 20 do
+    sandbox:step(30)
+    for police_car in world:each("patrol_car") do
+      nearest = math.min(nearest, world:pose(police_car).at:distance(world:pose(car).at))
+    end
+  end
+  assert(nearest < 45, nearest)
+end)
+
 test("a dash is faster than a sprint", function(sandbox)
   local player = sandbox:join("robber")
   sandbox:hold(player, { direction = 0, pace = 1 })
