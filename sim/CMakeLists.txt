@@ -27,7 +27,9 @@ else()
   find_package(hwy CONFIG REQUIRED)
   target_link_libraries(borough_vector PRIVATE hwy::hwy)
   # The scalar target is kept so that tests and benchmarks can compare with it. SSSE3 only lengthens the build.
-  target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL)")
+  # SVE's vectors have no size, so they cannot be members of a struct.
+  target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
 set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
 
