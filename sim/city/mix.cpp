@@ -192,14 +192,14 @@ Densities::Densities(const World& world) {
     for (uint32_t row = 0; row < regions.size(); ++row) {
         if (regions[&Region::density][row] == 1_x) continue;
         regions_.emplace_back(regions.get(row), world.table<Body>().get(regions.slot_of(row)));
-        most_ = std::max(most_, regions_.back().first.density);
+        most_ = max(most_, regions_.back().first.density);
     }
 }
 
 Ratio Densities::at(Point place) const {
     Ratio density = 1_x;
     for (const auto& [region, centre] : regions_) {
-        if (covers(region, centre, place)) density = std::min(density * region.density, most_);
+        if (covers(region, centre, place)) density = min(density * region.density, most_);
     }
     return density;
 }

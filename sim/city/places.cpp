@@ -85,11 +85,11 @@ std::optional<Place> random_place(const World& world, const Place& from, Metres 
     const Map& map = world.map();
     const std::optional<MeshPoint> start = nearest_on_mesh(map, from.at, from.level, 3_m);
     if (!start || furthest < nearest) return std::nullopt;
-    const Ratio inner = nearest / std::max(furthest, 0.01_m);
+    const Ratio inner = nearest / max(furthest, 0.01_m);
     std::vector<Level> levels;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         // Evenly over the ring.
-        const Metres away = std::max(furthest * sqrt(random.between(inner * inner, 1_x)), nearest);
+        const Metres away = max(furthest * sqrt(random.between(inner * inner, 1_x)), nearest);
         const Point at = world_box.nearest(from.at + direction_of(random.angle()) * away);
         levels.assign(map.has_height() ? 0 : 1, from.level);
         for_each_footing(map, at, 0_m, [&](const Footing& footing) { levels.push_back(footing.level); });

@@ -134,7 +134,7 @@ Status give_person(World& world, EntityId entity, Task task) {
     if (Status able = can_take_order(world, entity, task.order); !able) return able;
     const Paces paces = paces_of(world, entity);
     if (task.speed == 0_mps) task.speed = task.urgent ? paces.run : paces.walk;
-    task.speed = std::min(task.speed, paces.sprint);
+    task.speed = min(task.speed, paces.sprint);
     step_outside(world, entity);
     world.put(entity, Navigator{});
     world.put(entity, task);

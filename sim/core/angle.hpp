@@ -26,7 +26,7 @@ BOROUGH_CONSTEVAL Angle operator""_deg(unsigned long long degrees) {
 
 Ratio sin(Angle angle);
 inline Ratio cos(Angle angle) { return sin(angle + 90_deg); }
-inline Direction direction_of(Angle angle) { return {cos(angle), sin(angle)}; }
+Direction direction_of(Angle angle);
 
 // Zero for the zero vector.
 Angle angle_of(int32_t x, int32_t y);

@@ -31,7 +31,10 @@ constexpr int64_t divide_rounded(int64_t value, int64_t divisor) {
 }
 
 constexpr int32_t saturate(int64_t value) {
-    return static_cast<int32_t>(std::clamp<int64_t>(value, -INT32_MAX, INT32_MAX));
+    // A branch that is never taken costs less than a clamp, for which the next step would have to wait.
+    if (value >= -INT32_MAX && value <= INT32_MAX) [[likely]]
+        return static_cast<int32_t>(value);
+    return value < 0 ? -INT32_MAX : INT32_MAX;
 }
 
 // The largest integer whose square is at most `value`, for values below 2^63.
@@ -53,6 +56,13 @@ struct Quantity {
     friend constexpr Quantity operator*(Quantity a, int32_t n) { return {saturate(int64_t{a.raw} * n)}; }
     friend constexpr Quantity operator/(Quantity a, int32_t n) { return {saturate(divide_rounded(a.raw, n))}; }
     friend constexpr Quantity abs(Quantity a) { return {a.raw < 0 ? -a.raw : a.raw}; }
+    // By value. Those of <algorithm> choose between references, which GCC does with branches and through memory.
+    friend constexpr Quantity min(Quantity a, Quantity b) { return {b.raw < a.raw ? b.raw : a.raw}; }
+    friend constexpr Quantity max(Quantity a, Quantity b) { return {a.raw < b.raw ? b.raw : a.raw}; }
+    friend constexpr Quantity clamp(Quantity a, Quantity low, Quantity high) {
+        const int32_t raised = a.raw < low.raw ? low.raw : a.raw;
+        return {high.raw < raised ? high.raw : raised};
+    }
     constexpr Quantity& operator+=(Quantity b) { return *this = *this + b; }
     constexpr Quantity& operator-=(Quantity b) { return *this = *this - b; }
 };

@@ -12,13 +12,10 @@ struct Box {
         return {centre - Offset{reach, reach}, centre + Offset{reach, reach}};
     }
     static constexpr Box spanning(Point a, Point b, Metres margin = {}) {
-        return {{std::min(a.x, b.x) - margin, std::min(a.y, b.y) - margin},
-                {std::max(a.x, b.x) + margin, std::max(a.y, b.y) + margin}};
+        return {{min(a.x, b.x) - margin, min(a.y, b.y) - margin}, {max(a.x, b.x) + margin, max(a.y, b.y) + margin}};
     }
     constexpr bool contains(Point p) const { return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y; }
-    constexpr Point nearest(Point p) const {
-        return {std::min(std::max(p.x, low.x), high.x), std::min(std::max(p.y, low.y), high.y)};
-    }
+    constexpr Point nearest(Point p) const { return {min(max(p.x, low.x), high.x), min(max(p.y, low.y), high.y)}; }
 };
 
 inline constexpr Box world_box = Box::around({}, world_limit);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/core/geometry.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace borough {
 
@@ -26,15 +27,26 @@ public:
                 const uint32_t b = bucket(x, y);
                 for (uint32_t i = starts_[b]; i < starts_[b + 1]; ++i) {
                     const Box& box = entries_[i].box;
-                    const Point corner{std::max(box.low.x, area.low.x), std::max(box.low.y, area.low.y)};
+                    const Point corner{max(box.low.x, area.low.x), max(box.low.y, area.low.y)};
                     // Only the cell that holds the overlap's corner reports it. The terms are joined without
                     // branches, as each would be hard to predict.
-                    const int32_t is_apart = static_cast<int32_t>(corner.x > std::min(box.high.x, area.high.x)) |
-                                             static_cast<int32_t>(corner.y > std::min(box.high.y, area.high.y));
+                    const int32_t is_apart = static_cast<int32_t>(corner.x > min(box.high.x, area.high.x)) |
+                                             static_cast<int32_t>(corner.y > min(box.high.y, area.high.y));
                     if ((is_apart | (cell(corner.x) ^ x) | (cell(corner.y) ^ y)) == 0) visit(entries_[i].item);
                 }
             }
         }
+    }
+
+    // For one who is about to search several small areas. It calls the first for all of them and then the second, so
+    // that their waits for memory overlap.
+    void prefetch_buckets(const Box& area) const {
+        for (int32_t y = cell(area.low.y); y <= cell(area.high.y); ++y) prefetch(&starts_[bucket(cell(area.low.x), y)]);
+    }
+    void prefetch_entries(const Box& area) const {
+        constexpr size_t usual_bytes = 128;
+        for (int32_t y = cell(area.low.y); y <= cell(area.high.y); ++y)
+            prefetch_bytes(entries_.data() + starts_[bucket(cell(area.low.x), y)], usual_bytes);
     }
 
 private:

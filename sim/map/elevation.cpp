@@ -82,8 +82,8 @@ Ratio grade_between_ends(const Map& map, Point at, Level level, Direction ahead,
     const std::optional<GroundPoint> front = ground_within(map, at + ahead * reach, level, reach);
     const std::optional<GroundPoint> back = ground_within(map, at - ahead * reach, level, reach);
     if (!front || !back) return {};
-    const Metres run = std::max(dot(front->point.at - back->point.at, ahead), reach / 2);
-    return std::clamp((exact_elevation(map, *front) - exact_elevation(map, *back)) / run, -1_x, 1_x);
+    const Metres run = max(dot(front->point.at - back->point.at, ahead), reach / 2);
+    return clamp((exact_elevation(map, *front) - exact_elevation(map, *back)) / run, -1_x, 1_x);
 }
 
 // None for a floor, which only roughly follows its mesh, or for a triangle that is too small to speak for a car.
@@ -97,7 +97,7 @@ std::optional<Ratio> grade_of_plane(const GroundTriangle& triangle, Direction ah
     const Offset metre = on_relief_grid(Point{} + ahead * 1_m) - Point{};
     const int64_t rise = cross_wide(metre, to_c) * (b.elevation - a.elevation).raw +
                          cross_wide(to_b, metre) * (c.elevation - a.elevation).raw;
-    return std::clamp(Ratio{saturate(divide_rounded(rise, whole))}, -1_x, 1_x);
+    return clamp(Ratio{saturate(divide_rounded(rise, whole))}, -1_x, 1_x);
 }
 
 bool is_right_there(const Footing& footing, Point at) { return within(at, footing.at, ground_sliver); }

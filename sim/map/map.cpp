@@ -67,8 +67,7 @@ void Map::build_indexes() {
         return Box::spanning(walk_nodes[way.from].at, walk_nodes[way.to].at, way.half_width);
     });
     const auto grow = [](Box& box, Point p) {
-        box = {{std::min(box.low.x, p.x), std::min(box.low.y, p.y)},
-               {std::max(box.high.x, p.x), std::max(box.high.y, p.y)}};
+        box = {{min(box.low.x, p.x), min(box.low.y, p.y)}, {max(box.high.x, p.x), max(box.high.y, p.y)}};
     };
     outline_index_ = index(outlines, 5, [&](const Outline& outline) {
         Box box{world_box.high, world_box.low};

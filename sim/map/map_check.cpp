@@ -101,8 +101,8 @@ private:
         for (const Conflict& conflict : map_.conflicts[lane.conflicts]) {
             const Lane& other = map_.lanes[conflict.other];
             require(lane.junction && other.junction == lane.junction && conflict.other.value != row &&
-                        conflict.other_along <= other.length &&
-                        std::max(conflict.along, conflict.leave) <= lane.length && conflict.enter <= conflict.leave,
+                        conflict.other_along <= other.length && max(conflict.along, conflict.leave) <= lane.length &&
+                        conflict.enter <= conflict.leave,
                     "a conflict is not between two turns of a junction");
         }
     }

@@ -174,7 +174,7 @@ void PathFinder::list_portals(const CarvedMesh& mesh, uint32_t last, Point end, 
         if (style == PathStyle::civil && before.surface != Surface::carriageway &&
             after.surface != Surface::carriageway) {
             const Metres width = distance(passage.left, passage.right);
-            const Offset inset = direction_of(passage.left - passage.right, width) * std::min(0.5_m, width / 2);
+            const Offset inset = direction_of(passage.left - passage.right, width) * min(0.5_m, width / 2);
             if (passage.right_at_kerb) passage.right += inset;
             if (passage.left_at_kerb) passage.left -= inset;
         }

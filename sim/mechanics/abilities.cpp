@@ -124,7 +124,7 @@ void change_grant(CommandCall& call) {
 
 Status fill_stamina(Spawning& spawning) {
     Stamina stamina = spawning.world.get<Stamina>(spawning.entity);
-    stamina.points = std::min(stamina.points, stamina.most);
+    stamina.points = min(stamina.points, stamina.most);
     spawning.world.put(spawning.entity, stamina);
     return {};
 }

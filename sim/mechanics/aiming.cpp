@@ -28,7 +28,7 @@ std::optional<Point3> find_mark(const World& world, const AttackOrder& order, co
     for_each_near(world, line, line.to.at, [&](EntityId id, const Body& body) {
         const std::optional<RaySpan> over = span_over(body, ray);
         if (id == order.attacker || !over) return;
-        const Metres ahead = std::min((over->enters + over->leaves) / 2, over->enters + depth);
+        const Metres ahead = min((over->enters + over->leaves) / 2, over->enters + depth);
         Figure figure = figure_of(world, id.slot, body);
         figure.feet.at = eye.at + ray.along.across * ahead;
         const Metres gap = distance(eye, figure.nearest_to(eye.elevation));
@@ -44,10 +44,10 @@ std::optional<Point3> find_mark(const World& world, const AttackOrder& order, co
 
 // The ground at the distance of the throw. Of several floors there, the pitch points out one.
 Point3 landing_of(const Map& map, const Aim& aim, const Figure& attacker, Metres range) {
-    const Metres reach = std::min(aim.distance, range);
+    const Metres reach = min(aim.distance, range);
     const Point at = world_box.nearest(attacker.feet.at + direction_of(aim.direction) * reach);
     const Angle pitch = upright_pitch(aim.pitch.value_or(Angle{}));
-    const Metres rise = std::clamp(reach * sin(pitch) / abs(cos(pitch)), -range, range);
+    const Metres rise = clamp(reach * sin(pitch) / abs(cos(pitch)), -range, range);
     const std::optional<Footing> ground = ground_nearest(map, {at, attacker.part(0.5_x).elevation + rise});
     return {at, ground ? ground->elevation : attacker.feet.elevation};
 }

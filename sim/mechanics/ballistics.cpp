@@ -22,7 +22,7 @@ constexpr Speed fastest_flight = 100_mps;
 
 Velocity3 within_speed_limit(Velocity3 velocity) {
     return {clamp_length(velocity.across, fastest_flight - 0.01_mps),
-            std::clamp(velocity.up, -fastest_flight, fastest_flight)};
+            clamp(velocity.up, -fastest_flight, fastest_flight)};
 }
 
 Velocity3 after_touching(Velocity3 velocity, Direction3 normal) {
@@ -49,7 +49,7 @@ bool take_tumbling_step(const World& world, Flight& flight, Seconds dt) {
             flight.place = goal;
             return touches > 0;
         }
-        dt = dt * std::min(distance(hit->point, goal) / distance(flight.place, goal), 1_x);
+        dt = dt * min(distance(hit->point, goal) / distance(flight.place, goal), 1_x);
         const Impact impact{hit->point.at, true, {}, hit->point.elevation, hit->normal};
         flight.place = short_of(world, impact, flight.place, tumbling_skin);
         flight.velocity = within_speed_limit(after_touching(flight.velocity, direction_of(hit->normal)));
@@ -66,10 +66,10 @@ Velocity3 lob_velocity(const Point3& from, const Point3& landing, Speed speed, b
     const Offset3 way = landing - from;
     const Seconds fall = sqrt(abs(way.up) * 2 / gravity);
     // It is never hurled downward, and it comes down on a higher floor from well above.
-    const Seconds least = std::max(way.up > 0_m ? fall * 2 : fall, 0.25_s);
-    const Seconds flight = std::min(std::max(length(way.across) / speed, least), longest_lob);
+    const Seconds least = max(way.up > 0_m ? fall * 2 : fall, 0.25_s);
+    const Seconds flight = min(max(length(way.across) / speed, least), longest_lob);
     const Speed climb = way.up / flight + gravity * flight / 2;
-    const Speed descent = std::max(gravity * flight - climb, 0_mps);
+    const Speed descent = max(gravity * flight - climb, 0_mps);
     const Seconds bouncing = bounces ? descent * 2 / gravity * bounced_share : 0_s;
     return within_speed_limit({way.across / (flight + bouncing), climb});
 }

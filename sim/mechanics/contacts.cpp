@@ -111,7 +111,7 @@ private:
         const Metres half_length = bodies_[&Body::half_length][large.slot];
         const Metres reach = large.shape == Shape::box ? length(Offset{large.radius, half_length}) : large.radius;
         return Box::spanning(large.position, large.position + travel_of(large),
-                             reach + std::max(large.radius, small_radius));
+                             reach + max(large.radius, small_radius));
     }
 
     // Two large bodies meet as a shape and a circle: the narrower one is the circle.
@@ -156,7 +156,7 @@ private:
             const bool was_in_front = dot(other.position - vehicle.position, ahead) > vehicle.half_length &&
                                       abs(cross(ahead, other.position - vehicle.position)) < vehicle.radius;
             const Direction blow = was_in_front ? ahead : away;
-            return dot(vehicle.velocity, blow) - std::max(dot(other.velocity, blow), 0_mps);
+            return dot(vehicle.velocity, blow) - max(dot(other.velocity, blow), 0_mps);
         }
         return {};
     }
@@ -238,6 +238,7 @@ void find_shoves(World& world) {
 
     for_chunks(world.executor(), count, [&](Chunk chunk) {
         std::vector<uint32_t>& crowded = scratch.crowded.of(chunk);
+        prefetch_bytes(&all[chunk.begin], (chunk.end - chunk.begin) * sizeof(Neighbour));
         neighbours.find_crowded(chunk.begin, chunk.end, reach, crowded);
         for (const uint32_t i : crowded) {
             if (is_small(all[i]) && all[i].is_character)

@@ -19,7 +19,7 @@ void run_over(World& world, const RunIn& run_in) {
         const Ratio points = world.get<Health>(victim).points;
         const Ratio speed = run_in.speed / 1_mps;
         const bool is_fatal = world.has<Animal>(victim) && run_in.speed > tuning.car_kills_animals;
-        const Ratio damage = std::max(tuning.car_damage * speed * speed, is_fatal ? points : 0_x);
+        const Ratio damage = max(tuning.car_damage * speed * speed, is_fatal ? points : 0_x);
         const EntityId driver = driver_in(world, car);
         const Hit hit{victim, WeaponName::of(car_as_weapon), damage, hitter.position};
         if (!hurt(world, driver ? driver : car, hit) || !is_living(world, victim)) return;
@@ -31,7 +31,7 @@ void run_over(World& world, const RunIn& run_in) {
     const Direction aside = is_to_the_left ? left_of(travel) : -left_of(travel);
     bodies[&Body::velocity][victim.slot] =
         clamp_length(travel * (run_in.speed * 1.2_x) + aside * (run_in.speed * 0.3_x + 3_mps), 99_mps);
-    bodies[&Body::climb][victim.slot] = std::min(run_in.speed / 2, 3_mps);
+    bodies[&Body::climb][victim.slot] = min(run_in.speed / 2, 3_mps);
     world.put(victim, Thrown{world.after(tuning.thrown)});
 }
 

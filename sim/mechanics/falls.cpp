@@ -13,7 +13,7 @@ void hurt_the_fallen(World& world) {
         if (damage <= 0_x) return;
         const EntityId victim = world.id_of(landing.slot);
         const Point at = world.table<Body>()[&Body::position][landing.slot];
-        hurt(world, {}, {victim, WeaponName::of(fall_as_weapon), std::min(damage, 16000_x), at});
+        hurt(world, {}, {victim, WeaponName::of(fall_as_weapon), min(damage, 16000_x), at});
     });
 }
 

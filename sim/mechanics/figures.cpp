@@ -35,7 +35,7 @@ std::span<const Ratio> parts_on(const Map& map) {
 
 Figure person_at(const Map& map, Point at, Level level, Metres height) {
     if (!map.has_height()) return {{at, 0_m}, level, 0_m, Body{}.radius};
-    const Metres feet = std::min(elevation_at(map, at, level) + height, highest_feet);
+    const Metres feet = min(elevation_at(map, at, level) + height, highest_feet);
     return {{at, feet}, level, standing_height, Body{}.radius};
 }
 
@@ -48,7 +48,7 @@ Figure figure_of(const World& world, Slot slot, const Body& body) {
     if (!world.map().has_height()) return figure;
     figure.stature = vehicle ? seated_stature : upright_stature(world, slot, body);
     const bool is_down = condition_of(world.table<Health>(), slot) != Condition::awake;
-    if (is_down && !vehicle && body.kind != BodyKind::driven) figure.stature = std::min(figure.stature, lying_stature);
+    if (is_down && !vehicle && body.kind != BodyKind::driven) figure.stature = min(figure.stature, lying_stature);
     return figure;
 }
 

@@ -27,7 +27,7 @@ struct Figure {
     // Weapons are fired from here as well, so that a shot goes where the shooter looks.
     Point3 eye() const { return {feet.at, feet.elevation + stature * 8 / 9}; }
     Point3 nearest_to(Metres elevation) const {
-        return {feet.at, std::clamp(elevation, feet.elevation, feet.elevation + stature)};
+        return {feet.at, clamp(elevation, feet.elevation, feet.elevation + stature)};
     }
 };
 

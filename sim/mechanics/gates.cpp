@@ -40,11 +40,13 @@ uint32_t gate_row(const World& world, uint32_t gateway) {
 }
 
 // A car counts from its nose and tail. One that is too fast ever to be seen near the gate opens it as well.
-bool opens(const Gateway& gateway, const Body& body, Point came_from, Metres reach) {
+bool opens(const Gateway& gateway, Columns<const Body> bodies, const Neighbour& was, Metres reach) {
+    const Body body = bodies.get(was.slot);
     const auto is_near = [&](Point at) { return within(at, nearest_on_segment(at, gateway.from, gateway.to), reach); };
-    const Offset nose = body.kind == BodyKind::driven ? direction_of(body.facing) * body.half_length : Offset{};
-    return is_near(body.position) || is_near(body.position + nose) || is_near(body.position - nose) ||
-           segments_cross(came_from, body.position, gateway.from, gateway.to);
+    if (is_near(body.position) || segments_cross(was.position, body.position, gateway.from, gateway.to)) return true;
+    if (body.kind != BodyKind::driven) return false;
+    const Offset nose = direction_of(body.facing) * body.half_length;
+    return is_near(body.position + nose) || is_near(body.position - nose);
 }
 
 // Keeps a body on the side that it was on. One that the gate closed on is eased out.
@@ -53,14 +55,14 @@ void hold_back(World& world, const Gateway& gateway, const Neighbour& was) {
     Motion motion = motion_of(bodies, was.slot);
     const auto gap_at = [&](Point at) { return distance(at, nearest_on_segment(at, gateway.from, gateway.to)); };
     const auto crosses = [&] { return segments_cross(was.position, motion.position, gateway.from, gateway.to); };
-    const Metres least_gap = std::min(was.radius, gap_at(was.position) + gate_easing * world.dt());
+    const Metres least_gap = min(was.radius, gap_at(was.position) + gate_easing * world.dt());
     if (!crosses() && gap_at(motion.position) >= least_gap) return;
     Direction out = left_of(direction_of(gateway.to - gateway.from));
     const int64_t side = cross_wide(gateway.to - gateway.from, was.position - gateway.from);
     if (side < 0) out = -out;
     slide(motion, out * (least_gap - dot(motion.position - gateway.from, out)), was.radius, world.map());
     if (side != 0 && crosses()) motion.position = was.position;
-    motion.velocity -= out * std::min(dot(motion.velocity, out), 0_mps);
+    motion.velocity -= out * min(dot(motion.velocity, out), 0_mps);
     set_motion(bodies, was.slot, motion);
 }
 
@@ -87,8 +89,7 @@ void work_gates(World& world) {
             const Box area = Box::spanning(gateway.from, gateway.to, search);
             const auto notice = [&](const Neighbour& other) {
                 if (other.kind == BodyKind::driven || (other.is_character && !animals.has(other.slot))) {
-                    if (opens(gateway, bodies.get(other.slot), other.position, tuning.reach))
-                        closes_at = world.after(tuning.delay) + 1;
+                    if (opens(gateway, bodies, other, tuning.reach)) closes_at = world.after(tuning.delay) + 1;
                 } else if (other.kind == BodyKind::dynamic) {
                     held.push_back({i, other});
                 }
@@ -122,14 +123,13 @@ Status hang_gates(World& world) {
     for (const Gateway& gateway : world.map().gateways) {
         const EntityId gate = world.create(*prefab);
         if (!gate) return Error{"the world has no room left for the map's gates"};
-        world.put(gate,
-                  Body{.position = between(gateway.from, gateway.to, 1, 2),
-                       .facing = angle_of(gateway.to - gateway.from),
-                       .level = gateway.level,
-                       .kind = BodyKind::intangible,
-                       .shape = Shape::box,
-                       .radius = 0.05_m,
-                       .half_length = std::clamp(distance(gateway.from, gateway.to) / 2, 0.05_m, max_body_radius)});
+        world.put(gate, Body{.position = between(gateway.from, gateway.to, 1, 2),
+                             .facing = angle_of(gateway.to - gateway.from),
+                             .level = gateway.level,
+                             .kind = BodyKind::intangible,
+                             .shape = Shape::box,
+                             .radius = 0.05_m,
+                             .half_length = clamp(distance(gateway.from, gateway.to) / 2, 0.05_m, max_body_radius)});
         world.put(gate, Gate{});
         // Names are unique, and a map's need not be.
         if (!gateway.name.empty() && !parse_entity(gateway.name.view()) && !world.find(gateway.name.view()))

@@ -73,7 +73,7 @@ bool hurt(World& world, EntityId by, const Hit& hit) {
     const Hit& dealt = harming.hit;
     Health health = world.get<Health>(dealt.target);
     const Point at = world.get<Body>(dealt.target).position;
-    health.points = std::max(health.points - dealt.damage, 0_x);
+    health.points = max(health.points - dealt.damage, 0_x);
     world.emit(Act::of(dealt, by, at));
     if (health.points == 0_x) {
         const HarmTuning tuning = world.single<HarmTuning>();

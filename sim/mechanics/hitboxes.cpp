@@ -12,8 +12,7 @@ std::optional<RaySpan> clipped(std::optional<RaySpan> span, Metres start, Ratio 
     if (rate == 0_x) return abs(start) <= half ? span : std::nullopt;
     const Metres first = (-half - start) / rate;
     const Metres second = (half - start) / rate;
-    const RaySpan kept{std::max(span->enters, std::min(first, second)),
-                       std::min(span->leaves, std::max(first, second))};
+    const RaySpan kept{max(span->enters, min(first, second)), min(span->leaves, max(first, second))};
     return kept.enters <= kept.leaves ? std::optional(kept) : std::nullopt;
 }
 
@@ -51,9 +50,9 @@ std::optional<Metres> meeting_distance(const Body& body, Point from, Direction a
     if (aside >= bound || ahead < -bound || ahead - bound > reach) return std::nullopt;
     if (body.shape == Shape::circle) {
         const Metres entry = ahead - sqrt(bound * bound - aside * aside);
-        return ahead >= 0_m && entry <= reach ? std::optional(std::max(entry, 0_m)) : std::nullopt;
+        return ahead >= 0_m && entry <= reach ? std::optional(max(entry, 0_m)) : std::nullopt;
     }
-    for (Metres at = std::max(ahead - bound, 0_m); at <= std::min(ahead + bound, reach); at += 0.1_m) {
+    for (Metres at = max(ahead - bound, 0_m); at <= min(ahead + bound, reach); at += 0.1_m) {
         if (way_out(body, from + along * at, thickness + 0.05_m) != Offset{}) return at;
     }
     return std::nullopt;

@@ -34,7 +34,7 @@ Journey Locomotion::travel(Slot slot, const Goal& goal) const {
                !within(bodies[&Body::position][slot], goal.at, goal.near_enough)) {
         nav.journey = Journey::under_way;
     }
-    nav.near_enough = has_moved ? goal.near_enough : std::max(nav.near_enough, goal.near_enough);
+    nav.near_enough = has_moved ? goal.near_enough : max(nav.near_enough, goal.near_enough);
     nav.goal = world_box.nearest(goal.at);
     nav.goal_level = goal.level;
     nav.speed = goal.speed;

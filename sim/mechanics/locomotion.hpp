@@ -41,6 +41,14 @@ struct Locomotion {
         if (navigators.has(slot)) navigators[&Navigator::journey][navigators.row_of(slot)] = Journey::none;
     }
 
+    // Begins to bring what steering it takes into the cache.
+    void prefetch(Slot slot) const {
+        bodies.prefetch(slot, &Body::position, &Body::radius, &Body::level);
+        characters.prefetch(slot, &Character::wish, &Character::look, &Character::restraint);
+        navigators.untyped().prefetch_row_of(slot);
+        claims.prefetch(slot);
+    }
+
     Ratio restraint(Slot slot) const { return characters[&Character::restraint][slot]; }
     // Sets their wishes, and leaves any journey under way.
     void steer(std::span<Steering> all) const;

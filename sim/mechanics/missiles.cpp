@@ -29,7 +29,7 @@ void move_missile(World& world, EntityId id, Missile missile, const Flight& flig
     motion.velocity = flight.velocity.across;
     motion.climb = flight.velocity.up;
     motion.level = ground ? ground->level : no_floor;
-    motion.height = std::clamp(flight.place.elevation - (ground ? ground->elevation : map.bottom()), 0_m, world_limit);
+    motion.height = clamp(flight.place.elevation - (ground ? ground->elevation : map.bottom()), 0_m, world_limit);
     set_motion(world.table<Body>(), id.slot, motion);
     missile.last_position = flight.place.at;
     missile.elevation = flight.place.elevation;
@@ -41,10 +41,10 @@ void launch_on_level(World& world, EntityId id, const AttackOrder& order, const 
     const Point from = attacker.feet.at;
     const Direction along = trajectory.along.across;
     const Metres range = order.weapon.delivery == WeaponDelivery::thrown
-                             ? std::min(distance(from, trajectory.mark.at), order.weapon.range)
+                             ? min(distance(from, trajectory.mark.at), order.weapon.range)
                              : order.weapon.range;
     // Clear of the thrower, whom it would otherwise shove. Its first stretch of flight is still traced from there.
-    const Metres start = std::min(attacker.radius + missile_radius * 2, range);
+    const Metres start = min(attacker.radius + missile_radius * 2, range);
     world.put(id, Body{.position = world_box.nearest(from + along * start),
                        .velocity = along * order.weapon.speed,
                        .height = 1.2_m,

@@ -20,7 +20,7 @@ void pass_over_walls(Motion& motion, const Map& map, Seconds dt) {
     const Metres feet = elevation_at(map, start.position, start.level) + start.height;
     if (find_footing(motion, feet, map)) return;
     motion.level = no_floor;
-    motion.height = std::clamp(feet - map.bottom(), 0_m, world_limit);
+    motion.height = clamp(feet - map.bottom(), 0_m, world_limit);
 }
 
 Motion move_object(Motion motion, const Body& body, const Map& map, Seconds dt, Offset shove) {
@@ -33,7 +33,7 @@ Motion move_object(Motion motion, const Body& body, const Map& map, Seconds dt, 
     const Offset travel = motion.velocity * dt + shove;
     // What a body runs into takes away the speed that it stopped.
     const Direction away = direction_of(shove);
-    motion.velocity += away * std::clamp(-dot(motion.velocity, away), 0_mps, length(shove) / dt);
+    motion.velocity += away * clamp(-dot(motion.velocity, away), 0_mps, length(shove) / dt);
     slide(motion, travel, body.radius, map, AtDrop::falls);
     return motion;
 }
@@ -53,7 +53,7 @@ Motion fly(Motion motion, const Character& character, const Map& map, Seconds dt
     motion.climb = character.rise;
     motion.height += motion.climb * dt;
     if (map.has_height()) take_floor_beneath(motion, map);
-    motion.height = std::clamp(motion.height, 0_m, world_limit);
+    motion.height = clamp(motion.height, 0_m, world_limit);
     return motion;
 }
 
@@ -63,13 +63,13 @@ AtDrop conduct_at_drop(const World& world, Slot slot, Velocity velocity, const C
     const Columns<const Knockback> knocks = world.table<Knockback>();
     const uint32_t row = knocks.row_of(slot);
     const bool is_knocked = row != no_row && length(knocks[&Knockback::velocity][row]) > 1_mps;
-    const bool is_flung = length(velocity) > std::max(length(character.wish) + 1_mps, Paces{}.sprint);
+    const bool is_flung = length(velocity) > max(length(character.wish) + 1_mps, Paces{}.sprint);
     return is_knocked || is_flung ? AtDrop::falls : AtDrop::stops;
 }
 
 // The circle is centred ahead of the body, so that it lasts while the body walks through the whole of it.
 void survey_ground(OpenGround& open, Slot slot, const Motion& motion, Metres radius, const Map& map) {
-    const Metres last_room = std::max(open.radius[slot] - radius, 0_m);
+    const Metres last_room = max(open.radius[slot] - radius, 0_m);
     const bool was_useful = within(motion.position, open.centre[slot], last_room + 0.3_m);
     const Offset ahead = was_useful ? clamp_length(motion.velocity * 2_s, last_room * 0.7_x) : Offset{};
     const OpenPatch patch = survey_patch(map, motion.position, world_box.nearest(motion.position + ahead), motion.level,
@@ -79,6 +79,15 @@ void survey_ground(OpenGround& open, Slot slot, const Motion& motion, Metres rad
     open.away[slot] = patch.away;
     open.cut[slot] = patch.cut;
     open.level[slot] = motion.level;
+}
+
+// These few lie far apart, in the tables and on the map.
+void fetch_surroundings(const Map& map, Columns<const Body> bodies, std::span<const Slot> slots) {
+    const auto area_of = [&](Slot slot) { return Box::around(bodies[&Body::position][slot], widest_open_ground); };
+    for (const Slot slot : slots) map.wall_index().prefetch_buckets(area_of(slot));
+    for (const Slot slot : slots) map.wall_index().prefetch_entries(area_of(slot));
+    for (const Slot slot : slots)
+        map.wall_index().for_each(area_of(slot), [&](uint32_t wall) { prefetch(&map.walls[wall]); });
 }
 
 }  // namespace
@@ -105,8 +114,8 @@ void move_bodies(World& world) {
         std::array<Slot, chunk_rows + row_padding> others;
         const uint32_t count =
             move_freely({bodies, characters, shoves.data(), open, dt}, chunk.begin, chunk.end, others.data());
+        fetch_surroundings(map, bodies, std::span(others).first(count));
         for (const Slot slot : std::span(others).first(count)) {
-            if (bodies[&Body::kind][slot] >= BodyKind::driven) continue;
             const Body body = bodies.get(slot);
             Motion motion = motion_of(bodies, slot);
             if (characters[&Character::flying][slot]) {
@@ -120,7 +129,7 @@ void move_bodies(World& world) {
                 characters[&Character::jump][slot] = false;
                 survey_ground(open, slot, motion, body.radius, map);
             } else {
-                motion = move_object(motion, body, map, dt, shoves[slot]);
+                motion = move_object(motion, bodies.get(slot), map, dt, shoves[slot]);
             }
             const bool has_landed =
                 body.climb < 0_mps && motion.climb >= 0_mps && !characters[&Character::flying][slot];

@@ -151,7 +151,7 @@ private:
         for (; nav_.next_corner < corner_count(); ++nav_.next_corner) {
             const Point corner = nav_.corners[nav_.next_corner];
             const bool has_later = nav_.next_corner + 1 < corner_count();
-            const bool passed = within(body_.position, corner, has_later ? 0.15_m : std::max(stride, 0.15_m)) ||
+            const bool passed = within(body_.position, corner, has_later ? 0.15_m : max(stride, 0.15_m)) ||
                                 (has_later && within(body_.position, corner, stride * 2 + 0.6_m) &&
                                  can_cut(corner, nav_.corners[nav_.next_corner + 1]));
             if (!passed) break;
@@ -198,15 +198,15 @@ private:
 
     void head_for(Point mark, Metres to_goal) const {
         // A goal on another level is not nearly reached, however close it is.
-        const Metres stops_at = std::max(nav_.near_enough, nav_.short_by);
+        const Metres stops_at = max(nav_.near_enough, nav_.short_by);
         const bool is_close = to_goal < stops_at + longest_beeline;
         const bool is_level = is_close ? is_level_with_goal() : body_.level == nav_.goal_level;
-        const Metres to_go = is_level ? std::max(to_goal - stops_at, 0_m) : 100_m;
+        const Metres to_go = is_level ? max(to_goal - stops_at, 0_m) : 100_m;
         const Metres to_mark = distance(body_.position, mark);
-        Heading course{direction_of(mark - body_.position, to_mark), std::min(nav_.speed, to_go * 2.5_hz + 0.4_mps)};
+        Heading course{direction_of(mark - body_.position, to_mark), min(nav_.speed, to_go * 2.5_hz + 0.4_mps)};
         // Slow enough not to overshoot a corner.
-        course.speed = std::min(course.speed, to_mark * 3_hz + 1.5_mps);
-        if (!obstructions_.are_none()) course.straight_for = std::min(to_mark, to_go + 0.01_m);
+        course.speed = min(course.speed, to_mark * 3_hz + 1.5_mps);
+        if (!obstructions_.are_none()) course.straight_for = min(to_mark, to_go + 0.01_m);
         course.pushing = is_pushing();
         course.among_cars = course.pushing;
         // If all in a queue pushed, they would be squeezed through a door. One that never did could stand behind

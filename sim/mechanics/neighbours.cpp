@@ -41,8 +41,11 @@ void Neighbours::sort_into(const World& world, std::span<const Slot> slots, Loca
     for_chunks(world.executor(), count, find_cells, 16 * chunk_rows);
     for (uint32_t i = 0; i < count; ++i) ++starts[cells[i] + 2];
     std::partial_sum(starts, starts + cell_count + 2, starts);
-    for (uint32_t i = 0; i < count; ++i) order[starts[cells[i] + 1]++] = slots[i];
+    // In two passes, as each waits for memory that the other has found.
+    for (uint32_t i = 0; i < count; ++i) cells[i] = starts[cells[i] + 1]++;
+    for (uint32_t i = 0; i < count; ++i) order[cells[i]] = slots[i];
 
+    constexpr uint32_t fetched_ahead = 24;
     const uint8_t* is_character = world.table<Character>().untyped().present();
     for_chunks(world.executor(), count, [&](Chunk chunk) {
         // Copies, as the compiler must take a byte's store to change whatever is behind a reference.
@@ -54,6 +57,10 @@ void Neighbours::sort_into(const World& world, std::span<const Slot> slots, Loca
         const BodyKind* kinds = bodies[&Body::kind];
         const Shape* shapes = bodies[&Body::shape];
         for (uint32_t i = chunk.begin; i < chunk.end; ++i) {
+            const Slot later = slot_at[std::min(i + fetched_ahead, chunk.end - 1)];
+            prefetch(place_of + later);
+            prefetch(velocities + later);
+            prefetch(radii + later);
             const Slot slot = slot_at[i];
             const Point at = place_of[slot];
             records[i] = {at,           velocities[slot], slot,         radii[slot],
@@ -62,6 +69,19 @@ void Neighbours::sort_into(const World& world, std::span<const Slot> slots, Loca
             y[i] = locate(at).y.raw;
         }
     });
+}
+
+// The waits for all of the areas' cells overlap, and then those for their bodies.
+void Neighbours::fetch(std::span<const Box> areas) const {
+    constexpr uint32_t usual_bodies = 3;
+    for (const Box& area : areas) {
+        for (int32_t row = Grid::line_of(area.low.y); row <= Grid::line_of(area.high.y); ++row) {
+            const uint32_t first = grid_.starts[grid_.cell_at(Grid::line_of(area.low.x), row)];
+            prefetch(grid_.x.data() + first);
+            prefetch(grid_.y.data() + first);
+            prefetch_bytes(sorted_.data() + first, usual_bodies * sizeof(Neighbour));
+        }
+    }
 }
 
 void Neighbours::rebuild(const World& world) {

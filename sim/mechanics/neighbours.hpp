@@ -34,14 +34,16 @@ public:
     // Without the sleeping cars, which is quicker.
     template <class F>
     void for_each_awake(const Box& area, F visit) const {
-        search(grid_, area, [&](uint32_t entry) { visit(sorted_[entry]); });
+        find_in({&area, 1}, [&](std::span<Find> finds) {
+            for (const Find find : finds) visit(sorted_[find.entry()]);
+        });
     }
 
     // Those awake whom a seam joins to a place on that level.
     template <class F>
     void for_each_joined(const Box& area, Point at, Level level, F visit) const {
-        search(grid_, area, [&](uint32_t entry) {
-            if (seams_.join(at, level, sorted_[entry].position, sorted_[entry].level)) visit(sorted_[entry]);
+        for_each_awake(area, [&](const Neighbour& body) {
+            if (seams_.join(at, level, body.position, body.level)) visit(body);
         });
     }
 
@@ -74,14 +76,13 @@ public:
         });
     }
 
-    // Searches up to 4,096 areas on every level, which is quicker than one at a time. Calls take(finds) once or more.
+    // Searches up to 4,096 areas on every level, which is quicker than one at a time. Calls take(finds) for each batch.
     // Their entries are indexes of all(), and it may reorder them.
     template <class F>
     void find_in(std::span<const Box> areas, F take) const {
         static_assert(max_entities <= 1U << Find::entry_bits);
-        JointSearch search{areas};
-        std::array<Find, JointSearch::batch + row_padding> found;
-        while (!search.is_done()) take(std::span(found).first(continue_search(grid_, search, found.data())));
+        fetch(areas);
+        search_grid(grid_, areas, take);
     }
 
     // Of the round bodies that are no larger than `small_radius`.
@@ -108,6 +109,8 @@ public:
 private:
     static Point coarse(Point at) { return {{at.x.raw >> 4}, {at.y.raw >> 4}}; }
 
+    void fetch(std::span<const Box> areas) const;
+
     template <class F>
     void for_each_asleep(const Box& area, F visit) const {
         sleeping_.for_each(area, [&](const SleepingCar& car) {
@@ -117,12 +120,9 @@ private:
 
     template <class F>
     static void search(const Grid& grid, const Box& area, F visit) {
-        GridSearch state = begin_search(area);
-        std::array<uint32_t, search_batch + row_padding> found;
-        do {
-            const uint32_t count = continue_search(grid, state, found.data());
-            for (uint32_t i = 0; i < count; ++i) visit(found[i]);
-        } while (state.row <= state.last_row);
+        search_grid(grid, {&area, 1}, [&](std::span<Find> finds) {
+            for (const Find find : finds) visit(find.entry());
+        });
     }
 
     template <class Locate>

@@ -113,12 +113,12 @@ std::optional<PiecePoint> PathPlanner::find_start(const Obstructions& obstructio
 // Anywhere near enough will do. A goal that is covered is reached by coming as near as a body can.
 void PathPlanner::list_ends(const Obstructions& obstructions, const PathRequest& request, const MeshPoint& on_mesh) {
     if (mesh_.is_whole(on_mesh.cell)) return places_.assign(1, {on_mesh.cell.value, on_mesh.at});
-    const Metres wanted = std::min(request.near_enough, widest_goal) - 0.15_m;
-    const Metres reach = std::max(wanted, furthest_snap + obstructions.walker.radius - 0.25_m);
+    const Metres wanted = min(request.near_enough, widest_goal) - 0.15_m;
+    const Metres reach = max(wanted, furthest_snap + obstructions.walker.radius - 0.25_m);
     list_places_near(obstructions.world.map(), on_mesh.at, request.goal_level, reach);
     Metres least = reach;
-    for (const PiecePoint& place : places_) least = std::min(least, distance(place.at, on_mesh.at));
-    const Metres enough = std::max(wanted, least + 0.02_m);
+    for (const PiecePoint& place : places_) least = min(least, distance(place.at, on_mesh.at));
+    const Metres enough = max(wanted, least + 0.02_m);
     std::erase_if(places_, [&](const PiecePoint& place) { return !within(place.at, on_mesh.at, enough); });
 }
 

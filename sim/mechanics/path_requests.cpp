@@ -44,7 +44,7 @@ void take_path(Navigator& nav, const PlannedPath& planned, Tick now) {
         nav.corners[nav.corner_count++] = corner.at;
     }
     // A goal beside the mesh is reached by coming as near as a body can.
-    nav.near_enough = std::max(nav.near_enough, planned.goal_off_mesh + 0.1_m);
+    nav.near_enough = max(nav.near_enough, planned.goal_off_mesh + 0.1_m);
     if (path.outcome != PathOutcome::found) return;
     const Metres left = distance(path.corners.back().at, nav.goal);
     if (left > planned.goal_off_mesh + 0.01_m) nav.short_by = left + 0.1_m;

@@ -48,7 +48,7 @@ Pavements::Pavements(const World& world) {
         if (way.back.value < i || way.crossing || map.walk_nodes[way.from].network != 0) continue;
         // People keep to the sides of a shared street, so it counts as narrow.
         const Metres width =
-            std::clamp(way.half_width, 0.25_m, way.surface == Surface::shared ? 0.25_m : widest_counted) * 2;
+            clamp(way.half_width, 0.25_m, way.surface == Surface::shared ? 0.25_m : widest_counted) * 2;
         area += std::max((way.length * width).raw, 1);
         ways_.push_back({i});
         ends_.push_back(area);
@@ -62,7 +62,7 @@ Pavements::Spot Pavements::draw(const Map& map, Random& random, uint32_t part, u
     const int64_t start = i == 0 ? 0 : ends_[i - 1];
     const Walkway& way = map.walkways[ways_[i]];
     const Metres along{static_cast<int32_t>((drawn - start) * way.length.raw / (ends_[i] - start))};
-    const Metres room = std::max(way.half_width - 0.35_m, 0_m);
+    const Metres room = max(way.half_width - 0.35_m, 0_m);
     const Metres aside = random.between(-room, room);
     return random.chance(0.5_x) ? Spot{ways_[i], along, aside} : Spot{way.back, way.length - along, aside};
 }

@@ -22,7 +22,7 @@ Metres reach_of_weapons(const World& world, EntityId player) {
     Metres reach;
     for_each_held(world, player, [&](uint32_t row, uint16_t) {
         const Weapon weapon = world.table<Weapon>().get(row);
-        if (lands_at_once(weapon)) reach = std::max(reach, weapon.range);
+        if (lands_at_once(weapon)) reach = max(reach, weapon.range);
     });
     return reach;
 }
@@ -144,8 +144,8 @@ Seconds rewind_of(const World& world, const PlayerInput& input) {
     // A client that names no tick is judged by the present.
     if (input.seen_tick == 0 || input.seen_tick >= world.tick()) return {};
     const int64_t parts = int64_t{world.tick() - input.seen_tick} * parts_per_tick - input.seen_fraction;
-    return std::min(Seconds{saturate(divide_rounded(parts * (fixed_one / parts_per_tick), world.tick_rate()))},
-                    longest_rewind);
+    return min(Seconds{saturate(divide_rounded(parts * (fixed_one / parts_per_tick), world.tick_rate()))},
+               longest_rewind);
 }
 
 Body body_before(const World& world, Slot slot, Seconds rewind) {

@@ -86,7 +86,7 @@ void SleepingCars::refresh(const World& world) {
         // Of two in one place, the second stays awake.
         if (berth.place == no_row || sleepers[berth.place] != no_row) continue;
         sleepers[berth.place] = slots[count++] = slot;
-        largest = std::max(largest, berth.half_length);
+        largest = max(largest, berth.half_length);
     }
     slots_.resize(count);
     largest_half_length_ = largest;

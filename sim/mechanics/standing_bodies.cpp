@@ -21,8 +21,8 @@ StandingBody standing_body(const Body& body, Slot slot) {
 
 // Half its longer side. A corner reaches further, which counts for a body that is wider than a car.
 Metres half_size_of(Metres half_length, Metres radius) {
-    const Metres extra_width = std::min(half_length, radius) - Chassis{}.half_width;
-    return std::max(half_length, radius) + (extra_width > 0_m ? extra_width / 2 : 0_m);
+    const Metres extra_width = min(half_length, radius) - Chassis{}.half_width;
+    return max(half_length, radius) + (extra_width > 0_m ? extra_width / 2 : 0_m);
 }
 
 bool is_in_traffic(Columns<const Vehicle> vehicles, Slot slot) {
@@ -126,7 +126,7 @@ void StandingBodies::search(const World& world) {
         if (!bodies.has(slot)) continue;
         if (sleeping_->has(slot) && sleeping_->at(slot).body.position == bodies[&Body::position][slot]) continue;
         const Metres half_size = half_size_of(bodies[&Body::half_length][slot], bodies[&Body::radius][slot]);
-        largest_half_size_ = std::max(largest_half_size_, half_size);
+        largest_half_size_ = max(largest_half_size_, half_size);
         if (!is_at_rest(velocities[slot])) continue;
         if (is_in_traffic(vehicles, slot) && bodies[&Body::kind][slot] == BodyKind::driven) continue;
         const Body body = bodies.get(slot);

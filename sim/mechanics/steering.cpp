@@ -1,6 +1,5 @@
 #include "sim/mechanics/steering.hpp"
 
-#include "sim/core/prefetch.hpp"
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/standing_bodies.hpp"
@@ -41,31 +40,31 @@ public:
     }
 
     void consider(const Hindrance& other) {
-        if (other.at.x < 0_m) return;
-        const Metres gap = std::max(other.at.x - radius_ - other.half_size.x, 0_m);
         const Metres touching = radius_ + other.half_size.y;
+        const Metres least_aside = abs(other.at.y) - abs(other.velocity.y * 1_s);
+        // Most are behind, or will pass wide. One branch finds both.
+        if (min(other.at.x, touching + elbow_room - least_aside) < 0_m) return;
+        const Metres gap = max(other.at.x - radius_ - other.half_size.x, 0_m);
         if (abs(other.at.y) < touching - 0.08_m) {
-            const Speed onward = std::max(other.velocity.x, 0_mps);
+            const Speed onward = max(other.velocity.x, 0_mps);
             const Speed most = onward + gap * 1.5_hz + (course_->pushing && other.yields ? hardest_push : 0_mps);
-            speed_ = std::min(speed_, most);
-            queuing_speed_ = std::min(queuing_speed_, most - std::clamp(onward - 0.4_mps, 0_mps, 0.7_mps));
+            speed_ = min(speed_, most);
+            queuing_speed_ = min(queuing_speed_, most - clamp(onward - 0.4_mps, 0_mps, 0.7_mps));
         }
         const Speed closing = course_->speed - other.velocity.x;
         if (closing <= 0_mps || gap > closing * foresight) return;
         const Seconds until = gap / closing;
-        const Metres aside = other.at.y + other.velocity.y * std::min(until, 1_s);
+        const Metres aside = other.at.y + other.velocity.y * min(until, 1_s);
         if (abs(aside) < touching + elbow_room) sidestep(other, aside, touching + elbow_room, until);
     }
 
     // In a crowd, where the pace is less than 1, people also leave a step's time to whoever is in front.
     Velocity velocity(Ratio pace) const {
-        const Speed ahead = pace < 1_x ? std::min(queuing_speed_, course_->speed * pace) : speed_;
-        const bool dodging = left_ != 0_mps || right_ != 0_mps;
-        const Speed wanted = std::clamp(dodging ? left_ - right_ : course_->drift, -fastest_sidestep, fastest_sidestep);
-        const Metres room_left =
-            std::min(course_->room_left, pace < crush_pace ? course_->room_left_in_a_crush : 100_m);
-        const Speed aside =
-            std::clamp(std::max(std::min(wanted, room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
+        const Speed ahead = pace < 1_x ? min(queuing_speed_, course_->speed * pace) : speed_;
+        const Speed drift = course_->drift * static_cast<int32_t>(max(left_, right_) == 0_mps);
+        const Speed wanted = clamp(left_ - right_ + drift, -fastest_sidestep, fastest_sidestep);
+        const Metres room_left = min(course_->room_left, pace < crush_pace ? course_->room_left_in_a_crush : 100_m);
+        const Speed aside = clamp(max(min(wanted, room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
         return course_->ahead * ahead + left_of(course_->ahead) * aside;
     }
 
@@ -80,7 +79,7 @@ private:
         // One who is coming the other way takes the side that we lack, so changing sides would start a dance.
         if (fits_left != fits_right && other.velocity.x > -0.3_mps) goes_left = fits_left;
         Speed& urge = goes_left ? left_ : right_;
-        urge = std::max(urge, (goes_left ? to_left : to_right) / (until * 0.7_x + 0.2_s));
+        urge = max(urge, (goes_left ? to_left : to_right) / (until * 0.7_x + 0.2_s));
     }
 
     const Heading* course_ = nullptr;
@@ -96,14 +95,14 @@ class CrowdDensity {
 public:
     void add(Metres aside) {
         ++count_;
-        left_ = std::max(left_, aside);
-        right_ = std::min(right_, aside);
+        left_ = max(left_, aside);
+        right_ = min(right_, aside);
     }
 
     Ratio pace() const {
         if (count_ < 4) return 1_x;
         const int32_t count = std::min(count_, 100);
-        const Metres width = std::clamp((left_ - right_) * (count + 2) / count + 0.5_m, 1.5_m, view_reach * 2);
+        const Metres width = clamp((left_ - right_) * (count + 2) / count + 0.5_m, 1.5_m, view_reach * 2);
         return pace_in_crowd(1_m / width * (1_m / (view_reach * 2)) * (count + 1));
     }
 
@@ -150,7 +149,7 @@ public:
         if (!seams.join(at_, level_, other.position, other.level)) return;
         const Offset apart = avoidance_.in_frame(other.position - at_);
         if (other.is_character) density_.add(apart.y);
-        if (apart.x < 0_m || (!other.is_character && passes_clear_of(bodies, other))) return;
+        if (!other.is_character && (apart.x < 0_m || passes_clear_of(bodies, other))) return;
         const Offset half_size =
             other.shape == Shape::box ? box_half_size(avoidance_, bodies, other) : Offset{other.radius, other.radius};
         const bool goes_first =
@@ -178,7 +177,7 @@ private:
     // The box round a car that stands at an angle is far larger than the car.
     bool passes_clear_of(Columns<const Body> bodies, const Neighbour& object) const {
         if (course_->straight_for == 0_m || !is_at_rest(object.velocity)) return false;
-        const Point end = at_ + course_->ahead * std::min(course_->straight_for, view_reach_among_cars);
+        const Point end = at_ + course_->ahead * min(course_->straight_for, view_reach_among_cars);
         return !shape_of(bodies.get(object.slot)).touches(at_, end, bodies[&Body::radius][self_] * 0.4_x);
     }
 
@@ -206,7 +205,6 @@ void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::
     const Neighbour* others = neighbours.all().data();
     neighbours.find_in(std::span(areas).first(all.size()), [&](std::span<Find> finds) {
         uint32_t heeded = 0;
-        for (const Find find : finds) prefetch(&others[find.entry()]);
         for (const Find find : finds) {
             finds[heeded] = find;
             heeded += scans[find.area()].heeds(others[find.entry()]);
@@ -249,7 +247,7 @@ Ratio pace_in_crowd(Ratio density) {
     // 1 - exp(-1.913 (1/d - 1/5.4)) at each half person per square metre, with a floor so that no crowd freezes.
     constexpr std::array curve{1_x,     0.969_x, 0.790_x, 0.602_x, 0.452_x, 0.337_x,
                                0.247_x, 0.175_x, 0.117_x, 0.068_x, 0.04_x,  0.04_x};
-    const Ratio steps = std::clamp(density * 2, 0_x, 10_x);
+    const Ratio steps = clamp(density * 2, 0_x, 10_x);
     const auto below = static_cast<size_t>(steps.raw >> fraction_bits);
     return curve[below] + (curve[below + 1] - curve[below]) * Ratio{steps.raw % fixed_one};
 }

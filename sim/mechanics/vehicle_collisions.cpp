@@ -26,12 +26,12 @@ void suffer_crash(World& world, EntityId car, Speed blow, Point at, EntityId to_
     const uint32_t row = vehicles.row_of(car.slot);
     const Vehicle vehicle = vehicles.get(row);
     const Ratio share = blow / vehicle.wrecked_at;
-    if (vehicle.wrecked_at < 100_mps) vehicles[&Vehicle::damage][row] = std::min(vehicle.damage + share * share, 1_x);
+    if (vehicle.wrecked_at < 100_mps) vehicles[&Vehicle::damage][row] = min(vehicle.damage + share * share, 1_x);
     if (vehicle.in_traffic) vehicles[&Vehicle::stunned_until][row] = world.after(stunned_time);
 
     const HarmTuning tuning = world.single<HarmTuning>();
     const Ratio excess = (blow - tuning.crash_hurts) / 1_mps;
-    const Ratio damage = std::min(tuning.crash_damage * excess * excess, 16000_x);
+    const Ratio damage = min(tuning.crash_damage * excess * excess, 16000_x);
     if (excess <= 0_x || damage == 0_x) return;
     embody_motorist(world, car);
     const EntityId driver = driver_in(world, to_blame);
@@ -43,7 +43,7 @@ void suffer_crash(World& world, EntityId car, Speed blow, Point at, EntityId to_
 void crash_into_wall(World& world, const WallCrash& crash) {
     const EntityId car = world.id_of(crash.vehicle);
     const Point at = world.get<Body>(car).position;
-    const Speed speed = std::min(crash.speed, 100_mps);
+    const Speed speed = min(crash.speed, 100_mps);
     Tick& parted_at = world.table<Vehicle>()[&Vehicle::leaves_wall_at][world.row_of<Vehicle>(car)];
     if (world.tick() < std::exchange(parted_at, world.after(parting_time))) return;
     world.emit(Act::of(Crash{{}, speed}, car, at));
@@ -66,7 +66,7 @@ Speed store_collider(World& world, Slot slot, const Collider& collider) {
     const uint32_t row = vehicles.row_of(slot);
     const Velocity before = world.table<Body>()[&Body::velocity][slot];
     set_motion(world.table<Body>(), slot, collider.motion);
-    vehicles[&Vehicle::speed][row] = std::min(length(collider.motion.velocity), 100_mps);
+    vehicles[&Vehicle::speed][row] = min(length(collider.motion.velocity), 100_mps);
     vehicles[&Vehicle::skidding][row] = collider.skid.active;
     vehicles[&Vehicle::spin][row] = collider.skid.spin;
     return length(collider.motion.velocity - before);

@@ -61,7 +61,7 @@ void move_vehicles(World& world) {
             if ((tick + row) % ticks_between_surveys == 0 && goes_straight && !holds(strips[row], motion, chassis))
                 strips[row] = survey_strip(motion, chassis, map);
             set_motion(bodies, slot, motion);
-            vehicles[&Vehicle::speed][row] = std::min(length(motion.velocity), 100_mps);
+            vehicles[&Vehicle::speed][row] = min(length(motion.velocity), 100_mps);
         }
     };
     for_chunks(world.executor(), vehicles.size(), move_chunk, vehicles_per_job);

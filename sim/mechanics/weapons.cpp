@@ -118,7 +118,7 @@ void carry_out(World& world, const AttackOrder& order) {
     const bool is_melee = weapon.delivery == WeaponDelivery::melee;
     const Trajectory trajectory = trajectory_of(world, order, attacker);
     // A swing ends short by its own width and the target's, so that its range is between centres as a blow's is.
-    const Metres reach = is_melee ? std::max(weapon.range - swing_radius * 2, 0.1_m) : weapon.range;
+    const Metres reach = is_melee ? max(weapon.range - swing_radius * 2, 0.1_m) : weapon.range;
     const Line line{eye, inside_the_world(eye + trajectory.along * reach), attacker.level,
                     is_melee ? swing_radius : 0_m, order.aim.rewind};
 

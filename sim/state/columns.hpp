@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/prefetch.hpp"
 #include "sim/state/fields.hpp"
 #include "sim/state/table.hpp"
 
@@ -50,6 +51,12 @@ public:
     void set(uint32_t row, const T& value) const {
         scatter(row, value, std::make_index_sequence<member_count<T>>{});
         if constexpr (HasRowKey<T>) table_->reindex(row, 1);
+    }
+
+    // Begins to bring those fields of a row into the cache.
+    template <class... V>
+    void prefetch(uint32_t row, V T::*... members) const {
+        (borough::prefetch((*this)[members] + row), ...);
     }
 
     uint32_t append(const T& value) const {

@@ -144,6 +144,11 @@ void Table::move_rows(uint32_t to, uint32_t from, uint32_t count) {
     reindex(to, count);
 }
 
+void Table::prefetch_rows(uint32_t begin, uint32_t end) const {
+    for (const FieldInfo& field : schema_->fields)
+        prefetch_bytes(cell(field, begin), size_t{end - begin} * field.size());
+}
+
 void Table::for_each_column(FunctionRef<void(const FieldInfo&, ByteView)> visit) const {
     if (storage_ == Storage::packed) {
         visit(owners_field, {reinterpret_cast<const uint8_t*>(owners_.data()), size_ * sizeof(Slot)});

@@ -4,6 +4,7 @@
 
 #include "sim/core/function_ref.hpp"
 #include "sim/core/ids.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/state/archive.hpp"
 #include "sim/state/row_index.hpp"
 
@@ -38,6 +39,11 @@ public:
     // For components. The row of a slot is no_row if its entity lacks the component.
     uint32_t row_of(Slot slot) const { return slot < row_of_slot_.size() ? row_of_slot_[slot] : no_row; }
     Slot slot_of(uint32_t row) const { return storage_ == Storage::packed ? owners_[row] : row; }
+    void prefetch_row_of(Slot slot) const {
+        if (slot < row_of_slot_.size()) prefetch(&row_of_slot_[slot]);
+    }
+    // Begins to bring every field of those rows into the cache. A processor follows only a few columns by itself.
+    void prefetch_rows(uint32_t begin, uint32_t end) const;
     // The slot of each row of a packed table.
     std::span<const Slot> owners() const { return owners_; }
     // How many entities have the component. The size of a by_slot table takes in those that lack it.

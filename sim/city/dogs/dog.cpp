@@ -37,12 +37,25 @@ void fetch_surroundings(const Walking& walking, Columns<const Dog> dogs, Chunk r
             if (map.nav_cells.has(cell)) fetch(map.nav_cells[cell]);
         }
     };
+    dogs.untyped().prefetch_rows(rows.begin, rows.end);
     each_cell([](const NavCell& cell) { prefetch(&cell); });
     walking.fetch_ways(dogs.untyped(), rows);
     each_cell([&](const NavCell& cell) { prefetch(map.nav_edges[cell.edges].data()); });
 }
 
+// Dogs' slots lie far apart, so each has cache lines of its own. Its owner's are mostly the same ones.
+void fetch_dog(const Walking& walking, const OpenGround& open, Slot slot) {
+    const World& world = walking.world;
+    walking.locomotion.prefetch(slot);
+    walking.locomotion.bodies.prefetch(slot, &Body::velocity, &Body::facing, &Body::indoors, &Body::height,
+                                       &Body::climb);
+    world.table<SlotState>().prefetch(slot, &SlotState::generation, &SlotState::alive);
+    world.table<DogWalker>().untyped().prefetch_row_of(slot);
+    open.prefetch(slot);
+}
+
 void decide_dogs(World& world) {
+    constexpr uint32_t fetched_ahead = 3;
     const Columns<Dog> dogs = world.table<Dog>();
     const DogTuning tuning = world.single<DogTuning>();
     const Walking walking(world, chunk_count(dogs.size(), 256));
@@ -53,6 +66,7 @@ void decide_dogs(World& world) {
         for_due_runs(world, chunk, [&](Chunk run) { fetch_surroundings(walking, dogs, run); });
         SteeringBatch walks(walking.locomotion);
         for_due_rows(world, chunk, [&](uint32_t row) {
+            fetch_dog(walking, open, dogs.slot_of(std::min(row + fetched_ahead, chunk.end - 1)));
             const EntityId id = world.id_of(dogs.slot_of(row));
             const Body body = walking.locomotion.bodies.get(id.slot);
             if (body.indoors || walking.locomotion.claims.taken(id.slot)) return;

@@ -65,10 +65,10 @@ void watch_for_cars(DogMoment& moment);
 void frighten_dogs(World& world);
 
 // Whether a dog that went straight to its walker would be on the wrong level.
-bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker);
+bool has_missed_ramp(const Map& map, Point at, Level level, const Motion& walker);
 
 // Whether a wall, an obstacle or a change of level keeps the dog from going straight to its walker.
-bool is_cut_off(const DogMoment& moment, const Body& walker);
+bool is_cut_off(const DogMoment& moment, const Motion& walker);
 
 // Whether a floor, or a drop that is longer than the lead, lies between the two. Never on a flat map.
 bool is_parted_by_height(const Map& map, const Body& dog, const Body& walker, Metres lead);

@@ -98,8 +98,8 @@ void come_back(DogMoment& moment) {
         dog.owner = {};
         return moment.calm_down();
     }
-    const Speed to_catch_up = std::min(length(walker.velocity) + 1_mps, moment.tuning.bolt);
-    const Speed speed = is_pet ? std::max(moment.tuning.return_speed, to_catch_up) : moment.tuning.return_speed;
+    const Speed to_catch_up = min(length(walker.velocity) + 1_mps, moment.tuning.bolt);
+    const Speed speed = is_pet ? max(moment.tuning.return_speed, to_catch_up) : moment.tuning.return_speed;
     const Journey journey =
         moment.locomotion().travel(moment.id.slot, {walker.position, walker.level, back_on_the_lead, speed, true});
     if (journey == Journey::arrived) {

@@ -14,10 +14,10 @@ constexpr Angle behind = 180_deg;
 
 // Ahead and behind, a dog keeps a longer lead than at the side.
 Metres spot_distance(const DogTuning& tuning, Angle from_facing) {
-    return std::min(0.75_m + 0.6_m * abs(cos(from_facing)), tuning.lead * 0.7_x);
+    return min(0.75_m + 0.6_m * abs(cos(from_facing)), tuning.lead * 0.7_x);
 }
 
-bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Point spot) {
+bool suits(const DogMoment& moment, const Motion& walker, Surface under_walker, Point spot) {
     constexpr Metres berth = 0.22_m;
     if (!moment.open.vouches_for(moment.dog.owner.slot, walker.position, spot, walker.level, berth) &&
         !way_is_clear(moment.map(), walker.position, spot, walker.level, berth))
@@ -29,7 +29,7 @@ bool suits(const DogMoment& moment, const Body& walker, Surface under_walker, Po
 }
 
 // The spot as it will be in a moment, so that the dog stops at a kerb and not after it.
-std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
+std::optional<Offset> heel_offset(DogMoment& moment, const Motion& walker) {
     const Surface under_walker = moment.surface_of(walker.position, walker.level);
     const Angle wanted = walker.facing + (under_walker == Surface::shared ? behind : moment.dog.spot);
     const Angle bearing = turned_toward(angle_of(moment.at - walker.position), wanted, circling_step.raw);
@@ -43,7 +43,7 @@ std::optional<Offset> heel_offset(DogMoment& moment, const Body& walker) {
 }
 
 // It keeps to the line between the two, where one of them has just been, or falls in behind if that is in the road.
-Offset offset_with_no_spot(DogMoment& moment, const Body& walker) {
+Offset offset_with_no_spot(DogMoment& moment, const Motion& walker) {
     const Offset as_it_is = direction_of(moment.at - walker.position) * 0.7_m;
     const bool is_in_the_road = !is_off_the_road(moment.surface_of(walker.position + as_it_is, walker.level)) &&
                                 is_off_the_road(moment.surface_of(walker.position, walker.level));
@@ -52,19 +52,19 @@ Offset offset_with_no_spot(DogMoment& moment, const Body& walker) {
 }
 
 // Beside a walker who waits, stepping round others could take it off the kerb.
-bool nears_the_road(DogMoment& moment, const Body& walker) {
+bool nears_the_road(DogMoment& moment, const Motion& walker) {
     if (length_squared(walker.velocity) > squared(walker_is_still * 2)) return false;
     const Point soon = moment.at + moment.locomotion().bodies[&Body::velocity][moment.id.slot] * 0.5_s;
     return !is_off_the_road(moment.surface_of(soon, moment.level)) &&
            is_off_the_road(moment.surface_of(walker.position, walker.level));
 }
 
-Speed catching_up_speed(const DogMoment& moment, const Body& walker) {
-    return std::max(moment.tuning.trot, std::min(length(walker.velocity), 30_mps) + 1_mps);
+Speed catching_up_speed(const DogMoment& moment, const Motion& walker) {
+    return max(moment.tuning.trot, min(length(walker.velocity), 30_mps) + 1_mps);
 }
 
 // Among floors, the place where it last saw its walker may be overhead, so it goes round by a path.
-void find_way_to_walker(DogMoment& moment, const Body& walker) {
+void find_way_to_walker(DogMoment& moment, const Motion& walker) {
     if (moment.dog.activity != DogActivity::heel) moment.begin(DogActivity::heel);
     moment.dog.lured = false;
     const Goal goal{walker.position, walker.level, 0.5_m, catching_up_speed(moment, walker), true};
@@ -72,7 +72,7 @@ void find_way_to_walker(DogMoment& moment, const Body& walker) {
     if (moment.locomotion().travel(moment.id.slot, goal) == Journey::failed) moment.locomotion().stand(moment.id.slot);
 }
 
-void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
+void go_to_spot(DogMoment& moment, const Motion& walker, bool follows_trail) {
     Dog& dog = moment.dog;
     const Speed fastest = catching_up_speed(moment, walker);
     const bool holds_back = nears_the_road(moment, walker);
@@ -89,7 +89,7 @@ void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
     const Speed speed = length(wanted);
     if (speed < 0.25_mps) return moment.locomotion().stand(moment.id.slot);
     Heading& course = moment.walks.add(moment.id.slot);
-    course = {direction_of(wanted, speed), std::min(speed, fastest)};
+    course = {direction_of(wanted, speed), min(speed, fastest)};
     course.companion = dog.owner.slot;
     course.clear_of_parking = within(moment.at, walker.position, narrower_than_a_car);
     if (!moment.locomotion().standing.empty()) course.straight_for = 0.3_m;
@@ -100,7 +100,7 @@ void go_to_spot(DogMoment& moment, const Body& walker, bool follows_trail) {
 
 }  // namespace
 
-bool is_cut_off(const DogMoment& moment, const Body& walker) {
+bool is_cut_off(const DogMoment& moment, const Motion& walker) {
     if (has_missed_ramp(moment.map(), moment.at, moment.level, walker)) return true;
     const StandingBodies& standing = moment.locomotion().standing;
     const bool has_room_between = standing.has_loose() || !within(moment.at, walker.position, narrower_than_a_car);
@@ -111,7 +111,7 @@ bool is_cut_off(const DogMoment& moment, const Body& walker) {
 
 void walk_to_heel(DogMoment& moment) {
     Dog& dog = moment.dog;
-    const Body walker = moment.locomotion().bodies.get(dog.owner.slot);
+    const Motion walker = motion_of(moment.locomotion().bodies, dog.owner.slot);
     if (length_squared(walker.velocity) > squared(walker_is_still)) dog.walker_moved_at = moment.now();
     const bool has_lost_touch = is_cut_off(moment, walker);
     if (has_lost_touch && moment.map().has_height()) return find_way_to_walker(moment, walker);

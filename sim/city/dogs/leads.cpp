@@ -57,7 +57,7 @@ bool share_doors(World& world, EntityId id, const Dog& dog) {
 
 // Draws the dog in along the ground, so never through a wall. False if that leaves the lead overstretched, or would
 // drag it along under a bridge that its walker is on.
-bool draw_in(World& world, Slot dog, const Body& holder, Metres lead) {
+bool draw_in(World& world, Slot dog, const Motion& holder, Metres lead) {
     const Point walker = holder.position;
     const Columns<Body> bodies = world.table<Body>();
     Motion motion = motion_of(bodies, dog);
@@ -65,15 +65,15 @@ bool draw_in(World& world, Slot dog, const Body& holder, Metres lead) {
     if (gap <= lead + pulled_from) return true;
     if (gap > lead + longest_drag || has_missed_ramp(world.map(), motion.position, motion.level, holder)) return false;
     const Direction toward = direction_of(walker - motion.position, gap);
-    motion.velocity -= toward * std::min(dot(motion.velocity, toward), 0_mps);
+    motion.velocity -= toward * min(dot(motion.velocity, toward), 0_mps);
     slide(motion, toward * (gap - lead - pulled_from), bodies[&Body::radius][dog], world.map());
     if (Barriers(world).gate_between(bodies[&Body::position][dog], walker, motion.level)) return false;
     set_motion(bodies, dog, motion);
     return within(motion.position, walker, lead + longest_stretch);
 }
 
-bool is_taut(const Dog& dog, const Body& body, const Body& walker, const DogTuning& tuning) {
-    return dog.on_lead && !within(body.position, walker.position, tuning.lead - taut_slack);
+bool is_taut(const Dog& dog, Point at, Point walker, const DogTuning& tuning) {
+    return dog.on_lead && !within(at, walker, tuning.lead - taut_slack);
 }
 
 // Whether hold_lead() would find nothing to do.
@@ -82,10 +82,11 @@ bool is_at_ease(const World& world, uint32_t row, const DogTuning& tuning) {
     const EntityId id = world.id_of(world.table<Dog>().slot_of(row));
     if (!is_owned(world, id, dog.owner) || !is_living(world, id) || world.table<Rider>().has(dog.owner.slot))
         return false;
-    const Body body = world.table<Body>().get(id.slot);
-    const Body walker = world.table<Body>().get(dog.owner.slot);
-    if (body.indoors != walker.indoors || is_taut(dog, body, walker, tuning)) return false;
-    return !dog.on_lead || !world.map().has_height() || !is_parted_by_height(world.map(), body, walker, tuning.lead);
+    const Columns<const Body> bodies = world.table<Body>();
+    if (bodies[&Body::indoors][id.slot] != bodies[&Body::indoors][dog.owner.slot]) return false;
+    if (is_taut(dog, bodies[&Body::position][id.slot], bodies[&Body::position][dog.owner.slot], tuning)) return false;
+    return !dog.on_lead || !world.map().has_height() ||
+           !is_parted_by_height(world.map(), bodies.get(id.slot), bodies.get(dog.owner.slot), tuning.lead);
 }
 
 void hold_lead(World& world, uint32_t row, const DogTuning& tuning) {
@@ -102,10 +103,10 @@ void hold_lead(World& world, uint32_t row, const DogTuning& tuning) {
     }
     const Body body = bodies.get(id.slot);
     const Body walker = bodies.get(dog.owner.slot);
-    const bool pulls = is_taut(dog, body, walker, tuning);
+    const bool pulls = is_taut(dog, body.position, walker.position, tuning);
     dogs[&Dog::taut_ticks][row] = pulls ? dog.taut_ticks + 1 : 0;
     const bool is_parted = dog.on_lead && is_parted_by_height(world.map(), body, walker, tuning.lead);
-    if (!is_parted && (!pulls || draw_in(world, id.slot, walker, tuning.lead))) return;
+    if (!is_parted && (!pulls || draw_in(world, id.slot, motion_of(bodies, dog.owner.slot), tuning.lead))) return;
     dogs[&Dog::on_lead][row] = false;
     dogs[&Dog::activity][row] = DogActivity::come_back;
     dogs[&Dog::until][row] = world.after(tuning.return_time);
@@ -113,7 +114,7 @@ void hold_lead(World& world, uint32_t row, const DogTuning& tuning) {
 
 }  // namespace
 
-bool has_missed_ramp(const Map& map, Point at, Level level, const Body& walker) {
+bool has_missed_ramp(const Map& map, Point at, Level level, const Motion& walker) {
     if (map.has_height()) return !Seams(map).lead_to(at, level, walker.position, walker.level);
     return level != walker.level && level_after(map, at, walker.position, level) != walker.level;
 }

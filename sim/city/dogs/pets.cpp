@@ -57,7 +57,8 @@ void keep_company(DogMoment& moment) {
     const Body owner = world.get<Body>(moment.dog.owner);
     const bool is_wanted_on_lead =
         !world.has<Pet>(moment.id) || (world.get<Pet>(moment.id).lead && is_living(world, moment.dog.owner));
-    const bool is_near = !owner.indoors && within(moment.at, owner.position, loose_range) && !is_cut_off(moment, owner);
+    const bool is_near = !owner.indoors && within(moment.at, owner.position, loose_range) &&
+                         !is_cut_off(moment, motion_of(world.table<Body>(), moment.dog.owner.slot));
     if (is_near && !is_wanted_on_lead) return walk_to_heel(moment);
     moment.begin(DogActivity::come_back, moment.tuning.return_time, moment.tuning.return_time);
     come_back(moment);

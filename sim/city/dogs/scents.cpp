@@ -83,8 +83,8 @@ void sniff(DogMoment& moment) {
     moment.locomotion().stand(moment.id.slot);
     const Dog& dog = moment.dog;
     const bool is_pulled = dog.taut_ticks >= moment.world().ticks(moment.tuning.taut);
-    const bool is_left_behind =
-        dog.on_lead && moment.map().has_height() && is_cut_off(moment, moment.locomotion().bodies.get(dog.owner.slot));
+    const bool is_left_behind = dog.on_lead && moment.map().has_height() &&
+                                is_cut_off(moment, motion_of(moment.locomotion().bodies, dog.owner.slot));
     const bool is_outrun = dog.owner && !dog.on_lead &&
                            !within(moment.at, moment.locomotion().bodies[&Body::position][dog.owner.slot], loose_range);
     if (moment.time_is_up() || is_pulled || is_left_behind || is_outrun) moment.calm_down();

@@ -33,7 +33,7 @@ void follow_someone(DogMoment& moment) {
     const Offset to_leader = leader.position - moment.at;
     const Metres gap = length(to_leader);
     const Direction toward = direction_of(to_leader, gap);
-    const Speed speed = std::min(dot(leader.velocity, toward) + (gap - a_pace) * 1.2_hz, moment.tuning.trot);
+    const Speed speed = min(dot(leader.velocity, toward) + (gap - a_pace) * 1.2_hz, moment.tuning.trot);
     if (speed < 0.2_mps) return moment.locomotion().stand(moment.id.slot);
     moment.walks.add(moment.id.slot) = {
         .ahead = toward, .speed = speed, .room_left = 0.25_m, .room_right = 0.25_m, .companion = slot};

@@ -52,15 +52,13 @@ Pursuit give_chase(const World& /*world*/, const Locomotion& locomotion, Slot sl
 
 // Once it moves, it goes on until it is well inside the dead zone, so that it never hovers at an edge.
 Stance stance_at(const KeepDistance& keep, Metres gap) {
-    const Metres zone = std::max(keep.dead_zone, narrowest_dead_zone);
+    const Metres zone = max(keep.dead_zone, narrowest_dead_zone);
     if (gap > keep.range + (keep.stance == Stance::close_in ? zone * 0.45_x : zone)) return Stance::close_in;
     if (gap < keep.range + (keep.stance == Stance::back_off ? zone * 0.15_x : 0_m)) return Stance::back_off;
     return Stance::hold;
 }
 
-Metres aimed_gap(const KeepDistance& keep) {
-    return keep.range + std::max(keep.dead_zone, narrowest_dead_zone) * 0.3_x;
-}
+Metres aimed_gap(const KeepDistance& keep) { return keep.range + max(keep.dead_zone, narrowest_dead_zone) * 0.3_x; }
 
 Journey go_to_vantage(const Locomotion& locomotion, Slot slot, const KeepDistance& keep) {
     return locomotion.travel(slot, {keep.vantage, keep.vantage_level, 0.15_m, keep.speed, true});
@@ -142,7 +140,7 @@ Stance hold_distance(const World& world, const Locomotion& locomotion, Slot slot
     keep.seeks_until = 0;
     const Metres gap = distance(self.feet, target.feet);
     const Stance stance = stance_at(keep, gap);
-    const Speed speed = std::min(abs(gap - aimed_gap(keep)) * 1.5_hz + 0.1_mps, keep.speed);
+    const Speed speed = min(abs(gap - aimed_gap(keep)) * 1.5_hz + 0.1_mps, keep.speed);
     if (stance == Stance::close_in) {
         close_in_on(world, locomotion, slot, self, target, speed);
     } else {

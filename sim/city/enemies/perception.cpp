@@ -37,7 +37,7 @@ EntityId nearest_foe(const World& world, const Neighbours& neighbours, const Bar
     const Columns<const Playable> players = world.table<Playable>();
     if (players.size() == 0 || (!perception.hostile && !perception.grudges[0])) return {};
     const Body body = bodies.get(self);
-    const Metres reach = std::max(perception.detect, perception.footsteps);
+    const Metres reach = max(perception.detect, perception.footsteps);
     std::pair<int64_t, Slot> nearest{squared(reach), UINT32_MAX};
     const auto consider = [&](Slot slot, bool runs) {
         if (slot == self || !players.has(slot) || !is_foe(perception, world.id_of(slot))) return;
@@ -67,7 +67,7 @@ bool keeps_target(const World& world, const Barriers& barriers, Perception& perc
     const Figure viewer = figure_of(world, self);
     const Figure other = figure_of(world, target.slot);
     // A `lose` within reach of a sense would drop and find the same target by turns.
-    const Metres sight = std::max(perception.lose, perception.detect);
+    const Metres sight = max(perception.lose, perception.detect);
     if (!within(viewer, other, std::max({sight, perception.hearing, perception.footsteps}))) return false;
     perception.sees_target =
         within(viewer, other, sight) && can_make_out(world, barriers, perception, viewer, target.slot);

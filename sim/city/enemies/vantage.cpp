@@ -74,7 +74,7 @@ Figure find_vantage(const World& world, const Locomotion& locomotion, const Figu
     const auto consider = [&](Direction bearing, Metres gap) {
         const Point place = world_box.nearest(target.feet.at + bearing * gap);
         const Metres cost = distance(enemy.feet.at, place) + (range - gap) / 2;
-        if (gap < std::min(nearest_vantage, range) || cost >= best.first) return;
+        if (gap < min(nearest_vantage, range) || cost >= best.first) return;
         for_each_stand(map, enemy, place, [&](const Figure& there) { weigh(there, cost); });
     };
     // From its own bearing outward, so that most of the far ones are ruled out by their distance alone.

@@ -46,7 +46,7 @@ std::vector<RoutePoint> beat_along_pavement(const Map& map, Pavements::Spot spot
             spot = {straight_on(map, way), spot.along - way.length};
             continue;
         }
-        const Metres aside = way.surface == Surface::shared ? std::max(way.half_width - 0.4_m, 0_m) : 0_m;
+        const Metres aside = way.surface == Surface::shared ? max(way.half_width - 0.4_m, 0_m) : 0_m;
         add_if_walkable(map, place_on(map, spot.walkway, spot.along, aside), points);
         spot.along += beat_spacing;
     }

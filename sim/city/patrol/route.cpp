@@ -76,10 +76,16 @@ Result<Index<Route>> find_route(const World& world, std::string_view name) {
     return Index<Route>{row};
 }
 
+Slice<RoutePoint> points_of(const World& world, Index<Route> route) {
+    if (route.value >= world.table<Route>().size()) return {};
+    const Slice<RoutePoint> points = world.table<Route>()[&Route::points][route.value];
+    return uint64_t{points.first} + points.count <= world.table<RoutePoint>().size() ? points : Slice<RoutePoint>{};
+}
+
 Route route_at(const World& world, Index<Route> route) {
     if (route.value >= world.table<Route>().size()) return {};
     Route found = world.table<Route>().get(route.value);
-    if (uint64_t{found.points.first} + found.points.count > world.table<RoutePoint>().size()) found.points = {};
+    found.points = points_of(world, route);
     return found;
 }
 
@@ -112,7 +118,7 @@ RouteStop nearest_route_point(const World& world, Point at, Level level) {
             const RoutePoint point = point_of(world, route, index);
             const int64_t in_plan = length_squared(point.at - at);
             if (in_plan >= least) continue;
-            const Metres rise = std::min(abs(elevation_at(world.map(), point.at, point.level) - elevation), 1000_m);
+            const Metres rise = min(abs(elevation_at(world.map(), point.at, point.level) - elevation), 1000_m);
             if (const int64_t gap = in_plan + squared(rise * run_per_rise); gap < least) {
                 least = gap;
                 nearest = {{row}, index};

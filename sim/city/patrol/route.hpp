@@ -83,6 +83,7 @@ std::optional<RouteCursor> next_after(const Route& route, RouteCursor cursor);
 Result<Index<Route>> find_route(const World& world, std::string_view name);
 // One with no points if there is no such route.
 Route route_at(const World& world, Index<Route> route);
+Slice<RoutePoint> points_of(const World& world, Index<Route> route);
 // With its anchor's position, if it has one. The index must be below the route's count.
 RoutePoint point_of(const World& world, const Route& route, uint32_t index);
 

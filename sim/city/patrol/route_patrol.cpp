@@ -30,7 +30,7 @@ public:
         point_ = point_of(world_, route_, patrol_.point);
         if (point_.anchor) world_.table<RoutePoint>()[&RoutePoint::at][route_.points[patrol_.point].value] = point_.at;
         const Metres to_climb = height_to_keep() - body_.height;
-        locomotion_.characters[&Character::rise][id_.slot] = std::clamp(to_climb * 2_hz, -patrol_.speed, patrol_.speed);
+        locomotion_.characters[&Character::rise][id_.slot] = clamp(to_climb * 2_hz, -patrol_.speed, patrol_.speed);
         if (patrol_.is_at_point()) return stay();
         if (patrol_.failures >= lap() && elapsed() < world_.ticks(rest_after_failures))
             return locomotion_.stand(id_.slot);
@@ -65,7 +65,7 @@ private:
         if (!map.has_height() || !patrol_.flying || body_.level == point_.level) return point_.height;
         const Metres rise = elevation_at(map, point_.at, point_.level) - elevation_at(map, body_.position, body_.level);
         const bool is_there = within(body_.position, point_.at, point_.radius + queueing_distance);
-        return point_.height + (is_there ? rise : std::max(rise, 0_m));
+        return point_.height + (is_there ? rise : max(rise, 0_m));
     }
 
     Tick elapsed() const { return world_.tick() - patrol_.since; }
@@ -103,8 +103,8 @@ private:
     Point lead_on_spline() {
         const Offset arriving = tangent_at_point();
         const Metres span = distance(patrol_.leg_from, point_.at);
-        const Ratio stride = std::clamp(0.1_m / span, 0.001_x, 1_x);
-        for (; patrol_.leg_share < 1_x; patrol_.leg_share = std::min(patrol_.leg_share + stride, 1_x)) {
+        const Ratio stride = clamp(0.1_m / span, 0.001_x, 1_x);
+        for (; patrol_.leg_share < 1_x; patrol_.leg_share = min(patrol_.leg_share + stride, 1_x)) {
             const Point lead =
                 on_route_curve(patrol_.leg_from, patrol_.leg_tangent, point_.at, arriving, patrol_.leg_share);
             const bool is_open = patrol_.flying || cell_at(world_.map(), lead, body_.level);
@@ -124,7 +124,7 @@ private:
         // An anchor may be too large for anybody to come near its centre.
         const Metres near_enough = mark == point_.at && point_.anchor ? point_.radius - 0.2_m : 0_m;
         const Journey journey =
-            locomotion_.travel(id_.slot, {mark, point_.level, std::max(near_enough, 0.05_m), patrol_.speed});
+            locomotion_.travel(id_.slot, {mark, point_.level, max(near_enough, 0.05_m), patrol_.speed});
         if (mark == point_.at || journey == Journey::under_way) return journey;
         patrol_.leg_share = 1_x;
         return Journey::under_way;
@@ -175,7 +175,7 @@ private:
     bool is_parted_from_point() const {
         const uint32_t row = locomotion_.navigators.row_of(id_.slot);
         const Metres short_by = row != no_row ? locomotion_.navigators[&Navigator::short_by][row] : 0_m;
-        return !is_within(std::max(point_.radius, short_by) + queueing_distance);
+        return !is_within(max(point_.radius, short_by) + queueing_distance);
     }
 
     bool occupied_by_another() const {
@@ -249,7 +249,7 @@ void decide_patroller(World& world, const Locomotion& locomotion, uint32_t row, 
     RoutePatrol patrol = patrols.get(row);
     const bool is_awake = condition_of(world.table<Health>(), id.slot) == Condition::awake;
     locomotion.characters[&Character::flying][id.slot] = patrol.flying && is_awake;
-    if (is_free && route_at(world, patrol.linked).points.count > 0) {
+    if (is_free && points_of(world, patrol.linked).count > 0) {
         Round(world, locomotion, id, patrol).decide();
     } else {
         if (is_free && patrol.duty != Duty::away) locomotion.stand(id.slot);
@@ -268,7 +268,7 @@ void patrol_routes(World& world) {
         decide_patroller(world, locomotion, row, !locomotion.claims.taken(patrols.slot_of(row)));
     });
     for (uint32_t row = 0; row < patrols.size(); ++row) {
-        if (route_at(world, patrols[&RoutePatrol::linked][row]).points.count > 0)
+        if (points_of(world, patrols[&RoutePatrol::linked][row]).count > 0)
             locomotion.claims.take(patrols.slot_of(row));
     }
 }
@@ -298,7 +298,7 @@ Status assign_route(World& world, EntityId patroller, std::string_view name) {
 }
 
 EntityId occupant_of(const World& world, Index<Route> route, uint32_t point) {
-    const Slice<RoutePoint> points = route_at(world, route).points;
+    const Slice<RoutePoint> points = points_of(world, route);
     if (point >= points.count) return {};
     const EntityId occupant = world.table<RoutePoint>()[&RoutePoint::occupant][points[point].value];
     if (!world.has<RoutePatrol>(occupant) || !is_living(world, occupant)) return {};

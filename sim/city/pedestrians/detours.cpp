@@ -17,7 +17,7 @@ constexpr Seconds longest_detour = 90_s;
 
 bool Walking::is_obstructed(Slot slot, const Walkway& way, Offset on_way, bool is_hemmed_in) const {
     const Body body = locomotion.bodies.get(slot);
-    const Point ahead = body.position + way.direction * std::clamp(way.length - on_way.x, 0_m, walkway_view);
+    const Point ahead = body.position + way.direction * clamp(way.length - on_way.x, 0_m, walkway_view);
     return locomotion.standing.stand_between(body.position, ahead, body.level, body.radius) ||
            (is_hemmed_in && locomotion.standing.stand_between(body.position, ahead, body.level, hemmed_in_reach));
 }
@@ -44,10 +44,10 @@ Stride Walking::head_for_clear_stretch(Slot slot, Speed pace) const {
     const Metres to_the_left = position_on(map, map.walkways[on], body.position).y;
     for (int step = 0; step < most_rejoin_steps; ++step) {
         const Walkway& way = map.walkways[on];
-        along = std::clamp(along, 0_m, way.length);
-        const Metres aside = std::clamp(to_the_left, -room_on(way), room_on(way));
+        along = clamp(along, 0_m, way.length);
+        const Metres aside = clamp(to_the_left, -room_on(way), room_on(way));
         const Point clear_from = place_on(map, on, along, aside).at;
-        const Place rejoin = place_on(map, on, std::min(along + clear_stretch, way.length), aside);
+        const Place rejoin = place_on(map, on, min(along + clear_stretch, way.length), aside);
         if (!locomotion.standing.stand_between(clear_from, rejoin.at, rejoin.level, body.radius + 0.3_m)) {
             moved_at = locomotion.now;
             locomotion.end_journey(slot);
@@ -80,7 +80,7 @@ Stride Walking::follow_detour(Slot slot, Speed pace) const {
     if (nav.journey == Journey::arrived) {
         const Walkway& way = map.walkways[walkers[&Walker::way][row]];
         walkers[&Walker::detour_from][row] = {};
-        walkers[&Walker::furthest][row] = std::min(position_on(map, way, nav.goal).x - 1_m, way.length);
+        walkers[&Walker::furthest][row] = min(position_on(map, way, nav.goal).x - 1_m, way.length);
         walkers[&Walker::look_again][row] = -walkway_view;
         walkers[&Walker::moved_at][row] = locomotion.now;
         return Stride::walking;

@@ -28,6 +28,7 @@ public:
         SteeringBatch walks(walking_.locomotion);
         for_due_runs(walking_.world, chunk, [&](Chunk run) {
             walking_.fetch_ways(people_.untyped(), run);
+            fetch_state(next_due_run(walking_.world, run, people_.size()));
             for (uint32_t row = run.begin; row < run.end; ++row) decide(run, row, walks);
             walks.finish();
         });
@@ -65,7 +66,17 @@ public:
     }
 
 private:
-    Speed pace_of(uint32_t row) const { return std::min(walk_ * people_[&Pedestrian::pace][row], 20_mps); }
+    void fetch_state(Chunk run) const {
+        // Most rows are near their neighbours in every table, and several share a cache line.
+        constexpr uint32_t sampled_every = 6;
+        using P = Pedestrian;
+        for (uint32_t row = run.begin; row < run.end; row += sampled_every) {
+            people_.prefetch(row, &P::activity, &P::pace, &P::goal, &P::goal_along, &P::until);
+            walking_.fetch_state(people_.slot_of(row));
+        }
+    }
+
+    Speed pace_of(uint32_t row) const { return min(walk_ * people_[&Pedestrian::pace][row], 20_mps); }
 
     void walk_on(Chunk chunk, uint32_t row, Slot slot, SteeringBatch& walks) const {
         const Stride stride = walking_.advance(chunk, slot, pace_of(row), walks, people_[&Pedestrian::goal][row]);
@@ -97,7 +108,7 @@ private:
         const Metres goal_along = people_[&Pedestrian::goal_along][row];
         const Metres along = position_on(map, way, walking_.locomotion.bodies[&Body::position][slot]).x;
         // Early enough that the walker has not yet turned onto the next walkway.
-        return along + 1_m > std::min(on == goal ? goal_along : way.length - goal_along, way.length - way.half_width);
+        return along + 1_m > min(on == goal ? goal_along : way.length - goal_along, way.length - way.half_width);
     }
 
     void end_trip(uint32_t row, Slot slot) const {

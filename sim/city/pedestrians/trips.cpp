@@ -42,7 +42,7 @@ void choose_goal(const Map& map, const PedestrianTuning& tuning, const Densities
         const Walkway& way = map.walkways[goal];
         person.door = door;
         person.goal = goal;
-        person.goal_along = std::clamp(position_on(map, way, door ? map.doors[door].at : aim).x, 0_m, way.length);
+        person.goal_along = clamp(position_on(map, way, door ? map.doors[door].at : aim).x, 0_m, way.length);
         return;
     }
 }
@@ -80,7 +80,7 @@ void plan_trips(World& world) {
         WalkFinder::Outcome outcome;
         // A goal on this very walkway needs no route, and would be reached at once if it were behind.
         if (person.goal && person.goal != walker.way && person.goal != way.back) {
-            const Metres along = std::clamp(position_on(map, way, positions[slot]).x, 0_m, way.length);
+            const Metres along = clamp(position_on(map, way, positions[slot]).x, 0_m, way.length);
             outcome = finder.route(map, walker, along, person.goal, most_search_steps);
             if (!outcome.found) person.goal = {};
         }

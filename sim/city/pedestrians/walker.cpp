@@ -51,29 +51,29 @@ Index<Prop> prop_ahead(const Map& map, const Walkway& way, Point at) {
 // Past the end, or past the line that halves a corner.
 bool has_rounded(const Map& map, const Walkway& way, const Walkway& next, Point at, Metres remaining) {
     if (remaining < 0.25_m) return true;
-    if (remaining > std::min(way.half_width, next.half_width) || next.to == way.from) return false;
+    if (remaining > min(way.half_width, next.half_width) || next.to == way.from) return false;
     return dot(at - map.walk_nodes[way.to].at, way.direction + next.direction) > 0_m;
 }
 
 void follow_strip(Heading& course, const Walkway& way, const Walkway& next, Offset on_way, Ratio side, Speed pace) {
     // The room narrows toward a narrower walkway like a funnel.
-    const Metres remaining = std::max(way.length - on_way.x - 0.5_m, 0_m);
-    const Metres room = std::min(room_on(way), room_on(next) + remaining / 3);
+    const Metres remaining = max(way.length - on_way.x - 0.5_m, 0_m);
+    const Metres room = min(room_on(way), room_on(next) + remaining / 3);
     const bool is_shared = way.surface == Surface::shared;
     const Metres wanted = is_shared ? (side > 0_x ? room : -room) : room * side;
-    course = {way.direction, pace, std::clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
+    course = {way.direction, pace, clamp((wanted - on_way.y) * 0.4_hz, -0.25_mps, 0.25_mps), room - on_way.y,
               room + on_way.y};
-    course.room_left_in_a_crush = -on_way.y - std::min(room, 0.3_m);
+    course.room_left_in_a_crush = -on_way.y - min(room, 0.3_m);
     course.among_cars = is_shared || way.crossing;
     const Metres outside = abs(on_way.y) - room - 0.1_m;
-    if (outside > 0_m) course.speed = pace * std::max(1_x - outside / 0.6_m, 0.1_x);
+    if (outside > 0_m) course.speed = pace * max(1_x - outside / 0.6_m, 0.1_x);
 }
 
 // For a walker whose level is not that at the walkway's start. Near either end a ramp may be the reason.
 bool has_left_level_of(const Map& map, Index<Walkway> on, Metres along, Point at, Level level) {
     const Metres length = map.walkways[on].length;
     if (!map.has_height()) return along > straying && length - along > straying;
-    const Place abreast = place_on(map, on, std::clamp(along, 0_m, length), 0_m);
+    const Place abreast = place_on(map, on, clamp(along, 0_m, length), 0_m);
     if (abreast.level == level) return false;
     const Metres rise = elevation_at(map, abreast.at, abreast.level) - elevation_at(map, at, level);
     return abs(rise) >= standing_height || (along > straying && length - along > straying);
@@ -95,25 +95,34 @@ void Walking::finish() const {
     need_navigator_.for_each([this](Slot slot) { locomotion.navigators.untyped().attach(slot); });
 }
 
+void Walking::fetch_state(Slot slot) const {
+    using W = Walker;
+    locomotion.prefetch(slot);
+    walkers.prefetch(walkers.row_of(slot), &W::way, &W::next, &W::side, &W::cleared_to_cross, &W::prop, &W::look_again,
+                     &W::furthest, &W::moved_at, &W::detour_from);
+}
+
 void Walking::fetch_ways(const Table& component, Chunk rows) const {
+    if (map.walkways.empty()) return;
     const Index<Walkway>* ways = walkers[&Walker::way];
     const Index<Walkway>* nexts = walkers[&Walker::next];
     const Index<Prop>* props = walkers[&Walker::prop];
     // With no branch to mispredict, a missing index fetches the last row.
-    const auto row_at = [](const auto& table, auto index) {
-        return table.data() + std::min<size_t>(index.value, table.size() - 1);
-    };
-    if (map.walkways.empty()) return;
+    const auto last_way = static_cast<uint32_t>(map.walkways.size() - 1);
+    const auto last_prop = static_cast<uint32_t>(std::max<size_t>(map.props.size(), 1) - 1);
+    const Walkway* all_ways = map.walkways.data();
+    const Prop* all_props = map.props.data();
     std::array<const Walkway*, most_steered_together> on;
     const uint32_t count = std::min(rows.end - rows.begin, most_steered_together);
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t row = walkers.row_of(component.slot_of(rows.begin + i));
-        on[i] = row_at(map.walkways, ways[row]);
+        on[i] = all_ways + std::min(uint32_t{ways[row].value}, last_way);
+        const Walkway* next = all_ways + std::min(uint32_t{nexts[row].value}, last_way);
         prefetch(&on[i]->from);
         prefetch(&on[i]->crossing);
-        prefetch(&row_at(map.walkways, nexts[row])->half_width);
-        prefetch(&row_at(map.walkways, nexts[row])->crossing);
-        if (!map.props.empty()) prefetch(row_at(map.props, props[row]));
+        prefetch(&next->half_width);
+        prefetch(&next->crossing);
+        prefetch(all_props + std::min(uint32_t{props[row].value}, last_prop));
     }
     for (uint32_t i = 0; i < count; ++i) prefetch(&map.walk_nodes[on[i]->from]);
 }
@@ -128,7 +137,7 @@ void Walking::set_out(Slot slot, Index<Walkway> way) const {
                       .next = stroll_on(map, map.walkways[way], random),
                       .side = side,
                       .look_again = -1_m,
-                      .furthest = std::clamp(along, -1_m, 1000_m),
+                      .furthest = clamp(along, -1_m, 1000_m),
                       .moved_at = locomotion.now});
 }
 
@@ -223,12 +232,17 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
 
     Metres& furthest = walkers[&Walker::furthest][row];
     const bool at_kerb = waits && way.length - on_way.x < kerb_approach;
-    if (on_way.x > furthest + 0.3_m || locomotion.restraint(slot) < 1_x) {
-        furthest = std::min(on_way.x, way.length);
-        moved_at = locomotion.now;
-    } else if (!at_kerb && locomotion.now - moved_at > patience_ticks_ * (way.crossing || map.walkways[onto].crossing
-                                                                              ? patiences_at_crossing
-                                                                              : patiences_until_blocked)) {
+    // It gains ground at one decision in three, which no branch would predict.
+    const auto gains =
+        static_cast<int32_t>(on_way.x > furthest + 0.3_m) | static_cast<int32_t>(locomotion.restraint(slot) < 1_x);
+    furthest += (min(on_way.x, way.length) - furthest) * gains;
+    moved_at += (locomotion.now - moved_at) * gains;
+    const auto has_lost_patience = [&] {
+        const bool is_at_crossing = way.crossing || map.walkways[onto].crossing;
+        return locomotion.now - moved_at >
+               patience_ticks_ * (is_at_crossing ? patiences_at_crossing : patiences_until_blocked);
+    };
+    if (locomotion.now - moved_at > patience_ticks_ && !at_kerb && has_lost_patience()) {
         if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, locomotion.bodies[&Body::level][slot])) {
             forget_way(slot);
         } else {
@@ -248,14 +262,13 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
         course.speed = pace;
     }
     if (waits) {
-        course.speed = std::clamp((way.length - on_way.x - 0.4_m) * 1.5_hz, -0.5_mps, course.speed);
+        course.speed = clamp((way.length - on_way.x - 0.4_m) * 1.5_hz, -0.5_mps, course.speed);
         course.drift = {};
     }
     Index<Prop>& prop = walkers[&Walker::prop][row];
     if (Metres& look_again = walkers[&Walker::look_again][row]; on_way.x >= look_again) {
         prop = prop_ahead(map, way, at);
-        look_again =
-            std::min(on_way.x, way.length) + (prop ? std::min(dot(map.props[prop].at - at, way.direction), 2_m) : 2_m);
+        look_again = min(on_way.x, way.length) + (prop ? min(dot(map.props[prop].at - at, way.direction), 2_m) : 2_m);
     }
     if (map.props.has(prop)) {
         course.post = map.props[prop].at;

@@ -55,6 +55,8 @@ public:
     // It does not turn off `goal`, so the caller sees it there however short that is.
     Stride advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks, Index<Walkway> goal = {}) const;
     void finish() const;
+    // Starts to fetch the cells that advance() reads of it.
+    void fetch_state(Slot slot) const;
     // Starts to fetch the parts of the map that those rows of a component will need, so that the waits overlap.
     void fetch_ways(const Table& component, Chunk rows) const;
 
@@ -84,7 +86,7 @@ private:
 // How far from the centre line a walker's centre may be.
 inline Metres room_on(const Walkway& way) {
     constexpr Metres edge_margin = 0.32_m;
-    return std::max(way.half_width - edge_margin, 0_m);
+    return max(way.half_width - edge_margin, 0_m);
 }
 
 // How far along a walkway a point is, and how far to its left.

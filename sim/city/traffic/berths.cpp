@@ -8,7 +8,7 @@
 namespace borough {
 namespace {
 
-int32_t berths_on(const Lane& lane, Metres berth) { return std::min(lane.length, world_limit).raw / berth.raw; }
+int32_t berths_on(const Lane& lane, Metres berth) { return min(lane.length, world_limit).raw / berth.raw; }
 
 LaneSpot berth_on(Index<Lane> lane, int32_t number, Metres berth) { return {lane, berth * number + berth / 2}; }
 
@@ -30,10 +30,10 @@ bool crowds(const Place& place, const Body& car, const Body& other) {
 // How far a car at the start of the lane can go before the lane bends or ends, or something is in its way.
 Metres clear_run(const World& world, const Lane& lane, const Place& place, EntityId self) {
     const Direction ahead = direction_of(place.facing);
-    Metres run = std::min(lane.length, 200_m);
+    Metres run = min(lane.length, 200_m);
     for (uint32_t i = lane.points.first; i < lane.points.first + lane.points.count; ++i) {
         if (dot(world.cache<RoadGuide>().stretch(i).direction, ahead) < 0.98_x)
-            run = std::min(run, world.map().lane_points[i].along);
+            run = min(run, world.map().lane_points[i].along);
     }
     const Columns<const Body> bodies = world.table<Body>();
     for (Slot slot = 0; slot < world.slot_count(); ++slot) {
@@ -41,7 +41,7 @@ Metres clear_run(const World& world, const Lane& lane, const Place& place, Entit
             continue;
         const Offset apart = bodies[&Body::position][slot] - place.at;
         if (dot(ahead, apart) > 0_m && abs(cross(ahead, apart)) < 2.5_m + dot(ahead, apart) / 8)
-            run = std::min(run, dot(ahead, apart));
+            run = min(run, dot(ahead, apart));
     }
     return run;
 }
@@ -127,12 +127,12 @@ Arrival draw_arrival(const World& world, const Body& car, const RoadAccess& acce
         const Index<Lane> index = guide.draw_entrance(random);
         if (!access.admits(index) || world.cache<Closures>().is_blind(index)) continue;
         const Lane& lane = world.map().lanes[index];
-        const LaneSpot spot{index, std::min(berth, lane.length) / 2};
+        const LaneSpot spot{index, min(berth, lane.length) / 2};
         const Place place = guide.place_at(world.map(), spot);
         if (player_could_see_car(world, place.at, place.level, self) || has_queue(world, index)) continue;
         if (!is_free_berth(world, spot, car, self)) continue;
-        const Metres room = std::max(clear_run(world, lane, place, self) - berth, 0_m);
-        return {spot, std::min(lane.speed_limit, sqrt(world.single<CarTuning>().braking * room))};
+        const Metres room = max(clear_run(world, lane, place, self) - berth, 0_m);
+        return {spot, min(lane.speed_limit, sqrt(world.single<CarTuning>().braking * room))};
     }
     return {};
 }

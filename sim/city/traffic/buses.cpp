@@ -108,7 +108,7 @@ private:
     void drive_to_stop() {
         const BusStop& stop = map_.bus_stops[next_stop()];
         Driver& driver = car_.driver;
-        const Metres away = std::min(distance(stop.at, car_.place.at), 10000_m);
+        const Metres away = min(distance(stop.at, car_.place.at), 10000_m);
         const bool looks_again = bus_.until == 0 || random_.chance(0.05_x);
         if (bus_.until == 0) bus_.until = world_.after(180_s + away / 1_mps);
         if ((looks_again && !can_reach(stop)) || world_.tick() >= bus_.until) return go_on();
@@ -119,7 +119,7 @@ private:
 
         const Lane& lane = map_.lanes[driver.lane];
         const bool is_on_its_street = driver.lane == stop.lane || lane.left == stop.lane || lane.right == stop.lane;
-        const Metres halt = std::min(stop.along, lane.length - car_.chassis.half_length - 1_m);
+        const Metres halt = min(stop.along, lane.length - car_.chassis.half_length - 1_m);
         if (!is_on_its_street || car_.speed > 0_mps || abs(driver.along - halt) > 3_m) return;
         // It could not get to the kerb, and nobody is to walk across a lane.
         if (driver.lane != stop.lane) return go_on();

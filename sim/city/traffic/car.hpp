@@ -29,7 +29,7 @@ struct Streets {
           tuning(of.single<CarTuning>()),
           period(std::max(of.tick_rate() / decisions_per_second, 1U)),
           interval(of.dt() * static_cast<int32_t>(period)),
-          overhang(std::max(standing.largest_half_size() - usual_half_size, 0_m)) {}
+          overhang(max(standing.largest_half_size() - usual_half_size, 0_m)) {}
 
     static constexpr uint32_t decisions_per_second = 10;
     static constexpr Metres usual_half_size = 2.2_m;
@@ -91,7 +91,7 @@ struct Car {
         if (!assignment) return limit * (driver.haste > 0_s ? urgent_pace : driver.pace);
         const Speed usual = assignment->urgent ? limit * urgent_pace : limit * driver.pace;
         if (assignment->speed <= 0_mps) return usual;
-        return assignment->urgent ? assignment->speed : std::min(usual, assignment->speed);
+        return assignment->urgent ? assignment->speed : min(usual, assignment->speed);
     }
     Metres length() const { return chassis.half_length * 2; }
 };
@@ -103,7 +103,7 @@ inline Car car_at(const Streets& streets, uint32_t row) {
     const Vehicle vehicle = streets.vehicles.get(streets.vehicles.row_of(slot));
     const uint32_t assigned = streets.assignments.row_of(slot);
     CarTuning tuning = streets.tuning;
-    tuning.acceleration = std::clamp(vehicle.engine, 0.3_mps2, tuning.acceleration);
+    tuning.acceleration = clamp(vehicle.engine, 0.3_mps2, tuning.acceleration);
     if (const Ratio care = streets.drivers[&Driver::care][row]; care != 1_x) {
         tuning.headway = tuning.headway * care;
         tuning.cornering = tuning.cornering / care;
@@ -112,7 +112,7 @@ inline Car car_at(const Streets& streets, uint32_t row) {
             streets.world.id_of(slot),
             streets.drivers.get(row),
             {body.position, body.level, body.facing},
-            std::max(vehicle.speed, 0_mps),
+            max(vehicle.speed, 0_mps),
             chassis_of(body, vehicle),
             assigned == no_row ? std::nullopt : std::optional(streets.assignments.get(assigned)),
             tuning,

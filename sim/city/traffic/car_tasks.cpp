@@ -34,7 +34,7 @@ LaneSpot stop_nearest(const Car& car, const Place& to, Direction onward, Metres 
         const bool is_in_reach =
             ahead.empty() ? lane.network == own.network && access.circuit_of({index}) == circuit : ahead[index];
         if (is_turn(lane) || !is_in_reach || !access.admits({index}) || lane.length < car.length() + 2_m) continue;
-        if (!within(to.at, streets.guide.end_of({index}), std::min(lane.length, world_limit) + least)) continue;
+        if (!within(to.at, streets.guide.end_of({index}), min(lane.length, world_limit) + least)) continue;
         for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
             const LanePoint& from = map.lane_points[i];
             const Point foot = nearest_on_segment(to.at, from.at, map.lane_points[i + 1].at);
@@ -44,7 +44,7 @@ LaneSpot stop_nearest(const Car& car, const Place& to, Direction onward, Metres 
             if (cost >= least) continue;
             least = cost;
             const Metres margin = car.chassis.half_length + 1_m;
-            best = {{index}, std::clamp(from.along + distance(from.at, foot), margin, lane.length - margin)};
+            best = {{index}, clamp(from.along + distance(from.at, foot), margin, lane.length - margin)};
         }
     }
     return best;
@@ -92,7 +92,7 @@ std::optional<Status> drive_after(Car& car, const Task& task, const Streets& str
     if (!stop.lane) return std::nullopt;
     // Further along, or the car would brake for where the target has been. Never past a junction, as it may turn.
     const Metres last = streets.map.lanes[stop.lane].length - car.chassis.half_length - 1_m;
-    stop.along = std::min(stop.along + std::min(length(target.velocity), 45_mps) * 1_s, last);
+    stop.along = min(stop.along + min(length(target.velocity), 45_mps) * 1_s, last);
     aim_for(car, stop, streets);
     return std::nullopt;
 }
@@ -281,7 +281,7 @@ std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
     if (assignment.halts || !map.lanes.has(assignment.lane)) {
         const Metres room = braking_distance(car.speed, streets.tuning.braking) * 0.9_x;
         if (!is_turn(map.lanes[driver.lane])) return room;
-        return std::max(room, map.lanes[driver.lane].length - driver.along + car.chassis.half_length);
+        return max(room, map.lanes[driver.lane].length - driver.along + car.chassis.half_length);
     }
     const Lane& goal = map.lanes[assignment.lane];
     Index<Lane> lane = driver.lane;
@@ -289,7 +289,7 @@ std::optional<Metres> distance_to_stop(const Car& car, const Streets& streets) {
     for (uint32_t i = 0; i < route_window && map.lanes.has(lane) && start < 500_m; lane = driver.route[i++]) {
         const Metres length = map.lanes[lane].length;
         const bool is_the_street = lane == assignment.lane || lane == goal.left || lane == goal.right;
-        const Metres left = start + std::min(assignment.along, length - car.chassis.half_length - 1_m);
+        const Metres left = start + min(assignment.along, length - car.chassis.half_length - 1_m);
         // From the lane beside its place it would have to go round the block.
         const bool will_do = is_the_street && (driver.halt_room == 0_m || lane == assignment.lane || left > 12_m);
         if (will_do && left > -longest_overshoot) return left;

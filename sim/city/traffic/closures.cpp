@@ -55,7 +55,7 @@ void Closures::update(World& world) {
     for (uint32_t row = 0; row < closures.size(); ++row) {
         const Closure closure = closures.get(row);
         has_changed = has_changed || by_row_[row].lane != closure.lane || by_row_[row].along != closure.along;
-        by_row_[row] = {closure.lane, std::clamp(closure.along, -world_limit, world_limit)};
+        by_row_[row] = {closure.lane, clamp(closure.along, -world_limit, world_limit)};
     }
     if (!has_changed) return;
     spots_ = by_row_;

@@ -9,10 +9,10 @@ namespace {
 constexpr Speed slowest_corner = 2_mps;
 
 // How far sideways a car aims within its look-ahead. A change of lane takes about two seconds at any speed.
-Metres side_step(Speed speed) { return std::max(1.3_m - speed * 0.1_s, 0.6_m); }
+Metres side_step(Speed speed) { return max(1.3_m - speed * 0.1_s, 0.6_m); }
 
 void enter_next_lane(Driver& driver, const Map& map) {
-    driver.along -= std::min(map.lanes[driver.lane].length, driver.along);
+    driver.along -= min(map.lanes[driver.lane].length, driver.along);
     driver.previous = driver.lane;
     driver.on_lane = {};
     driver.keeps_lane_to = {};
@@ -120,12 +120,11 @@ std::optional<Metres> track_lane(Car& car, const Streets& streets) {
         const Direction direction = streets.guide.stretch(i).direction;
         // One that a player catches sight of as it leaves may come to a stop beyond the end.
         const bool is_last = driver.route[0] && driver.route[0] == streets.guide.outside() && is_exit(map, lane);
-        const Metres reckoned =
-            std::min(driver.along, std::min(lane.length, world_limit) + (is_last ? 50_m : 0_m)) - from.along;
+        const Metres reckoned = min(driver.along, min(lane.length, world_limit) + (is_last ? 50_m : 0_m)) - from.along;
         const Metres reach = furthest_astray + abs(driver.aside) + car.speed * 0.2_s;
         if (!within(car.place.at, from.at + direction * reckoned, reach)) return std::nullopt;
         const Offset offset = car.place.at - from.at;
-        driver.along = std::clamp(from.along + dot(offset, direction), -10_m, world_limit);
+        driver.along = clamp(from.along + dot(offset, direction), -10_m, world_limit);
         if (driver.along < lane.length || is_last) return cross(direction, offset);
         extend_route(car, streets);
         if (!leads_to(map, driver.lane, driver.route[0])) divert(car, 0, map.lane_links[lane.next][0].lane, streets);
@@ -151,7 +150,7 @@ Course::Course(const Car& car, Metres side, Metres horizon, const Streets& stree
         lane = driver.route[i];
         if (map.lanes[lane].outside) break;
         const Speed limit = car.speed_under(limit_on(map, map.lanes[lane]));
-        if (limit < car.speed) allowed_ = std::min(allowed_, approach(car.speed, limit, start, streets.tuning));
+        if (limit < car.speed) allowed_ = min(allowed_, approach(car.speed, limit, start, streets.tuning));
     }
 }
 
@@ -165,13 +164,13 @@ void Course::add_lane(const Car& car, const Lane& lane, Metres start, Metres hor
         const Metres ahead = start + point.along;
         if (ahead >= horizon && count_ > 0) return;
         if (ahead > -1_m && brisk * stretch.bend > car.tuning.cornering) {
-            const Speed safe = std::max(sqrt(car.tuning.cornering / stretch.bend), slowest_corner);
+            const Speed safe = max(sqrt(car.tuning.cornering / stretch.bend), slowest_corner);
             const Metres room = ahead - 1_m - steering_lead(car.chassis.half_length);
-            allowed_ = std::min(allowed_, approach(car.speed, safe, room, car.tuning));
+            allowed_ = min(allowed_, approach(car.speed, safe, room, car.tuning));
         }
         if (i == last || count_ == most_legs) continue;
         const Metres begin = count_ == 0 ? 0_m : ahead;
-        const Metres end = std::clamp(start + map.lane_points[i + 1].along, begin, std::max(horizon, begin));
+        const Metres end = clamp(start + map.lane_points[i + 1].along, begin, max(horizon, begin));
         legs_[count_++] = {point.at + stretch.direction * (begin - ahead), stretch.direction, begin, end - begin,
                            point.level};
     }
@@ -191,8 +190,8 @@ Point Course::point_at(Metres ahead, Metres side) const {
 Metres Course::side_at(Metres ahead) const {
     if (abs(wanted_side_ - side_) < 0.05_m) return wanted_side_;
     // The car takes a moment to swing out, so it gets less far than it aims.
-    const Metres shift = side_step_ * (std::max(ahead, 0_m) / look_ahead_) * 0.6_x;
-    return side_ + std::clamp(wanted_side_ - side_, -shift, shift);
+    const Metres shift = side_step_ * (max(ahead, 0_m) / look_ahead_) * 0.6_x;
+    return side_ + clamp(wanted_side_ - side_, -shift, shift);
 }
 
 Point Course::front_corner_at(const Car& car, Metres ahead, int32_t side) const {
@@ -208,22 +207,21 @@ Point Course::front_corner_at(const Car& car, Metres ahead, int32_t side) const 
 
 // Pure pursuit: the one arc that takes the car's centre, or a long one's steering point, to a point a little way ahead.
 Ratio Course::steering(const Car& car) const {
-    const Metres side = side_ + std::clamp(wanted_side_ - side_, -side_step_, side_step_);
+    const Metres side = side_ + clamp(wanted_side_ - side_, -side_step_, side_step_);
     // A little more than it reckons with, as pure pursuit lags and would let its nose run wide.
     const Metres reckoned = steering_lead(car.chassis.half_length);
-    const Metres lead = reckoned + std::min(reckoned / 4, 0.4_m);
+    const Metres lead = reckoned + min(reckoned / 4, 0.4_m);
     const Point from = lead > 0_m ? car.place.at + direction_of(car.place.facing) * lead : car.place.at;
     const Offset to_target = point_at(lead + look_ahead_, side) - from;
     const Ratio bearing = radians_of(angle_of(to_target) - car.place.facing);
-    return std::clamp(bearing * car.chassis.turning_radius / (car.chassis.pivot() + lead + look_ahead_ / 2), -1_x, 1_x);
+    return clamp(bearing * car.chassis.turning_radius / (car.chassis.pivot() + lead + look_ahead_ / 2), -1_x, 1_x);
 }
 
 Box Course::box_up_to(Metres ahead, Metres margin) const {
     Box box = Box::spanning(legs_[0].from, point_at(ahead, 0_m));
     for (uint32_t i = 1; i < count_ && legs_[i].start < ahead; ++i) {
         const Point at = legs_[i].from;
-        box = {{std::min(box.low.x, at.x), std::min(box.low.y, at.y)},
-               {std::max(box.high.x, at.x), std::max(box.high.y, at.y)}};
+        box = {{min(box.low.x, at.x), min(box.low.y, at.y)}, {max(box.high.x, at.x), max(box.high.y, at.y)}};
     }
     return Box::spanning(box.low, box.high, margin);
 }
@@ -237,7 +235,7 @@ std::optional<Course::Bearing> Course::bearing_of(Point point, Metres reach) con
         const Metres side{static_cast<int32_t>(cross_wide(leg.direction, offset) / fixed_one)};
         if (abs(side) >= reach) continue;
         const Metres along{static_cast<int32_t>(dot_wide(leg.direction, offset) / fixed_one)};
-        const int64_t apart = squared(side) + squared(along - std::clamp(along, 0_m, leg.length));
+        const int64_t apart = squared(side) + squared(along - clamp(along, 0_m, leg.length));
         if (apart >= least) continue;
         least = apart;
         nearest = Bearing{leg.start + along, side, leg.direction};

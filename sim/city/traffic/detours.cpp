@@ -19,11 +19,11 @@ std::optional<std::array<Detour, 4>> detours_round(const Car& car, const Course&
         half = {body.half_length * lengthwise + body.radius * crosswise,
                 body.half_length * crosswise + body.radius * lengthwise};
     }
-    const Metres walks_on = std::clamp(dot(centre->direction, body.velocity), 0_mps, 3_mps) * 4_s;
-    const Metres run = std::clamp(centre->ahead + half.x + car.chassis.half_length + walks_on, 1_m, 100_m);
+    const Metres walks_on = clamp(dot(centre->direction, body.velocity), 0_mps, 3_mps) * 4_s;
+    const Metres run = clamp(centre->ahead + half.x + car.chassis.half_length + walks_on, 1_m, 100_m);
     const Metres berth = half.y + car.chassis.half_width + 0.5_m;
     const int32_t offside = map.facts.drive_on == Side::right ? 1 : -1;
-    const auto by = [&](Metres way) { return Detour{std::clamp(centre->side + way * offside, -20_m, 20_m), run}; };
+    const auto by = [&](Metres way) { return Detour{clamp(centre->side + way * offside, -20_m, 20_m), run}; };
     return std::array{by(berth), by(-berth), by(berth + 1_m), by(-berth - 1_m)};
 }
 
@@ -42,13 +42,13 @@ Going rehearse(const Car& car, const Detour& detour, const Streets& streets) {
         const Course course(ghost, *side, 12_m, streets);
         prolong_passing(ghost, course, streets);
         const Acceleration free = free_acceleration(ghost.speed, passing_speed, streets.tuning);
-        ghost.speed = std::clamp(ghost.speed + std::min(free, course.allowed()) * step_time, 1_mps, passing_speed);
+        ghost.speed = clamp(ghost.speed + min(free, course.allowed()) * step_time, 1_mps, passing_speed);
         const Metres run = ghost.speed * step_time;
         roll(box, car.chassis, course.steering(ghost), run);
         box.level = level_reached(streets.map, ghost.place.at, box.position, box.level);
         ghost.place = {box.position, box.level, box.facing};
         ghost.driver.along += run;
-        ghost.driver.pass_left = std::max(ghost.driver.pass_left - run, 0_m);
+        ghost.driver.pass_left = max(ghost.driver.pass_left - run, 0_m);
         if (ghost.driver.pass_left == 0_m) {
             ghost.driver.aside = {};
             pulling_in -= run;
@@ -74,8 +74,8 @@ bool is_free_of_traffic(const Car& car, const Hazard& hazard, const Course& cour
     const Metres reach = abs(detour.side) + 8_m;
     const Box rear_area = Box::spanning(origin - ahead * 60_m, origin, reach);
     const Box onward_area = course.box_up_to(furthest_seen, reach);
-    const Box area{{std::min(rear_area.low.x, onward_area.low.x), std::min(rear_area.low.y, onward_area.low.y)},
-                   {std::max(rear_area.high.x, onward_area.high.x), std::max(rear_area.high.y, onward_area.high.y)}};
+    const Box area{{min(rear_area.low.x, onward_area.low.x), min(rear_area.low.y, onward_area.low.y)},
+                   {max(rear_area.high.x, onward_area.high.x), max(rear_area.high.y, onward_area.high.y)}};
     streets.neighbours.for_each(area, car.place.level, [&](const Neighbour& other) {
         if (other.slot == car.id.slot || other.slot == hazard.slot) return;
         // Behind the car and beyond the course, the street is taken to be straight.
@@ -85,8 +85,8 @@ bool is_free_of_traffic(const Car& car, const Hazard& hazard, const Course& cour
         const Speed onward = dot(direction, other.velocity);
         const Metres width = car.chassis.half_width + other.radius + 0.2_m;
         // One that is changing lane counts as in both.
-        const Metres drift = other.is_character ? 0_m : std::clamp(cross(direction, other.velocity) * 2_s, -3_m, 3_m);
-        if (std::min(abs(side - detour.side), abs(side + drift - detour.side)) < width) {
+        const Metres drift = other.is_character ? 0_m : clamp(cross(direction, other.velocity) * 2_s, -3_m, 3_m);
+        if (min(abs(side - detour.side), abs(side + drift - detour.side)) < width) {
             const bool is_near = along > -car.length() && along < (other.is_character ? detour.run : end);
             const bool comes_toward = along > 0_m && along + onward * needed < end && !other.is_character;
             const bool comes_from_behind = along < 0_m && along + onward * 4_s > -car.length();

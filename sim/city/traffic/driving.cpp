@@ -56,34 +56,34 @@ struct AccelerationLimit {
 };
 
 void update_timers(Car& car, Seconds interval) {
-    const auto longer = [interval](Seconds time) { return std::clamp(time + interval, 0_s, 15000_s); };
+    const auto longer = [interval](Seconds time) { return clamp(time + interval, 0_s, 15000_s); };
     Driver& driver = car.driver;
     const bool in_the_way = driver.hold == Hold::person || driver.hold == Hold::obstacle;
     // A queue that only creeps is still getting somewhere.
     const Seconds made_up = car.speed * interval / 0.04_mps;
-    driver.stalled = car.speed < 1_mps && !driver.dwells ? std::max(longer(driver.stalled) - made_up, 0_s) : 0_s;
+    driver.stalled = car.speed < 1_mps && !driver.dwells ? max(longer(driver.stalled) - made_up, 0_s) : 0_s;
     driver.on_lane = longer(driver.on_lane);
     if (car.speed > 2_mps) {
         driver.blocked = {};
     } else if (in_the_way) {
         driver.blocked = longer(driver.blocked);
     }
-    for (Seconds* left : {&driver.edging, &driver.haste, &driver.seeks_place}) *left = std::max(*left - interval, 0_s);
-    driver.pass_left = std::max(driver.pass_left - car.speed * interval, 0_m);
+    for (Seconds* left : {&driver.edging, &driver.haste, &driver.seeks_place}) *left = max(*left - interval, 0_s);
+    driver.pass_left = max(driver.pass_left - car.speed * interval, 0_m);
     if (driver.pass_left > 0_m || driver.is_manoeuvring()) return;
     driver.aside = {};
     driver.overtakes = false;
     driver.junction = {};
     const bool has_passed = bool{std::exchange(driver.passing, {})};
-    driver.run_up = has_passed ? 0_m : std::max(driver.run_up - car.speed * interval, 0_m);
+    driver.run_up = has_passed ? 0_m : max(driver.run_up - car.speed * interval, 0_m);
     if (driver.run_up == 0_m) driver.attempts = 0;
 }
 
 Controls controls_for(Acceleration wanted, Ratio steering, const Car& car) {
     // The model never quite stops, and a car should.
     if (car.speed < 0.15_mps && wanted < 0.2_mps2) return {0_x, 1_x, steering};
-    if (wanted < 0_mps2) return {0_x, std::min(-wanted / car.chassis.brakes, 1_x), steering};
-    return {std::clamp(wanted / car.chassis.engine, 0.001_x, 1_x), 0_x, steering};
+    if (wanted < 0_mps2) return {0_x, min(-wanted / car.chassis.brakes, 1_x), steering};
+    return {clamp(wanted / car.chassis.engine, 0.001_x, 1_x), 0_x, steering};
 }
 
 // The course is only what it means to drive. Close to things, its whole box must clear them as it is really steered.
@@ -137,7 +137,7 @@ struct RoadAhead {
 RoadAhead road_ahead_of(const Car& car, const Streets& streets) {
     const Metres nose = car.chassis.half_length;
     const Metres to_halt = braking_distance(car.speed + 1_mps, streets.tuning.braking) + car.speed * 0.4_s;
-    const Metres horizon = std::min(to_halt, 200_m) + nose + 5_m;
+    const Metres horizon = min(to_halt, 200_m) + nose + 5_m;
     const Leader leader = find_leader(car, horizon * 2 + 10_m, streets);
     return {horizon, distance_to_entry(car, car.driver.cleared, streets.map) - nose - short_of_line,
             car.has_destination() ? distance_to_stop(car, streets) : std::nullopt, leader,
@@ -150,7 +150,7 @@ AccelerationLimit limit_from_lanes(const Car& car, const RoadAhead& road, const 
     const Speed desired = car.speed_under(limit_on(streets.map, streets.map.lanes[driver.lane]));
     const bool passes_slowly = driver.pass_left > 0_m && !driver.overtakes;
     const Acceleration free =
-        free_acceleration(car.speed, passes_slowly ? std::min(desired, passing_speed) : desired, tuning);
+        free_acceleration(car.speed, passes_slowly ? min(desired, passing_speed) : desired, tuning);
     AccelerationLimit restraint{car.is_urgent() && free > 0_mps2 ? free * urgent_pace : free};
     if (road.leader_id) {
         const Leader& leader = road.leader;
@@ -180,8 +180,8 @@ Steered follow_course(Car& car, Metres side, const RoadAhead& road, const Street
                       AccelerationLimit& restraint, DriverRequest& request) {
     const Driver& driver = car.driver;
     const Course course(car, side, road.horizon, streets);
-    restraint.apply(std::max(course.allowed(), -streets.tuning.braking * 2), Hold::none);
-    const Metres range = std::min(road.horizon, road.to_line + car.chassis.half_length + 3_m);
+    restraint.apply(max(course.allowed(), -streets.tuning.braking * 2), Hold::none);
+    const Metres range = min(road.horizon, road.to_line + car.chassis.half_length + 3_m);
     Hazard hazard = worst_hazard(car, course, range, road.leader.merging ? EntityId{} : road.leader_id, streets);
     const bool is_among_things = hazard.is_among_things;
     Ratio steering = course.steering(car);
@@ -230,7 +230,7 @@ bool wants_leave(const Car& car, const RoadAhead& road, const Streets& streets) 
     const Driver& driver = car.driver;
     const Metres in_view = road.horizon - car.chassis.half_length;
     // To pass something just short of the line, it must be free to go on.
-    const Metres asks_from = driver.hold == Hold::obstacle ? std::max(in_view, 18_m) : in_view;
+    const Metres asks_from = driver.hold == Hold::obstacle ? max(in_view, 18_m) : in_view;
     return (road.to_line < asks_from || asks_early(car, road.to_line, streets)) &&
            !is_held_up(driver, streets.tuning) && driver.manoeuvre == Manoeuvre::none && !is_queuing(car, streets) &&
            !room_left_to_change(car, streets.map) && (!road.to_stop || *road.to_stop > road.to_line + short_of_line);
@@ -314,6 +314,25 @@ std::optional<Controls> decide(Car& car, const Streets& streets, DriverRequest& 
     }
     request.lane = !driver.has_searched || driver.left_at != car.place.at;
     return std::nullopt;
+}
+
+// Drivers' lanes lie far apart in the map, so the waits for them are made to overlap.
+void fetch_lanes_of(std::span<const uint32_t> rows, const Streets& streets) {
+    const Map& map = streets.map;
+    const auto each_lane = [&](auto fetch) {
+        for (const uint32_t row : rows) {
+            for (const Index<Lane> lane :
+                 {streets.drivers[&Driver::lane][row], streets.drivers[&Driver::route][row][0]}) {
+                if (map.lanes.has(lane)) fetch(map.lanes[lane]);
+            }
+        }
+    };
+    each_lane([](const Lane& lane) { prefetch(&lane); });
+    each_lane([&](const Lane& lane) {
+        prefetch(&map.lane_points[lane.points.first]);
+        prefetch(&streets.guide.stretch(lane.points.first));
+        prefetch(&map.lane_links[lane.next.first]);
+    });
 }
 
 void find_lane(World& world, Car& car, const Streets& streets) {
@@ -407,12 +426,20 @@ void drive_cars(World& world) {
     requests.reset(chunk_count(drivers.size(), drivers_per_job));
     const auto decide_chunk = [&](Chunk chunk) {
         requests.of(chunk).reserve(drivers_per_job);
+        std::array<uint32_t, drivers_per_job> deciding;
+        uint32_t count = 0;
         for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
             const Slot slot = drivers.slot_of(row);
             if (slot % streets.period != due || !vehicles.has(slot) || !streets.bodies.has(slot)) continue;
             const bool skips_this_decision = std::exchange(drivers[&Driver::at_ease][row], false);
             const bool has_nothing_to_decide = drivers[&Driver::parked][row] && !drivers[&Driver::lane][row];
-            if (skips_this_decision || has_nothing_to_decide) continue;
+            deciding[count] = row;
+            count += skips_this_decision || has_nothing_to_decide ? 0 : 1;
+        }
+        drivers.untyped().prefetch_rows(chunk.begin, chunk.end);
+        fetch_lanes_of(std::span(deciding).first(count), streets);
+        for (const uint32_t row : std::span(deciding).first(count)) {
+            const Slot slot = drivers.slot_of(row);
             Car car = car_at(streets, row);
             DriverRequest request{row};
             if (const std::optional<Controls> controls = decide(car, streets, request))

@@ -320,7 +320,7 @@ Result<EntityId> add_car(World& world, Blueprint blueprint, Arrival arrival) {
 
 void enlist(Driver& driver, const World& world, EntityId car) {
     driver.in_crowd = true;
-    driver.pace = std::max(driver.pace * world.random(car, "car.pace").between(0.95_x, 1_x), 0.05_x);
+    driver.pace = max(driver.pace * world.random(car, "car.pace").between(0.95_x, 1_x), 0.05_x);
 }
 
 Status has_room_for_cars(const World& world, uint32_t count) {

@@ -28,12 +28,8 @@ public:
         : car_(car), course_(course), streets_(streets), range_(range), reach_(half_path() + watched_width()) {}
 
     // From the side of the car. It could still stop for somebody who is further off when they get this near.
-    Metres watched_width() const {
-        return std::max(brisk_walk * (car_.speed / braking_for_people), least_watched_width);
-    }
-    Metres half_path() const {
-        return car_.chassis.half_width + std::max(abs(course_.side_now()), abs(car_.driver.aside));
-    }
+    Metres watched_width() const { return max(brisk_walk * (car_.speed / braking_for_people), least_watched_width); }
+    Metres half_path() const { return car_.chassis.half_width + max(abs(course_.side_now()), abs(car_.driver.aside)); }
     Metres reach() const { return reach_; }
     Hazard worst() const {
         Hazard worst = worst_;
@@ -56,7 +52,7 @@ public:
         if (traffic == nullptr && streets_.world.id_of(other.slot) == car_.driver.passing) return;
         if (other.shape == Shape::circle) return see_circle(other, other.position, traffic);
         // A box is taken as a row of circles, too close together for a car to fit between.
-        const Metres half_spine = std::max(streets_.bodies[&Body::half_length][other.slot] - other.radius, 0_m);
+        const Metres half_spine = max(streets_.bodies[&Body::half_length][other.slot] - other.radius, 0_m);
         const Offset spine = direction_of(streets_.bodies[&Body::facing][other.slot]) * half_spine;
         const int32_t each_side = half_spine.raw / (other.radius + 0.5_m).raw + 1;
         for (int32_t i = -each_side; i <= each_side; ++i)
@@ -136,19 +132,19 @@ private:
 
     void allow_for_swing(Sighting& seen, Point centre, Metres radius) const {
         const int32_t side = seen.bearing.side > course_.side_at(seen.bearing.ahead) ? 1 : -1;
-        const Metres ahead = std::max(seen.bearing.ahead - car_.chassis.half_length * 0.7_x, 0_m);
+        const Metres ahead = max(seen.bearing.ahead - car_.chassis.half_length * 0.7_x, 0_m);
         const Offset from_corner = centre - course_.front_corner_at(car_, ahead, side);
-        seen.clearance = std::min(seen.clearance, cross(seen.bearing.direction, from_corner) * side - radius);
+        seen.clearance = min(seen.clearance, cross(seen.bearing.direction, from_corner) * side - radius);
     }
 
     // Until the car gets there, or a second if that is sooner.
     Seconds time_to(const Sighting& seen) const {
-        const Metres way = std::max(seen.gap, 0_m) + 0.5_m;
+        const Metres way = max(seen.gap, 0_m) + 0.5_m;
         return way < car_.speed * 1_s ? way / car_.speed : 1_s;
     }
 
     Metres coming_clearance(const Sighting& seen) const {
-        return seen.clearance - std::max(seen.inward, 0_mps) * time_to(seen);
+        return seen.clearance - max(seen.inward, 0_mps) * time_to(seen);
     }
 
     // Round a bend, even somebody who walks away from the lane may be walking into the swing of the nose.
@@ -158,7 +154,7 @@ private:
         const Point there = other.position + other.velocity * time_to(seen);
         std::optional<Sighting> later = sight(other, there, reach());
         if (later) allow_for_swing(*later, there, other.radius);
-        const Metres least = later ? std::min(later->clearance, seen.clearance) : seen.clearance;
+        const Metres least = later ? min(later->clearance, seen.clearance) : seen.clearance;
         return streets_.world.table<Animal>().has(other.slot) ? least - berth_of_animal : least;
     }
 
@@ -173,7 +169,7 @@ private:
         const Metres clearance = abs(side) - car_.chassis.half_width - other.radius;
         const Speed leftward = cross(facing, streets_.bodies[&Body::velocity][car_.id.slot]);
         const Speed closing = (leftward - cross(facing, other.velocity)) * (side > 0_m ? 1 : -1);
-        const Metres soon = clearance - std::max(closing, 0_mps) * 0.3_s;
+        const Metres soon = clearance - max(closing, 0_mps) * 0.3_s;
         const bool is_in_front = ahead > 0_m && soon < (ahead > nose - 0.5_m ? 0.25_m : 0.1_m);
         const bool is_inside_turn = (side > 0_m ? leftward : -leftward) > 0.15_mps && clearance < 0.6_m;
         if (ahead < -nose || ahead > furthest || (!is_in_front && !is_inside_turn)) return;
@@ -195,19 +191,19 @@ private:
         std::optional<Sighting> seen = sight(other, other.position, reach());
         if (!seen || seen->gap < -other.radius * 2) return;
         if (seen->clearance < 1_m + widest_swing) allow_for_swing(*seen, other.position, other.radius);
-        const Metres clearance = std::min(coming_clearance(*seen), clearance_in_bend(*seen, other));
+        const Metres clearance = min(coming_clearance(*seen), clearance_in_bend(*seen, other));
         if (seen->clearance < 1_m && will_have_gone(*seen, other)) return;
         const bool insists = car_.driver.blocked > streets_.tuning.patience / 2;
         if (clearance < 0_m) {
             const Speed onward = seen->onward > 0.8_mps ? seen->onward * 0.8_x : 0_mps;
-            return slow_to(nudges(*seen, other) ? std::max(onward, nudging_speed) : onward,
+            return slow_to(nudges(*seen, other) ? max(onward, nudging_speed) : onward,
                            seen->gap - (insists ? 0.4_m : 1.5_m), Hold::person, other, *seen);
         }
         if (!insists && is_stepping_out(*seen, other))
             return slow_to(0_mps, seen->gap - 1.5_m, Hold::person, other, *seen);
         // Slowly enough to stop, should they take a step.
         if (clearance < wide_berth)
-            slow_to(nudging_speed + std::max(seen->onward, 0_mps) / 2 + std::max(clearance - 0.15_m, 0_m) * 15_hz,
+            slow_to(nudging_speed + max(seen->onward, 0_mps) / 2 + max(clearance - 0.15_m, 0_m) * 15_hz,
                     seen->gap - 0.3_m, Hold::none, other, *seen);
     }
 
@@ -223,7 +219,7 @@ private:
     bool is_stepping_out(const Sighting& seen, const Neighbour& other) const {
         if (seen.inward < 0.4_mps || seen.inward * 2 < abs(seen.onward) || will_have_gone(seen, other)) return false;
         // A dog may break into a trot at any moment.
-        const Speed inward = streets_.world.table<Animal>().has(other.slot) ? std::max(seen.inward, trot) : seen.inward;
+        const Speed inward = streets_.world.table<Animal>().has(other.slot) ? max(seen.inward, trot) : seen.inward;
         // To slip by in front of them, it needs the berth at which it would not slow down after all.
         const bool can_stop = braking_distance(car_.speed, car_.chassis.brakes) < seen.gap;
         const Metres run_meanwhile = (seen.clearance - (can_stop ? wide_berth : 0_m)) / inward * car_.speed;

@@ -20,9 +20,9 @@ bool can_wait_on(const Lane& lane, const Car& car) { return !is_turn(lane) && la
 
 // If it speeds up at `rate`.
 Seconds time_to_cover(Metres way, Speed speed, Speed top, Acceleration rate) {
-    way = std::clamp(way, 0_m, 500_m);
-    const Speed last = std::min(sqrt(speed * speed + rate * way * 2), std::max(top, speed));
-    return std::min(way * 2 / std::max(speed + last, 0.1_mps), 1000_s);
+    way = clamp(way, 0_m, 500_m);
+    const Speed last = min(sqrt(speed * speed + rate * way * 2), max(top, speed));
+    return min(way * 2 / max(speed + last, 0.1_mps), 1000_s);
 }
 
 bool has_yet_to_stop(const Car& car, const Passage& passage, const Map& map) {
@@ -65,11 +65,11 @@ JunctionDecision check_room(const Car& car, Index<Lane> exit, const Streets& str
         if (other.presence == Presence::waiting && !has_first_call) return;
         const bool stands = seen.speed < standing_speed;
         if (other.presence != Presence::tail && (stands || !other.goes_on))
-            needed = std::min(needed + seen.half_length * 2 + spacing, world_limit);
+            needed = min(needed + seen.half_length * 2 + spacing, world_limit);
         if (other.presence == Presence::cleared || other.presence == Presence::waiting) {
-            needed_behind = std::min(needed_behind + seen.half_length * 2 + spacing, world_limit);
+            needed_behind = min(needed_behind + seen.half_length * 2 + spacing, world_limit);
         } else if (stands) {
-            standing_tail = std::min(standing_tail, other.along - seen.half_length);
+            standing_tail = min(standing_tail, other.along - seen.half_length);
         }
         // For finding rings, it waits for a car that is on the lane rather than for one that is coming.
         const Metres order = other.presence == Presence::on ? other.along : world_limit;
@@ -125,7 +125,7 @@ private:
         if (seen.speed < 2_mps || other.presence == Presence::cleared) return true;
         const Metres to_reach = to_turn_ + conflict_.enter - car_.chassis.half_length;
         // In a long turn, the other may have yet to slow for the bend.
-        return to_clear / std::min(seen.speed, other_turn_.speed_limit) + 0.5_s > soonest(to_reach);
+        return to_clear / min(seen.speed, other_turn_.speed_limit) + 0.5_s > soonest(to_reach);
     }
 
     bool gives_way_to(const Occupant& other, const SeenCar& seen) const {
@@ -247,8 +247,8 @@ Passage passage_from(const Car& car, uint32_t first, const Map& map) {
 }
 
 Metres distance_to_entry(const Car& car, uint32_t entry, const Map& map) {
-    Metres way = std::min(map.lanes[car.driver.lane].length - car.driver.along, 1000_m);
-    for (uint32_t i = 0; i < entry; ++i) way = std::min(way + map.lanes[car.driver.route[i]].length, 1000_m);
+    Metres way = min(map.lanes[car.driver.lane].length - car.driver.along, 1000_m);
+    for (uint32_t i = 0; i < entry; ++i) way = min(way + map.lanes[car.driver.route[i]].length, 1000_m);
     return way;
 }
 
@@ -337,7 +337,7 @@ void ask_leave(Car& car, const Streets& streets, Occupancy& occupancy) {
     driver.hold = verdict.hold;
     driver.held_by = verdict.by == no_row ? EntityId{} : streets.driver_of(verdict.by);
     if (verdict.hold == Hold::signal || verdict.hold == Hold::stop_sign || car.speed >= standing_speed) return;
-    driver.yielded = std::min(driver.yielded + streets.interval, 10000_s);
+    driver.yielded = min(driver.yielded + streets.interval, 10000_s);
     if (verdict.hold == Hold::full_exit && driver.yielded > streets.tuning.patience) try_another_exit(car, streets);
 }
 

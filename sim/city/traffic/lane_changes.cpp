@@ -126,8 +126,8 @@ bool move_to_lane(Car& car, Index<Lane> beside, const Streets& streets, Occupanc
     if (driver.along < car.chassis.half_length || driver.pass_left > 0_m) return false;
     // Until it has finished the last change, it is in a lane where nobody looks for it.
     if (!within(car.place.at, streets.guide.place_at(map, {driver.lane, driver.along}).at, 1.5_m)) return false;
-    const LaneSpot spot{
-        beside, std::min(map.lanes[beside].length * (driver.along / map.lanes[driver.lane].length), world_limit)};
+    const LaneSpot spot{beside,
+                        min(map.lanes[beside].length * (driver.along / map.lanes[driver.lane].length), world_limit)};
     if (!has_gap(car, spot, streets)) return false;
     driver.lane = spot.lane;
     driver.along = spot.along;

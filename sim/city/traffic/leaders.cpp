@@ -13,7 +13,7 @@ void follow_sister_turns(const Car& car, const Streets& streets, Leader& leader)
         streets.occupancy.for_each(sister.lane, [&](const Occupant& other, const SeenCar& seen) {
             const Metres gap = other.along - driver.along - car.chassis.half_length - seen.half_length;
             if (other.presence != Presence::on || other.along <= driver.along || gap >= leader.gap) return;
-            const Metres along = std::min(other.along, map.lanes[driver.lane].length);
+            const Metres along = min(other.along, map.lanes[driver.lane].length);
             const Point there = streets.bodies[&Body::position][streets.drivers.slot_of(other.row)];
             const Metres near = car.chassis.half_width * 2 + (seen.speed > 3_mps ? 2.2_m : 0.5_m);
             if (within(streets.guide.place_at(map, {driver.lane, along}).at, there, near))
@@ -43,7 +43,7 @@ Leader find_leader(const Car& car, Metres range, const Streets& streets) {
         });
         start += streets.map.lanes[lane].length;
         // Turns may run together long before they merge, so it looks as far as it has leave to go.
-        const bool is_far = start > std::min(range, leader.gap + 20_m) && (i >= driver.cleared || start > 500_m);
+        const bool is_far = start > min(range, leader.gap + 20_m) && (i >= driver.cleared || start > 500_m);
         if (is_far || i == route_window) return leader;
         lane = driver.route[i];
     }

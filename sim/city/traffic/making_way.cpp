@@ -31,7 +31,7 @@ Metres side_to_pull_to(const Car& car, const Streets& streets) {
     const bool is_on_right = map.facts.drive_on == Side::right;
     const bool is_inner = bool{is_on_right ? lane.right : lane.left};
     const int32_t sign = is_on_right == is_inner ? 1 : -1;
-    const Metres within_lane = std::clamp(lane.width / 2 - car.chassis.half_width, 0_m, 1_m);
+    const Metres within_lane = clamp(lane.width / 2 - car.chassis.half_width, 0_m, 1_m);
     if (is_inner) return within_lane * sign;
     const Place line = streets.guide.place_at(map, {car.driver.lane, car.driver.along});
     const Direction ahead = direction_of(line.facing);
@@ -65,11 +65,11 @@ std::optional<Acceleration> make_way(Car& car, Metres side, const Streets& stree
     if (is_nose_to_nose(*siren, car)) return -car.tuning.braking * 2;
     // Where it cannot get by, to stand still would only hold it up.
     const bool is_held_up = siren->speed < 1.5_mps && within(siren->place.at, car.place.at, 30_m);
-    if (is_held_up) driver.haste = std::max(driver.haste, 4_s);
+    if (is_held_up) driver.haste = max(driver.haste, 4_s);
     if (is_in_junction || driver.haste > 0_s || siren->speed < 1.5_mps) return unhindered;
     const bool is_aside = abs(side - driver.aside) < 0.2_m;
     const Speed wanted = is_aside ? 0_mps : pulling_over_speed;
-    return std::max((wanted - car.speed) * 2_hz - (is_aside ? 0.3_mps2 : 0_mps2), -car.tuning.braking * 1.3_x);
+    return max((wanted - car.speed) * 2_hz - (is_aside ? 0.3_mps2 : 0_mps2), -car.tuning.braking * 1.3_x);
 }
 
 bool is_barred_by_siren(const Car& car, Index<Lane> turn, const Streets& streets) {

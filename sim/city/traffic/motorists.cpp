@@ -103,7 +103,7 @@ void frighten_driver(World& world, EntityId id, Point danger, const Streets& str
         const Offset to_danger = danger - car.place.at;
         const Direction ahead = direction_of(car.place.facing);
         // It does not drive past the gun if it can stop short of it.
-        const bool is_in_front = dot(ahead, to_danger) > std::max(abs(cross(ahead, to_danger)) * 2, car.speed * 1.5_s);
+        const bool is_in_front = dot(ahead, to_danger) > max(abs(cross(ahead, to_danger)) * 2, car.speed * 1.5_s);
         driver.turns_tail = is_in_front && car.fit == nullptr && !is_turn(streets.map.lanes[driver.lane]) &&
                             place_to_turn(car, streets).lane;
         driver.goal = street_to_flee_to(car, danger, streets);

@@ -7,6 +7,7 @@ namespace borough {
 
 void Occupancy::rebuild(World& world) {
     constexpr size_t usual_most_per_car = 8;
+    constexpr uint32_t fetched_ahead = 6;
     const Map& map = world.map();
     const Columns<Driver> drivers = world.table<Driver>();
     const Columns<const Vehicle> vehicles = world.table<Vehicle>();
@@ -26,13 +27,14 @@ void Occupancy::rebuild(World& world) {
     occupants_.reserve(cars_.capacity() * usual_most_per_car);
 
     for (uint32_t row = 0; row < drivers.size(); ++row) {
+        fetch_lanes(map, drivers, std::min(row + fetched_ahead, drivers.size() - 1));
         const Slot slot = drivers.slot_of(row);
         const uint32_t vehicle = map.lanes.has(drivers[&Driver::lane][row]) ? vehicles.row_of(slot) : no_row;
         if (vehicle == no_row || !bodies.has(slot)) {
             cars_[row] = {};
             continue;
         }
-        const Speed speed = std::max(vehicles[&Vehicle::speed][vehicle], 0_mps);
+        const Speed speed = max(vehicles[&Vehicle::speed][vehicle], 0_mps);
         cars_[row] = {speed,
                       bodies[&Body::half_length][slot],
                       drivers[&Driver::pass_left][row],
@@ -46,7 +48,7 @@ void Occupancy::rebuild(World& world) {
             cars_[row].fit = fits.of(world, bodies.get(slot), drivers[&Driver::bus_lanes][row]);
         const Index<Lane> lane = drivers[&Driver::lane][row];
         cars_[row].cruise =
-            std::min(map.lanes[lane].speed_limit * drivers[&Driver::pace][row], vehicles[&Vehicle::top_speed][vehicle]);
+            min(map.lanes[lane].speed_limit * drivers[&Driver::pace][row], vehicles[&Vehicle::top_speed][vehicle]);
         if (drivers[&Driver::halt_lane][row] == lane) note_halt(drivers, row);
         if (drivers[&Driver::manoeuvre][row] > Manoeuvre::halting) {
             add_manoeuvring_car(map, drivers.get(row), row);
@@ -54,10 +56,20 @@ void Occupancy::rebuild(World& world) {
         }
         // A driver measures its place when it decides, and this reckons it in between.
         Metres& along = drivers[&Driver::along][row];
-        along = std::clamp(along + speed * dt, -10_m, world_limit);
+        along = clamp(along + speed * dt, -10_m, world_limit);
         add_car(map, drivers, row);
         if (cars_[row].pass_left > 0_m && drivers[&Driver::junction][row])
             hold_junction(drivers[&Driver::junction][row], row);
+    }
+}
+
+void Occupancy::fetch_lanes(const Map& map, Columns<const Driver> drivers, uint32_t row) const {
+    const LaneWindow& route = drivers[&Driver::route][row];
+    for (const Index<Lane> lane : {drivers[&Driver::lane][row], route[0], route[1]}) {
+        if (!map.lanes.has(lane)) return;
+        prefetch(&map.lanes[lane].length);
+        prefetch(&map.lanes[lane].conflicts);
+        prefetch_lane(lane);
     }
 }
 
@@ -101,7 +113,7 @@ void Occupancy::add_manoeuvring_car(const Map& map, const Driver& driver, uint32
     car.speed = {};
     car.manoeuvres = true;
     const Metres kept = driver.manoeuvre >= Manoeuvre::turning ? kept_for_turning : 0_m;
-    const Metres along = std::clamp(driver.along, -10_m, world_limit) - kept;
+    const Metres along = clamp(driver.along, -10_m, world_limit) - kept;
     add(driver.lane, row, along, Presence::on, false);
     if (along < car.half_length + 3_m && map.lanes.has(driver.previous))
         add(driver.previous, row, map.lanes[driver.previous].length + along, Presence::tail, false);

@@ -73,6 +73,7 @@ public:
         for (uint32_t i = first_[lane.value]; i != no_row; i = occupants_[i].next)
             visit(occupants_[i], car(occupants_[i].row));
     }
+    void prefetch_lane(Index<Lane> lane) const { prefetch(&first_[lane.value]); }
     // A car that got its driver in this tick is not in traffic yet.
     const SeenCar& car(uint32_t row) const { return row < cars_.size() ? cars_[row] : newcomer; }
     std::span<const Siren> sirens() const { return sirens_; }
@@ -97,6 +98,7 @@ public:
 private:
     static constexpr SeenCar newcomer{};
 
+    void fetch_lanes(const Map& map, Columns<const Driver> drivers, uint32_t row) const;
     void list_sirens(const World& world);
     void note_halt(Columns<const Driver> drivers, uint32_t row);
     void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);

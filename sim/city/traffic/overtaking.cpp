@@ -12,7 +12,7 @@ constexpr Ratio slow_beside_a_lane = 0.9_x;
 constexpr Ratio slow_in_its_only_lane = 0.65_x;
 
 Speed cruising_speed(const Car& car, const Map& map) {
-    return std::min(car.speed_under(limit_on(map, map.lanes[car.driver.lane])), car.chassis.top_speed);
+    return min(car.speed_under(limit_on(map, map.lanes[car.driver.lane])), car.chassis.top_speed);
 }
 
 struct Overtake {
@@ -23,9 +23,9 @@ struct Overtake {
 // Until it is a gap ahead of the other.
 Overtake plan_overtake(const Car& car, const Car& other, Metres gap, const Map& map) {
     const Metres to_gain = gap + other.length() + car.length() + 4_m;
-    const Speed spare = std::max(cruising_speed(car, map) - other.speed, 1_mps);
+    const Speed spare = max(cruising_speed(car, map) - other.speed, 1_mps);
     const Acceleration rate = car.tuning.acceleration * 0.7_x;
-    const Seconds time = std::min(to_gain / spare + spare / rate / 2, 30_s);
+    const Seconds time = min(to_gain / spare + spare / rate / 2, 30_s);
     const Metres run = to_gain + other.speed * time;
     constexpr Metres run_to_pull_in = 25_m;
     return {run, run + run_to_pull_in + limit_on(map, map.lanes[car.driver.lane]) * (time + 2_s)};
@@ -91,7 +91,7 @@ void overtake(Car& car, const Streets& streets, Occupancy& occupancy) {
     if (const Index<Lane> beside = is_on_right ? lane.left : lane.right) {
         const bool has_room = car.access(map).admits(beside) && left > lane_change_run * 3;
         if (!has_room || !move_to_lane(car, beside, streets, occupancy)) return;
-        driver.keeps_lane_to = std::min(driver.along + plan.run, world_limit);
+        driver.keeps_lane_to = min(driver.along + plan.run, world_limit);
         driver.replan_at = streets.world.tick();
         return;
     }

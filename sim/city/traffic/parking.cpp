@@ -21,7 +21,7 @@ void halt_beyond(Driver& driver, const ParkingPlace& place, const World& world) 
     const Place halt = world.cache<RoadGuide>().place_at(world.map(), {place.lane, place.along});
     driver.halt_lane = place.lane;
     driver.halt_along = place.along;
-    driver.halt_room = std::clamp(dot(direction_of(halt.facing), halt.at - place.at), 0_m, 20_m) + 0.5_m;
+    driver.halt_room = clamp(dot(direction_of(halt.facing), halt.at - place.at), 0_m, 20_m) + 0.5_m;
 }
 
 void begin_on_path(World& world, Car& car, ParkingStage stage) {
@@ -118,8 +118,8 @@ void steer_by_parking_place(World& world, Car& car, const Streets& streets) {
 
     const FreeRun run = free_run(car, {gear, steering}, streets);
     Controls controls = edge_along(car, {gear, steering}, run, streets);
-    const Speed most = gear == Gear::forward ? pulling_out_speed : std::min(0.2_mps + left * 1.2_hz, parking_speed);
-    if (car.speed > most) controls = {0_x, std::min((car.speed - most) * 8_hz / car.chassis.brakes, 1_x), steering};
+    const Speed most = gear == Gear::forward ? pulling_out_speed : min(0.2_mps + left * 1.2_hz, parking_speed);
+    if (car.speed > most) controls = {0_x, min((car.speed - most) * 8_hz / car.chassis.brakes, 1_x), steering};
     const bool has_arrived = gear == Gear::reverse && left < 0.05_m;
     set_controls(world.table<Vehicle>(), streets.vehicles.row_of(car.id.slot),
                  has_arrived ? Controls{.brake = 1_x} : controls);

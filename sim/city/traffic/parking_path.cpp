@@ -31,12 +31,12 @@ ParkingPath::Guidance ParkingPath::guide(const Place& car, Gear gear) const {
     int32_t piece = 0;
     for (int32_t i = 1; i < pieces; ++i) piece = miss(i) < miss(piece) ? i : piece;
     const Offset chord = points_[piece + 1] - points_[piece];
-    const Metres size = std::max(length(chord), 0.01_m);
+    const Metres size = max(length(chord), 0.01_m);
     const Metres along = dot(direction_of(chord), pivot - points_[piece]);
-    const Metres beside = std::clamp(cross(direction_of(chord), pivot - points_[piece]), -1_m, 1_m);
+    const Metres beside = clamp(cross(direction_of(chord), pivot - points_[piece]), -1_m, 1_m);
 
     const Ratio bend = radians_of(facings_[piece + 1] - facings_[piece]);
-    const Ratio askew = radians_of(car.facing - facings_[piece]) - bend * std::clamp(along / size, 0_x, 1_x);
+    const Ratio askew = radians_of(car.facing - facings_[piece]) - bend * clamp(along / size, 0_x, 1_x);
     const bool is_on_it = along >= 0_m && along <= size + 0.05_m;
     const auto curvature =
         (is_on_it ? bend : 0_x) / size - response * (response * beside + askew * (2 * static_cast<int32_t>(gear)));
@@ -45,7 +45,7 @@ ParkingPath::Guidance ParkingPath::guide(const Place& car, Gear gear) const {
     Metres left = goes_forward ? -along : along;
     for (int32_t i = goes_forward ? piece : 0; i < (goes_forward ? pieces : piece); ++i)
         left += distance(points_[i], points_[i + 1]);
-    return {left, std::clamp(curvature * chassis_.turning_radius, -1_x, 1_x)};
+    return {left, clamp(curvature * chassis_.turning_radius, -1_x, 1_x)};
 }
 
 }  // namespace borough

@@ -16,7 +16,7 @@ Metres view_along_street(const Car& car, const Map& map) {
     if (map.lanes[car.driver.lane].turn == Turn::back) return 20_m;
     for (uint32_t i = 0; i < route_window; ++i) {
         if (map.lanes[car.driver.route[i]].turn == Turn::back)
-            return std::clamp(distance_to_entry(car, i, map), 20_m, furthest);
+            return clamp(distance_to_entry(car, i, map), 20_m, furthest);
     }
     return furthest;
 }
@@ -71,8 +71,8 @@ void squeeze_past(Car& car, const Hazard& hazard, const Streets& streets) {
     constexpr Metres widest_swerve = 2_m;
     const Metres berth = streets.bodies[&Body::radius][hazard.slot] + car.chassis.half_width + 0.5_m;
     const Metres side = hazard.bearing.side + (hazard.bearing.side > 0_m ? -berth : berth);
-    car.driver.aside = std::clamp(side, -widest_swerve, widest_swerve);
-    car.driver.pass_left = std::clamp(hazard.bearing.ahead + car.length(), 1_m, 100_m);
+    car.driver.aside = clamp(side, -widest_swerve, widest_swerve);
+    car.driver.pass_left = clamp(hazard.bearing.ahead + car.length(), 1_m, 100_m);
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ void prolong_passing(Car& car, const Course& course, const Streets& streets) {
     streets.neighbours.for_each(Box::around(origin, run), car.place.level, [&](const Neighbour& other) {
         const Metres along = dot(ahead, other.position - origin);
         const bool is_in_lane = abs(cross(ahead, other.position - origin)) < car.chassis.half_width + other.radius;
-        const bool draws_away = dot(ahead, other.velocity) > std::max(car.speed - 1_mps, 2_mps) && along > car.length();
+        const bool draws_away = dot(ahead, other.velocity) > max(car.speed - 1_mps, 2_mps) && along > car.length();
         if (other.slot != car.id.slot && is_in_lane && along > -car.chassis.half_length && along < run && !draws_away)
             car.driver.pass_left = last_stretch;
     });
@@ -135,8 +135,8 @@ void back_away_from(EntityId obstacle, Car& car, const Streets& streets) {
         const Body body = streets.bodies.get(obstacle.slot);
         const Direction onward = direction_of(streets.guide.place_at(streets.map, {driver.lane, driver.along}).facing);
         const Metres size = body.shape == Shape::box ? body.half_length : body.radius;
-        const Metres ahead = std::clamp(dot(onward, body.position - car.place.at), -20_m, 20_m);
-        driver.back_left = std::max(car.chassis.half_length + size + room_to_steer - ahead, driver.back_left);
+        const Metres ahead = clamp(dot(onward, body.position - car.place.at), -20_m, 20_m);
+        driver.back_left = max(car.chassis.half_length + size + room_to_steer - ahead, driver.back_left);
     }
     driver.run_up = driver.back_left + 15_m;
     driver.attempts = static_cast<uint8_t>(std::min(driver.attempts + 1, int{most_passes}));

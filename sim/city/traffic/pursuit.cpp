@@ -21,8 +21,8 @@ constexpr Metres kept_from_target = 2_m;
 Controls controls_toward(Speed wanted, Ratio steering, Speed speed, const Chassis& chassis) {
     if (speed < -0.1_mps || wanted < 0.1_mps) return {0_x, 1_x, steering};
     const Acceleration change = (wanted - speed) * 8_hz;
-    if (change >= 0_mps2) return {std::clamp(change / chassis.engine, 0.001_x, 1_x), 0_x, steering};
-    return {0_x, std::min(-change / chassis.brakes, 1_x), steering};
+    if (change >= 0_mps2) return {clamp(change / chassis.engine, 0.001_x, 1_x), 0_x, steering};
+    return {0_x, min(-change / chassis.brakes, 1_x), steering};
 }
 
 // It swings its nose toward the way. Each time that it has to back again, it tries the next way of doing so.
@@ -59,19 +59,19 @@ bool follow_way(World& world, Pursuer& pursuer, Car& car, const Haste& haste, co
                              within(car.place.at, pursuer.way[pursuer.count - 1], haste.stops_short + 4_m);
     const bool is_there = haste.stops_short > 0_m && (line.has_arrived || is_near_end);
     const bool gets_nowhere = !is_there && speed < 0.25_mps && pursuer.backing == 0_s;
-    pursuer.stuck = gets_nowhere ? std::min(pursuer.stuck + streets.interval, 60_s) : 0_s;
+    pursuer.stuck = gets_nowhere ? min(pursuer.stuck + streets.interval, 60_s) : 0_s;
     if (speed > 4_mps) pursuer.setbacks = 0;
     if (pursuer.stuck > (line.waits_for_person ? 2.5_s : 0.7_s)) {
         pursuer.setbacks = static_cast<uint8_t>(pursuer.setbacks % 8 + 1);
         pursuer.backing = haste.stops_short < 0_m ? run_up_time : 1.2_s + 0.3_s * int32_t{pursuer.setbacks};
     }
     if (pursuer.backing > 0_s) {
-        pursuer.backing = std::max(pursuer.backing - streets.interval, 0_s);
+        pursuer.backing = max(pursuer.backing - streets.interval, 0_s);
         controls = back_away(pursuer, car, line.steering, streets);
     } else if (pursuer.count >= 2) {
         pursuer.aside = line.aside;
         const Speed least = line.waits_for_person && !is_there ? nosing_speed : 0_mps;
-        controls = controls_toward(std::max(line.speed, least), line.steering, speed, car.chassis);
+        controls = controls_toward(max(line.speed, least), line.steering, speed, car.chassis);
     }
     set_controls(world.table<Vehicle>(), streets.vehicles.row_of(car.id.slot), controls, false);
     world.put(car.id, pursuer);
@@ -92,16 +92,16 @@ std::optional<Status> pursue(World& world, Car& car, const Task& task, const Str
         const bool is_near = away < 30_m && !is_at_rest(target.velocity);
         pursuer.plan_at = world.after(is_near ? 0.2_s : 1_s);
         // To hit it, the car makes for where the two will meet.
-        const Seconds lead = task.ram ? std::min(away / std::max(car.speed, 10_mps), 1_s) : 0_s;
+        const Seconds lead = task.ram ? min(away / max(car.speed, 10_mps), 1_s) : 0_s;
         const Point aim = streets.map.bounds().nearest(target.position + target.velocity * lead);
         plan_way_to(pursuer, car, {aim, level_after(streets.map, target.position, aim, target.level)}, quarry, streets);
     }
     pursuer.gives_up_at = 0;
 
-    const Speed top = std::min(task.speed > 0_mps ? task.speed : usual_pursuit_speed, car.chassis.top_speed);
+    const Speed top = min(task.speed > 0_mps ? task.speed : usual_pursuit_speed, car.chassis.top_speed);
     const bool ends_at_target = pursuer.count >= 2 && within(pursuer.way[pursuer.count - 1], target.position,
                                                              3_m + length(target.velocity) * 1.2_s);
-    Haste haste{std::max(top, 0.1_mps), car.chassis.half_length, 0_mps};
+    Haste haste{max(top, 0.1_mps), car.chassis.half_length, 0_mps};
     if (ends_at_target && task.ram) {
         if (pursuer.backing == 0_s && would_circle(car, target)) {
             pursuer.setbacks = 1;
@@ -109,8 +109,8 @@ std::optional<Status> pursue(World& world, Car& car, const Task& task, const Str
         }
         haste = {haste.top, -1_m, haste.top, quarry};
     } else if (ends_at_target) {
-        haste.stops_short = car.chassis.half_length + std::max(target.half_length, target.radius) + kept_from_target;
-        haste.at_end = std::max(dot(direction_of(car.place.facing), target.velocity), 0_mps);
+        haste.stops_short = car.chassis.half_length + max(target.half_length, target.radius) + kept_from_target;
+        haste.at_end = max(dot(direction_of(car.place.facing), target.velocity), 0_mps);
     }
     car.assignment->halts = follow_way(world, pursuer, car, haste, streets);
     return std::nullopt;

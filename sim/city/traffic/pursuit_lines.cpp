@@ -40,7 +40,7 @@ public:
         limit_speeds();
         for (uint32_t i = 1; i + 1 < way_.size() && i < way_points / 3; ++i)
             first_ = miss(i, car.place.at) < miss(first_, car.place.at) ? i : first_;
-        horizon_ = std::min(braking_distance(car.speed, braking_) + car.speed * 1_s + 16_m, 75_m);
+        horizon_ = min(braking_distance(car.speed, braking_) + car.speed * 1_s + 16_m, 75_m);
         list_obstacles();
     }
 
@@ -58,7 +58,7 @@ public:
             const bool heads_for_end = dot(direction_of(box.facing), way_.back() - box.position) > 0_m ||
                                        within(box.position, way_.back(), haste_.stops_short);
             if (end_ - reached <= haste_.stops_short && (heads_for_end || haste_.stops_short < 0_m)) {
-                line.speed = std::min(line.speed, speed_before(haste_.at_end, run - 0.5_m));
+                line.speed = min(line.speed, speed_before(haste_.at_end, run - 0.5_m));
                 line.has_arrived = run == 0_m;
                 line.free = horizon_;
                 return line;
@@ -75,28 +75,28 @@ public:
             const Speed most = std::min(
                 {passing.speed, limits_[piece + 1], cornering_speed(abs(wanted) / car_.chassis.turning_radius)});
             const Speed excess = slowest_after(car_.speed, run - car_.speed * 0.1_s) - passing.speed;
-            line.peril = std::max(line.peril, excess * (passing.is_person ? 3 : 1) / (passing.is_blocked ? 1 : 4));
+            line.peril = max(line.peril, excess * (passing.is_person ? 3 : 1) / (passing.is_blocked ? 1 : 4));
             line.speed =
-                std::min(line.speed, speed_before(most, passing.is_blocked ? run - 0.25_m - car_.speed * 0.15_s : run));
+                min(line.speed, speed_before(most, passing.is_blocked ? run - 0.25_m - car_.speed * 0.15_s : run));
             if (passing.is_blocked && most < pace_when_blocked) {
                 line.waits_for_person = passing.is_person;
                 break;
             }
             const Speed fastest = sqrt(speed * speed + car_.chassis.engine * step * 2);
-            speed = std::max({std::min(most, fastest), slowest_after(speed, step), pace_when_blocked});
+            speed = std::max({min(most, fastest), slowest_after(speed, step), pace_when_blocked});
             line.time += step / speed;
             line.free = run += step;
         }
-        const Metres undone = std::min(from + horizon_, end_ - haste_.stops_short) - reached;
-        line.time += std::max(undone, 0_m) / (line.free < horizon_ ? pace_when_blocked : std::max(speed, 3_mps));
+        const Metres undone = min(from + horizon_, end_ - haste_.stops_short) - reached;
+        line.time += max(undone, 0_m) / (line.free < horizon_ ? pace_when_blocked : max(speed, 3_mps));
         return line;
     }
 
     // Such a line could hardly be bettered.
     bool is_unhindered(const DrivingLine& line) const {
         return line.free >= horizon_ && line.peril == 0_mps &&
-               line.speed > std::min(car_.speed + 2_mps, haste_.top - 0.1_mps) &&
-               line.time * std::max(car_.speed, 5_mps) < horizon_;
+               line.speed > min(car_.speed + 2_mps, haste_.top - 0.1_mps) &&
+               line.time * max(car_.speed, 5_mps) < horizon_;
     }
 
 private:
@@ -108,19 +108,19 @@ private:
         return way_spacing * static_cast<int32_t>(piece) + dot(direction_along(piece), at - way_[piece]);
     }
 
-    Speed speed_before(Speed then, Metres room) const { return sqrt(then * then + braking_ * std::max(room, 0_m) * 2); }
+    Speed speed_before(Speed then, Metres room) const { return sqrt(then * then + braking_ * max(room, 0_m) * 2); }
     Speed slowest_after(Speed now, Metres run) const {
-        return sqrt(std::max(now * now - car_.chassis.brakes * 1.8_x * std::max(run, 0_m), 0_mps * 0_mps));
+        return sqrt(max(now * now - car_.chassis.brakes * 1.8_x * max(run, 0_m), 0_mps * 0_mps));
     }
     // More lock than its tyres can follow would make it skid.
     Ratio within_grip(Ratio steering, Speed speed) const {
-        const Speed least = std::max(speed, 2_mps);
+        const Speed least = max(speed, 2_mps);
         const Ratio most = car_.chassis.grip * 0.9_x * car_.chassis.turning_radius / (least * least);
-        return std::clamp(steering, -most, most);
+        return clamp(steering, -most, most);
     }
     // Well within what its tyres hold.
     Speed cornering_speed(Quantity<-1, 0> curvature) const {
-        return sqrt(car_.chassis.grip * 0.7_x / std::max(curvature, 0.004_x / 1_m));
+        return sqrt(car_.chassis.grip * 0.7_x / max(curvature, 0.004_x / 1_m));
     }
 
     void limit_speeds() {
@@ -130,7 +130,7 @@ private:
         for (uint32_t i = last; i-- > 0;) {
             const Angle bend =
                 angle_of(direction_along(std::min(i + 1, last - 1))) - angle_of(direction_along(std::max(i, 1U) - 1));
-            const Speed in_bend = std::max(cornering_speed(abs(radians_of(bend)) / (way_spacing * 2)), 4_mps);
+            const Speed in_bend = max(cornering_speed(abs(radians_of(bend)) / (way_spacing * 2)), 4_mps);
             limits_[i] = std::min({haste_.top, in_bend, speed_before(limits_[i + 1], way_spacing)});
         }
     }
@@ -139,8 +139,8 @@ private:
         Box area = Box::around(car_.place.at, 0_m);
         for (uint32_t i = first_; i < way_.size() && way_spacing * static_cast<int32_t>(i - first_) < horizon_ + 5_m;
              ++i)
-            area = {{std::min(area.low.x, way_[i].x), std::min(area.low.y, way_[i].y)},
-                    {std::max(area.high.x, way_[i].x), std::max(area.high.y, way_[i].y)}};
+            area = {{min(area.low.x, way_[i].x), min(area.low.y, way_[i].y)},
+                    {max(area.high.x, way_[i].x), max(area.high.y, way_[i].y)}};
         const auto note = [&](const Neighbour& other) {
             if (other.slot == car_.id.slot || streets_.world.id_of(other.slot) == haste_.ignored ||
                 !streets_.bodies.has(other.slot))
@@ -166,20 +166,20 @@ private:
     // Pure pursuit. The line closes in on the way toward its end.
     Ratio steer(const Body& box, Metres reached, Speed speed, Metres aside) const {
         const Metres look =
-            std::clamp(2.2_m + speed * 0.45_s, car_.chassis.half_length + 0.8_m, 14_m + car_.chassis.half_length);
-        const Metres along = std::clamp(reached + look, 0_m, end_ + 1_m);
+            clamp(2.2_m + speed * 0.45_s, car_.chassis.half_length + 0.8_m, 14_m + car_.chassis.half_length);
+        const Metres along = clamp(reached + look, 0_m, end_ + 1_m);
         const auto piece = std::min<uint32_t>(static_cast<uint32_t>(along.raw / way_spacing.raw),
                                               static_cast<uint32_t>(way_.size() - 2));
         const Direction onward = direction_along(piece);
-        const Metres widest = haste_.stops_short < 0_m ? std::max(end_ - along, 0_m) : widest_line;
+        const Metres widest = haste_.stops_short < 0_m ? max(end_ - along, 0_m) : widest_line;
         const Point aim = way_[piece] + onward * (along - way_spacing * static_cast<int32_t>(piece)) +
-                          left_of(onward) * std::clamp(aside, -widest, widest);
+                          left_of(onward) * clamp(aside, -widest, widest);
         const Direction facing = direction_of(box.facing);
         const Offset to_aim = aim - box.position + facing * car_.chassis.pivot();
         const Metres side = cross(facing, to_aim);
         if (dot(facing, to_aim) < 0_m) return side < 0_m ? -1_x : 1_x;
-        const Metres away = std::max(length(to_aim), 1_m);
-        return std::clamp(side / away * (car_.chassis.turning_radius * 2 / away), -1_x, 1_x);
+        const Metres away = max(length(to_aim), 1_m);
+        return clamp(side / away * (car_.chassis.turning_radius * 2 / away), -1_x, 1_x);
     }
 
     // Round the end of a ramp, which level the car will be on is too close to call.
@@ -207,28 +207,27 @@ private:
         Passing passing;
         if (is_near_wall(0.35_m)) {
             const bool scrapes_free = starts_at_wall_ && run < 1_m;
-            if (is_near_wall(std::min(run / 16, 0.12_m))) return {scrapes_free ? 1_mps : 0_mps, !scrapes_free};
+            if (is_near_wall(min(run / 16, 0.12_m))) return {scrapes_free ? 1_mps : 0_mps, !scrapes_free};
             passing.speed = 5_mps;
         }
         for (const Obstacle& obstacle : obstacles_) {
             Body later = obstacle.body;
-            later.position = world_box.nearest(later.position + later.velocity * std::min(time, furthest_forecast));
+            later.position = world_box.nearest(later.position + later.velocity * min(time, furthest_forecast));
             if (!within(box.position, later.position, obstacle.reach) || !could_meet(box, obstacle)) continue;
             Metres gap = gap_between(box, later);
             // They may as well stop where they are.
             if (obstacle.is_person || length_squared(later.velocity) < squared(3_mps))
-                gap = std::min(gap, gap_between(box, obstacle.body));
+                gap = min(gap, gap_between(box, obstacle.body));
             const bool moves = length_squared(later.velocity) > squared(1_mps);
             const Metres margin = obstacle.is_person ? 0.3_m : (moves ? 0.45_m : 0.15_m);
-            const Metres least = std::min(margin, obstacle.gap - 0.02_m);
+            const Metres least = min(margin, obstacle.gap - 0.02_m);
             const bool is_blocked = gap < least;
-            const Speed onward =
-                obstacle.is_person ? 0_mps : std::max(dot(direction_of(box.facing), later.velocity), 0_mps);
+            const Speed onward = obstacle.is_person ? 0_mps : max(dot(direction_of(box.facing), later.velocity), 0_mps);
             const bool is_behind =
                 dot(direction_of(box.facing), later.position - box.position) < -car_.chassis.half_length;
             if (is_behind && !is_blocked) continue;
-            const Speed beside = obstacle.is_person ? 0.4_mps + std::max(gap - 0.3_m, 0_m) * 5_hz
-                                                    : 2_mps + std::clamp(gap, 0_m, 4_m) * 14_hz;
+            const Speed beside =
+                obstacle.is_person ? 0.4_mps + max(gap - 0.3_m, 0_m) * 5_hz : 2_mps + clamp(gap, 0_m, 4_m) * 14_hz;
             const bool is_ahead =
                 dot(direction_of(box.facing), later.position - box.position) > car_.chassis.half_length;
             const Speed most = is_blocked ? (is_ahead ? onward * 0.8_x : 0_mps) : onward + beside;

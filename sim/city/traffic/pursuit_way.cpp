@@ -67,8 +67,7 @@ GroundWay way_over_ground(const Car& car, const Place& to, Metres margin, const 
 
 Metres length_of(const Corners& corners) {
     Metres total;
-    for (size_t i = 1; i < corners.size(); ++i)
-        total = std::min(total + distance(corners[i - 1], corners[i]), world_limit);
+    for (size_t i = 1; i < corners.size(); ++i) total = min(total + distance(corners[i - 1], corners[i]), world_limit);
     return total;
 }
 
@@ -117,7 +116,7 @@ Corners corners_of(const RoadWay& way, const Streets& streets) {
         const Metres last = i + 1 == way.joins.size() ? way.end_along : lane.length;
         Metres first = way.joins[i].along;
         if (i > 0 && !within(corners.back(), streets.guide.place_at(map, way.joins[i]).at, 1_m))
-            first = std::min(first + merging_run, last);
+            first = min(first + merging_run, last);
         add(streets.guide.place_at(map, {way.joins[i].lane, first}).at);
         for (const LanePoint& point : map.lane_points[lane.points]) {
             if (point.along > first && point.along < last && total < longest_way) add(point.at);

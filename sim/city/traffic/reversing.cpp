@@ -28,7 +28,7 @@ void track_backward(Driver& driver, const Streets& streets) {
     if (is_turn(streets.map.lanes[driver.lane])) driver.progress = {};
     driver.route[0] = driver.lane;
     driver.lane = driver.previous;
-    driver.along = std::max(driver.along + streets.map.lanes[driver.lane].length, 0_m);
+    driver.along = max(driver.along + streets.map.lanes[driver.lane].length, 0_m);
     driver.cleared = is_turn(streets.map.lanes[driver.lane]) ? 1 : 0;
     driver.planned = 0;
     driver.previous = lane_behind(driver, streets);
@@ -49,7 +49,7 @@ bool has_junction(Car& car, Index<Junction> junction, const Streets& streets) {
     const JunctionUse use = use_of(junction, car, streets);
     if (driver.junction != junction) {
         const bool is_free = streets.occupancy.holder_of(junction) == no_row;
-        if (is_free) driver.yielded = std::min(driver.yielded, 10000_s) + streets.interval;
+        if (is_free) driver.yielded = min(driver.yielded, 10000_s) + streets.interval;
         const bool is_its_turn = is_free && (use == JunctionUse::idle || driver.yielded > streets.tuning.patience / 2);
         if (!is_its_turn && !is_turn(streets.map.lanes[driver.lane])) return false;
         driver.junction = junction;
@@ -68,8 +68,8 @@ Ratio steering_back(const Car& car, const Streets& streets) {
         spot = {driver.previous, spot.along + streets.map.lanes[driver.previous].length};
     const Direction facing = direction_of(car.place.facing);
     const Offset to_target = streets.guide.place_at(streets.map, spot).at - car.place.at + facing * car.chassis.pivot();
-    const Metres away = std::max(length(to_target), 1_m);
-    return std::clamp(cross(facing, to_target) / away * (car.chassis.turning_radius * 2 / away), -1_x, 1_x);
+    const Metres away = max(length(to_target), 1_m);
+    return clamp(cross(facing, to_target) / away * (car.chassis.turning_radius * 2 / away), -1_x, 1_x);
 }
 
 // Beside something, the way back to the lane may begin straight, or even away from it. A car or a person who is
@@ -127,7 +127,7 @@ bool take_sister_turn(Car& car, const Streets& streets) {
         count_wedged(car, false, streets);
         return true;
     }
-    join_lane(car.driver, map, {best, std::min(car.driver.along, map.lanes[best].length)});
+    join_lane(car.driver, map, {best, min(car.driver.along, map.lanes[best].length)});
     car.driver.previous = from;
     return true;
 }
@@ -164,7 +164,7 @@ bool has_backed_enough(const Car& car, Metres side, const Streets& streets) {
 
 void count_wedged(Car& car, bool is_hopeless, const Streets& streets) {
     Seconds& wedged = car.driver.wedged;
-    wedged = car.speed < 0.15_mps ? std::min(wedged + streets.interval * (is_hopeless ? 4 : 1), wedged_limit) : 0_s;
+    wedged = car.speed < 0.15_mps ? min(wedged + streets.interval * (is_hopeless ? 4 : 1), wedged_limit) : 0_s;
 }
 
 void begin_manoeuvre(Driver& driver, Manoeuvre manoeuvre, const Map& map) {
@@ -190,7 +190,7 @@ void ask_to_make_way(World& world, const Car& car, const FreeRun& run, const Str
         begin_manoeuvre(other.driver, Manoeuvre::backing, streets.map);
         other.driver.back_left = {};
     }
-    other.driver.back_left = std::max(other.driver.back_left, way_made);
+    other.driver.back_left = max(other.driver.back_left, way_made);
     world.table<Driver>().set(other.row, other.driver);
 }
 
@@ -198,7 +198,7 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
     Driver& driver = car.driver;
     driver.hold = Hold::none;
     driver.held_by = {};
-    driver.back_left = std::max(driver.back_left - car.speed * streets.interval, -10_m);
+    driver.back_left = max(driver.back_left - car.speed * streets.interval, -10_m);
     track_backward(driver, streets);
     if (has_backed_enough(car, side, streets)) {
         if (car.speed > 0_mps) return stand_still;
@@ -222,7 +222,7 @@ Controls back_up(World& world, Car& car, Metres side, const Streets& streets) {
     ask_to_make_way(world, car, run, streets);
     if (run.room < 1_m) steer_clear(car, arc, run, streets);
     // The car behind may need room to turn.
-    if (run.hold == Hold::car) run.room = std::max(run.room - 0.8_m, 0_m);
+    if (run.hold == Hold::car) run.room = max(run.room - 0.8_m, 0_m);
     const Controls controls = edge_along(car, arc, run, streets);
     if (!is_in_backing_queue(car, streets))
         count_wedged(car, driver.hold == Hold::obstacle || driver.hold == Hold::none, streets);

@@ -26,7 +26,7 @@ struct LaneSweep {
     void add(Index<Lane> lane, Metres from, Metres to) {
         const auto known = std::ranges::find(lanes, lane, &SweptLane::lane);
         if (known == lanes.end()) return lanes.push_back({lane, from, to});
-        *known = {lane, std::min(known->from, from), to};
+        *known = {lane, min(known->from, from), to};
     }
 };
 
@@ -46,7 +46,7 @@ public:
         const std::vector<Index<Lane>> path = path_through(index);
         const std::vector<Index<Lane>> own = lanes_in_line(path);
         // A turn is driven from where the nose is at its line, until the tail has straightened beyond it.
-        const Metres from = is_turn(lane) ? -half_length_ : std::min(half_length_, lane.length);
+        const Metres from = is_turn(lane) ? -half_length_ : min(half_length_, lane.length);
         const Metres to = is_turn(lane) ? lane.length + half_length_ : lane.length - half_length_;
         const Place start = place_on_path(path, index, from);
         TrailingBox box({.position = start.at,
@@ -56,7 +56,7 @@ public:
                          .radius = class_half_width,
                          .half_length = half_length_});
         LaneSweep sweep;
-        for (Metres along = from; along <= std::min(to, world_limit) && sweep.fits; along += fit_step) {
+        for (Metres along = from; along <= min(to, world_limit) && sweep.fits; along += fit_step) {
             const Place steered = place_on_path(path, index, along + steering_lead(half_length_));
             box.draw_to(steered.at);
             box.body().level = place_on_path(path, index, along).level;
@@ -125,7 +125,7 @@ private:
             const Point end = map_.lane_points[point + 1].at;
             if (!shape.touches(from.at, end, gap_to_turn)) return;
             if (is_turn(map_.lanes[lane])) return sweep.add(lane, along, along);
-            const Metres spared = std::max(start_of_street - from.along, 0_m);
+            const Metres spared = max(start_of_street - from.along, 0_m);
             const bool is_crossed = shape.touches(from.at, end, gap_to_street);
             if (is_crossed && spared > 0_m) {
                 for (const Index<Lane> turn : feeders_.of(lane)) {
@@ -133,8 +133,8 @@ private:
                 }
             }
             // Cars stand at its line, however short it is.
-            const Metres free = std::min(spared, map_.lanes[lane].length - 5_m - from.along);
-            const Point first = between(from.at, end, std::max(free, 0_m).raw, distance(from.at, end).raw);
+            const Metres free = min(spared, map_.lanes[lane].length - 5_m - from.along);
+            const Point first = between(from.at, end, max(free, 0_m).raw, distance(from.at, end).raw);
             if (!is_crossed || free >= distance(from.at, end) || !shape.touches(first, end, gap_to_street)) return;
             // It waits until that lane is empty, which a long one, or one that waits for other lights, may never be.
             sweep.add(lane, -world_limit, along);
@@ -152,7 +152,7 @@ private:
 }  // namespace
 
 uint32_t size_class_of(Metres half_length, Metres half_width) {
-    const int32_t steps = (std::max(half_length - 3_m, 0_m).raw + class_step.raw - 1) / class_step.raw;
+    const int32_t steps = (max(half_length - 3_m, 0_m).raw + class_step.raw - 1) / class_step.raw;
     return std::clamp<uint32_t>(steps, half_width > 1.1_m ? 1 : 0, size_classes - 1);
 }
 

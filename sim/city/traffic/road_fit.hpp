@@ -13,7 +13,7 @@ uint32_t size_class_of(Metres half_length, Metres half_width);
 
 // How far ahead of its centre the point is that a driver keeps on the lane. So a long one's nose swings out less.
 constexpr Metres steering_lead(Metres half_length) {
-    return std::clamp((half_length - 3_m) * 1.2_x, 0_m, half_length * 0.5_x);
+    return clamp((half_length - 3_m) * 1.2_x, 0_m, half_length * 0.5_x);
 }
 
 // A box whose steering point is drawn along a line, with its pivot trailing behind.

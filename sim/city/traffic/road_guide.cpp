@@ -8,15 +8,15 @@ namespace {
 // Steering rounds a corner off over a few metres, however long or short its sides are.
 Quantity<-1, 0> bend_between(Direction from, Direction to, Metres mean_side) {
     const Ratio angle = dot(from, to) > 0.7_x ? cross(from, to) : radians_of(angle_of(to) - angle_of(from));
-    return abs(angle) / std::clamp(mean_side, 0.5_m, 5_m);
+    return abs(angle) / clamp(mean_side, 0.5_m, 5_m);
 }
 
 uint32_t travel_ms_of(const Map& map, const Lane& lane) {
     constexpr std::array<Seconds, 5> turn_costs{0_s, 0.5_s, 4_s, 4_s, 30_s};
-    Seconds time = std::min(lane.length / lane.speed_limit, 3000_s) + turn_costs[static_cast<size_t>(lane.turn)];
+    Seconds time = min(lane.length / lane.speed_limit, 3000_s) + turn_costs[static_cast<size_t>(lane.turn)];
     if (lane.signal) {
         const Signal& signal = map.signals[lane.signal];
-        const Seconds red = std::max(signal.cycle - signal.green, 0_s);
+        const Seconds red = max(signal.cycle - signal.green, 0_s);
         // Beyond the wait itself, a stop costs the time to slow down and to follow the queue off.
         time += red / signal.cycle * (red / 2 + 15_s);
     }
@@ -36,7 +36,7 @@ uint32_t stretch_at(const Map& map, const Lane& lane, Metres along) {
 }
 
 int64_t weight_of_street(const Lane& lane) {
-    const int64_t speed = std::min(lane.speed_limit, 14_mps).raw >> fraction_bits;
+    const int64_t speed = min(lane.speed_limit, 14_mps).raw >> fraction_bits;
     return lane.buses_only ? 1 : (lane.length.raw >> fraction_bits) * speed * speed + 1;
 }
 
@@ -85,7 +85,7 @@ void RoadGuide::measure_bends(const Map& map) {
             if (lane.outside || map.lanes[link.lane].outside) continue;
             Stretch& start = stretches_[map.lanes[link.lane].points.first];
             Stretch& marked = is_turn(lane) ? end : start;
-            marked.bend = std::max(marked.bend, bend_between(end.direction, start.direction, 4_m));
+            marked.bend = max(marked.bend, bend_between(end.direction, start.direction, 4_m));
         }
     }
 }
@@ -112,7 +112,7 @@ void RoadGuide::list_entrances(const Map& map) {
     for (const LaneLink& link : map.lane_links[map.lanes[outside_].next]) {
         const Lane& lane = map.lanes[link.lane];
         const int64_t speed = lane.speed_limit.raw >> fraction_bits;
-        entrances_.add(link.lane, (std::min(lane.length, 100_m).raw >> fraction_bits) * speed * speed + 1);
+        entrances_.add(link.lane, (min(lane.length, 100_m).raw >> fraction_bits) * speed * speed + 1);
     }
 }
 
@@ -146,7 +146,7 @@ LaneSpot RoadGuide::nearest(const Map& map, const Place& place, Metres reach) co
     Metres least = Metres::max();
     for (uint32_t index = 0; index < map.lanes.size(); ++index) {
         const Lane& lane = map.lanes[index];
-        if (lane.outside || !within(place.at, ends_[index], std::min(lane.length, world_limit) + reach)) continue;
+        if (lane.outside || !within(place.at, ends_[index], min(lane.length, world_limit) + reach)) continue;
         for (uint32_t i = lane.points.first; i + 1 < lane.points.first + lane.points.count; ++i) {
             const LanePoint& from = map.lane_points[i];
             const Point foot = nearest_on_segment(place.at, from.at, map.lane_points[i + 1].at);
@@ -154,7 +154,7 @@ LaneSpot RoadGuide::nearest(const Map& map, const Place& place, Metres reach) co
             const Metres cost = distance(place.at, foot) + 2_m * (1_x - dot(facing, stretches_[i].direction));
             if (cost >= least) continue;
             least = cost;
-            best = {{index}, std::min(from.along + distance(from.at, foot), world_limit)};
+            best = {{index}, min(from.along + distance(from.at, foot), world_limit)};
         }
     }
     return best;

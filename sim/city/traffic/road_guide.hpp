@@ -72,6 +72,10 @@ public:
     // With no other traffic, and the mean wait at its signal.
     uint32_t travel_ms(Index<Lane> lane) const { return travel_ms_[lane.value]; }
     Point end_of(Index<Lane> lane) const { return ends_[lane.value]; }
+    void prefetch_lane(Index<Lane> lane) const {
+        prefetch(&travel_ms_[lane.value]);
+        prefetch(&ends_[lane.value]);
+    }
     Place place_at(const Map& map, LaneSpot spot) const;
 
     // The lanes of streets that are worth driving on, which leaves out scraps that join nothing.

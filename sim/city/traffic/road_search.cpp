@@ -70,7 +70,7 @@ private:
         const Metres left = least_left(map_.lane_points[map_.lanes[lane].points].back().at);
         if (shortest_ == INT64_MAX && left < nearest_)
             std::tie(nearest_, last_leg_, end_along_) = std::tuple(left, index, map_.lanes[lane].length);
-        const int64_t at_end = leg.driven + std::max(map_.lanes[lane].length - along, 0_m).raw;
+        const int64_t at_end = leg.driven + max(map_.lanes[lane].length - along, 0_m).raw;
         for (const LaneLink& link : map_.lane_links[map_.lanes[lane].next]) {
             const Lane& next = map_.lanes[link.lane];
             const RestrictionStep step =
@@ -85,7 +85,7 @@ private:
 
     Metres least_left(Point from) const {
         Metres least = Metres::max();
-        for (const WayEnd& goal : goals_) least = std::min(least, distance(from, goal.foot.place.at));
+        for (const WayEnd& goal : goals_) least = min(least, distance(from, goal.foot.place.at));
         return least;
     }
 

@@ -26,7 +26,7 @@ uint32_t queue_ms(Index<Lane> lane, const Streets& streets) {
     streets.occupancy.for_each(lane, [&](const Occupant& car, const SeenCar& seen) {
         if (car.presence != Presence::on) return;
         total += seen.speed < 2_mps ? 5000 : 700;
-        longest_s = std::max(longest_s, std::min(seen.on_lane, 600_s).raw >> fraction_bits);
+        longest_s = std::max(longest_s, min(seen.on_lane, 600_s).raw >> fraction_bits);
     });
     if (longest_s <= usual_red_s) return total;
     const auto unhindered_s = static_cast<int32_t>(streets.guide.travel_ms(lane) / 1000);
@@ -66,7 +66,7 @@ Index<Lane> draw_goal(const Car& car, Index<Lane> start, const Streets& streets)
         if (!lane || lane == start || !may_head_for(lane, start, stays, access, streets)) continue;
         if (streets.closures.is_blind(lane)) continue;
         candidate = {lane, distance(streets.guide.end_of(lane), streets.guide.end_of(start))};
-        farthest = std::max(farthest, candidate.away);
+        farthest = max(farthest, candidate.away);
     }
     // On a map too small for the trip, every car would otherwise go from corner to corner.
     if (farthest < wanted) wanted = farthest * random.between(0.25_x, 1_x);
@@ -88,6 +88,14 @@ uint32_t Router::node_of(Visit visit) {
 
 Router::Visit Router::visit_at(uint32_t node) const {
     return node < lane_count_ ? Visit{{node}, {}} : midway_[node - lane_count_];
+}
+
+void Router::fetch(Index<Lane> lane, const Streets& streets) const {
+    prefetch(&streets.map.lanes[lane].next);
+    prefetch(&streets.map.lanes[lane].buses_only);
+    prefetch(&nodes_[lane.value]);
+    streets.guide.prefetch_lane(lane);
+    streets.occupancy.prefetch_lane(lane);
 }
 
 void Router::reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point target, const Streets& streets) {
@@ -124,8 +132,10 @@ void Router::leave(uint32_t node, Metres room_to_change, Point target, const Str
     const auto take_turns = [&](Index<Lane> by, int32_t changes) {
         const uint32_t cost_ms = nodes_[node].cost_ms + lane_change_ms * static_cast<uint32_t>(changes) +
                                  (changes > 0 ? queue_ms(by, streets) : 0);
-        for (const LaneLink& link : map.lane_links[map.lanes[by].next])
-            reach(link.lane, node, cost_ms, target, streets);
+        const std::span<const LaneLink> turns = map.lane_links[map.lanes[by].next];
+        for (const LaneLink& turn : turns) fetch(turn.lane, streets);
+        for (const LaneLink& turn : turns) fetch(map.lane_links[map.lanes[turn.lane].next.first].lane, streets);
+        for (const LaneLink& turn : turns) reach(turn.lane, node, cost_ms, target, streets);
     };
     take_turns(lane, 0);
     for (const auto side : {&Lane::left, &Lane::right}) {

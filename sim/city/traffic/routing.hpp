@@ -39,6 +39,8 @@ private:
     Index<Lane> search(Index<Lane> start, Metres room_to_change, Index<Lane> goal, const Streets& streets);
     // On the way that the latest search found.
     uint32_t queues_ms(const Streets& streets) const;
+    // Begins to bring what reach() reads of it into the cache.
+    void fetch(Index<Lane> lane, const Streets& streets) const;
     void reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point target, const Streets& streets);
     void leave(uint32_t node, Metres room_to_change, Point target, const Streets& streets);
     uint32_t node_of(Visit visit);

@@ -30,8 +30,8 @@ void detect_driver(const World& world, Columns<const Driver> drivers, uint32_t r
     const uint32_t cleared = drivers[&Driver::cleared][row];
     // Where junctions are close together, it may wait for a light a long way off.
     const bool waits_for_light = drivers[&Driver::hold][row] == Hold::signal;
-    const Speed pace = std::max(speed, queue_speed);
-    const Metres range = waits_for_light ? detection_range : std::min(pace * detection_time, detection_range);
+    const Speed pace = max(speed, queue_speed);
+    const Metres range = waits_for_light ? detection_range : min(pace * detection_time, detection_range);
     Metres ahead = map.lanes[drivers[&Driver::lane][row]].length - drivers[&Driver::along][row];
     for (uint32_t i = 0; i < route_window && ahead < range && map.lanes.has(route[i]); ++i) {
         const Lane& lane = map.lanes[route[i]];
@@ -42,7 +42,7 @@ void detect_driver(const World& world, Columns<const Driver> drivers, uint32_t r
                        stops_here && waits_for_light && speed < queue_speed ? 0_s : ahead / pace);
             if (stops_here) return;
         }
-        ahead += std::min(lane.length, detection_range);
+        ahead += min(lane.length, detection_range);
     }
 }
 
@@ -74,8 +74,8 @@ void detect_walkers(const World& world, const SignalPlans& plans, std::span<Sign
 // A player has no route, so its car calls the lines that it is heading for.
 void detect_player_car(const Body& car, const SignalPlans& plans, std::span<SignalCall> calls) {
     const Direction heading = direction_of(car.facing);
-    const Speed pace = std::max(dot(car.velocity, heading), queue_speed);
-    const Metres range = std::min(pace * detection_time, detection_range);
+    const Speed pace = max(dot(car.velocity, heading), queue_speed);
+    const Metres range = min(pace * detection_time, detection_range);
     plans.stop_line_index.for_each(Box::around(car.position, range), [&](uint32_t index) {
         const StopLine& line = plans.stop_lines[index];
         const Metres ahead = dot(line.at - car.position, line.direction);

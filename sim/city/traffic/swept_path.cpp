@@ -35,9 +35,9 @@ public:
 
     // The first step that comes within `margin` of the body, or one past the last.
     uint32_t first_near(const Body& body, Metres margin, bool may_stay_as_near) const {
-        const Metres reach = car_.length() + room() + std::max(body.half_length, body.radius) * 2 + margin;
+        const Metres reach = car_.length() + room() + max(body.half_length, body.radius) * 2 + margin;
         if (!within(car_.place.at, body.position, reach)) return free_ + 1;
-        if (may_stay_as_near) margin = std::min(margin, gap_between(boxes_[0], body) - 0.002_m);
+        if (may_stay_as_near) margin = min(margin, gap_between(boxes_[0], body) - 0.002_m);
         uint32_t step = 1;
         while (step <= free_ && gap_between(boxes_[step], body) >= margin) ++step;
         return step;
@@ -108,7 +108,7 @@ Metres gap_to(const Body& body, Point point) {
     if (body.shape == Shape::circle) return length(offset) - body.radius;
     const Direction ahead = direction_of(body.facing);
     const Offset out{abs(dot(ahead, offset)) - body.half_length, abs(cross(ahead, offset)) - body.radius};
-    return out.x > 0_m && out.y > 0_m ? length(out) : std::max(out.x, out.y);
+    return out.x > 0_m && out.y > 0_m ? length(out) : max(out.x, out.y);
 }
 
 Metres gap_between(const Body& box, const Body& other) {
@@ -117,14 +117,14 @@ Metres gap_between(const Body& box, const Body& other) {
     for (const Angle angle : {box.facing, box.facing + 90_deg, other.facing, other.facing + 90_deg}) {
         const Direction axis = direction_of(angle);
         const Metres apart = abs(dot(other.position - box.position, axis));
-        widest = std::max(widest, apart - extent_along(box, axis) - extent_along(other, axis));
+        widest = max(widest, apart - extent_along(box, axis) - extent_along(other, axis));
     }
     return widest;
 }
 
 // Walls meet a car as the capsule that fits in its box.
 bool touches_wall(const Body& box, const Map& map) {
-    const Offset spine = direction_of(box.facing) * std::max(box.half_length - box.radius, 0_m);
+    const Offset spine = direction_of(box.facing) * max(box.half_length - box.radius, 0_m);
     const Point tail = box.position - spine;
     const Point nose = box.position + spine;
     const Metres radius = box.radius - 0.02_m;
@@ -148,7 +148,7 @@ bool is_near_thing(const Body& box, Metres margin, Slot own, const Streets& stre
 void roll(Body& box, const Chassis& chassis, Ratio steering, Metres run) {
     const auto angle = [](Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); };
     const auto curvature = steering / chassis.turning_radius;
-    const Ratio slip = std::clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
+    const Ratio slip = clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
     box.position = world_box.nearest(box.position + direction_of(box.facing + angle(slip + curvature * run / 2)) * run);
     box.facing = box.facing + angle(curvature * run);
 }
@@ -189,10 +189,10 @@ Controls edge_along(Car& car, Arc arc, const FreeRun& run, const Streets& street
     car.driver.hold = run.room == 0_m ? run.hold : Hold::none;
     car.driver.held_by = run.room == 0_m ? run.by : EntityId{};
     if (run.room == 0_m || speed < 0_mps) return {0_x, 1_x, arc.steering};
-    const Speed spare = std::min(0.3_mps + run.room * 1_hz, top) - speed;
-    if (spare < 0_mps) return {0_x, std::min(-spare * 8_hz / car.chassis.brakes, 1_x), arc.steering};
-    const Acceleration wanted = std::min(spare * 4_hz, streets.tuning.acceleration);
-    return {std::clamp(wanted / car.chassis.engine, 0.001_x, 1_x) * sign, 0_x, arc.steering};
+    const Speed spare = min(0.3_mps + run.room * 1_hz, top) - speed;
+    if (spare < 0_mps) return {0_x, min(-spare * 8_hz / car.chassis.brakes, 1_x), arc.steering};
+    const Acceleration wanted = min(spare * 4_hz, streets.tuning.acceleration);
+    return {clamp(wanted / car.chassis.engine, 0.001_x, 1_x) * sign, 0_x, arc.steering};
 }
 
 }  // namespace borough

@@ -17,7 +17,7 @@ Acceleration mind_wall_ahead(const Car& car, Ratio steering, const Streets& stre
     const Metres furthest = braking_distance(car.speed, car.chassis.brakes) + car.speed * 0.2_s + swing_step;
     Body box = streets.bodies.get(car.id.slot);
     box.radius += 0.08_m;
-    for (Metres run = swing_step; run <= std::min(furthest, 4_m); run += swing_step) {
+    for (Metres run = swing_step; run <= min(furthest, 4_m); run += swing_step) {
         roll(box, car.chassis, steering, swing_step);
         if (touches_wall(box, streets.map)) return (grazing_speed - car.speed) * 5_hz;
     }
@@ -50,7 +50,7 @@ Hazard mind_swing(const Car& car, const Course& course, Ratio steering, const St
         worst.allowed = approach(car.speed, grazing_speed, swing_step * static_cast<int32_t>(i - 2), car.tuning);
         break;
     }
-    if (is_long) worst.allowed = std::min(worst.allowed, mind_wall_ahead(car, steering, streets));
+    if (is_long) worst.allowed = min(worst.allowed, mind_wall_ahead(car, steering, streets));
     if (!turns) return worst;
     const bool has_run_out_of_patience = car.driver.blocked > car.tuning.patience / 2;
     const Box area = Box::spanning(boxes[0].position, boxes[steps].position, car.chassis.half_length + 4_m);
@@ -60,11 +60,11 @@ Hazard mind_swing(const Car& car, const Course& course, Ratio steering, const St
         if (other.slot == car.id.slot || (is_traffic && car.driver.may_ignore(Hold::car))) return;
         const Body now = streets.bodies.get(other.slot);
         const Metres gap_now = gap_between(boxes[0], now);
-        const Metres margin = std::min(other.is_character ? 0.5_m : 0.15_m, gap_now - 0.01_m);
+        const Metres margin = min(other.is_character ? 0.5_m : 0.15_m, gap_now - 0.01_m);
         Body later = now;
         for (uint32_t i = 1; i <= steps && gap_now < furthest + 3_m; ++i) {
             const Metres run = swing_step * static_cast<int32_t>(i);
-            const Seconds time = std::min(run / std::max(car.speed, 1_mps), 1.5_s);
+            const Seconds time = min(run / max(car.speed, 1_mps), 1.5_s);
             later.position = world_box.nearest(now.position + now.velocity * time);
             const bool meets =
                 gap_between(boxes[i], later) < margin || (other.is_character && gap_between(boxes[i], now) < margin);

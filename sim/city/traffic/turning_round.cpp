@@ -137,7 +137,7 @@ Controls turn_into_lane(World& world, Car& car, Metres side, const Streets& stre
         driver.hold = Hold::priority;
         driver.held_by = streets.driver_of(row);
         // Never for long enough to matter behind a red light.
-        driver.wedged = std::min(driver.wedged + streets.interval / 6, wedged_limit);
+        driver.wedged = min(driver.wedged + streets.interval / 6, wedged_limit);
         return {0_x, 1_x, 0_x};
     }
 

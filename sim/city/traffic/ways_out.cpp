@@ -15,7 +15,7 @@ constexpr Metres furthest_obstacle = 20_m;
 
 // The first place in that part of the lane where a car would brush the body.
 std::optional<Metres> obstructed_at(const Car& car, LaneSpot from, const Body& body, const Streets& streets) {
-    const Metres end = std::min(streets.map.lanes[from.lane].length, from.along + furthest_obstacle * 3);
+    const Metres end = min(streets.map.lanes[from.lane].length, from.along + furthest_obstacle * 3);
     for (LaneSpot spot = from; spot.along <= end; spot.along += 0.5_m) {
         const Place place = streets.guide.place_at(streets.map, spot);
         if (place.level == body.level && gap_to(body, place.at) < car.chassis.half_width + 0.1_m) return spot.along;
@@ -33,7 +33,7 @@ void close_turns(World& world, const Car& car, Index<Junction> junction, const B
 }
 
 LaneSpot spot_beside(const Driver& driver, Index<Lane> beside, const Map& map) {
-    return {beside, std::min(map.lanes[beside].length * (driver.along / map.lanes[driver.lane].length), world_limit)};
+    return {beside, min(map.lanes[beside].length * (driver.along / map.lanes[driver.lane].length), world_limit)};
 }
 
 // Nobody stands where the car would pull in, and nobody in the lane has waited half as long.
@@ -78,7 +78,7 @@ void close_way(World& world, const Car& car, const Streets& streets) {
     if (driver.hold != Hold::obstacle || !world.has<Body>(driver.held_by)) return;
     const Body body = streets.bodies.get(driver.held_by.slot);
     LaneSpot closed;
-    LaneSpot from{driver.lane, std::max(driver.along, 0_m) + 0.5_m};
+    LaneSpot from{driver.lane, max(driver.along, 0_m) + 0.5_m};
     for (uint32_t i = 0; i < route_window && !closed.lane; from = {driver.route[i++], 0.5_m}) {
         if (map.lanes[from.lane].outside) break;
         if (const Index<Junction> junction = map.lanes[from.lane].junction)
@@ -150,7 +150,7 @@ void seek_way_out(Car& car, const Streets& streets) {
         begin_turning(car, spot, streets);
     } else {
         begin_manoeuvre(driver, can_back_out ? Manoeuvre::backing_out : Manoeuvre::backing, map);
-        driver.back_left = std::min(driver.along + car.length(), 250_m);
+        driver.back_left = min(driver.along + car.length(), 250_m);
     }
 }
 

@@ -33,7 +33,7 @@ void stop_at_ceiling(Motion& motion, Metres before, Metres ground, const Map& ma
     const Point3 head{motion.position, ground + motion.height + standing_height};
     const std::optional<RayHit> hit = map.solids().cast(knees, head);
     if (!hit) return;
-    motion.height = std::clamp(hit->point.elevation - standing_height - ground, before, motion.height);
+    motion.height = clamp(hit->point.elevation - standing_height - ground, before, motion.height);
     motion.climb = {};
 }
 
@@ -47,9 +47,9 @@ void land_on_solid(Motion& motion, Metres before, Metres ground, const Map& map)
     motion.climb = {};
     if (hit->normal.up >= steepest_footing) return;
     // A steep slope never lifts a body, or one could creep up it.
-    motion.height = std::min(motion.height, before);
+    motion.height = min(motion.height, before);
     const Direction downhill = direction_of(hit->normal.across);
-    motion.velocity += downhill * std::max(slope_slide - dot(motion.velocity, downhill), 0_mps);
+    motion.velocity += downhill * max(slope_slide - dot(motion.velocity, downhill), 0_mps);
 }
 
 // What a body that is above its ground, and neither rises nor falls, is resting on.
@@ -79,12 +79,12 @@ bool is_wedged(const Motion& motion, const Map& map) {
 
 bool find_footing(Motion& motion, Metres feet, const Map& map, Metres radius) {
     // One that stands beside its floor must still touch the floor's rim, which is how its next step knows.
-    const Metres reach = std::min(radius * 0.8_x, widest_floor_gap);
+    const Metres reach = min(radius * 0.8_x, widest_floor_gap);
     const std::optional<Footing> footing = ground_beneath(map, {motion.position, feet}, motion.level, reach);
     if (!footing && !map.solids().cast({motion.position, feet + step_height}, {motion.position, map.bottom()}))
         return false;
     motion.level = footing ? footing->level : no_floor;
-    motion.height = std::clamp(feet - (footing ? footing->elevation : map.bottom()), 0_m, world_limit);
+    motion.height = clamp(feet - (footing ? footing->elevation : map.bottom()), 0_m, world_limit);
     return true;
 }
 
@@ -92,8 +92,8 @@ void carry_through_air(Motion& motion, const Motion& start, Metres radius, const
     const Point3 feet{start.position, elevation_at(map, start.position, start.level) + start.height};
     Offset travel = motion.position - start.position;
     if (const std::optional<Direction> away = obstacle_ahead(map, feet, travel, radius)) {
-        motion.velocity -= *away * std::min(dot(motion.velocity, *away), 0_mps);
-        travel -= *away * std::min(dot(travel, *away), 0_m);
+        motion.velocity -= *away * min(dot(motion.velocity, *away), 0_mps);
+        travel -= *away * min(dot(travel, *away), 0_m);
         if (obstacle_ahead(map, feet, travel, radius)) travel = {};
         motion.position = map.bounds().nearest(start.position + travel);
         motion.level = level_after(map, start.position, motion.position, start.level);

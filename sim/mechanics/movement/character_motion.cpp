@@ -17,8 +17,8 @@ void follow_intent(Motion& motion, const Intent& intent, Rate agility, Seconds d
 void follow_gravity(Motion& motion, Speed jump_speed, bool jump, Seconds dt) {
     if (jump && motion.height == 0_m) motion.climb = jump_speed;
     // The mean of the climb before and after makes the arc the same at any tick rate.
-    const Speed later = std::max(motion.climb - gravity * dt, -100_mps);
-    motion.height = std::clamp(motion.height + (motion.climb + later) / 2 * dt, 0_m, world_limit);
+    const Speed later = max(motion.climb - gravity * dt, -100_mps);
+    motion.height = clamp(motion.height + (motion.climb + later) / 2 * dt, 0_m, world_limit);
     motion.climb = motion.height == 0_m ? 0_mps : later;
 }
 

@@ -39,7 +39,7 @@ inline constexpr Acceleration gravity = 9.81_mps2;
 // Below this gap a velocity snaps to the intended one, so that a character comes to a true halt.
 inline constexpr Speed velocity_snap = 0.01_mps;
 
-constexpr Ratio eased_share(Rate agility, Seconds dt) { return std::min(agility * dt, 1_x); }
+constexpr Ratio eased_share(Rate agility, Seconds dt) { return min(agility * dt, 1_x); }
 
 // A character turns by a quarter as large a share of a full turn as it closes of a gap in velocity.
 constexpr int32_t turn_steps(Ratio eased) { return eased.raw >> 2; }

@@ -54,7 +54,7 @@ std::pair<Metres, Metres> leading_edge(const Collider& body, Direction toward, P
     for (const Offset corner : {along + across, along - across, across - along, -along - across}) {
         if (dot(corner, toward) < front) continue;
         const Metres aside = cross(toward, centre + corner);
-        span = {std::min(span.first, aside), std::max(span.second, aside)};
+        span = {min(span.first, aside), max(span.second, aside)};
     }
     return span;
 }
@@ -64,7 +64,7 @@ Point point_of_impact(const Collider& car, const Collider& other, Direction norm
     const Point origin = other.motion.position;
     const auto [own_from, own_to] = leading_edge(car, -normal, origin);
     const auto [from, to] = leading_edge(other, normal, origin);
-    const Metres aside = (std::max(-own_to, from) + std::min(-own_from, to)) / 2;
+    const Metres aside = (max(-own_to, from) + min(-own_from, to)) / 2;
     return origin + normal * extent_along(other, normal) + left_of(normal) * aside;
 }
 
@@ -84,8 +84,8 @@ struct Struck {
     void take(Direction axis, Speed blow) const {
         if (blow * share == 0_mps) return;
         body.motion.velocity = clamp_length(body.motion.velocity + axis * (blow * share), 99_mps);
-        const Rate added = std::clamp(turning(axis) * (blow * share), -fastest_spin * 2, fastest_spin * 2);
-        body.skid = {true, std::clamp(body.skid.spin + added, -fastest_spin, fastest_spin)};
+        const Rate added = clamp(turning(axis) * (blow * share), -fastest_spin * 2, fastest_spin * 2);
+        body.skid = {true, clamp(body.skid.spin + added, -fastest_spin, fastest_spin)};
     }
 };
 
@@ -147,8 +147,8 @@ std::optional<Collision> collide(Collider& car, Collider& other, const Map& map,
     const Ratio own_share = other.is_fixed ? 1_x : (other.mass / 2) / (car.mass / 2 + other.mass / 2);
 
     // Each goes back as far as it came in, so a car that stands is moved only by the blow.
-    const Speed own_speed = std::max(-dot(car.motion.velocity, normal), 0_mps);
-    const Speed its_speed = std::max(dot(other.motion.velocity, normal), 0_mps);
+    const Speed own_speed = max(-dot(car.motion.velocity, normal), 0_mps);
+    const Speed its_speed = max(dot(other.motion.velocity, normal), 0_mps);
     const Speed both = own_speed + its_speed;
     const Ratio its_part = other.is_fixed || both == 0_mps ? 1_x - own_share : its_speed / both;
     const Offset moved = move_clear(other, -normal * (depth * its_part), map);
@@ -157,15 +157,15 @@ std::optional<Collision> collide(Collider& car, Collider& other, const Map& map,
     const Point at = point_of_impact(car, other, normal);
     const Struck first{car, at - car.motion.position, own_share};
     const Struck second{other, at - other.motion.position, 1_x - own_share};
-    const Speed closing = std::max(dot(second.velocity() - first.velocity(), normal), 0_mps);
+    const Speed closing = max(dot(second.velocity() - first.velocity(), normal), 0_mps);
     // What is fixed stops a car dead, as a wall does.
     const Ratio bounce = closing < least_crash_speed || other.is_fixed ? 1_x : 1_x + restitution;
-    const Speed blow = std::max(blow_to_match(first, second, normal), 0_mps) * bounce;
+    const Speed blow = max(blow_to_match(first, second, normal), 0_mps) * bounce;
     exchange(first, second, normal, blow);
     const Speed most_rub = blow * panel_friction;
     const Direction tangent = left_of(normal);
-    exchange(first, second, tangent, std::clamp(blow_to_match(first, second, tangent), -most_rub, most_rub));
-    return Collision{world_box.nearest(at), std::min(closing, 100_mps), own_speed >= its_speed};
+    exchange(first, second, tangent, clamp(blow_to_match(first, second, tangent), -most_rub, most_rub));
+    return Collision{world_box.nearest(at), min(closing, 100_mps), own_speed >= its_speed};
 }
 
 }  // namespace borough

@@ -10,8 +10,8 @@ uint8_t breathe(Effort& effort, const Endurance& endurance, uint8_t pace, Second
     if (effort.is_winded) pace = std::min(pace, running_pace);
     const Rate spent = endurance.sprint_cost * (1_x * (pace - running_pace) / (UINT8_MAX - running_pace));
     const Rate change = pace > running_pace ? -spent : endurance.recovery;
-    effort.stamina = std::clamp(effort.stamina + change * dt, 0_x, endurance.most);
-    if (effort.stamina >= std::min(endurance.second_wind, endurance.most)) effort.is_winded = false;
+    effort.stamina = clamp(effort.stamina + change * dt, 0_x, endurance.most);
+    if (effort.stamina >= min(endurance.second_wind, endurance.most)) effort.is_winded = false;
     if (effort.stamina == 0_x) effort.is_winded = true;
     return pace;
 }
@@ -30,7 +30,7 @@ void use_ability(const Ability& ability, const Footwork& footwork, Effort& effor
     const Velocity added = direction_of(follows_movement ? footwork.direction : footwork.aim) * ability.speed;
     motion.velocity = clamp_length(motion.velocity + added, 99_mps);
     if (ability.lift > 0_mps) motion.climb = ability.lift;
-    effort.stamina = std::max(effort.stamina - ability.cost, 0_x);
+    effort.stamina = max(effort.stamina - ability.cost, 0_x);
     effort.waits[ability.button] = ability.cooldown;
     if (ability.duration == 0_s) return;
     effort.boost = added;

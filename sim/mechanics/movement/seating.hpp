@@ -8,7 +8,7 @@ namespace borough {
 inline Offset seat_offset(uint8_t seat, Angle facing, Metres half_length, Metres half_width, Side drive_on) {
     constexpr Metres bonnet = 1.9_m;
     constexpr Metres row_pitch = 0.9_m;
-    const Metres along = std::max(std::max(half_length - bonnet, 0_m) - row_pitch * (seat / 2), -half_length * 0.8_x);
+    const Metres along = max(max(half_length - bonnet, 0_m) - row_pitch * (seat / 2), -half_length * 0.8_x);
     const bool is_on_the_left = (seat % 2 == 0) == (drive_on == Side::right);
     const Direction ahead = direction_of(facing);
     return ahead * along + left_of(ahead) * (half_width * (is_on_the_left ? 0.45_x : -0.45_x));

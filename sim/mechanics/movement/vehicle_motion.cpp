@@ -23,28 +23,28 @@ Acceleration drag_of_grade(const Motion& motion, const Controls& controls, const
 Acceleration thrust_on_grade(Acceleration thrust, Acceleration drag, Speed speed, bool cruise, const Chassis& chassis) {
     // The engine's power is its full thrust at this speed, which limits how fast the car climbs.
     constexpr Speed full_power = 4_mps;
-    const Acceleration net = cruise ? std::clamp(thrust, -chassis.engine - drag, chassis.engine - drag) : thrust - drag;
+    const Acceleration net = cruise ? clamp(thrust, -chassis.engine - drag, chassis.engine - drag) : thrust - drag;
     if (drag <= 0_mps2) return net;
-    const Speed fastest_climb = std::min(chassis.engine * full_power / drag, 100_mps);
-    return std::min(net, std::max((fastest_climb - speed) * 0.5_hz, -drag));
+    const Speed fastest_climb = min(chassis.engine * full_power / drag, 100_mps);
+    return min(net, max((fastest_climb - speed) * 0.5_hz, -drag));
 }
 
 Speed speed_after(Speed speed, const Controls& controls, Acceleration drag, const Chassis& chassis, Seconds dt) {
-    const Ratio throttle = std::clamp(controls.throttle, -1_x, 1_x);
-    const Ratio brake = std::clamp(controls.brake, controls.handbrake ? 0.5_x : 0_x, 1_x);
+    const Ratio throttle = clamp(controls.throttle, -1_x, 1_x);
+    const Ratio brake = clamp(controls.brake, controls.handbrake ? 0.5_x : 0_x, 1_x);
     Acceleration thrust = chassis.engine * throttle;
     if (drag != 0_mps2) thrust = thrust_on_grade(thrust, drag, speed, controls.cruise, chassis);
     // The engine cannot pass the top speed, but a push can.
-    speed = std::clamp(speed + thrust * dt, std::min(speed, -top_reverse_speed), std::max(speed, chassis.top_speed));
+    speed = clamp(speed + thrust * dt, min(speed, -top_reverse_speed), max(speed, chassis.top_speed));
     const Speed lost = (throttle == 0_x && brake == 0_x ? coasting_drag : chassis.brakes * brake) * dt;
-    return std::clamp(speed - std::clamp(speed, -lost, lost), -100_mps, 100_mps);
+    return clamp(speed - clamp(speed, -lost, lost), -100_mps, 100_mps);
 }
 
 Quantity<-1, 0> curvature_of(Ratio steering, Speed speed, const Chassis& chassis) {
-    const auto wanted = std::clamp(steering, -1_x, 1_x) / chassis.turning_radius;
+    const auto wanted = clamp(steering, -1_x, 1_x) / chassis.turning_radius;
     if (abs(wanted) * (speed * speed) <= chassis.grip) return wanted;
     const auto most = chassis.grip / (speed * speed);
-    return std::clamp(wanted, -most, most);
+    return clamp(wanted, -most, most);
 }
 
 // These two set the car's velocity and facing, and give its travel.
@@ -57,7 +57,7 @@ Offset roll(Motion& motion, const Controls& controls, const Chassis& chassis, co
     // The mean speed and the mean heading make the path the same at any tick rate.
     const Metres run = (before + speed) / 2 * dt;
     const auto curvature = curvature_of(controls.steering, speed, chassis);
-    const Ratio slip = std::clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
+    const Ratio slip = clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
     const Ratio turn = curvature * run;
     const Direction heading = direction_of(motion.facing + angle_from(slip + turn / 2));
     motion.facing = motion.facing + angle_from(turn);
@@ -69,9 +69,9 @@ Offset roll(Motion& motion, const Controls& controls, const Chassis& chassis, co
 Ratio overload_of(const Controls& controls, Speed speed, const Chassis& chassis) {
     constexpr Speed least_skidding_speed = 8_mps;
     if (controls.cruise || speed < least_skidding_speed) return {};
-    const Ratio lock = std::min(abs(controls.steering), 1_x);
+    const Ratio lock = min(abs(controls.steering), 1_x);
     if (lock / chassis.turning_radius * (speed * speed) <= chassis.grip) return {};
-    return std::clamp(std::max(lock, controls.brake) * 2 - 1_x, 0_x, 1_x);
+    return clamp(max(lock, controls.brake) * 2 - 1_x, 0_x, 1_x);
 }
 
 bool breaks_grip(const Controls& controls, const Motion& motion, const Chassis& chassis) {
@@ -89,10 +89,10 @@ Rate spin_sought(const Controls& controls, Speed forward, Speed aside, const Cha
     // A little under what the tyres can follow, so that a skid comes to an end.
     const Rate steered = curvature_of(controls.steering, speed, chassis) * forward * 0.9_x;
     if (controls.handbrake) {
-        const Ratio swing = std::clamp(controls.steering, -1_x, 1_x) * std::clamp(forward / 5_mps, -1_x, 1_x);
+        const Ratio swing = clamp(controls.steering, -1_x, 1_x) * clamp(forward / 5_mps, -1_x, 1_x);
         return steered + handbrake_swing * swing;
     }
-    const Speed scale = std::max(speed, 3_mps);
+    const Speed scale = max(speed, 3_mps);
     const Ratio slip = (aside / scale) * (forward / scale);
     const Ratio drift = widest_drift * overload_of(controls, forward, chassis);
     return steered + straightening * (slip + (controls.steering < 0_x ? -drift : drift));
@@ -106,12 +106,12 @@ Offset slide_on_tyres(Motion& motion, Skid& skid, const Controls& controls, cons
     const Speed forward = speed_after(dot(before, ahead), controls, drag, chassis, dt);
     const Speed sliding = cross(ahead, before);
     const Speed held = chassis.grip * (controls.handbrake ? 0.6_x : 1_x) * dt;
-    const Speed aside = sliding - std::clamp(sliding, -held, held);
+    const Speed aside = sliding - clamp(sliding, -held, held);
 
     const Rate sought = spin_sought(controls, forward, aside, chassis);
     const Rate most_change = chassis.grip / chassis.half_length * dt;
     const Rate spin =
-        std::clamp(skid.spin + std::clamp(sought - skid.spin, -most_change, most_change), -fastest_spin, fastest_spin);
+        clamp(skid.spin + clamp(sought - skid.spin, -most_change, most_change), -fastest_spin, fastest_spin);
     motion.velocity = clamp_length(ahead * forward + left_of(ahead) * aside, 99_mps);
     motion.facing = motion.facing + angle_from((skid.spin + spin) / 2 * dt);
     const bool grips_again = aside == 0_mps && spin == sought && !breaks_grip(controls, motion, chassis);
@@ -129,7 +129,7 @@ Speed rebound_from_wall(Motion& motion, Skid& skid, const WallContact& contact, 
     if (closing < least_crash_speed) return closing;
     const auto gyration = gyration_of(chassis.half_length, chassis.half_width);
     const Rate spin = closing * (lever / (gyration + lever * lever));
-    skid = {true, std::clamp(spin, -fastest_spin, fastest_spin)};
+    skid = {true, clamp(spin, -fastest_spin, fastest_spin)};
     motion.velocity -= clamp_length(motion.velocity, closing * scraping);
     return closing;
 }
@@ -140,13 +140,13 @@ Speed forward_speed(const Motion& motion) {
     if (motion.velocity == Velocity{}) return {};
     // A turning car moves a little aslant and keeps all of its speed. One that is pushed from the side keeps none.
     const Speed whole = length(motion.velocity);
-    return std::clamp(dot(motion.velocity, rough_direction(motion.facing)) * 2, -whole, whole);
+    return clamp(dot(motion.velocity, rough_direction(motion.facing)) * 2, -whole, whole);
 }
 
 Angle steering_angle(Ratio steering, Speed speed, bool is_skidding, const Chassis& chassis) {
     constexpr Ratio full_lock = 0.7_x;  // as a tangent
     const Ratio needed = abs(curvature_of(steering, speed, chassis)) * (chassis.half_length * 1.2_x);
-    const Ratio turned = std::min(is_skidding ? abs(steering) * full_lock : needed, full_lock);
+    const Ratio turned = min(is_skidding ? abs(steering) * full_lock : needed, full_lock);
     return angle_of(Direction{1_x, steering < 0_x ? -turned : turned});
 }
 
@@ -155,7 +155,7 @@ Speed move_vehicle(Motion& motion, Skid& skid, const Controls& controls, const C
     if (motion.height != 0_m) rise_or_fall(motion, 0_mps, false, map, dt);
     if (!skid.active && breaks_grip(controls, motion, chassis)) {
         const Speed speed = forward_speed(motion);
-        skid = {true, std::clamp(curvature_of(controls.steering, speed, chassis) * speed, -fastest_spin, fastest_spin)};
+        skid = {true, clamp(curvature_of(controls.steering, speed, chassis) * speed, -fastest_spin, fastest_spin)};
     }
     const Angle facing = motion.facing;
     const Offset travel = skid.active ? slide_on_tyres(motion, skid, controls, chassis, map, dt)

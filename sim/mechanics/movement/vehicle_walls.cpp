@@ -7,7 +7,7 @@ namespace {
 
 // Walls meet a car as the capsule that fits in its box. This is from its centre to that of its front circle.
 Offset spine_of(Direction ahead, const Chassis& chassis) {
-    return ahead * std::max(chassis.half_length - chassis.half_width, 0_m);
+    return ahead * max(chassis.half_length - chassis.half_width, 0_m);
 }
 
 struct WayOut {
@@ -81,7 +81,7 @@ Offset drive_among_walls(Motion& motion, Offset travel, Offset spine, Metres rad
     constexpr int corner_passes = 2;
     Offset arm;
     // A step that is shorter than the radius cannot carry the nose over a wall.
-    const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
+    const Metres longest = max(radius, 0.05_m) * 0.7_x;
     for (int32_t left = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw; left > 0; --left) {
         const Offset part = travel / left;
         travel -= part;
@@ -92,7 +92,7 @@ Offset drive_among_walls(Motion& motion, Offset travel, Offset spine, Metres rad
             arm = from - motion.position;
             slide(motion, out, radius, map);
             const Direction away = direction_of(out);
-            motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
+            motion.velocity -= away * min(dot(motion.velocity, away), 0_mps);
         }
     }
     return arm;

@@ -13,7 +13,7 @@ constexpr Metres wall_skin = 0.001_m;
 bool holds_back(const Wall& wall, const Motion& start, const Map& map, AtDrop at_drop) {
     // The least that a building rises above its uphill side.
     constexpr Metres storey = 3_m;
-    const bool is_over_it = start.height != 0_m && start.height + step_height >= std::min(wall.height, storey);
+    const bool is_over_it = start.height != 0_m && start.height + step_height >= min(wall.height, storey);
     if (wall.kind == WallKind::wall) return !map.has_height() || wall.height == 0_m || !is_over_it;
     if (!is_left(wall.from, wall.to, start.position)) return false;
     if (wall.kind == WallKind::drop) return at_drop == AtDrop::stops && start.height == 0_m;
@@ -45,7 +45,7 @@ WallsMet push_out(Motion& motion, const Motion& start, Metres radius, const Map&
         if (!touches) return;
         const Direction away = direction_of(motion.position - nearest);
         motion.position = nearest + away * reach;
-        motion.velocity -= away * std::min(dot(motion.velocity, away), 0_mps);
+        motion.velocity -= away * min(dot(motion.velocity, away), 0_mps);
         met.pushed = true;
     });
     return met;
@@ -127,7 +127,7 @@ Metres clearance_but_for(const Map& map, Point at, Level level, Metres limit, F 
         {limit, at.x - map.facts.low.x, at.y - map.facts.low.y, map.facts.high.x - at.x, map.facts.high.y - at.y});
     const auto approach = [&](Point from, Point to, Metres radius) {
         const Offset gap = at - nearest_on_segment(at, from, to);
-        if (length_squared(gap) < squared(least + radius)) least = std::min(least, length(gap) - radius);
+        if (length_squared(gap) < squared(least + radius)) least = min(least, length(gap) - radius);
     };
     map.wall_index().for_each(Box::around(at, limit), [&](uint32_t index) {
         const Wall& wall = map.walls[index];
@@ -142,15 +142,15 @@ Metres clearance_but_for(const Map& map, Point at, Level level, Metres limit, F 
 
 void slide(Motion& motion, Offset travel, Metres radius, const Map& map, AtDrop at_drop) {
     // A step that is shorter than the radius cannot carry the centre over a wall.
-    const Metres longest = std::max(radius, 0.05_m) * 0.7_x;
+    const Metres longest = max(radius, 0.05_m) * 0.7_x;
     const int32_t steps = 1 + (abs(travel.x) + abs(travel.y)).raw / longest.raw;
     for (int32_t left = steps; left > 0; --left) {
         const Offset part = left == 1 ? travel : travel / left;
-        take_short_step(motion, part, std::max(radius, 0.05_m), map, at_drop);
+        take_short_step(motion, part, max(radius, 0.05_m), map, at_drop);
         travel -= part;
     }
     const Speed top = 100_mps;
-    motion.velocity = {std::clamp(motion.velocity.x, -top, top), std::clamp(motion.velocity.y, -top, top)};
+    motion.velocity = {clamp(motion.velocity.x, -top, top), clamp(motion.velocity.y, -top, top)};
 }
 
 Metres clearance(const Map& map, Point at, Level level, Metres limit) {
@@ -178,7 +178,7 @@ OpenPatch survey_patch(const Map& map, Point from, Point centre, Level level, Me
     const Direction rounded{{away.x * (1 << dropped_bits)}, {away.y * (1 << dropped_bits)}};
     const Metres cut = dot(nearest_on_segment(from, side.from, side.to) - centre, rounded) + side.radius + slack;
     const auto is_cut_off = [&](const Wall& wall) {
-        return std::max(dot(wall.from - centre, rounded), dot(wall.to - centre, rounded)) <= cut - wall.radius;
+        return max(dot(wall.from - centre, rounded), dot(wall.to - centre, rounded)) <= cut - wall.radius;
     };
     return {centre, clearance_but_for(map, centre, level, limit, is_cut_off), away, cut};
 }

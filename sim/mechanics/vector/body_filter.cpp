@@ -14,7 +14,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 BodyFilter filter_bodies_lanes(Columns<const Body> bodies, const uint8_t* conditions, uint8_t dead, Metres small,
                                Slot* tangible, Slot* unusual) {
-    const hn::CappedTag<int32_t, 8> d;
+    const hn::CappedTag<int32_t, 16> d;
     const auto bytes_at = [&](const auto* cells) HWY_ATTR {
         return hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), reinterpret_cast<const uint8_t*>(cells)));
     };

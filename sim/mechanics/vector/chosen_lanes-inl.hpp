@@ -25,13 +25,18 @@ inline constexpr auto lanes_of_mask = [] {
 }();
 
 // Writes `first` plus the number of each chosen lane, and rubbish up to a whole vector. Gives how many were chosen.
-// Highway 1.0's CompressStore does this too, but on AVX2 it copies a table of 1 KB onto the stack at each call.
 template <class Tag>
 HWY_INLINE uint32_t store_chosen(Tag d, hwy::HWY_NAMESPACE::Mask<Tag> chosen, uint32_t first, uint32_t* out) {
     namespace hn = hwy::HWY_NAMESPACE;
+#if HWY_TARGET <= HWY_AVX3
+    const auto lanes = hn::Compress(hn::Iota(d, 0), chosen);
+#else
+    // Highway 1.0's Compress does this too, but on AVX2 it copies a table of 1 KB onto the stack at each call.
+    static_assert(hn::MaxLanes(Tag()) <= 8);
     std::array<uint8_t, 8> bits{};
     hn::StoreMaskBits(d, chosen, bits.data());
     const auto lanes = hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, Tag>(), lanes_of_mask[bits[0]].data()));
+#endif
     hn::StoreU(hn::Add(lanes, hn::Set(d, static_cast<int32_t>(first))), d, reinterpret_cast<int32_t*>(out));
     return static_cast<uint32_t>(hn::CountTrue(d, chosen));
 }

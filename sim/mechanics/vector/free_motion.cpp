@@ -12,7 +12,7 @@ namespace borough::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using MotionLanes = hn::CappedTag<int32_t, 8>;
+using MotionLanes = hn::CappedTag<int32_t, 16>;
 using Ints = hn::Vec<MotionLanes>;
 using Flags = hn::Mask<MotionLanes>;
 
@@ -119,12 +119,13 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
                             hn::ShiftRight<16>(away),
                             hn::Add(widened<int32_t>(motion.open.cut.data() + at), radius)};
         const Flags unhindered = hn::And(inside(patch, x, y), inside(patch, new_x, new_y));
+        const Ints kind = widened<uint8_t>(bodies[&Body::kind] + at);
         // Zero for a dynamic character that stands on the ground of the patch's level.
         const Ints unusual = hn::Or(
             hn::Or(hn::Or(widened<int32_t>(bodies[&Body::height] + at), widened<int32_t>(bodies[&Body::climb] + at)),
                    hn::Or(hn::Or(widened<uint8_t>(characters[&Character::jump] + at),
                                  widened<uint8_t>(characters[&Character::flying] + at)),
-                          widened<uint8_t>(bodies[&Body::kind] + at))),
+                          kind)),
             hn::Or(
                 hn::Xor(widened<uint8_t>(bodies[&Body::level] + at), widened<uint8_t>(motion.open.level.data() + at)),
                 hn::Xor(widened<uint8_t>(characters.untyped().present() + at), hn::Set(d, 1))));
@@ -136,7 +137,8 @@ uint32_t move_freely_lanes(const FreeMotion& motion, Slot begin, Slot end, Slot*
         store_pairs(hn::IfThenElse(moved, new_vx, vx), hn::IfThenElse(moved, new_vy, vy), bodies[&Body::velocity] + at);
         hn::StoreU(hn::DemoteTo(d16, hn::IfThenElse(moved, new_facing, facing)), d16,
                    reinterpret_cast<uint16_t*>(bodies[&Body::facing] + at));
-        count += store_chosen(d, hn::AndNot(moved, outdoors), at, others + count);
+        const Flags is_ours = hn::Lt(kind, hn::Set(d, static_cast<int32_t>(BodyKind::driven)));
+        count += store_chosen(d, hn::AndNot(moved, hn::And(outdoors, is_ours)), at, others + count);
     }
     return count;
 }

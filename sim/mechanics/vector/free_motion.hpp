@@ -15,6 +15,14 @@ struct OpenGround {
     std::vector<Metres> cut;
     std::vector<Level> level;
 
+    void prefetch(Slot slot) const {
+        if (slot >= level.size()) return;
+        borough::prefetch(&centre[slot]);
+        borough::prefetch(&radius[slot]);
+        borough::prefetch(&away[slot]);
+        borough::prefetch(&cut[slot]);
+    }
+
     // True only if a circle can go straight between the two with no wall or prop in its way. False may mean that the
     // slot's patch does not tell.
     bool vouches_for(Slot slot, Point from, Point to, Level on, Metres width) const {
@@ -40,7 +48,7 @@ struct FreeMotion {
     Seconds dt;
 };
 
-// Moves the slots that it can. Leaves other outdoor bodies as they are, and writes their slots to `others`, which
+// Moves the slots that it can. Writes those of the other dynamic and kinematic bodies outdoors to `others`, which
 // has room for a vector more than that. `begin` is a multiple of row_padding, and so is `end` unless it is the last.
 uint32_t move_freely(const FreeMotion& motion, Slot begin, Slot end, Slot* others);
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/core/function_ref.hpp"
 #include "sim/core/geometry.hpp"
 
 namespace borough {
@@ -26,33 +27,6 @@ struct Grid {
     }
 };
 
-struct GridSearch {
-    Box area;
-    int32_t row;
-    int32_t last_row;
-    uint32_t done;  // entries of this row
-};
-
-inline constexpr uint32_t search_batch = 64;
-
-inline GridSearch begin_search(const Box& area) {
-    return {area, Grid::line_of(area.low.y), Grid::line_of(area.high.y), 0};
-}
-
-// Writes the next entries that lie in the area: at most search_batch, plus one vector's worth.
-uint32_t continue_search(const Grid& grid, GridSearch& search, uint32_t* found);
-
-// A search of several areas, one after another.
-struct JointSearch {
-    static constexpr uint32_t batch = 256;
-
-    std::span<const Box> areas;
-    uint32_t area = 0;
-    GridSearch within_area{.row = 1};
-
-    bool is_done() const { return area == areas.size() && within_area.row > within_area.last_row; }
-};
-
 // An entry, and the number of the area that it lies in.
 struct Find {
     static constexpr int entry_bits = 20;
@@ -63,8 +37,9 @@ struct Find {
     uint32_t area() const { return packed >> entry_bits; }
 };
 
-// Writes the next finds: at most JointSearch::batch, plus one vector's worth.
-uint32_t continue_search(const Grid& grid, JointSearch& search, Find* found);
+// Calls take(finds) with the entries that lie in up to 4,096 areas, a batch at a time and in order of area. It may
+// reorder them.
+void search_grid(const Grid& grid, std::span<const Box> areas, FunctionRef<void(std::span<Find>)> take);
 
 // Writes those entries from `begin` to `end` that have another within `reach` on both axes, which is less than a
 // cell, and perhaps a few more. `found` has room for a vector more than that.
