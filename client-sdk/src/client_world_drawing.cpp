@@ -26,6 +26,7 @@ void ClientWorld::draw(RenderState& render) const {
     // A snapshot can say that the player is on foot before the Avatar does.
     const EntityId vehicle = prediction_.steered() == Steered::character ? EntityId{} : avatar_->vehicle;
     for (const SeenEntity& seen : view_.entities()) {
+        view_.prefetch_after(seen);
         if (!seen.id) continue;
         const bool is_predicted = predicted != Steered::nothing && seen.id == predicted_id;
         Entity& entity = render.entities.emplace_back();

@@ -46,7 +46,8 @@ void place_along(Entity& entity, const Stride& stride) {
     const Motion& to = stride.to;
     const double share = stride.share;
     const auto blend = [share](auto a, auto b) {
-        return static_cast<float>(std::lerp(double{to_float(a)}, double{to_float(b)}, share));
+        const double first = to_float(a);
+        return static_cast<float>(first + (to_float(b) - first) * share);
     };
     entity.x = blend(from.position.x, to.position.x);
     entity.y = blend(from.position.y, to.position.y);

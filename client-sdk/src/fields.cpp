@@ -1,7 +1,6 @@
 #include "client-sdk/src/fields.hpp"
 
 #include "client-sdk/src/units.hpp"
-#include "protocol/messages/packed_fields.hpp"
 
 namespace borough::sdk {
 namespace {
@@ -12,17 +11,6 @@ double in_units(FieldSpec::Kind kind, int64_t raw) {
         case FieldSpec::Kind::angle: return to_radians(Angle::from_steps(raw));
         case FieldSpec::Kind::unsigned_integer: return static_cast<double>(static_cast<uint64_t>(raw));
         default: return static_cast<double>(raw);
-    }
-}
-
-std::string text_of(const FieldSpec& spec, UnpackedField& field) {
-    if (field.numbers.empty()) return std::move(field.text);
-    const auto first = static_cast<uint64_t>(field.numbers[0]);
-    switch (spec.kind) {
-        case FieldSpec::Kind::choice: return first < spec.choices.size() ? spec.choices[first] : "";
-        case FieldSpec::Kind::integer: return std::to_string(field.numbers[0]);
-        case FieldSpec::Kind::unsigned_integer: return std::to_string(first);
-        default: return {};
     }
 }
 
@@ -46,20 +34,38 @@ bool absorb(Entity& entity, const Field& field) {
 
 }  // namespace
 
+std::string_view FieldStore::keep(std::string_view text) {
+    const std::span<char> kept = texts_.take(text.size() + 1);
+    kept[text.copy(kept.data(), text.size())] = '\0';
+    return {kept.data(), text.size()};
+}
+
+std::string_view FieldStore::text_of(const FieldSpec& spec, const UnpackedField& field) {
+    if (field.numbers.empty()) return keep(field.text);
+    const auto first = static_cast<uint64_t>(field.numbers[0]);
+    if (spec.kind == FieldSpec::Kind::choice && first < spec.choices.size()) return keep(spec.choices[first]);
+    if (spec.kind == FieldSpec::Kind::integer) return keep(std::to_string(field.numbers[0]));
+    if (spec.kind == FieldSpec::Kind::unsigned_integer) return keep(std::to_string(first));
+    return "";
+}
+
 std::span<const Field> FieldStore::add(ByteView packed, const Welcome& welcome, Entity* entity) {
     if (packed.empty()) return {};
-    std::vector<Field>& list = lists_.emplace_back();
-    for (UnpackedField& unpacked : unpack_fields(packed)) {
-        if (unpacked.index >= welcome.fields.size()) continue;
-        const FieldSpec& spec = welcome.fields[unpacked.index];
-        std::vector<double>& numbers = numbers_.emplace_back();
-        for (const int64_t raw : unpacked.numbers) numbers.push_back(in_units(spec.kind, raw));
-        Field field{spec.name, numbers, texts_.emplace_back(text_of(spec, unpacked))};
-        if (spec.kind == FieldSpec::Kind::entity && numbers.size() >= 2)
-            field.entity = {static_cast<uint32_t>(unpacked.numbers[0]), static_cast<uint32_t>(unpacked.numbers[1])};
-        if (entity == nullptr || !absorb(*entity, field)) list.push_back(field);
+    list_.clear();
+    for (Unpacker in(packed); unpack_field(in, unpacked_);) {
+        if (unpacked_.index >= welcome.fields.size()) continue;
+        const FieldSpec& spec = welcome.fields[unpacked_.index];
+        const std::vector<int64_t>& raw = unpacked_.numbers;
+        const std::span<double> numbers = raw.empty() ? std::span<double>() : numbers_.take(raw.size());
+        std::ranges::transform(raw, numbers.begin(), [&](int64_t one) { return in_units(spec.kind, one); });
+        Field field{spec.name, numbers, text_of(spec, unpacked_)};
+        if (spec.kind == FieldSpec::Kind::entity && raw.size() >= 2)
+            field.entity = {static_cast<uint32_t>(raw[0]), static_cast<uint32_t>(raw[1])};
+        if (entity == nullptr || !absorb(*entity, field)) list_.push_back(field);
     }
-    return list;
+    const std::span<Field> kept = lists_.take(list_.size());
+    std::ranges::copy(list_, kept.begin());
+    return kept;
 }
 
 void FieldStore::clear() {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "client-sdk/src/arena.hpp"
 #include "client-sdk/src/world_info.hpp"
+#include "protocol/messages/packed_fields.hpp"
 
 namespace borough::sdk {
 
@@ -12,9 +14,15 @@ public:
     void clear();
 
 private:
-    std::deque<std::vector<Field>> lists_;
-    std::deque<std::vector<double>> numbers_;
-    std::deque<std::string> texts_;
+    // It ends in a zero, for the C API.
+    std::string_view keep(std::string_view text);
+    std::string_view text_of(const FieldSpec& spec, const UnpackedField& field);
+
+    Arena<Field> lists_;
+    Arena<double> numbers_;
+    Arena<char> texts_;
+    UnpackedField unpacked_;  // scratch, as is the next
+    std::vector<Field> list_;
 };
 
 }  // namespace borough::sdk

@@ -62,11 +62,17 @@ std::vector<NearSolid> Surroundings::around(const ReceivedView& view, EntityId o
         if (id != own && agrees_with_view(near, view)) found.push_back(near);
     }
     const auto id_of = [](const NearSolid& near) { return near.solid.id; };
-    const std::vector<PrefabSpec>& prefabs = world_->welcome.prefabs;
-    for (size_t handle = 0; handle < view.entities().size(); ++handle) {
+    const std::span<const PrefabSpec> prefabs = world_->welcome.prefabs;
+    const std::span<const SeenEntity> entities = view.entities();
+    cars_.clear();
+    for (size_t handle = 0; handle < entities.size(); ++handle) {
         const uint16_t prefab = view.prefab_at(handle);
         if (prefab >= prefabs.size() || prefabs[prefab].mass == 0_x) continue;
-        const SeenEntity& seen = view.entities()[handle];
+        prefetch_bytes(&entities[handle], sizeof(SeenEntity));
+        cars_.push_back(static_cast<Handle>(handle));
+    }
+    for (const Handle handle : cars_) {
+        const SeenEntity& seen = entities[handle];
         if (!seen.id || seen.id == own || found.size() >= max_near_solids) continue;
         const std::optional<NearSolid> car = car_from_record(view, seen, motion);
         if (car && std::ranges::count(found, seen.id, id_of) == 0) found.push_back(*car);

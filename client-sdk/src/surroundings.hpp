@@ -34,6 +34,7 @@ private:
 
     const WorldInfo* world_;
     std::map<EntityId, NearSolid> told_;
+    std::vector<Handle> cars_;  // scratch
 };
 
 }  // namespace borough::sdk

@@ -103,15 +103,23 @@ void ToldExtras::animate(Entity& entity, double tick) const {
 }
 
 void ToldExtras::add_occupants(RenderState& render, const ReceivedView& view, const Avatar& avatar, double tick) const {
-    std::map<Id, const Entity*> by_id;
+    // Cars are few, so it is they that are sorted.
+    using Car = std::pair<Id, const Entity*>;
+    std::vector<Car> cars;
+    for (const auto& [id, told] : told_) {
+        if (told.seated) cars.emplace_back(to_id(told.seated->vehicle), nullptr);
+    }
+    if (cars.empty()) return;
+    std::ranges::sort(cars, {}, &Car::first);
+    for (const Entity& entity : render.entities) {
+        const auto car = std::ranges::lower_bound(cars, entity.id, {}, &Car::first);
+        if (car != cars.end() && car->first == entity.id) car->second = &entity;
+    }
     for (const auto& [id, told] : told_) {
         // A snapshot can say that somebody has got out before the extras do.
         if (!told.seated || view.find(id) != nullptr) continue;
-        if (by_id.empty()) {
-            for (const Entity& entity : render.entities) by_id.emplace(entity.id, &entity);
-        }
-        const auto car = by_id.find(to_id(told.seated->vehicle));
-        if (car == by_id.end()) continue;
+        const auto car = std::ranges::lower_bound(cars, to_id(told.seated->vehicle), {}, &Car::first);
+        if (car->second == nullptr) continue;
         Entity& occupant = render.occupants.emplace_back();
         put_in_seat(occupant, *car->second, told.seated->seat, *world_);
         name_entity(occupant, id, told.seated->prefab, told.seated->activity, *world_);

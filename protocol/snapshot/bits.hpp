@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "sim/state/schema.hpp"
 
@@ -33,8 +34,9 @@ public:
     void put_unsigned(uint32_t value, int order) {
         const uint32_t shifted = value + (1U << order);
         const int low_bits = 31 - std::countl_zero(shifted);
-        put_unary(low_bits - order);
-        put(shifted - (1U << low_bits), low_bits);
+        const int zeros = low_bits - order;
+        const uint64_t low = shifted - (1U << low_bits);
+        put_wide((2 * low + 1) << zeros, zeros + 1 + low_bits);
     }
     // 0, -1, 1, -2 and so on count up. For values within +-2^30.
     void put_signed(int32_t value, int order) {
@@ -89,7 +91,8 @@ public:
         refill();
         const int zeros = std::countr_zero(held_);
         if (zeros > 31) return fail();
-        get(zeros + 1);
+        held_ >>= zeros + 1;
+        held_bits_ -= zeros + 1;
         return zeros;
     }
     // Takes the ones that come next, up to 32.
@@ -115,20 +118,28 @@ public:
         return static_cast<T>(value >= lowest && value <= highest ? value : fail());
     }
 
-    bool failed() const { return failed_; }
-
-private:
-    void refill() {
-        if (held_bits_ >= 32) return;
-        for (; held_bits_ <= 56 && next_ < bytes_.size(); held_bits_ += 8)
-            held_ |= uint64_t{bytes_[next_++]} << held_bits_;
-    }
     uint32_t fail() {
         failed_ = true;
         next_ = bytes_.size();
         held_ = 0;
         held_bits_ = 0;
         return 0;
+    }
+    bool failed() const { return failed_; }
+
+private:
+    void refill() {
+        if (held_bits_ >= 32) return;
+        if (bytes_.size() - next_ >= 4) {
+            uint32_t word = 0;
+            std::memcpy(&word, bytes_.data() + next_, 4);
+            held_ |= uint64_t{word} << held_bits_;
+            held_bits_ += 32;
+            next_ += 4;
+            return;
+        }
+        for (; held_bits_ <= 56 && next_ < bytes_.size(); held_bits_ += 8)
+            held_ |= uint64_t{bytes_[next_++]} << held_bits_;
     }
 
     ByteView bytes_;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "sim/core/prefetch.hpp"
-
 namespace borough {
 
 ReceivedView::Outcome ReceivedView::accept(const SnapshotDatagram& datagram) {
@@ -30,25 +28,19 @@ const SeenEntity* ReceivedView::find(EntityId id) const {
     return found != handle_of_slot_.end() && entities_[found->second].id == id ? &entities_[found->second] : nullptr;
 }
 
-// Those that changed of late are the likeliest to be in this snapshot. It matters to a process with many views.
-void ReceivedView::fetch_unsettled(Tick tick) {
-    constexpr Tick of_late = 12;
-    unsettled_.resize(unchanged_states_.size());
-    size_t count = 0;
-    for (size_t handle = 0; handle < unchanged_states_.size(); ++handle) {
-        unsettled_[count] = static_cast<Handle>(handle);
-        count += tick - unchanged_states_[handle].first < of_late ? 1 : 0;
-    }
-    const std::span<const Handle> unsettled = std::span(unsettled_).first(count);
-    for (const Handle handle : unsettled) prefetch_bytes(&entities_[handle], sizeof(SeenEntity));
-    for (const Handle handle : unsettled) {
-        const std::vector<ReceivedRecord>& earlier = entities_[handle].earlier;
-        if (!earlier.empty()) prefetch(&earlier.back());
-    }
+void ReceivedView::prefetch_after(const SeenEntity& entity) const {
+    const auto ahead_by = [&](size_t handles) {
+        return &entities_[std::min<size_t>(&entity - entities_.data() + handles, entities_.size() - 1)];
+    };
+    prefetch_bytes(ahead_by(12), sizeof(SeenEntity));
+    const SeenEntity& later = *ahead_by(6);
+    borough::prefetch(later.fields.data());
+    // Drawing is a few ticks behind.
+    const size_t recent = std::min<size_t>(later.earlier.size(), 3);
+    prefetch_bytes(later.earlier.data() + later.earlier.size() - recent, recent * sizeof(ReceivedRecord));
 }
 
 bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own) {
-    fetch_unsettled(datagram.tick);
     updates_.clear();
     unchanged_.clear();
     BitReader in(datagram.bits);
@@ -70,18 +62,18 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
             if (unchanged.first <= baseline && baseline <= unchanged.last) {
                 checksum += unchanged.checksum;
                 unchanged_.push_back(static_cast<Handle>(handle));
-            } else if (!add_update(in, ViewOp::same, static_cast<Handle>(handle), baseline, {}, datagram.tick,
-                                   checksum)) {
-                return false;
+            } else {
+                read_update(in, ViewOp::same, static_cast<Handle>(handle), baseline, datagram.tick);
             }
         }
         const std::optional<ViewOp> known_op = op_of(in.get_unary(), ops_);
         if (!known_op) return false;
         const ViewOp op = *known_op;
-        if (op == ViewOp::end) return checksum == datagram.checksum;
+        if (op == ViewOp::end) return resolve_updates(datagram.tick, checksum) && checksum == datagram.checksum;
         if (op == ViewOp::repeat) {
             if (handle >= unchanged_states_.size() || is_within_entry) return false;
-            const bool has_it = entities_[handle].id && datagram.tick - unchanged_states_[handle].last <= repeat_window;
+            const UnchangedState& unchanged = unchanged_states_[handle];
+            const bool has_it = unchanged.first <= unchanged.last && datagram.tick - unchanged.last <= repeat_window;
             if (has_it) unchanged_.push_back(static_cast<Handle>(handle));
             checksum += repeat_checksum(static_cast<Handle>(handle++));
         } else if (op == ViewOp::baseline) {
@@ -97,46 +89,68 @@ bool ReceivedView::decode(const SnapshotDatagram& datagram, std::optional<OwnSta
             checksum += fields_checksum(*fields);
         } else {
             if (handle >= max_handles) return false;
-            if (!add_update(in, op, static_cast<Handle>(handle), baseline, link, datagram.tick, checksum)) return false;
-            if (fields) updates_.back().fields = std::exchange(fields, std::nullopt);
-            link.reset();
-            ++handle;
+            Update& update = read_update(in, op, static_cast<Handle>(handle++), baseline, datagram.tick);
+            update.link = std::exchange(link, std::nullopt);
+            if (fields) update.fields = std::exchange(fields, std::nullopt);
         }
     }
     return false;
 }
 
-bool ReceivedView::add_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, std::optional<EntityId> link,
-                              Tick tick, uint32_t& checksum) {
-    Update& update = updates_.emplace_back(handle, baseline);
-    if (op != ViewOp::leave && !read_entry(in, op, update, tick)) return false;
-    if (link) update.received_record.link = *link;
-    checksum += update.id ? entry_checksum(handle, update.received_record.hash, update.received_record.link)
-                          : leave_checksum(handle);
-    return true;
-}
-
-bool ReceivedView::read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const {
-    ReceivedRecord& received_record = update.received_record;
+ReceivedView::Update& ReceivedView::read_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, Tick tick) {
+    Update& update = updates_.emplace_back(op, handle, baseline);
+    if (handle < entities_.size()) prefetch_bytes(&entities_[handle], sizeof(SeenEntity));
+    if (op == ViewOp::changed) update.change = read_change(in, tick);
     if (op == ViewOp::enter) {
         update.baseline = 0;
         update.fields.emplace();
         update.id = read_id(in);
-        received_record.record = read_whole(in, tick);
-    } else {
-        if (update.handle >= entities_.size()) return false;
-        const SeenEntity& entity = entities_[update.handle];
-        const ReceivedRecord* base = &entity.received_record(entity.index_at(update.baseline));
-        const Tick last = base == &entity.newest ? last_confirmed(entity) : base->last;
-        if (!entity.id || update.baseline < base->first || last < update.baseline) return false;
-        prefetch(entity.earlier.data());
-        update.id = entity.id;
-        received_record = *base;
-        if (op == ViewOp::changed) received_record.record = read_change(in, base->record, tick, dt_);
+        update.received_record.record = read_whole(in, tick);
+        update.received_record.hash = record_hash(update.id, update.received_record.record);
     }
-    if (op != ViewOp::same) received_record.hash = record_hash(update.id, received_record.record);
-    received_record.first = tick;
+    return update;
+}
+
+// After all are read, so that the waits for their baselines overlap.
+bool ReceivedView::resolve_updates(Tick tick, uint32_t& checksum) {
+    for (const Update& update : updates_) {
+        if (update.handle >= entities_.size() || entities_[update.handle].earlier.empty()) continue;
+        prefetch_bytes(&entities_[update.handle].earlier.back(), 2 * sizeof(ReceivedRecord));
+    }
+    for (Update& update : updates_) {
+        const bool has_baseline = update.op == ViewOp::same || update.op == ViewOp::changed;
+        if (has_baseline && !resolve(update)) return false;
+        ReceivedRecord& received = update.received_record;
+        received.first = tick;
+        received.link = update.link.value_or(received.link);
+        checksum +=
+            update.id ? entry_checksum(update.handle, received.hash, received.link) : leave_checksum(update.handle);
+    }
     return true;
+}
+
+bool ReceivedView::resolve(Update& update) const {
+    if (update.handle >= entities_.size()) return false;
+    const SeenEntity& entity = entities_[update.handle];
+    const ReceivedRecord& base = entity.received_record(entity.index_at(update.baseline));
+    const Tick last = &base == &entity.newest ? unchanged_states_[update.handle].last : base.last;
+    if (!entity.id || update.baseline < base.first || last < update.baseline) return false;
+    update.id = entity.id;
+    ReceivedRecord& received = update.received_record = base;
+    if (update.op == ViewOp::same) return true;
+    if (!apply_change(received.record, update.change, dt_)) return false;
+    // A change is sent until it is acknowledged, so half of them are known already.
+    const bool is_known = received.record == entity.newest.record;
+    received.hash = is_known ? entity.newest.hash : record_hash(update.id, received.record);
+    return true;
+}
+
+// The server never goes back to an earlier baseline.
+void ReceivedView::drop_spent_records(SeenEntity& entity, Tick baseline) const {
+    const Tick needed = std::min(baseline, tick_ - std::min(tick_, history_));
+    std::vector<ReceivedRecord>& earlier = entity.earlier;
+    const size_t spent = std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
+    earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
 }
 
 void ReceivedView::apply(Update& update) {
@@ -164,12 +178,12 @@ void ReceivedView::apply(Update& update) {
         return;
     }
     if (!is_new) {
-        // The server never goes back to an earlier baseline.
-        const Tick needed = std::min(update.baseline, tick_ - std::min(tick_, history_));
+        constexpr size_t usual_records = 8;
         std::vector<ReceivedRecord>& earlier = entity.earlier;
-        const size_t spent =
-            std::max<size_t>(entity.index_at(needed), earlier.size() + 1 >= max_baseline_depth ? 1 : 0);
-        earlier.erase(earlier.begin(), earlier.begin() + static_cast<ptrdiff_t>(spent));
+        earlier.reserve(usual_records);
+        // Only when there is no room, as that reads them all.
+        const bool is_full = earlier.size() == earlier.capacity() || earlier.size() + 1 >= max_baseline_depth;
+        if (is_full) drop_spent_records(entity, update.baseline);
         earlier.push_back(entity.newest);
         earlier.back().last = unchanged.last;
     }

@@ -4,6 +4,7 @@
 
 #include "protocol/messages/session.hpp"
 #include "protocol/snapshot/format.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace borough {
 
@@ -62,15 +63,24 @@ public:
     // The last snapshot that gave one of entities().
     Tick last_confirmed(const SeenEntity& entity) const { return unchanged_states_[&entity - entities_.data()].last; }
 
+    void prefetch() const {
+        prefetch_bytes(unchanged_states_.data(), unchanged_states_.size() * sizeof(UnchangedState));
+    }
+    // For a loop over entities(), which would otherwise wait for what each points to.
+    void prefetch_after(const SeenEntity& entity) const;
+
 private:
     struct Update {
-        Update(Handle of, Tick from) : handle(of), baseline(from) {}
+        Update(ViewOp kind, Handle of, Tick from) : op(kind), handle(of), baseline(from) {}
 
+        ViewOp op;
         Handle handle;
         Tick baseline;
+        RecordChange change;
+        std::optional<EntityId> link;  // if it is to be replaced, as is the next
+        std::optional<Bytes> fields;
         EntityId id;  // nobody for one that leaves
         ReceivedRecord received_record;
-        std::optional<Bytes> fields;  // if they are to be replaced
     };
 
     // All that it takes to hear that an entity is as it was, which is most of any snapshot.
@@ -81,12 +91,13 @@ private:
         uint16_t prefab = no_prefab;
     };
 
-    void fetch_unsettled(Tick tick);
     bool decode(const SnapshotDatagram& datagram, std::optional<OwnState>& own);
-    bool add_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, std::optional<EntityId> link, Tick tick,
-                    uint32_t& checksum);
-    bool read_entry(BitReader& in, ViewOp op, Update& update, Tick tick) const;
+    Update& read_update(BitReader& in, ViewOp op, Handle handle, Tick baseline, Tick tick);
+    // Works out each update's record from its baseline, and adds it to the checksum.
+    bool resolve_updates(Tick tick, uint32_t& checksum);
+    bool resolve(Update& update) const;
     void apply(Update& update);
+    void drop_spent_records(SeenEntity& entity, Tick baseline) const;
     void remove(Handle handle);
 
     Seconds dt_;
@@ -100,7 +111,6 @@ private:
     std::vector<UnchangedState> unchanged_states_;  // by handle
     std::vector<Update> updates_;
     std::vector<Handle> unchanged_;
-    std::vector<Handle> unsettled_;
 };
 
 }  // namespace borough

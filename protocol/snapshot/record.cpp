@@ -42,25 +42,41 @@ void write_rest(BitWriter& out, const Record& base, const Record& record) {
     out.put_flag(record.flag);
 }
 
-void read_rest(BitReader& in, Record& record) {
-    if (in.get_flag())
-        record.height = in.within<int32_t>(int64_t{record.height} + in.get_signed(height_order), 0, furthest_place);
-    if (in.get_flag()) record.level = in.within<Level>(in.get_signed(0), INT8_MIN, INT8_MAX);
-    if (in.get_flag()) record.prefab = in.within<uint16_t>(in.get_unsigned(name_order), 0, UINT16_MAX);
-    if (in.get_flag()) record.activity = in.within<uint8_t>(in.get_unsigned(name_order), 0, UINT8_MAX);
-    record.flag = in.get_flag();
+void read_rest(BitReader& in, RecordChange& change) {
+    if (in.get_flag()) change.height = in.get_signed(height_order);
+    if (in.get_flag()) change.level = in.within<Level>(in.get_signed(0), INT8_MIN, INT8_MAX);
+    if (in.get_flag()) change.prefab = in.within<uint16_t>(in.get_unsigned(name_order), 0, UINT16_MAX);
+    if (in.get_flag()) change.activity = in.within<uint8_t>(in.get_unsigned(name_order), 0, UINT8_MAX);
+    change.flag = in.get_flag();
+}
+
+// False, with no change, if the sum is out of range.
+template <class T>
+bool add_within(T& value, int32_t added, int64_t lowest, int64_t highest) {
+    const int64_t sum = int64_t{value} + added;
+    if (sum < lowest || sum > highest) return false;
+    value = static_cast<T>(sum);
+    return true;
+}
+
+bool apply_rest(Record& record, const RecordChange& change) {
+    record.level = change.level.value_or(record.level);
+    record.prefab = change.prefab.value_or(record.prefab);
+    record.activity = change.activity.value_or(record.activity);
+    record.flag = change.flag.value_or(record.flag);
+    return add_within(record.height, change.height, 0, furthest_place);
 }
 
 Tick read_anchor(BitReader& in, Tick tick, int order) {
     return tick - in.within<Tick>(in.get_unsigned(order), 0, std::min(tick, oldest_anchor));
 }
 
-int32_t checked_place(BitReader& in, int64_t place) {
-    return in.within<int32_t>(place, -furthest_place, furthest_place);
+int32_t read_place(BitReader& in) {
+    return in.within<int32_t>(int64_t{in.get(place_bits)} - furthest_place, -furthest_place, furthest_place);
 }
 
-int16_t read_speed(BitReader& in, int64_t base, int order) {
-    return in.within<int16_t>(base + in.get_signed(order), -INT16_MAX, INT16_MAX);
+int16_t read_speed(BitReader& in) {
+    return in.within<int16_t>(in.get_signed(whole_speed_order), -INT16_MAX, INT16_MAX);
 }
 
 }  // namespace
@@ -115,12 +131,14 @@ void write_whole(BitWriter& out, const Record& record, Tick tick) {
 Record read_whole(BitReader& in, Tick tick) {
     Record record;
     record.anchor = read_anchor(in, tick, whole_age_order);
-    record.x = checked_place(in, int64_t{in.get(place_bits)} - furthest_place);
-    record.y = checked_place(in, int64_t{in.get(place_bits)} - furthest_place);
-    record.vx = read_speed(in, 0, whole_speed_order);
-    record.vy = read_speed(in, 0, whole_speed_order);
+    record.x = read_place(in);
+    record.y = read_place(in);
+    record.vx = read_speed(in);
+    record.vy = read_speed(in);
     record.facing = static_cast<uint8_t>(in.get(8));
-    read_rest(in, record);
+    RecordChange rest;
+    read_rest(in, rest);
+    if (!apply_rest(record, rest)) in.fail();
     return record;
 }
 
@@ -142,20 +160,33 @@ void write_change(BitWriter& out, const Record& base, const Record& record, Tick
     if (rest) write_rest(out, base, record);
 }
 
-Record read_change(BitReader& in, const Record& base, Tick tick, Seconds dt) {
-    Record record = base;
+RecordChange read_change(BitReader& in, Tick tick) {
     const uint32_t parts = in.get(3);
-    if ((parts & 1) != 0) {
-        record.anchor = read_anchor(in, tick, age_order);
-        const Point expected = base.position_at(record.anchor, dt);
-        record.x = checked_place(in, int64_t{place_of(expected.x)} + in.get_signed(place_order));
-        record.y = checked_place(in, int64_t{place_of(expected.y)} + in.get_signed(place_order));
-        record.vx = read_speed(in, base.vx, speed_order);
-        record.vy = read_speed(in, base.vy, speed_order);
+    RecordChange change{.moved = (parts & 1) != 0};
+    if (change.moved) {
+        change.anchor = read_anchor(in, tick, age_order);
+        change.x = in.get_signed(place_order);
+        change.y = in.get_signed(place_order);
+        change.vx = in.get_signed(speed_order);
+        change.vy = in.get_signed(speed_order);
     }
-    if ((parts & 2) != 0) record.facing = static_cast<uint8_t>(int64_t{base.facing} + in.get_signed(facing_order));
-    if ((parts & 4) != 0) read_rest(in, record);
-    return record;
+    if ((parts & 2) != 0) change.facing = in.get_signed(facing_order);
+    if ((parts & 4) != 0) read_rest(in, change);
+    return change;
+}
+
+bool apply_change(Record& record, const RecordChange& change, Seconds dt) {
+    record.facing = static_cast<uint8_t>(int64_t{record.facing} + change.facing);
+    if (!apply_rest(record, change)) return false;
+    if (!change.moved) return true;
+    const Point expected = record.position_at(change.anchor, dt);
+    record.anchor = change.anchor;
+    record.x = place_of(expected.x);
+    record.y = place_of(expected.y);
+    return add_within(record.x, change.x, -furthest_place, furthest_place) &&
+           add_within(record.y, change.y, -furthest_place, furthest_place) &&
+           add_within(record.vx, change.vx, -INT16_MAX, INT16_MAX) &&
+           add_within(record.vy, change.vy, -INT16_MAX, INT16_MAX);
 }
 
 uint32_t record_hash(EntityId id, const Record& record) {

@@ -3,6 +3,8 @@
 // What a client is told of one entity. A record describes a straight line, so it stays true, and costs one bit a
 // snapshot, for as long as the entity keeps to that line.
 
+#include <optional>
+
 #include "protocol/snapshot/bits.hpp"
 #include "sim/mechanics/movement/character_motion.hpp"
 
@@ -41,6 +43,22 @@ struct Record {
     friend bool operator==(const Record&, const Record&) = default;
 };
 
+// As it is on the wire, so it can be read before its baseline is looked up.
+struct RecordChange {
+    bool moved = false;  // and so the next five count
+    Tick anchor = 0;
+    int32_t x = 0;  // from where the baseline's line has it at the anchor
+    int32_t y = 0;
+    int32_t vx = 0;  // these four are differences too
+    int32_t vy = 0;
+    int32_t facing = 0;
+    int32_t height = 0;
+    std::optional<uint16_t> prefab;
+    std::optional<Level> level;
+    std::optional<uint8_t> activity;
+    std::optional<bool> flag;
+};
+
 // Sets the record's motion afresh.
 void anchor_record(Record& record, const Motion& truth, Tick tick);
 // Changes no more than it must to be within the tolerances.
@@ -50,7 +68,9 @@ void correct_record(Record& record, const Motion& truth, Tick tick, Seconds dt);
 void write_whole(BitWriter& out, const Record& record, Tick tick);
 Record read_whole(BitReader& in, Tick tick);
 void write_change(BitWriter& out, const Record& base, const Record& record, Tick tick, Seconds dt);
-Record read_change(BitReader& in, const Record& base, Tick tick, Seconds dt);
+RecordChange read_change(BitReader& in, Tick tick);
+// False if that takes it out of range.
+bool apply_change(Record& record, const RecordChange& change, Seconds dt);
 
 // One step of the snapshot checksum.
 constexpr uint32_t fold(uint32_t hash, uint32_t word) {

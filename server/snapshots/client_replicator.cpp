@@ -188,8 +188,11 @@ void ClientReplicator::send_acts(ReplicationWorker& worker, EntityId entity) {
             ++worker.counts.dropped_acts;
             continue;
         }
-        batch.acts.push_back({type->index, is_addressed || may_name(act->by) ? act->by : EntityId{}, act->at,
-                              ReplicatedSchema::pack_act(*act, *type, standing, may_name)});
+        const bool is_told_as_others =
+            standing == Audience::everyone && std::ranges::all_of(shown.fields.named, may_name);
+        batch.acts.push_back(
+            {type->index, is_addressed || may_name(act->by) ? act->by : EntityId{}, act->at,
+             is_told_as_others ? shown.fields.packed : ReplicatedSchema::pack_act(*act, *type, standing, may_name)});
     }
     if (!batch.acts.empty()) send_reliably(worker, encode(batch));
 }

@@ -27,7 +27,12 @@ public:
     // Clients that are served in this order find most of their entities in the cache.
     uint32_t place_in_order() const;
     // For the client whose turn is next.
-    void prefetch() const { encoder_.prefetch(); }
+    void prefetch() const {
+        encoder_.prefetch();
+        if (!sent_avatar_) return;
+        borough::prefetch(sent_avatar_->fields.data());
+        borough::prefetch(sent_avatar_->kit.data());
+    }
 
     // The frame must have begun. `entity` is nobody for a spectator, and `own` has only its input numbers.
     void send_snapshot(ReplicationWorker& worker, EntityId entity, OwnState own);

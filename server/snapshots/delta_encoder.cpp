@@ -17,10 +17,7 @@ constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_
 // Unused budget is kept for this many ticks.
 constexpr int64_t burst_ticks = 3;
 // What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
-constexpr int64_t scattered_bits = 10;
-
-// Important things count as this much more urgent.
-constexpr int64_t importance = 4;
+constexpr uint32_t scattered_bits = 10;
 
 // An entity's fields as this client may see them.
 ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) {
@@ -64,6 +61,23 @@ void leave_out_parked(const SnapshotFrame& frame, std::span<const ViewSlot> hand
         if (end == handles.size() || end - first > scattered_bits)
             std::fill_n(left_out.data() + first, end - first, needless);
         first = end;
+    }
+}
+
+// A little too much, as what a snapshot leaves of its allowance is kept for the next.
+void guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot> handles, std::span<uint16_t> cost_bits) {
+    constexpr size_t change_bits = 48;
+    constexpr size_t whole_bits = 128;
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const ViewSlot& view_slot = handles[handle];
+        size_t bits = 1;
+        if (view_slot.state == ViewSlot::State::present) {
+            const EntityTrack& track = frame.tracks()[view_slot.id.slot];
+            if (track.since > view_slot.baseline) bits = view_slot.baseline == 0 ? whole_bits : change_bits;
+            if (track.fields_since != 0 && !has_fields_and_link(view_slot, track))
+                bits += 8 * (frame.fields(view_slot.id.slot).packed.size() + 2);
+        }
+        cost_bits[handle] = static_cast<uint16_t>(bits);
     }
 }
 
@@ -180,8 +194,13 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     scratch.left_out.assign(interest_.handles().size(), 0);
     if (frame.has_parked_cars()) leave_out_parked(frame, interest_.handles(), scratch.left_out);
     scratch.cost_bits.resize(interest_.handles().size());
-    Written written = write(frame, own, capacity_bits, scratch);
     int64_t room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
+    // To find the costs by writing everything would take far longer than to write what fits.
+    if (is_over_budget_) {
+        guess_costs(frame, interest_.handles(), scratch.cost_bits);
+        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+    }
+    Written written = write(frame, own, capacity_bits, scratch);
     if (written.wire_bytes > room) {
         leave_out_least_urgent(frame, capacity_bits, room, scratch);
         written = write(frame, own, capacity_bits, scratch);
@@ -204,6 +223,7 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
+    is_over_budget_ = written.left_out > 0;
     ++counts.snapshots;
     counts.records += written.records;
     counts.deferred += written.left_out;
@@ -283,31 +303,20 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
     return written;
 }
 
-// Urgency is the time since an entity was last sent over its distance, so near and important things go first and none
-// starves.
 void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
                                           EncoderScratch& scratch) {
     const std::span<const ViewSlot> handles = interest_.handles();
-    scratch.ranked.clear();
+    scratch.ranking.clear();
     for (size_t handle = 0; handle < handles.size(); ++handle) {
         const ViewSlot& view_slot = handles[handle];
         if (view_slot.state == ViewSlot::State::free || scratch.left_out[handle] == needless) continue;
-        const Metres away = view_slot.id ? distance(centre_, frame.track(view_slot.id.slot).position) : 0_m;
-        const int64_t weight = view_slot.id && frame.is_important(view_slot.id.slot) ? importance : 1;
-        const int64_t waited = std::min<int64_t>(frame.tick() - view_slot.sent_at, 1 << 24) * weight;
-        const bool is_own = view_slot.id && away == 0_m;
-        const int64_t urgency = is_own ? INT64_MAX : (waited << 30) / (int64_t{away.raw} + (10_m).raw);
-        scratch.ranked.push_back({urgency, static_cast<Handle>(handle)});
+        scratch.left_out[handle] = deferred;
+        scratch.ranking.add(static_cast<Handle>(handle), urgency_of(frame, view_slot, centre_),
+                            scratch.cost_bits[handle] + scattered_bits);
     }
-    std::sort(scratch.ranked.begin(), scratch.ranked.end(), [](const auto& a, const auto& b) {
-        return a.urgency != b.urgency ? a.urgency > b.urgency : a.handle < b.handle;
-    });
     const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
-    int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
-    for (const EncoderScratch::Ranked& ranked : scratch.ranked) {
-        scratch.left_out[ranked.handle] = bits <= 0 ? deferred : 0;
-        bits -= scratch.cost_bits[ranked.handle] + scattered_bits;
-    }
+    const int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
+    for (const Ranking::Entry& chosen : scratch.ranking.most_urgent(bits)) scratch.left_out[chosen.handle] = 0;
 }
 
 // They wait for the next snapshot, which has the handles in the cache anyway.

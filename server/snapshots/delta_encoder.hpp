@@ -2,7 +2,7 @@
 
 #include "protocol/messages/session.hpp"
 #include "protocol/transport/transport.hpp"
-#include "server/snapshots/interest_set.hpp"
+#include "server/snapshots/priority.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace borough {
@@ -25,14 +25,10 @@ struct EncoderCounts {
 
 // Working memory that all streams of a thread share.
 struct EncoderScratch {
-    struct Ranked {
-        int64_t urgency;
-        Handle handle;
-    };
     std::vector<SnapshotWriter> writers;
     std::vector<uint16_t> cost_bits;  // by handle
     std::vector<uint8_t> left_out;
-    std::vector<Ranked> ranked;
+    Ranking ranking;
     Bytes fields;
     SnapshotEnvelope envelope;
     Bytes compact;
@@ -93,7 +89,8 @@ private:
 
     InterestSet interest_;
     bool is_compact_;
-    bool loses_runs_ = false;  // of late, so that two of a change may well be too few
+    bool loses_runs_ = false;      // of late, so that two of a change may well be too few
+    bool is_over_budget_ = false;  // in the last snapshot
     Point centre_;
     int64_t bytes_per_tick_ = 0;
     int64_t allowance_bytes_ = 0;

@@ -115,12 +115,42 @@ void ReplicatedSchema::describe(Welcome& welcome) const {
     for (uint32_t row = 0; row < weapons.size(); ++row) welcome.weapons.emplace_back(weapons.name(row));
 }
 
-void ReplicatedSchema::find_players() {
+void ReplicatedSchema::begin_snapshot() {
+    shows_fields_.resize(world_.slot_count());
+    const auto note_footprints = [this](Chunk slots) { note_odd_footprints(slots); };
+    for_chunks(world_.executor(), world_.slot_count(), note_footprints, 8 * chunk_rows);
+    const auto note_owners = [this](const Table& table) {
+        for (const Slot slot : table.owners()) shows_fields_[slot] = 1;
+        if (table.storage() != Storage::by_slot) return;
+        for (Slot slot = 0; slot < table.size(); ++slot) shows_fields_[slot] |= table.present()[slot];
+    };
+    note_owners(world_.table<AppearanceSeed>().untyped());
+    for (const ShownComponent& component : components_) {
+        if (is_shown_to(component.audience, Audience::everyone)) note_owners(world_.tables()[component.table]);
+    }
     const Columns<const Player> players = world_.table<Player>();
     player_row_of_slot_.resize(world_.slot_count(), UINT16_MAX);
     for (uint32_t row = 0; row < players.size(); ++row) {
         const EntityId entity = players[&Player::entity][row];
-        if (world_.alive(entity)) player_row_of_slot_[entity.slot] = static_cast<uint16_t>(row);
+        if (!world_.alive(entity)) continue;
+        player_row_of_slot_[entity.slot] = static_cast<uint16_t>(row);
+        shows_fields_[entity.slot] = 1;
+    }
+}
+
+void ReplicatedSchema::note_odd_footprints(Chunk slots) {
+    const Columns<const Body> bodies = world_.table<Body>();
+    const Index<Prefab>* prefab_of = world_.table<SlotState>()[&SlotState::prefab];
+    const Shape* shapes = bodies[&Body::shape];
+    const Metres* radii = bodies[&Body::radius];
+    const Metres* half_lengths = bodies[&Body::half_length];
+    const std::span<const PrefabSpec> prefabs = prefabs_;
+    uint8_t* is_odd = shows_fields_.data();
+    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
+        const PrefabSpec* prefab = prefab_of[slot].value < prefabs.size() ? &prefabs[prefab_of[slot].value] : nullptr;
+        const bool is_box = shapes[slot] == Shape::box;
+        is_odd[slot] = prefab == nullptr || is_box != prefab->is_box || radii[slot] != prefab->radius ||
+                       (is_box && half_lengths[slot] != prefab->half_length);
     }
 }
 

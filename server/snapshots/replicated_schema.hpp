@@ -21,8 +21,10 @@ public:
     // The same with only those that are for its team and no wider.
     void pack_for_team(Bytes& out, Slot slot, size_t most_bytes, MayName may_name) const;
     bool has_team_fields() const { return has_team_fields_; }
-    // Notes which entities are players', for their names. Once for each snapshot.
-    void find_players();
+    // Notes which entities are players', for their names, and which have other fields for everyone.
+    void begin_snapshot();
+    // False for nearly all of those for which pack_entity() has nothing for everyone, and far quicker.
+    bool may_show_fields(Slot slot) const { return shows_fields_[slot] != 0; }
 
     struct ShownField {
         const FieldInfo* info;
@@ -49,6 +51,7 @@ private:
     ShownField add(std::string name, const FieldInfo& info);
     void add_components();
     void add_acts();
+    void note_odd_footprints(Chunk slots);
     void pack_footprint(Bytes& out, Slot slot) const;
     template <class F>
     void pack_components(Bytes& out, Slot slot, Audience audience, F is_wanted, size_t most_bytes,
@@ -61,6 +64,7 @@ private:
     std::vector<ActType> acts_;
     bool has_team_fields_ = false;
     std::vector<uint16_t> player_row_of_slot_;  // may be stale, so it is checked against the table
+    std::vector<uint8_t> shows_fields_;         // by slot
 };
 
 }  // namespace borough

@@ -29,8 +29,13 @@ void ReplicationContext::begin_tick(uint64_t world_hash, bool with_snapshots) {
     }
     acts.clear();
     for (const Act& act : world.acts()) {
-        if (const ReplicatedSchema::ActType* type = frame.schema().type_of(act))
-            acts.push_back({&act, type, team_of(world, act.by)});
+        const ReplicatedSchema::ActType* type = frame.schema().type_of(act);
+        if (type == nullptr) continue;
+        SharedFields& fields = acts.emplace_back(ShownAct{&act, type, team_of(world, act.by), {}}).fields;
+        fields.packed = ReplicatedSchema::pack_act(act, *type, Audience::everyone, [&](EntityId named) {
+            fields.named.push_back(named);
+            return true;
+        });
     }
 }
 

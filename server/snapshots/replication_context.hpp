@@ -39,7 +39,8 @@ public:
     struct ShownAct {
         const Act* act;
         const ReplicatedSchema::ActType* type;
-        TeamName team;  // of whoever did it
+        TeamName team;        // of whoever did it
+        SharedFields fields;  // for everyone who sees all whom they name
     };
 
     const World& world;

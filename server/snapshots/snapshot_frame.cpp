@@ -30,29 +30,37 @@ void SnapshotFrame::begin_snapshot() {
     histories_.resize(slots);
     fields_.resize(slots);
     expected_.resize(slots);
-    schema_->find_players();
+    schema_->begin_snapshot();
     const Columns<const Vehicle> vehicles = world_.table<Vehicle>();
     has_parked_cars_ = vehicles.size() > 0 && std::memchr(vehicles[&Vehicle::settled], 1, vehicles.size()) != nullptr;
     for_chunks(world_.executor(), static_cast<uint32_t>(slots), [this](Chunk chunk) { refresh_expected(chunk); });
 }
 
+// In stages, as histories lie far apart.
 void SnapshotFrame::refresh_expected(Chunk slots) {
-    constexpr size_t fetched_ahead = 8;
+    constexpr uint32_t stage_slots = 64;
     constexpr Tick usual_round_trip = 4;
-    std::array<Slot, chunk_rows> changing;
-    size_t count = 0;
-    for (Slot slot = slots.begin; slot < slots.end; ++slot) {
-        if (expected_[slot] == 0) continue;
-        --expected_[slot];
-        refresh(slot);
-        EntityTrack& fresh = tracks_[slot];
-        fresh.refreshed_at = tick_;
-        if (fresh.id && fresh.history_size > 0 && tick_ - fresh.since < usual_round_trip) changing[count++] = slot;
-    }
-    for (size_t i = 0; i < count; ++i) {
-        const Slot later = changing[std::min(i + fetched_ahead, count - 1)];
-        prefetch(&histories_[later]->entries[(tracks_[later].history_end - 1U) % history_depth]);
-        code_last_change(changing[i]);
+    for (Slot first = slots.begin; first < slots.end; first += stage_slots) {
+        std::array<std::pair<Slot, Record>, stage_slots> changed;
+        std::array<Slot, stage_slots> unacknowledged;
+        size_t changed_count = 0;
+        size_t unacknowledged_count = 0;
+        for (Slot slot = first; slot < std::min(first + stage_slots, slots.end); ++slot) {
+            if (expected_[slot] == 0) continue;
+            --expected_[slot];
+            EntityTrack& track = tracks_[slot];
+            track.refreshed_at = tick_;
+            const bool has_changed = observe(slot, changed[changed_count].second);
+            if (has_changed) changed[changed_count++].first = slot;
+            if (!has_changed && (!track.id || tick_ - track.since >= usual_round_trip)) continue;
+            unacknowledged[unacknowledged_count++] = slot;
+            const uint32_t entry = (track.history_end - (has_changed ? 0U : 1U)) % history_depth;
+            if (histories_[slot]) prefetch(&histories_[slot]->entries[entry]);
+        }
+        for (const auto& [slot, record] : std::span(changed).first(changed_count)) replace_record(slot, record);
+        for (const Slot slot : std::span(unacknowledged).first(unacknowledged_count)) {
+            if (tracks_[slot].history_size > 0) code_last_change(slot);
+        }
     }
 }
 
@@ -60,7 +68,7 @@ void SnapshotFrame::refresh_unexpected(Slot slot) {
     const std::scoped_lock lock(refreshing_[slot % refreshing_.size()]);
     const std::atomic_ref refreshed_at(tracks_[slot].refreshed_at);
     if (refreshed_at.load(std::memory_order_relaxed) == tick_) return;
-    refresh(slot);
+    if (Record record; observe(slot, record)) replace_record(slot, record);
     refreshed_at.store(tick_, std::memory_order_release);
 }
 
@@ -90,18 +98,18 @@ void SnapshotFrame::refresh_fields(Slot slot, bool is_new) {
     track.fields_since = tick_;
 }
 
-void SnapshotFrame::refresh(Slot slot) {
+bool SnapshotFrame::observe(Slot slot, Record& record) {
     EntityTrack& track = tracks_[slot];
     track.change_size = 0;
     const Columns<const Body> bodies = world_.table<Body>();
     const EntityId id = world_.id_of(slot);
     if (!id || !bodies.has(slot) || bodies[&Body::indoors][slot]) {
         track.id = {};
-        return;
+        return false;
     }
     Motion motion = motion_of(bodies, slot);
     const bool is_new = track.id != id;
-    Record record = records_[slot];
+    record = records_[slot];
     if (is_new) anchor_record(record, motion, tick_);
     correct_record(record, motion, tick_, dt_);
     if (motion.height > 0_m && world_.map().has_height()) {
@@ -113,9 +121,14 @@ void SnapshotFrame::refresh(Slot slot) {
     record.flag = shown_[slot].flag;
     track.position = motion.position;
     track.link = shown_[slot].link;
-    refresh_fields(slot, is_new);
-    if (!is_new && record == records_[slot]) return;
+    if (track.fields_since != 0 || schema_->may_show_fields(slot)) refresh_fields(slot, is_new);
+    return is_new || record != records_[slot];
+}
 
+void SnapshotFrame::replace_record(Slot slot, const Record& record) {
+    EntityTrack& track = tracks_[slot];
+    const EntityId id = world_.id_of(slot);
+    const bool is_new = track.id != id;
     std::unique_ptr<History>& history = histories_[slot];
     if (!is_new) {
         if (!history) history = std::make_unique<History>();

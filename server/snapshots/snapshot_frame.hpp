@@ -109,7 +109,9 @@ private:
     uint32_t index_at(Slot slot, Tick tick) const;
     void refresh_expected(Chunk slots);
     void refresh_unexpected(Slot slot);
-    void refresh(Slot slot);
+    // Brings all of the track up to date but its record. True if that must be replaced, by `record`.
+    bool observe(Slot slot, Record& record);
+    void replace_record(Slot slot, const Record& record);
     void refresh_fields(Slot slot, bool is_new);
     void code_last_change(Slot slot);
 

@@ -54,12 +54,10 @@ void ViewGrid::rebuild(const World& world) {
 }
 
 std::span<ViewGrid::Nearby> ViewGrid::find_near(Point centre, Metres radius, std::vector<Nearby>& scratch) const {
-    const auto [first_column, last_column] = view_lines(centre.x, radius);
-    const auto [first_row, last_row] = view_lines(centre.y, radius);
+    const std::pair columns = view_lines(centre.x, radius);
+    const std::pair rows = view_lines(centre.y, radius);
     size_t count = 0;
-    const auto take_cells = [&](const Shard& shard, uint32_t first, uint32_t last) {
-        const auto inside =
-            std::span(shard.placed).first(shard.cell_starts[last + 1]).subspan(shard.cell_starts[first]);
+    const auto take = [&](std::span<const Placed> inside) {
         if (scratch.size() < count + inside.size()) scratch.resize(count + inside.size());
         for (const Placed& placed : inside) {
             const int64_t distance_squared = length_squared(placed.position - centre);
@@ -67,14 +65,18 @@ std::span<ViewGrid::Nearby> ViewGrid::find_near(Point centre, Metres radius, std
             count += distance_squared <= squared(radius) ? 1 : 0;
         }
     };
-    for (int64_t row = first_row; row <= last_row; ++row) {
-        // A row's cells lie together, unless they wrap.
-        for (int64_t column = first_column; column <= last_column;) {
-            const int64_t end_of_run = std::min(last_column, column | (view_cells_across - 1));
-            for (const Shard& shard : shards_) take_cells(shard, view_cell(column, row), view_cell(end_of_run, row));
-            column = end_of_run + 1;
+    const auto for_each_run = [&](auto visit) {
+        for (int64_t row = rows.first; row <= rows.second; ++row) {
+            // A row's cells lie together, unless they wrap.
+            for (int64_t column = columns.first; column <= columns.second;) {
+                const int64_t last = std::min(columns.second, column | (view_cells_across - 1));
+                for (const Shard& shard : shards_) visit(shard.between(view_cell(column, row), view_cell(last, row)));
+                column = last + 1;
+            }
         }
-    }
+    };
+    for_each_run([](std::span<const Placed> inside) { prefetch_bytes(inside.data(), 8 * sizeof(Placed)); });
+    for_each_run(take);
     return std::span(scratch).first(count);
 }
 

@@ -27,6 +27,9 @@ private:
         std::vector<Placed> placed;
 
         void sort(const World& world, Chunk slots);
+        std::span<const Placed> between(uint32_t first_cell, uint32_t last_cell) const {
+            return std::span(placed).first(cell_starts[last_cell + 1]).subspan(cell_starts[first_cell]);
+        }
     };
 
     std::vector<Shard> shards_;

@@ -89,6 +89,7 @@ void sample_and_prune(World& world, Table& table, F write_sample) {
 }
 
 void keep_trails(World& world) {
+    constexpr uint32_t fetched_ahead = 24;
     start_trails_near_players(world);
     const uint32_t stride = ticks_per_sample(world);
     const Tick now = world.tick();
@@ -97,6 +98,9 @@ void keep_trails(World& world) {
     const Columns<const Body> bodies = world.table<Body>();
     const uint32_t sample = now / stride % trail_samples;
     sample_and_prune(world, trails.untyped(), [&](uint32_t row) {
+        const uint32_t later = std::min(row + fetched_ahead, trails.size() - 1);
+        bodies.prefetch(trails.slot_of(later), &Body::position, &Body::facing);
+        prefetch(&trails[&Trail::places][later][sample]);
         const Slot slot = trails.slot_of(row);
         trails[&Trail::places][row][sample] = bodies[&Body::position][slot];
         trails[&Trail::facings][row][sample] = bodies[&Body::facing][slot];

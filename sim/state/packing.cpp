@@ -24,10 +24,11 @@ uint64_t Unpacker::fixed(size_t size) {
 
 uint64_t Unpacker::number() {
     uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-        const uint64_t byte = fixed(1);
+    for (int shift = 0; shift < 64 && !failed_ && !rest_.empty(); shift += 7) {
+        const uint64_t byte = rest_.front();
+        rest_ = rest_.subspan(1);
         value |= (byte & 0x7f) << shift;
-        if (byte < 0x80) return failed_ ? 0 : value;
+        if (byte < 0x80) return value;
     }
     failed_ = true;
     return 0;

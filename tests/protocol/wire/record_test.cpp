@@ -65,7 +65,9 @@ TEST_CASE("any record comes back whole and as a change from any other, within th
         write_change(out, base, record, tick, thirtieth);
         BitReader in(out.finish());
         REQUIRE(read_whole(in, tick) == record);
-        REQUIRE(read_change(in, base, tick, thirtieth) == record);
+        Record changed = base;
+        REQUIRE(apply_change(changed, read_change(in, tick), thirtieth));
+        REQUIRE(changed == record);
         REQUIRE_FALSE(in.failed());
 
         SnapshotWriter writer;
