@@ -114,7 +114,19 @@ private:
                                  : Error{"the text is not TOML: " + mistakes.begin()->second};
         note_unsaved(text != file_.bytes());
         if (saved) log_info("saved ", in_quotes(editor_.path));
-        send_message(page_, "save", JsonObject().set("refusal", saved ? Json() : Json(saved.error().message)));
+        send_message(page_, "save", saved ? JsonObject().set("refusal", Json()) : refusal_for(saved.error()));
+    }
+
+    // A page reads a changed file by connecting again, so it is told to only if that would work.
+    JsonObject refusal_for(const Error& error) const {
+        if (!file_.has_changed()) return JsonObject().set("refusal", error.message);
+        try {
+            load_file(editor_, opened_scenario(editor_.path));
+        } catch (const BadInput& problem) {
+            return JsonObject().set("refusal", joined("the file has changed on disk, and no longer opens (",
+                                                      problem.what(), "). Mend it there, and save again"));
+        }
+        return JsonObject().set("refusal", error.message).set("reread", true);
     }
 
     http::Socket& page_;

@@ -43,6 +43,11 @@ Result<EditedFile> EditedFile::open(const std::string& path) {
     return file;
 }
 
+bool EditedFile::has_changed() const {
+    const Result<EditedFile> now = open(path_);
+    return !now || now->bytes_ != bytes_;
+}
+
 Status EditedFile::save(const std::string& bytes) {
     // Two pages may save at once.
     static std::mutex saving;
@@ -56,8 +61,7 @@ Status EditedFile::save(const std::string& bytes) {
     const UnfinishedFile unfinished(draft);
     Status done = write_draft(draft, bytes, target);
     // Looked at last, to leave another writer the least time.
-    if (const Result<EditedFile> now = open(path_); done && (!now || now->bytes_ != bytes_))
-        done = Error{"the file has changed on disk since it was opened"};
+    if (done && has_changed()) done = Error{"the file has changed on disk since it was opened"};
     if (done && std::rename(draft.c_str(), target.c_str()) != 0) done = Error{std::strerror(errno)};
     if (done) bytes_ = bytes;
     fs::remove(draft, failure);

@@ -15,6 +15,8 @@ public:
 
     // As it was opened or last saved.
     std::string bytes() const { return bytes_.value_or(""); }
+    // On disk, since then.
+    bool has_changed() const;
     // A failure leaves the file as it was. A link stays a link, and the permissions stay too.
     Status save(const std::string& bytes);
 

@@ -192,6 +192,24 @@ test("unsaved work outlasts a reload, and is not saved over a file that changed 
   assert.equal(await page.locator("#filing").textContent(), "");
 });
 
+test("a page outlasts a file that another has broken, and offers the choice once that is mended", async (t) => {
+  const { bench, page } = await openEditor(t, browser, YARD);
+  await lookAt(page, [0, 0], 16);
+  await press(page, [10, 0], [10, 6]);
+  await checked(page);
+  const work = await textOf(page);
+
+  bench.write("a.toml", `map = "absent.glb"\n`);
+  await page.keyboard.press("Control+s");
+  await shows(page.locator("#notice"), /^Not saved: .*no longer opens .*absent\.glb/);
+  bench.write("a.toml", `${YARD}# Another's line.\n`);
+  await page.keyboard.press("Control+s");
+  await click(page, "Mine, to save over it");
+  await page.keyboard.press("Control+s");
+  await shows(reading(page, "file"), /^saved$/);
+  assert.equal(bench.read("a.toml"), work);
+});
+
 test("two tabs keep their own unsaved work, and a new tab finds that of a closed one", async (t) => {
   const { page: first } = await openEditor(t, browser, YARD);
   const openTab = async () => {

@@ -7,6 +7,8 @@ import { button, buttonRow, byId, make, notice, toast } from "../ui/dom.js";
 import { bytesOf } from "./encoding.js";
 import { shelve, takeOver, whenTaken } from "./shelf.js";
 
+/** @typedef {{refusal: string | null, reread?: boolean}} SaveAnswer */
+
 const STILL_HERE = "Your work is still here, and “Download” gives you a copy of it.";
 
 export class Filing {
@@ -37,7 +39,7 @@ export class Filing {
     this.file = file;
     this.#base = this.#onDisk = draft.text;
     byId("middle").append(this.#card);
-    link.on("save", (/** @type {{refusal: string | null}} */ { refusal }) => this.#takeAnswer(refusal));
+    link.on("save", (/** @type {SaveAnswer} */ answer) => this.#takeAnswer(answer));
     link.onLoss = (reason) => this.#lose(reason);
     addEventListener("beforeunload", (event) => {
       // That commits what is being typed.
@@ -162,11 +164,11 @@ export class Filing {
     this.link.ask("save", {}, bytesOf(this.draft.text));
   }
 
-  /** @param {string | null} refusal */
-  #takeAnswer(refusal) {
+  /** @param {SaveAnswer} answer */
+  #takeAnswer({ refusal, reread }) {
     const text = this.#saving.shift();
     notice(refusal === null ? "" : `Not saved: ${refusal}. ${STILL_HERE}`);
-    if (refusal?.includes("changed on disk")) {
+    if (reread) {
       // A new connection brings the file's text, and with it the choice.
       this.#isRereading = true;
       this.isConnected = false;
