@@ -1,5 +1,6 @@
 #include "sim/mechanics/mechanics.hpp"
 
+#include "sim/mechanics/body_scan.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/knockback.hpp"
 #include "sim/mechanics/locomotion.hpp"
@@ -42,17 +43,15 @@ void teleport(World& world, EntityId entity, Point to, Level level) {
     world.registry().consult(world, event);
 }
 
-// By slot and not by the grid, as a command may come before this tick's is made.
 std::vector<EntityId> characters_on(const World& world, EntityId platform) {
     std::vector<EntityId> carried;
     const Columns<const Body> bodies = world.table<Body>();
     const Seams seams(world.map());
     const Body floor = bodies.get(platform.slot);
-    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+    for (const Slot slot : bodies_within(bodies, floor.position, max_body_radius * 2)) {
         if (!world.table<Character>().has(slot) || slot == platform.slot) continue;
         const Body body = bodies.get(slot);
-        const bool is_near = !body.indoors && within(body.position, floor.position, max_body_radius * 2);
-        if (!is_near || way_out(floor, body.position, 0.01_m) == Offset{}) continue;
+        if (body.indoors || way_out(floor, body.position, 0.01_m) == Offset{}) continue;
         if (seams.let_touch(bodies, platform.slot, slot)) carried.push_back(world.id_of(slot));
     }
     return carried;

@@ -1,5 +1,6 @@
 #include "sim/mechanics/impacts.hpp"
 
+#include "sim/mechanics/body_scan.hpp"
 #include "sim/mechanics/contacts.hpp"
 #include "sim/mechanics/hitboxes.hpp"
 #include "sim/mechanics/knockback.hpp"
@@ -155,12 +156,12 @@ void burst(World& world, EntityId by, const Weapon& weapon, const Point3& centre
         const EntityId vehicle = world.id_of(vehicles.slot_of(row));
         if (within(world.get<Body>(vehicle).position, centre.at, weapon.blast)) embody_motorist(world, vehicle);
     }
-    // By slot and not by the grid, as a command may burst before this tick's grid is made.
     const Columns<const Body> bodies = world.table<Body>();
     const Barriers barriers(world);
-    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+    for (const Slot slot : bodies_within(bodies, centre.at, weapon.blast)) {
+        // A blow before this one may have removed it.
+        if (!bodies.has(slot)) continue;
         const Body body = bodies.get(slot);
-        if (!bodies.has(slot) || !within(body.position, centre.at, weapon.blast)) continue;
         if (body.indoors && !world.table<Rider>().has(slot)) continue;
         const Figure figure = figure_of(world, slot, body);
         const Ratio nearness = 1_x - distance(figure.nearest_to(centre.elevation), centre) / weapon.blast;

@@ -3,6 +3,7 @@
 #include "sim/mechanics/gates.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/standing_bodies.hpp"
+#include "sim/mechanics/vector/avoidance.hpp"
 
 namespace borough {
 namespace {
@@ -13,82 +14,9 @@ constexpr Metres view_reach = 1.75_m;
 constexpr Metres view_of_sleeping = 1.5_m;
 constexpr Metres view_reach_among_cars = 4.5_m;
 constexpr Metres berth_of_moving_car = 0.4_m;
-constexpr Seconds foresight = 2_s;
-constexpr Metres elbow_room = 0.12_m;
-constexpr Speed fastest_sidestep = 0.9_mps;
 // Any faster, and two who push would run through each other.
 constexpr Speed hardest_push = 1.4_mps;
 constexpr Ratio crush_pace = 0.6_x;  // at one and a half people to a square metre
-
-// Something in the way, in the frame of the course: x is ahead and y is to the left.
-struct Hindrance {
-    Offset at;
-    Velocity velocity;
-    Offset half_size;
-    bool yields;
-};
-
-class Avoidance {
-public:
-    Avoidance() = default;
-    Avoidance(const Heading& course, Metres radius)
-        : course_(&course), radius_(radius), speed_(course.speed), queuing_speed_(course.speed) {}
-
-    template <class Q>
-    Vector<Q> in_frame(Vector<Q> v) const {
-        return {dot(v, course_->ahead), cross(course_->ahead, v)};
-    }
-
-    void consider(const Hindrance& other) {
-        const Metres touching = radius_ + other.half_size.y;
-        const Metres least_aside = abs(other.at.y) - abs(other.velocity.y * 1_s);
-        // Most are behind, or will pass wide. One branch finds both.
-        if (min(other.at.x, touching + elbow_room - least_aside) < 0_m) return;
-        const Metres gap = max(other.at.x - radius_ - other.half_size.x, 0_m);
-        if (abs(other.at.y) < touching - 0.08_m) {
-            const Speed onward = max(other.velocity.x, 0_mps);
-            const Speed most = onward + gap * 1.5_hz + (course_->pushing && other.yields ? hardest_push : 0_mps);
-            speed_ = min(speed_, most);
-            queuing_speed_ = min(queuing_speed_, most - clamp(onward - 0.4_mps, 0_mps, 0.7_mps));
-        }
-        const Speed closing = course_->speed - other.velocity.x;
-        if (closing <= 0_mps || gap > closing * foresight) return;
-        const Seconds until = gap / closing;
-        const Metres aside = other.at.y + other.velocity.y * min(until, 1_s);
-        if (abs(aside) < touching + elbow_room) sidestep(other, aside, touching + elbow_room, until);
-    }
-
-    // In a crowd, where the pace is less than 1, people also leave a step's time to whoever is in front.
-    Velocity velocity(Ratio pace) const {
-        const Speed ahead = pace < 1_x ? min(queuing_speed_, course_->speed * pace) : speed_;
-        const Speed drift = course_->drift * static_cast<int32_t>(max(left_, right_) == 0_mps);
-        const Speed wanted = clamp(left_ - right_ + drift, -fastest_sidestep, fastest_sidestep);
-        const Metres room_left = min(course_->room_left, pace < crush_pace ? course_->room_left_in_a_crush : 100_m);
-        const Speed aside = clamp(max(min(wanted, room_left * 2_hz), -course_->room_right * 2_hz), -1_mps, 1_mps);
-        return course_->ahead * ahead + left_of(course_->ahead) * aside;
-    }
-
-private:
-    void sidestep(const Hindrance& other, Metres aside, Metres berth, Seconds until) {
-        const Metres to_left = berth + aside;
-        const Metres to_right = berth - aside;
-        // Two who meet squarely both keep right.
-        bool goes_left = aside < -0.05_m;
-        const bool fits_left = to_left - elbow_room <= course_->room_left;
-        const bool fits_right = to_right - elbow_room <= course_->room_right;
-        // One who is coming the other way takes the side that we lack, so changing sides would start a dance.
-        if (fits_left != fits_right && other.velocity.x > -0.3_mps) goes_left = fits_left;
-        Speed& urge = goes_left ? left_ : right_;
-        urge = max(urge, (goes_left ? to_left : to_right) / (until * 0.7_x + 0.2_s));
-    }
-
-    const Heading* course_ = nullptr;
-    Metres radius_;
-    Speed speed_;
-    Speed queuing_speed_;
-    Speed left_;
-    Speed right_;
-};
 
 // The characters in view. Walls or kerbs may leave them only part of its width, so that is judged by their spread.
 class CrowdDensity {
@@ -112,8 +40,10 @@ private:
     Metres right_;
 };
 
-Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const Neighbour& box) {
-    const Direction along = frame.in_frame(direction_of(bodies[&Body::facing][box.slot]));
+// Along and across a course.
+Offset box_half_size(Direction ahead, Columns<const Body> bodies, const Neighbour& box) {
+    const Direction facing = direction_of(bodies[&Body::facing][box.slot]);
+    const Direction along{dot(facing, ahead), cross(ahead, facing)};
     const Metres half_length = bodies[&Body::half_length][box.slot];
     const bool is_driving = box.kind == BodyKind::driven && length_squared(box.velocity) > squared(0.5_mps);
     const Metres berth = is_driving ? berth_of_moving_car : 0_m;
@@ -121,108 +51,199 @@ Offset box_half_size(const Avoidance& frame, Columns<const Body> bodies, const N
             abs(along.y) * half_length + abs(along.x) * box.radius + berth};
 }
 
-// What one character makes of the bodies round it. The order in which it sees them does not matter.
-class NeighbourScan {
-public:
-    NeighbourScan() = default;
-    NeighbourScan(Columns<const Body> bodies, Slot self, const Heading& course, bool has_seams)
-        : course_(&course),
-          avoidance_(course, bodies[&Body::radius][self]),
-          at_(bodies[&Body::position][self]),
-          view_centre_(at_ + course.ahead * view_ahead),
-          self_(self),
-          level_(bodies[&Body::level][self]),
-          has_seams_(has_seams) {}
+// What one character can see.
+struct Viewer {
+    const Heading* course = nullptr;
+    Point at;
+    Point view_centre;
+    Metres radius;
+    Slot slot = 0;
+    Level level = 0;
+    CrowdDensity density;
 
-    Box searched() const { return Box::around(view_centre_, course_->among_cars ? view_reach_among_cars : view_reach); }
+    Box searched() const { return Box::around(view_centre, course->among_cars ? view_reach_among_cars : view_reach); }
 
     // The terms are joined without branches, so that the waits for many bodies overlap.
-    uint32_t heeds(const Neighbour& other) const {
-        const Offset off_centre = other.position - view_centre_;
+    uint32_t heeds(const Neighbour& other, bool has_seams) const {
+        const Offset off_centre = other.position - view_centre;
         const auto holds = [](bool term) { return static_cast<uint32_t>(term); };
-        const uint32_t in_view = holds(abs(off_centre.x) <= view_reach) & holds(abs(off_centre.y) <= view_reach);
-        return (in_view | holds(other.shape == Shape::box)) & (holds(other.level == level_) | holds(has_seams_)) &
-               holds(other.slot != self_) & holds(other.slot != course_->companion);
+        const uint32_t in_view = holds(max(abs(off_centre.x), abs(off_centre.y)) <= view_reach);
+        return (in_view | holds(other.shape == Shape::box)) & (holds(other.level == level) | holds(has_seams)) &
+               holds(other.slot != slot) & holds(other.slot != course->companion);
     }
 
-    void see(Columns<const Body> bodies, const Seams& seams, const Neighbour& other) {
-        if (!seams.join(at_, level_, other.position, other.level)) return;
-        const Offset apart = avoidance_.in_frame(other.position - at_);
-        if (other.is_character) density_.add(apart.y);
-        if (!other.is_character && (apart.x < 0_m || passes_clear_of(bodies, other))) return;
-        const Offset half_size =
-            other.shape == Shape::box ? box_half_size(avoidance_, bodies, other) : Offset{other.radius, other.radius};
-        const bool goes_first =
-            course_->queuing && dot(direction_of(bodies[&Body::facing][other.slot]), course_->ahead) > 0.3_x;
-        avoidance_.consider(
-            {apart, avoidance_.in_frame(other.velocity), half_size, other.kind == BodyKind::dynamic && !goes_first});
-    }
-
-    void see_sleeping(Columns<const Body> bodies, const Seams& seams, const SleepingCars& sleeping) {
-        if (course_->clear_of_parking) return;
-        const Point end = at_ + course_->ahead * view_of_sleeping;
-        sleeping.for_each(Box::spanning(at_, end, small_radius), [&](const SleepingCar& car) {
-            if (car.shape.touches(at_, end, small_radius)) see(bodies, seams, car.body);
-        });
-    }
-
-    void see_post() {
-        const Metres radius = course_->post_radius;
-        if (radius > 0_m) avoidance_.consider({avoidance_.in_frame(course_->post - at_), {}, {radius, radius}, true});
-    }
-
-    Velocity velocity() const { return avoidance_.velocity(density_.pace()); }
-
-private:
     // The box round a car that stands at an angle is far larger than the car.
     bool passes_clear_of(Columns<const Body> bodies, const Neighbour& object) const {
-        if (course_->straight_for == 0_m || !is_at_rest(object.velocity)) return false;
-        const Point end = at_ + course_->ahead * min(course_->straight_for, view_reach_among_cars);
-        return !shape_of(bodies.get(object.slot)).touches(at_, end, bodies[&Body::radius][self_] * 0.4_x);
+        if (course->straight_for == 0_m || !is_at_rest(object.velocity)) return false;
+        const Point end = at + course->ahead * min(course->straight_for, view_reach_among_cars);
+        return !shape_of(bodies.get(object.slot)).touches(at, end, radius * 0.4_x);
     }
-
-    const Heading* course_ = nullptr;
-    Avoidance avoidance_;
-    CrowdDensity density_;
-    Point at_;
-    Point view_centre_;
-    Slot self_ = 0;
-    Level level_ = 0;
-    bool has_seams_ = false;
 };
 
-template <size_t Capacity>
-void steer_up_to(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
-    BOROUGH_ASSERT(all.size() <= Capacity);
-    std::array<NeighbourScan, Capacity> scans;
-    std::array<Box, Capacity> areas;
-    const Seams seams = neighbours.seams();
-    for (size_t i = 0; i < all.size(); ++i) {
-        // In place: a copy would wait for each store that it reads.
-        std::construct_at(&scans[i], bodies, all[i].slot, all[i].course, seams.any());
-        areas[i] = scans[i].searched();
+struct Sighting {
+    Point at;
+    Velocity velocity;
+    Offset half_size;
+    bool yields;
+    bool is_character;
+};
+
+// What up to that many characters make of the bodies round them. The order in which they see them does not matter.
+template <uint32_t Capacity>
+class JointSteering {
+public:
+    JointSteering(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all)
+        : neighbours_(neighbours), seams_(neighbours.seams()), bodies_(bodies), all_(all) {
+        BOROUGH_ASSERT(all.size() <= Capacity);
     }
-    const Neighbour* others = neighbours.all().data();
-    neighbours.find_in(std::span(areas).first(all.size()), [&](std::span<Find> finds) {
+
+    void steer() {
+        const auto count = static_cast<uint32_t>(all_.size());
+        std::array<Box, Capacity> areas;
+        for (uint32_t i = 0; i < count; ++i) areas[i] = begin(i);
+        neighbours_.find_in(std::span(areas).first(count), [this](std::span<Find> finds) { see_found(finds); });
+        for (uint32_t i = 0; i < count && !neighbours_.sleeping().empty(); ++i) see_sleeping(i);
+        for (uint32_t i = 0; i < count; ++i) see_post(i);
+        judge();
+        for (uint32_t i = 0; i < count; ++i) mind_crowd(i);
+        choose_velocities(avoiders_.data(), count);
+        for (uint32_t i = 0; i < count; ++i) {
+            const Avoiders& block = avoiders_[i / block_lanes];
+            all_[i].velocity = {block.velocity_x[i % block_lanes], block.velocity_y[i % block_lanes]};
+        }
+    }
+
+private:
+    static constexpr uint32_t blocks = chunk_count(Capacity, block_lanes);
+
+    // Gives the area to search.
+    Box begin(uint32_t i) {
+        const Heading& course = all_[i].course;
+        const Slot slot = all_[i].slot;
+        Viewer& viewer = viewers_[i];
+        viewer.course = &course;
+        viewer.at = bodies_[&Body::position][slot];
+        viewer.view_centre = viewer.at + course.ahead * view_ahead;
+        viewer.radius = bodies_[&Body::radius][slot];
+        viewer.slot = slot;
+        viewer.level = bodies_[&Body::level][slot];
+        Avoiders& block = avoiders_[i / block_lanes];
+        const uint32_t lane = i % block_lanes;
+        block.ahead_x[lane] = course.ahead.x;
+        block.ahead_y[lane] = course.ahead.y;
+        block.speed[lane] = block.most_speed[lane] = block.most_in_queue[lane] = course.speed;
+        block.drift[lane] = course.drift;
+        block.room_right[lane] = course.room_right;
+        return viewer.searched();
+    }
+
+    void see_found(std::span<Find> finds) {
+        const Neighbour* others = neighbours_.all().data();
+        const bool has_seams = seams_.any();
         uint32_t heeded = 0;
         for (const Find find : finds) {
             finds[heeded] = find;
-            heeded += scans[find.area()].heeds(others[find.entry()]);
+            heeded += viewers_[find.area()].heeds(others[find.entry()], has_seams);
         }
-        for (const Find find : finds.first(heeded)) scans[find.area()].see(bodies, seams, others[find.entry()]);
-    });
-    for (size_t i = 0; i < all.size() && !neighbours.sleeping().empty(); ++i)
-        scans[i].see_sleeping(bodies, seams, neighbours.sleeping());
-    for (size_t i = 0; i < all.size(); ++i) scans[i].see_post();
-    for (size_t i = 0; i < all.size(); ++i) all[i].velocity = scans[i].velocity();
-}
+        for (const Find find : finds.first(heeded)) see(find.area(), others[find.entry()]);
+    }
+
+    void see_sleeping(uint32_t i) {
+        const Viewer& viewer = viewers_[i];
+        if (viewer.course->clear_of_parking) return;
+        const Point end = viewer.at + viewer.course->ahead * view_of_sleeping;
+        neighbours_.sleeping().for_each(Box::spanning(viewer.at, end, small_radius), [&](const SleepingCar& car) {
+            if (car.shape.touches(viewer.at, end, small_radius)) see(i, car.body);
+        });
+    }
+
+    void see_post(uint32_t i) {
+        const Metres radius = all_[i].course.post_radius;
+        if (radius > 0_m) add_encounter(i, {all_[i].course.post, {}, {radius, radius}, true, false});
+    }
+
+    BOROUGH_ALWAYS_INLINE void see(uint32_t i, const Neighbour& other) {
+        const Viewer& viewer = viewers_[i];
+        const Heading& course = *viewer.course;
+        if (!seams_.join(viewer.at, viewer.level, other.position, other.level)) return;
+        if (!other.is_character && viewer.passes_clear_of(bodies_, other)) return;
+        const Offset half_size = other.shape == Shape::box ? box_half_size(course.ahead, bodies_, other)
+                                                           : Offset{other.radius, other.radius};
+        const bool goes_first =
+            course.queuing && dot(direction_of(bodies_[&Body::facing][other.slot]), course.ahead) > 0.3_x;
+        const bool yields = other.kind == BodyKind::dynamic && !goes_first;
+        add_encounter(i, {other.position, other.velocity, half_size, yields, other.is_character});
+    }
+
+    BOROUGH_ALWAYS_INLINE void add_encounter(uint32_t i, const Sighting& other) {
+        if (waiting_ == encounter_of_.size()) judge();
+        const Viewer& viewer = viewers_[i];
+        const Heading& course = *viewer.course;
+        Encounters& block = encounters_[waiting_ / block_lanes];
+        const uint32_t lane = waiting_ % block_lanes;
+        encounter_of_[waiting_++] = {i, other.is_character};
+        block.ahead_x[lane] = course.ahead.x;
+        block.ahead_y[lane] = course.ahead.y;
+        block.speed[lane] = course.speed;
+        block.room_left[lane] = course.room_left;
+        block.room_right[lane] = course.room_right;
+        block.offset_x[lane] = other.at.x - viewer.at.x;
+        block.offset_y[lane] = other.at.y - viewer.at.y;
+        block.velocity_x[lane] = other.velocity.x;
+        block.velocity_y[lane] = other.velocity.y;
+        block.touching_ahead[lane] = viewer.radius + other.half_size.x;
+        block.touching_aside[lane] = viewer.radius + other.half_size.y;
+        block.push[lane] = course.pushing && other.yields ? hardest_push : 0_mps;
+    }
+
+    void judge() {
+        judge_encounters(encounters_.data(), waiting_);
+        for (uint32_t pair = 0; pair < waiting_; ++pair) {
+            const auto [i, is_with_character] = encounter_of_[pair];
+            const Encounters& judged = encounters_[pair / block_lanes];
+            const uint32_t from = pair % block_lanes;
+            Avoiders& block = avoiders_[i / block_lanes];
+            const uint32_t lane = i % block_lanes;
+            block.most_speed[lane] = min(block.most_speed[lane], judged.most_speed[from]);
+            block.most_in_queue[lane] = min(block.most_in_queue[lane], judged.most_in_queue[from]);
+            block.urge_left[lane] = max(block.urge_left[lane], judged.urge_left[from]);
+            block.urge_right[lane] = max(block.urge_right[lane], judged.urge_right[from]);
+            if (is_with_character) viewers_[i].density.add(judged.aside[from]);
+        }
+        waiting_ = 0;
+    }
+
+    void mind_crowd(uint32_t i) {
+        const Heading& course = all_[i].course;
+        Avoiders& block = avoiders_[i / block_lanes];
+        const Ratio pace = viewers_[i].density.pace();
+        block.pace[i % block_lanes] = pace;
+        block.room_left[i % block_lanes] =
+            min(course.room_left, pace < crush_pace ? course.room_left_in_a_crush : 100_m);
+    }
+
+    struct Party {
+        uint32_t viewer;
+        bool is_with_character;
+    };
+
+    const Neighbours& neighbours_;
+    Seams seams_;
+    Columns<const Body> bodies_;
+    std::span<Steering> all_;
+    std::array<Viewer, Capacity> viewers_;
+    std::array<Avoiders, blocks> avoiders_;
+    std::array<Encounters, blocks> encounters_;
+    std::array<Party, size_t{blocks} * block_lanes> encounter_of_{};
+    uint32_t waiting_ = 0;  // of the encounters
+};
 
 }  // namespace
 
 void steer(const Neighbours& neighbours, Columns<const Body> bodies, std::span<Steering> all) {
     // Clearing the scratch space of a whole batch would cost more than steering one.
-    if (all.size() == 1) return steer_up_to<1>(neighbours, bodies, all);
-    steer_up_to<most_steered_together>(neighbours, bodies, all);
+    if (all.size() == 1) return JointSteering<1>(neighbours, bodies, all).steer();
+    JointSteering<most_steered_together>(neighbours, bodies, all).steer();
 }
 
 Direction escape_from(const Map& map, const StandingBodies& standing, Point at, Level level, Angle facing, Point danger,

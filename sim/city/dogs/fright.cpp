@@ -38,12 +38,15 @@ std::optional<Direction> way_from_cars(const DogMoment& moment) {
     const Columns<const Body> bodies = moment.locomotion().bodies;
     moment.locomotion().neighbours.for_each_vehicle_awake(Box::around(moment.at, car_view), [&](const Neighbour& car) {
         if (length_squared(car.velocity) <= squared(moment.tuning.dodge_from)) return;
+        const Metres margin = moment.tuning.dodge_margin;
+        const Metres nose = bodies[&Body::half_length][car.slot];
+        // Most are far off, and this takes no square root.
+        const Metres most_travel = (abs(car.velocity.x) + abs(car.velocity.y)) * car_foresight;
+        if (!within(moment.at, car.position, most_travel + nose + car.radius + margin * 2 + 1_m)) return;
         const Speed speed = length(car.velocity);
         const Direction travel = direction_of(car.velocity, speed);
         const Metres ahead = dot(moment.at - car.position, travel);
         const Metres aside = cross(travel, moment.at - car.position);
-        const Metres margin = moment.tuning.dodge_margin;
-        const Metres nose = bodies[&Body::half_length][car.slot];
         if (abs(aside) >= car.radius + margin || ahead < -nose || ahead > nose + margin + speed * car_foresight) return;
         if (!Seams(moment.map()).join(car.position, car.level, moment.at, moment.level)) return;
         away = aside < 0_m ? -left_of(travel) : left_of(travel);

@@ -62,9 +62,10 @@ bool may_cross(const World& world, const Neighbours& neighbours, const Crossing&
     bool clear = true;
     const Box view = Box::spanning(crossing.from, crossing.to, signalled ? turning_traffic_view : traffic_view);
     neighbours.for_each_vehicle_awake(view, [&](const Neighbour& car) {
+        if (!clear) return;
         const bool goes_first =
             could_not_stop(car, crossing, braking) || (is_patient && has_its_turn(world, car, crossing));
-        clear = clear && !(goes_first && will_be_on_its_level(world.map(), car, crossing));
+        clear = !(goes_first && will_be_on_its_level(world.map(), car, crossing));
     });
     return clear;
 }

@@ -1,4 +1,5 @@
 #include "sim/city/pedestrians/pedestrian.hpp"
+#include "sim/mechanics/body_scan.hpp"
 #include "sim/mechanics/health.hpp"
 #include "sim/mechanics/seats.hpp"
 
@@ -24,11 +25,11 @@ void notice_danger(World& world) {
         if (const std::optional<PullOut> theft = act.as<PullOut>(); theft && world.has<Pedestrian>(theft->target))
             take_fright(world, theft->target, act.at);
         if (const std::optional<Shot> shot = act.as<Shot>(); !shot || !shot->loud) continue;
-        for (uint32_t row = 0; row < people.size(); ++row) {
-            const Slot slot = people.slot_of(row);
-            const bool hears = within(world.table<Body>()[&Body::position][slot], act.at, earshot);
-            if (hears && world.id_of(slot) != act.by) take_fright(world, world.id_of(slot), act.at);
-        }
+        std::vector<Slot> hearers = bodies_within(world.table<Body>(), act.at, earshot);
+        std::erase_if(hearers, [&](Slot slot) { return !people.has(slot) || world.id_of(slot) == act.by; });
+        // The order decides which rows their fears take, and so the hash.
+        std::ranges::sort(hearers, {}, [&](Slot slot) { return people.row_of(slot); });
+        for (const Slot slot : hearers) take_fright(world, world.id_of(slot), act.at);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "sim/city/traffic/car.hpp"
 #include "sim/city/traffic/fleet.hpp"
 #include "sim/city/traffic/following.hpp"
+#include "sim/mechanics/body_scan.hpp"
 
 namespace borough {
 namespace {
@@ -36,9 +37,8 @@ Metres clear_run(const World& world, const Lane& lane, const Place& place, Entit
             run = min(run, world.map().lane_points[i].along);
     }
     const Columns<const Body> bodies = world.table<Body>();
-    for (Slot slot = 0; slot < world.slot_count(); ++slot) {
-        if (!bodies.has(slot) || !within(place.at, bodies[&Body::position][slot], run) || world.id_of(slot) == self)
-            continue;
+    for (const Slot slot : bodies_within(bodies, place.at, run)) {
+        if (!within(place.at, bodies[&Body::position][slot], run) || world.id_of(slot) == self) continue;
         const Offset apart = bodies[&Body::position][slot] - place.at;
         if (dot(ahead, apart) > 0_m && abs(cross(ahead, apart)) < 2.5_m + dot(ahead, apart) / 8)
             run = min(run, dot(ahead, apart));
@@ -64,11 +64,9 @@ Metres berth_length(const World& world, const Body& body) {
 bool is_free_berth(const World& world, LaneSpot spot, const Body& car, EntityId self) {
     const Place place = world.cache<RoadGuide>().place_at(world.map(), spot);
     const Columns<const Body> bodies = world.table<Body>();
-    for (Slot slot = 0; slot < world.slot_count(); ++slot) {
-        if (!bodies.has(slot) || !within(place.at, bodies[&Body::position][slot], 200_m)) continue;
-        if (world.id_of(slot) != self && crowds(place, car, bodies.get(slot))) return false;
-    }
-    return true;
+    return std::ranges::none_of(bodies_within(bodies, place.at, 200_m), [&](Slot slot) {
+        return world.id_of(slot) != self && crowds(place, car, bodies.get(slot));
+    });
 }
 
 LaneSpot draw_free_berth(const World& world, const Body& car, const RoadAccess& access, EntityId self, Random& random,

@@ -53,6 +53,24 @@ TEST_CASE("numbers come back from a bit stream as they went in") {
     CHECK(in.failed());
 }
 
+TEST_CASE("a change that would take a record out of range is refused") {
+    const Record edge{.x = furthest_place, .y = -furthest_place, .vx = INT16_MAX, .vy = -INT16_MAX};
+    const auto applies = [&](RecordChange change) {
+        Record record = edge;
+        change.moved = true;
+        return apply_change(record, change, thirtieth);
+    };
+    CHECK(applies({.x = -1, .y = 1, .vx = -1, .vy = 1, .facing = INT32_MAX, .height = furthest_place}));
+    for (const RecordChange& change : {RecordChange{.x = 1},
+                                       {.y = -1},
+                                       {.vx = 1},
+                                       {.vy = -1},
+                                       {.x = INT32_MIN},
+                                       {.height = -1},
+                                       {.height = furthest_place + 1}})
+        CHECK_FALSE(applies(change));
+}
+
 TEST_CASE("any record comes back whole and as a change from any other, within the room kept for it") {
     Random random(2, 0, {}, "test.records");
     size_t longest_bits = 0;

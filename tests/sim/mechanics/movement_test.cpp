@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sim/mechanics/body_scan.hpp"
 #include "sim/mechanics/mechanics.hpp"
 #include "sim/mechanics/movement/walls.hpp"
 #include "sim/mechanics/neighbours.hpp"
@@ -242,6 +243,31 @@ TEST_CASE_FIXTURE(Yard, "on every vector target, steering together and finding t
         CHECK(found.size() < expected.size() + bodies.size() / 10);
     }
     use_vector_target("");
+}
+
+TEST_CASE("a scan finds just the bodies within reach, up to the world's edge") {
+    Yard yard;
+    World& world = yard.world;
+    Random random(8, 0, {}, "test");
+    const auto anywhere = [&] {
+        const auto on_axis = [&] { return world_limit / 4 * (static_cast<int32_t>(random.below(9)) - 4); };
+        return Point{on_axis(), on_axis()};
+    };
+    for (int i = 0; i < 200; ++i) {
+        const EntityId entity = world.create();
+        if (i % 9 != 0) world.put(entity, Body{.position = anywhere(), .indoors = i % 2 == 0});
+    }
+    const Columns<const Body> bodies = world.table<Body>();
+    for (const Metres reach : {0_m, world_limit / 4 - Metres{1}, world_limit / 4, world_limit * 2}) {
+        for (int i = 0; i < 50; ++i) {
+            const Point at = anywhere();
+            std::vector<Slot> expected;
+            for (Slot slot = 0; slot < bodies.size(); ++slot) {
+                if (bodies.has(slot) && within(at, bodies.get(slot).position, reach)) expected.push_back(slot);
+            }
+            REQUIRE(bodies_within(bodies, at, reach) == expected);
+        }
+    }
 }
 
 TEST_CASE("a patch of open ground vouches only for ways that are clear") {
