@@ -31,6 +31,10 @@ else()
   target_compile_definitions(borough_vector PRIVATE HWY_COMPILE_ALL_ATTAINABLE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  # Highway has no vectors of doubles for WebAssembly or 32-bit ARM.
+  target_compile_definitions(borough_vector PRIVATE "HWY_BASELINE_TARGETS=HWY_SCALAR")
+endif()
 set_target_properties(borough_vector PROPERTIES UNITY_BUILD OFF)
 
 borough_library(mechanics FOLDERS mechanics PUBLIC borough_world borough_vector)

@@ -16,8 +16,8 @@ constexpr int64_t own_state_bytes = 28;
 constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_bytes);
 // Unused budget is kept for this many ticks.
 constexpr int64_t burst_ticks = 3;
-// What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
-constexpr uint32_t scattered_bits = 10;
+// A whole view may fit though the guesses say not, so after this many snapshots it is tried again.
+constexpr uint32_t most_guesses = 15;
 
 // An entity's fields as this client may see them.
 ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) {
@@ -31,54 +31,11 @@ ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scra
     return scratch;
 }
 
-// Whether the client's baseline has all that goes beside the record.
-bool has_fields_and_link(const ViewSlot& view_slot, const EntityTrack& track) {
-    return view_slot.baseline != 0 && std::max(track.fields_since, view_slot.link_since) <= view_slot.baseline;
-}
-
 // Two in a row, among the last 64 datagrams.
 bool shows_run_of_losses(const Acks& acks) {
     const uint64_t sent = acks.newest < 64 ? (uint64_t{1} << acks.newest) - 1 : UINT64_MAX;
     const uint64_t lost = sent & ~acks.mask;
     return (lost & lost >> 1) != 0;
-}
-
-// The values of EncoderScratch::left_out.
-constexpr uint8_t deferred = 1;
-constexpr uint8_t needless = 2;
-
-// A client that has a parked car need not hear of it again. A few among others cost less to confirm than to skip.
-void leave_out_parked(const SnapshotFrame& frame, std::span<const ViewSlot> handles, std::vector<uint8_t>& left_out) {
-    const auto is_quiet = [&](const ViewSlot& view_slot) {
-        if (view_slot.state != ViewSlot::State::present) return view_slot.state == ViewSlot::State::free;
-        const EntityTrack& track = frame.tracks()[view_slot.id.slot];
-        return track.since <= view_slot.baseline && has_fields_and_link(view_slot, track) &&
-               frame.is_parked(view_slot.id.slot);
-    };
-    for (size_t first = 0; first < handles.size(); ++first) {
-        size_t end = first;
-        while (end < handles.size() && is_quiet(handles[end])) ++end;
-        if (end == handles.size() || end - first > scattered_bits)
-            std::fill_n(left_out.data() + first, end - first, needless);
-        first = end;
-    }
-}
-
-// A little too much, as what a snapshot leaves of its allowance is kept for the next.
-void guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot> handles, std::span<uint16_t> cost_bits) {
-    constexpr size_t change_bits = 48;
-    constexpr size_t whole_bits = 128;
-    for (size_t handle = 0; handle < handles.size(); ++handle) {
-        const ViewSlot& view_slot = handles[handle];
-        size_t bits = 1;
-        if (view_slot.state == ViewSlot::State::present) {
-            const EntityTrack& track = frame.tracks()[view_slot.id.slot];
-            if (track.since > view_slot.baseline) bits = view_slot.baseline == 0 ? whole_bits : change_bits;
-            if (track.fields_since != 0 && !has_fields_and_link(view_slot, track))
-                bits += 8 * (frame.fields(view_slot.id.slot).packed.size() + 2);
-        }
-        cost_bits[handle] = static_cast<uint16_t>(bits);
-    }
 }
 
 // Most handles are written in a run, with a bit each. Gives how many, of at most `most`.
@@ -87,13 +44,14 @@ size_t write_unchanged_run(const SnapshotFrame& frame, std::span<const ViewSlot>
     const Tick baseline = handles[first].baseline;
     if (!writer.runs_on(static_cast<Handle>(first), baseline)) return 0;
     const EntityTrack* tracks = frame.tracks();
-    const uint8_t* left_out = scratch.left_out.data();
-    uint16_t* cost_bits = scratch.cost_bits.data();
+    const Fate* fates = scratch.selection.fates.data();
+    uint16_t* cost_bits = scratch.selection.cost_bits.data();
     uint32_t checksum = 0;
     size_t handle = first;
     for (const size_t end = std::min(first + most, handles.size()); handle < end; ++handle) {
         const ViewSlot& view_slot = handles[handle];
-        if (view_slot.state != ViewSlot::State::present || view_slot.baseline != baseline || left_out[handle] != 0)
+        if (view_slot.state != ViewSlot::State::present || view_slot.baseline != baseline ||
+            fates[handle] != Fate::sent)
             break;
         const EntityTrack& track = tracks[view_slot.id.slot];
         if (!has_fields_and_link(view_slot, track) || track.since > baseline) break;
@@ -191,13 +149,13 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     const size_t envelope_bytes =
         snapshot_envelope_bytes + exertion_bytes + (context.world_hash != 0 ? world_hash_bytes : 0);
     const size_t capacity_bits = 8 * (context.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
-    scratch.left_out.assign(interest_.handles().size(), 0);
-    if (frame.has_parked_cars()) leave_out_parked(frame, interest_.handles(), scratch.left_out);
-    scratch.cost_bits.resize(interest_.handles().size());
+    scratch.selection.begin(frame, interest_.handles());
     int64_t room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
     // To find the costs by writing everything would take far longer than to write what fits.
-    if (is_over_budget_) {
-        guess_costs(frame, interest_.handles(), scratch.cost_bits);
+    const bool guesses = guesses_left_ > 0;
+    if (guesses) {
+        --guesses_left_;
+        scratch.selection.guess_costs(frame, interest_.handles());
         leave_out_least_urgent(frame, capacity_bits, room, scratch);
     }
     Written written = write(frame, own, capacity_bits, scratch);
@@ -223,7 +181,8 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
-    is_over_budget_ = written.left_out > 0;
+    if (written.left_out == 0) guesses_left_ = 0;
+    if (written.left_out > 0 && !guesses) guesses_left_ = most_guesses;
     ++counts.snapshots;
     counts.records += written.records;
     counts.deferred += written.left_out;
@@ -276,8 +235,8 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
         written.records += static_cast<uint32_t>(unchanged);
         handle += unchanged;
         if (handle == handles.size() || handles[handle].state == ViewSlot::State::free) continue;
-        if (scratch.left_out[handle] != 0) {
-            written.left_out += scratch.left_out[handle] == deferred ? 1 : 0;
+        if (scratch.selection.fates[handle] != Fate::sent) {
+            written.left_out += scratch.selection.fates[handle] == Fate::deferred ? 1 : 0;
             continue;
         }
         if (writer->size_bits() > capacity_bits) writer = next_writer();
@@ -294,7 +253,7 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
             }
             write_delta(frame, static_cast<Handle>(handle), handles[handle], delta, *writer);
         }
-        scratch.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
+        scratch.selection.cost_bits[handle] = static_cast<uint16_t>(writer->size_bits() - before);
         ++written.records;
     }
     for (const SnapshotWriter& full : std::span(scratch.writers).first(written.datagrams)) {
@@ -305,18 +264,9 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
 
 void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
                                           EncoderScratch& scratch) {
-    const std::span<const ViewSlot> handles = interest_.handles();
-    scratch.ranking.clear();
-    for (size_t handle = 0; handle < handles.size(); ++handle) {
-        const ViewSlot& view_slot = handles[handle];
-        if (view_slot.state == ViewSlot::State::free || scratch.left_out[handle] == needless) continue;
-        scratch.left_out[handle] = deferred;
-        scratch.ranking.add(static_cast<Handle>(handle), urgency_of(frame, view_slot, centre_),
-                            scratch.cost_bits[handle] + scattered_bits);
-    }
     const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
     const int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
-    for (const Ranking::Entry& chosen : scratch.ranking.most_urgent(bits)) scratch.left_out[chosen.handle] = 0;
+    scratch.selection.keep_most_urgent(frame, interest_.handles(), centre_, bits);
 }
 
 // They wait for the next snapshot, which has the handles in the cache anyway.

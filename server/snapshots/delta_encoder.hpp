@@ -26,9 +26,7 @@ struct EncoderCounts {
 // Working memory that all streams of a thread share.
 struct EncoderScratch {
     std::vector<SnapshotWriter> writers;
-    std::vector<uint16_t> cost_bits;  // by handle
-    std::vector<uint8_t> left_out;
-    Ranking ranking;
+    Selection selection;
     Bytes fields;
     SnapshotEnvelope envelope;
     Bytes compact;
@@ -89,8 +87,8 @@ private:
 
     InterestSet interest_;
     bool is_compact_;
-    bool loses_runs_ = false;      // of late, so that two of a change may well be too few
-    bool is_over_budget_ = false;  // in the last snapshot
+    bool loses_runs_ = false;    // of late, so that two of a change may well be too few
+    uint32_t guesses_left_ = 0;  // while it is over budget
     Point centre_;
     int64_t bytes_per_tick_ = 0;
     int64_t allowance_bytes_ = 0;

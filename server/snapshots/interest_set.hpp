@@ -28,6 +28,11 @@ struct ViewSlot {
     uint8_t told = 0;   // bit N: the snapshot N ticks before `sent_at` gave it, other than as a repeat
 };
 
+// Whether the client's baseline has all that goes beside the record.
+inline bool has_fields_and_link(const ViewSlot& view_slot, const EntityTrack& track) {
+    return view_slot.baseline != 0 && std::max(track.fields_since, view_slot.link_since) <= view_slot.baseline;
+}
+
 // Working memory that all clients of a thread share.
 struct InterestScratch {
     std::vector<uint16_t> marks;  // a zero for each slot, between searches

@@ -2,10 +2,13 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace borough {
 namespace {
 
+// What a record costs on top when its neighbours are left out: a skip, and a baseline of its own.
+constexpr uint32_t scattered_bits = 10;
 // Important things count as this much more urgent.
 constexpr float importance = 4;
 
@@ -19,8 +22,13 @@ uint32_t band_of(const Ranking::Entry& entry) {
     return std::clamp(band, lowest_band, lowest_band + band_count - 1) - lowest_band;
 }
 
-}  // namespace
+bool is_unchanged(const SnapshotFrame& frame, const ViewSlot& view_slot) {
+    if (view_slot.state != ViewSlot::State::present) return false;
+    const EntityTrack& track = frame.tracks()[view_slot.id.slot];
+    return track.since <= view_slot.baseline && has_fields_and_link(view_slot, track);
+}
 
+// The time since it was last sent over its distance, so near and important things go first and none starves.
 float urgency_of(SnapshotFrame& frame, const ViewSlot& view_slot, Point centre) {
     constexpr float nearest_metres = 10;
     const auto waited = static_cast<float>(frame.tick() - view_slot.sent_at);
@@ -31,6 +39,8 @@ float urgency_of(SnapshotFrame& frame, const ViewSlot& view_slot, Point centre) 
     const float metres = std::sqrt(static_cast<float>(length_squared(apart))) / fixed_one;
     return waited * (frame.is_important(view_slot.id.slot) ? importance : 1) / (metres + nearest_metres);
 }
+
+}  // namespace
 
 // Only the band in which the bits run out has to be sorted.
 std::span<const Ranking::Entry> Ranking::most_urgent(int64_t bits) {
@@ -54,6 +64,68 @@ std::span<const Ranking::Entry> Ranking::most_urgent(int64_t bits) {
         bits -= entry.bits;
     }
     return std::span(chosen_).first(count);
+}
+
+// A client that has a parked car need not hear of it again. A few among others cost less to confirm than to skip.
+void Selection::begin(const SnapshotFrame& frame, std::span<const ViewSlot> handles) {
+    fates.assign(handles.size(), Fate::sent);
+    cost_bits.resize(handles.size());
+    if (!frame.has_parked_cars()) return;
+    const auto is_quiet = [&](const ViewSlot& view_slot) {
+        if (view_slot.state == ViewSlot::State::free) return true;
+        return is_unchanged(frame, view_slot) && frame.is_parked(view_slot.id.slot);
+    };
+    for (size_t first = 0; first < handles.size(); ++first) {
+        size_t end = first;
+        while (end < handles.size() && is_quiet(handles[end])) ++end;
+        if (end == handles.size() || end - first > scattered_bits)
+            std::fill_n(fates.data() + first, end - first, Fate::needless);
+        first = end;
+    }
+}
+
+// A little too much, as what a snapshot leaves of its allowance is kept for the next.
+void Selection::guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot> handles) {
+    constexpr size_t change_bits = 48;
+    constexpr size_t whole_bits = 128;
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const ViewSlot& view_slot = handles[handle];
+        size_t bits = 1;
+        if (view_slot.state == ViewSlot::State::present) {
+            const EntityTrack& track = frame.tracks()[view_slot.id.slot];
+            if (track.since > view_slot.baseline) bits = view_slot.baseline == 0 ? whole_bits : change_bits;
+            if (track.fields_since != 0 && !has_fields_and_link(view_slot, track))
+                bits += 8 * (frame.fields(view_slot.id.slot).packed.size() + 2);
+        }
+        cost_bits[handle] = static_cast<uint16_t>(bits);
+    }
+}
+
+// A run of unchanged entities with one baseline goes or waits as one. Split up, each would need a baseline of its own,
+// and a still scene would fill the budget for ever.
+void Selection::keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, Point centre, int64_t bits) {
+    constexpr size_t longest_run = 128;
+    ranking_.clear();
+    Tick run_baseline = 0;
+    for (size_t handle = 0; handle < handles.size(); ++handle) {
+        const ViewSlot& view_slot = handles[handle];
+        const bool is_wanted = view_slot.state != ViewSlot::State::free && fates[handle] != Fate::needless;
+        const Tick baseline = is_wanted && is_unchanged(frame, view_slot) ? view_slot.baseline : 0;
+        const bool runs_on =
+            std::exchange(run_baseline, baseline) == baseline && baseline != 0 && handle % longest_run != 0;
+        if (!is_wanted) continue;
+        fates[handle] = runs_on ? Fate::as_the_one_before : Fate::deferred;
+        const float urgency = urgency_of(frame, view_slot, centre);
+        if (runs_on) {
+            ranking_.add_to_last(urgency, 1);
+        } else {
+            ranking_.add(static_cast<Handle>(handle), urgency, cost_bits[handle] + scattered_bits);
+        }
+    }
+    for (const Ranking::Entry& chosen : ranking_.most_urgent(bits)) fates[chosen.handle] = Fate::sent;
+    for (size_t handle = 1; handle < handles.size(); ++handle) {
+        if (fates[handle] == Fate::as_the_one_before) fates[handle] = fates[handle - 1];
+    }
 }
 
 }  // namespace borough

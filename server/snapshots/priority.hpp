@@ -6,9 +6,6 @@
 
 namespace borough {
 
-// The time since it was last sent over its distance, so near and important things go first and none starves.
-float urgency_of(SnapshotFrame& frame, const ViewSlot& view_slot, Point centre);
-
 class Ranking {
 public:
     struct Entry {
@@ -20,6 +17,11 @@ public:
     void clear() { entries_.clear(); }
     // `urgency` is not negative.
     void add(Handle handle, float urgency, uint32_t bits) { entries_.push_back({urgency, handle, bits}); }
+    // For one that goes with the last that was added.
+    void add_to_last(float urgency, uint32_t bits) {
+        entries_.back().urgency = std::max(entries_.back().urgency, urgency);
+        entries_.back().bits += bits;
+    }
     // In no order. They are taken by falling urgency, and then by handle, for as long as any bits are left.
     std::span<const Entry> most_urgent(int64_t bits);
 
@@ -27,6 +29,25 @@ private:
     std::vector<Entry> entries_;
     std::vector<Entry> chosen_;
     std::vector<Entry> marginal_;
+};
+
+enum class Fate : uint8_t { sent, deferred, needless, as_the_one_before };
+
+// Of one client's handles, for one snapshot.
+class Selection {
+public:
+    // All are to be sent, except parked cars that the client has.
+    void begin(const SnapshotFrame& frame, std::span<const ViewSlot> handles);
+    // In place of the costs that writing would find.
+    void guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot> handles);
+    // Defers all but about that many bits' worth.
+    void keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, Point centre, int64_t bits);
+
+    std::vector<Fate> fates;  // by handle, as is the next
+    std::vector<uint16_t> cost_bits;
+
+private:
+    Ranking ranking_;
 };
 
 }  // namespace borough

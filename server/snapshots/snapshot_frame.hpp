@@ -40,8 +40,8 @@ struct SharedFields {
     std::vector<EntityId> named;  // those that the fields refer to, which a client may not see
 };
 
-// The world as records, with a short history that all clients share. Only entities that somebody looks at cost time
-// or memory. Between one begin_snapshot() and the next, the world stands still and any thread may ask.
+// The world as records, with a short history that all clients share. Only entities that somebody looks at are
+// recorded. Between one begin_snapshot() and the next, the world stands still and any thread may ask.
 class SnapshotFrame {
 public:
     explicit SnapshotFrame(const World& world)

@@ -56,13 +56,6 @@ struct Quantity {
     friend constexpr Quantity operator*(Quantity a, int32_t n) { return {saturate(int64_t{a.raw} * n)}; }
     friend constexpr Quantity operator/(Quantity a, int32_t n) { return {saturate(divide_rounded(a.raw, n))}; }
     friend constexpr Quantity abs(Quantity a) { return {a.raw < 0 ? -a.raw : a.raw}; }
-    // By value. Those of <algorithm> choose between references, which GCC does with branches and through memory.
-    friend constexpr Quantity min(Quantity a, Quantity b) { return {b.raw < a.raw ? b.raw : a.raw}; }
-    friend constexpr Quantity max(Quantity a, Quantity b) { return {a.raw < b.raw ? b.raw : a.raw}; }
-    friend constexpr Quantity clamp(Quantity a, Quantity low, Quantity high) {
-        const int32_t raised = a.raw < low.raw ? low.raw : a.raw;
-        return {high.raw < raised ? high.raw : raised};
-    }
     constexpr Quantity& operator+=(Quantity b) { return *this = *this + b; }
     constexpr Quantity& operator-=(Quantity b) { return *this = *this - b; }
 };

@@ -12,10 +12,19 @@ struct Box {
         return {centre - Offset{reach, reach}, centre + Offset{reach, reach}};
     }
     static constexpr Box spanning(Point a, Point b, Metres margin = {}) {
-        return {{min(a.x, b.x) - margin, min(a.y, b.y) - margin}, {max(a.x, b.x) + margin, max(a.y, b.y) + margin}};
+        return {lowest(a, b) - Offset{margin, margin}, highest(a, b) + Offset{margin, margin}};
     }
     constexpr bool contains(Point p) const { return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y; }
-    constexpr Point nearest(Point p) const { return {min(max(p.x, low.x), high.x), min(max(p.y, low.y), high.y)}; }
+    constexpr Point nearest(Point p) const { return lowest(highest(p, low), high); }
+
+private:
+    // On each axis. Through std::min, GCC would branch.
+    static constexpr Point lowest(Point a, Point b) {
+        return {{b.x.raw < a.x.raw ? b.x.raw : a.x.raw}, {b.y.raw < a.y.raw ? b.y.raw : a.y.raw}};
+    }
+    static constexpr Point highest(Point a, Point b) {
+        return {{a.x.raw < b.x.raw ? b.x.raw : a.x.raw}, {a.y.raw < b.y.raw ? b.y.raw : a.y.raw}};
+    }
 };
 
 inline constexpr Box world_box = Box::around({}, world_limit);

@@ -30,8 +30,8 @@ public:
     // Both ends included, in either order.
     template <int L, int T>
     constexpr Quantity<L, T> between(Quantity<L, T> a, Quantity<L, T> b) {
-        const int64_t low = min(a, b).raw;
-        return {static_cast<int32_t>(low + below(static_cast<size_t>(max(a, b).raw - low + 1)))};
+        const int64_t low = std::min(a, b).raw;
+        return {static_cast<int32_t>(low + below(static_cast<size_t>(std::max(a, b).raw - low + 1)))};
     }
 
 private:

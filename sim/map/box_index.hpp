@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/core/geometry.hpp"
+#include "sim/core/min_max.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace borough {

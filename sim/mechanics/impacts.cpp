@@ -159,8 +159,6 @@ void burst(World& world, EntityId by, const Weapon& weapon, const Point3& centre
     const Columns<const Body> bodies = world.table<Body>();
     const Barriers barriers(world);
     for (const Slot slot : bodies_within(bodies, centre.at, weapon.blast)) {
-        // A blow before this one may have removed it.
-        if (!bodies.has(slot)) continue;
         const Body body = bodies.get(slot);
         if (body.indoors && !world.table<Rider>().has(slot)) continue;
         const Figure figure = figure_of(world, slot, body);

@@ -129,6 +129,7 @@ void move_bodies(World& world) {
                 characters[&Character::jump][slot] = false;
                 survey_ground(open, slot, motion, body.radius, map);
             } else {
+                // Not `body`, or all of its columns would be read for characters too.
                 motion = move_object(motion, bodies.get(slot), map, dt, shoves[slot]);
             }
             const bool has_landed =

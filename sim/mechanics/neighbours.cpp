@@ -73,15 +73,21 @@ void Neighbours::sort_into(const World& world, std::span<const Slot> slots, Loca
 
 // The waits for all of the areas' cells overlap, and then those for their bodies.
 void Neighbours::fetch(std::span<const Box> areas) const {
-    constexpr uint32_t usual_bodies = 3;
-    for (const Box& area : areas) {
-        for (int32_t row = Grid::line_of(area.low.y); row <= Grid::line_of(area.high.y); ++row) {
-            const uint32_t first = grid_.starts[grid_.cell_at(Grid::line_of(area.low.x), row)];
-            prefetch(grid_.x.data() + first);
-            prefetch(grid_.y.data() + first);
-            prefetch_bytes(sorted_.data() + first, usual_bodies * sizeof(Neighbour));
+    const auto each_row = [&](auto visit) {
+        for (const Box& area : areas) {
+            for (int32_t row = Grid::line_of(area.low.y); row <= Grid::line_of(area.high.y); ++row)
+                visit(&grid_.starts[grid_.cell_at(Grid::line_of(area.low.x), row)]);
         }
-    }
+    };
+    each_row(prefetch);
+    each_row([&](const uint32_t* start) {
+        // A search reads a whole vector of places, and finds a body or two.
+        for (const uint32_t entry : {*start, *start + 7}) {
+            prefetch(grid_.x.data() + entry);
+            prefetch(grid_.y.data() + entry);
+        }
+        prefetch_bytes(sorted_.data() + *start, 3 * sizeof(Neighbour));
+    });
 }
 
 void Neighbours::rebuild(const World& world) {

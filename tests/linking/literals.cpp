@@ -26,6 +26,14 @@ struct Members {
     Purpose purpose = "a";
 };
 
+// The sim has functions of these names, which a game must not meet.
+Metres min(Metres a, Metres /*b*/) { return a; }
+Metres clamp(Metres a, Metres /*low*/, Metres /*high*/) { return a; }
+template <class T>
+T max(T a, T /*b*/) {
+    return a;
+}
+
 }  // namespace
 
 int main() {
@@ -35,5 +43,6 @@ int main() {
     const bool holds = in_template(2).raw == 327680 && in_branch(true).raw == 16384 && as_default().raw == 6554 &&
                        in_lambda(3).raw == 196608 && members.wait.raw == 98304 && key_of() == key_of_a &&
                        members.purpose.key == key_of_a;
-    return holds ? 0 : 1;
+    const bool calls_its_own = min(2_m, 1_m) == 2_m && max(1_m, 2_m) == 1_m && clamp(3_m, 1_m, 2_m) == 3_m;
+    return holds && calls_its_own ? 0 : 1;
 }

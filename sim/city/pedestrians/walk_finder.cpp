@@ -32,6 +32,8 @@ void WalkFinder::reach(const Map& map, Index<Walkway> by, int32_t cost, bool is_
     visit = {search_, cost, by, is_start};
     open_.push_back(static_cast<uint64_t>(cost + estimate_to(map.walk_nodes[node].at, goal)) << 32 | node.value);
     std::push_heap(open_.begin(), open_.end(), std::greater<>());
+    const std::span<const Walkway> out = map.walkways[map.walk_nodes[node].out];
+    prefetch_bytes(out.data(), 3 * sizeof(Walkway));
 }
 
 WalkFinder::Outcome WalkFinder::route(const Map& map, Walker& walker, Metres along, Index<Walkway> goal,

@@ -232,17 +232,12 @@ Stride Walking::advance(Chunk chunk, Slot slot, Speed pace, SteeringBatch& walks
 
     Metres& furthest = walkers[&Walker::furthest][row];
     const bool at_kerb = waits && way.length - on_way.x < kerb_approach;
-    // It gains ground at one decision in three, which no branch would predict.
-    const auto gains =
-        static_cast<int32_t>(on_way.x > furthest + 0.3_m) | static_cast<int32_t>(locomotion.restraint(slot) < 1_x);
-    furthest += (min(on_way.x, way.length) - furthest) * gains;
-    moved_at += (locomotion.now - moved_at) * gains;
-    const auto has_lost_patience = [&] {
-        const bool is_at_crossing = way.crossing || map.walkways[onto].crossing;
-        return locomotion.now - moved_at >
-               patience_ticks_ * (is_at_crossing ? patiences_at_crossing : patiences_until_blocked);
-    };
-    if (locomotion.now - moved_at > patience_ticks_ && !at_kerb && has_lost_patience()) {
+    const bool is_at_crossing = way.crossing || map.walkways[onto].crossing;
+    const Tick longest_hold = patience_ticks_ * (is_at_crossing ? patiences_at_crossing : patiences_until_blocked);
+    if (on_way.x > furthest + 0.3_m || locomotion.restraint(slot) < 1_x) {
+        furthest = min(on_way.x, way.length);
+        moved_at = locomotion.now;
+    } else if (!at_kerb && locomotion.now - moved_at > longest_hold) {
         if (wall_between(map, at, place_on(map, on, on_way.x, 0_m).at, locomotion.bodies[&Body::level][slot])) {
             forget_way(slot);
         } else {

@@ -120,6 +120,7 @@ void Router::reach(Index<Lane> lane, uint32_t from, uint32_t cost_ms, Point targ
         from = at;
         lane = streets.map.lane_links[here.next.first].lane;
     }
+    prefetch(&streets.map.lane_links[streets.map.lanes[lane].next.first]);
     const auto metres = static_cast<uint32_t>(distance(streets.guide.end_of(lane), target).raw >> fraction_bits);
     open_.push_back(uint64_t{cost_ms + metres * guessed_ms_per_metre} << 32 | at);
     std::push_heap(open_.begin(), open_.end(), std::greater<>());

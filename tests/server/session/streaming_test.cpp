@@ -238,17 +238,16 @@ TEST_CASE("over budget, another player goes before strollers that are as far awa
     CHECK(age[0] / count[0] < age[1] / count[1] / 2);
 }
 
-TEST_CASE("once a crowd that was over budget has thinned, every snapshot has all of it again") {
-    Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 128}, .crowd = 1000, .spread = 100_m});
-    sdk::Session& client = rig.add_client();
-    rig.run(seconds(2));
-    REQUIRE(rig.server->counts().deferred_records > 0);
-    client.set_view({.radius = 50});
-    rig.run(seconds(2));
+TEST_CASE("a view that was over budget only while it arrived is then in every snapshot") {
+    Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 64}});
+    for (int i = 0; i < 1000; ++i) rig.spawn("obstacle", {3_m * (i % 40) - 60_m, 3_m * (i / 40) + 20_m});
+    const sdk::Session& client = rig.add_client();
+    rig.run(seconds(10));
     const uint64_t deferred = rig.server->counts().deferred_records;
+    REQUIRE(deferred > 0);
     run_checked(rig, seconds(1));
     CHECK(rig.server->counts().deferred_records == deferred);
-    CHECK(client.latest_entities().size() > 50);
+    CHECK(client.latest_entities().size() == 1001);
 }
 
 TEST_CASE("the smallest budget still gives snapshots, only fewer") {
