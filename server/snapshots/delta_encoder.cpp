@@ -16,6 +16,8 @@ constexpr int64_t own_state_bytes = 28;
 constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_bytes);
 // Unused budget is kept for this many ticks.
 constexpr int64_t burst_ticks = 3;
+// Messages are paid for later, up to this many ticks' worth.
+constexpr int64_t most_debt_ticks = 15;
 // A whole view may fit though the guesses say not, so after this many snapshots it is tried again.
 constexpr uint32_t most_guesses = 15;
 
@@ -127,9 +129,7 @@ void DeltaEncoder::configure(const EncoderSettings& settings) {
 
 void DeltaEncoder::charge(size_t message_bytes) {
     const auto cost = static_cast<int64_t>(message_bytes + link_overhead_bytes);
-    // Messages run up a debt of half a tick at most.
-    const int64_t lowest = std::min(allowance_bytes_, -bytes_per_tick_ / 2);
-    allowance_bytes_ = std::max(allowance_bytes_ - cost, lowest);
+    message_debt_bytes_ = std::min(message_debt_bytes_ + cost, most_debt_ticks * bytes_per_tick_);
 }
 
 void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch,
@@ -138,7 +138,10 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     const int64_t ticks = allowance_at_ == 0 ? 1 : frame.tick() - allowance_at_;
     allowance_at_ = frame.tick();
     const int64_t most_saved = burst_ticks * bytes_per_tick_ + least_worthwhile_bytes;
-    allowance_bytes_ = std::min(allowance_bytes_ + ticks * bytes_per_tick_, most_saved);
+    const int64_t earned = ticks * bytes_per_tick_;
+    const int64_t repaid = std::min(message_debt_bytes_, earned / 2);
+    message_debt_bytes_ -= repaid;
+    allowance_bytes_ = std::min(allowance_bytes_ + earned - repaid, most_saved);
     if (allowance_bytes_ < least_worthwhile_bytes) return;
 
     const OwnState& own = context.own;

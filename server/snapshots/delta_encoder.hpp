@@ -59,7 +59,7 @@ public:
     // Sends the frame's tick, within the budget.
     void send(SnapshotFrame& frame, const SendContext& context, EncoderScratch& scratch, EncoderCounts& counts,
               FunctionRef<void(ByteView)> emit);
-    // Takes a reliable message out of the budget. Snapshots make room for it, but never stop for it.
+    // Takes a reliable message out of the budget. Snapshots make room for it, but keep half.
     void charge(size_t message_bytes);
     // Any values are safe to pass.
     void acknowledge(const Acks& acks);
@@ -92,6 +92,7 @@ private:
     Point centre_;
     int64_t bytes_per_tick_ = 0;
     int64_t allowance_bytes_ = 0;
+    int64_t message_debt_bytes_ = 0;
     Tick allowance_at_ = 0;
     uint32_t sequence_ = 0;
     Tick acknowledged_tick_ = 0;  // the newest

@@ -231,6 +231,7 @@ int run(const std::vector<std::string>& words) {
     } else if (!words.empty() && !words[0].starts_with('-')) {
         beside_detour(registry, words);
     } else {
+        if (!words.empty()) std::fprintf(stderr, "\"%s\" is unknown, or has the wrong arguments\n", words[0].c_str());
         std::fputs(
             "usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each | --lua\n"
             "       borough_bench --parked | --pursuits SCENARIO [KEY=VALUE...]\n",

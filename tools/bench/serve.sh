@@ -21,7 +21,7 @@ start() {
 finish() {
   wait "$server"
   server=
-  echo "$1: $(grep -oE '"(ticks|total|late_ticks|shed_ticks|joins)": [0-9]+|"tick_ms": \{[^}]*\}' "$folder/report.json" | paste -sd ' ')"
+  echo "$1: $(grep -oE '"(ticks|late_ticks|shed_ticks)": [0-9]+|"tick_ms": \{[^}]*\}' "$folder/report.json" | paste -sd ' ')"
 }
 
 measure_tail() {
@@ -73,5 +73,9 @@ measure_client() {
   finish "10,000 entities and 501 bots"
 }
 
-(($# > 0)) || set -- tail large huge bots fight client
+measures=(tail large huge bots fight client)
+for measure in "$@"; do
+  [[ " ${measures[*]} " == *" $measure "* ]] || { echo "error: \"$measure\" is not one of: ${measures[*]}" >&2 && exit 2; }
+done
+(($# > 0)) || set -- "${measures[@]}"
 for measure in "$@"; do "measure_$measure"; done

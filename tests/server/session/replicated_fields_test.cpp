@@ -216,6 +216,22 @@ TEST_CASE("acts arrive once and in order over a dreadful link, up to the limit f
     CHECK(rig.server->counts().dropped_acts == 1);
 }
 
+TEST_CASE("acts that need more than the whole budget leave half of it to snapshots") {
+    for (const uint32_t kbit : {8U, 16U, 32U, 64U}) {
+        CAPTURE(kbit);
+        PurseRig rig({.settings = {.kbit_per_client = kbit}});
+        const sdk::Session& client = rig.add_player();
+        const auto snapshots_with = [&](size_t acts_in_a_tick) {
+            const uint64_t before = client.stats().snapshots;
+            rig.run(seconds(4), [&] { rig.next_acts.assign(acts_in_a_tick, Act::of(Wave{}, {}, {})); });
+            return client.stats().snapshots - before;
+        };
+        const uint64_t in_quiet = snapshots_with(0);
+        REQUIRE(in_quiet > 20);
+        CHECK(snapshots_with(10) >= in_quiet * 45 / 100);
+    }
+}
+
 TEST_CASE("what is marked for the server alone is in no byte that a client gets") {
     PurseRig rig({});
     const std::unique_ptr<Transport> wire = rig.network.connect();

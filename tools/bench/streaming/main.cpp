@@ -26,8 +26,11 @@ int run(std::vector<std::string> words) {
         mode = words[0];
         words.erase(words.begin());
     }
-    if (words.empty() || words[0].starts_with('-'))
-        throw BadInput("usage: bench_streaming [--cost | --join | --plain | --tail] SCENARIO [KEY=VALUE]...");
+    const std::string usage = "usage: bench_streaming [--cost | --join | --plain | --tail] SCENARIO [KEY=VALUE]...";
+    if (words.empty()) throw BadInput(usage);
+    for (const std::string& word : words) {
+        if (word.starts_with('-')) throw BadInput(joined(in_quotes(word), " is unknown or out of place\n", usage));
+    }
     const std::string path = std::exchange(words[0], mode == "--cost" ? "net.max_clients=1000" : "net.max_clients=32");
 
     Registry registry = city_registry();
