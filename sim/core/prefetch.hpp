@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 
 namespace borough {
 
@@ -13,9 +15,11 @@ inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+// The bytes need not exist, so no pointer is moved over them.
 inline void prefetch_bytes(const void* first, size_t size) {
     constexpr size_t cache_line = 64;
-    for (size_t at = 0; at < size; at += cache_line) prefetch(static_cast<const char*>(first) + at);
+    const auto address = reinterpret_cast<uintptr_t>(first);
+    for (size_t at = 0; at < size; at += cache_line) prefetch(std::bit_cast<const void*>(address + at));
 }
 
 }  // namespace borough
