@@ -235,4 +235,7 @@ def bytes_of(what: str, data: bytes) -> bytes:
 def utf8_of(what: str, text: str) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"{what} must be a str, not {type(text).__name__}")
+    # C would end the text there, and so would mint for another account, for example.
+    if "\0" in text:
+        raise ValueError(f"{what} holds a null character")
     return text.encode()

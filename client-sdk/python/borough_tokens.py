@@ -9,27 +9,20 @@ import borough_native as native
 TokenKind = enum.IntEnum("TokenKind", "PLAYER SPECTATOR REPLICA", start=0)
 
 
-# C would end the text at a null, and so mint for another account.
-def _whole(what: str, text: str) -> bytes:
-    raw = native.utf8_of(f"the {what}", text)
-    if b"\0" in raw:
-        raise ValueError(f"the {what} holds a null character")
-    return raw
-
-
 def mint_token(key: str, account: str, *, name: str = "", kind: TokenKind = TokenKind.PLAYER, world: str = "",
                servers: Sequence[str] = (), data: bytes = b"", lifetime_seconds: int = 300) -> str:
     """`key` is the contents of a key file. Raises ValueError with the reason."""
     if not 0 < lifetime_seconds < 1 << 32:
         raise ValueError("a token's lifetime must be from a second to ten years")
-    addresses = [_whole("address", one) for one in ([servers] if isinstance(servers, str) else servers)]
+    listed = [servers] if isinstance(servers, str) else servers
+    addresses = [native.utf8_of("the address", one) for one in listed]
     data = native.bytes_of("`data`", data)
     request = native.TokenRequest(
-        _whole("account", account), _whole("name", name), _whole("world", world),
+        native.utf8_of("the account", account), native.utf8_of("the name", name), native.utf8_of("the world", world),
         (ctypes.c_char_p * len(addresses))(*addresses), len(addresses), data, len(data), TokenKind(kind),
         lifetime_seconds)
     text = ctypes.create_string_buffer(native.MAX_TOKEN_BYTES)
-    if not native.load().borough_mint_token(_whole("key", key), ctypes.byref(request), ctypes.sizeof(request), text,
-                                            len(text)):
+    if not native.load().borough_mint_token(native.utf8_of("the key", key), ctypes.byref(request),
+                                            ctypes.sizeof(request), text, len(text)):
         raise ValueError(text.value.decode(errors="replace"))
     return text.value.decode()

@@ -36,6 +36,12 @@ def pack(*arguments, status=0):
     return run(sys.executable, SDK / "pack", "-o", FEED, *arguments, status=status)
 
 
+def python_error(call):
+    start = "from borough import Client; from borough_tokens import mint_token; "
+    return run(sys.executable, "-c", start + call, status=1, PYTHONPATH=str(SDK / "python"),
+               BOROUGH_LIBRARY=str(ROOT / "build/lib/libborough_c.so"))
+
+
 @contextlib.contextmanager
 def serving(*arguments):
     ready = SCRATCH / "ready"
@@ -181,8 +187,6 @@ class Mistakes(unittest.TestCase):
         self.assertIn(f"{sys.executable} lacks: build, setuptools, wheel", said)
 
     def test_an_argument_of_the_wrong_type_is_named_in_python(self):
-        found = {"PYTHONPATH": str(SDK / "python"), "BOROUGH_LIBRARY": str(ROOT / "build/lib/libborough_c.so")}
-        start = "from borough import Client; from borough_tokens import mint_token; "
         for call, reason in [
             ("Client('', map='hill.map')", "`map`, the contents of a baked map's file, must be bytes, not str"),
             ("Client(['127.0.0.1:7777'])", "`addresses` must be a str, not list"),
@@ -192,7 +196,17 @@ class Mistakes(unittest.TestCase):
             ("mint_token('', '7', data='red')", "`data` must be bytes, not str"),
         ]:
             with self.subTest(call):
-                self.assertIn(f"TypeError: {reason}", run(sys.executable, "-c", start + call, status=1, **found))
+                self.assertIn(f"TypeError: {reason}", python_error(call))
+
+    def test_text_is_not_cut_at_a_null_character_in_python(self):
+        for call, what in [
+            (r"Client('', name='a\0b')", "`name`"),
+            (r"Client('', cache_folder='maps\0old')", "`cache_folder`"),
+            (r"Client('127.0.0.1:1\0')", "`addresses`"),
+            (r"mint_token('', 'a\0b')", "the account"),
+        ]:
+            with self.subTest(call):
+                self.assertIn(f"ValueError: {what} holds a null character", python_error(call))
 
 
 if __name__ == "__main__":
