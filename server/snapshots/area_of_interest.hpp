@@ -10,6 +10,7 @@ struct AreaOfInterest {
     Point centre;
     Metres reach;
     EntityId own;
+    EntityId vehicle;  // that it is in
 
     bool sees(Point at) const { return within(centre, at, reach); }
     bool sees(const World& world, EntityId entity) const {

@@ -90,7 +90,7 @@ uint32_t ClientReplicator::place_in_order() const {
 AreaOfInterest ClientReplicator::area_of(const World& world, EntityId entity) {
     const bool has_body = world.has<Body>(entity);
     if (has_body) centre_ = world.table<Body>()[&Body::position][entity.slot];
-    return {centre_, encoder_.reach(), has_body ? entity : EntityId{}};
+    return {centre_, encoder_.reach(), has_body ? entity : EntityId{}, vehicle_of(world, entity)};
 }
 
 void ClientReplicator::send_snapshot(ReplicationWorker& worker, EntityId entity, OwnState own) {

@@ -18,8 +18,14 @@ constexpr int64_t least_worthwhile_bytes = 2 * (wire_overhead_bytes + own_state_
 constexpr int64_t burst_ticks = 3;
 // Messages are paid for later, up to this many ticks' worth.
 constexpr int64_t most_debt_ticks = 15;
-// A whole view may fit though the guesses say not, so after this many snapshots it is tried again.
-constexpr uint32_t most_guesses = 15;
+// A whole view may fit though the guesses say not, so it is tried once in this many snapshots.
+constexpr uint32_t snapshots_per_try = 16;
+
+// What is left of those bytes for records, in datagrams of that capacity.
+int64_t record_bits_in(int64_t wire_bytes, size_t capacity_bits) {
+    const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
+    return 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
+}
 
 // An entity's fields as this client may see them.
 ByteView fields_for(SnapshotFrame& frame, const ViewSlot& view_slot, Bytes& scratch) {
@@ -118,7 +124,7 @@ void write_delta(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot,
 }  // namespace
 
 DeltaEncoder::DeltaEncoder(const EncoderSettings& settings, uint32_t phase, bool is_compact)
-    : interest_(phase), is_compact_(is_compact) {
+    : interest_(phase), is_compact_(is_compact), turn_(phase) {
     configure(settings);
 }
 
@@ -139,13 +145,13 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     allowance_at_ = frame.tick();
     const int64_t most_saved = burst_ticks * bytes_per_tick_ + least_worthwhile_bytes;
     const int64_t earned = ticks * bytes_per_tick_;
-    const int64_t repaid = std::min(message_debt_bytes_, earned / 2);
+    const int64_t spare = allowance_bytes_ + earned - most_saved;
+    const int64_t repaid = std::min(message_debt_bytes_, std::max(earned / 2, spare));
     message_debt_bytes_ -= repaid;
     allowance_bytes_ = std::min(allowance_bytes_ + earned - repaid, most_saved);
     if (allowance_bytes_ < least_worthwhile_bytes) return;
 
     const OwnState& own = context.own;
-    centre_ = context.area.centre;
     interest_.update(frame, context.area, scratch.interest);
 
     const size_t exertion_bytes = context.exertion.empty() ? 0 : context.exertion.size() + exertion_envelope_bytes;
@@ -154,23 +160,26 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     const size_t capacity_bits = 8 * (context.datagram_bytes - envelope_bytes - SnapshotWriter::longest_entry_bytes);
     scratch.selection.begin(frame, interest_.handles());
     int64_t room = std::min(allowance_bytes_, static_cast<int64_t>(max_datagrams_per_snapshot * capacity_bits / 8));
+    const auto leave_out_least_urgent = [&] {
+        scratch.selection.keep_most_urgent(frame, interest_.handles(), context.area,
+                                           record_bits_in(room, capacity_bits));
+    };
+    ++turn_;
     // To find the costs by writing everything would take far longer than to write what fits.
-    const bool guesses = guesses_left_ > 0;
-    if (guesses) {
-        --guesses_left_;
+    if (is_over_budget_ && turn_ % snapshots_per_try != 0) {
         scratch.selection.guess_costs(frame, interest_.handles());
-        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+        leave_out_least_urgent();
     }
     Written written = write(frame, own, capacity_bits, scratch);
     if (written.wire_bytes > room) {
-        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+        leave_out_least_urgent();
         written = write(frame, own, capacity_bits, scratch);
     }
     // Long fields leave datagrams part empty, so the bytes may fit while the datagrams are too many.
     while (written.datagrams > max_datagrams_per_snapshot) {
         room =
             std::min(room, written.wire_bytes) * max_datagrams_per_snapshot / static_cast<int64_t>(written.datagrams);
-        leave_out_least_urgent(frame, capacity_bits, room, scratch);
+        leave_out_least_urgent();
         written = write(frame, own, capacity_bits, scratch);
     }
 
@@ -184,8 +193,7 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
         allowance_bytes_ -= static_cast<int64_t>(datagram.size() + link_overhead_bytes);
         emit(datagram);
     }
-    if (written.left_out == 0) guesses_left_ = 0;
-    if (written.left_out > 0 && !guesses) guesses_left_ = most_guesses;
+    is_over_budget_ = written.left_out > 0;
     ++counts.snapshots;
     counts.records += written.records;
     counts.deferred += written.left_out;
@@ -263,13 +271,6 @@ DeltaEncoder::Written DeltaEncoder::write(SnapshotFrame& frame, const OwnState& 
         written.wire_bytes += static_cast<int64_t>(full.size_bits() / 8) + wire_overhead_bytes;
     }
     return written;
-}
-
-void DeltaEncoder::leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
-                                          EncoderScratch& scratch) {
-    const int64_t datagrams = 1 + wire_bytes / (static_cast<int64_t>(capacity_bits / 8) + wire_overhead_bytes);
-    const int64_t bits = 8 * (wire_bytes - datagrams * wire_overhead_bytes - own_state_bytes);
-    scratch.selection.keep_most_urgent(frame, interest_.handles(), centre_, bits);
 }
 
 // They wait for the next snapshot, which has the handles in the cache anyway.

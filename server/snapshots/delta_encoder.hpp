@@ -82,14 +82,12 @@ private:
     bool may_repeat(const ViewSlot& view_slot, const EntityTrack& track, Tick tick) const;
     ByteView wrap(const SnapshotDatagram& datagram, EncoderScratch& scratch) const;
     Written write(SnapshotFrame& frame, const OwnState& own, size_t capacity_bits, EncoderScratch& scratch);
-    void leave_out_least_urgent(SnapshotFrame& frame, size_t capacity_bits, int64_t wire_bytes,
-                                EncoderScratch& scratch);
 
     InterestSet interest_;
     bool is_compact_;
-    bool loses_runs_ = false;    // of late, so that two of a change may well be too few
-    uint32_t guesses_left_ = 0;  // while it is over budget
-    Point centre_;
+    bool loses_runs_ = false;      // of late, so that two of a change may well be too few
+    bool is_over_budget_ = false;  // in the last snapshot
+    uint32_t turn_;                // counts snapshots from its phase, so that clients' costly ones do not coincide
     int64_t bytes_per_tick_ = 0;
     int64_t allowance_bytes_ = 0;
     int64_t message_debt_bytes_ = 0;

@@ -29,13 +29,12 @@ bool is_unchanged(const SnapshotFrame& frame, const ViewSlot& view_slot) {
 }
 
 // The time since it was last sent over its distance, so near and important things go first and none starves.
-float urgency_of(SnapshotFrame& frame, const ViewSlot& view_slot, Point centre) {
+float urgency_of(SnapshotFrame& frame, const ViewSlot& view_slot, const AreaOfInterest& area) {
     constexpr float nearest_metres = 10;
     const auto waited = static_cast<float>(frame.tick() - view_slot.sent_at);
     if (!view_slot.id) return waited / nearest_metres;
-    const Offset apart = frame.track(view_slot.id.slot).position - centre;
-    const bool is_own = apart == Offset{};
-    if (is_own) return std::numeric_limits<float>::max();
+    if (view_slot.id == area.own || view_slot.id == area.vehicle) return std::numeric_limits<float>::max();
+    const Offset apart = frame.track(view_slot.id.slot).position - area.centre;
     const float metres = std::sqrt(static_cast<float>(length_squared(apart))) / fixed_one;
     return waited * (frame.is_important(view_slot.id.slot) ? importance : 1) / (metres + nearest_metres);
 }
@@ -103,7 +102,8 @@ void Selection::guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot
 
 // A run of unchanged entities with one baseline goes or waits as one. Split up, each would need a baseline of its own,
 // and a still scene would fill the budget for ever.
-void Selection::keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, Point centre, int64_t bits) {
+void Selection::keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, const AreaOfInterest& area,
+                                 int64_t bits) {
     constexpr size_t longest_run = 128;
     ranking_.clear();
     Tick run_baseline = 0;
@@ -115,7 +115,7 @@ void Selection::keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot>
             std::exchange(run_baseline, baseline) == baseline && baseline != 0 && handle % longest_run != 0;
         if (!is_wanted) continue;
         fates[handle] = runs_on ? Fate::as_the_one_before : Fate::deferred;
-        const float urgency = urgency_of(frame, view_slot, centre);
+        const float urgency = urgency_of(frame, view_slot, area);
         if (runs_on) {
             ranking_.add_to_last(urgency, 1);
         } else {

@@ -41,7 +41,8 @@ public:
     // In place of the costs that writing would find.
     void guess_costs(const SnapshotFrame& frame, std::span<const ViewSlot> handles);
     // Defers all but about that many bits' worth.
-    void keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, Point centre, int64_t bits);
+    void keep_most_urgent(SnapshotFrame& frame, std::span<const ViewSlot> handles, const AreaOfInterest& area,
+                          int64_t bits);
 
     std::vector<Fate> fates;  // by handle, as is the next
     std::vector<uint16_t> cost_bits;

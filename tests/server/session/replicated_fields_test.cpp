@@ -232,6 +232,63 @@ TEST_CASE("acts that need more than the whole budget leave half of it to snapsho
     }
 }
 
+TEST_CASE("snapshots make room for acts, and have the whole budget again a second after them") {
+    PurseRig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 128}, .crowd = 1000, .spread = 100_m});
+    const sdk::Session& client = rig.add_player();
+    const auto records_with = [&](size_t acts_in_a_tick) {
+        const uint64_t before = rig.server->counts().records;
+        rig.run(seconds(1), [&] { rig.next_acts.assign(acts_in_a_tick, Act::of(Wave{}, {}, {})); });
+        return rig.server->counts().records - before;
+    };
+    rig.run(seconds(2));
+    const uint64_t in_quiet = records_with(0);
+    for (int second = 0; second < 5; ++second) CHECK(records_with(100) < in_quiet * 60 / 100);
+    records_with(0);
+    const uint64_t bytes_before = client.stats().bytes_received;
+    records_with(0);
+    CHECK((client.stats().bytes_received - bytes_before) / 125 > 128 * 90 / 100);
+}
+
+TEST_CASE("acts that fitted in the budget take nothing from the snapshots after them") {
+    const auto bytes_for_a_crowd_after = [](size_t acts_in_a_tick) {
+        PurseRig rig({.settings = {.kbit_per_client = 256}});
+        const sdk::Session& client = rig.add_player();
+        const uint64_t at_first = client.stats().bytes_received;
+        rig.run(seconds(4), [&] { rig.next_acts.assign(acts_in_a_tick, Act::of(Wave{}, {}, {})); });
+        rig.next_acts.clear();
+        for (int i = 0; i < 3000; ++i) rig.spawn("obstacle", {1.5_m * (i % 60) - 45_m, 1.5_m * (i / 60) + 10_m});
+        const uint64_t before = client.stats().bytes_received;
+        const uint64_t kbit_before = (before - at_first) / 125 / 4;
+        if (acts_in_a_tick > 0) REQUIRE((kbit_before > 256 * 70 / 100 && kbit_before < 256));
+        rig.run(seconds(1));
+        return client.stats().bytes_received - before;
+    };
+    CHECK(bytes_for_a_crowd_after(25) > bytes_for_a_crowd_after(0) * 90 / 100);
+}
+
+TEST_CASE("a pile of changing things where a player stands starves neither the player nor the rest of the view") {
+    PurseRig rig({.settings = {.kbit_per_client = 64}});
+    std::vector<EntityId> pile;
+    for (int i = 0; i < 40; ++i) {
+        pile.push_back(rig.spawn("obstacle", {}));
+        rig.world.table<Body>()[&Body::kind][pile.back().slot] = BodyKind::intangible;
+    }
+    const sdk::Session& client = rig.add_player();
+    const EntityId far = rig.spawn("player", {50_m, 0_m});
+    const auto change_pile = [&] {
+        for (const EntityId id : pile) rig.world.put(id, Purse{.coins = static_cast<int32_t>(rig.world.tick())});
+    };
+    rig.run(seconds(1), change_pile);
+    rig.world.put(far, Purse{.coins = 12});
+    rig.run(seconds(4), [&] {
+        change_pile();
+        REQUIRE(client.self()->tick == client.tick());
+    });
+    REQUIRE(rig.world.get<Body>(Rig::own(client)).position == Point{});
+    REQUIRE(drawn_by(client, far) != nullptr);
+    CHECK(find(drawn_by(client, far)->fields, "purse.coins") != nullptr);
+}
+
 TEST_CASE("what is marked for the server alone is in no byte that a client gets") {
     PurseRig rig({});
     const std::unique_ptr<Transport> wire = rig.network.connect();

@@ -238,6 +238,35 @@ TEST_CASE("over budget, another player goes before strollers that are as far awa
     CHECK(age[0] / count[0] < age[1] / count[1] / 2);
 }
 
+TEST_CASE("over budget, the car that a player is in is in every snapshot") {
+    Rig rig(
+        {.settings = {.view_radius = 300_m, .kbit_per_client = 64}, .crowd = 1000, .spread = 100_m, .has_city = true});
+    const EntityId car = rig.park_car({}, 0_deg);
+    sdk::Session& client = rig.add_player_at({0_m, 2_m});
+    rig.tap(client, sdk::button::enter);
+    rig.run(seconds(1));
+    REQUIRE(client.vehicle() != nullptr);
+    rig.run(seconds(1), [&] {
+        const auto latest = client.latest_entities();
+        const auto found = std::ranges::find(latest, car, [](const sdk::Entity& entity) { return id_of(entity.id); });
+        REQUIRE(found != latest.end());
+        REQUIRE(found->tick == client.tick());
+    });
+}
+
+TEST_CASE("once a crowd that was over budget has thinned, every snapshot has all of it again") {
+    Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 128}, .crowd = 1000, .spread = 100_m});
+    sdk::Session& client = rig.add_client();
+    rig.run(seconds(2));
+    REQUIRE(rig.server->counts().deferred_records > 0);
+    client.set_view({.radius = 50});
+    rig.run(seconds(2));
+    const uint64_t deferred = rig.server->counts().deferred_records;
+    run_checked(rig, seconds(1));
+    CHECK(rig.server->counts().deferred_records == deferred);
+    CHECK(client.latest_entities().size() > 50);
+}
+
 TEST_CASE("a view that was over budget only while it arrived is then in every snapshot") {
     Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 64}});
     for (int i = 0; i < 1000; ++i) rig.spawn("obstacle", {3_m * (i % 40) - 60_m, 3_m * (i / 40) + 20_m});
