@@ -279,6 +279,20 @@ TEST_CASE("a view that was over budget only while it arrived is then in every sn
     CHECK(client.latest_entities().size() == 1001);
 }
 
+TEST_CASE("a crowd that only just fits the datagrams of a snapshot is in every one, once it has arrived") {
+    Rig rig({.faults = {.delay = milliseconds(120)},
+             .settings = {.view_radius = 300_m, .kbit_per_client = 20'000},
+             .crowd = 3000,
+             .spread = 100_m});
+    constexpr size_t small_datagram_bytes = 540;
+    rig.add_client(small_datagram_bytes);
+    rig.run(seconds(4));
+    const uint64_t deferred = rig.server->counts().deferred_records;
+    REQUIRE(deferred > 0);
+    rig.run(seconds(1));
+    CHECK(rig.server->counts().deferred_records == deferred);
+}
+
 TEST_CASE("the smallest budget still gives snapshots, only fewer") {
     Rig rig({.settings = {.kbit_per_client = 8}, .crowd = 10, .spread = 30_m});
     const sdk::Session& client = rig.add_client();
