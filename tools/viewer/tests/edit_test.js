@@ -192,11 +192,13 @@ test("unsaved work is neither written over another's nor dropped unasked", async
   assert.equal(dialog.type(), "beforeunload");
   await dialog.dismiss();
 
+  const interruptedAt = Date.now();
   editor.child.kill("SIGINT");
   await eventually("it warned", () => editor.log.includes("unsaved work"));
   assert.equal(editor.child.exitCode, null);
-  await page.keyboard.press("Control+z");
+  await page.getByRole("button", { name: "The file's" }).click();
   assert.deepEqual(await editor.ended, [0, null]);
+  assert.ok(Date.now() - interruptedAt < 60_000, "with nothing unsaved, it need not wait out its minute");
 });
 
 test("what cannot be shown is refused on the command line, with its cause", (t) => {
