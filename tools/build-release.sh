@@ -33,7 +33,8 @@ build_into() {
   echo "$commit" >"$source/.git/HEAD"
   cmake -S "$source" --preset release -DBOROUGH_TESTS=OFF --log-level=WARNING
   cmake --build "$source/build"
-  cmake --install "$source/build" --prefix "$1" >/dev/null
+  # CPack sets DESTDIR, which would put the release among the package's own files.
+  DESTDIR='' cmake --install "$source/build" --prefix "$1" >/dev/null
   rm -rf "$source/build" "$source/.git"
   echo "$commit" >"$1/commit"
 }
