@@ -3,7 +3,7 @@ borough_library(game_rules FOLDERS src PUBLIC borough_city)
 target_include_directories(borough_game_rules PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 # The C++ build of Lua, whose errors unwind the stack.
-find_path(BOROUGH_LUA_INCLUDE lua.hpp PATH_SUFFIXES lua5.4 REQUIRED)
+find_path(BOROUGH_LUA_INCLUDE lua.h PATH_SUFFIXES lua5.4 REQUIRED)
 find_library(BOROUGH_LUA_LIBRARY lua5.4-c++ REQUIRED)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lua/library.lua)
 file(READ lua/library.lua library)

@@ -3,7 +3,11 @@
 // One Lua state. It loads scripts, then freezes all that they made, and from then on runs their functions within a
 // budget. Between calls it holds nothing that could change a result, so any number of worlds may take turns with it.
 
-#include <lua.hpp>
+// Not lua.hpp, which asks for C's linkage. The C++ build of Lua has that on Debian 12, but not on 13.
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
 #include <map>
 #include <set>
 #include <unordered_set>
