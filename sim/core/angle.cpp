@@ -1,18 +1,14 @@
 #include "sim/core/angle.hpp"
 
-#include <array>
 #include <cstdlib>
 #include <tuple>
+
+#include "sim/core/sine_series.hpp"
 
 namespace borough {
 namespace {
 
-constexpr int polynomial_bits = 30;
-constexpr int32_t quarter_turn = steps_per_turn / 4;
-
-// Q2.30, highest power first. Taylor's series for sin(x pi/2).
-constexpr std::array<int64_t, 6> sine_terms{-3864, 172272, -5026995, 85569306, -693598668, 1686629713};
-// atan(x) in turns for x in 0..1: Abramowitz and Stegun, 4.4.47.
+// atan(x) in turns for x in 0..1, in the form of `sine_terms`: Abramowitz and Stegun, 4.4.47.
 constexpr std::array<int64_t, 5> arctangent_terms{3560538, -14548491, 30784533, -56445317, 170868419};
 
 template <size_t N>

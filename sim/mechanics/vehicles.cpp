@@ -1,70 +1,132 @@
 #include "sim/mechanics/vehicles.hpp"
 
+#include "sim/mechanics/vector/rolling.hpp"
+
 namespace borough {
 namespace {
+
+constexpr uint32_t vehicles_per_job = 256;
+constexpr uint32_t ticks_between_surveys = 8;
 
 // By row. Any strip is true of the map, so one that is left from another vehicle does no harm.
 struct KnownStrips {
     std::vector<OpenStrip> by_row;
 };
 
-// A vehicle that nobody can drive brakes.
-Controls take_controls(Columns<Vehicle> vehicles, uint32_t row, const Vehicle& vehicle, Tick now, Seconds dt) {
-    const bool is_attended = vehicle.unattended < controls_hold;
-    if (is_attended) vehicles[&Vehicle::unattended][row] += dt;
-    const bool is_stunned = vehicle.in_traffic && now < vehicle.stunned_until;
-    if (is_attended && !is_stunned && !vehicle.is_wreck()) {
-        vehicles[&Vehicle::activity][row] = VehicleActivity::driving;
-        return {vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic, vehicle.handbrake};
+class VehicleMover {
+public:
+    explicit VehicleMover(World& world)
+        : world_(world),
+          map_(world.map()),
+          bodies_(world.table<Body>()),
+          vehicles_(world.table<Vehicle>()),
+          strips_(world.cache<KnownStrips>().by_row),
+          tick_(world.tick()),
+          dt_(world.dt()) {
+        strips_.resize(vehicles_.size());
     }
-    set_controls(vehicles, row, {.brake = 1_x}, false);
-    vehicles[&Vehicle::unattended][row] = controls_hold;
-    vehicles[&Vehicle::activity][row] = vehicle.is_wreck() ? VehicleActivity::wrecked : VehicleActivity::parked;
-    return {.brake = 1_x};
-}
 
-bool stays_settled(Columns<Vehicle> vehicles, uint32_t row, Velocity velocity) {
-    bool& settled = vehicles[&Vehicle::settled][row];
-    if (settled) settled = velocity == Velocity{} && vehicles[&Vehicle::unattended][row] >= controls_hold;
-    return settled;
-}
+    void move(Chunk chunk, std::vector<WallCrash>& crashes) const {
+        constexpr uint32_t batch = 32;
+        std::array<uint32_t, batch> rows;
+        std::array<RollingCars, batch / block_lanes> blocks;
+        for (uint32_t row = chunk.begin; row < chunk.end;) {
+            uint32_t count = 0;
+            for (; row < chunk.end && count < batch; ++row) {
+                const Slot slot = vehicles_.slot_of(row);
+                if (stays_settled(row, slot) || !bodies_.has(slot) || bodies_[&Body::kind][slot] != BodyKind::driven)
+                    continue;
+                take_controls(row, slot);
+                put(row, slot, blocks[count / block_lanes], count % block_lanes);
+                rows[count++] = row;
+            }
+            roll_cars(blocks.data(), count, dt_);
+            for (uint32_t i = 0; i < count; ++i) finish(rows[i], blocks[i / block_lanes], i % block_lanes, crashes);
+        }
+    }
+
+private:
+    bool stays_settled(uint32_t row, Slot slot) const {
+        bool& settled = vehicles_[&Vehicle::settled][row];
+        if (settled) {
+            settled =
+                bodies_[&Body::velocity][slot] == Velocity{} && vehicles_[&Vehicle::unattended][row] >= controls_hold;
+        }
+        return settled;
+    }
+
+    // A vehicle that nobody can drive brakes.
+    void take_controls(uint32_t row, Slot slot) const {
+        const Vehicle vehicle = vehicles_.get(row);
+        const bool is_attended = vehicle.unattended < controls_hold;
+        const bool is_stunned = vehicle.in_traffic && tick_ < vehicle.stunned_until;
+        const bool is_wreck = vehicle.is_wreck();
+        if (is_attended && vehicle.wheel == AtTheWheel::nobody)
+            seat_motorist(vehicles_, row, world_.random(world_.id_of(slot), "motorist").next());
+        if (is_attended && !is_stunned && !is_wreck) {
+            vehicles_[&Vehicle::unattended][row] += dt_;
+            vehicles_[&Vehicle::activity][row] = VehicleActivity::driving;
+            return;
+        }
+        set_controls(vehicles_, row, {.brake = 1_x}, false);
+        vehicles_[&Vehicle::unattended][row] = controls_hold;
+        vehicles_[&Vehicle::activity][row] = is_wreck ? VehicleActivity::wrecked : VehicleActivity::parked;
+    }
+
+    void put(uint32_t row, Slot slot, RollingCars& cars, uint32_t lane) const {
+        const Body body = bodies_.get(slot);
+        const Vehicle vehicle = vehicles_.get(row);
+        cars.put(lane, {.velocity = body.velocity, .facing = body.facing},
+                 {vehicle.throttle, vehicle.brake, vehicle.steering}, chassis_of(body, vehicle));
+    }
+
+    void finish(uint32_t row, const RollingCars& rolled, uint32_t lane, std::vector<WallCrash>& crashes) const {
+        const Slot slot = vehicles_.slot_of(row);
+        const Vehicle vehicle = vehicles_.get(row);
+        const Chassis chassis = chassis_of(bodies_.get(slot), vehicle);
+        const Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic,
+                                vehicle.handbrake};
+        Motion motion = motion_of(bodies_, slot);
+        Skid skid = vehicle.skid();
+        const Angle faced = motion.facing;
+        const bool has_rolled = rolled.is_unusual[lane] == 0 && rolls_plainly(motion, skid, controls, map_);
+        if (has_rolled) {
+            motion.velocity = rolled.velocity_of(lane);
+            motion.facing = rolled.facing_of(lane);
+        }
+        const Offset travel =
+            has_rolled ? rolled.travel_of(lane) : steer_vehicle(motion, skid, controls, chassis, map_, dt_);
+        OpenStrip& strip = strips_[row];
+        const Speed met_wall = advance_vehicle(motion, skid, travel, faced, chassis, map_, strip);
+        if (met_wall >= least_crash_speed) crashes.push_back({slot, met_wall});
+
+        const bool goes_straight = vehicle.speed > 1_mps && abs(controls.steering) < 0.02_x;
+        if ((tick_ + row) % ticks_between_surveys == 0 && goes_straight && !holds(strip, motion, chassis))
+            strip = survey_strip(motion, chassis, map_);
+        const bool is_as_rolled = has_rolled && motion.velocity == rolled.velocity_of(lane);
+        const Speed speed = is_as_rolled ? rolled.ground_speed[lane] : length(motion.velocity);
+        vehicles_[&Vehicle::speed][row] = min(speed, 100_mps);
+        vehicles_[&Vehicle::skidding][row] = skid.active;
+        vehicles_[&Vehicle::spin][row] = skid.spin;
+        set_motion(bodies_, slot, motion);
+    }
+
+    const World& world_;
+    const Map& map_;
+    Columns<Body> bodies_;
+    Columns<Vehicle> vehicles_;
+    std::vector<OpenStrip>& strips_;
+    Tick tick_;
+    Seconds dt_;
+};
 
 void move_vehicles(World& world) {
-    constexpr uint32_t vehicles_per_job = 256;
-    constexpr uint32_t ticks_between_surveys = 8;
-    const Columns<Body> bodies = world.table<Body>();
-    const Columns<Vehicle> vehicles = world.table<Vehicle>();
-    const Map& map = world.map();
-    const Seconds dt = world.dt();
-    std::vector<OpenStrip>& strips = world.cache<KnownStrips>().by_row;
-    strips.resize(vehicles.size());
-    const Tick tick = world.tick();
+    const uint32_t count = world.table<Vehicle>().size();
+    const VehicleMover mover(world);
     WallCrashes& crashes = world.cache<WallCrashes>();
-    crashes.reset(chunk_count(vehicles.size(), vehicles_per_job));
-    const auto move_chunk = [&](Chunk chunk) {
-        for (uint32_t row = chunk.begin; row < chunk.end; ++row) {
-            const Slot slot = vehicles.slot_of(row);
-            if (stays_settled(vehicles, row, bodies[&Body::velocity][slot])) continue;
-            if (!bodies.has(slot) || bodies[&Body::kind][slot] != BodyKind::driven) continue;
-            const Vehicle vehicle = vehicles.get(row);
-            const Controls controls = take_controls(vehicles, row, vehicle, tick, dt);
-            if (vehicle.wheel == AtTheWheel::nobody && vehicle.unattended < controls_hold)
-                seat_motorist(vehicles, row, world.random(world.id_of(slot), "motorist").next());
-            const Chassis chassis = chassis_of(bodies.get(slot), vehicle);
-            Motion motion = motion_of(bodies, slot);
-            Skid skid = vehicle.skid();
-            const Speed met_wall = move_vehicle(motion, skid, controls, chassis, map, dt, strips[row]);
-            if (met_wall >= least_crash_speed) crashes.of(chunk).push_back({slot, met_wall});
-            vehicles[&Vehicle::skidding][row] = skid.active;
-            vehicles[&Vehicle::spin][row] = skid.spin;
-            const bool goes_straight = vehicle.speed > 1_mps && abs(controls.steering) < 0.02_x;
-            if ((tick + row) % ticks_between_surveys == 0 && goes_straight && !holds(strips[row], motion, chassis))
-                strips[row] = survey_strip(motion, chassis, map);
-            set_motion(bodies, slot, motion);
-            vehicles[&Vehicle::speed][row] = min(length(motion.velocity), 100_mps);
-        }
-    };
-    for_chunks(world.executor(), vehicles.size(), move_chunk, vehicles_per_job);
+    crashes.reset(chunk_count(count, vehicles_per_job));
+    for_chunks(
+        world.executor(), count, [&](Chunk chunk) { mover.move(chunk, crashes.of(chunk)); }, vehicles_per_job);
 }
 
 }  // namespace

@@ -5,17 +5,11 @@
 namespace borough {
 namespace {
 
-constexpr Acceleration coasting_drag = 0.5_mps2;
+constexpr Angle angle_from(Ratio radians) { return Angle::from_steps((radians * turns_per_radian).raw); }
 
-constexpr Angle angle_from(Ratio radians) { return Angle::from_steps((radians * 0.159155_x).raw); }
-
-// What gravity takes from the forward speed. A car that stands with no throttle holds itself.
+// What gravity takes from the forward speed.
 Acceleration drag_of_grade(const Motion& motion, const Controls& controls, const Chassis& chassis, const Map& map) {
-    if (!map.has_height() || (motion.velocity == Velocity{} && controls.throttle == 0_x)) return {};
-    // At town speeds a driver has the power in hand to make up for a road's grade, so it need not be looked up.
-    constexpr Speed town_speed = 9_mps;
-    const bool is_slow = length_squared(motion.velocity) < squared(town_speed);
-    if (controls.cruise && is_slow && abs(controls.throttle) <= 0.5_x) return {};
+    if (!feels_grade(motion.velocity, controls, map)) return {};
     const Ratio grade = grade_at(map, motion.position, motion.level, direction_of(motion.facing), chassis.half_length);
     return gravity * (grade / sqrt(1_x + grade * grade));
 }
@@ -57,7 +51,7 @@ Offset roll(Motion& motion, const Controls& controls, const Chassis& chassis, co
     // The mean speed and the mean heading make the path the same at any tick rate.
     const Metres run = (before + speed) / 2 * dt;
     const auto curvature = curvature_of(controls.steering, speed, chassis);
-    const Ratio slip = clamp(curvature * chassis.pivot(), -0.8_x, 0.8_x);
+    const Ratio slip = clamp(curvature * chassis.pivot(), -widest_slip, widest_slip);
     const Ratio turn = curvature * run;
     const Direction heading = direction_of(motion.facing + angle_from(slip + turn / 2));
     motion.facing = motion.facing + angle_from(turn);
@@ -150,19 +144,29 @@ Angle steering_angle(Ratio steering, Speed speed, bool is_skidding, const Chassi
     return angle_of(Direction{1_x, steering < 0_x ? -turned : turned});
 }
 
-Speed move_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
-                   Seconds dt, const OpenStrip& known) {
+Offset steer_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
+                     Seconds dt) {
     if (motion.height != 0_m) rise_or_fall(motion, 0_mps, false, map, dt);
     if (!skid.active && breaks_grip(controls, motion, chassis)) {
         const Speed speed = forward_speed(motion);
         skid = {true, clamp(curvature_of(controls.steering, speed, chassis) * speed, -fastest_spin, fastest_spin)};
     }
-    const Angle facing = motion.facing;
-    const Offset travel = skid.active ? slide_on_tyres(motion, skid, controls, chassis, map, dt)
-                                      : roll(motion, controls, chassis, map, dt);
-    if (travel == Offset{} && motion.facing == facing) return {};
+    return skid.active ? slide_on_tyres(motion, skid, controls, chassis, map, dt)
+                       : roll(motion, controls, chassis, map, dt);
+}
+
+Speed advance_vehicle(Motion& motion, Skid& skid, Offset travel, Angle faced, const Chassis& chassis, const Map& map,
+                      const OpenStrip& known) {
+    if (travel == Offset{} && motion.facing == faced) return {};
     const WallContact contact = carry_vehicle(motion, travel, chassis, map, known);
     return rebound_from_wall(motion, skid, contact, chassis);
+}
+
+Speed move_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
+                   Seconds dt, const OpenStrip& known) {
+    const Angle faced = motion.facing;
+    const Offset travel = steer_vehicle(motion, skid, controls, chassis, map, dt);
+    return advance_vehicle(motion, skid, travel, faced, chassis, map, known);
 }
 
 Motion roll_vehicle(Motion motion, const Controls& controls, const Chassis& chassis, const Map& map, Seconds dt,

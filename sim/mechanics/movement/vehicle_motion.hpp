@@ -30,6 +30,10 @@ struct Skid {
 };
 
 inline constexpr Speed top_reverse_speed = 6_mps;
+inline constexpr Acceleration coasting_drag = 0.5_mps2;
+// In radians, between the way that a car with grip faces and the way that its centre goes.
+inline constexpr Ratio widest_slip = 0.8_x;
+inline constexpr Ratio turns_per_radian = 0.159155_x;
 inline constexpr Rate fastest_spin = 12_hz;
 // A slower meeting is only a nudge.
 inline constexpr Speed least_crash_speed = 2_mps;
@@ -47,7 +51,29 @@ Speed forward_speed(const Motion& motion);
 // Of the front wheels, for drawing them. Positive is to the left.
 Angle steering_angle(Ratio steering, Speed speed, bool is_skidding, const Chassis& chassis);
 
-// Gives the speed at which it met a wall, or zero.
+// A car that stands with no throttle holds itself. At town speeds a driver has the power in hand to make up for a
+// road's grade, so it need not be looked up.
+inline bool feels_grade(Velocity velocity, const Controls& controls, const Map& map) {
+    constexpr Speed town_speed = 9_mps;
+    if (!map.has_height() || (velocity == Velocity{} && controls.throttle == 0_x)) return false;
+    return !controls.cruise || length_squared(velocity) >= squared(town_speed) || abs(controls.throttle) > 0.5_x;
+}
+
+// On the ground, with full grip and as if on the level.
+inline bool rolls_plainly(const Motion& motion, const Skid& skid, const Controls& controls, const Map& map) {
+    return controls.cruise && !controls.handbrake && !skid.active && motion.height == 0_m &&
+           !feels_grade(motion.velocity, controls, map);
+}
+
+// The first half of a move. It sets the car's velocity and facing, and gives its travel.
+Offset steer_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
+                     Seconds dt);
+
+// The second half, given how it faced before the first. Gives the speed at which it met a wall, or zero.
+Speed advance_vehicle(Motion& motion, Skid& skid, Offset travel, Angle faced, const Chassis& chassis, const Map& map,
+                      const OpenStrip& known);
+
+// Both halves.
 Speed move_vehicle(Motion& motion, Skid& skid, const Controls& controls, const Chassis& chassis, const Map& map,
                    Seconds dt, const OpenStrip& known = {});
 

@@ -2,16 +2,10 @@
 
 // The vector half of steering: what a character does about one thing in its way, and the velocity that comes of all.
 
-#include <array>
-
 #include "sim/core/vector.hpp"
+#include "sim/mechanics/vector/block.hpp"
 
 namespace borough {
-
-inline constexpr uint32_t block_lanes = 8;
-
-template <class Q>
-using Block = std::array<Q, block_lanes>;
 
 // Pairs of a character and something that it sees.
 struct Encounters {
