@@ -81,7 +81,7 @@ public:
     template <class F>
     void find_in(std::span<const Box> areas, F take) const {
         static_assert(max_entities <= 1U << Find::entry_bits);
-        fetch(areas);
+        if (grid_.count > most_in_cache) fetch(areas);
         search_grid(grid_, areas, take);
     }
 
@@ -107,6 +107,9 @@ public:
     }
 
 private:
+    // A grid of no more stays in the nearer caches, so prefetching would only cost time.
+    static constexpr uint32_t most_in_cache = 4096;
+
     static Point coarse(Point at) { return {{at.x.raw >> 4}, {at.y.raw >> 4}}; }
 
     void fetch(std::span<const Box> areas) const;

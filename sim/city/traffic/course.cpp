@@ -171,8 +171,13 @@ void Course::add_lane(const Car& car, const Lane& lane, Metres start, Metres hor
         if (i == last || count_ == most_legs) continue;
         const Metres begin = count_ == 0 ? 0_m : ahead;
         const Metres end = clamp(start + map.lane_points[i + 1].along, begin, max(horizon, begin));
-        legs_[count_++] = {point.at + stretch.direction * (begin - ahead), stretch.direction, begin, end - begin,
-                           point.level};
+        // Field by field, for the reason in Occupancy::add().
+        Leg& leg = legs_[count_++];
+        leg.from = point.at + stretch.direction * (begin - ahead);
+        leg.direction = stretch.direction;
+        leg.start = begin;
+        leg.length = end - begin;
+        leg.level = point.level;
     }
 }
 

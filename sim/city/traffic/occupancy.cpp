@@ -13,9 +13,8 @@ void Occupancy::rebuild(World& world) {
     const Columns<const Vehicle> vehicles = world.table<Vehicle>();
     const Columns<const Body> bodies = world.table<Body>();
     const Seconds dt = world.dt();
-    for (const uint32_t lane : used_) first_[lane] = no_row;
-    used_.clear();
-    occupants_.clear();
+    for (const Occupant& occupant : std::span(occupants_).first(count_)) first_[occupant.lane.value] = no_row;
+    count_ = 0;
     held_.clear();
     for (const uint32_t lane : claimed_) first_claim_[lane] = no_row;
     claimed_.clear();
@@ -23,8 +22,7 @@ void Occupancy::rebuild(World& world) {
     list_sirens(world);
     RoadFits& fits = world.cache<RoadFits>();
     cars_.resize(drivers.size());
-    used_.reserve(cars_.capacity() * usual_most_per_car);
-    occupants_.reserve(cars_.capacity() * usual_most_per_car);
+    occupants_.resize(std::max(occupants_.size(), cars_.capacity() * usual_most_per_car));
 
     for (uint32_t row = 0; row < drivers.size(); ++row) {
         fetch_lanes(map, drivers, std::min(row + fetched_ahead, drivers.size() - 1));
@@ -95,8 +93,7 @@ void Occupancy::note_halt(Columns<const Driver> drivers, uint32_t row) {
         add(drivers[&Driver::lane][row], row, kept, Presence::tail, false);
 }
 
-void Occupancy::claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave) {
-    if (car(row).fit == nullptr) return;
+void Occupancy::add_claims(Index<Lane> lane, uint32_t row, Metres along, bool has_leave) {
     first_claim_.resize(first_.size(), no_row);
     // In a queue it has no need yet of what it is not touching.
     const Metres notice = cars_[row].hold == Hold::leader && cars_[row].speed == 0_mps ? 0_m : sweep_notice;

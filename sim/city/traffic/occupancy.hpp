@@ -18,6 +18,7 @@ struct Occupant {
     Metres along;  // of its centre, and negative before the lane's start
     uint32_t row;  // of its driver
     uint32_t next;
+    Index<Lane> lane;
     Presence presence;
     bool goes_on;  // it has leave to go beyond this lane
 };
@@ -63,9 +64,15 @@ public:
     // The `lanes` system. It also brings each driver's place on its lane up to date.
     void rebuild(World& world);
     void add(Index<Lane> lane, uint32_t row, Metres along, Presence presence, bool goes_on) {
-        if (first_[lane.value] == no_row) used_.push_back(lane.value);
-        occupants_.push_back({along, row, first_[lane.value], presence, goes_on});
-        first_[lane.value] = static_cast<uint32_t>(occupants_.size() - 1);
+        if (count_ == occupants_.size()) occupants_.resize(occupants_.size() * 2 + 64);
+        // Field by field: GCC would build a whole one on the stack, and stall as it copies that.
+        Occupant& added = occupants_[count_];
+        added.along = along;
+        added.row = row;
+        added.lane = lane;
+        added.presence = presence;
+        added.goes_on = goes_on;
+        added.next = std::exchange(first_[lane.value], count_++);
     }
 
     template <class F>
@@ -79,7 +86,9 @@ public:
     std::span<const Siren> sirens() const { return sirens_; }
 
     // It does nothing for a vehicle that keeps within its turn.
-    void claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave);
+    void claim_sweep(Index<Lane> lane, uint32_t row, Metres along, bool has_leave) {
+        if (car(row).fit != nullptr) add_claims(lane, row, along, has_leave);
+    }
     template <class F>
     void for_each_claim(Index<Lane> turn, F visit) const {
         for (uint32_t i = claims_.empty() ? no_row : first_claim_[turn.value]; i != no_row; i = claims_[i].next)
@@ -99,17 +108,18 @@ private:
     static constexpr SeenCar newcomer{};
 
     void fetch_lanes(const Map& map, Columns<const Driver> drivers, uint32_t row) const;
+    void add_claims(Index<Lane> lane, uint32_t row, Metres along, bool has_leave);
     void list_sirens(const World& world);
     void note_halt(Columns<const Driver> drivers, uint32_t row);
     void add_car(const Map& map, Columns<const Driver> drivers, uint32_t row);
     void add_manoeuvring_car(const Map& map, const Driver& driver, uint32_t row);
 
     std::vector<uint32_t> first_;  // of each lane's list
-    std::vector<uint32_t> used_;   // the lanes whose list is not empty
     std::vector<Occupant> occupants_;
+    uint32_t count_ = 0;  // of those that are in use
     std::vector<SeenCar> cars_;
-    std::vector<uint32_t> first_claim_;  // these three are as those for occupants
-    std::vector<uint32_t> claimed_;
+    std::vector<uint32_t> first_claim_;
+    std::vector<uint32_t> claimed_;  // the lanes whose list of claims is not empty
     std::vector<SweepClaim> claims_;
     std::vector<Siren> sirens_;
     std::vector<std::pair<Index<Junction>, uint32_t>> held_;
