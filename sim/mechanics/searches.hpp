@@ -16,11 +16,13 @@ public:
     template <class F>
     void serve(const World& world, uint32_t steps_per_second, F search) {
         constexpr uint32_t overhead_steps = 20;
-        std::sort(asked_.begin(), asked_.end());
         const uint32_t budget = steps_per_second / world.tick_rate() / queues;
+        // In a new world everybody asks, and only the few that the budget could reach need be put in order.
+        const size_t most_served = std::min<size_t>(asked_.size(), size_t{budget / overhead_steps + 1} * queues);
+        std::partial_sort(asked_.begin(), asked_.begin() + static_cast<ptrdiff_t>(most_served), asked_.end());
         world.executor().run(std::min(queues, static_cast<uint32_t>(asked_.size())), [&](uint32_t queue) {
             uint32_t spent = 0;
-            for (size_t i = queue; i < asked_.size() && spent <= budget; i += queues) {
+            for (size_t i = queue; i < most_served && spent <= budget; i += queues) {
                 spent += search(finders_[queue], asked_[i].second) + overhead_steps;
             }
         });
