@@ -48,6 +48,9 @@ void ClientWorld::set_avatar(Avatar avatar) {
 }
 
 void ClientWorld::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats) {
+    // It matters to a process with many clients.
+    prefetch_bytes(this, sizeof(*this));
+    view_.prefetch();
     const std::optional<SnapshotDatagram> datagram = is_compact_ ? read_compact_snapshot(bytes) : read_snapshot(bytes);
     const Tick tick_before = view_.tick();
     const ReceivedView::Outcome outcome = datagram ? view_.accept(*datagram) : ReceivedView::Outcome::mismatch;

@@ -22,11 +22,6 @@ public:
     }
     // When the map has come after play began.
     void take_map(const WorldInfo& world);
-    // Begins to bring what a snapshot needs into the cache. It matters to a process with many clients.
-    void prefetch() const {
-        prefetch_bytes(this, sizeof(*this));
-        view_.prefetch();
-    }
     void set_avatar(Avatar avatar);
     void take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats);
     void take_lights(LightsMessage message) { lights_.add(std::move(message)); }

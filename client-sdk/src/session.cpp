@@ -59,8 +59,6 @@ void Session::update(Time now) {
     messages_.clear();
     message_bytes_.clear();
 
-    // The wait passes during the system call.
-    if (shown_) shown_->prefetch();
     // A program may do nothing but update until it sees that it is playing, so messages wait for the update after.
     const bool was_playing = state() == State::playing;
     connection_.receive(now, [this](const TransportEvent& event) { handle(event); });
