@@ -18,6 +18,8 @@
 namespace borough::bots {
 namespace {
 
+// As in a game, however many bots there are, so that each of a crowd costs the server what a lone one does.
+constexpr double frame_seconds = 1.0 / 60;
 constexpr double look_interval_seconds = 0.5;
 // More at once would only queue at the server's limit on half-open connections.
 constexpr size_t most_connecting = 64;
@@ -163,8 +165,6 @@ Report run(const Settings& settings, const std::function<bool()>& should_stop) {
     const auto clock = [began] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     };
-    // A frame costs each bot a system call, even if nothing has arrived.
-    const double frame_seconds = settings.count <= 100 ? 0.005 : settings.count <= 500 ? 0.016 : 1.0 / 30;
     Sightings sightings;
     std::deque<Bot> all;
     const auto frame = [&] {
