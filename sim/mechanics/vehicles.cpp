@@ -28,24 +28,34 @@ public:
 
     void move(Chunk chunk, std::vector<WallCrash>& crashes) const {
         constexpr uint32_t batch = 32;
-        std::array<uint32_t, batch> rows;
+        std::array<Moving, batch> moving;
         std::array<RollingCars, batch / block_lanes> blocks;
         for (uint32_t row = chunk.begin; row < chunk.end;) {
             uint32_t count = 0;
+            uint32_t lanes = 0;
             for (; row < chunk.end && count < batch; ++row) {
                 const Slot slot = vehicles_.slot_of(row);
                 if (stays_settled(row, slot) || !bodies_.has(slot) || bodies_[&Body::kind][slot] != BodyKind::driven)
                     continue;
                 take_controls(row, slot);
-                put(row, slot, blocks[count / block_lanes], count % block_lanes);
-                rows[count++] = row;
+                const bool is_plain = put_if_plain(row, slot, blocks[lanes / block_lanes], lanes % block_lanes);
+                moving[count++] = {row, is_plain ? lanes++ : no_row};
             }
-            roll_cars(blocks.data(), count, dt_);
-            for (uint32_t i = 0; i < count; ++i) finish(rows[i], blocks[i / block_lanes], i % block_lanes, crashes);
+            roll_cars(blocks.data(), lanes, dt_);
+            for (const Moving car : std::span(moving).first(count)) finish(car, blocks, crashes);
         }
     }
 
 private:
+    struct Moving {
+        uint32_t row;
+        uint32_t lane;  // among all blocks, or no_row
+    };
+
+    static Controls controls_in(const Vehicle& vehicle) {
+        return {vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic, vehicle.handbrake};
+    }
+
     bool stays_settled(uint32_t row, Slot slot) const {
         bool& settled = vehicles_[&Vehicle::settled][row];
         if (settled) {
@@ -73,34 +83,37 @@ private:
         vehicles_[&Vehicle::activity][row] = is_wreck ? VehicleActivity::wrecked : VehicleActivity::parked;
     }
 
-    void put(uint32_t row, Slot slot, RollingCars& cars, uint32_t lane) const {
+    bool put_if_plain(uint32_t row, Slot slot, RollingCars& cars, uint32_t lane) const {
         const Body body = bodies_.get(slot);
         const Vehicle vehicle = vehicles_.get(row);
-        cars.put(lane, {.velocity = body.velocity, .facing = body.facing},
-                 {vehicle.throttle, vehicle.brake, vehicle.steering}, chassis_of(body, vehicle));
+        const Motion motion{.velocity = body.velocity, .height = body.height, .facing = body.facing};
+        if (!rolls_plainly(motion, vehicle.skid(), controls_in(vehicle), map_)) return false;
+        cars.put(lane, motion, controls_in(vehicle), chassis_of(body, vehicle));
+        return true;
     }
 
-    void finish(uint32_t row, const RollingCars& rolled, uint32_t lane, std::vector<WallCrash>& crashes) const {
+    void finish(Moving car, std::span<const RollingCars> blocks, std::vector<WallCrash>& crashes) const {
+        const uint32_t row = car.row;
         const Slot slot = vehicles_.slot_of(row);
         const Vehicle vehicle = vehicles_.get(row);
         const Chassis chassis = chassis_of(bodies_.get(slot), vehicle);
-        const Controls controls{vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic,
-                                vehicle.handbrake};
         Motion motion = motion_of(bodies_, slot);
         Skid skid = vehicle.skid();
         const Angle faced = motion.facing;
-        const bool has_rolled = rolled.is_unusual[lane] == 0 && rolls_plainly(motion, skid, controls, map_);
+        const RollingCars& rolled = blocks[car.lane == no_row ? 0 : car.lane / block_lanes];
+        const uint32_t lane = car.lane % block_lanes;
+        const bool has_rolled = car.lane != no_row && rolled.is_unusual[lane] == 0;
         if (has_rolled) {
             motion.velocity = rolled.velocity_of(lane);
             motion.facing = rolled.facing_of(lane);
         }
         const Offset travel =
-            has_rolled ? rolled.travel_of(lane) : steer_vehicle(motion, skid, controls, chassis, map_, dt_);
+            has_rolled ? rolled.travel_of(lane) : steer_vehicle(motion, skid, controls_in(vehicle), chassis, map_, dt_);
         OpenStrip& strip = strips_[row];
         const Speed met_wall = advance_vehicle(motion, skid, travel, faced, chassis, map_, strip);
         if (met_wall >= least_crash_speed) crashes.push_back({slot, met_wall});
 
-        const bool goes_straight = vehicle.speed > 1_mps && abs(controls.steering) < 0.02_x;
+        const bool goes_straight = vehicle.speed > 1_mps && abs(vehicle.steering) < 0.02_x;
         if ((tick_ + row) % ticks_between_surveys == 0 && goes_straight && !holds(strip, motion, chassis))
             strip = survey_strip(motion, chassis, map_);
         const bool is_as_rolled = has_rolled && motion.velocity == rolled.velocity_of(lane);

@@ -22,7 +22,7 @@ void Occupancy::rebuild(World& world) {
     list_sirens(world);
     RoadFits& fits = world.cache<RoadFits>();
     cars_.resize(drivers.size());
-    occupants_.resize(std::max(occupants_.size(), cars_.capacity() * usual_most_per_car));
+    occupants_.reserve(cars_.capacity() * usual_most_per_car + occupants_per_growth);
 
     for (uint32_t row = 0; row < drivers.size(); ++row) {
         fetch_lanes(map, drivers, std::min(row + fetched_ahead, drivers.size() - 1));

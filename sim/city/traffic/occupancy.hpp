@@ -64,7 +64,7 @@ public:
     // The `lanes` system. It also brings each driver's place on its lane up to date.
     void rebuild(World& world);
     void add(Index<Lane> lane, uint32_t row, Metres along, Presence presence, bool goes_on) {
-        if (count_ == occupants_.size()) occupants_.resize(occupants_.size() * 2 + 64);
+        if (count_ == occupants_.size()) occupants_.resize(count_ + occupants_per_growth);
         // Field by field: GCC would build a whole one on the stack, and stall as it copies that.
         Occupant& added = occupants_[count_];
         added.along = along;
@@ -106,6 +106,7 @@ public:
 
 private:
     static constexpr SeenCar newcomer{};
+    static constexpr uint32_t occupants_per_growth = 64;
 
     void fetch_lanes(const Map& map, Columns<const Driver> drivers, uint32_t row) const;
     void add_claims(Index<Lane> lane, uint32_t row, Metres along, bool has_leave);

@@ -85,5 +85,47 @@ TEST_CASE("a surveyed strip never changes where a car goes") {
     CHECK(bumps > 100);
 }
 
+TEST_CASE("a world moves each car as move_vehicle() does, whether or not it rolls in a vector") {
+    Town town(baked({.walls = {{.points = {{10, -190}, {10, 190}}}}}));
+    World& world = town.world;
+    const auto add_car = [&](double x, double y) {
+        const EntityId car = town.spawn("car", {x, y});
+        world.table<Driver>().untyped().detach(car.slot);
+        world.table<Body>()[&Body::velocity][car.slot] = {12_mps, 0_mps};
+        return car;
+    };
+    const Columns<Vehicle> vehicles = world.table<Vehicle>();
+    std::vector<EntityId> cars;
+    for (int i = 0; i < 8; ++i) cars.push_back(add_car(i == 0 ? 0 : 30, i * 40 - 160));
+    const auto row_of = [&](size_t i) { return vehicles.row_of(cars[i].slot); };
+    world.table<Body>()[&Body::height][cars[1].slot] = 1_m;
+    vehicles[&Vehicle::turning_radius][row_of(2)] = 0.1_m;
+    vehicles[&Vehicle::skidding][row_of(3)] = true;
+    vehicles[&Vehicle::spin][row_of(3)] = 2_hz;
+    constexpr size_t with_handbrake = 4;
+    constexpr size_t out_of_traffic = 5;
+
+    for (int tick = 0; tick < 30; ++tick) {
+        std::vector<Collider> before;
+        for (size_t i = 0; i < cars.size(); ++i) {
+            const Ratio steering = i == out_of_traffic ? 1_x : 0.01_x;
+            set_controls(vehicles, row_of(i), {0.5_x, 0_x, steering, false, i == with_handbrake}, i != out_of_traffic);
+            before.push_back(collider_of(world, cars[i].slot));
+        }
+        step(world, {});
+        for (size_t i = 0; i < cars.size(); ++i) {
+            INFO("car ", i, " at tick ", tick);
+            const Vehicle vehicle = vehicles.get(row_of(i));
+            Collider& car = before[i];
+            const Chassis chassis = chassis_of(world.get<Body>(cars[i]), vehicle);
+            move_vehicle(car.motion, car.skid, vehicle.controls(), chassis, world.map(), world.dt());
+            REQUIRE((motion_of(world.table<Body>(), cars[i].slot) == car.motion));
+            REQUIRE((vehicle.skid() == car.skid));
+            REQUIRE(vehicle.speed == length(car.motion.velocity));
+        }
+    }
+    CHECK(vehicles[&Vehicle::damage][row_of(0)] > 0_x);
+}
+
 }  // namespace
 }  // namespace borough::test
