@@ -192,6 +192,7 @@ ServerCounts Players::counts() const {
     counts.records = encoded.records;
     counts.deferred_records = encoded.deferred;
     counts.dropped_acts = encoded.dropped_acts;
+    counts.failed_tries = encoded.failed_tries;
     return counts;
 }
 

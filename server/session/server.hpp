@@ -34,6 +34,7 @@ struct ServerCounts {
     uint64_t deferred_records = 0;  // put off to a later snapshot by the budget
     uint64_t dropped_acts = 0;      // over one client's limit for a tick
     uint32_t spectators = 0;        // now
+    uint64_t failed_tries = 0;      // whole views that were written and did not fit
 };
 
 struct Admitted {

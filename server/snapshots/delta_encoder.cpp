@@ -20,6 +20,8 @@ constexpr int64_t burst_ticks = 3;
 constexpr int64_t most_debt_ticks = 15;
 // A whole view may fit though the guesses say not, so it is tried once in this many snapshots.
 constexpr uint32_t snapshots_per_try = 16;
+// With a stride of one, clients that joined one in each tick would all try in the same tick.
+constexpr uint32_t phase_stride = 7;
 
 // What is left of those bytes for records, in datagrams of that capacity.
 int64_t record_bits_in(int64_t wire_bytes, size_t capacity_bits) {
@@ -124,13 +126,14 @@ void write_delta(SnapshotFrame& frame, Handle handle, const ViewSlot& view_slot,
 }  // namespace
 
 DeltaEncoder::DeltaEncoder(const EncoderSettings& settings, uint32_t phase, bool is_compact)
-    : interest_(phase), is_compact_(is_compact), turn_(phase) {
+    : interest_(phase), is_compact_(is_compact), turn_(phase * phase_stride) {
     configure(settings);
 }
 
 void DeltaEncoder::configure(const EncoderSettings& settings) {
     interest_.set_range(settings.view_radius, settings.most_entities);
     bytes_per_tick_ = std::max<int64_t>(int64_t{settings.kbit_per_second} * 125 / settings.tick_rate, 1);
+    message_debt_bytes_ = std::min(message_debt_bytes_, most_debt_ticks * bytes_per_tick_);
 }
 
 void DeltaEncoder::charge(size_t message_bytes) {
@@ -166,12 +169,14 @@ void DeltaEncoder::send(SnapshotFrame& frame, const SendContext& context, Encode
     };
     ++turn_;
     // To find the costs by writing everything would take far longer than to write what fits.
-    if (is_over_budget_ && turn_ % snapshots_per_try != 0) {
+    const bool guesses = is_over_budget_ && turn_ % snapshots_per_try != 0;
+    if (guesses) {
         scratch.selection.guess_costs(frame, interest_.handles());
         leave_out_least_urgent();
     }
     Written written = write(frame, own, capacity_bits, scratch);
     if (written.wire_bytes > room) {
+        counts.failed_tries += guesses ? 0 : 1;
         leave_out_least_urgent();
         written = write(frame, own, capacity_bits, scratch);
     }

@@ -21,6 +21,7 @@ struct EncoderCounts {
     uint64_t records = 0;
     uint64_t deferred = 0;  // records that the budget put off to a later snapshot
     uint64_t dropped_acts = 0;
+    uint64_t failed_tries = 0;  // whole views that were written and did not fit
 };
 
 // Working memory that all streams of a thread share.

@@ -62,6 +62,7 @@ EncoderCounts ReplicationContext::counts() const {
         sum.snapshots += worker.counts.snapshots;
         sum.records += worker.counts.records;
         sum.deferred += worker.counts.deferred;
+        sum.failed_tries += worker.counts.failed_tries;
         sum.dropped_acts += worker.counts.dropped_acts;
     }
     return sum;

@@ -249,6 +249,18 @@ TEST_CASE("snapshots make room for acts, and have the whole budget again a secon
     CHECK((client.stats().bytes_received - bytes_before) / 125 > 128 * 90 / 100);
 }
 
+TEST_CASE("a client that lowers its budget after many acts has all of that a second later") {
+    PurseRig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 256}, .crowd = 1000, .spread = 100_m});
+    sdk::Session& client = rig.add_player();
+    rig.run(seconds(3), [&] { rig.next_acts.assign(100, Act::of(Wave{}, {}, {})); });
+    rig.next_acts.clear();
+    client.set_view({.kbit_per_second = 32});
+    rig.run(milliseconds(1200));
+    const uint64_t before = client.stats().bytes_received;
+    rig.run(seconds(1));
+    CHECK((client.stats().bytes_received - before) / 125 > 32 * 85 / 100);
+}
+
 TEST_CASE("acts that fitted in the budget take nothing from the snapshots after them") {
     const auto bytes_for_a_crowd_after = [](size_t acts_in_a_tick) {
         PurseRig rig({.settings = {.kbit_per_client = 256}});

@@ -279,6 +279,29 @@ TEST_CASE("a view that was over budget only while it arrived is then in every sn
     CHECK(client.latest_entities().size() == 1001);
 }
 
+TEST_CASE("clients that are over budget try their whole views seldom, and in different ticks") {
+    for (const Tick between_joins : {0U, 1U}) {
+        Rig rig({.settings = {.view_radius = 300_m, .kbit_per_client = 64}, .crowd = 1000, .spread = 100_m});
+        constexpr uint64_t clients = 16;
+        for (uint64_t i = 0; i < clients; ++i) {
+            rig.add_client();
+            for (const Tick next = rig.world.tick() + between_joins; rig.world.tick() < next;) rig.run(milliseconds(5));
+        }
+        rig.run(seconds(2));
+        const ServerCounts before = rig.server->counts();
+        uint64_t tries = before.failed_tries;
+        uint64_t most_at_once = 0;
+        rig.run(seconds(2), [&] {
+            const uint64_t earlier = std::exchange(tries, rig.server->counts().failed_tries);
+            most_at_once = std::max(most_at_once, tries - earlier);
+        });
+        const uint64_t snapshots = rig.server->counts().snapshots - before.snapshots;
+        CHECK(tries - before.failed_tries > snapshots / 20);
+        CHECK(tries - before.failed_tries < snapshots / 8);
+        CHECK(most_at_once <= clients / 4);
+    }
+}
+
 TEST_CASE("a crowd that only just fits the datagrams of a snapshot is in every one, once it has arrived") {
     Rig rig({.faults = {.delay = milliseconds(120)},
              .settings = {.view_radius = 300_m, .kbit_per_client = 20'000},
