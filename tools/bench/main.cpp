@@ -231,12 +231,14 @@ int run(const std::vector<std::string>& words) {
     } else if (!words.empty() && !words[0].starts_with('-')) {
         beside_detour(registry, words);
     } else {
-        if (!words.empty()) std::fprintf(stderr, "\"%s\" is unknown, or has the wrong arguments\n", words[0].c_str());
+        const bool asks_for_help = words.size() == 1 && words[0] == "--help";
+        if (!words.empty() && !asks_for_help)
+            std::fprintf(stderr, "\"%s\" is unknown, or has the wrong arguments\n", words[0].c_str());
         std::fputs(
             "usage: borough_bench SCENARIO... | --scale SMALL LARGE | --pair FIRST SECOND | --sumo | --each | --lua\n"
             "       borough_bench --parked | --pursuits SCENARIO [KEY=VALUE...]\n",
-            stderr);
-        return 2;
+            asks_for_help ? stdout : stderr);
+        return asks_for_help ? 0 : 2;
     }
     return 0;
 }
