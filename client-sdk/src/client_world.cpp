@@ -48,7 +48,7 @@ void ClientWorld::set_avatar(Avatar avatar) {
 }
 
 void ClientWorld::take_snapshot(ByteView bytes, Time now, Time round_trip, Stats& stats) {
-    // It matters to a process with many clients.
+    // In a process with many clients, the others have pushed this one out of the cache.
     prefetch_bytes(this, sizeof(*this));
     view_.prefetch();
     const std::optional<SnapshotDatagram> datagram = is_compact_ ? read_compact_snapshot(bytes) : read_snapshot(bytes);

@@ -55,10 +55,11 @@ measure_fight() {
 }
 
 # microseconds_a_snapshot PROGRAM gives the CPU time of its bots, with that of a run in which they only join taken off.
+# With more than 100, those of release 0.1 update less often.
 microseconds_a_snapshot() {
   local TIMEFORMAT='%U %S' seconds
   for seconds in 2 8; do
-    { time "$1" bots --connect "$address" --count 501 --seconds "$seconds" --json 2>/dev/null |
+    { time "$1" bots --connect "$address" --count 100 --seconds "$seconds" --json 2>/dev/null |
       grep -oP '"snapshots": \K[0-9]+'; } 2>&1
   done | paste -sd ' ' | awk '{ printf "%.1f", ($5 + $6 - $2 - $3) * 1e6 / ($4 - $1) }'
 }
@@ -70,7 +71,7 @@ measure_client() {
   for _ in 1 2 3; do
     echo "us a snapshot: $(microseconds_a_snapshot "$borough") today, $(microseconds_a_snapshot "$release/bin/borough") in 0.1"
   done
-  finish "10,000 entities and 501 bots"
+  finish "10,000 entities and 100 bots"
 }
 
 measures=(tail large huge bots fight client)

@@ -18,8 +18,8 @@
 namespace borough::bots {
 namespace {
 
-// As in a game, however many bots there are, so that each of a crowd costs the server what a lone one does.
-constexpr double frame_seconds = 1.0 / 60;
+// The same however many bots there are. A simulated link moves only in a frame, so longer ones would distort its delay.
+constexpr double frame_seconds = 0.005;
 constexpr double look_interval_seconds = 0.5;
 // More at once would only queue at the server's limit on half-open connections.
 constexpr size_t most_connecting = 64;
