@@ -95,8 +95,9 @@ TEST_CASE("a world moves each car as move_vehicle() does, whether or not it roll
         return car;
     };
     const Columns<Vehicle> vehicles = world.table<Vehicle>();
-    std::vector<EntityId> cars;
-    for (int i = 0; i < 8; ++i) cars.push_back(add_car(i == 0 ? 0 : 30, i * 40 - 160));
+    std::array<EntityId, 8> cars;
+    // Only the first has the wall ahead.
+    for (int i = 0; i < 8; ++i) cars[i] = add_car(i == 0 ? 0 : 30, i * 40 - 160);
     const auto row_of = [&](size_t i) { return vehicles.row_of(cars[i].slot); };
     world.table<Body>()[&Body::height][cars[1].slot] = 1_m;
     vehicles[&Vehicle::turning_radius][row_of(2)] = 0.1_m;
