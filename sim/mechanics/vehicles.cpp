@@ -52,10 +52,6 @@ private:
         uint32_t lane;  // among all blocks, or no_row
     };
 
-    static Controls controls_in(const Vehicle& vehicle) {
-        return {vehicle.throttle, vehicle.brake, vehicle.steering, vehicle.in_traffic, vehicle.handbrake};
-    }
-
     bool stays_settled(uint32_t row, Slot slot) const {
         bool& settled = vehicles_[&Vehicle::settled][row];
         if (settled) {
@@ -87,8 +83,8 @@ private:
         const Body body = bodies_.get(slot);
         const Vehicle vehicle = vehicles_.get(row);
         const Motion motion{.velocity = body.velocity, .height = body.height, .facing = body.facing};
-        if (!rolls_plainly(motion, vehicle.skid(), controls_in(vehicle), map_)) return false;
-        cars.put(lane, motion, controls_in(vehicle), chassis_of(body, vehicle));
+        if (!rolls_plainly(motion, vehicle.skid(), vehicle.controls(), map_)) return false;
+        cars.put(lane, motion, vehicle.controls(), chassis_of(body, vehicle));
         return true;
     }
 
@@ -108,7 +104,7 @@ private:
             motion.facing = rolled.facing_of(lane);
         }
         const Offset travel =
-            has_rolled ? rolled.travel_of(lane) : steer_vehicle(motion, skid, controls_in(vehicle), chassis, map_, dt_);
+            has_rolled ? rolled.travel_of(lane) : steer_vehicle(motion, skid, vehicle.controls(), chassis, map_, dt_);
         OpenStrip& strip = strips_[row];
         const Speed met_wall = advance_vehicle(motion, skid, travel, faced, chassis, map_, strip);
         if (met_wall >= least_crash_speed) crashes.push_back({slot, met_wall});
